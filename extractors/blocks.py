@@ -1,0 +1,49 @@
+"""What extraction yields: blocks of text, each with its place, and gaps where reading failed."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+BLOCK_CHARACTERS = 16_000
+
+
+class Status(StrEnum):
+    SCANNED = "scanned"
+    PARTIAL = "partial"
+    EMPTY = "empty"
+    NEEDS_OCR = "needs_ocr"
+    ENCRYPTED = "encrypted"
+    UNSUPPORTED = "unsupported"
+    TOO_LARGE = "too_large"
+    FAILED = "failed"
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """Where text stands. `members` and `sheet` are the user's words; `part` is always ours."""
+
+    members: tuple[str, ...] = ()  # archive members and attachments, outermost first
+    sheet: str = ""
+    part: str = ""  # "page 3", "slide 2 notes", "footer", "table 1"
+    spot: str = ""  # "C14" or "line 7"
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """A bounded run of text. A file's blocks, joined with nothing between, are its text.
+
+    In a table (`headers` is not None) a line is a row and a tab ends a cell.
+    """
+
+    text: str
+    place: Place = Place()
+    first_line: int | None = None  # or first row; counted from 1; None where lines mean nothing
+    headers: tuple[str, ...] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Gap:
+    """A file, or a part of one, that was not read. The reason quotes nothing from the file."""
+
+    status: Status
+    reason: str
+    place: Place = Place()
