@@ -1,6 +1,6 @@
 """What extraction yields: blocks of text, each with its place, and gaps where reading failed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 BLOCK_CHARACTERS = 16_000
@@ -26,6 +26,13 @@ class Place:
     part: str = ""  # "page 3", "slide 2 notes", "footer", "table 1"
     spot: str = ""  # "C14" or "line 7"
 
+    def within(self, part: str) -> "Place":
+        """
+        >>> Place(part="slide 2").within("notes").part
+        'slide 2 notes'
+        """
+        return replace(self, part=f"{self.part} {part}".strip())
+
 
 @dataclass(frozen=True, slots=True)
 class Block:
@@ -47,3 +54,6 @@ class Gap:
     status: Status
     reason: str
     place: Place = Place()
+
+
+WHOLE_FILE = Place()

@@ -1,0 +1,29 @@
+"""Bytes to blocks of text, each with its place; and gaps where something could not be read.
+
+>>> from io import BytesIO
+>>> extraction = extract(BytesIO(b"name;town\\nJana;Brno\\n"), "tenants.csv")
+>>> extraction.format
+'csv'
+>>> header, body = extraction.items
+>>> body.headers, body.text
+(('name', 'town'), 'Jana\\tBrno\\n')
+>>> [place.spot for place in locate(body, [0, 5])]
+['A2', 'B2']
+"""
+
+from extractors.blocks import BLOCK_CHARACTERS, Block, Gap, Place, Status
+from extractors.extraction import Extraction, extract
+from extractors.lines import text_blocks
+from extractors.spots import locate
+
+__all__ = [
+    "BLOCK_CHARACTERS",
+    "Block",
+    "Extraction",
+    "Gap",
+    "Place",
+    "Status",
+    "extract",
+    "locate",
+    "text_blocks",
+]

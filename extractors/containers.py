@@ -1,0 +1,64 @@
+"""Which format a ZIP or OLE container holds, told by the names inside it."""
+
+from typing import IO
+
+ENCRYPTED_OOXML = "ooxml"
+
+_ZIP_LANDMARKS = {
+    "xl/workbook.bin": "xlsb",
+    "visio/document.xml": "vsdx",
+    "FixedDocumentSequence.fdseq": "xps",
+    "FixedDocSeq.fdseq": "xps",
+    "Index/Document.iwa": "iwork",
+}
+_OOXML_FOLDERS = {"word": "docx", "xl": "xlsx", "ppt": "pptx"}
+_OOXML_LANDMARKS = frozenset({"[Content_Types].xml", "_rels/.rels"})
+_DECLARED_TYPES = {
+    b"application/epub+zip": "epub",
+    b"application/vnd.oasis.opendocument.text": "odt",
+    b"application/vnd.oasis.opendocument.spreadsheet": "ods",
+    b"application/vnd.oasis.opendocument.presentation": "odp",
+    b"application/vnd.oasis.opendocument.": "odf",
+    b"application/vnd.sun.xml.": "odf",
+}
+_MAX_DECLARED_TYPE_BYTES = 100
+_OLE_LANDMARKS = {
+    "EncryptedPackage": ENCRYPTED_OOXML,
+    "WordDocument": "doc",
+    "Workbook": "xls",
+    "Book": "xls",
+    "PowerPoint Document": "ppt",
+    "__properties_version1.0": "msg",
+}
+
+
+def zip_format(file: IO[bytes]) -> str:
+    from zipfile import ZipFile
+
+    from extractors.archives import open_entry
+
+    with ZipFile(file) as archive:
+        names = {name.replace("\\", "/") for name in archive.namelist()}
+        if "mimetype" in names:
+            with open_entry(archive, archive.getinfo("mimetype")) as entry:
+                declared = entry.read(_MAX_DECLARED_TYPE_BYTES)
+            for media_type, format in _DECLARED_TYPES.items():
+                if declared.startswith(media_type):
+                    return format
+    for landmark, format in _ZIP_LANDMARKS.items():
+        if landmark in names:
+            return format
+    if names & _OOXML_LANDMARKS:
+        folders = {name.partition("/")[0] for name in names}
+        for folder, format in _OOXML_FOLDERS.items():
+            if folder in folders:
+                return format
+    return "zip"
+
+
+def ole_format(file: IO[bytes]) -> str:
+    from olefile import OleFileIO
+
+    with OleFileIO(file) as container:
+        found = (format for stream, format in _OLE_LANDMARKS.items() if container.exists(stream))
+        return next(found, "ole")

@@ -1,0 +1,95 @@
+"""Bad content becomes a gap; a failing disk or network stays an error."""
+
+import errno
+import io
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, BinaryIO, TypeVar
+
+from extractors.blocks import Gap, Place, Status
+
+if TYPE_CHECKING:
+    from _typeshed import WriteableBuffer
+
+T = TypeVar("T")
+
+DAMAGED = "the content is damaged"
+NEEDS_PASSWORD = "a password or key is needed"
+
+
+class UnreadableError(Exception):
+    """Stops a reader for a known cause. The reason must quote nothing from the file."""
+
+    def __init__(self, status: Status, reason: str) -> None:
+        super().__init__(reason)
+        self.status = status
+        self.reason = reason
+
+
+def guarded(items: Iterable[T], place: Place) -> Iterator[T | Gap]:
+    """Yield the items; if their content makes a parser fail, end with a gap at `place`."""
+    try:
+        yield from items
+    except UnreadableError as error:
+        yield Gap(error.status, error.reason, place)
+    except BaseException as error:
+        if not is_content_error(error):
+            raise
+        yield Gap(Status.FAILED, DAMAGED, place)
+
+
+def is_content_error(error: BaseException) -> bool:
+    """Parsers raise anything at all on bad bytes, so this lists what is *not* the file's fault."""
+    if type(error).__name__ == "PanicException":  # from Rust; not importable, and no Exception
+        return True
+    return isinstance(error, Exception) and not isinstance(error, MemoryError | ImportError)
+
+
+def shielded(file: BinaryIO) -> BinaryIO:
+    """Wrap a file so that its own errors pass every parser, up to `reraising_file_errors`.
+
+    Parsers both raise OSError for bad content and swallow real ones, so the type alone
+    cannot tell the two apart.
+    """
+    return io.BufferedReader(_ShieldedFile(file))
+
+
+@contextmanager
+def reraising_file_errors() -> Iterator[None]:
+    try:
+        yield
+    except _FileFailure as failure:
+        raise failure.error from None
+
+
+class _FileFailure(BaseException):
+    def __init__(self, error: OSError) -> None:
+        self.error = error
+
+
+class _ShieldedFile(io.RawIOBase):
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: "WriteableBuffer") -> int:
+        view = memoryview(buffer)
+        try:
+            data = self._file.read(len(view))
+        except OSError as error:
+            raise _FileFailure(error) from error
+        view[: len(data)] = data
+        return len(data)
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        try:
+            return self._file.seek(offset, whence)
+        except OSError as error:
+            if error.errno == errno.EINVAL:  # the content gave an impossible offset
+                raise
+            raise _FileFailure(error) from error

@@ -1,0 +1,14 @@
+"""Plain text, streamed and unchanged."""
+
+from codecs import iterdecode
+from collections.abc import Iterator
+from functools import partial
+
+from extractors.blocks import BLOCK_CHARACTERS, Block
+from extractors.lines import numbered_blocks
+from extractors.source import Source
+
+
+def read(source: Source) -> Iterator[Block]:
+    chunks = iter(partial(source.file.read, BLOCK_CHARACTERS), b"")
+    return numbered_blocks(iterdecode(chunks, source.encoding, errors="replace"))

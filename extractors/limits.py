@@ -1,0 +1,49 @@
+"""How much of one file is read. Past a limit, the rest is a `too_large` gap."""
+
+from dataclasses import dataclass
+
+from extractors.blocks import Status
+from extractors.failures import UnreadableError
+
+MIB = 1 << 20
+
+MAX_NESTING = 8
+MAX_MEMBERS = 50_000
+MAX_IN_MEMORY_BYTES = 512 * MIB  # a PDF, a workbook, or a member that needs random access
+MAX_MARKUP_BYTES = 128 * MIB  # a mail or an HTML page, which parsing makes several times larger
+MAX_SHEET_CELLS = 30_000_000  # empty ones too: calamine allocates the whole rectangle
+MAX_ROW_CHARACTERS = 16_000_000
+
+# Real documents shrink 5 to 50 times; a bomb about 1,000 times for each level of nesting.
+MAX_UNPACKED_RATIO = 200
+ALWAYS_UNPACKED_BYTES = 64 * MIB
+MAX_UNPACKED_BYTES = 8192 * MIB
+
+
+def too_large(what: str, limit: int) -> UnreadableError:
+    """
+    >>> too_large("members", 50_000).reason
+    'more than 50,000 members'
+    """
+    return UnreadableError(Status.TOO_LARGE, f"more than {limit:,} {what}")
+
+
+@dataclass(slots=True)
+class Budget:
+    """What a file and everything nested in it have unpacked so far."""
+
+    file_size: int
+    unpacked_bytes: int = 0
+    members: int = 0
+
+    def spend_bytes(self, size: int) -> None:
+        in_proportion = max(MAX_UNPACKED_RATIO * self.file_size, ALWAYS_UNPACKED_BYTES)
+        limit = min(in_proportion, MAX_UNPACKED_BYTES)
+        if self.unpacked_bytes + size > limit:
+            raise too_large("MiB when unpacked", limit // MIB)
+        self.unpacked_bytes += size
+
+    def spend_member(self) -> None:
+        if self.members >= MAX_MEMBERS:
+            raise too_large("members", MAX_MEMBERS)
+        self.members += 1

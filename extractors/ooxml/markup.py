@@ -1,0 +1,148 @@
+"""The text of any Office XML part. The dialects share their element names, so one walk does."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import IO
+
+from lxml.etree import XMLSyntaxError
+
+from extractors.blocks import Block, Place
+from extractors.flow import Flow
+from extractors.links import contact_in_link
+from extractors.xml import Element, attribute, discard, local_name, parse
+
+_CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_WHOLE_TEXTS = ("text", "author", "v", "pt")  # comments, their authors and cached values
+_TEXT_ATTRIBUTES = {
+    "comment": "author",
+    "cmAuthor": "name",
+    "author": "name",
+    "person": "displayName",
+    "s": "v",  # a string in a pivot cache
+}
+_DESCRIPTIONS = {"docPr": "descr", "cNvPr": "descr", "textpath": "string"}
+_STRUCTURE = ("p", "tbl", "tr", "tc", "gridSpan", "gridBefore", "txbxContent", "Fallback")
+_NAMES = {
+    *("t", "delText", "instrText", "ph", "sp", "sldMaster", "sldLayout", "notesMaster"),
+    *_CHARACTERS,
+    *_WHOLE_TEXTS,
+    *_TEXT_ATTRIBUTES,
+    *_DESCRIPTIONS,
+    *_STRUCTURE,
+}
+_TEMPLATES = ("sldMaster", "sldLayout", "notesMaster")
+_PRINTED_PLACEHOLDERS = ("hdr", "ftr")
+_QUOTED = re.compile(r'"([^"]*)"')
+
+_MAIN, _TEXT_BOX, _DELETED, _DESCRIBED, _LINKS = (
+    "",
+    "text box",
+    "tracked deletions",
+    "descriptions",
+    "links",
+)
+
+
+def read_markup(file: IO[bytes], place: Place) -> Iterator[Block]:
+    walk = _Walk()
+    failure = None
+    try:
+        for event, name, element in parse(file, _NAMES, ("start", "end")):
+            if event == "start":
+                walk.start(name)
+            else:
+                walk.end(name, element)
+    except XMLSyntaxError as error:
+        failure = error  # what came before the damage still counts
+    for label, flow in walk.flows.items():
+        yield from flow.blocks(place.within(label))
+    if failure:
+        raise failure
+
+
+class _Walk:
+    """Text boxes and deletions get flows of their own, lest they split the words around them."""
+
+    def __init__(self) -> None:
+        self.flows: defaultdict[str, Flow] = defaultdict(Flow)
+        self._flow = self.flows[_MAIN]
+        self._text_box_depth = 0
+        self._fallback_depth = 0  # a fallback repeats its sibling for older programs
+        self._is_template = False
+        self._in_prompt = False  # "Click to edit the title"
+
+    def start(self, name: str) -> None:
+        if name == "Fallback":
+            self._fallback_depth += 1
+        if self._fallback_depth:
+            return
+        match name:
+            case "tbl":
+                self._flow.start_table()
+            case "tr":
+                self._flow.start_row()
+            case "tc":
+                self._flow.start_cell()
+            case "txbxContent":
+                self._change_text_box_depth(+1)
+            case _ if name in _TEMPLATES:
+                self._is_template = True
+
+    def end(self, name: str, element: Element) -> None:
+        if self._fallback_depth:
+            self._fallback_depth -= name == "Fallback"
+            return
+        match name:
+            case "t" if not self._in_prompt:
+                self._flow.write(element.text or "")
+                self.flows[_DELETED].end_paragraph()
+            case "delText":
+                self.flows[_DELETED].write(element.text or "")
+            case "p":
+                self._flow.end_paragraph()
+                self.flows[_DELETED].end_paragraph()
+                discard(element)
+            case "gridSpan":
+                self._flow.skip_cells(int(attribute(element, "val")) - 1)
+            case "gridBefore":
+                self._flow.skip_cells(int(attribute(element, "val")))
+            case "tbl":
+                self._flow.end_table()
+            case "txbxContent":
+                self._change_text_box_depth(-1)
+            case "ph":
+                is_printed = attribute(element, "type") in _PRINTED_PLACEHOLDERS
+                self._in_prompt = self._is_template and not is_printed
+            case "sp":
+                self._in_prompt = False
+            case _ if name in _CHARACTERS:
+                self._write_character(name, element)
+            case _:
+                self._add_aside(name, element)
+
+    def _change_text_box_depth(self, change: int) -> None:
+        self._text_box_depth += change
+        self._flow = self.flows[_TEXT_BOX if self._text_box_depth else _MAIN]
+
+    def _write_character(self, name: str, element: Element) -> None:
+        run = element.getparent()
+        if run is not None and local_name(run) in ("r", "p"):  # elsewhere, "tab" is a tab stop
+            is_deleted = local_name(run.getparent()) == "del"
+            (self.flows[_DELETED] if is_deleted else self._flow).write(_CHARACTERS[name])
+
+    def _add_aside(self, name: str, element: Element) -> None:
+        if name in _WHOLE_TEXTS and not _is_plotted_number(element):
+            self._flow.add_paragraph(element.text or "")
+        if name in _TEXT_ATTRIBUTES:
+            self._flow.add_paragraph(attribute(element, _TEXT_ATTRIBUTES[name]))
+        elif name in _DESCRIPTIONS:
+            self.flows[_DESCRIBED].add_paragraph(attribute(element, _DESCRIPTIONS[name]))
+        elif name == "instrText":
+            for argument in _QUOTED.findall(element.text or ""):
+                self.flows[_LINKS].add_paragraph(contact_in_link(argument))
+
+
+def _is_plotted_number(element: Element) -> bool:
+    """A chart's coordinates say nothing without the picture."""
+    return any(local_name(each) in ("numCache", "numDim") for each in element.iterancestors())

@@ -1,0 +1,65 @@
+"""From an offset in a block to the cell or line that a person would look for."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from string import ascii_uppercase
+
+from extractors.blocks import Block, Place
+
+_LINE_END = re.compile(r"\r\n?|\n")
+
+
+def locate(block: Block, offsets: Iterable[int]) -> Iterator[Place]:
+    """For each of the ascending offsets, the block's place with its spot, if it has spots.
+
+    >>> [place.spot for place in locate(Block("one\\ntwo\\n", first_line=6), [0, 4])]
+    ['line 6', 'line 7']
+    """
+    if block.first_line is None:
+        return (block.place for _ in offsets)
+    spots = _lines if block.headers is None else _cells
+    return (
+        replace(block.place, spot=spot) for spot in spots(block.text, block.first_line, offsets)
+    )
+
+
+def _lines(text: str, line: int, offsets: Iterable[int]) -> Iterator[str]:
+    line_ends = _LINE_END.finditer(text)
+    line_end = next(line_ends, None)
+    for offset in offsets:
+        while line_end and line_end.end() <= offset:
+            line += 1
+            line_end = next(line_ends, None)
+        yield f"line {line}"
+
+
+def _cells(text: str, row: int, offsets: Iterable[int]) -> Iterator[str]:
+    column = position = 0
+    for offset in offsets:
+        if rows_passed := text.count("\n", position, offset):
+            row += rows_passed
+            column, position = 0, text.rindex("\n", position, offset)
+        column += text.count("\t", position, offset)
+        position = offset
+        yield f"{column_letters(column)}{row}"
+
+
+def column_letters(index: int) -> str:
+    """
+    >>> [column_letters(index) for index in (0, 25, 26, 16_383)]
+    ['A', 'Z', 'AA', 'XFD']
+    """
+    higher, last = divmod(index, len(ascii_uppercase))
+    return (column_letters(higher - 1) if higher else "") + ascii_uppercase[last]
+
+
+def column_index(letters: str) -> int:
+    """
+    >>> column_index("XFD")
+    16383
+    """
+    number = 0
+    for letter in letters:
+        number = number * len(ascii_uppercase) + ascii_uppercase.index(letter) + 1
+    return number - 1

@@ -1,0 +1,60 @@
+"""Cuts rows of cells into blocks."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+from extractors.blocks import BLOCK_CHARACTERS, Block, Place
+from extractors.header_row import Row, find_header
+
+HEADER_SEARCH_ROWS = 40
+
+_CELL_BREAK = re.compile(r"\r\n|[\t\n\v\f\r\x1c-\x1e\x85\u2028\u2029]")
+
+
+def table_blocks(rows: Iterable[Row], place: Place) -> Iterator[Block]:
+    """Blocks of whole rows. `rows` starts at the table's first row and leaves out none."""
+    lines = ((number, line) for number, row in enumerate(rows, 1) if (line := _line(row)).strip())
+    top = _top(lines)
+    cells = [[cell.strip() for cell in line.split("\t")] for _, line in top]
+    header = find_header(cells)
+    if header is None:
+        yield from _blocks(chain(top, lines), place, ())
+    else:
+        yield from _blocks(top[: header + 1], place, ())
+        yield from _blocks(chain(top[header + 1 :], lines), place, tuple(cells[header]))
+
+
+def _line(row: Row) -> str:
+    if not "".join(row).isprintable():  # rare, and asking once is cheaper than cell by cell
+        row = [_CELL_BREAK.sub(" ", cell) for cell in row]
+    return "\t".join(row)
+
+
+def _top(lines: Iterator[tuple[int, str]]) -> list[tuple[int, str]]:
+    top = []
+    size = 0
+    for number, line in lines:
+        top.append((number, line))
+        size += len(line)
+        if len(top) == HEADER_SEARCH_ROWS or size > HEADER_SEARCH_ROWS * BLOCK_CHARACTERS:
+            break
+    return top
+
+
+def _blocks(
+    lines: Iterable[tuple[int, str]], place: Place, headers: tuple[str, ...]
+) -> Iterator[Block]:
+    text = ""
+    first = previous = 0
+    for number, line in lines:
+        row = "\n" * (number - previous - 1) + line + "\n"  # empty rows keep the count right
+        if text and len(text) + len(row) <= BLOCK_CHARACTERS:
+            text += row
+        else:
+            if text:
+                yield Block(text, place, first, headers)
+            text, first = line + "\n", number
+        previous = number
+    if text:
+        yield Block(text, place, first, headers)
