@@ -1,9 +1,10 @@
 """Bytes to text. chardet decides; this module only chooses what it gets to see."""
 
 import re
-from functools import partial
+from io import BytesIO
 from typing import IO, NamedTuple
 
+OPENING_BYTES = 128  # enough for any signature
 SAMPLE_BYTES = 64_000
 
 # What office computers write. With every rarity allowed, short texts come out as Celtic or EBCDIC.
@@ -25,21 +26,28 @@ class Detection(NamedTuple):
     media_type: str
 
 
-def detect(sample: bytes) -> Detection:
+def detect(file: IO[bytes]) -> Detection:
     import chardet
 
-    found = chardet.detect(
-        _HARMLESS_CONTROLS.sub(b"", sample), include_encodings=ENCODINGS, compat_names=False
-    )
+    sample = _HARMLESS_CONTROLS.sub(b"", _telling_sample(file))
+    found = chardet.detect(sample, include_encodings=ENCODINGS, compat_names=False)
     return Detection(found["encoding"], found["mime_type"] or "")
 
 
-def telling_sample(file: IO[bytes]) -> bytes:
-    """The next stretch of a file that is not plain ASCII, which says nothing of an encoding."""
-    for chunk in iter(partial(file.read, SAMPLE_BYTES), b""):
+def _telling_sample(file: IO[bytes]) -> bytes:
+    """The opening of a file, and then its first lines that are not ASCII, however late they come.
+
+    ASCII fits every encoding, so it only dilutes the evidence.
+    """
+    opening = file.read(OPENING_BYTES) + file.readline(SAMPLE_BYTES)
+    if b"\0" in opening:  # binary or UTF-16, where bytes make no lines
+        return opening + file.read(SAMPLE_BYTES)
+    while chunk := file.read(SAMPLE_BYTES) + file.readline(SAMPLE_BYTES):
         if not chunk.isascii():
-            return (chunk + file.read(SAMPLE_BYTES)).replace(b"\0", b"")
-    return b""
+            lines = chunk.splitlines(keepends=True)
+            telling = (line for line in lines if not line.isascii() or b"charset" in line)
+            return opening + b"".join(telling)
+    return opening
 
 
 def decode(data: bytes, declared: str | None = None) -> str:
@@ -53,7 +61,7 @@ def decode(data: bytes, declared: str | None = None) -> str:
     try:
         return without_surrogates(data.decode(declared or "ascii"))
     except (LookupError, ValueError):
-        return data.decode(detect(data).encoding or "utf-8", errors="replace")
+        return data.decode(detect(BytesIO(data)).encoding or "utf-8", errors="replace")
 
 
 def without_surrogates(text: str) -> str:

@@ -38,6 +38,22 @@ def guarded(items: Iterable[T], place: Place) -> Iterator[T | Gap]:
         yield Gap(Status.FAILED, DAMAGED, place)
 
 
+@contextmanager
+def salvaging(items: Iterable[T]) -> Iterator[Iterator[T]]:
+    """End the items quietly at a failure and raise it on exit, so buffered text gets out first."""
+    failures: list[Exception] = []
+
+    def until_failure() -> Iterator[T]:
+        try:
+            yield from items
+        except Exception as error:
+            failures.append(error)
+
+    yield until_failure()
+    if failures:
+        raise failures[0]
+
+
 def is_content_error(error: BaseException) -> bool:
     """Parsers raise anything at all on bad bytes, so this lists what is *not* the file's fault."""
     if type(error).__name__ == "PanicException":  # from Rust; not importable, and no Exception

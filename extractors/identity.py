@@ -6,7 +6,7 @@ from typing import IO
 
 from extractors.blocks import Gap, Status
 from extractors.containers import ENCRYPTED_OOXML, ole_format, zip_format
-from extractors.decoding import SAMPLE_BYTES, detect, telling_sample
+from extractors.decoding import SAMPLE_BYTES, detect
 from extractors.failures import DAMAGED, NEEDS_PASSWORD, is_content_error
 from extractors.textual import textual_format
 
@@ -81,12 +81,11 @@ def _by_content(file: IO[bytes], ending: str) -> Identity:
 
 
 def _by_chardet(file: IO[bytes], head: bytes, ending: str) -> Identity:
-    encoding, media_type = detect(head + file.readline(SAMPLE_BYTES))
+    file.seek(0)
+    encoding, media_type = detect(file)
     if encoding is None:
         subtype = _MEDIA_TYPE_PREFIX.sub("", media_type) or "unknown"
         is_picture = media_type.startswith("image/")
         return Identity(_MEDIA_TYPE_NAMES.get(subtype, subtype), is_picture=is_picture)
-    if encoding == "ascii":
-        encoding = detect(telling_sample(file)).encoding or "utf-8"
     format = textual_format(head.decode(encoding, errors="replace"), ending)
     return Identity(format, encoding, obstacle=_ENCRYPTED if format == "pgp" else None)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from extractors.blocks import BLOCK_CHARACTERS, Block, Place
 from extractors.decoding import without_surrogates
+from extractors.failures import salvaging
 
 _TO_LAST_SPACE = re.compile(r".*[^\S\r]", re.DOTALL)
 
@@ -36,16 +37,17 @@ def prose_blocks(paragraphs: Iterable[str], place: Place) -> Iterator[Block]:
 
 def _cut(chunks: Iterable[str]) -> Iterator[str]:
     rest = ""
-    for chunk in chunks:
-        rest += chunk
-        start = 0
-        while len(rest) - start > BLOCK_CHARACTERS:
-            end = _block_end(rest, start)
-            yield rest[start:end]
-            start = end
-        rest = rest[start:]
-    if rest:
-        yield rest
+    with salvaging(chunks) as intact:
+        for chunk in intact:
+            rest += chunk
+            start = 0
+            while len(rest) - start > BLOCK_CHARACTERS:
+                end = _block_end(rest, start)
+                yield rest[start:end]
+                start = end
+            rest = rest[start:]
+        if rest:
+            yield rest
 
 
 def _block_end(text: str, start: int) -> int:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from extractors.blocks import BLOCK_CHARACTERS, Block, Place
+from extractors.failures import salvaging
 from extractors.header_row import Row, find_header
 
 HEADER_SEARCH_ROWS = 40
@@ -14,15 +15,18 @@ _CELL_BREAK = re.compile(r"\r\n|[\t\n\v\f\r\x1c-\x1e\x85\u2028\u2029]")
 
 def table_blocks(rows: Iterable[Row], place: Place) -> Iterator[Block]:
     """Blocks of whole rows. `rows` starts at the table's first row and leaves out none."""
-    lines = ((number, line) for number, row in enumerate(rows, 1) if (line := _line(row)).strip())
-    top = _top(lines)
-    cells = [[cell.strip() for cell in line.split("\t")] for _, line in top]
-    header = find_header(cells)
-    if header is None:
-        yield from _blocks(chain(top, lines), place, ())
-    else:
-        yield from _blocks(top[: header + 1], place, ())
-        yield from _blocks(chain(top[header + 1 :], lines), place, tuple(cells[header]))
+    with salvaging(rows) as intact:
+        lines = (
+            (number, line) for number, line in enumerate(map(_line, intact), 1) if line.strip()
+        )
+        top = _top(lines)
+        cells = [[cell.strip() for cell in line.split("\t")] for _, line in top]
+        header = find_header(cells)
+        if header is None:
+            yield from _blocks(chain(top, lines), place, ())
+        else:
+            yield from _blocks(top[: header + 1], place, ())
+            yield from _blocks(chain(top[header + 1 :], lines), place, tuple(cells[header]))
 
 
 def _line(row: Row) -> str:
@@ -48,9 +52,9 @@ def _blocks(
     text = ""
     first = previous = 0
     for number, line in lines:
-        row = "\n" * (number - previous - 1) + line + "\n"  # empty rows keep the count right
-        if text and len(text) + len(row) <= BLOCK_CHARACTERS:
-            text += row
+        empty_rows = number - previous - 1  # kept, so that the rows can be counted
+        if text and len(text) + empty_rows + len(line) < BLOCK_CHARACTERS:
+            text += "\n" * empty_rows + line + "\n"
         else:
             if text:
                 yield Block(text, place, first, headers)

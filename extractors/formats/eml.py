@@ -52,8 +52,7 @@ def read(source: Source) -> Iterator[Piece]:
 def _header_lines(message: Message) -> Iterator[str]:
     for name, raw in message.raw_items():
         if _WRITTEN_HEADER.fullmatch(name):
-            text = decode(raw.encode("ascii", errors="surrogateescape"))
-            value = _POLICY.header_fetch_parse(name, text)
+            value = _POLICY.header_fetch_parse(name, decode(_raw_bytes(raw)))
             yield f"{name}: {' '.join(without_surrogates(value).split())}"
 
 
@@ -70,6 +69,8 @@ def _read_part(part: Message, numbers: Iterator[int]) -> Iterator[Piece]:
         yield from _read_body(part)
     elif not _SIGNATURE_TYPE.fullmatch(media_type):
         yield _attachment(part, next(numbers))
+    if epilogue := (part.epilogue or "").strip():  # a list's footer, or even the next mail
+        yield Member.of_bytes(f"attachment {next(numbers)}", _raw_bytes(epilogue))
     if any(isinstance(defect, _LOST_CONTENT) for defect in part.defects):
         yield Gap(Status.FAILED, DAMAGED)
 
@@ -116,6 +117,10 @@ def _is_body(part: Message) -> bool:
     media_type = part.get_content_type()
     is_text = media_type in ("text/plain", "text/html") or media_type.startswith("multipart/")
     return is_text and part.get_content_disposition() != "attachment" and not part.get_filename()
+
+
+def _raw_bytes(parsed: str) -> bytes:
+    return parsed.encode("ascii", errors="surrogateescape")
 
 
 def _children(part: Message) -> list[Message]:

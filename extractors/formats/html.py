@@ -37,7 +37,7 @@ def read(source: Source) -> Iterator[Piece]:
 def read_markup(markup: str, place: Place) -> Iterator[Piece]:
     # Events, not a tree: libxml2 silently drops whatever unclosed tags nest too deeply.
     page = _Page()
-    parser = etree.HTMLParser(target=page, encoding="utf-8", no_network=True, huge_tree=True)  # type: ignore[arg-type, call-arg]
+    parser = etree.HTMLParser(target=page, encoding="utf-8", no_network=True, huge_tree=True)  # type: ignore[arg-type]
     parser.feed(_DOCUMENT_END.sub("", markup).encode() or b" ")
     parser.close()
     yield from page.flow.blocks(place)
@@ -76,7 +76,7 @@ class _Page:
                 self.flow.skip_cells(columns - 1)
             case "input":
                 self.flow.write(f" {attributes.get('value', '')} ")
-            case _ if tag not in _INLINE_TAGS:
+            case _ if not _is_inline(tag):
                 self.flow.end_paragraph()
         self._preformatted += tag in _PREFORMATTED_TAGS
 
@@ -90,7 +90,7 @@ class _Page:
             case "table" if self._spans:
                 self.flow.end_table()
                 self._spans.pop()
-            case _ if tag not in _INLINE_TAGS:
+            case _ if not _is_inline(tag):
                 self.flow.end_paragraph()
 
     def data(self, text: str) -> None:
@@ -141,6 +141,10 @@ class _Spans:
             self._covered_until[column] = self._row + rows
         self._column += columns
         return passed
+
+
+def _is_inline(tag: str) -> bool:
+    return tag in _INLINE_TAGS or ":" in tag  # Office wraps names in tags like <st1:PersonName>
 
 
 def _span(attributes: Mapping[str, str], name: str) -> int:

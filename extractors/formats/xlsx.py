@@ -17,6 +17,7 @@ from extractors.ooxml.worksheet import Survey, digit_masks, survey_sheet
 from extractors.source import Piece, Source
 from extractors.tables import table_blocks
 
+_LOADED_WHOLE = ("sharedstrings.xml", "styles.xml")  # by calamine, which knows no limits
 # These alone are no content: a new workbook is empty.
 _DEFAULT_SHEET_NAME = re.compile(r"(Sheet|List|Blad|Tabelle|Feuil|Hoja) ?\d*")
 
@@ -26,9 +27,9 @@ def read(source: Source) -> Iterator[Piece]:
     package = Package(source)
     main = package.main_part()
     sheets = package.listed_parts(main, "sheet")
-    for relation in package.relations(main):
-        if relation.kind == "sharedStrings":
-            package.verify(relation.target)
+    for part in package.unclaimed_parts():
+        if part.endswith(_LOADED_WHOLE):
+            package.verify(part)
     masks = digit_masks(package, main)
     with CalamineWorkbook.from_filelike(BytesIO(data)) as workbook:
         has_content = False
@@ -53,7 +54,8 @@ def _read_sheet(
     if survey.rows * survey.columns > MAX_SHEET_CELLS:
         raise too_large("cells in a sheet", MAX_SHEET_CELLS)
     if survey.rows:
-        yield from table_blocks(_rows(workbook.get_sheet_by_name(place.sheet), survey), place)
+        sheet = workbook.get_sheet_by_name(place.sheet, load_merged_cells=False)
+        yield from table_blocks(_rows(sheet, survey), place)
     for label, lines in survey.margins.items():
         yield from prose_blocks(lines, place.within(label))
     yield from read_related(package, part, place)

@@ -5,9 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import IO
 
-from lxml.etree import XMLSyntaxError
-
 from extractors.blocks import Block, Place
+from extractors.failures import salvaging
 from extractors.flow import Flow
 from extractors.links import contact_in_link
 from extractors.xml import Element, attribute, discard, local_name, parse
@@ -20,45 +19,41 @@ _TEXT_ATTRIBUTES = {
     "author": "name",
     "person": "displayName",
     "s": "v",  # a string in a pivot cache
+    "dbPr": "connection",  # how a workbook logs in to a database
+    "docVar": "val",
 }
 _DESCRIPTIONS = {"docPr": "descr", "cNvPr": "descr", "textpath": "string"}
 _STRUCTURE = ("p", "tbl", "tr", "tc", "gridSpan", "gridBefore", "txbxContent", "Fallback")
+_TEMPLATES = ("sldMaster", "sldLayout", "notesMaster", "handoutMaster")
 _NAMES = {
-    *("t", "delText", "instrText", "ph", "sp", "sldMaster", "sldLayout", "notesMaster"),
+    *("t", "delText", "instrText", "ph", "sp"),
+    *_TEMPLATES,
     *_CHARACTERS,
     *_WHOLE_TEXTS,
     *_TEXT_ATTRIBUTES,
     *_DESCRIPTIONS,
     *_STRUCTURE,
 }
-_TEMPLATES = ("sldMaster", "sldLayout", "notesMaster")
 _PRINTED_PLACEHOLDERS = ("hdr", "ftr")
 _QUOTED = re.compile(r'"([^"]*)"')
 
-_MAIN, _TEXT_BOX, _DELETED, _DESCRIBED, _LINKS = (
-    "",
-    "text box",
-    "tracked deletions",
-    "descriptions",
-    "links",
-)
+_MAIN = ""
+_TEXT_BOX = "text box"
+_DELETED = "tracked deletions"
+_DESCRIBED = "descriptions"
+_LINKS = "links"
 
 
 def read_markup(file: IO[bytes], place: Place) -> Iterator[Block]:
     walk = _Walk()
-    failure = None
-    try:
-        for event, name, element in parse(file, _NAMES, ("start", "end")):
+    with salvaging(parse(file, _NAMES, ("start", "end"))) as events:
+        for event, name, element in events:
             if event == "start":
                 walk.start(name)
             else:
                 walk.end(name, element)
-    except XMLSyntaxError as error:
-        failure = error  # what came before the damage still counts
-    for label, flow in walk.flows.items():
-        yield from flow.blocks(place.within(label))
-    if failure:
-        raise failure
+        for label, flow in walk.flows.items():
+            yield from flow.blocks(place.within(label))
 
 
 class _Walk:

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from posixpath import dirname
 
-from extractors.blocks import WHOLE_FILE, Place
+from extractors.blocks import Place
 from extractors.failures import guarded
 from extractors.lines import prose_blocks
 from extractors.links import contact_in_link
 from extractors.ooxml.markup import read_markup
-from extractors.ooxml.package import Package, Relation
+from extractors.ooxml.package import Package
 from extractors.source import Piece
 from extractors.xml import leaf_lines
 
@@ -29,23 +30,27 @@ _LABELS = {
     "diagramData": "diagram",
     "drawing": "drawing",
     "glossaryDocument": "building blocks",
-    "slideMaster": "template",
-    "notesMaster": "template",
-    "handoutMaster": "template",
-    "pivotCacheDefinition": "pivot cache",
     "externalLink": "linked workbook",
     "customXml": "custom data",
 }
-# These belong to no one slide or sheet, or get their turn in order.
+# Not followed, since these belong to no one slide or sheet; their folders label them.
 _SHARED_KINDS = frozenset(
-    {"slide", "slideLayout", "slideMaster", "notesMaster", "pivotCacheDefinition"}
+    {"slide", "slideLayout", "slideMaster", "notesMaster", "handoutMaster", "pivotCacheDefinition"}
 )
+_FOLDER_LABELS = {
+    "ppt/slidelayouts": "template",
+    "ppt/slidemasters": "template",
+    "ppt/notesmasters": "template",
+    "ppt/handoutmasters": "template",
+    "xl/pivotcache": "pivot cache",
+}
 # Looks and bookkeeping, and second copies of what is read elsewhere.
 _TEXTLESS_PART = re.compile(
     r"\[content_types\]\.xml|\[trash\]/.*|docprops/.*|_xmlsignatures/.*|.*\.(rels|vml|odttf|fntdata)"
     r"|.*/(theme|printersettings)/.*|.*/diagrams/(colors|drawing|layout|quickstyle)\d*\.xml"
     r"|.*/(styles|styleswitheffects|numbering|fonttable|websettings|tablestyles|calcchain"
     r"|sharedstrings|itemprops\d*)\.xml|.*/(attachedtoolbars\.bin|hdphoto\d*\.wdp)"
+    r"|(word|xl|ppt)/metadata"  # Google's editors
 )
 _CUSTOM_DATA_FOLDER = "customxml/"
 
@@ -61,27 +66,25 @@ def read_related(package: Package, part: str, place: Place) -> Iterator[Piece]:
     relations = package.relations(part)
     contacts = (contact_in_link(each.target) for each in relations if each.is_external)
     yield from prose_blocks(dict.fromkeys(contacts), place.within("links"))
-    is_local = bool(place.sheet) or place.part.startswith("slide")
     for relation in relations:
-        if not relation.is_external and not (is_local and relation.kind in _SHARED_KINDS):
-            yield from guarded(_read_target(package, relation, place), place)
+        if not relation.is_external and relation.kind not in _SHARED_KINDS:
+            yield from guarded(_read_any(package, relation.target, relation.kind, place), place)
 
 
 def read_remaining(package: Package) -> Iterator[Piece]:
-    """Parts that nothing refers to: Office does not show them, but they are in the file."""
+    """Shared parts, and those that nothing refers to: unseen, but in the file all the same."""
     for part in package.unclaimed_parts():
-        orphan = Relation(id="", kind="", target=part, is_external=False)
-        yield from guarded(_read_target(package, orphan, Place(part="other")), WHOLE_FILE)
+        place = Place(part=_FOLDER_LABELS.get(dirname(part), "other"))
+        yield from guarded(_read_any(package, part, "", place), place)
 
 
-def _read_target(package: Package, relation: Relation, place: Place) -> Iterator[Piece]:
-    part = relation.target
+def _read_any(package: Package, part: str, kind: str, place: Place) -> Iterator[Piece]:
     if _TEXTLESS_PART.fullmatch(part):
         return
-    if part.endswith(".xml") and relation.kind != "aFChunk":  # a chunk is a whole document
-        yield from read_part(package, part, place.within(_LABELS.get(relation.kind, "")))
+    if part.endswith(".xml") and kind != "aFChunk":  # a chunk is a whole document
+        yield from read_part(package, part, place.within(_LABELS.get(kind, "")))
     elif package.claim(part):
-        yield package.member(part, inline=relation.kind == "image" or "/media/" in part)
+        yield package.member(part, inline=kind == "image" or "/media/" in part)
 
 
 def _read_text(package: Package, part: str, place: Place) -> Iterator[Piece]:

@@ -1,0 +1,58 @@
+from base64 import b64encode
+
+import pytest
+
+from extractors import Status
+from tests.extractors.reading import Reading, read
+from tests.files import png_file
+
+
+def read_html(markup: str) -> Reading:
+    return read(markup.encode(), "page.html")
+
+
+@pytest.mark.parametrize(
+    ("markup", "text"),
+    [
+        ("<p>Ji<b>&#345;í</b>\n  Mal&yacute;</p><p>Brno<br>CZ", "Jiří Malý\nBrno\nCZ\n"),
+        ("<style>p {color: red}</style><p hidden>Hidden", "Hidden\n"),
+        ("<pre>one\ntwo</pre>", "one\ntwo\n"),
+        ("<p>Name:<input value='Åsa'>", "Name: Åsa\n"),
+        ("<html><body>Letter</body></html><p>Disclaimer", "Letter\nDisclaimer\n"),
+        ("<table><tr><td><p>Dear Åsa<p>Hello<tr><td>Bye</table>", "Dear Åsa\nHello\nBye\n"),
+        ("<div><font>" * 3000 + "Deep", "Deep\n"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_text_as_shown(markup: str, text: str) -> None:
+    reading = read_html(markup)
+    assert (reading.text, reading.gaps) == (text, [])
+
+
+def test_what_is_not_shown_has_its_own_place() -> None:
+    reading = read_html("<a href='mailto:a@example.org'>Us</a><!-- Ask Åsa --><script>x=1</script>")
+    assert reading.parts == {"": "Us\n", "markup": "a@example.org\nAsk Åsa\nx=1\n"}
+
+
+def test_declared_encoding() -> None:
+    markup = "<html><meta charset='windows-1250'><p>Šťastný"
+    assert read(markup.encode("cp1250"), "page").text == "Šťastný\n"
+
+
+def test_merged_and_nested_tables_keep_their_columns() -> None:
+    reading = read_html(
+        "<table><tr><th>Team<th>Name<th>Town"
+        "<tr><td rowspan=2>Sales<td colspan=2>Nobody"
+        "<tr><td>Åsa<td>Växjö<table><tr><td>1<td>2</table></table>"
+    )
+    assert reading.parts == {
+        "table 1": "Team\tName\tTown\nSales\tNobody\t\n\tÅsa\tVäxjö\n",
+        "table 2": "1\t2\n",
+    }
+    assert reading.block_with("Åsa").headers == ("Team", "Name", "Town")
+
+
+def test_a_large_picture_in_the_page_needs_ocr() -> None:
+    images = (b64encode(png_file(side)).decode() for side in (16, 300))
+    markup = "".join(f"<p>See<img src='data:image/png;base64,{image}'>" for image in images)
+    assert read_html(markup).unread == [(Status.NEEDS_OCR, ("inline file 2",))]

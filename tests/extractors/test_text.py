@@ -1,0 +1,92 @@
+import tracemalloc
+from io import BytesIO
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from extractors import BLOCK_CHARACTERS, Block, Place, extract, locate, text_blocks
+from tests.extractors.reading import quick, read
+
+CZECH = "Nájemce Jiří Dvořák bydlí v Českých Budějovicích a platí včas.\r\n"
+SWEDISH = "Hyresgästen Åsa Öberg bor i Malmö och är född i Växjö.\r\n"
+
+pieces = st.sampled_from(["Žofie", " ", "\n", "\r\n", "\r", "😀", "\t", "x" * 5333, "y" * 15_999])
+texts = st.lists(pieces, max_size=20).map("".join)
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [(CZECH, name) for name in ("utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1250")]
+    + [(SWEDISH, name) for name in ("utf-8", "utf-16-le", "cp1252")],
+)
+def test_any_usual_encoding_gives_the_same_text(text: str, encoding: str) -> None:
+    assert read(text.encode(encoding), "note.txt").text == text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Åsa",
+        "Říha",
+        "é",
+        "MZ ČR sděluje",
+        "OTTO Berg",
+        "tel +420-777 ~{ab~}",
+        "\x1b[31mÅsa\x1b[0m\n",
+        "<html><p>Jiří</p></html>",
+        "From: Jana\nTo: Petr\nSubject: Klíče\nDate: today\n\nPod rohožkou.",
+    ],
+)
+def test_short_utf8_is_unchanged(text: str) -> None:
+    assert read(text.encode(), "note.txt").text == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1250"])
+@pytest.mark.parametrize("padding", [127, 40_000, 64_130, 900_000])
+def test_first_accent_may_come_late(encoding: str, padding: int) -> None:
+    text = ("all is well\n" * padding)[:padding] + CZECH
+    assert read(text.encode(encoding), "server.log").text.endswith(CZECH)
+
+
+@quick
+@given(texts)
+def test_blocks_are_bounded_and_join_to_the_content(text: str) -> None:
+    blocks = read(text.encode(), "note.txt").blocks
+    assert blocks == list(text_blocks(text))
+    assert "".join(block.text for block in blocks) == text
+    assert all(0 < len(block.text) <= BLOCK_CHARACTERS for block in blocks)
+
+
+@quick
+@given(texts)
+def test_lines_are_numbered_as_in_an_editor(text: str) -> None:
+    *_, last = text_blocks(text + "!")
+    [place] = locate(last, [len(last.text) - 1])
+    assert place.spot == f"line {len((text + '!').splitlines())}"
+
+
+def test_an_endless_line_is_cut_between_words() -> None:
+    assert all(block.text.endswith("Dlouhá ") for block in text_blocks("Dlouhá " * 9000))
+
+
+def test_lone_surrogates_are_replaced_in_place() -> None:
+    assert [block.text for block in text_blocks("a\ud800b")] == ["a\ufffdb"]
+
+
+def test_a_block_without_lines_has_no_spots() -> None:
+    page = Place(part="page 2")
+    assert list(locate(Block("a\nb\n", page), [0, 2])) == [page, page]
+
+
+@pytest.mark.parametrize("name", ["big.txt", "big.csv"])
+def test_memory_does_not_grow_with_the_file(name: str) -> None:
+    line = "Jiří Dvořák;" + "note " * 100 + "\n"
+    read(line.encode(), name)  # loads what is imported lazily
+    file = BytesIO(line.encode() * 12_000)
+    tracemalloc.start()
+    size = sum(len(block.text) for block in extract(file, name).items)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert size == len(line) * 12_000
+    assert peak < size / 3
