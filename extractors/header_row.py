@@ -10,7 +10,8 @@ MAX_LABEL_CHARACTERS = 200  # a survey's columns are whole questions
 MAX_NOTE_ROWS = 5
 
 _LETTER = re.compile(r"[^\W\d_]")
-_SIGN_OF_VALUE = re.compile(r"@|://|\d{5}|\d\d\W\d+\W\d\d")
+_IDENTIFIER = re.compile(r"@|://|\d{5}")
+_GROUPED_DIGITS = re.compile(r"\d\d\W\d+\W\d\d")
 
 
 def find_header(rows: Sequence[Row]) -> int | None:
@@ -30,7 +31,7 @@ def find_header(rows: Sequence[Row]) -> int | None:
             continue
         if _filled(row) == 1 and len(below) > 1 and _labels_values(below[0], below[1:]):
             continue  # the title of a single column is as wide as its header
-        if _is_all_labels(row) or (_labels_values(row, below) and not _has_long_value(row)):
+        if _is_all_labels(row) or (_labels_values(row, below) and not _has_identifier(row)):
             return index
         if _is_all_labels(below[0]) and _labels_values(below[0], below[1:]):
             continue  # a note such as "Printed | 2024-03-01"
@@ -70,7 +71,8 @@ def _is_label(cell: str) -> bool:
     return (
         len(cell) <= MAX_LABEL_CHARACTERS
         and _LETTER.search(cell) is not None
-        and _SIGN_OF_VALUE.search(cell) is None
+        and _IDENTIFIER.search(cell) is None
+        and _GROUPED_DIGITS.search(cell) is None
     )
 
 
@@ -78,9 +80,9 @@ def _is_all_labels(row: Row) -> bool:
     return all(_is_label(cell) for cell in row if cell)
 
 
-def _has_long_value(row: Row) -> bool:
+def _has_identifier(row: Row) -> bool:
     """Years and dates may name columns; addresses and identifiers never do."""
-    return any(re.search(r"@|\d{5}", cell) for cell in row)
+    return any(_IDENTIFIER.search(cell) for cell in row)
 
 
 def _labels_values(row: Row, below: Sequence[Row]) -> bool:

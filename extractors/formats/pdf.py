@@ -22,6 +22,7 @@ MAX_STAMP_CHARACTERS = 100  # a scanner's banner or a page number, printed over 
 MIN_SCAN_COVERAGE = 0.5
 MIN_OUTLINED_TEXT_PATHS = 50  # some print drivers draw every letter as a shape
 MAX_UNMAPPED_SHARE = 0.3
+MAX_BLANK_BYTES = 4000
 TRAILER_BYTES = 1024
 
 _LOCKED = (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
@@ -38,17 +39,34 @@ def read(source: Source) -> Iterator[Piece]:
     data = source.read_whole(MAX_IN_MEMORY_BYTES)
     with closing(_open(data)) as document:
         document.init_forms()  # must precede the loading of any page
-        for index in range(len(document)):
-            place = Place(part=f"page {index + 1}")
-            yield from guarded(_read_page(document, index, place), place)
-        bookmarks = (bookmark.get_title() for bookmark in document.get_toc())
-        for part, lines in (("form", _xfa_values(document)), ("bookmarks", bookmarks)):
-            yield from guarded(prose_blocks(lines, Place(part=part)), Place(part=part))
-        for index in range(document.count_attachments()):
-            yield from guarded(_attached(document.get_attachment(index).raw), WHOLE_FILE)
-        was_repaired = not raw.FPDF_DocumentHasValidCrossReferenceTable(document)
-        if was_repaired and b"%%EOF" not in data[-TRAILER_BYTES:]:
+        found_nothing = True
+        for piece in _read_document(document):
+            found_nothing = False
+            yield piece
+        if _is_cut_short(document, data) or (found_nothing and _lost_its_content(document, data)):
             yield Gap(Status.FAILED, DAMAGED)
+
+
+def _read_document(document: pdfium.PdfDocument) -> Iterator[Piece]:
+    for index in range(len(document)):
+        place = Place(part=f"page {index + 1}")
+        yield from guarded(_read_page(document, index, place), place)
+    bookmarks = (bookmark.get_title() for bookmark in document.get_toc())
+    for part, lines in (("form", _xfa_values(document)), ("bookmarks", bookmarks)):
+        yield from guarded(prose_blocks(lines, Place(part=part)), Place(part=part))
+    for index in range(document.count_attachments()):
+        yield from guarded(_attached(raw.FPDFDoc_GetAttachment(document, index)), WHOLE_FILE)
+
+
+def _is_cut_short(document: pdfium.PdfDocument, data: bytes) -> bool:
+    was_repaired = not raw.FPDF_DocumentHasValidCrossReferenceTable(document)
+    return was_repaired and b"%%EOF" not in data[-TRAILER_BYTES:]
+
+
+def _lost_its_content(document: pdfium.PdfDocument, data: bytes) -> bool:
+    """PDFium shows a page that it cannot decode as blank, but blank pages take no room."""
+    is_blank = not any(raw.FPDFPage_CountObjects(page) for page in document)
+    return is_blank and len(data) > MAX_BLANK_BYTES
 
 
 def _open(data: bytes) -> pdfium.PdfDocument:

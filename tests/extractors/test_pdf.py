@@ -54,6 +54,14 @@ def test_a_stamp_does_not_make_a_scan_look_read(width: int, is_gap: bool) -> Non
     assert read(bytes(pdf.output()), "a.pdf").unread == [(Status.NEEDS_OCR, ())] * is_gap
 
 
+def test_a_page_that_cannot_be_decoded_is_not_blank() -> None:
+    data = pdf_file(png_file(100))
+    start = data.index(b"stream\n") + len(b"stream\n")
+    damaged = data[:start] + b"\xff" * 20 + data[start + 20 :]
+    assert read(damaged, "a.pdf").unread == [(Status.FAILED, ())]
+    assert read(pdf_file(""), "a.pdf").unread == []
+
+
 def test_only_a_password_for_opening_keeps_us_out() -> None:
     assert read(pdf_file("Hello", password="secret"), "a.pdf").unread == [(Status.ENCRYPTED, ())]
     assert read(pdf_file("Hello", password=""), "a.pdf").text == "Hello\n"
