@@ -1,0 +1,95 @@
+"""Rebuild the shipped tries: `python -m dbs.lexicons.build [--keywords-only]`."""
+
+import argparse
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from importlib import import_module
+from itertools import chain
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from dbs.lexicons import sources
+from dbs.lexicons.folding import fold, phrase_key
+from dbs.lexicons.keywords import CLASSES_FILE, compile_keywords
+from dbs.lexicons.language import LANGUAGES
+from dbs.lexicons.lexicon import TRIES_FOLDER, Lexicon, Standing
+
+COMMON_BIRTHS = 3_000
+COMMON_POPULATION_AT_HOME = 5_000
+COMMON_POPULATION_ABROAD = 300_000
+FREQUENT_WORDS = 100_000
+NAME = re.compile("[a-z]{2,}")
+PLACE = re.compile("[a-z' .-]{3,}")
+
+
+def build_names(folder: Path) -> dict[str, Lexicon]:
+    births = sources.births_by_name(folder)
+    common_given = [name for name, count in births.items() if count >= COMMON_BIRTHS]
+    common_surnames: list[str] = []
+    for language in LANGUAGES:
+        for gender in ("male", "female"):
+            common_given += sources.local_given_names(language, gender)
+        # "van der Meer" is listed as Meer: particles are keywords.
+        common_surnames += (name.split()[-1] for name in sources.local_surnames(language))
+    given = _ranked(map(fold, births), map(fold, common_given), NAME)
+    unsorted = (name for name in map(fold, sources.wikidata_names(folder)) if name not in given)
+    rare_surnames = chain(unsorted, map(fold, sources.census_surnames(folder)))
+    surnames = _ranked(rare_surnames, map(fold, common_surnames), NAME)
+    return {"given_names": Lexicon.build(given), "surnames": Lexicon.build(surnames)}
+
+
+def build_places() -> Lexicon:
+    home = {country for language in LANGUAGES for country in language.countries}
+    rare: list[str] = []
+    common = [region for language in LANGUAGES for region in sources.local_regions(language)]
+    for town in sources.towns():
+        least = (
+            COMMON_POPULATION_AT_HOME if town["countrycode"] in home else COMMON_POPULATION_ABROAD
+        )
+        (common if town["population"] >= least else rare).append(town["name"])
+        rare += (name for name in town["alternatenames"] if not name.isupper())  # not airports
+    return Lexicon.build(_ranked(map(phrase_key, rare), map(phrase_key, common), PLACE))
+
+
+def build_frequencies() -> Lexicon:
+    """For each word and language, ten times its Zipf frequency: 30 is once in a million words."""
+    wordfreq = import_module("wordfreq")
+    frequencies: dict[str, list[int]] = defaultdict(lambda: [0] * len(LANGUAGES))
+    for column, language in enumerate(LANGUAGES):
+        for word in wordfreq.top_n_list(language.code, FREQUENT_WORDS):
+            if word.isalpha():
+                row = frequencies[fold(word)]
+                row[column] = max(
+                    row[column], round(10 * wordfreq.zipf_frequency(word, language.code))
+                )
+    return Lexicon.build(frequencies)
+
+
+def _ranked(rare: Iterable[str], common: Iterable[str], form: re.Pattern[str]) -> dict[str, int]:
+    ranked = dict.fromkeys(rare, Standing.RARE) | dict.fromkeys(common, Standing.COMMON)
+    return {key: standing for key, standing in ranked.items() if form.fullmatch(key)}
+
+
+def _ship(**lexicons: Lexicon) -> None:
+    for name, lexicon in lexicons.items():
+        lexicon.save(TRIES_FOLDER / name)
+        print(f"{name}: {lexicon.values.reshape(len(lexicon.values), -1).any(axis=1).sum():,}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--keywords-only", action="store_true", help="needs no source packages")
+    if not parser.parse_args().keywords_only:
+        with TemporaryDirectory() as folder:
+            sources.fetch(Path(folder))
+            _ship(**build_names(Path(folder)))
+        _ship(places=build_places(), frequencies=build_frequencies())
+    classes, keywords = compile_keywords()
+    CLASSES_FILE.write_bytes(json.dumps(classes, indent=0).encode())
+    _ship(keywords=keywords)
+
+
+if __name__ == "__main__":
+    main()

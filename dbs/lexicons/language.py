@@ -1,0 +1,28 @@
+"""The languages that we know: one folder of data each."""
+
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+
+LANGUAGES_FOLDER = Path(__file__).with_name("languages")
+
+
+@dataclass(frozen=True)
+class Language:
+    code: str
+    countries: tuple[str, ...]  # whose phone numbers and towns its documents hold
+    locales: tuple[str, ...]  # Faker's, for names and towns
+    inflects_whole_names: bool  # or only their last word
+
+    @property
+    def folder(self) -> Path:
+        return LANGUAGES_FOLDER / self.code
+
+
+def _read(path: Path) -> Language:
+    facts = tomllib.loads(path.read_text("utf-8"))
+    countries, locales = tuple(facts["countries"]), tuple(facts["locales"])
+    return Language(path.parent.name, countries, locales, facts["inflects_whole_names"])
+
+
+LANGUAGES = tuple(map(_read, sorted(LANGUAGES_FOLDER.glob("*/language.toml"))))
