@@ -1,0 +1,1 @@
+"""Text to entities: words, the vertical, vertical matchers and the tagger."""

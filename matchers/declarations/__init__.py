@@ -1,0 +1,42 @@
+"""Every type of entity, as a declaration over the engine."""
+
+from collections.abc import Iterable
+
+from matchers.declarations import (
+    banking,
+    codes,
+    contact,
+    dates,
+    identifiers,
+    matters,
+    names,
+    places,
+    secrets,
+)
+from matchers.engine import Matcher
+from matchers.marks import Marker
+
+# A word belongs to the first matcher that takes it, so the surest come first.
+MATCHERS = (
+    *secrets.MATCHERS,
+    *contact.LINKS,
+    *banking.SURE,
+    *identifiers.MATCHERS,
+    *banking.MATCHERS,
+    *dates.SURE,
+    *contact.MATCHERS,
+    places.ADDRESS,
+    *names.MATCHERS,
+    *codes.MATCHERS,
+    *dates.MATCHERS,
+    *places.MATCHERS,
+    matters.HEALTH,
+    *names.DESCRIPTIONS,
+    *matters.MATTERS,
+)
+
+
+def markers_of(matchers: Iterable[Matcher]) -> dict[str, Marker]:
+    """The patterns and word lists from which some matchers start, by name."""
+    parts = (part for matcher in matchers for part in matcher.pivot.parts())
+    return {part.name: part for part in parts if isinstance(part, Marker)}

@@ -1,0 +1,78 @@
+"""IBANs, domestic account numbers and payment cards."""
+
+import re
+
+from stdnum import iban, luhn
+from stdnum.cz import bankaccount as czech_account
+
+from matchers.conditions import After, Keyword, MostOfColumn, Opens, Under
+from matchers.declarations.shorthand import (
+    ANNOUNCED_AS_OTHER,
+    IN_UNNAMED_COLUMN,
+    announced,
+    by_pattern,
+)
+from matchers.pattern import Pattern
+
+# Visa, Mastercard, American Express, Diners, JCB, Discover, UnionPay and Maestro.
+CARD_SCHEMES = re.compile(
+    r"4\d{12}(\d{3}){0,2}|(5[1-5]|2[2-7])\d{14}|3[47]\d{13}|3[0689]\d{12}|35\d{14}|(5[06-8]|6\d)\d{14,17}"
+)
+LEAST_ACCOUNT_DIGITS = 6
+
+
+def is_iban(value: str) -> bool:
+    """
+    >>> is_iban("NL91 ABNA 0417 1643 00"), is_iban("NL92 ABNA 0417 1643 00")
+    (True, False)
+    """
+    return bool(iban.is_valid("".join(value.split()), check_country=False))
+
+
+def is_card_number(value: str) -> bool:
+    """
+    >>> is_card_number("4539 1488 0343 6467"), is_card_number("4539 1488 0343 6468")
+    (True, False)
+    """
+    digits = re.sub(r"\D", "", value)
+    return bool(CARD_SCHEMES.fullmatch(digits) and luhn.is_valid(digits))
+
+
+def is_account_number(value: str) -> bool:
+    return sum(map(str.isdigit, value)) >= LEAST_ACCOUNT_DIGITS and len(set(value)) > 3
+
+
+GAP = r"(?:\s{1,2}|-)"
+IBAN = Pattern(
+    "iban",
+    rf"(?i)\b[a-z]{{2}} ?\d\d(?:{GAP}?[a-z\d]{{4}}){{2,7}}(?:{GAP}?[a-z\d]{{1,3}})?\b",
+    is_iban,
+    greedy=True,
+)
+GROUPED_CARD = Pattern(
+    "grouped_card",
+    rf"\b\d{{4}}{GAP}(?:\d{{4}}{GAP}\d{{4}}{GAP}\d{{4}}|\d{{6}}{GAP}\d{{4,5}})\b",
+    lambda value: "\t" not in value and is_card_number(value),
+)
+CARD_DIGITS = Pattern("card_digits", r"\b[2-6]\d{12,18}\b", is_card_number)
+CZECH_ACCOUNT = Pattern(
+    "cz_account",
+    r"\b(?:\d{1,6}-)?\d{5,10} ?/ ?\d{4}\b",
+    lambda value: czech_account.is_valid(value.replace(" ", "")),
+)
+ACCOUNT_DIGITS = Pattern("account_digits", r"\b\d+(?:(?:[ ./-]|, )\d+){0,6}\b", is_account_number)
+
+SURE = (by_pattern("IBAN", "", IBAN),)
+MATCHERS = (
+    by_pattern("CARD", "", GROUPED_CARD, ~ANNOUNCED_AS_OTHER),
+    by_pattern(
+        "CARD",
+        "",
+        CARD_DIGITS,
+        Under("card")
+        | After(Keyword("card"), 10, Keyword("reference"))
+        | IN_UNNAMED_COLUMN & MostOfColumn(Opens(CARD_DIGITS), 0.7),
+    ),
+    by_pattern("BANK_ACCOUNT", "cz_account", CZECH_ACCOUNT, ~announced("reference", within=3)),
+    by_pattern("BANK_ACCOUNT", "", ACCOUNT_DIGITS, announced("bank_account", within=5)),
+)

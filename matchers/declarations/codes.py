@@ -1,0 +1,45 @@
+"""Other keys to a person, such as employee and patient numbers, and any number left over."""
+
+from matchers.checks import Contains, Starts
+from matchers.conditions import After, Is, Keyword, Longer, Shaped, Tagged, Under
+from matchers.declarations.shorthand import (
+    ATTACHED,
+    HAS_DIGITS,
+    LONG_NUMBER,
+    SIGN,
+    announced,
+    by_tagger,
+)
+from matchers.engine import Direction, Matcher
+
+KINDS = tuple((kind, Starts(announced(kind))) for kind in ("patient_number", "employee_number"))
+# A user name has no digits, so it must follow its label at once.
+LABELLED_WORD = After(Is(": =") & After(Keyword("person_code"))) | Under("person_code")
+JOINER = Is("- / . _") & ATTACHED
+
+ANNOUNCED_CODE = Matcher(
+    label="CODE",
+    pivot=announced("person_code", within=4) & LONG_NUMBER
+    | LABELLED_WORD & ~SIGN & Tagged("CODE", 0.05),
+    grow=~SIGN & ~Keyword("person_code"),
+    tolerance=1,
+    split=~(ATTACHED & (JOINER | ~SIGN & After(JOINER)))
+    & ~(Tagged("CODE") & After(Tagged("CODE"))),
+    finer_kinds=KINDS,
+)
+TAGGED_CODE = by_tagger(
+    "CODE",
+    Contains(HAS_DIGITS | Tagged("CODE", 0.9))
+    & Contains(Longer(2))
+    & ~Starts(announced("reference", within=4)),
+    KINDS,
+)
+NUMBER = Matcher(
+    label="NUMBER",
+    pivot=Shaped("digits") & Longer(1),
+    grow=Shaped("digits"),
+    direction=Direction.FORWARDS,
+    most=1,
+)
+
+MATCHERS = (ANNOUNCED_CODE, TAGGED_CODE)

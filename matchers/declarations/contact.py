@@ -1,0 +1,103 @@
+"""E-mail addresses, web and IP addresses, and phone numbers."""
+
+import ipaddress
+import re
+from functools import lru_cache
+
+import phonenumbers
+
+from dbs.lexicons import LANGUAGES
+from matchers.checks import Ends, Starts
+from matchers.conditions import After, Before, Is, Keyword, Under
+from matchers.declarations.shorthand import ANNOUNCED_AS_OTHER, announced, by_pattern
+from matchers.pattern import Pattern
+
+COUNTRIES = [country for language in LANGUAGES for country in language.countries]
+PHONE_DIGITS = range(7, 16)
+DATE_LIKE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[./-] ?\d\d?[./-] ?(19|20)\d\d\b")
+
+
+def is_ip_address(value: str) -> bool:
+    """
+    >>> is_ip_address("192.0.2.17"), is_ip_address("1.2.3.400"), is_ip_address("12:30:45")
+    (True, False, False)
+    """
+    try:
+        return not ipaddress.ip_address(value).is_unspecified
+    except ValueError:
+        return False
+
+
+@lru_cache(maxsize=4096)
+def is_phone_number(value: str, strictly: bool = True) -> bool:
+    """Whether it is a number in use, or not `strictly` one of the right length.
+
+    >>> is_phone_number("06-12345678"), is_phone_number("00-12")
+    (True, False)
+    """
+    if not could_be_dialled(value):
+        return False
+    test = phonenumbers.is_valid_number if strictly else phonenumbers.is_possible_number
+    for country in COUNTRIES[:1] if value.startswith("+") else COUNTRIES:
+        try:
+            if test(phonenumbers.parse(value, country)):
+                return True
+        except phonenumbers.NumberParseException:
+            continue
+    return False
+
+
+def could_be_dialled(value: str) -> bool:
+    return sum(map(str.isdigit, value)) in PHONE_DIGITS and not DATE_LIKE.match(value)
+
+
+MAILBOX, DOMAIN = r"\b[A-Za-z0-9][\w.%+'-]{0,63}", r"(?:[A-Za-z0-9-]{1,63}\.){1,6}"
+COMMON_ENDING = r"(?:com|org|net|edu|gov|eu|uk|cz|sk|nl|be|se|de)\b"
+EMAIL = Pattern(
+    "email",
+    rf"{MAILBOX}@{DOMAIN}[A-Za-z]{{2,24}}\b"
+    # With a stray space or a line break in it, only a well-known ending tells it from prose.
+    rf"|{MAILBOX}(?: @ ?|@\s| ?[(\[]at[)\]] ?){DOMAIN}{COMMON_ENDING}"
+    rf"|{MAILBOX}@{DOMAIN}\s{COMMON_ENDING}",
+)
+URL = Pattern("url", r"""(?i)\b(?:(?:https?|ftp)://|www\.)[^\s<>"']*[\w/]""")
+IP = Pattern(
+    "ip",
+    r"\b\d{1,3}(?:\.\d{1,3}){3}\b|\b[0-9a-fA-F]{1,4}(?::[0-9a-fA-F]{0,4}){2,7}\b",
+    is_ip_address,
+)
+
+GROUPS = r"(?:(?: ?[./-] ?| )?(?:\(\d{1,4}\)|\d{1,12})){1,7}"
+INTERNATIONAL_PHONE = Pattern(
+    "international_phone",
+    rf"(?:\(\+\d{{1,3}}\)|\+ ?[1-9]\d{{0,2}}|\b00[1-9]\d{{1,2}} ){GROUPS}\b",
+    lambda value: is_phone_number(
+        value.lstrip("(").replace("00", "+", value.startswith("00")), False
+    ),
+    greedy=True,
+)
+DIALLED_DIGITS = Pattern(
+    "dialled_digits", rf"(?:\(\d{{2,5}}\)|\b\d){GROUPS}\b", could_be_dialled, greedy=True
+)
+# Four in ten random numbers are someone's phone, so one without a keyword must be written like one.
+WRITTEN_AS_PHONE = Pattern(
+    "written_as_phone",
+    r"(?:\(0\d{1,4}\) ?|\b0[1-9]\d{0,3}(?: ?- ?| |/))\d{2,8}(?:[ .]\d{2,4}){0,3}\b"
+    r"|\b0(?:6\d{8}|7\d{8,9})\b"
+    r"|\b[2-7]\d\d \d{3} \d{3}\b",
+    is_phone_number,
+    greedy=True,
+)
+AMERICAN_PHONE = Pattern(
+    "american_phone", r"(?:\b1[ .-])?(?:\([2-9]\d\d\) ?|\b[2-9]\d\d[.-])[2-9]\d\d[ .-]\d{4}\b"
+)
+NOT_AN_AMOUNT = ~Ends(Before(Keyword("currency") | Is("€ $ £"))) & ~Starts(After(Is("€ $ £")))
+
+LINKS = (by_pattern("URL", "", URL, most=200), by_pattern("EMAIL", "", EMAIL))
+MATCHERS = (
+    by_pattern("IP", "", IP, ~(After(Keyword("reference"), 2) | Under("reference"))),
+    by_pattern("PHONE", "", INTERNATIONAL_PHONE, valid=NOT_AN_AMOUNT),
+    by_pattern("PHONE", "", DIALLED_DIGITS, announced("phone", within=5)),
+    by_pattern("PHONE", "", AMERICAN_PHONE, ~ANNOUNCED_AS_OTHER),
+    by_pattern("PHONE", "", WRITTEN_AS_PHONE, ~ANNOUNCED_AS_OTHER, NOT_AN_AMOUNT),
+)

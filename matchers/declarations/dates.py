@@ -1,0 +1,98 @@
+"""Dates, clock times and ages."""
+
+import re
+from datetime import date
+
+from matchers.checks import Contains, Ends, Starts
+from matchers.conditions import After, Before, Is, Keyword, Longer, Shaped, Tagged, Under
+from matchers.declarations.shorthand import (
+    ATTACHED,
+    HAS_DIGITS,
+    LONG_NUMBER,
+    NEW_CELL,
+    NEW_PARAGRAPH,
+    SIGN,
+    announced,
+    by_pattern,
+    by_tagger,
+)
+from matchers.engine import Direction, Matcher
+from matchers.pattern import Pattern
+
+LEAP_YEAR = 2000
+
+
+def is_date(value: str) -> bool:
+    """Whether some order of day and month makes it one.
+
+    >>> is_date("29. 2. 1984"), is_date("02/29/84"), is_date("31.4.1984")
+    (True, True, False)
+    """
+    first, second, third = map(int, re.findall(r"\d+", value))
+    readings = [(second, third)] if first > 31 else [(second, first), (first, second)]
+    return any(_exists(month, day) for month, day in readings)
+
+
+def _exists(month: int, day: int) -> bool:
+    try:
+        return bool(date(LEAP_YEAR, month, day))
+    except ValueError:
+        return False
+
+
+YEAR = r"(?:19|20)\d\d"
+NUMERIC_DATE = Pattern(
+    "numeric_date",
+    rf"\b({YEAR}[./-]\d\d?[./-]\d\d?"
+    rf"|\d\d?(?:\. ?\d\d?\. ?|-\d\d?-|/\d\d?/){YEAR}|\d\d?/\d\d?/\d\d)(?:\b|T)",
+    is_date,
+)
+SHORT_DATE = Pattern(
+    "short_date",
+    rf"\b(?:\d\d?[.-] ?\d\d?[.-] ?\d\d|{YEAR}[01]\d[0-3]\d|\d\d[01]\d[0-3]\d)\b",
+)
+CLOCK_TIME = Pattern("clock_time", r"(?i)\b(?:[01]?\d|2[0-3]):[0-5]\d(?::[0-5]\d)?(?: ?[ap]m)?\b")
+
+OF_BIRTH = Under("birth") | After(Keyword("birth"), 7, LONG_NUMBER)
+MONTH = Keyword("month")
+DAY = HAS_DIGITS & ~Longer(4)
+FULL_DATE = Contains(HAS_DIGITS, 3) | Contains(MONTH) & Contains(HAS_DIGITS, 2)
+KINDS = (
+    ("date_of_birth", Starts(OF_BIRTH) & FULL_DATE),
+    ("full_date", FULL_DATE),
+    ("date_part", ~FULL_DATE),
+)
+
+WRITTEN_DATE = Matcher(
+    label="DATE",
+    pivot=MONTH & (After(DAY, 2) | Before(DAY)),
+    grow=DAY & (Tagged("DATE", 0.1) | After(MONTH) | Before(MONTH, 2, ~SIGN)),
+    tolerance=1,
+    least=3,
+    most=6,
+    split=NEW_CELL | NEW_PARAGRAPH | ~(DAY | MONTH | Is(". , - / of")),
+    valid=Contains(HAS_DIGITS, 2) & Ends(Shaped("digits") & Longer(3)),
+    finer_kinds=KINDS,
+)
+SMALL_NUMBER = Shaped("digits") & ~Longer(2) & ~(ATTACHED & After(After(HAS_DIGITS) & ATTACHED))
+AGE = Matcher(
+    label="AGE",
+    pivot=(announced("age_label", within=2) | Before(Keyword("age"), 2, ~SIGN)) & SMALL_NUMBER,
+    grow=SMALL_NUMBER,
+    direction=Direction.FORWARDS,
+    most=1,
+    valid=Starts(After(Tagged("PERSON") | Keyword("gender private_role speaker"), 12))
+    | Ends(Before(Tagged("PERSON") | Keyword("gender private_role"), 8)),
+)
+
+SURE = (
+    by_pattern("DATE", "", NUMERIC_DATE, finer_kinds=KINDS),
+    by_pattern("DATE", "date_of_birth", SHORT_DATE, announced("birth", within=4)),
+    WRITTEN_DATE,
+    by_pattern("TIME", "", CLOCK_TIME),
+)
+MATCHERS = (
+    AGE,
+    by_tagger("DATE", Contains(HAS_DIGITS | MONTH), KINDS),
+    by_tagger("TIME", Contains(HAS_DIGITS)),
+)

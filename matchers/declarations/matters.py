@@ -1,0 +1,32 @@
+"""Health, the other special categories, and personnel matters.
+
+These find the words. Whether they are said of a person is for `matchers.ownership` to decide.
+"""
+
+from matchers.checks import Contains
+from matchers.conditions import Begins, Keyword, Longer, Tagged, Under
+from matchers.declarations.shorthand import NEW_CELL, NEW_PARAGRAPH, SIGN
+from matchers.engine import Direction, Matcher
+
+SPECIAL_CATEGORIES = ("religion", "ethnicity", "union", "politics", "sex_life", "conviction")
+PERSONNEL_MATTERS = ("pay", "appraisal", "discipline", "dismissal", "debt")
+
+MEDICAL_WORD = Keyword("health")
+HEALTH = Matcher(
+    label="HEALTH",
+    pivot=~SIGN & (MEDICAL_WORD | Tagged("HEALTH", 0.8) | Under("health")),
+    grow=~SIGN & (MEDICAL_WORD | Tagged("HEALTH", 0.35) | Under("health")),
+    split=Begins() & Tagged("HEALTH") | NEW_CELL | NEW_PARAGRAPH,
+    valid=Contains(Longer(2)),
+)
+MATTERS = tuple(
+    Matcher(
+        label="MATTER",
+        kind=kind,
+        pivot=Keyword(kind) | Under(kind),
+        grow=Keyword(kind) | Under(kind),
+        direction=Direction.FORWARDS,
+        split=NEW_CELL,
+    )
+    for kind in (*SPECIAL_CATEGORIES, *PERSONNEL_MATTERS)
+)

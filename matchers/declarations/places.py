@@ -1,0 +1,75 @@
+"""Addresses, other places, and organisations."""
+
+from matchers.checks import Contains, Ends, Starts
+from matchers.conditions import (
+    After,
+    Before,
+    Begins,
+    Inside,
+    Is,
+    Keyword,
+    Listed,
+    Longer,
+    Tagged,
+    Under,
+)
+from matchers.declarations.shorthand import (
+    ATTACHED,
+    CAPITALISED,
+    HAS_DIGITS,
+    NEW_CELL,
+    NEW_LINE,
+    NEW_PARAGRAPH,
+    SIGN,
+    by_tagger,
+)
+from matchers.engine import Matcher
+from matchers.pattern import Pattern
+
+# Dutch, British, Czech and Swedish, American.
+POSTCODE = Pattern(
+    "postcode",
+    r"\b(?:[1-9]\d{3} ?[A-Z]{2}|[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}"
+    r"|[1-9]\d\d ?\d\d|[A-Z]{2},? \d{5}(?:-\d{4})?)\b",
+)
+STREET = Keyword("street")
+TOWN = Listed("places") & CAPITALISED
+NUMBERED_STREET = STREET & CAPITALISED & Longer(6) & Before(HAS_DIGITS & ~Longer(4) & ~NEW_LINE)
+IN_ADDRESS_COLUMN = Under("address home street") & ~Under("phone")
+LIKELY = Tagged("ADDRESS", 0.3) | Tagged("ADDRESS", 0.05) & (TOWN | STREET | Inside(POSTCODE))
+
+ADDRESS = Matcher(
+    label="ADDRESS",
+    pivot=~SIGN
+    & (Tagged("ADDRESS") | NUMBERED_STREET & Tagged("ADDRESS", 0.05) | IN_ADDRESS_COLUMN),
+    grow=~SIGN & (LIKELY | IN_ADDRESS_COLUMN | After(NUMBERED_STREET)),
+    tolerance=2,
+    least=2,
+    most=24,
+    split=Begins(0.8) & Tagged("ADDRESS") & ~After(Tagged("ADDRESS"), 2, NEW_LINE)
+    | NEW_PARAGRAPH
+    | NEW_CELL & ~Tagged("ADDRESS")
+    | NEW_CELL & NEW_LINE
+    | ~(LIKELY | Is(", . - /") | IN_ADDRESS_COLUMN | After(NUMBERED_STREET)),
+    valid=Contains(HAS_DIGITS)
+    & Contains(~HAS_DIGITS & Longer(2))
+    & (
+        Contains(Tagged("ADDRESS", 0.2) & (TOWN | Inside(POSTCODE)) | STREET | IN_ADDRESS_COLUMN)
+        | Starts(After(Keyword("address home seat"), 6))
+        | Ends(Before(TOWN, 3))
+    ),
+)
+
+LEGAL_FORM = Keyword("legal_form")
+FIRM_WORD = Tagged("ORG", 0.35) | LEGAL_FORM
+ORGANISATION = Matcher(
+    label="ORG",
+    pivot=Tagged("ORG") & ~SIGN,
+    grow=FIRM_WORD & (~SIGN | Is(".") & ATTACHED & After(LEGAL_FORM & ~Longer(1))),
+    tolerance=1,
+    split=Begins() & Tagged("ORG") & ~LEGAL_FORM | NEW_CELL | NEW_PARAGRAPH | ~(FIRM_WORD | SIGN),
+    valid=Contains(Longer(1) & ~LEGAL_FORM),
+    finer_kinds=(("care_unit", Contains(Keyword("care_unit"))),),
+)
+
+MATCHERS = (ORGANISATION, by_tagger("LOCATION", Contains(Longer(1) & ~HAS_DIGITS)))

@@ -1,0 +1,3 @@
+"""Passwords, connection strings, private keys and well-known tokens."""
+
+MATCHERS = ()

@@ -1,0 +1,79 @@
+"""Entities: what the matchers find in a vertical."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from matchers.checks import Spans
+from matchers.conditions import Tagged
+from matchers.engine import Matcher, match
+from matchers.vertical import Vertical
+
+# How sure an entity is that met its matcher's conditions with no help from the tagger.
+RULE_CONFIDENCE = 0.9
+LEAST_CONFIDENCE = 0.5
+
+
+class Whose(StrEnum):
+    NOBODY = "nobody"  # tied to no one
+    ORGANISATION = "organisation"
+    WORK = "work"  # a person's, in a public or working role
+    PRIVATE = "private"  # a person's own
+
+
+class Entity(NamedTuple):
+    start: int
+    end: int
+    label: str
+    kind: str
+    text: str
+    confidence: float
+    whose: Whose = Whose.NOBODY
+    cue: str = ""  # why it is theirs
+    person: str = ""  # the same for all that is tied to one person in a file
+    location: str = ""  # in its file, if it has one
+
+
+@dataclass(frozen=True)
+class Matched:
+    """All that one matcher found."""
+
+    matcher: Matcher
+    spans: Spans
+
+    def kinds(self) -> list[str]:
+        kinds = np.full(len(self.spans), self.matcher.kind, object)
+        for kind, check in reversed(self.matcher.finer_kinds):
+            kinds[check.holds(self.spans)] = kind
+        return list(kinds)
+
+    def confidences(self) -> list[float]:
+        spans = self.spans
+        if not _asks_tagger(self.matcher):
+            return [RULE_CONFIDENCE] * len(spans)
+        likelihood = spans.vertical.likelihood(self.matcher.label)
+        means = spans.totals(likelihood) / (spans.lasts - spans.firsts + 1)
+        return list(means.clip(LEAST_CONFIDENCE, 1).round(2).tolist())
+
+
+@cache
+def _asks_tagger(matcher: Matcher) -> bool:
+    return any(
+        isinstance(part, Tagged) and part.label == matcher.label for part in matcher.pivot.parts()
+    )
+
+
+def match_all(matchers: Iterable[Matcher], vertical: Vertical) -> Iterator[Matched]:
+    """Run matchers in turn, each over the words that those before it left."""
+    taken = np.zeros(len(vertical), np.bool_)
+    for matcher in matchers:
+        spans = match(matcher, vertical, taken)
+        if len(spans):
+            covered = spans.covered()
+            taken |= covered
+            vertical.found[matcher.label] = covered | vertical.found.get(matcher.label, False)
+            yield Matched(matcher, spans)

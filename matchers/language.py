@@ -1,0 +1,31 @@
+"""Tells a text's language from how frequent its words are in each."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dbs.lexicons import LANGUAGES
+from matchers.lexical import Shape
+from matchers.vertical import Vertical
+
+# Ten times a mean Zipf frequency. Prose in a language that we do not know stays below it.
+LEAST_MEAN_FREQUENCY = 33
+# Capitalised words are often names, which say little of the language around them.
+SHAPE_WEIGHTS = {Shape.LOWER: 1.0, Shape.CAPITALISED: 0.2, Shape.CAPITALS: 0.2}
+
+
+class LanguageVotes:
+    def __init__(self) -> None:
+        self._frequencies: NDArray[np.float64] = np.zeros(len(LANGUAGES))
+        self._weight = 0.0
+
+    def add(self, vertical: Vertical) -> None:
+        entries, words = vertical.entries, vertical.words
+        weights = np.take([SHAPE_WEIGHTS.get(shape, 0) for shape in Shape], entries["shape"])
+        weights[words.ends - words.starts == 1] = 0
+        self._frequencies += weights @ entries["frequencies"]
+        self._weight += weights.sum()
+
+    def winner(self) -> str | None:
+        best = int(self._frequencies.argmax())
+        known = self._frequencies[best] > LEAST_MEAN_FREQUENCY * self._weight
+        return LANGUAGES[best].code if known else None

@@ -1,0 +1,55 @@
+"""The patterns' column: regular expressions with checksums."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import re2
+
+from matchers.marks import Marker
+from matchers.words import Words
+
+DIGIT_JOINERS = b".-/"
+LAST_GROUP = re.compile(rb"\s+\S+$")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Pattern(Marker):
+    """An RE2 expression over a text's ASCII skeleton. If it has a group, that is the value."""
+
+    name: str
+    expression: str
+    is_valid: Callable[[str], object] = bool
+    greedy: bool = False  # it may run on into the next word: then try it without its last groups
+
+    def values(self, words: Words) -> Iterator[slice]:
+        return (words.within(start, end) for start, end in self.find(words.skeleton))
+
+    def find(self, skeleton: bytes) -> Iterator[tuple[int, int]]:
+        """The character ranges of the valid values."""
+        for found in self.compiled.finditer(skeleton):
+            start, end = found.span(self.compiled.groups)
+            while end > start:
+                value = skeleton[start:end]
+                if not _is_part_of_number(skeleton, start, end) and self.is_valid(value.decode()):
+                    yield start, end
+                    break
+                last_group = LAST_GROUP.search(value) if self.greedy else None
+                end = start + last_group.start() if last_group else start
+
+    @cached_property
+    def compiled(self) -> Any:
+        options = re2.Options()
+        options.log_errors = False
+        return re2.compile(self.expression.encode(), options)
+
+
+def _is_part_of_number(skeleton: bytes, start: int, end: int) -> bool:
+    """Whether digits run on past either end, as in 0.123456782 or 123456782-01."""
+    before, after = skeleton[max(0, start - 2) : start + 1], skeleton[end - 1 : end + 2]
+    return any(
+        len(edge) == 3 and edge[1] in DIGIT_JOINERS and edge[::2].isdigit()
+        for edge in (before, after)
+    )

@@ -1,0 +1,1 @@
+"""The tagger column of the vertical: a BiLSTM-CRF, run by onnxruntime."""

@@ -1,0 +1,75 @@
+"""The vertical: a table with a row for each word, held as columns."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from matchers.arrays import Floats, Mask
+from matchers.lexical import Entries, look_up
+from matchers.logic import Expression
+from matchers.marks import Marker, Marks, mark
+from matchers.pattern import Pattern
+from matchers.roster import Roster
+from matchers.tables import Columns, Table, find_columns
+from matchers.tagger.tags import Tagger, Tags
+from matchers.words import Words, split_words
+
+SOURCES = ("tagger", "databases", "patterns")
+
+
+@dataclass(frozen=True)
+class Vertical:
+    words: Words
+    tags: Tags  # what the tagger says
+    entries: Entries  # what the databases say
+    columns: Columns  # where each word stands in a table
+    roster: Roster  # the names met in the file
+    without: Collection[str] = ()  # of `SOURCES`: left empty, to measure what they add
+    found: dict[str, Mask] = field(default_factory=dict)  # by label, as the matchers go
+    _marks: dict[Marker, Marks] = field(default_factory=dict)
+    _masks: dict["Expression[Vertical]", Mask] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def where(self, condition: "Expression[Vertical]") -> Mask:
+        """The words that meet a condition. The answer is shared: do not write to it."""
+        if condition not in self._masks:
+            self._masks[condition] = condition.holds(self)
+        return self._masks[condition]
+
+    def marks(self, marker: Marker) -> Marks:
+        """What a pattern or a word list says. It is run only once a condition asks."""
+        if marker not in self._marks:
+            silent = "patterns" in self.without and isinstance(marker, Pattern)
+            self._marks[marker] = mark(() if silent else marker.values(self.words), len(self))
+        return self._marks[marker]
+
+    def likelihood(self, label: str) -> Floats:
+        """The tagger's confidence in a label: zero for one that it does not know."""
+        known = self.tags.labels.get(label)
+        return np.zeros(len(self), np.float32) if known is None else known
+
+
+def build_vertical(
+    text: str,
+    tagger: Tagger,
+    roster: Roster,
+    tables: Sequence[Table] = (),
+    without: Collection[str] = (),
+) -> Vertical:
+    words = split_words(text)
+    entries = look_up(words)
+    columns = find_columns(words, entries, tables)
+    if "databases" in without:
+        for column in (
+            entries["listed"],
+            entries["listed_base"],
+            entries["keywords"],
+            entries["frequency"],
+            columns.keywords,
+        ):
+            column.fill(0)
+    tags = Tags({}, np.zeros(len(words), np.float32)) if "tagger" in without else tagger.tag(words)
+    return Vertical(words, tags, entries, columns, roster, without)

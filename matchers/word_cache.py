@@ -1,0 +1,38 @@
+"""Work that depends on a word alone is done once for it, across files."""
+
+from collections.abc import Callable, Sequence
+from threading import Lock
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+CAPACITY = 100_000
+
+RowsOf = Callable[[Sequence[str]], NDArray[Any]]
+
+
+class WordCache:
+    """Wraps a function from distinct words to a row for each. It starts afresh when full."""
+
+    def __init__(self, compute: RowsOf, capacity: int = CAPACITY) -> None:
+        self._compute = compute
+        self._numbers: dict[str, int] = {}
+        self._lock = Lock()
+        sample = compute(["a"])
+        self._rows = np.empty((capacity, *sample.shape[1:]), sample.dtype)
+
+    def __call__(self, distinct: Sequence[str]) -> NDArray[Any]:
+        if len(distinct) > len(self._rows):
+            return self._compute(distinct)
+        with self._lock:
+            numbers = self._numbers
+            new = [word for word in distinct if word not in numbers]
+            if len(numbers) + len(new) > len(self._rows):
+                numbers.clear()
+                new = list(distinct)
+            if new:
+                first, last = len(numbers), len(numbers) + len(new)
+                self._rows[first:last] = self._compute(new)
+                numbers.update(zip(new, range(first, last), strict=True))
+            return self._rows.take([numbers[word] for word in distinct], axis=0)
