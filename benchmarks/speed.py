@@ -1,0 +1,78 @@
+"""Speed and memory of the whole `scan` command with one worker, and of trie look-ups.
+
+    python -m benchmarks.speed CORPUS.jsonl.gz...
+
+Each document of a corpus becomes a text file. Only odd-numbered documents are used, because the
+tagger's teacher read even ones. Words are counted between white space. Unix only.
+"""
+
+import argparse
+import os
+import resource
+import subprocess
+import sys
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from dbs.lexicons import fold_all, shipped
+from matchers.corpus import read_documents
+from matchers.lexical import NAME_LEXICONS
+
+LOOKED_UP_WORDS = 10_000
+REPEATS = 9
+
+
+class Cost(NamedTuple):
+    cpu_seconds: float
+    megabytes: float  # of the largest process
+
+
+def scan_cost(drive: Path, state: Path) -> Cost:
+    """The cost of a scan, start-up and worker included."""
+    options = ["--workers", "1", "--db", str(state / "index.db"), "--key-file", str(state / "key")]
+    command = [sys.executable, "-m", "scanner", "scan", str(drive), *options]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as scan:
+        _, status, usage = os.wait4(scan.pid, 0)
+    if status:
+        raise SystemExit(f"the scan of {drive} failed")
+    return Cost(usage.ru_utime + usage.ru_stime, _megabytes(usage))
+
+
+def look_up_milliseconds(words: list[str]) -> float:
+    """The median time to fold words and look each up in the three tries, with no cache."""
+    times = []
+    for _ in range(REPEATS):
+        start = time.process_time()
+        keys = fold_all(words)
+        for name in NAME_LEXICONS:
+            shipped(name).look_up(keys)
+        times.append(1000 * (time.process_time() - start))
+    return sorted(times)[REPEATS // 2]
+
+
+def _megabytes(usage: resource.struct_rusage) -> float:
+    return usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+
+
+def measure(corpus: Path) -> str:
+    texts = [document.text for document in read_documents(corpus)][1::2]
+    words = sum(len(text.split()) for text in texts)
+    with TemporaryDirectory() as state, TemporaryDirectory() as drive:
+        for number, text in enumerate(texts):
+            Path(drive, f"{number}.txt").write_text(text, "utf-8")
+        cost = scan_cost(Path(drive), Path(state))
+    sample = " ".join(texts).split(maxsplit=LOOKED_UP_WORDS)[:LOOKED_UP_WORDS]
+    return (
+        f"{corpus.name}: {words:,} words in {len(texts):,} files, "
+        f"{words / cost.cpu_seconds:,.0f} words per CPU-second, {cost.megabytes:.0f} MB; "
+        f"{len(sample):,} words in three tries {look_up_milliseconds(sample):.1f} ms"
+    )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpora", type=Path, nargs="+")
+    for path in parser.parse_args().corpora:
+        print(measure(path))

@@ -1,0 +1,1 @@
+"""The SQL index of results. Its views are public, and the tables under them private."""

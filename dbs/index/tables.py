@@ -1,0 +1,93 @@
+"""The private tables as they are today. A change here needs a migration."""
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    DateTime,
+    Float,
+    ForeignKey,
+    Integer,
+    MetaData,
+    Table,
+    Text,
+)
+
+REVISION = "0001"
+metadata = MetaData()
+
+properties = Table(
+    "_properties",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("value", Text, nullable=False),
+)
+
+files = Table(
+    "_files",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("path", Text, nullable=False, unique=True),
+    Column("folder", Text, nullable=False, index=True),
+    Column("status", Text, nullable=False),
+    Column("reason", Text),
+    Column("language", Text),
+    Column("format", Text),
+    Column("size", BigInteger),
+    Column("modified", DateTime),
+    Column("owner", Text),
+    Column("exposure", Text, nullable=False, server_default="unknown"),
+    Column("digest", Text, index=True),
+    Column("stamp", Text),
+    Column("stale", Boolean, nullable=False),
+    Column("level", Text),
+    Column("score", Integer, index=True),
+    Column("people", Integer),
+    Column("reasons", Text),
+    Column("level_before_dismissal", Text),
+)
+
+facts = Table(
+    "_facts",
+    metadata,
+    Column("file_id", ForeignKey(files.c.id, ondelete="CASCADE"), primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("label", Text, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("masked", Text, nullable=False),
+    Column("fingerprint", Text, nullable=False, index=True),
+    Column("whose", Text, nullable=False),
+    Column("cue", Text, nullable=False),
+    Column("people", Text, nullable=False),
+    Column("occurrences", Integer, nullable=False),
+    Column("location", Text, nullable=False),
+    Column("confidence", Float, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+dismissals = Table(
+    "_dismissals",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("scope", Text, nullable=False),
+    Column("subject", Text, nullable=False),
+    Column("note", Text, nullable=False),
+    Column("created", DateTime, nullable=False),
+    sqlite_autoincrement=True,  # an undone dismissal's number is never given to another
+)
+
+# The value itself, or all that a file or folder held when it was dismissed.
+dismissed_values = Table(
+    "_dismissed_values",
+    metadata,
+    Column("dismissal_id", ForeignKey(dismissals.c.id, ondelete="CASCADE"), primary_key=True),
+    Column("fingerprint", Text, primary_key=True),
+)
+
+dismissed_files = Table(
+    "_dismissed_files",
+    metadata,
+    Column("dismissal_id", ForeignKey(dismissals.c.id, ondelete="CASCADE"), primary_key=True),
+    Column("path", Text, primary_key=True, index=True),
+    Column("digest", Text, primary_key=True, index=True),
+)

@@ -1,0 +1,55 @@
+"""Sums over the files below some folders."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import sqlalchemy as sa
+
+from dbs.index.files import under
+from dbs.index.records import Verdict
+from dbs.index.tables import files
+
+WORST_FILES = 10
+
+
+@dataclass(frozen=True)
+class Totals:
+    """Every file is counted once, in `levels` or in `unread`."""
+
+    levels: dict[str, int]
+    unread: dict[tuple[str, str], int]  # by status and reason
+    incomplete: int  # of those with a level: read in part, or stale
+    worst: dict[str, Verdict]  # by path
+
+    @property
+    def files(self) -> int:
+        return sum(self.levels.values()) + sum(self.unread.values())
+
+
+def add_up(connection: sa.Connection, roots: Sequence[str]) -> Totals:
+    column, count = files.c, sa.func.count()
+    graded, ungraded = (
+        under(roots) & column.level.is_not(None),
+        under(roots) & column.level.is_(None),
+    )
+    levels = sa.select(column.level, count).where(graded).group_by(column.level)
+    cause = (column.status, column.reason)
+    unread = (
+        sa.select(*cause, count).where(ungraded).group_by(*cause).order_by(count.desc(), *cause)
+    )
+    incomplete = sa.select(count).where(graded, column.stale | (column.status == "partial"))
+    worst = (
+        sa.select(column.path, column.level, column.score, column.people, column.reasons)
+        .where(graded, column.level.in_(["medium", "high"]))
+        .order_by(column.score.desc(), column.path)
+        .limit(WORST_FILES)
+    )
+    return Totals(
+        dict(connection.execute(levels).all()),
+        {(status, reason): number for status, reason, number in connection.execute(unread)},
+        connection.execute(incomplete).scalar_one(),
+        {
+            row.path: Verdict(row.level, row.score, row.people, tuple(row.reasons.split("\n")))
+            for row in connection.execute(worst)
+        },
+    )

@@ -1,0 +1,35 @@
+"""Drivesift's Python API: text to entities, file to result, folder to index."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from matchers.entities import Entity as Entity
+    from scanner.audit import Summary as Summary
+    from scanner.audit import scan as scan
+    from scanner.errors import UsageError as UsageError
+    from scanner.inspection import Inspection as Inspection
+    from scanner.inspection import find_entities as find_entities
+    from scanner.inspection import inspect_file as inspect_file
+    from scanner.settings import Settings as Settings
+    from scanner.settings import load_settings as load_settings
+
+# Imported on first use, so that the command starts quickly.
+_HOMES = {
+    "Entity": "matchers.entities",
+    "Inspection": "scanner.inspection",
+    "Settings": "scanner.settings",
+    "Summary": "scanner.audit",
+    "UsageError": "scanner.errors",
+    "find_entities": "scanner.inspection",
+    "inspect_file": "scanner.inspection",
+    "load_settings": "scanner.settings",
+    "scan": "scanner.audit",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)

@@ -1,0 +1,43 @@
+"""`drivesift inspect`."""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from scanner.cli.terminal import Model, SettingsFile
+from scanner.errors import UsageError
+
+
+def inspect(
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", readable=False)],
+    as_json: Annotated[
+        bool, typer.Option("--json", help="One line of JSON for each file.")
+    ] = False,
+    vertical: Annotated[
+        bool, typer.Option("--vertical", help="The table of words, with pivots marked.")
+    ] = False,
+    model: Model = None,
+    settings_file: SettingsFile = None,
+) -> None:
+    """Show what is in a file and why it gets its score. Nothing is stored."""
+    if as_json and vertical:
+        raise UsageError("--json and --vertical cannot be used together")
+    from scanner.cli import inspect_display as display
+    from scanner.inspection import inspect_file
+    from scanner.settings import load_settings
+
+    settings = load_settings(settings_file, model=model)
+    for file in files:
+        if as_json:
+            print(display.as_json(inspect_file(file, settings)))
+        elif vertical:
+            display.print_verdict(inspect_file(file, settings, display.print_vertical))
+        else:
+            inspection = inspect_file(file, settings)
+            display.print_text(inspection)
+            display.print_verdict(inspection)
+    for file in files:  # last, so that every file given has its line
+        if not os.path.lexists(file):
+            raise UsageError(f"no such file: {file}")

@@ -1,0 +1,125 @@
+"""What `inspect` shows: highlighted text, the vertical, or JSON."""
+
+import json
+from collections.abc import Iterator
+
+import numpy as np
+from rich.console import Console
+from rich.text import Text
+
+from dbs.lexicons import keyword_classes
+from extractors import Block
+from matchers.conditions import Frequent, Listed
+from matchers.declarations import markers_of
+from matchers.detector import Reading
+from matchers.entities import Entity, Whose
+from matchers.vertical import Vertical
+from scanner.cli.terminal import LEVEL_STYLES, print_table, printable
+from scanner.inspection import Inspection
+from scanner.walk import stored_path
+
+ENTITY_STYLES = {Whose.PRIVATE: "bold red", Whose.WORK: "bold yellow"}
+OTHER_STYLE = "cyan"
+JSON_FIELDS = ("start", "end", "label", "kind", "text", "confidence", "location", "whose")
+DATABASES = {
+    "given name": Listed("given_names"),
+    "surname": Listed("surnames"),
+    "place": Listed("places"),
+    "common word": Frequent(),
+}
+
+
+def as_json(inspection: Inspection) -> str:
+    def fields(entity: Entity) -> dict[str, object]:
+        return {name: getattr(entity, name) for name in JSON_FIELDS} | {"kind": entity.kind or None}
+
+    entities = inspection.entities
+    record = vars(inspection) | {
+        "path": stored_path(inspection.path),
+        "entities": [fields(entity) for entity in entities if entity.label != "MATTER"],
+        "matters": [fields(entity) for entity in entities if entity.label == "MATTER"],
+    }
+    return json.dumps(record)
+
+
+def print_text(inspection: Inspection) -> None:
+    """The text with each entity in brackets, so that it reads without colour too."""
+    console = Console(soft_wrap=True)
+    text, done = inspection.text, 0
+    for entity in inspection.entities:
+        style = ENTITY_STYLES.get(entity.whose, OTHER_STYLE)
+        name = entity.kind if entity.label == "MATTER" else entity.label
+        print(_plain(text[done : entity.start]), end="")
+        console.print(Text(f"[{_plain(entity.text)} {name}]", style), end="")
+        done = entity.end
+    print(_plain(text[done:].rstrip()))
+
+
+def print_verdict(inspection: Inspection) -> None:
+    console = Console(soft_wrap=True)
+    level = inspection.level
+    grade = (f"{level}, score {inspection.score}", LEVEL_STYLES[level]) if level else "no level"
+    facts = ", ".join(filter(None, [inspection.status, inspection.format, inspection.language]))
+    console.print(Text.assemble(f"\n{printable(inspection.path)}: ", grade, f" ({facts})"))
+    for reason in filter(None, [inspection.reason, *inspection.reasons]):
+        print(f"  - {printable(reason)}")
+    print()
+
+
+def print_vertical(reading: Reading[Block]) -> None:
+    vertical, window = reading.vertical, reading.window
+    own = vertical.words.within(len(window.before), window.end - window.origin)
+    columns = [
+        vertical.words.forms,
+        _tags(vertical),
+        _databases(vertical),
+        _patterns(reading),
+        _entities(reading),
+    ]
+    rows = list(zip(*columns, strict=True))
+    print_table(["word", "tagger", "databases", "patterns", "entity (* pivot)"], rows[own])
+
+
+def _plain(text: str) -> str:
+    return printable(text.replace("\r\n", "\n"), keep="\n\t")
+
+
+def _tags(vertical: Vertical) -> Iterator[str]:
+    labels, likelihoods = list(vertical.tags.labels), np.array(list(vertical.tags.labels.values()))
+    for word, begins in zip(likelihoods.T, vertical.tags.begins, strict=True):
+        best = word.argmax()
+        is_outside = word[best] < 1 - word.sum()
+        yield (
+            "O"
+            if is_outside
+            else f"{'B' if begins > word[best] / 2 else 'I'}-{labels[best]} {word[best]:.2f}"
+        )
+
+
+def _databases(vertical: Vertical) -> Iterator[str]:
+    for word, flags in enumerate(vertical.entries["keywords"].tolist()):
+        listed = [name for name, condition in DATABASES.items() if vertical.where(condition)[word]]
+        keywords = [
+            f"keyword:{name}" for bit, name in enumerate(keyword_classes()) if flags >> bit & 1
+        ]
+        yield ", ".join(listed + keywords)
+
+
+def _patterns(reading: Reading[Block]) -> Iterator[str]:
+    markers = markers_of(each.matcher for each in reading.matched)
+    inside = {name: reading.vertical.marks(marker).inside for name, marker in markers.items()}
+    for word in range(len(reading.vertical)):
+        yield ", ".join(name for name, marked in inside.items() if marked[word])
+
+
+def _entities(reading: Reading[Block]) -> list[str]:
+    cells = [""] * len(reading.vertical)
+    for each in reading.matched:
+        pivots = reading.vertical.where(each.matcher.pivot)
+        for first, last, kind in zip(
+            each.spans.firsts, each.spans.lasts, each.kinds(), strict=True
+        ):
+            for word in range(first, last + 1):
+                name = f"{each.matcher.label} {kind}" if word == first else "..."
+                cells[word] = f"{'*' if pivots[word] else ' '} {name}"
+    return cells

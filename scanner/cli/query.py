@@ -1,0 +1,55 @@
+"""`drivesift query`."""
+
+import csv
+import json
+import sys
+from enum import StrEnum
+from itertools import chain
+from typing import Annotated
+
+import typer
+
+from dbs.index.records import IndexUnusableError, QueryError
+from scanner.cli.terminal import Database, SettingsFile, print_table, printable
+from scanner.errors import UsageError
+
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+class Format(StrEnum):
+    TABLE = "table"
+    CSV = "csv"
+    JSON = "json"
+
+
+def query(
+    sql: Annotated[
+        str, typer.Argument(metavar="SQL", help="One SELECT over documents, flagged and findings.")
+    ],
+    db: Database = None,
+    format: Annotated[Format, typer.Option(help="JSON is one object a line.")] = Format.TABLE,
+    settings_file: SettingsFile = None,
+) -> None:
+    """Ask the index a question in SQL. It can only read."""
+    from dbs.index.database import run_query
+    from scanner.settings import load_settings
+
+    try:
+        with run_query(load_settings(settings_file, db=db).db, sql) as (columns, rows):
+            if format == Format.JSON:
+                for row in rows:
+                    print(json.dumps(dict(zip(columns, row, strict=True)), default=bytes.hex))
+            elif format == Format.CSV:
+                writer = csv.writer(sys.stdout, lineterminator="\n")
+                writer.writerows(map(_as_text, row) for row in chain([columns], rows))
+            else:
+                print_table(columns, rows)
+    except (IndexUnusableError, QueryError) as error:
+        raise UsageError(error) from None
+
+
+def _as_text(value: object) -> object:
+    """A cell that neither a spreadsheet nor a terminal will act on."""
+    if not isinstance(value, str):
+        return value
+    return ("'" if value.startswith(FORMULA_STARTS) else "") + printable(value, keep="\n")

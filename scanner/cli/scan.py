@@ -1,0 +1,63 @@
+"""`drivesift scan`."""
+
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from scanner.cli.terminal import Database, Exit, KeyFile, Model, SettingsFile
+
+if TYPE_CHECKING:
+    from scanner.audit import Summary
+
+
+class FailOn(StrEnum):
+    LOW = "low"
+    MEDIUM = "medium"
+    HIGH = "high"
+    UNREAD = "unread"
+
+
+def scan(
+    paths: Annotated[
+        list[Path], typer.Argument(metavar="PATH...", help="Folders and files.", readable=False)
+    ],
+    db: Database = None,
+    workers: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Processes, if not one a core.")
+    ] = None,
+    model: Model = None,
+    fail_on: Annotated[
+        list[FailOn] | None,
+        typer.Option(help="Exit with 1 if a file has this level or a higher one, or is unread."),
+    ] = None,
+    key_file: KeyFile = None,
+    settings_file: SettingsFile = None,
+) -> None:
+    """Audit once. The next run reads only what changed."""
+    try:
+        from scanner import audit
+        from scanner.cli.scan_display import print_summary, progress_bar
+        from scanner.settings import load_settings
+
+        settings = load_settings(
+            settings_file, db=db, workers=workers, model=model, key_file=key_file
+        )
+        with progress_bar() as progress:
+            summary = audit.scan(paths, settings, progress)
+    except KeyboardInterrupt:
+        print("Stopped. Finished files are kept; scan again to go on.", file=sys.stderr)
+        raise typer.Exit(Exit.UNFINISHED) from None
+    print_summary(summary, settings.db)
+    if any(_is_met(condition, summary) for condition in fail_on or ()):
+        raise typer.Exit(Exit.FAIL_ON_MET)
+
+
+def _is_met(condition: FailOn, summary: "Summary") -> bool:
+    totals = summary.totals
+    if condition == FailOn.UNREAD:
+        return bool(totals.unread or totals.incomplete or summary.unlisted)
+    levels = [FailOn.LOW, FailOn.MEDIUM, FailOn.HIGH]
+    return any(level in totals.levels for level in levels[levels.index(condition) :])

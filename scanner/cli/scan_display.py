@@ -1,0 +1,93 @@
+"""What `scan` shows: a progress bar while it runs, and a summary at the end."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from rich import progress
+from rich.console import Console
+from rich.text import Text
+
+from scanner.audit import Progress, Summary
+from scanner.cli.terminal import LEVEL_STYLES, counted, printable
+from scanner.walk import Entry
+
+# For the estimate, a file costs its size and a little more, but pictures make big files cheap.
+LEAST_COST, MOST_COST = 2_000, 5_000_000
+REASONS_SHOWN = 3
+FOLDERS_SHOWN = 10
+
+
+class Bar(Progress):
+    def __init__(self, display: progress.Progress) -> None:
+        self._display = display
+        self._task = display.add_task("Listing", total=None)
+        self._listed = self._planned = self._finished = 0
+
+    def listed(self, files: int) -> None:
+        self._listed += files
+        self._display.update(self._task, description=f"Listing: {counted(self._listed, 'file')}")
+
+    def planned(self, entries: Sequence[Entry]) -> None:
+        self._planned = len(entries)
+        self._display.update(self._task, description="Reading", total=sum(map(_cost, entries)))
+
+    def finished(self, entry: Entry) -> None:
+        self._finished += 1
+        description = f"Reading: {self._finished:,} of {counted(self._planned, 'file')}"
+        self._display.update(self._task, description=description, advance=_cost(entry))
+
+
+@contextmanager
+def progress_bar() -> Iterator[Bar]:
+    console = Console(stderr=True)
+    with progress.Progress(
+        console=console,
+        transient=True,
+        refresh_per_second=4,
+        speed_estimate_period=300,
+        disable=not console.is_terminal,
+    ) as display:
+        yield Bar(display)
+
+
+def print_summary(summary: Summary, db: Path) -> None:
+    console = Console(soft_wrap=True)
+    for line in _summary_lines(summary):
+        console.print(line)
+    console.print(Text(f"\nIndex: {printable(str(db))}"))
+
+
+def _summary_lines(summary: Summary) -> Iterator[Text]:
+    totals = summary.totals
+    removed = f"; {summary.removed:,} gone since the last scan" if summary.removed else ""
+    yield Text(
+        f"{counted(totals.files, 'file')} "
+        f"({summary.read:,} read now, {summary.unchanged:,} unchanged{removed})\n"
+    )
+    for level, style in LEVEL_STYLES.items():
+        yield Text.assemble(f"{totals.levels.get(level, 0):>9,}  ", (level, style))
+    yield Text(f"{sum(totals.unread.values()):>9,}  unread")
+    for (status, reason), files in totals.unread.items():
+        yield Text(f"{files:>16,}  {status}: {reason}")
+    if totals.incomplete:
+        yield Text(
+            f"\nOf the files with a level, {totals.incomplete:,} "
+            "could be read only in part, or not this time."
+        )
+    if summary.unlisted:
+        yield Text(f"\n{counted(len(summary.unlisted), 'folder')} could not be listed:", "bold")
+        for folder, why in list(summary.unlisted.items())[:FOLDERS_SHOWN]:
+            yield Text(f"  {printable(folder)}: {why}")
+    if totals.worst:
+        yield Text("\nThe worst files:", "bold")
+    for path, verdict in totals.worst.items():
+        grade = (f"{verdict.score:>5} {verdict.level:<6}", LEVEL_STYLES[verdict.level or "none"])
+        yield Text.assemble(grade, f" {printable(path)}")
+        yield from (
+            Text(f"{'':13}{printable(reason)}") for reason in verdict.reasons[:REASONS_SHOWN]
+        )
+
+
+def _cost(entry: Entry) -> int:
+    return min(LEAST_COST + entry.size, MOST_COST)

@@ -1,0 +1,60 @@
+"""What the commands share: options, exit statuses, and keeping users' text harmless on screen."""
+
+import re
+from collections.abc import Iterable, Sequence
+from enum import IntEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+# Control characters, those that reorder text, and undecodable bytes.
+UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+LEVEL_STYLES = {"high": "bold red", "medium": "bold yellow", "low": "green", "none": "dim"}
+
+SettingsFile = Annotated[
+    Path | None, typer.Option("--settings", metavar="FILE", help="Settings, in place of your own.")
+]
+Database = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="The index, if not the one in your data folder.")
+]
+KeyFile = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="The key, if not the one in your settings folder."),
+]
+Model = Annotated[
+    Path | None, typer.Option(metavar="FOLDER", help="A model, in place of the shipped one.")
+]
+
+
+class Exit(IntEnum):
+    FAIL_ON_MET = 1
+    WRONG_CALL = 2
+    UNFINISHED = 3
+
+
+def printable(text: str, keep: str = "") -> str:
+    """
+    >>> print(printable("a\\x1b[2Jb"))
+    a\\x1b[2Jb
+    """
+    return UNPRINTABLE.sub(
+        lambda found: found[0] if found[0] in keep else ascii(found[0])[1:-1], text
+    )
+
+
+def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Plain aligned columns that are never cut short, so that a path can be copied."""
+    lines = [[_cell(value) for value in row] for row in [headers, *rows]]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    lines.insert(1, ["-" * min(width, 40) for width in widths])
+    for line in lines:
+        print("  ".join(map(str.ljust, line, widths)).rstrip())
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _cell(value: object) -> str:
+    return "" if value is None else printable(str(value).replace("\n", "; "))

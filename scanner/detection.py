@@ -1,0 +1,77 @@
+"""Settings to a detector, and the version that tells when files must be read again."""
+
+import hashlib
+from dataclasses import replace
+from functools import lru_cache
+from importlib.resources import files
+from pathlib import Path
+
+from matchers.declarations import MATCHERS
+from matchers.declarations.codes import NUMBER
+from matchers.detector import Detector
+from matchers.labels import LABELS
+from matchers.tagger.bilstm import BiLstmTagger
+from matchers.tagger.folder import CONTEXT, ENCODER, MANIFEST, ModelError
+from scanner.errors import UsageError
+from scanner.knowledge import allow_list, own_matchers
+from scanner.settings import Detection, Settings
+
+# Of our own files, those that can change what is found.
+READING_CODE = {
+    "extractors": ["*.py"],
+    "matchers": ["*.py", "declarations/**/*.py", "declarations/**/*.toml", "tagger/*.py"],
+    "dbs": ["lexicons/*.py", "lexicons/tries/*", "lexicons/languages/*/inflection.tsv"],
+    "scanner": ["facts.py", "knowledge.py", "locations.py", "reading.py", "values.py"],
+}
+
+
+def load_detector(settings: Settings, numbers: bool = False) -> Detector:
+    """The same detector is given again while the settings and their files stay the same."""
+    changed = tuple(path.stat().st_mtime_ns for path in _named_files(settings) if path.exists())
+    detector = _load(settings.model_dump_json(include=set(Detection.model_fields)), changed)
+    _check_policy(settings, detector)
+    return replace(detector, matchers=(*detector.matchers, NUMBER)) if numbers else detector
+
+
+def detection_version(settings: Settings) -> str:
+    """Changes with the model, the lexicons, the detection settings and the code that reads."""
+    own = [
+        path
+        for package, patterns in READING_CODE.items()
+        for pattern in patterns
+        for path in sorted(Path(str(files(package))).glob(pattern))
+    ]
+    stated = settings.model_dump_json(include=set(Detection.model_fields) - {"model"})
+    version = hashlib.sha256(stated.encode())
+    for path in [*own, *_named_files(settings)]:
+        version.update(path.read_bytes())
+    return version.hexdigest()
+
+
+def _named_files(settings: Detection) -> list[Path]:
+    lists = [each.file for each in [*settings.lists.values(), settings.allow] if each.file]
+    return [*(settings.model / name for name in (MANIFEST, ENCODER, CONTEXT)), *lists]
+
+
+@lru_cache(maxsize=2)
+def _load(stated: str, _changed: tuple[int, ...]) -> Detector:
+    settings = Detection.model_validate_json(stated)
+    matchers = (*own_matchers(settings), *MATCHERS)
+    try:
+        return Detector(BiLstmTagger(settings.model), matchers, allow_list(settings.allow))
+    except ModelError as error:
+        raise UsageError(error) from None
+
+
+def _check_policy(settings: Settings, detector: Detector) -> None:
+    """A level for a label or kind that nothing finds is a slip of the pen."""
+    named = {f"levels.{name}": [name] for name in settings.levels}
+    named |= {f"rules.{n}": [*rule.what, rule.beside] for n, rule in enumerate(settings.rules)}
+    if not named:
+        return
+    labels = {*LABELS, *settings.own_labels()} - {"NUMBER"}
+    kinds = {kind for each in detector.matchers for kind in (each.kind, *dict(each.finer_kinds))}
+    for key, names in named.items():
+        if unknown := set(names) - labels - kinds - {""}:
+            allowed = ", ".join(sorted(labels | kinds - {""}))
+            raise UsageError(f"{key}: no label or kind {min(unknown)!r}; there are {allowed}")

@@ -1,0 +1,66 @@
+"""Entities to facts: one for each distinct value in a file, with nothing raw left in it."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from dbs.index.records import Fact
+from matchers.entities import Entity, Whose
+from scanner.keys import Key
+from scanner.values import canonical, mask
+
+# Memory must not grow with a file. Each sort of value has its own room, so that a flood of one
+# cannot hide another.
+MOST_VALUES_OF_A_SORT = 20_000
+MOST_PEOPLE_OF_A_VALUE = 100
+RANK = {whose: rank for rank, whose in enumerate(Whose)}
+
+
+@dataclass(slots=True)
+class Sightings:
+    entity: Entity  # the first of those most closely tied to a person
+    count: int = 0
+    people: tuple[str, ...] = ()
+
+
+@dataclass
+class Tally:
+    key: Key
+    overflowed: bool = False
+    _values: dict[tuple[str, str], Sightings] = field(default_factory=dict)
+    _sorts: Counter[tuple[str, str, Whose]] = field(default_factory=Counter)
+
+    def add(self, entity: Entity) -> None:
+        value = (entity.label, canonical(entity.label, entity.text))
+        seen = self._values.get(value)
+        if seen is None:
+            sort = (entity.label, entity.kind, entity.whose)
+            if self._sorts[sort] == MOST_VALUES_OF_A_SORT:
+                self.overflowed = True
+                return
+            self._sorts[sort] += 1
+            seen = self._values[value] = Sightings(entity)
+        elif RANK[entity.whose] > RANK[seen.entity.whose]:
+            seen.entity, seen.people = entity, ()
+        seen.count += 1
+        is_new = (
+            entity.person and entity.whose == seen.entity.whose and entity.person not in seen.people
+        )
+        if is_new and len(seen.people) < MOST_PEOPLE_OF_A_VALUE:
+            seen.people += (entity.person,)
+
+    def facts(self) -> list[Fact]:
+        return [
+            Fact(
+                label=label,
+                kind=seen.entity.kind,
+                masked=mask(label, seen.entity.text),
+                fingerprint=self.key.fingerprint(value),
+                whose=seen.entity.whose.value,
+                cue=seen.entity.cue,
+                people=" ".join(map(self.key.fingerprint, seen.people)),
+                occurrences=seen.count,
+                location=seen.entity.location,
+                confidence=seen.entity.confidence,
+            )
+            for (label, value), seen in self._values.items()
+        ]

@@ -1,0 +1,49 @@
+"""The secret key, and the keyed hashes that stand in for values in the index."""
+
+import hashlib
+import os
+import secrets
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from scanner.errors import UsageError
+
+KEY_BYTES = 32
+FINGERPRINT_BYTES = 12
+
+
+@dataclass(frozen=True)
+class Key:
+    secret: bytes = field(default_factory=lambda: secrets.token_bytes(KEY_BYTES), repr=False)
+
+    def hasher(self) -> "hashlib.blake2b":
+        return hashlib.blake2b(key=self.secret, digest_size=FINGERPRINT_BYTES)
+
+    def fingerprint(self, value: str) -> str:
+        hasher = self.hasher()
+        hasher.update(value.encode(errors="replace"))
+        return hasher.hexdigest()
+
+    @property
+    def name(self) -> str:
+        """Tells keys apart without giving them away."""
+        return self.fingerprint("\0the key's name")
+
+
+def create_key(path: Path) -> None:
+    path.parent.mkdir(0o700, parents=True, exist_ok=True)
+    with open(path, "x", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        print(Key().secret.hex(), file=file, flush=True)
+        os.fsync(file.fileno())
+
+
+def read_key(path: Path) -> Key:
+    try:
+        secret = bytes.fromhex(path.read_text("ascii"))
+    except OSError as error:
+        raise UsageError(f"cannot read the index's key {path}: {error.strerror}") from None
+    except ValueError:
+        secret = b""
+    if len(secret) != KEY_BYTES:
+        raise UsageError(f"{path} is not a key: it must hold {2 * KEY_BYTES} hexadecimal digits")
+    return Key(secret)

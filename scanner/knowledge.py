@@ -1,0 +1,140 @@
+"""Turns the user's own lists, patterns, matchers and allow-list into parts of a detector."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from types import ModuleType
+from typing import Any
+
+import re2
+
+from dbs.lexicons import fold
+from extractors import Gap, extract
+from matchers import checks, conditions
+from matchers.characters import skeleton
+from matchers.checks import Contains
+from matchers.conditions import ALWAYS, Frequent, Shaped
+from matchers.declarations import MATCHERS, markers_of
+from matchers.declarations.shorthand import SIGN, announced_by, by_pattern
+from matchers.engine import Direction, Matcher
+from matchers.entities import Entity
+from matchers.logic import Expression
+from matchers.marks import Marker
+from matchers.notation import parse
+from matchers.pattern import Pattern
+from matchers.word_list import WordList
+from scanner.errors import UsageError
+from scanner.settings import Allowed, Detection, Entries, OwnMatcher
+from scanner.values import canonical, canonical_forms
+
+NAMED_LABELS = ("PERSON", "ORG", "LOCATION")
+# A customer called Price is not in every "price".
+LOOKS_LIKE_NAME = Contains(~SIGN, 2) | Contains(~(Shaped("lower") & Frequent()))
+
+
+def own_matchers(settings: Detection) -> Iterator[Matcher]:
+    """The user's matchers. The name that each has in the settings is the kind of its findings."""
+    markers = markers_of(MATCHERS) if settings.matchers else {}
+    for name, listed in settings.lists.items():
+        with _blaming(f"lists.{name}"):
+            markers[name] = WordList(name, _entries(listed))
+    for name, pattern in settings.patterns.items():
+        with _blaming(f"patterns.{name}.expression"):
+            markers[name] = _pattern(name, pattern.expression)
+    for name, declared in settings.matchers.items():
+        yield _matcher(name, declared, markers)
+    for name, pattern in settings.patterns.items():
+        if pattern.label:
+            where = (
+                announced_by(WordList(f"{name} keywords", pattern.keywords))
+                if pattern.keywords
+                else ALWAYS
+            )
+            yield by_pattern(pattern.label, name, markers[name], where)
+    for name, listed in settings.lists.items():
+        if listed.label:
+            valid = LOOKS_LIKE_NAME if listed.label in NAMED_LABELS else checks.ANYTHING
+            yield by_pattern(listed.label, name, markers[name], valid=valid)
+
+
+def allow_list(allowed: Allowed) -> Callable[[Entity], bool] | None:
+    if allowed == Allowed():
+        return None
+    with _blaming("allow"):
+        entries = _entries(allowed) if allowed.words or allowed.file else []
+        values = {form for entry in entries for form in canonical_forms(entry)}
+    with _blaming("allow.patterns"):
+        patterns = [_pattern("allow", expression).compiled for expression in allowed.patterns]
+    return lambda entity: (
+        canonical(entity.label, entity.text) in values
+        or any(pattern.fullmatch(skeleton(entity.text)) for pattern in patterns)
+    )
+
+
+@contextmanager
+def _blaming(key: str) -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        raise UsageError(f"{key}: {error}") from None
+    except OSError as error:
+        raise UsageError(f"{key}: cannot read {error.filename}: {error.strerror}") from None
+
+
+def _pattern(name: str, expression: str) -> Pattern:
+    pattern = Pattern(name, skeleton(expression).decode())
+    try:
+        if pattern.compiled.fullmatch(b""):
+            raise ValueError("it must not match empty text")
+    except re2.error as error:
+        raise ValueError(f"not an RE2 expression: {error.args[0].decode()}") from None
+    return pattern
+
+
+def _matcher(name: str, declared: OwnMatcher, markers: Mapping[str, Marker]) -> Matcher:
+    def read(key: str, vocabulary: ModuleType = conditions) -> Expression[Any]:
+        with _blaming(f"matchers.{name}.{key}"):
+            return parse(getattr(declared, key), vocabulary, markers)
+
+    return Matcher(
+        label=declared.label,
+        kind=name,
+        pivot=read("pivot"),
+        grow=read("grow"),
+        direction=Direction[declared.direction.upper()],
+        tolerance=declared.tolerance,
+        least=declared.least,
+        most=declared.most,
+        split=read("split"),
+        valid=read("valid", checks),
+    )
+
+
+def _entries(listed: Entries) -> list[str]:
+    if not listed.file:
+        if not listed.words:
+            raise ValueError("give `words` or `file`")
+        return list(listed.words)
+    lines: list[str] = []
+    with listed.file.open("rb") as file:
+        for item in extract(file, listed.file.name).items:
+            if isinstance(item, Gap):
+                raise ValueError(f"cannot read {listed.file}: {item.reason}")
+            lines += filter(str.strip, item.text.splitlines())
+    if listed.columns:
+        return [*listed.words, *_cells(lines, listed.columns)]
+    if any("\t" in line.strip() for line in lines):
+        raise ValueError(f"{listed.file} has several columns: name those to use in `columns`")
+    return [*listed.words, *lines]
+
+
+def _cells(lines: list[str], columns: tuple[str, ...]) -> Iterator[str]:
+    """The named cells of each row below the one that has those names."""
+    rows = (line.split("\t") for line in lines)
+    wanted = [fold(column) for column in columns]
+    for row in rows:
+        headers = [fold(cell.strip()) for cell in row]
+        if set(wanted) <= set(headers):
+            chosen = [headers.index(column) for column in wanted]
+            entries = (" ".join(cells[n] for n in chosen if n < len(cells)) for cells in rows)
+            return filter(str.strip, entries)
+    raise ValueError(f"no row of the file has the headers {', '.join(columns)}")

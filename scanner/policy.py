@@ -1,0 +1,45 @@
+"""A policy: the level that each sort of fact gives a file."""
+
+import tomllib
+from enum import StrEnum
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+POLICIES = Path(__file__).with_name("policies")
+
+
+class Level(StrEnum):
+    NONE = "none"
+    LOW = "low"
+    MEDIUM = "medium"
+    HIGH = "high"
+
+    @property
+    def rank(self) -> int:
+        return list(Level).index(self)
+
+
+class Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Rule(Strict):
+    level: Level
+    says: str  # how a reason names such facts
+    what: tuple[str, ...]  # labels and kinds
+    whose: tuple[Literal["private", "work", "organisation", "nobody"], ...] = ()  # empty: anyone's
+    beside: str = ""  # a label that the file must hold too
+
+
+class Policy(Strict):
+    rules: tuple[Rule, ...]  # the first that fits a fact decides
+
+
+def shipped_rules(name: str) -> list[Rule]:
+    """A shipped policy's rules and those of the one that it extends, highest level first."""
+    data = tomllib.loads((POLICIES / f"{name}.toml").read_text("utf-8"))
+    inherited = shipped_rules(data["extends"]) if "extends" in data else []
+    rules = inherited + [Rule(**rule) for rule in data["rules"]]
+    return sorted(rules, key=lambda rule: rule.level.rank, reverse=True)

@@ -1,0 +1,77 @@
+"""The score: a pure function of a file's status, its facts and a policy."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+from dbs.index.records import Fact, Verdict
+from extractors import Status
+from scanner.policy import Level, Policy, Rule
+
+SCORES = {Level.NONE: (0, 0), Level.LOW: (1, 39), Level.MEDIUM: (40, 69), Level.HIGH: (70, 100)}
+FLAGGED = (Level.MEDIUM, Level.HIGH)
+CROWD = 10  # private details of this many people make a file high
+FULL_WEIGHT = 1_000  # people and values, together, that reach the top of a level
+READ = (Status.SCANNED, Status.PARTIAL, Status.EMPTY)
+
+
+def judge(status: str, facts: Sequence[Fact], policy: Policy) -> Verdict:
+    if status not in READ:
+        return Verdict()
+    ruled = apply_rules(facts, policy)
+    level = max((rule.level for rule in ruled), key=lambda level: level.rank, default=Level.NONE)
+    if status == Status.PARTIAL and level not in FLAGGED:
+        return Verdict()  # the rest may be worse
+    deciding = [
+        fact
+        for rule, found in ruled.items()
+        for fact in found
+        if (rule.level in FLAGGED) == (level in FLAGGED)
+    ]
+    reasons = [_reason(rule, found) for rule, found in ruled.items()]
+    exposed = len(_people(fact for fact in deciding if fact.whose == "private"))
+    if level in FLAGGED and exposed >= CROWD:
+        level = Level.HIGH
+        reasons.insert(0, f"Private details of {exposed:,} people")
+    people = len(_people(fact for found in ruled.values() for fact in found))
+    score = _score(level, len(_people(deciding)) + len(deciding))
+    return Verdict(level.value, score, people, tuple(reasons) or ("No identifiable person",))
+
+
+def apply_rules(facts: Sequence[Fact], policy: Policy) -> dict[Rule, list[Fact]]:
+    """The facts that count, under the rule that makes them, highest level first."""
+    labels = {"", *(fact.label for fact in facts)}
+    rules = [rule for rule in policy.rules if rule.beside in labels]
+
+    @cache
+    def first_rule(label: str, kind: str, whose: str) -> int | None:
+        fitting = (
+            number
+            for number, rule in enumerate(rules)
+            if (label in rule.what or kind in rule.what) and (not rule.whose or whose in rule.whose)
+        )
+        return next(fitting, None)
+
+    ruled = defaultdict(list)
+    for fact in facts:
+        number = first_rule(fact.label, fact.kind, fact.whose)
+        if number is not None and rules[number].level != Level.NONE:
+            ruled[number].append(fact)
+    return {rules[n]: ruled[n] for n in sorted(ruled, key=lambda n: (-rules[n].level.rank, n))}
+
+
+def _people(facts: Iterable[Fact]) -> set[str]:
+    return {person for fact in facts for person in fact.people.split()}
+
+
+def _score(level: Level, weight: int) -> int:
+    lowest, highest = SCORES[level]
+    return lowest + round((highest - lowest) * min(1, math.log(max(1, weight), FULL_WEIGHT)))
+
+
+def _reason(rule: Rule, facts: list[Fact]) -> str:
+    first = facts[0]
+    count = f" ({len(facts):,} values)" if len(facts) > 1 else ""
+    place = f"{', first' if count else ''} at {first.location}" if first.location else ""
+    return f"{rule.says}{count}{place}{f': {first.cue}' if first.cue else ''}"

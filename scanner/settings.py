@@ -1,0 +1,148 @@
+"""The settings: one TOML file, in which an unknown key is an error."""
+
+import os
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self, get_args
+
+from platformdirs import user_config_path, user_data_path
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    Field,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    ValidationError,
+    ValidationInfo,
+    model_validator,
+)
+
+from matchers.labels import LABELS
+from matchers.tagger.folder import SHIPPED_MODEL
+from scanner.errors import UsageError
+from scanner.policy import Level, Policy, Rule, Strict, shipped_rules
+
+APPLICATION = "drivesift"
+StrPath = str | os.PathLike[str]
+
+
+def _anchored(path: Path, info: ValidationInfo) -> Path:
+    """A path in the settings file is taken from that file's folder."""
+    if ":/" in path.as_posix()[2:]:
+        raise ValueError("must be a path, not a URL")
+    return (Path(info.context or "") / path.expanduser()).absolute()
+
+
+FilePath = Annotated[Path, AfterValidator(_anchored)]
+Label = Annotated[str, Field(pattern="^[A-Z][A-Z0-9_]*$")]
+
+
+class Entries(Strict):
+    words: tuple[str, ...] = ()
+    file: FilePath | None = None
+    columns: tuple[str, ...] = ()  # of a table; an entry is these cells of a row, joined
+
+
+class OwnList(Entries):
+    label: Label | None = None  # without one it only serves matchers
+
+
+class OwnPattern(Strict):
+    expression: str
+    label: Label | None = None
+    keywords: tuple[
+        str, ...
+    ] = ()  # one of which must come shortly before a value, or head its column
+
+
+class OwnMatcher(Strict):
+    label: Label
+    pivot: str
+    grow: str = "~Always()"
+    direction: Literal["forwards", "backwards", "both"] = "both"
+    tolerance: NonNegativeInt = 0
+    least: PositiveInt = 1
+    most: Annotated[int, Field(ge=1, le=200)] = 12
+    split: str = "Spaced('cell')"
+    valid: str = "Starts(Always())"
+
+    @model_validator(mode="after")
+    def _can_match(self) -> Self:
+        if self.least > self.most:
+            raise ValueError(f"least must be at most {self.most}, the value of most")
+        return self
+
+
+class Allowed(Entries):
+    patterns: tuple[str, ...] = ()
+
+
+class Detection(Strict):
+    """All that decides what is found in a file."""
+
+    model: FilePath = SHIPPED_MODEL
+    lists: dict[str, OwnList] = Field(default_factory=dict)
+    patterns: dict[str, OwnPattern] = Field(default_factory=dict)
+    matchers: dict[str, OwnMatcher] = Field(default_factory=dict)
+    allow: Allowed = Allowed()
+
+
+class Settings(Detection):
+    db: FilePath = Field(default_factory=lambda: user_data_path(APPLICATION, False) / "index.db")
+    key_file: FilePath = Field(default_factory=lambda: user_config_path(APPLICATION, False) / "key")
+    workers: Annotated[int, Field(ge=1, le=1024)] | None = None  # None: one for each core
+    file_timeout: PositiveFloat = 600  # seconds, and one more for every 10 kB
+    policy: Literal["default", "contracts"] = "default"
+    levels: dict[str, Level] = Field(default_factory=dict)  # by label or kind
+    rules: tuple[Rule, ...] = ()
+
+    def own_labels(self) -> set[str]:
+        declared = [*self.lists.values(), *self.patterns.values(), *self.matchers.values()]
+        return {label for each in declared if (label := getattr(each, "label", None))}
+
+    def full_policy(self) -> Policy:
+        """The user's rules and levels, then the shipped ones. A label of their own starts low."""
+        levels = sorted(self.levels.items(), key=lambda item: item[0].isupper())  # kinds first
+        own = [Rule(level=level, says=name, what=(name,)) for name, level in levels]
+        new = sorted(self.own_labels() - set(LABELS))
+        fallback = [Rule(level=Level.LOW, says=label, what=(label,)) for label in new]
+        return Policy(rules=(*self.rules, *own, *shipped_rules(self.policy), *fallback))
+
+
+def load_settings(path: StrPath | None = None, **overrides: object) -> Settings:
+    """Read a settings file; by default the user's own, if there is one. None overrides nothing."""
+    file = Path(path) if path else user_config_path(APPLICATION, False) / "settings.toml"
+    stated = _validated(_read_toml(file), file) if path or file.exists() else Settings()
+    given = _validated({key: value for key, value in overrides.items() if value is not None}, None)
+    return stated.model_copy(update={key: getattr(given, key) for key in given.model_fields_set})
+
+
+def _read_toml(file: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(file.read_text("utf-8-sig"))
+    except OSError as error:
+        raise UsageError(f"cannot read the settings {file}: {error.strerror}") from None
+    except ValueError as error:
+        raise UsageError(f"{file} is not TOML in UTF-8: {error}") from None
+
+
+def _validated(values: dict[str, Any], file: Path | None) -> Settings:
+    try:
+        return Settings.model_validate(values, context=file and file.parent)
+    except ValidationError as error:
+        first = error.errors()[0]
+        key, problem = ".".join(map(str, first["loc"])), first["msg"].removeprefix("Value error, ")
+        if first["type"] == "extra_forbidden":
+            problem = (
+                f"unknown key; allowed are {', '.join(_table_at(first['loc'][:-1]).model_fields)}"
+            )
+        raise UsageError(f"{f'{file}: ' if file else ''}{key}: {problem}") from None
+
+
+def _table_at(keys: tuple[int | str, ...]) -> type[BaseModel]:
+    if not keys:
+        return Settings
+    annotation = Settings.model_fields[str(keys[0])].annotation
+    candidates = (annotation, *get_args(annotation))
+    return next(each for each in candidates if isinstance(each, type) and issubclass(each, Strict))

@@ -1,0 +1,37 @@
+"""Opens the index together with the key that it was made with."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import sqlalchemy as sa
+
+from dbs.index.database import get_property, open_index, set_property
+from dbs.index.records import IndexUnusableError
+from scanner.errors import UsageError
+from scanner.keys import Key, create_key, read_key
+from scanner.settings import Settings
+
+KEY_NAME = "key"
+
+
+@contextmanager
+def keyed_index(settings: Settings, create: bool = False) -> Iterator[tuple[sa.Engine, Key]]:
+    try:
+        with open_index(settings.db, create) as engine:
+            with engine.begin() as connection:
+                key = _matching_key(connection, settings)
+            yield engine, key
+    except IndexUnusableError as error:
+        raise UsageError(error) from None
+
+
+def _matching_key(connection: sa.Connection, settings: Settings) -> Key:
+    recorded = get_property(connection, KEY_NAME)
+    if recorded is None and not settings.key_file.exists():
+        create_key(settings.key_file)
+    key = read_key(settings.key_file)
+    if recorded is None:
+        set_property(connection, KEY_NAME, key.name)
+    elif recorded != key.name:
+        raise UsageError(f"{settings.db} was made with another key than {settings.key_file}")
+    return key

@@ -1,0 +1,63 @@
+"""Keeps the verdicts in the index true to its facts, its policy and its dismissals."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+
+import sqlalchemy as sa
+
+from dbs.index import dismissals, files
+from dbs.index.database import get_property, set_property
+from dbs.index.records import Fact, File, Verdict
+from scanner.policy import Policy
+from scanner.scoring import apply_rules, judge
+
+POLICY = "policy"
+
+
+class Judge:
+    """Judges files by what the index holds now. It lasts for one transaction."""
+
+    def __init__(self, connection: sa.Connection) -> None:
+        self._connection = connection
+        self._policy = Policy.model_validate_json(get_property(connection, POLICY) or "")
+        self._values_of = cache(lambda dismissal: dismissals.values_of(connection, dismissal))
+        known = dismissals.list_dismissals(connection)
+        self._of_paths = [each for each in known if each.scope != "value"]
+        self._harmless = set().union(
+            *(self._values_of(each) for each in known if each.scope == "value")
+        )
+
+    def store(self, file: File, facts: Sequence[Fact]) -> None:
+        files.store_file(self._connection, file, facts, *self._verdicts(file, facts))
+
+    def rescore(self, chosen: Sequence[File]) -> None:
+        for file in chosen:
+            facts = files.facts_of(self._connection, file.path)
+            files.set_verdict(self._connection, file.path, *self._verdicts(file, facts))
+
+    def _verdicts(self, file: File, facts: Sequence[Fact]) -> tuple[Verdict, Verdict]:
+        """With dismissals, and before them."""
+        before = judge(file.status, facts, self._policy)
+        kept = [fact for fact in facts if fact.fingerprint not in self._harmless]
+        if self._of_paths and file.digest:
+            counted = {
+                f.fingerprint for found in apply_rules(kept, self._policy).values() for f in found
+            }
+            for dismissal in dismissals.covering(self._connection, self._of_paths, file):
+                if counted and counted <= self._values_of(dismissal):
+                    dismissals.follow(self._connection, dismissal, file)
+                    reason = f"Dismissed as harmless (dismissal {dismissal.id})"
+                    return replace(judge(file.status, [], self._policy), reasons=(reason,)), before
+        if len(kept) == len(facts):
+            return before, before
+        after = judge(file.status, kept, self._policy)
+        reasons = after.reasons if after.score else ()
+        return replace(after, reasons=(*reasons, "Dismissed values are not counted")), before
+
+
+def adopt_policy(connection: sa.Connection, policy: Policy) -> None:
+    """Make this the index's policy. If it is a new one, score every file again."""
+    if get_property(connection, POLICY) != policy.model_dump_json():
+        set_property(connection, POLICY, policy.model_dump_json())
+        Judge(connection).rescore(files.read_files(connection, sa.true()))
