@@ -48,6 +48,8 @@ class Lexicon:
         return cls(trie, np.asarray(np.load(stem.with_suffix(".npy"), mmap_mode="r")))
 
     def save(self, stem: Path) -> None:
+        for ending in (".marisa", ".npy"):  # writing over a file would crash whoever has it mapped
+            stem.with_suffix(ending).unlink(missing_ok=True)
         self.trie.save(str(stem.with_suffix(".marisa")))
         np.save(stem.with_suffix(".npy"), self.values)
 

@@ -23,7 +23,7 @@ PATTERN_CHARACTERS = {"A": string.ascii_uppercase, "#": string.digits}
 @dataclass(frozen=True)
 class Grammar:
     language: Language
-    documents: list[Template]
+    documents: list[tuple[Template, frozenset[str]]]  # each with what is private in it
     lists: dict[str, list[Template]]
 
 
@@ -88,14 +88,14 @@ def generate(language: Language, rng: random.Random) -> Iterator[Document]:
                 draft.write((Slot("sentence"), rng.choice([" ", "\n", "\n", "\n\n"])))
                 draft.people.clear()
         else:
-            draft.write(rng.choice(grammar.documents))
+            draft.write(rng.choice(grammar.documents)[0])
         yield Document(draft.text, tuple(draft.spans))
 
 
 def read_grammar(language: Language) -> Grammar:
     folder = GRAMMARS / language.code
     documents = [
-        parse(template.strip("\n"))
+        _document_template(template.strip("\n"))
         for path in sorted(folder.glob("documents/*.txt"))
         for template in path.read_text("utf-8").split("\n%%\n")
     ]
@@ -104,6 +104,13 @@ def read_grammar(language: Language) -> Grammar:
         for path in folder.glob("lists/*.txt")
     }
     return Grammar(language, documents, lists)
+
+
+def _document_template(source: str) -> tuple[Template, frozenset[str]]:
+    heading, _, body = source.partition("\n")
+    if not heading.startswith("@"):
+        return parse(source), frozenset()
+    return parse(body), frozenset(heading[1:].split())
 
 
 def _invented_value(slot: str, language: Language, rng: random.Random) -> str:
