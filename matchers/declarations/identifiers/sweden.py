@@ -1,0 +1,50 @@
+"""The Swedish personal identity number (personnummer) and coordination number."""
+
+from stdnum import luhn
+from stdnum.se import personnummer
+
+from matchers.declarations.identifiers.evidence import (
+    fills_column,
+    labelled,
+    mentioned,
+    personal_number,
+    written_as,
+)
+from matchers.declarations.identifiers.writing import SPACE, number_pattern
+
+CENTURY = "(?:19|20)?"
+COORDINATION_OFFSET = 60  # added to the day, for those who are not registered as residents
+
+
+def is_personnummer(number: str) -> bool:
+    """A spreadsheet drops the leading zeros of those born from 2000 to 2009.
+
+    >>> is_personnummer("198803200016"), is_personnummer("7010632391")
+    (True, True)
+    >>> is_personnummer("8803200018")
+    False
+    """
+    number = number.zfill(10)
+    day = int(number[-6:-4]) % COORDINATION_OFFSET
+    stem = f"{number[:-6]}{day:02}{number[-4:-1]}"
+    resident = stem + luhn.calc_check_digit(stem[-9:])
+    return luhn.is_valid(number[-10:]) and personnummer.is_valid(resident)
+
+
+# A plus stands for the dash from the year in which someone turns 100.
+ANY_FORM = number_pattern(
+    "se_personnummer",
+    rf"{CENTURY}\d\d[ .-]?[01]\d[ .-]?\d\d(?: ?[+-])?{SPACE}\d{{4}}|\d?[01]\d{{7}}",
+    is_personnummer,
+)
+WITH_DASH = number_pattern(
+    "se_personnummer_with_dash", rf"{CENTURY}\d{{6}}(?:[+-]| - ){SPACE}\d{{4}}", is_personnummer
+)
+
+PERSONNUMMER = personal_number(
+    ANY_FORM,
+    labelled("se_personnummer")
+    | mentioned("se_personnummer")
+    | written_as(WITH_DASH)
+    | fills_column(ANY_FORM),
+)

@@ -1,3 +1,0 @@
-"""Passwords, connection strings, private keys and well-known tokens."""
-
-MATCHERS = ()

@@ -1,0 +1,126 @@
+"""Passwords and PINs: after a label, under a header, or in a URL."""
+
+from dataclasses import replace
+
+from matchers.checks import Contains, Ends, Starts
+from matchers.conditions import (
+    ALWAYS,
+    After,
+    Before,
+    Closes,
+    Frequent,
+    Headed,
+    Inside,
+    Is,
+    Keyword,
+    Longer,
+    MostOfColumn,
+    OpensCell,
+    Shaped,
+    Spaced,
+    Under,
+)
+from matchers.declarations.fields import (
+    ASSIGNS,
+    QUOTE,
+    after_qualified,
+    ends_in_keyword,
+    field_names,
+    right_after,
+)
+from matchers.declarations.secrets.values import (
+    Reads,
+    is_filled_in,
+    is_password,
+    is_pin,
+    is_strong_password,
+    is_wordlike,
+    is_year,
+)
+from matchers.declarations.shorthand import (
+    ATTACHED,
+    CAPITALISED,
+    HAS_DIGITS,
+    NEW_CELL,
+    NEW_LINE,
+    SIGN,
+    by_pattern,
+)
+from matchers.engine import Direction, Matcher
+from matchers.pattern import Pattern
+
+URL_PASSWORD = Pattern("url_password", r"://[^\s:/@]*:([^\s/,]{5,})@[\w\[]", is_filled_in)
+HEADER = Pattern("secret_header", r"\S.*", lambda header: ends_in_keyword(header, "secret"))
+# DB_PASS, JWT_SECRET and the attribute in key="Password" value="…".
+SETTING = Pattern("secret_setting", r'(?i)(?:[a-z]_(?:pass|secret)|(?:password|pwd)" value)\b')
+# Every invitation to a video call has a passcode, and it guards nothing of a person's.
+MEETING = Pattern(
+    "meeting_id",
+    r"(?i)(?:meeting|webinar|vergadering|motes)s?[ -]?(?:id|number)\b|\bid schuzky|zoom\.us/",
+)
+
+_KEYWORD = Keyword("secret") | Closes(field_names("secret")) | Closes(SETTING)
+LABEL = _KEYWORD & ~After(Inside(MEETING), 14) & ~(After(Is("/")) & After(Is("<"), 2))
+_NEAR_LABEL = After(_KEYWORD, 14)
+_TO_THE_END = ~Before(ALWAYS) | Before(NEW_LINE | NEW_CELL)
+_CLOSING_TAG = Is("<") & Before(Is("/"))
+_NEXT_PARAMETER = Is("&") & Before(Is("="), 2)
+_BREAK = Spaced("blank") | OpensCell() | QUOTE | Is(", ; |") | _CLOSING_TAG | _NEXT_PARAMETER
+
+_DIRECT = right_after(LABEL) & (~NEW_LINE | After(Is(":")))
+_QUALIFIED = after_qualified(LABEL) & ~NEW_LINE
+_LABEL_GOES_ON = ATTACHED & After(LABEL) | LABEL & Before(_BREAK | ASSIGNS)
+_IN_COLUMN = Under("secret") & OpensCell()
+_SECOND_OF_PAIR = After(Is("/") & Spaced("blank") & After(_DIRECT, 4))  # "login / password: a / b"
+_ANNOUNCED = (_DIRECT | _QUALIFIED | _SECOND_OF_PAIR | _IN_COLUMN) & ~_LABEL_GOES_ON
+_IN_OWN_COLUMN = _IN_COLUMN & Headed(HEADER)
+
+# A plain word may as well be a remark or a variable, so it must fill a place that is a password's.
+_QUOTED = Starts(After(QUOTE) & ATTACHED) & Ends(Before(QUOTE & ATTACHED))
+_ELEMENT = Starts(After(Is(">"))) & Ends(Before(_CLOSING_TAG))
+_SETTING = Starts(ATTACHED & After(Is("=") & After(CAPITALISED))) & Ends(
+    _TO_THE_END | Before(Is(";") | QUOTE)
+)
+_RARE = Contains(~Frequent(3.0) & ~SIGN) | Contains(Is("-"), 2)
+_FORM_FIELD = Starts(After(Is(":")) & ~NEW_LINE) & Ends(_TO_THE_END)
+_AFTER_USER_NAME = Starts(After(Keyword("person_code"), 12))
+_AMONG_PASSWORDS = Starts(_IN_OWN_COLUMN & MostOfColumn(HAS_DIGITS, share=0.4, distinct=2))
+_PLAIN_WORD = (
+    Reads(is_wordlike)
+    & ~Contains(Keyword("placeholder secret"))
+    & (
+        Starts(_DIRECT) & (_QUOTED | _ELEMENT | _SETTING | _FORM_FIELD & _AFTER_USER_NAME)
+        | Starts(_DIRECT | _QUALIFIED) & (_FORM_FIELD | _QUOTED) & _RARE
+        | _AMONG_PASSWORDS
+    )
+)
+_PIN = (
+    Reads(is_pin)
+    & Starts(_DIRECT | _QUALIFIED | _IN_OWN_COLUMN)
+    & ~Starts(After(LABEL & ~Longer(2), 7))  # "WW" and "pw" also stand before benefits and rents
+    & ~(Reads(is_year) & Starts(After(LABEL)))
+    & ~Ends(Before(Keyword("currency") | Shaped("digits") & ~Spaced("cell")))
+)
+# A value on the line below its label has that line to itself, and one in a tag fills the element.
+_STRAY = Starts(NEW_LINE & ~_IN_COLUMN) & ~Ends(_TO_THE_END) | (
+    Starts(After(Is(">") & After(LABEL))) & ~_ELEMENT
+)
+_WORD_GOES_ON = ~Is(". : ) ] } ?")
+
+IN_URL = by_pattern("SECRET", "password", URL_PASSWORD)
+ANNOUNCED = Matcher(
+    label="SECRET",
+    kind="password",
+    pivot=(_NEAR_LABEL | Under("secret")) & _ANNOUNCED,
+    grow=_WORD_GOES_ON,
+    direction=Direction.FORWARDS,
+    tolerance=3,
+    most=60,
+    split=_BREAK,
+    valid=(Reads(is_password) | _PIN | _PLAIN_WORD) & ~_STRAY,
+)
+MENTIONED = replace(
+    ANNOUNCED,
+    pivot=_NEAR_LABEL & After(LABEL, 10, NEW_LINE) & Spaced("blank") & ~NEW_LINE & ~SIGN,
+    valid=Reads(is_strong_password),
+)

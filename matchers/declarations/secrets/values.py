@@ -1,0 +1,124 @@
+"""What a secret looks like, and what only stands in for one."""
+
+import re
+from collections.abc import Callable
+
+import numpy as np
+
+from matchers.arrays import Mask
+from matchers.checks import Check, Spans
+
+PLACEHOLDER = re.compile(
+    r"""
+    ^[<{\[(%] | ^\$[{(] | ^\$(?-i:[A-Z_\d]+|[A-Za-z_]+)$ | ^[#@]\{   # a template or a variable
+    | ^[\w.:$>-]+[(\[]                                               # a call or a subscript
+    | <\w+> | ^@\w+\[ | ^\\[ux]                                      # a usage line or an escape
+    | x{4} | ^x+$ | \*{3} | \.{3} | [•●…]                            # masked or cut short
+    | change[_-]?(me|it) | example | placeholder | redacted | dummy | ^your | [_-]here$
+    | ^[a-z_.-]*(pass(word|wd)?|pwd|secret|token|key)$               # the name of a secret
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+SOMETHING_ELSE = re.compile(
+    r"""
+    \d{1,4}[./-]\d\d?[./-]\d{1,4}(T.*)? | v?\d+(\.\d+)+              # a date or a version
+    | \d+\+?-?(?-i:[a-z]{3,})s | \d+-(?-i:[a-z]+)                    # 90days, 12-character
+    | (aes|sha|rsa|base|utf|argon|pbkdf|wpa|fido|iso|gpio|n?varchar)-?\d+(id|-\w+)?
+    | \w+://.* | [~.]*/.* | [a-z]:\\.* | .+\.(txt|pdf|docx?|xlsx?|kdbx|pem|json|html?)
+    | [\w.+-]+@[\w.-]+\.[a-z]{2,}                                    # an e-mail address
+    | \$\w{1,8}\$.{20,}                                              # a salted hash
+    | (?-i:[a-z_]+(\.[a-z_]+)*\.(pw|pass)\w*)                        # an attribute
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+PASSWORD_LENGTHS = range(6, 129)
+PIN = re.compile(r"\d{4,12}#?")
+YEAR = re.compile(r"(19|20)\d\d")
+# A digit, or a symbol that is not the end of an exclamation or the star of a required field.
+NOT_OF_A_WORD = re.compile(r"[\d@#$%^&+]|[!?*].*\w")
+CHARACTER_CLASSES = ("[A-Z]", "[a-z]", r"\d", r"^[^=/]*[!@#$%^&*][^=/]*\w")
+WORDS = re.compile(r"[^\W\d_]{4,}(-[^\W\d_]+)*!?")
+LEAST_DISTINCT_CHARACTERS = 8
+
+
+class Reads(Check):
+    """The candidate's text passes a test."""
+
+    test: Callable[[str], bool]
+
+    def holds(self, spans: Spans) -> Mask:
+        words = spans.vertical.words
+        bounds = zip(words.starts[spans.firsts], words.ends[spans.lasts], strict=True)
+        return np.array([self.test(words.text[start:end]) for start, end in bounds], np.bool_)
+
+    def __repr__(self) -> str:
+        return f"Reads({self.test.__name__})"
+
+
+def is_filled_in(value: str) -> bool:
+    """
+    >>> is_filled_in("sunshine"), is_filled_in("${DB_PASSWORD}"), is_filled_in("get_secret(1)")
+    (True, False, False)
+    """
+    return not PLACEHOLDER.search(value)
+
+
+def is_password(value: str) -> bool:
+    """Whether it mixes letters with digits or symbols, as no word does.
+
+    >>> is_password("Zomer2024!"), is_password("incorrect!"), is_password("AES-256")
+    (True, False, False)
+    """
+    return (
+        len(value) in PASSWORD_LENGTHS
+        and any(map(str.isalpha, value))
+        and bool(NOT_OF_A_WORD.search(value))
+        and is_filled_in(value)
+        and not SOMETHING_ELSE.fullmatch(value)
+    )
+
+
+def is_strong_password(value: str) -> bool:
+    """Whether it has a capital, a small letter, a digit and a symbol, as no product's name does.
+
+    >>> is_strong_password("Skiff#31"), is_strong_password("Office365!")
+    (True, False)
+    """
+    return is_password(value) and all(re.search(each, value) for each in CHARACTER_CLASSES)
+
+
+def is_pin(value: str) -> bool:
+    """
+    >>> is_pin("4821"), is_pin("12")
+    (True, False)
+    """
+    return bool(PIN.fullmatch(value))
+
+
+def is_year(value: str) -> bool:
+    return bool(YEAR.fullmatch(value))
+
+
+def is_wordlike(value: str) -> bool:
+    """
+    >>> is_wordlike("correct-horse-battery"), is_wordlike("user_input")
+    (True, False)
+    """
+    return len(value) in PASSWORD_LENGTHS and bool(WORDS.fullmatch(value)) and is_filled_in(value)
+
+
+def is_varied(value: str) -> bool:
+    """
+    >>> is_varied("q7Lm2xV9cRt4"), is_varied("000000000000")
+    (True, False)
+    """
+    return len(set(value)) >= LEAST_DISTINCT_CHARACTERS and is_filled_in(value)
+
+
+def is_random(value: str) -> bool:
+    """Whether letters and digits take turns, as they do in no name of a variable.
+
+    >>> is_random("q7Lm2xV9cRt4"), is_random("oauth2_access_token_v2")
+    (True, False)
+    """
+    return is_varied(value) and len(re.findall(r"\d[A-Za-z]", value)) >= 2
