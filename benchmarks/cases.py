@@ -18,7 +18,9 @@ def passes(case: dict[str, Any]) -> bool:
 
     def is_covered(value: str, label: str) -> bool:
         start = text.index(value)
-        return all(labels.get(at) == label for at, sign in enumerate(value, start) if sign.isalnum())
+        return all(
+            labels.get(at) == label for at, sign in enumerate(value, start) if sign.isalnum()
+        )
 
     expected = all(is_covered(each["text"], each["label"]) for each in case["expect"])
     return expected and set(labels.values()).isdisjoint(case["forbid"])

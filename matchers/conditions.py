@@ -6,12 +6,15 @@ Where a condition takes several names, they stand in one string with spaces betw
 Tagged('PERSON') & ~(Keyword('title honorific') | Shaped('sign'))
 """
 
+from collections.abc import Collection, Iterable
+from enum import Enum
 from functools import cache, lru_cache
 
 import numpy as np
 
-from dbs.lexicons import Standing, keyword_bit
+from dbs.lexicons import Standing, fold, keyword_bit, keyword_classes
 from matchers.arrays import Flags, Indexes, Mask
+from matchers.labels import LABELS
 from matchers.lexical import NAME_LEXICONS, Shape
 from matchers.logic import Expression
 from matchers.marks import Marker
@@ -21,6 +24,16 @@ from matchers.words import Space
 
 Condition = Expression[Vertical]
 FAR = 2**40
+
+
+def _require(given: Iterable[str], allowed: Collection[str]) -> None:
+    for name in given:
+        if name not in allowed:
+            raise ValueError(f"{name!r} is not one of {', '.join(allowed)}")
+
+
+def _names(members: Iterable[Enum]) -> list[str]:
+    return [member.name.lower() for member in members]
 
 
 class Always(Condition):
@@ -41,13 +54,16 @@ class Is(Condition):
     words: str
 
     def holds(self, vertical: Vertical) -> Mask:
-        return vertical.words.among(self.words.split())
+        return vertical.words.among(fold(self.words).split())
 
 
 class Shaped(Condition):
     """Lower, capitalised, capitals, initial, digits, alphanumeric or sign."""
 
     shapes: str
+
+    def __post_init__(self) -> None:
+        _require(self.shapes.split(), _names(Shape))
 
     def holds(self, vertical: Vertical) -> Mask:
         return _shapes(self.shapes).take(vertical.entries["shape"])
@@ -57,6 +73,9 @@ class Spaced(Condition):
     """At least a blank, a cell border, a line break or a paragraph break stands before it."""
 
     space: str
+
+    def __post_init__(self) -> None:
+        _require([self.space], _names(Space))
 
     def holds(self, vertical: Vertical) -> Mask:
         return vertical.words.spaces >= Space[self.space.upper()]
@@ -75,6 +94,9 @@ class Longer(Condition):
 class Tagged(Condition):
     label: str
     confidence: float = 0.5
+
+    def __post_init__(self) -> None:
+        _require([self.label], LABELS)
 
     def holds(self, vertical: Vertical) -> Mask:
         return vertical.likelihood(self.label) >= self.confidence
@@ -98,6 +120,10 @@ class Listed(Condition):
     lexicon: str
     standing: str = "rare"
 
+    def __post_init__(self) -> None:
+        _require([self.lexicon], NAME_LEXICONS)
+        _require([self.standing], _names(Standing))
+
     def holds(self, vertical: Vertical) -> Mask:
         entries, column = vertical.entries, NAME_LEXICONS.index(self.lexicon)
         best: Indexes = np.maximum(entries["listed"][:, column], entries["listed_base"][:, column])
@@ -106,6 +132,9 @@ class Listed(Condition):
 
 class Keyword(Condition):
     classes: str
+
+    def __post_init__(self) -> None:
+        _require(self.classes.split(), keyword_classes())
 
     def holds(self, vertical: Vertical) -> Mask:
         keywords: Flags = vertical.entries["keywords"]
@@ -195,6 +224,9 @@ class Sharing(Condition):
     unit: str
     condition: Condition
 
+    def __post_init__(self) -> None:
+        _require([self.unit], UNIT_STARTS)
+
     def holds(self, vertical: Vertical) -> Mask:
         marked = vertical.where(self.condition)
         if not marked.any():
@@ -212,6 +244,9 @@ class Under(Condition):
     """In a table's column whose header has a keyword of these classes."""
 
     classes: str
+
+    def __post_init__(self) -> None:
+        _require(self.classes.split(), keyword_classes())
 
     def holds(self, vertical: Vertical) -> Mask:
         columns = vertical.columns

@@ -2,13 +2,11 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import filterfalse
 from operator import attrgetter
 from typing import Generic
 
 from matchers.declarations import MATCHERS
 from matchers.declarations.names import SURE_NAME
-from matchers.declarations.ties import TIES
 from matchers.engine import Matcher
 from matchers.entities import Entity, Matched, Whose, match_all
 from matchers.language import LanguageVotes
@@ -35,58 +33,64 @@ class Reading(Generic[AnyPassage]):
 class Detector:
     tagger: Tagger
     matchers: Sequence[Matcher] = MATCHERS
-    is_allowed: Callable[[Entity], bool] | None = None  # such entities are not reported
+    is_allowed: Callable[[Entity], bool] = lambda _: False  # such entities are not reported
     without: Collection[str] = ()
 
     def read(self, passages: Iterable[AnyPassage]) -> Iterator[Reading[AnyPassage]]:
         """Read one text, a window at a time."""
-        roster, votes, reached = Roster(), LanguageVotes(), 0
-        for window in cut_windows(passages):
-            vertical = build_vertical(
-                window.text, self.tagger, roster, list(window.tables()), self.without
-            )
+        votes, reached = LanguageVotes(), 0
+        for window, vertical, matched in self.match(passages):
             votes.add(vertical)
-            roster.learn(vertical.words.keys_of(vertical.where(SURE_NAME)))
             own = range(max(window.offset, reached), window.end)
-            matched = list(match_all(self.matchers, vertical))
             entities = [
-                e for e in self._entities(vertical, matched, window.origin) if e.start in own
+                entity
+                for entity in _entities(vertical, matched, window.origin)
+                if entity.start in own and not self.is_allowed(entity)
             ]
             reached = entities[-1].end if entities else reached
             yield Reading(window, vertical, matched, entities, votes.winner())
 
-    def _entities(self, vertical: Vertical, matched: list[Matched], origin: int) -> list[Entity]:
-        names = [each.spans for each in matched if each.matcher.label == "PERSON"]
-        people = identify_people(names, vertical)
-        entities: Iterable[Entity] = (
-            entity for each in matched for entity in _describe(each, people, origin)
-        )
-        if self.is_allowed:
-            entities = filterfalse(self.is_allowed, entities)
-        return sorted(entities, key=attrgetter("start"))
+    def match(
+        self, passages: Iterable[AnyPassage]
+    ) -> Iterator[tuple[Window[AnyPassage], Vertical, list[Matched]]]:
+        """The first half of reading: what each matcher finds, not yet tied to anyone."""
+        roster = Roster()
+        for window in cut_windows(passages):
+            vertical = build_vertical(
+                window.text, self.tagger, roster, list(window.tables()), self.without
+            )
+            roster.learn(vertical.words.keys_of(vertical.where(SURE_NAME)))
+            yield window, vertical, list(match_all(self.matchers, vertical))
+
+
+def _entities(vertical: Vertical, matched: list[Matched], origin: int) -> list[Entity]:
+    names = [each.spans for each in matched if each.matcher.label == "PERSON"]
+    people = identify_people(names, vertical)
+    entities = (entity for each in matched for entity in _describe(each, people, origin))
+    return sorted(entities, key=attrgetter("start"))
 
 
 def _describe(matched: Matched, people: People, origin: int) -> Iterator[Entity]:
-    spans, label = matched.spans, matched.matcher.label
-    words = spans.vertical.words
+    matcher, spans, words = matched.matcher, matched.spans, matched.spans.vertical.words
     for start, end, kind, confidence, tied, person in zip(
         words.starts[spans.firsts].tolist(),
         words.ends[spans.lasts].tolist(),
-        matched.kinds(),
+        matched.kinds,
         matched.confidences(),
-        tie(spans, TIES.get(label, ())),
+        tie(matched),
         people.nearest(spans),
         strict=True,
     ):
-        personal = tied.whose in (Whose.WORK, Whose.PRIVATE)
-        yield Entity(
-            origin + start,
-            origin + end,
-            label,
-            kind,
-            words.text[start:end],
-            confidence,
-            tied.whose,
-            tied.cue,
-            person if personal else "",
-        )
+        is_personal = tied.whose in (Whose.WORK, Whose.PRIVATE)
+        if is_personal or not matcher.only_of_a_person:
+            yield Entity(
+                start=origin + start,
+                end=origin + end,
+                label=matcher.label,
+                kind=kind,
+                text=words.text[start:end],
+                confidence=confidence,
+                whose=tied.whose,
+                cue=tied.cue,
+                person=person if is_personal else "",
+            )

@@ -35,6 +35,7 @@ class Matcher:
     split: Condition = NEVER  # the words that are never joined to the word before them
     valid: Check = ANYTHING  # what the whole must contain or stand near
     finer_kinds: tuple[tuple[str, Check], ...] = ()  # the first that holds replaces `kind`
+    only_of_a_person: bool = False  # it is dropped if it turns out to be tied to none
 
 
 def match(matcher: Matcher, vertical: Vertical, taken: Mask) -> Spans:

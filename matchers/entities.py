@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from matchers.checks import Spans
+from matchers.checks import Check, Spans
 from matchers.conditions import Tagged
 from matchers.engine import Matcher, match
 from matchers.vertical import Vertical
@@ -23,6 +23,13 @@ class Whose(StrEnum):
     ORGANISATION = "organisation"
     WORK = "work"  # a person's, in a public or working role
     PRIVATE = "private"  # a person's own
+
+
+@dataclass(frozen=True)
+class Tie:
+    whose: Whose
+    cue: str  # why, as a clause
+    check: Check
 
 
 class Entity(NamedTuple):
@@ -45,6 +52,7 @@ class Matched:
     matcher: Matcher
     spans: Spans
 
+    @cached_property
     def kinds(self) -> list[str]:
         kinds = np.full(len(self.spans), self.matcher.kind, object)
         for kind, check in reversed(self.matcher.finer_kinds):

@@ -65,7 +65,7 @@ def describe(words: Sequence[str]) -> Entries:
     keys = fold_all(words)
     entries = np.zeros(len(words), ENTRY)
     entries["shape"] = [shape_of(word) for word in words]
-    entries["keywords_by_language"] = keyword_flags(keys)
+    entries["keywords_by_language"] = keyword_flags(words)
     entries["frequencies"] = shipped("frequencies").look_up(keys)
     entries["frequency"] = entries["frequencies"].max(axis=1)
     entries["opens_keyword"] = list(map(shipped("keywords").continues, keys))

@@ -19,7 +19,13 @@ from scanner.settings import Detection, Settings
 # Of our own files, those that can change what is found.
 READING_CODE = {
     "extractors": ["*.py"],
-    "matchers": ["*.py", "declarations/**/*.py", "declarations/**/*.toml", "tagger/*.py"],
+    "matchers": [
+        "*.py",
+        "declarations/**/*.py",
+        "declarations/**/*.toml",
+        "declarations/*.json",
+        "tagger/*.py",
+    ],
     "dbs": ["lexicons/*.py", "lexicons/tries/*", "lexicons/languages/*/inflection.tsv"],
     "scanner": ["facts.py", "knowledge.py", "locations.py", "reading.py", "values.py"],
 }

@@ -56,9 +56,9 @@ def own_matchers(settings: Detection) -> Iterator[Matcher]:
             yield by_pattern(listed.label, name, markers[name], valid=valid)
 
 
-def allow_list(allowed: Allowed) -> Callable[[Entity], bool] | None:
+def allow_list(allowed: Allowed) -> Callable[[Entity], bool]:
     if allowed == Allowed():
-        return None
+        return lambda _: False
     with _blaming("allow"):
         entries = _entries(allowed) if allowed.words or allowed.file else []
         values = {form for entry in entries for form in canonical_forms(entry)}

@@ -9,14 +9,16 @@ word's own key starts with, the latter spelt backwards.
 
 import json
 import tomllib
+import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 
-from dbs.lexicons.folding import phrase_key
+from dbs.lexicons.folding import fold, fold_all, phrase_key
 from dbs.lexicons.language import LANGUAGES
 from dbs.lexicons.lexicon import TRIES_FOLDER, Lexicon, shipped
 
@@ -26,20 +28,20 @@ STEM, ENDING = "\x01", "\x02"
 
 
 def keyword_bit(name: str) -> int:
-    if name not in keyword_classes():
-        raise ValueError(f"no keyword class {name!r}; there are {', '.join(keyword_classes())}")
     return 1 << keyword_classes().index(name)
 
 
-def keyword_flags(folded: Sequence[str]) -> NDArray[np.uint64]:
+def keyword_flags(words: Sequence[str]) -> NDArray[np.uint64]:
     """The classes of single words, by word and language.
+
+    Diacritics may be left out, but not added: the Swedish "får" is not the keyword "far".
 
     >>> bool(keyword_flags(["kerkstraat"])[0, 0] & keyword_bit("street"))
     True
     """
     keywords = shipped("keywords")
-    flags, prefixes = keywords.look_up(folded), keywords.trie.prefixes
-    for row, word in enumerate(folded):
+    flags, prefixes = keywords.look_up(list(map(_lowered, words))), keywords.trie.prefixes
+    for row, word in enumerate(fold_all(words)):
         for key in prefixes(STEM + word) + prefixes(ENDING + word[::-1]):
             flags[row] |= keywords.value(key)
     return flags
@@ -54,18 +56,24 @@ def compile_keywords() -> tuple[list[str], Lexicon]:
     flags: dict[str, NDArray[np.uint64]] = defaultdict(lambda: np.zeros(len(LANGUAGES), np.uint64))
     for own, listed in enumerate(lists):
         for name, entries in listed.items():
-            for key in map(_key, entries):
-                holds = shipped("frequencies").value(key) < EVERYDAY_FREQUENCY
+            for key in chain.from_iterable(map(_keys, entries)):
+                holds = shipped("frequencies").value(fold(key)) < EVERYDAY_FREQUENCY
                 holds[own] = True
                 flags[key][holds] |= np.uint64(1 << classes.index(name))
     return classes, Lexicon.build(flags, np.uint64)
 
 
-def _key(entry: str) -> str:
+def _keys(entry: str) -> set[str]:
     key = phrase_key(entry.strip("*"))
     if entry.endswith("*"):
-        return STEM + key
-    return ENDING + key[::-1] if entry.startswith("*") else key
+        return {STEM + key}
+    if entry.startswith("*"):
+        return {ENDING + key[::-1]}
+    return {key} if " " in key else {key, _lowered(entry)}
+
+
+def _lowered(word: str) -> str:
+    return unicodedata.normalize("NFKC", word).casefold().replace("\N{SOFT HYPHEN}", "")
 
 
 @cache

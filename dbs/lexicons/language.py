@@ -10,7 +10,7 @@ LANGUAGES_FOLDER = Path(__file__).with_name("languages")
 @dataclass(frozen=True)
 class Language:
     code: str
-    countries: tuple[str, ...]  # whose phone numbers and towns its documents hold
+    countries: tuple[str, ...]  # whose towns its documents name
     locales: tuple[str, ...]  # Faker's, for names and towns
     inflects_whole_names: bool  # or only their last word
 

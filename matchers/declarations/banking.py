@@ -5,7 +5,7 @@ import re
 from stdnum import iban, luhn
 from stdnum.cz import bankaccount as czech_account
 
-from matchers.conditions import After, Keyword, MostOfColumn, Opens, Under
+from matchers.conditions import After, Before, Is, Keyword, MostOfColumn, Opens, Under
 from matchers.declarations.shorthand import (
     ANNOUNCED_AS_OTHER,
     IN_UNNAMED_COLUMN,
@@ -55,6 +55,7 @@ GROUPED_CARD = Pattern(
     lambda value: "\t" not in value and is_card_number(value),
 )
 CARD_DIGITS = Pattern("card_digits", r"\b[2-6]\d{12,18}\b", is_card_number)
+EXPIRY = Pattern("expiry", r"(?:^|[^/\d])((?:0[1-9]|1[0-2]) ?/ ?(?:20)?[2-4]\d)(?:[^/\d]|$)")
 CZECH_ACCOUNT = Pattern(
     "cz_account",
     r"\b(?:\d{1,6}-)?\d{5,10} ?/ ?\d{4}\b",
@@ -70,7 +71,8 @@ MATCHERS = (
         "",
         CARD_DIGITS,
         Under("card")
-        | After(Keyword("card"), 10, Keyword("reference"))
+        | After(Keyword("card"), 12, Keyword("reference"))
+        | ~ANNOUNCED_AS_OTHER & Before(Is("/"), 9) & Before(Opens(EXPIRY), 8)
         | IN_UNNAMED_COLUMN & MostOfColumn(Opens(CARD_DIGITS), 0.7),
     ),
     by_pattern("BANK_ACCOUNT", "cz_account", CZECH_ACCOUNT, ~announced("reference", within=3)),

@@ -1,7 +1,7 @@
 """Other keys to a person, such as employee and patient numbers, and any number left over."""
 
 from matchers.checks import Contains, Starts
-from matchers.conditions import After, Is, Keyword, Longer, Shaped, Tagged, Under
+from matchers.conditions import After, Frequent, Is, Keyword, Longer, Shaped, Tagged, Under
 from matchers.declarations.shorthand import (
     ATTACHED,
     HAS_DIGITS,
@@ -20,7 +20,7 @@ JOINER = Is("- / . _") & ATTACHED
 ANNOUNCED_CODE = Matcher(
     label="CODE",
     pivot=announced("person_code", within=4) & LONG_NUMBER
-    | LABELLED_WORD & ~SIGN & Tagged("CODE", 0.05),
+    | LABELLED_WORD & ~SIGN & (Tagged("CODE", 0.05) | Shaped("lower") & ~Frequent()),
     grow=~SIGN & ~Keyword("person_code"),
     tolerance=1,
     split=~(ATTACHED & (JOINER | ~SIGN & After(JOINER)))
@@ -41,5 +41,3 @@ NUMBER = Matcher(
     direction=Direction.FORWARDS,
     most=1,
 )
-
-MATCHERS = (ANNOUNCED_CODE, TAGGED_CODE)

@@ -6,14 +6,13 @@ from functools import lru_cache
 
 import phonenumbers
 
-from dbs.lexicons import LANGUAGES
 from matchers.checks import Ends, Starts
 from matchers.conditions import After, Before, Is, Keyword, Under
 from matchers.declarations.shorthand import ANNOUNCED_AS_OTHER, announced, by_pattern
 from matchers.pattern import Pattern
 
-COUNTRIES = [country for language in LANGUAGES for country in language.countries]
 PHONE_DIGITS = range(7, 16)
+TRUNK_DIGITS = range(9, 12)  # with the leading zero
 DATE_LIKE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[./-] ?\d\d?[./-] ?(19|20)\d\d\b")
 
 
@@ -29,26 +28,18 @@ def is_ip_address(value: str) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def is_phone_number(value: str, strictly: bool = True) -> bool:
-    """Whether it is a number in use, or not `strictly` one of the right length.
+def is_international_number(value: str) -> bool:
+    """Whether it has a country's prefix, and the length of that country's numbers.
 
-    >>> is_phone_number("06-12345678"), is_phone_number("00-12")
+    >>> is_international_number("+31 (0)6 1234 5678"), is_international_number("+31 1234")
     (True, False)
     """
-    if not could_be_dialled(value):
-        return False
-    test = phonenumbers.is_valid_number if strictly else phonenumbers.is_possible_number
-    for country in COUNTRIES[:1] if value.startswith("+") else COUNTRIES:
-        try:
-            if test(phonenumbers.parse(value, country)):
-                return True
-        except phonenumbers.NumberParseException:
-            continue
-    return False
+    number = re.sub(r"^\(?(\+|00)", "+", value)
+    return could_be_dialled(value) and phonenumbers.is_possible_number_string(number, "ZZ")
 
 
-def could_be_dialled(value: str) -> bool:
-    return sum(map(str.isdigit, value)) in PHONE_DIGITS and not DATE_LIKE.match(value)
+def could_be_dialled(value: str, digits: range = PHONE_DIGITS) -> bool:
+    return sum(map(str.isdigit, value)) in digits and not DATE_LIKE.match(value)
 
 
 MAILBOX, DOMAIN = r"\b[A-Za-z0-9][\w.%+'-]{0,63}", r"(?:[A-Za-z0-9-]{1,63}\.){1,6}"
@@ -71,9 +62,7 @@ GROUPS = r"(?:(?: ?[./-] ?| )?(?:\(\d{1,4}\)|\d{1,12})){1,7}"
 INTERNATIONAL_PHONE = Pattern(
     "international_phone",
     rf"(?:\(\+\d{{1,3}}\)|\+ ?[1-9]\d{{0,2}}|\b00[1-9]\d{{1,2}} ){GROUPS}\b",
-    lambda value: is_phone_number(
-        value.lstrip("(").replace("00", "+", value.startswith("00")), False
-    ),
+    is_international_number,
     greedy=True,
 )
 DIALLED_DIGITS = Pattern(
@@ -83,11 +72,11 @@ DIALLED_DIGITS = Pattern(
 WRITTEN_AS_PHONE = Pattern(
     "written_as_phone",
     r"(?:\(0\d{1,4}\) ?|\b0[1-9]\d{0,3}(?: ?- ?| |/))\d{2,8}(?:[ .]\d{2,4}){0,3}\b"
-    r"|\b0(?:6\d{8}|7\d{8,9})\b"
-    r"|\b[2-7]\d\d \d{3} \d{3}\b",
-    is_phone_number,
+    r"|\b0(?:6\d{8}|7\d{8,9})\b",
+    lambda value: could_be_dialled(value, TRUNK_DIGITS),
     greedy=True,
 )
+CZECH_PHONE = Pattern("czech_phone", r"\b[2-7]\d\d \d{3} \d{3}\b")
 AMERICAN_PHONE = Pattern(
     "american_phone", r"(?:\b1[ .-])?(?:\([2-9]\d\d\) ?|\b[2-9]\d\d[.-])[2-9]\d\d[ .-]\d{4}\b"
 )
@@ -100,4 +89,5 @@ MATCHERS = (
     by_pattern("PHONE", "", DIALLED_DIGITS, announced("phone", within=5)),
     by_pattern("PHONE", "", AMERICAN_PHONE, ~ANNOUNCED_AS_OTHER),
     by_pattern("PHONE", "", WRITTEN_AS_PHONE, ~ANNOUNCED_AS_OTHER, NOT_AN_AMOUNT),
+    by_pattern("PHONE", "", CZECH_PHONE, ~ANNOUNCED_AS_OTHER, NOT_AN_AMOUNT),
 )

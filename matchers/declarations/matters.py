@@ -8,16 +8,25 @@ from matchers.conditions import Begins, Keyword, Longer, Tagged, Under
 from matchers.declarations.shorthand import NEW_CELL, NEW_PARAGRAPH, SIGN
 from matchers.engine import Direction, Matcher
 
-SPECIAL_CATEGORIES = ("religion", "ethnicity", "union", "politics", "sex_life", "conviction")
+SPECIAL_CATEGORIES = (
+    "health",
+    "religion",
+    "ethnicity",
+    "union",
+    "politics",
+    "sex_life",
+    "conviction",
+)
 PERSONNEL_MATTERS = ("pay", "appraisal", "discipline", "dismissal", "debt")
 
 MEDICAL_WORD = Keyword("health")
 HEALTH = Matcher(
     label="HEALTH",
-    pivot=~SIGN & (MEDICAL_WORD | Tagged("HEALTH", 0.8) | Under("health")),
-    grow=~SIGN & (MEDICAL_WORD | Tagged("HEALTH", 0.35) | Under("health")),
+    pivot=~SIGN & (Tagged("HEALTH") | MEDICAL_WORD & Tagged("HEALTH", 0.1) | Under("health")),
+    grow=~SIGN & (Tagged("HEALTH", 0.35) | MEDICAL_WORD & Tagged("HEALTH", 0.1) | Under("health")),
     split=Begins() & Tagged("HEALTH") | NEW_CELL | NEW_PARAGRAPH,
     valid=Contains(Longer(2)),
+    only_of_a_person=True,
 )
 MATTERS = tuple(
     Matcher(
@@ -27,6 +36,7 @@ MATTERS = tuple(
         grow=Keyword(kind) | Under(kind),
         direction=Direction.FORWARDS,
         split=NEW_CELL,
+        only_of_a_person=True,
     )
     for kind in (*SPECIAL_CATEGORIES, *PERSONNEL_MATTERS)
 )

@@ -49,7 +49,15 @@ NAME_AGAIN = (
 IN_NAME_COLUMN = Under("name") & CAPITALISED
 AFTER_HONORIFIC = CAPITALISED & After(Keyword("honorific"), 2, ~Is(".")) & Tagged("PERSON", 0.05)
 STOP_OF_INITIAL = Is(".") & After(Shaped("initial"))
-NAME = (Tagged("PERSON") | NAME_AGAIN | IN_NAME_COLUMN | AFTER_HONORIFIC) & NAME_WORD
+GIVEN_THEN_SURNAME = (
+    Shaped("capitalised")
+    & Listed("given_names", "common")
+    & ~Frequent(5)
+    & ~SOMETHING_ELSE
+    & Before(Shaped("capitalised") & Listed("surnames", "common") & ~Frequent(4.5) & ~NEW_LINE)
+)
+LISTED_PAIR = GIVEN_THEN_SURNAME | After(GIVEN_THEN_SURNAME)
+NAME = (Tagged("PERSON") | LISTED_PAIR | NAME_AGAIN | IN_NAME_COLUMN | AFTER_HONORIFIC) & NAME_WORD
 
 SURE_NAME = Tagged("PERSON", 0.85) & CAPITALISED & Longer(2) & NAME_WORD & ~Keyword("particle")
 
@@ -92,9 +100,11 @@ DEGREE = Matcher(
     direction=Direction.FORWARDS,
     split=~ATTACHED,
 )
+# The Dutch "zijn" is "his" only before a noun, and "are" or "to be" far more often.
+HIS = Keyword("his") & Before(Keyword("gender health pay job home")) & After(Tagged("PERSON"), 60)
 GENDER = Matcher(
     label="GENDER",
-    pivot=Keyword("honorific gender") | Keyword("his") & Tagged("PERSON", 2),
+    pivot=Keyword("honorific gender") & ~Keyword("particle") | HIS,
     grow=Keyword("honorific gender"),
     most=1,
 )

@@ -36,7 +36,9 @@ STREET = Keyword("street")
 TOWN = Listed("places") & CAPITALISED
 NUMBERED_STREET = STREET & CAPITALISED & Longer(6) & Before(HAS_DIGITS & ~Longer(4) & ~NEW_LINE)
 IN_ADDRESS_COLUMN = Under("address home street") & ~Under("phone")
-LIKELY = Tagged("ADDRESS", 0.3) | Tagged("ADDRESS", 0.05) & (TOWN | STREET | Inside(POSTCODE))
+LIKELY = Tagged("ADDRESS", 0.35) | Tagged("ADDRESS", 0.05) & ~Tagged("PERSON") & (
+    TOWN | STREET | Inside(POSTCODE)
+)
 
 ADDRESS = Matcher(
     label="ADDRESS",
@@ -57,6 +59,7 @@ ADDRESS = Matcher(
         Contains(Tagged("ADDRESS", 0.2) & (TOWN | Inside(POSTCODE)) | STREET | IN_ADDRESS_COLUMN)
         | Starts(After(Keyword("address home seat"), 6))
         | Ends(Before(TOWN, 3))
+        | Starts(After(Tagged("PERSON"), 8)) & Contains(Tagged("ADDRESS", 0.9), 2)
     ),
 )
 

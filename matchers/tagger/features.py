@@ -7,7 +7,7 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from dbs.lexicons import Standing, fold_all
+from dbs.lexicons import Standing, fold_all, keyword_bit
 from matchers.characters import code_points, skeleton
 from matchers.lexical import NAME_LEXICONS, Entries, Shape
 
@@ -20,7 +20,12 @@ WORD_BUCKETS = 2**15
 EVERYDAY_FREQUENCY = 38
 FREQUENCY_STEPS = (1, 25, 30, 35, 40, 45, 50, 60)
 STANDINGS = (Standing.RARE, Standing.COMMON)
-LISTING_FEATURES = 2 * len(NAME_LEXICONS) * len(STANDINGS)
+KEYWORD_CLASSES = (
+    "job", "health", "title", "honorific", "month", "legal_form", "organisation", "care_unit",
+    "street", "gender", "private_role", "work_role", "name", "name_label", "greeting", "address",
+    "person_code", "reference", "currency",
+)  # fmt: skip
+LISTING_FEATURES = 2 * len(NAME_LEXICONS) * len(STANDINGS) + len(KEYWORD_CLASSES)
 LEXICAL_FEATURES = LISTING_FEATURES + len(FREQUENCY_STEPS) + len(Shape)
 
 
@@ -28,8 +33,10 @@ def word_features(words: Sequence[str], entries: Entries) -> dict[str, NDArray[A
     """The encoder's inputs, by name, with a row for each word."""
     frequency = entries["frequency"]
     standings = np.hstack([entries["listed"], entries["listed_base"]])
+    keywords = np.bitwise_or.reduce(entries["keywords_by_language"], axis=1, keepdims=True)
     lexical = [
         *(standings >= standing for standing in STANDINGS),
+        keywords & np.array(list(map(keyword_bit, KEYWORD_CLASSES)), np.uint64) > 0,
         frequency[:, None] >= FREQUENCY_STEPS,
         entries["shape"][:, None] == np.arange(len(Shape)),
     ]

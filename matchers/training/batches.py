@@ -22,7 +22,14 @@ STRIP_LENGTHS = (12, 32, 48, 64, 64, 96)
 BUCKET_DROPOUT = 0.2
 LISTING_DROPOUT = 0.1
 # An unmarked word may have a label that its corpus does not annotate, but is likelier to have none.
-UNANNOTATED_ODDS = 0.8
+UNANNOTATED_ODDS = {
+    "ADDRESS": 0.8,
+    "DATE": 0.8,
+    "TIME": 0.8,
+    "CODE": 0.6,
+    "JOB_TITLE": 0.6,
+    "HEALTH": 0.4,
+}
 
 
 @dataclass(frozen=True)
@@ -75,7 +82,7 @@ def allowed_tags(annotated: Sequence[str]) -> Floats:
     allowed = np.eye(len(TAGS), dtype=np.float32)
     for label in set(LABELS) - set(annotated):
         tags = [TAGS.index(f"B-{label}"), TAGS.index(f"I-{label}")]
-        allowed[TAGS.index("O"), tags] = UNANNOTATED_ODDS
+        allowed[TAGS.index("O"), tags] = UNANNOTATED_ODDS[label]
         if label == "ADDRESS":  # such corpora call streets and their towns places
             allowed[np.ix_([TAGS.index("B-LOCATION"), TAGS.index("I-LOCATION")], tags)] = 1
     return allowed
@@ -97,7 +104,7 @@ def _tabulate(
 
 def _retyped(words: Words, rng: random.Random) -> Iterable[str]:
     """The words as written, or as a hurried typist or an old system would have them."""
-    (style,) = rng.choices([str, str.lower, str.upper, _without_diacritics], [86, 5, 3, 6])
+    (style,) = rng.choices([str, str.lower, str.upper, _without_diacritics], [83, 9, 3, 5])
     return map(style, words.forms)
 
 

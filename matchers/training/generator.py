@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
+from stdnum import iban
+
 from dbs.lexicons import Language, fold, sources
 from matchers.documents import Document, Span
 from matchers.training.notation import Capitals, Choice, Labelled, Repeated, Slot, Template, parse
@@ -16,7 +18,18 @@ from matchers.training.people import Person, invent_person
 GRAMMARS = Path(__file__).with_name("grammars")
 PERSON_SLOT = re.compile(r"(?P<who>(?:person|woman|man)\d*)(?:\.(?P<part>\w+))?(?::(?P<case>\w+))?")
 RANGE_SLOT = re.compile(r"(\d+)-(\d+)")
-SENTENCES_SHARE = 0.55
+SENTENCES_SHARE = 0.3
+TABLES_SHARE = 0.08
+SEPARATORS = ("\t", "\t", "\t", ";", ",", ", ", " | ", "   ", " - ")
+NAME_CELLS = (
+    "{person}", "{person}", "{person.given}\t{person.surname}", "{person.surname}\t{person.given}",
+    "{person.initials}", "{org}", "{place}",
+)  # fmt: skip
+OTHER_CELLS = (
+    "[ADDRESS:{street_line}]", "[ADDRESS:{street_line}]\t[LOCATION:{town}]", "{place}",
+    "{date}", "{date}", "{job}", "{org}", "{phone}", "{email}", "{iban}", "{0-99}", "{100-99999}",
+    "{1-999}.{00-99}", "{time}",
+)  # fmt: skip
 PATTERN_CHARACTERS = {"A": string.ascii_uppercase, "#": string.digits}
 
 
@@ -83,13 +96,25 @@ def generate(language: Language, rng: random.Random) -> Iterator[Document]:
     grammar = read_grammar(language)
     while True:
         draft = Draft(grammar, rng)
-        if rng.random() < SENTENCES_SHARE:
+        luck = rng.random()
+        if luck < TABLES_SHARE:
+            draft.write(_random_table(rng))
+        elif luck < TABLES_SHARE + SENTENCES_SHARE:
             for _ in range(rng.randint(1, 10)):
                 draft.write((Slot("sentence"), rng.choice([" ", "\n", "\n", "\n\n"])))
                 draft.people.clear()
         else:
             draft.write(rng.choice(grammar.documents)[0])
         yield Document(draft.text, tuple(draft.spans))
+
+
+def _random_table(rng: random.Random) -> Template:
+    """Rows without a header, in which only the values say what they are."""
+    separator = rng.choice(SEPARATORS)
+    cells = [rng.choice(NAME_CELLS), *rng.sample(OTHER_CELLS, rng.randint(1, 5))]
+    if rng.random() < 0.5:
+        rng.shuffle(cells)
+    return (Repeated(parse("\t".join(cells).replace("\t", separator) + "\n")),)
 
 
 def read_grammar(language: Language) -> Grammar:
@@ -131,7 +156,8 @@ def _invented_value(slot: str, language: Language, rng: random.Random) -> str:
             return f"{mailbox}@{plain_name()}.{rng.choice(['com', country.lower()])}"
         case "iban":
             groups = [f"{rng.randrange(10_000):04}" for _ in range(rng.randint(4, 5))]
-            return rng.choice([" ", ""]).join([f"{country}{rng.randint(10, 97)}", *groups])
+            check = iban.calc_check_digits("".join([country, "00", *groups]))
+            return rng.choice([" ", ""]).join([country + check, *groups])
     raise ValueError(f"the {language.code} grammar has no list {slot!r}")
 
 

@@ -31,6 +31,8 @@ class Person:
         given, middle, surname = self.given, self.middle, self.surname
         if case:
             surname = inflect(surname, self.language, self.gender, case)
+        if case == "dat" and part != "given" and rng.random() < 0.7:
+            case = "short_dat"  # Janu Novákovi, as well as Janovi Novákovi
         if case and (part == "given" or self.language.inflects_whole_names):
             given, middle = (
                 inflect(name, self.language, self.gender, case) for name in (given, middle)

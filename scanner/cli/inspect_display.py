@@ -116,9 +116,7 @@ def _entities(reading: Reading[Block]) -> list[str]:
     cells = [""] * len(reading.vertical)
     for each in reading.matched:
         pivots = reading.vertical.where(each.matcher.pivot)
-        for first, last, kind in zip(
-            each.spans.firsts, each.spans.lasts, each.kinds(), strict=True
-        ):
+        for first, last, kind in zip(each.spans.firsts, each.spans.lasts, each.kinds, strict=True):
             for word in range(first, last + 1):
                 name = f"{each.matcher.label} {kind}" if word == first else "..."
                 cells[word] = f"{'*' if pivots[word] else ' '} {name}"

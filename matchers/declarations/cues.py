@@ -1,0 +1,150 @@
+"""The cues by which an entity is judged to be a person's private matter, or not.
+
+`ownership.json` has their weights, by these names. After a change here, learn them again with
+`python -m matchers.training.ownership`.
+"""
+
+from matchers.checks import Check, Contains, Ends, Starts
+from matchers.conditions import (
+    After,
+    Before,
+    Condition,
+    Found,
+    InTable,
+    Is,
+    Keyword,
+    Shaped,
+    Sharing,
+    Tagged,
+    Under,
+)
+from matchers.declarations.parties import (
+    FIRM,
+    INDIVIDUAL,
+    NAME,
+    PERSONAL_KEY,
+    PRIVATE_PARTY,
+    WORKER,
+    near,
+)
+from matchers.declarations.shorthand import CAPITALISED, NEW_LINE, NEW_PARAGRAPH, SIGN
+
+
+def in_sentence(condition: Condition) -> Check:
+    return Starts(Sharing("sentence", condition))
+
+
+def in_row(condition: Condition) -> Check:
+    return Starts(InTable() & Sharing("line", condition))
+
+
+def on_page(condition: Condition) -> Check:
+    return Starts(near(condition))
+
+
+def around(condition: Condition) -> Check:
+    return Starts(After(condition, 30)) | Ends(Before(condition, 15))
+
+
+ADDRESS = Found("ADDRESS")
+PROSE = ~(
+    SIGN | NAME | Found("DATE PHONE EMAIL CODE TITLE GENDER NATIONAL_ID") | Keyword("address phone")
+)
+MONEY = Keyword("currency") | Is("€ $ £")
+GREETED = NAME & After(Keyword("greeting"), 5)
+IN_NAME_FIELD = NAME & (After(Keyword("name name_label"), 3) | Under("name name_label"))
+GIVEN_NAME_ALONE = NAME & ~After(NAME | Keyword("title honorific"), 2) & ~Before(NAME)
+BLANK_FIELD = Is("_ .") & After(Is("_ .")) & Before(Is("_ ."))
+
+# These can be given as the reason, and complete a sentence such as "Home address at line 4: …".
+TELLING_CUES: dict[str, Check] = {
+    "the text calls it private": Starts(Under("home") | After(Keyword("home"), 7, ADDRESS)),
+    "it is in a person's row": in_row(NAME | PERSONAL_KEY),
+    "it stands under a person's name": Starts(After(INDIVIDUAL, 14, PROSE)),
+    "it directly follows a name": Starts(After(NAME, 4)),
+    "a name follows it": Ends(Before(INDIVIDUAL, 7, FIRM | NEW_PARAGRAPH)),
+    "it follows a private party": Starts(After(PRIVATE_PARTY | PERSONAL_KEY, 25, FIRM)),
+    "a person is the last party named": Starts(After(INDIVIDUAL, 60, FIRM | WORKER)),
+    "it is said of a named person": in_sentence(INDIVIDUAL),
+    "it is said of someone by their given name": in_sentence(GIVEN_NAME_ALONE),
+    "the writer says it of themselves": in_sentence(Keyword("speaker")),
+    "it is said of him or her": in_sentence(Keyword("gender his honorific")),
+    "it is said to a named person": in_sentence(Keyword("addressee")) & on_page(GREETED),
+    "it is called someone's own": Starts(After(Keyword("speaker addressee gender his"), 4)),
+    "a person is named just before": Starts(After(INDIVIDUAL, 25)),
+    "it is in a private party's record": on_page(PRIVATE_PARTY),
+    "it is in a record with a personal number or birth date": on_page(PERSONAL_KEY),
+    "it is in a form filled in with a name": on_page(IN_NAME_FIELD),
+    "it is in a letter to a named person": on_page(GREETED),
+}
+OTHER_CUES: dict[str, Check] = {
+    # Firms and work
+    "called a firm's": Starts(Under("seat") | After(Keyword("seat"), 7, ADDRESS)),
+    "in a firm's row": in_row(FIRM),
+    "directly after a firm": Starts(After(FIRM, 4, NAME)),
+    "under a firm and a name": Starts(After(FIRM, 14, PROSE | NEW_PARAGRAPH)),
+    "a firm is the last party named": Starts(After(FIRM, 60, NAME)),
+    "before a firm": Ends(Before(FIRM, 7, NAME | NEW_PARAGRAPH)),
+    "beside a company number": Ends(Before(Found("COMPANY_ID"), 12, NAME))
+    | Starts(After(Found("COMPANY_ID"), 12, NAME)),
+    "after someone at work": Starts(After(WORKER, 20, INDIVIDUAL)),
+    "after a word of attention": Starts(After(Keyword("attention"), 15)),
+    "in a signature": Starts(After(Keyword("closing"), 30)),
+    "before contact details": Ends(Before(Found("PHONE EMAIL"), 6)),
+    "before a web address": Ends(
+        Before(Found("URL") | Found("EMAIL") & Keyword("shared_mailbox"), 20, NAME)
+    ),
+    # The entity itself
+    "in a table": Starts(InTable()),
+    "at the start of a line": Starts(NEW_LINE),
+    "capitalised": Starts(CAPITALISED),
+    "several words": Contains(~SIGN, 2),
+    "a field's label": Ends(Before(Is(":"), 2)),
+    "a field's value": Starts(After(Is(":"), 3)),
+    "after an address word": Starts(After(Keyword("address"), 5) | Under("address")),
+    "after a party's role": Starts(After(Keyword("private_role"), 10)),
+    "before a number": Ends(Before(Shaped("digits") & ~Found("DATE"), 6)),
+    "before a blank field": Ends(Before(BLANK_FIELD | Is("☐"), 10)),
+    "a medical word": Contains(Keyword("health")),
+    "perhaps tagged as health": Contains(Tagged("HEALTH", 0.1)),
+    "tagged as health": Contains(Tagged("HEALTH")),
+    "surely tagged as health": Contains(Tagged("HEALTH", 0.95)),
+    # Its sentence
+    "sentence: general": in_sentence(Keyword("general")),
+    "sentence: a question": in_sentence(Is("?")),
+    "sentence: someone at work": in_sentence(WORKER),
+    "sentence: a private party": in_sentence(PRIVATE_PARTY),
+    "sentence: a party's role": in_sentence(Keyword("private_role")),
+    "sentence: a firm": in_sentence(FIRM),
+    "sentence: the reader": in_sentence(Keyword("addressee")),
+    "sentence: a date": in_sentence(Found("DATE")),
+    "sentence: a time": in_sentence(Found("TIME")),
+    "sentence: money": in_sentence(MONEY),
+    "sentence: a percentage": in_sentence(Is("%")),
+    "sentence: a quotation": in_sentence(Is('" „ “ ”')),
+    # The lines around it
+    "around: a name": around(NAME),
+    "around: general": around(Keyword("general")),
+    "around: him or her": around(Keyword("gender")),
+    "around: the writer": around(Keyword("speaker")),
+    "around: pay": around(Keyword("pay")),
+    "around: a reference": around(Keyword("reference")),
+    "around: tagged health": around(Tagged("HEALTH", 0.8)),
+    "around: a personnel matter": around(Keyword("appraisal discipline dismissal debt")),
+    # Its page
+    "page: an individual": on_page(INDIVIDUAL),
+    "page: a given name alone": on_page(GIVEN_NAME_ALONE),
+    "page: someone at work": on_page(WORKER),
+    "page: an honorific": on_page(Keyword("honorific")),
+    "page: a party's role": on_page(Keyword("private_role")),
+    "page: a key to a person": on_page(Found("CODE")),
+    "page: a company number": on_page(Found("COMPANY_ID") | Keyword("company_id")),
+    "page: a firm": on_page(FIRM),
+    "page: the reader": on_page(Keyword("addressee")),
+    "page: the writer": on_page(Keyword("speaker")),
+    "page: general": on_page(Keyword("general")),
+    "page: blank fields": on_page(BLANK_FIELD),
+    "page: a home": on_page(Keyword("home")),
+    "page: a web address": on_page(Found("URL")),
+}
+CUES = TELLING_CUES | OTHER_CUES

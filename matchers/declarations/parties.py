@@ -1,0 +1,35 @@
+"""Who stands around an entity: firms, people at work, and people as private parties."""
+
+from matchers.conditions import After, Before, Condition, Found, Keyword, Under
+from matchers.declarations.dates import OF_BIRTH
+from matchers.declarations.shorthand import NEW_PARAGRAPH, SIGN
+
+PAGE = 200  # words
+
+
+def near(condition: Condition, within: int = PAGE) -> Condition:
+    return After(condition, within) | Before(condition, within)
+
+
+NAME = Found("PERSON")
+FIRM = Found("ORG COMPANY_ID")
+WORK_ROLE = Keyword("work_role attention") | Found("JOB_TITLE")
+PERSONAL_KEY = (
+    Found("NATIONAL_ID")
+    | Found("DATE") & OF_BIRTH
+    | Found("CODE") & After(Keyword("patient_number employee_number"), 4)
+)
+BETWEEN = ~(NAME | SIGN | Keyword("title honorific name name_label")) | NEW_PARAGRAPH
+
+PRIVATE_PARTY = NAME & (
+    After(Keyword("private_role"), 8, BETWEEN & ~NEW_PARAGRAPH)
+    | Under("private_role")
+    | Before(PERSONAL_KEY, 12, NEW_PARAGRAPH)
+)
+WORKER = (
+    NAME
+    & ~PRIVATE_PARTY
+    & (After(WORK_ROLE | FIRM, 8, BETWEEN) | Before(WORK_ROLE | FIRM, 8, BETWEEN))
+)
+INDIVIDUAL = NAME & ~WORKER
+IDENTIFIABLE = near(NAME | Found("NATIONAL_ID") | Found("CODE") & PERSONAL_KEY, 3 * PAGE)

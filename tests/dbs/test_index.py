@@ -1,0 +1,57 @@
+import sqlite3
+from contextlib import closing
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+
+from dbs.index.database import open_index, run_query
+from dbs.index.records import IndexUnusableError, QueryError
+from dbs.index.tables import metadata
+
+
+@pytest.fixture
+def index(tmp_path):
+    with open_index(tmp_path / "an index #1%.db", create=True):
+        return tmp_path / "an index #1%.db"
+
+
+def test_the_migrations_make_the_tables_that_the_code_uses(index):
+    with open_index(index) as engine, engine.connect() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+
+
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "DELETE FROM _files",
+        "DROP VIEW flagged",
+        "PRAGMA user_version = 3",
+        "ATTACH '{folder}/other.db' AS other",
+        "VACUUM INTO '{folder}/other.db'",
+        "SELECT 1; DELETE FROM _files",
+    ],
+)
+def test_a_query_writes_nothing_anywhere(index, sql):
+    before = index.read_bytes()
+    with pytest.raises(QueryError), run_query(index, sql.format(folder=index.parent)):
+        pass
+    assert index.read_bytes() == before
+    assert not (index.parent / "other.db").exists()
+
+
+def test_someone_elses_database_is_refused_and_left_alone(tmp_path):
+    path = tmp_path / "theirs.db"
+    with closing(sqlite3.connect(path)) as theirs:
+        theirs.execute("CREATE TABLE orders (id)")
+    before = path.read_bytes()
+    with pytest.raises(IndexUnusableError, match="not a Drivesift index"), open_index(path, True):
+        pass
+    assert path.read_bytes() == before
+
+
+def test_an_index_from_a_later_version_is_refused(index):
+    with closing(sqlite3.connect(index)) as connection, connection:
+        connection.execute("UPDATE alembic_version SET version_num = '9999'")
+    with pytest.raises(IndexUnusableError, match="newer"), open_index(index):
+        pass

@@ -1,0 +1,60 @@
+import pytest
+
+from matchers import checks, conditions
+from matchers.conditions import After, Before, Inside, Is, Keyword, Listed, Sharing, Under
+from matchers.declarations import MATCHERS
+from matchers.marks import Marker
+from matchers.notation import parse
+from matchers.word_list import WordList
+from tests.matchers.verticals import words_where
+
+
+def test_after_and_before_reach_so_far_and_stop_at_unless():
+    assert words_where(After(Is("k"), 2), "a k b c d") == ["b", "c"]
+    assert words_where(Before(Is("k"), 2), "a b c k d") == ["b", "c"]
+    assert words_where(After(Is("k"), 9, Is("c")), "k b c d") == ["b", "c"]
+
+
+def test_a_sentence_does_not_end_at_a_title_or_a_wrapped_line():
+    text = "First one. Then Dr. Who went\nhome today. Last"
+    assert words_where(Sharing("sentence", Is("who")) & Is("first then home last"), text) == [
+        "Then",
+        "home",
+    ]
+
+
+@pytest.mark.parametrize("name", ["Dvořák", "DVORAK", "dvořákovi", "Dvor\u030cáka"])
+def test_lexicons_see_through_case_diacritics_and_inflection(name):
+    assert words_where(Listed("surnames", "common"), f"{name} xqzw") == [name]
+
+
+def test_a_phrase_marks_all_its_words():
+    assert words_where(Keyword("birth"), "the Date of  Birth of it") == ["Date", "of", "Birth"]
+
+
+def test_a_keyword_is_not_an_everyday_word_of_another_language_or_accent():
+    assert words_where(Keyword("gender"), "det var inte min far och jag får inte gå") == ["far"]
+    assert words_where(Keyword("gender"), "it was not very far from the station") == []
+
+
+@pytest.mark.parametrize("separator", ["\t", ";", " | ", ",", "    "])
+def test_a_typed_table_has_columns_whatever_its_separator(separator):
+    rows = [["Item", "dateOfBirth", "Size"], ["a", "b", "c"], ["d", "e", "f"]]
+    text = "A title\n\n" + "\n".join(map(separator.join, rows))
+    assert words_where(Under("birth") & ~Is("; | ,"), text) == ["b", "e"]
+
+
+def test_a_word_list_takes_the_longest_entry_in_any_case_form():
+    staff = WordList("staff", ["Jan", "Jan Novák", "Novák Sport"])
+    assert words_where(Inside(staff), "dejte to Janu Novákovi sport") == ["Janu", "Novákovi"]
+
+
+@pytest.mark.parametrize("matcher", MATCHERS, ids=lambda matcher: f"{matcher.label} {matcher.kind}")
+def test_every_shipped_declaration_prints_as_what_it_can_be_read_from(matcher):
+    for expression, vocabulary in [
+        (matcher.pivot, conditions),
+        (matcher.grow, conditions),
+        (matcher.valid, checks),
+    ]:
+        markers = {part.name: part for part in expression.parts() if isinstance(part, Marker)}
+        assert repr(parse(repr(expression), vocabulary, markers)) == repr(expression)

@@ -1,0 +1,66 @@
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from scanner import Settings
+
+
+@pytest.fixture
+def drive(tmp_path):
+    (tmp_path / "drive").mkdir()
+    return (tmp_path / "drive").resolve()
+
+
+@pytest.fixture
+def settings(tmp_path):
+    return Settings(db=tmp_path / "state/index.db", key_file=tmp_path / "state/key", workers=1)
+
+
+@pytest.fixture
+def sql(settings):
+    """Asks the index with plain sqlite3, as any user's tool would."""
+
+    def rows(query, *parameters):
+        with closing(sqlite3.connect(settings.db)) as connection:
+            return connection.execute(query, parameters).fetchall()
+
+    return rows
+
+
+@pytest.fixture
+def levels(sql):
+    return lambda: {
+        Path(path).name: level for path, level in sql("SELECT path, level FROM documents")
+    }
+
+
+@pytest.fixture
+def command(tmp_path, settings):
+    """The command line of a real process, with settings that name the test's own index."""
+    file = tmp_path / "settings.toml"
+    file.write_text(
+        f"db = '{settings.db}'\nkey_file = '{settings.key_file}'\nworkers = 1\n", "utf-8"
+    )
+    return lambda name, *rest: [
+        sys.executable,
+        "-m",
+        "scanner",
+        name,
+        "--settings",
+        str(file),
+        *map(str, rest),
+    ]
+
+
+@pytest.fixture
+def drivesift(command):
+    def run(*arguments, stdin=""):
+        return subprocess.run(
+            command(*arguments), input=stdin, capture_output=True, encoding="utf-8", timeout=120
+        )
+
+    return run
