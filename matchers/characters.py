@@ -13,7 +13,7 @@ UNSEEN = 255
 
 
 class Character(IntEnum):
-    LETTER = 0  # digits, combining accents and soft hyphens too
+    LETTER = 0  # digits and combining accents too
     SIGN = 1
     BLANK = 2
     TAB = 3
@@ -43,7 +43,7 @@ def tabulated(fact: Callable[[str], int]) -> Callable[[CodePoints], NDArray[np.u
 @tabulated
 def classify(character: str) -> int:
     category = unicodedata.category(character)
-    if category[0] in "LNM" or character == "\N{SOFT HYPHEN}":
+    if category[0] in "LNM":
         return Character.LETTER
     if character in "\n\v\f\x85\u2028\u2029":
         return Character.LINE_BREAK

@@ -44,7 +44,7 @@ class Detector:
             own = range(max(window.offset, reached), window.end)
             entities = [
                 entity
-                for entity in _entities(vertical, matched, window.origin)
+                for entity in _entities(vertical, matched, window)
                 if entity.start in own and not self.is_allowed(entity)
             ]
             reached = entities[-1].end if entities else reached
@@ -57,24 +57,26 @@ class Detector:
         roster = Roster()
         for window in cut_windows(passages):
             vertical = build_vertical(
-                window.text, self.tagger, roster, list(window.tables()), self.without
+                window.visible_text, self.tagger, roster, list(window.tables()), self.without
             )
             roster.learn(vertical.words.keys_of(vertical.where(SURE_NAME)))
             yield window, vertical, list(match_all(self.matchers, vertical))
 
 
-def _entities(vertical: Vertical, matched: list[Matched], origin: int) -> list[Entity]:
+def _entities(
+    vertical: Vertical, matched: list[Matched], window: Window[AnyPassage]
+) -> list[Entity]:
     names = [each.spans for each in matched if each.matcher.label == "PERSON"]
     people = identify_people(names, vertical)
-    entities = (entity for each in matched for entity in _describe(each, people, origin))
+    entities = (entity for each in matched for entity in _describe(each, people, window))
     return sorted(entities, key=attrgetter("start"))
 
 
-def _describe(matched: Matched, people: People, origin: int) -> Iterator[Entity]:
+def _describe(matched: Matched, people: People, window: Window[AnyPassage]) -> Iterator[Entity]:
     matcher, spans, words = matched.matcher, matched.spans, matched.spans.vertical.words
     for start, end, kind, confidence, tied, person in zip(
-        words.starts[spans.firsts].tolist(),
-        words.ends[spans.lasts].tolist(),
+        window.in_whole_text(words.starts[spans.firsts]).tolist(),
+        (window.in_whole_text(words.ends[spans.lasts] - 1) + 1).tolist(),
         matched.kinds,
         matched.confidences(),
         tie(matched),
@@ -84,11 +86,11 @@ def _describe(matched: Matched, people: People, origin: int) -> Iterator[Entity]
         is_personal = tied.whose in (Whose.WORK, Whose.PRIVATE)
         if is_personal or not matcher.only_of_a_person:
             yield Entity(
-                start=origin + start,
-                end=origin + end,
+                start=start,
+                end=end,
                 label=matcher.label,
                 kind=kind,
-                text=words.text[start:end],
+                text=window.quote(start, end),
                 confidence=confidence,
                 whose=tied.whose,
                 cue=tied.cue,

@@ -1,13 +1,20 @@
 """Cuts a stream of text into bounded windows that overlap, so that no entity meets an edge."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Generic, Protocol, TypeVar
 
+import numpy as np
+
+from dbs.lexicons import INVISIBLE
+from matchers.arrays import Indexes
 from matchers.tables import Table
 
 WINDOW_CHARACTERS = 64_000
 OVERLAP_CHARACTERS = 600
+INVISIBLE_CHARACTER = re.compile(f"[{INVISIBLE}]")
 
 
 class Passage(Protocol):
@@ -33,25 +40,48 @@ class Window(Generic[AnyPassage]):
     after: str
 
     @property
-    def text(self) -> str:
-        return "".join([self.before, *(passage.text for passage in self.passages), self.after])
-
-    @property
-    def origin(self) -> int:
-        """Where `text` starts in the whole text."""
-        return self.offset - len(self.before)
-
-    @property
     def end(self) -> int:
         return self.offset + sum(len(passage.text) for passage in self.passages)
 
+    @cached_property
+    def visible_text(self) -> str:
+        """All its text but the invisible characters, which would break up words and numbers."""
+        return INVISIBLE_CHARACTER.sub("", self._text) if len(self._gaps) else self._text
+
+    def in_whole_text(self, offsets: Indexes) -> Indexes:
+        """Where characters of `visible_text` stand in the whole text."""
+        return offsets + self._gaps.searchsorted(offsets, "right") + self._origin
+
+    def quote(self, start: int, end: int) -> str:
+        """A range of the whole text."""
+        return self._text[start - self._origin : end - self._origin]
+
     def tables(self) -> Iterator[Table]:
-        start = len(self.before)
+        """With offsets in `visible_text`."""
+        start = _visible_length(self.before)
         for passage in self.passages:
-            end = start + len(passage.text)
+            end = start + _visible_length(passage.text)
             if passage.headers is not None:
                 yield Table(start, end, passage.headers)
             start = end
+
+    @property
+    def _origin(self) -> int:
+        return self.offset - len(self.before)
+
+    @cached_property
+    def _text(self) -> str:
+        return "".join([self.before, *(passage.text for passage in self.passages), self.after])
+
+    @cached_property
+    def _gaps(self) -> Indexes:
+        """For each invisible character, the offset in `visible_text` of what follows it."""
+        found = INVISIBLE_CHARACTER.finditer(self._text)
+        return np.array([each.start() - before for before, each in enumerate(found)], np.intp)
+
+
+def _visible_length(text: str) -> int:
+    return len(text) - sum(map(text.count, INVISIBLE))
 
 
 def cut_windows(passages: Iterable[AnyPassage]) -> Iterator[Window[AnyPassage]]:

@@ -1,13 +1,16 @@
 """A list of words and phrases that is compiled when needed, such as a user's own."""
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
-from dbs.lexicons import Lexicon, base_forms, phrase_key
+from dbs.lexicons import Lexicon, base_forms, fold, phrase_key
 from matchers.marks import Marker
+from matchers.word_cache import WordCache
 from matchers.words import Words
+
+CACHED_WORDS = 10_000
 
 
 class WordList(Marker):
@@ -23,24 +26,32 @@ class WordList(Marker):
 
     def values(self, words: Words) -> Iterator[slice]:
         """The longest entry at each place, from left to right."""
-        spellings = [
-            [key, *base_forms(key)] if form[0].isupper() else [key]
-            for form, key in zip(words.distinct, words.keys, strict=True)
-        ]
-        lexicon, numbers, free = self.lexicon, words.numbers.tolist(), 0
-        opens = [
-            any(key in lexicon or lexicon.continues(key) for key in keys) for keys in spellings
-        ]
-        for first in np.flatnonzero(np.array(opens, np.bool_)[words.numbers]).tolist():
-            openings, last, end = [""], first, first
-            while first >= free and openings and last < len(numbers):
-                phrases = [
-                    opening + key for opening in openings for key in spellings[numbers[last]]
-                ]
-                openings = [f"{phrase} " for phrase in phrases if lexicon.continues(phrase)]
-                last += 1
-                if any(phrase in lexicon for phrase in phrases):
-                    end = last
-            if end > first:
+        opens, free = self._opens(words.distinct).take(words.numbers), 0
+        for first in np.flatnonzero(opens).tolist():
+            if first >= free and (end := self._end_of_entry(words.forms, first)):
                 free = end
                 yield slice(first, end)
+
+    @cached_property
+    def _opens(self) -> WordCache:
+        def opens(form: str) -> bool:
+            return any(key in self.lexicon or self.lexicon.continues(key) for key in _keys(form))
+
+        return WordCache(lambda forms: np.array(list(map(opens, forms))), CACHED_WORDS)
+
+    def _end_of_entry(self, forms: list[str], first: int) -> int | None:
+        openings, end = [""], None
+        for last in range(first, len(forms)):
+            phrases = [opening + key for opening in openings for key in _keys(forms[last])]
+            if any(phrase in self.lexicon for phrase in phrases):
+                end = last + 1
+            openings = [f"{phrase} " for phrase in phrases if self.lexicon.continues(phrase)]
+            if not openings:
+                break
+        return end
+
+
+@lru_cache(maxsize=CACHED_WORDS)
+def _keys(form: str) -> list[str]:
+    key = fold(form)
+    return [key, *base_forms(key)] if form[0].isupper() else [key]

@@ -4,7 +4,9 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-MARKS = re.compile("[\u0300-\u036f\xad\ud800-\udfff]")
+# The soft hyphen, zero-width characters, direction marks and the byte order mark.
+INVISIBLE = "\xad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
+MARKS = re.compile(f"[{INVISIBLE}\u0300-\u036f\ud800-\udfff]")
 # Letters that Unicode does not split into a base and a mark, and the typographer's signs.
 LOOKALIKES = tuple(zip("øłđıæ’‘‐–", ("o", "l", "d", "i", "ae", "'", "'", "-", "-"), strict=True))
 WORD = re.compile(r"[^\W_]+|\S")

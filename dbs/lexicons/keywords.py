@@ -73,7 +73,7 @@ def _keys(entry: str) -> set[str]:
 
 
 def _lowered(word: str) -> str:
-    return unicodedata.normalize("NFKC", word).casefold().replace("\N{SOFT HYPHEN}", "")
+    return unicodedata.normalize("NFKC", word).casefold()
 
 
 @cache

@@ -5,7 +5,7 @@ import re
 from stdnum import iban, luhn
 from stdnum.cz import bankaccount as czech_account
 
-from matchers.conditions import After, Before, Is, Keyword, MostOfColumn, Opens, Under
+from matchers.conditions import After, Before, Found, Is, Keyword, MostOfColumn, Opens, Under
 from matchers.declarations.shorthand import (
     ANNOUNCED_AS_OTHER,
     IN_UNNAMED_COLUMN,
@@ -61,6 +61,11 @@ CZECH_ACCOUNT = Pattern(
     r"\b(?:\d{1,6}-)?\d{5,10} ?/ ?\d{4}\b",
     lambda value: czech_account.is_valid(value.replace(" ", "")),
 )
+BRITISH_ACCOUNT = Pattern("gb_account", r"\b\d\d-\d\d-\d\d(?: | ?[,/] ?)\d{8}\b")
+# An account's number after its bank's, with a word or two between them.
+SECOND_HALF = Pattern(
+    "second_half", r"\b(?:\d\d-\d\d-\d\d|\d{9}),?(?: [A-Za-z/.:#]+){1,2} (\d{8,12})\b"
+)
 ACCOUNT_DIGITS = Pattern("account_digits", r"\b\d+(?:(?:[ ./-]|, )\d+){0,6}\b", is_account_number)
 
 SURE = (by_pattern("IBAN", "", IBAN),)
@@ -76,5 +81,9 @@ MATCHERS = (
         | IN_UNNAMED_COLUMN & MostOfColumn(Opens(CARD_DIGITS), 0.7),
     ),
     by_pattern("BANK_ACCOUNT", "cz_account", CZECH_ACCOUNT, ~announced("reference", within=3)),
+    by_pattern("BANK_ACCOUNT", "", BRITISH_ACCOUNT, ~announced("reference", within=3)),
     by_pattern("BANK_ACCOUNT", "", ACCOUNT_DIGITS, announced("bank_account", within=5)),
+    by_pattern(
+        "BANK_ACCOUNT", "", SECOND_HALF, After(Found("BANK_ACCOUNT"), 7, Keyword("reference phone"))
+    ),
 )

@@ -71,6 +71,9 @@ TELLING_CUES: dict[str, Check] = {
     "it is said of him or her": in_sentence(Keyword("gender his honorific")),
     "it is said to a named person": in_sentence(Keyword("addressee")) & on_page(GREETED),
     "it is called someone's own": Starts(After(Keyword("speaker addressee gender his"), 4)),
+    "it heads a table of people": Ends(Before(NAME & InTable(), 40)),
+    "it is said of a person by name and role": in_sentence(WORKER),
+    "a person is named just after": Ends(Before(INDIVIDUAL, 30)),
     "a person is named just before": Starts(After(INDIVIDUAL, 25)),
     "it is in a private party's record": on_page(PRIVATE_PARTY),
     "it is in a record with a personal number or birth date": on_page(PERSONAL_KEY),
@@ -112,7 +115,6 @@ OTHER_CUES: dict[str, Check] = {
     # Its sentence
     "sentence: general": in_sentence(Keyword("general")),
     "sentence: a question": in_sentence(Is("?")),
-    "sentence: someone at work": in_sentence(WORKER),
     "sentence: a private party": in_sentence(PRIVATE_PARTY),
     "sentence: a party's role": in_sentence(Keyword("private_role")),
     "sentence: a firm": in_sentence(FIRM),
@@ -123,6 +125,9 @@ OTHER_CUES: dict[str, Check] = {
     "sentence: a percentage": in_sentence(Is("%")),
     "sentence: a quotation": in_sentence(Is('" „ “ ”')),
     # The lines around it
+    "around: money": around(MONEY),
+    "around: the reader": around(Keyword("addressee")),
+    "around: a party's role": around(Keyword("private_role")),
     "around: a name": around(NAME),
     "around: general": around(Keyword("general")),
     "around: him or her": around(Keyword("gender")),
@@ -132,6 +137,10 @@ OTHER_CUES: dict[str, Check] = {
     "around: tagged health": around(Tagged("HEALTH", 0.8)),
     "around: a personnel matter": around(Keyword("appraisal discipline dismissal debt")),
     # Its page
+    "page: him or her": on_page(Keyword("gender")),
+    "page: a sign-off": on_page(Keyword("closing")),
+    "page: a reference": on_page(Keyword("reference")),
+    "page: a firm's seat": on_page(Keyword("seat attention")),
     "page: an individual": on_page(INDIVIDUAL),
     "page: a given name alone": on_page(GIVEN_NAME_ALONE),
     "page: someone at work": on_page(WORKER),

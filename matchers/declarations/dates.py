@@ -10,6 +10,7 @@ from matchers.declarations.shorthand import (
     HAS_DIGITS,
     LONG_NUMBER,
     NEW_CELL,
+    NEW_LINE,
     NEW_PARAGRAPH,
     SIGN,
     announced,
@@ -53,7 +54,11 @@ SHORT_DATE = Pattern(
 )
 CLOCK_TIME = Pattern("clock_time", r"(?i)\b(?:[01]?\d|2[0-3]):[0-5]\d(?::[0-5]\d)?(?: ?[ap]m)?\b")
 
-OF_BIRTH = Under("birth") | After(Keyword("birth"), 7, LONG_NUMBER)
+# "Jan Novák (* 1. 2. 1980)", "Ann Lee, b. 1 Feb 1980"
+BIRTH_SIGN = (Is("* °") | Is(".") & After(Shaped("lower") & ~Longer(1))) & After(
+    Tagged("PERSON"), 3, NEW_LINE
+)
+OF_BIRTH = Under("birth") | After(Keyword("birth"), 7, LONG_NUMBER) | After(BIRTH_SIGN & ~NEW_LINE)
 MONTH = Keyword("month")
 DAY = HAS_DIGITS & ~Longer(4)
 FULL_DATE = Contains(HAS_DIGITS, 3) | Contains(MONTH) & Contains(HAS_DIGITS, 2)

@@ -1,6 +1,6 @@
 """Who stands around an entity: firms, people at work, and people as private parties."""
 
-from matchers.conditions import After, Before, Condition, Found, Keyword, Under
+from matchers.conditions import After, Before, Condition, Found, Keyword, Sharing, Under
 from matchers.declarations.dates import OF_BIRTH
 from matchers.declarations.shorthand import NEW_PARAGRAPH, SIGN
 
@@ -32,4 +32,9 @@ WORKER = (
     & (After(WORK_ROLE | FIRM, 8, BETWEEN) | Before(WORK_ROLE | FIRM, 8, BETWEEN))
 )
 INDIVIDUAL = NAME & ~WORKER
-IDENTIFIABLE = near(NAME | Found("NATIONAL_ID") | Found("CODE") & PERSONAL_KEY, 3 * PAGE)
+IDENTIFIABLE = near(
+    Found("PERSON NATIONAL_ID")
+    | Found("CODE") & PERSONAL_KEY
+    | Found("ADDRESS EMAIL") & Sharing("line", PERSONAL_KEY),
+    3 * PAGE,
+)

@@ -22,14 +22,7 @@ STRIP_LENGTHS = (12, 32, 48, 64, 64, 96)
 BUCKET_DROPOUT = 0.2
 LISTING_DROPOUT = 0.1
 # An unmarked word may have a label that its corpus does not annotate, but is likelier to have none.
-UNANNOTATED_ODDS = {
-    "ADDRESS": 0.8,
-    "DATE": 0.8,
-    "TIME": 0.8,
-    "CODE": 0.6,
-    "JOB_TITLE": 0.6,
-    "HEALTH": 0.4,
-}
+UNANNOTATED_ODDS = dict.fromkeys(LABELS, 0.8) | {"CODE": 0.6, "JOB_TITLE": 0.6, "HEALTH": 0.4}
 
 
 @dataclass(frozen=True)

@@ -38,15 +38,15 @@ CORPUS_SHARES = {
 }  # fmt: skip
 # How many passages of each unlabelled text the teacher labels.
 TAUGHT_PASSAGES = {
-    "pirati_praha-cs": 1400, "pirati_regions-cs": 1800, "legislation-cs": 600, "ntrex-cs": 500,
-    "regulations-nl": 900, "case_law-nl": 500, "parliament-nl": 500, "ud_lassysmall-nl": 900,
-    "ud_alpino-nl": 150, "ntrex-nl": 600, "common_voice-nl": 300,
-    "riksdag_interpellations-sv": 1400, "ntrex-sv": 500, "common_voice-sv": 200,
-    "cuad_contracts-en": 1200, "wikinews-en": 500, "wikipedia-en": 700, "mts_dialog-en": 300,
+    "pirati_praha-cs": 1000, "pirati_regions-cs": 1200, "legislation-cs": 300, "ntrex-cs": 500,
+    "regulations-nl": 500, "case_law-nl": 300, "parliament-nl": 300, "ud_lassysmall-nl": 600,
+    "ud_alpino-nl": 100, "ntrex-nl": 500, "common_voice-nl": 200,
+    "riksdag_interpellations-sv": 700, "ntrex-sv": 400, "common_voice-sv": 100,
+    "cuad_contracts-en": 800, "wikinews-en": 300, "wikipedia-en": 400, "mts_dialog-en": 200,
 }  # fmt: skip
-TAUGHT_SHARE = 40
+TAUGHT_SHARE = 33
 PASSAGE_CHARACTERS = 400
-GENERATED_SHARE = 35
+GENERATED_SHARE = 42
 GENERATED_DOCUMENTS = 8_000
 STEPS = 24_000
 NAME_LIKE = re.compile(r"[a-zá-ž,] [A-ZÁ-Ž][a-zá-ž]")

@@ -60,11 +60,10 @@ class Teacher:
 
     @torch.inference_mode()
     def label(self, texts: Iterable[str]) -> Iterator[Document]:
-        quantisation: Any = torch.ao.quantization  # eight bits label twice as fast
-        model = quantisation.quantize_dynamic(self.model.eval(), {torch.nn.Linear})
+        self.model.eval()  # not quantised: with eight bits it misses a quarter of the names
         for words in map(split_words, texts):
             inputs, (pieces,) = self._encode([words.forms])
-            best = model(**inputs).logits[0, pieces].argmax(-1)
+            best = self.model(**inputs).logits[0, pieces].argmax(-1)
             yield Document(words.text, tagged_spans(words, (TAGS[tag] for tag in best)))
 
     def _encode(self, passages: Sequence[list[str]]) -> tuple[Any, list[list[int]]]:

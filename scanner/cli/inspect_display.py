@@ -68,7 +68,9 @@ def print_verdict(inspection: Inspection) -> None:
 
 def print_vertical(reading: Reading[Block]) -> None:
     vertical, window = reading.vertical, reading.window
-    own = vertical.words.within(len(window.before), window.end - window.origin)
+    own = slice(
+        *window.in_whole_text(vertical.words.starts).searchsorted([window.offset, window.end])
+    )
     columns = [
         vertical.words.forms,
         _tags(vertical),

@@ -1,6 +1,6 @@
 import pytest
 
-from matchers import checks, conditions
+from matchers import conditions
 from matchers.conditions import After, Before, Inside, Is, Keyword, Listed, Sharing, Under
 from matchers.declarations import MATCHERS
 from matchers.marks import Marker
@@ -50,11 +50,7 @@ def test_a_word_list_takes_the_longest_entry_in_any_case_form():
 
 
 @pytest.mark.parametrize("matcher", MATCHERS, ids=lambda matcher: f"{matcher.label} {matcher.kind}")
-def test_every_shipped_declaration_prints_as_what_it_can_be_read_from(matcher):
-    for expression, vocabulary in [
-        (matcher.pivot, conditions),
-        (matcher.grow, conditions),
-        (matcher.valid, checks),
-    ]:
+def test_every_shipped_condition_prints_as_what_it_can_be_read_from(matcher):
+    for expression in (matcher.pivot, matcher.grow, matcher.split):
         markers = {part.name: part for part in expression.parts() if isinstance(part, Marker)}
-        assert repr(parse(repr(expression), vocabulary, markers)) == repr(expression)
+        assert repr(parse(repr(expression), conditions, markers)) == repr(expression)

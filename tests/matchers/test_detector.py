@@ -12,7 +12,9 @@ FILLER = "The pump is checked and the filter is changed as the manual says. "
 @given(
     st.lists(
         st.text(max_size=12)
-        | st.sampled_from(["Eva Nováková", "tel. 602 123 456", "\n", "\t", "a@b.cz"])
+        | st.sampled_from(
+            ["Eva Nováková", "tel. 602 123 456", "\n", "\t", "a@b.cz", "\u200b", "Pe\xadtr"]
+        )
     )
 )
 def test_entities_of_any_text_are_in_order_and_quote_it(pieces):

@@ -36,7 +36,7 @@ def test_each_level_and_its_range_of_scores(drive, settings, sql):
     assert [(Path(path).stem, level) for path, level, _ in rows] == [
         (n, n) for n in ("none", "low", "medium", "high")
     ]
-    assert [score for *_, score in rows][0] == 0 < rows[1][2] < 40 <= rows[2][2] < 70 <= rows[3][2]
+    assert rows[0][2] == 0 < rows[1][2] < 40 <= rows[2][2] < 70 <= rows[3][2]
     assert len(sql("SELECT * FROM flagged")) == 2
 
 

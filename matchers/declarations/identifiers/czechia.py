@@ -5,6 +5,7 @@ from stdnum.cz import rc
 from matchers.conditions import Opens
 from matchers.declarations.identifiers.evidence import (
     fills_column,
+    follows_name,
     labelled,
     mentioned,
     personal_number,
@@ -35,6 +36,7 @@ BIRTH_NUMBER = personal_number(
     labelled("cz_birth_number")
     | mentioned("cz_birth_number") & Opens(CHECKED)
     | written_as(WITH_SLASH)
+    | follows_name(CHECKED)
     | fills_column(CHECKED, share=0.5) & fills_column(ANY_FORM),
     general=Opens(CHECKED),
 )

@@ -8,6 +8,7 @@ from matchers.conditions import (
     Before,
     Condition,
     Inside,
+    InTable,
     Is,
     Keyword,
     MostOfColumn,
@@ -74,6 +75,11 @@ def fills_column(pattern: Pattern, share: float = 0.85) -> Condition:
 def written_as(form: Pattern) -> Condition:
     """In a form so distinctive that it needs no keyword."""
     return Opens(form) & _UNCLAIMED
+
+
+def follows_name(checked: Pattern) -> Condition:
+    """Directly after a name, a number with both a date and a check digit in it is that person's."""
+    return LONG_NUMBER & After(Tagged("PERSON"), 2, ~Is(", (")) & ~InTable() & written_as(checked)
 
 
 def personal_number(pattern: Pattern, evidence: Condition, general: Condition = ALWAYS) -> Matcher:

@@ -3,8 +3,10 @@
 from stdnum import luhn
 from stdnum.se import personnummer
 
+from matchers.conditions import Longer
 from matchers.declarations.identifiers.evidence import (
     fills_column,
+    follows_name,
     labelled,
     mentioned,
     personal_number,
@@ -46,5 +48,6 @@ PERSONNUMMER = personal_number(
     labelled("se_personnummer")
     | mentioned("se_personnummer")
     | written_as(WITH_DASH)
+    | follows_name(ANY_FORM) & Longer(9)
     | fills_column(ANY_FORM),
 )
