@@ -45,6 +45,7 @@ class Block:
     place: Place = Place()
     first_line: int | None = None  # or first row; counted from 1; None where lines mean nothing
     headers: tuple[str, ...] | None = None
+    first_column: int = 0  # where a row too long for one block goes on
 
 
 @dataclass(frozen=True, slots=True)

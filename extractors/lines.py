@@ -22,7 +22,7 @@ def text_blocks(text: str) -> Iterator[Block]:
 def numbered_blocks(chunks: Iterable[str]) -> Iterator[Block]:
     """Blocks that join to exactly the text of the chunks, each knowing its first line."""
     line = 1
-    for text in _cut(chunks):
+    for text in cut(chunks):
         yield Block(text, first_line=line)
         line += text.count("\n") + text.count("\r") - text.count("\r\n")
 
@@ -30,12 +30,13 @@ def numbered_blocks(chunks: Iterable[str]) -> Iterator[Block]:
 def prose_blocks(paragraphs: Iterable[str], place: Place) -> Iterator[Block]:
     """Blocks of paragraphs, one to a line. Blank ones are dropped."""
     lines = (line.strip() for paragraph in paragraphs for line in paragraph.splitlines())
-    for text in _cut(line + "\n" for line in lines if line):
+    for text in cut(line + "\n" for line in lines if line):
         if not text.isspace():
             yield Block(text.strip() + "\n", place)
 
 
-def _cut(chunks: Iterable[str]) -> Iterator[str]:
+def cut(chunks: Iterable[str]) -> Iterator[str]:
+    """The same text, in pieces that each fit a block."""
     rest = ""
     with salvaging(chunks) as intact:
         for chunk in intact:

@@ -18,10 +18,11 @@ def locate(block: Block, offsets: Iterable[int]) -> Iterator[Place]:
     """
     if block.first_line is None:
         return (block.place for _ in offsets)
-    spots = _lines if block.headers is None else _cells
-    return (
-        replace(block.place, spot=spot) for spot in spots(block.text, block.first_line, offsets)
-    )
+    if block.headers is None:
+        spots = _lines(block.text, block.first_line, offsets)
+    else:
+        spots = _cells(block.text, block.first_line, block.first_column, offsets)
+    return (replace(block.place, spot=spot) for spot in spots)
 
 
 def _lines(text: str, line: int, offsets: Iterable[int]) -> Iterator[str]:
@@ -34,8 +35,8 @@ def _lines(text: str, line: int, offsets: Iterable[int]) -> Iterator[str]:
         yield f"line {line}"
 
 
-def _cells(text: str, row: int, offsets: Iterable[int]) -> Iterator[str]:
-    column = position = 0
+def _cells(text: str, row: int, column: int, offsets: Iterable[int]) -> Iterator[str]:
+    position = 0
     for offset in offsets:
         if rows_passed := text.count("\n", position, offset):
             row += rows_passed

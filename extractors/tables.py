@@ -7,6 +7,7 @@ from itertools import chain
 from extractors.blocks import BLOCK_CHARACTERS, Block, Place
 from extractors.failures import salvaging
 from extractors.header_row import Row, find_header
+from extractors.lines import cut
 
 HEADER_SEARCH_ROWS = 40
 
@@ -14,7 +15,7 @@ _CELL_BREAK = re.compile(r"\r\n|[\t\n\v\f\r\x1c-\x1e\x85\u2028\u2029]")
 
 
 def table_blocks(rows: Iterable[Row], place: Place) -> Iterator[Block]:
-    """Blocks of whole rows. `rows` starts at the table's first row and leaves out none."""
+    """Blocks of rows. `rows` starts at the table's first row and leaves out none."""
     with salvaging(rows) as intact:
         lines = (
             (number, line) for number, line in enumerate(map(_line, intact), 1) if line.strip()
@@ -56,9 +57,17 @@ def _blocks(
         if text and len(text) + empty_rows + len(line) < BLOCK_CHARACTERS:
             text += "\n" * empty_rows + line + "\n"
         else:
-            if text:
-                yield Block(text, place, first, headers)
+            yield from _bounded(text, place, first, headers)
             text, first = line + "\n", number
         previous = number
-    if text:
-        yield Block(text, place, first, headers)
+    yield from _bounded(text, place, first, headers)
+
+
+def _bounded(text: str, place: Place, row: int, headers: tuple[str, ...]) -> Iterator[Block]:
+    """One block, unless the text is a single row that is too long for one."""
+    column = 0
+    for piece in cut([text]):
+        tabs = piece.count("\t")
+        own_headers = headers if piece == text else headers[column : column + tabs + 1]
+        yield Block(piece, place, row, own_headers, column)
+        column += tabs

@@ -8,7 +8,7 @@ Tagged('PERSON') & ~(Keyword('title honorific') | Shaped('sign'))
 
 from collections.abc import Collection, Iterable
 from enum import Enum
-from functools import cache, lru_cache
+from functools import cache
 
 import numpy as np
 
@@ -18,7 +18,6 @@ from matchers.labels import LABELS
 from matchers.lexical import NAME_LEXICONS, Shape
 from matchers.logic import Expression
 from matchers.marks import Marker
-from matchers.tables import header_words
 from matchers.vertical import Vertical
 from matchers.words import Space
 
@@ -250,7 +249,9 @@ class Under(Condition):
 
     def holds(self, vertical: Vertical) -> Mask:
         columns = vertical.columns
-        return (columns.keywords & _bits(self.classes)).astype(np.bool_).take(columns.numbers)
+        return (
+            (columns.headers.keywords & _bits(self.classes)).astype(np.bool_).take(columns.numbers)
+        )
 
 
 class Headed(Condition):
@@ -259,8 +260,9 @@ class Headed(Condition):
     marker: Marker
 
     def holds(self, vertical: Vertical) -> Mask:
-        headed = [_has_value(header, self.marker) for header in vertical.columns.headers]
-        return np.take(headed, vertical.columns.numbers)
+        headers = vertical.columns.headers
+        headed = [headers.columns[value.start] for value in self.marker.values(headers.words)]
+        return np.isin(vertical.columns.numbers, headed)
 
 
 class OpensCell(Condition):
@@ -276,7 +278,7 @@ class MostOfColumn(Condition):
     distinct: int = 5
 
     def holds(self, vertical: Vertical) -> Mask:
-        columns, count = vertical.columns, len(vertical.columns.keywords)
+        columns, count = vertical.columns, len(vertical.columns.headers.keywords)
         meets = columns.opens & vertical.where(self.condition)
         cells = np.bincount(columns.numbers[columns.opens], minlength=count)
         meeting = np.bincount(columns.numbers[meets], minlength=count)
@@ -308,11 +310,6 @@ def _latest_before(marked: Mask) -> Indexes:
     """For each word, the number of the last marked word before it."""
     numbers = np.where(marked, np.arange(len(marked)), -FAR)
     return np.append(-FAR, np.maximum.accumulate(numbers)[:-1])
-
-
-@lru_cache(maxsize=4096)
-def _has_value(header: str, marker: Marker) -> bool:
-    return any(marker.values(header_words(header)))
 
 
 @cache

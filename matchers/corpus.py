@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import zlib
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import Any
 from matchers.documents import Document, Span
 
 CONLL_LABELS = {"PER": "PERSON", "LOC": "LOCATION"}
+OPENING, CONTINUING = ("B", "S", "U"), ("I", "E", "L")
 LEVELS = (None, "none", "low", "medium", "high")
 NumberedLines = Iterable[tuple[int, str]]
 
@@ -23,7 +25,7 @@ def read_documents(path: Path) -> Iterator[Document]:
     try:
         with opener(path, "rt", encoding="utf-8-sig") as file:
             lines = list(enumerate(file, 1))
-    except (OSError, EOFError, UnicodeDecodeError) as error:
+    except (OSError, EOFError, UnicodeDecodeError, zlib.error) as error:
         raise CorpusError(
             f"cannot read {path}: {getattr(error, 'strerror', None) or error}"
         ) from None
@@ -55,8 +57,8 @@ def _json_documents(lines: NumberedLines, path: Path) -> Iterator[Document]:
 
 def _checked_document(record: dict[str, Any], place: str) -> Document:
     text, level = record["text"], record.get("level")
-    if not isinstance(text, str):
-        raise TypeError("the text is not a string")
+    if not isinstance(text, str) or not isinstance(record.get("lang"), str | None):
+        raise TypeError("text and lang must be strings")
     if level not in LEVELS:
         raise ValueError(f"the level {level!r} is not one of none, low, medium and high")
     spans = sorted(Span(s["start"], s["end"], s["label"]) for s in record.get("spans", ()))
@@ -87,15 +89,17 @@ def _conll_document(rows: list[tuple[int, str]], path: Path) -> Document:
         if line.startswith("# ") and " = " in line:
             continue
         if not line.strip():
-            pieces[-1:], open_label = ["\n"] * bool(pieces), ""
+            if pieces:
+                pieces[-1] = "\n"  # in place of the space after the last word
+            open_label = ""
             continue
         word, *others = line.split()
         tag = others[-1] if others else ""
         place, _, label = tag.partition("-")
-        if tag != "O" and not (place in tuple("BIESLU") and label):
+        if tag != "O" and not (place in OPENING + CONTINUING and label):
             raise CorpusError(f"{path}:{number}: expected a word and a tag such as O or B-PERSON")
         label, end = CONLL_LABELS.get(label, label), start + len(word)
-        if place in "IEL" and label == open_label:
+        if place in CONTINUING and label == open_label:
             spans[-1] = spans[-1]._replace(end=end)
         elif label:
             spans.append(Span(start, end, label))

@@ -11,13 +11,14 @@ import re2
 from matchers.marks import Marker
 from matchers.words import Words
 
-DIGIT_JOINERS = b".-/"
+DIGITS_JOINED = re.compile(rb"\d[./-]\d")
+EXPORTED_AS_FLOAT = re.compile(rb"\.0(?![\d.])")
 LAST_GROUP = re.compile(rb"\s+\S+$")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Pattern(Marker):
-    """An RE2 expression over a text's ASCII skeleton. If it has a group, that is the value."""
+    """An RE2 expression over a text's ASCII skeleton. A group that matches is the value."""
 
     name: str
     expression: str
@@ -30,7 +31,7 @@ class Pattern(Marker):
     def find(self, skeleton: bytes) -> Iterator[tuple[int, int]]:
         """The character ranges of the valid values."""
         for found in self.compiled.finditer(skeleton):
-            start, end = found.span(self.compiled.groups)
+            start, end = found.span(found.lastindex or 0)
             while end > start:
                 value = skeleton[start:end]
                 if not _is_part_of_number(skeleton, start, end) and self.is_valid(value.decode()):
@@ -48,8 +49,6 @@ class Pattern(Marker):
 
 def _is_part_of_number(skeleton: bytes, start: int, end: int) -> bool:
     """Whether digits run on past either end, as in 0.123456782 or 123456782-01."""
-    before, after = skeleton[max(0, start - 2) : start + 1], skeleton[end - 1 : end + 2]
-    return any(
-        len(edge) == 3 and edge[1] in DIGIT_JOINERS and edge[::2].isdigit()
-        for edge in (before, after)
-    )
+    runs_back = DIGITS_JOINED.fullmatch(skeleton, max(0, start - 2), start + 1)
+    runs_on = DIGITS_JOINED.match(skeleton, end - 1) and not EXPORTED_AS_FLOAT.match(skeleton, end)
+    return bool(runs_back or runs_on)

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, islice, pairwise, repeat
 
 import numpy as np
 
@@ -17,7 +17,7 @@ from matchers.lexical import Entries, Shape, look_up
 from matchers.words import Words, split_words
 
 SEPARATORS = ("\t", ";", "|", ",", "  ")
-LEAST_TYPED_SEPARATORS = 2
+LEAST_TYPED_SEPARATORS = 4  # in all its lines together
 LONGEST_HEADER_WORDS = 6
 LONGEST_HEADER = 100
 # "dateOfBirth", "date_of_birth" and "person.bsn" are headers too.
@@ -35,11 +35,19 @@ class Table:
 
 
 @dataclass(frozen=True)
+class Headers:
+    """The headers of some columns, as one text, so that thousands cost no more than their words."""
+
+    words: Words
+    columns: Indexes  # by word
+    keywords: Flags  # by column
+
+
+@dataclass(frozen=True)
 class Columns:
     numbers: Indexes  # by word; 0 outside tables
     opens: Mask  # by word: it is the first of its cell
-    headers: list[str]  # by column number, like the next
-    keywords: Flags
+    headers: Headers
 
 
 def find_columns(words: Words, entries: Entries, declared: Sequence[Table]) -> Columns:
@@ -51,40 +59,42 @@ def find_columns(words: Words, entries: Entries, declared: Sequence[Table]) -> C
         if inside.start == inside.stop or numbers[inside].any():
             continue
         offsets, starts = separators[table.separator], words.starts[inside]
-        row_starts = words.line_starts[words.lines[inside]]
+        row_starts = np.maximum(words.line_starts[words.lines[inside]], table.start)
         cells = offsets.searchsorted(starts) - offsets.searchsorted(row_starts)
         numbers[inside] = len(headers) + cells
         opens[inside] = (np.diff(cells, prepend=-1) != 0) | (np.diff(row_starts, prepend=-1) != 0)
-        headers += table.headers + ("",) * (cells.max() + 1 - len(table.headers))
-    return Columns(
-        numbers, opens, headers, np.array(list(map(_header_keywords, headers)), np.uint64)
-    )
+        headers += islice(chain(table.headers, repeat("")), cells.max() + 1)
+    return Columns(numbers, opens, _read_headers(tuple(headers)))
 
 
 def _typed_tables(
     words: Words, entries: Entries, separators: dict[str, Indexes]
 ) -> Iterator[Table]:
+    """Runs of lines with equally many separators, of which the first reads like a header."""
     borders = np.append(words.line_starts, len(words.text))
     has_number = np.zeros(len(borders), np.bool_)
     has_number[words.lines[entries["shape"] == Shape.DIGITS]] = True
     for separator, offsets in separators.items():
-        counts = np.diff(offsets.searchsorted(borders))
-        changes = np.flatnonzero(np.diff(counts, prepend=-1, append=-1))
-        firsts, ends = changes[:-1], changes[1:]
-        alike = (
-            (counts[firsts] >= LEAST_TYPED_SEPARATORS) & (ends - firsts > 1) & ~has_number[firsts]
+        before_line = offsets.searchsorted(borders)
+        in_line = np.diff(before_line)
+        run_borders = np.flatnonzero(np.diff(in_line, prepend=-1, append=-1))
+        tops, ends = run_borders[:-1], run_borders[1:]
+        is_table = (
+            (ends - tops > 1)
+            & (in_line[tops] * (ends - tops) >= LEAST_TYPED_SEPARATORS)
+            & ~has_number[tops]
         )
-        for first, end in zip(firsts[alike], ends[alike], strict=True):
+        for top, end in zip(tops[is_table], ends[is_table], strict=True):
             cuts = [
-                borders[first],
-                *offsets[offsets.searchsorted(borders[first]) :][: counts[first]],
-                borders[first + 1],
+                borders[top],
+                *offsets[before_line[top] : before_line[top + 1]],
+                borders[top + 1],
             ]
             headers = tuple(
                 words.text[left:right].strip(separator) for left, right in pairwise(cuts)
             )
             if all(len(header.split()) <= LONGEST_HEADER_WORDS for header in headers):
-                yield Table(borders[first + 1], borders[end], headers, separator)
+                yield Table(borders[top + 1], borders[end], headers, separator)
 
 
 def _separator_offsets(words: Words, separator: str) -> Indexes:
@@ -98,12 +108,14 @@ def _separator_offsets(words: Words, separator: str) -> Indexes:
     return offsets
 
 
-@lru_cache(maxsize=4096)
-def header_words(header: str) -> Words:
-    return split_words(HEADER_JOINTS.sub(" ", header[:LONGEST_HEADER]))
-
-
-@lru_cache(maxsize=4096)
-def _header_keywords(header: str) -> int:
-    entries = look_up(header_words(header))
-    return int(np.bitwise_or.reduce(entries["keywords_by_language"], axis=None))
+@lru_cache(maxsize=8)
+def _read_headers(headers: tuple[str, ...]) -> Headers:
+    lines = [
+        " ".join(HEADER_JOINTS.sub(" ", header[:LONGEST_HEADER]).split()) for header in headers
+    ]
+    words = split_words("\n¶\n".join(lines))  # the sign keeps a phrase within one header
+    columns, keywords = words.lines // 2, np.zeros(len(headers), np.uint64)
+    np.bitwise_or.at(
+        keywords, columns, np.bitwise_or.reduce(look_up(words)["keywords_by_language"], axis=1)
+    )
+    return Headers(words, columns, keywords)

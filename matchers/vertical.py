@@ -1,7 +1,7 @@
 """The vertical: a table with a row for each word, held as columns."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -63,13 +63,9 @@ def build_vertical(
     entries = look_up(words)
     columns = find_columns(words, entries, tables)
     if "databases" in without:
-        for column in (
-            entries["listed"],
-            entries["listed_base"],
-            entries["keywords"],
-            entries["frequency"],
-            columns.keywords,
-        ):
-            column.fill(0)
+        headers = replace(columns.headers, keywords=np.zeros_like(columns.headers.keywords))
+        columns = replace(columns, headers=headers)
+        for name in ("listed", "listed_base", "keywords", "frequency"):
+            entries[name] = 0
     tags = Tags({}, np.zeros(len(words), np.float32)) if "tagger" in without else tagger.tag(words)
     return Vertical(words, tags, entries, columns, roster, without)

@@ -1,4 +1,4 @@
-"""A list of words and phrases that is compiled when needed, such as a user's own."""
+"""A list of words and phrases that is compiled in memory, such as a user's own."""
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
@@ -18,11 +18,7 @@ class WordList(Marker):
 
     def __init__(self, name: str, entries: Iterable[str]) -> None:
         self.name = name
-        self._entries = entries
-
-    @cached_property
-    def lexicon(self) -> Lexicon:
-        return Lexicon.build(dict.fromkeys(map(phrase_key, self._entries), 1))
+        self.lexicon = Lexicon.build(dict.fromkeys(map(phrase_key, entries), 1))
 
     def values(self, words: Words) -> Iterator[slice]:
         """The longest entry at each place, from left to right."""

@@ -1,9 +1,11 @@
 """Folder to index: the one-shot scan."""
 
 import os
+import signal
+import threading
 import time
-from collections.abc import Iterable, Sequence
-from contextlib import closing
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -54,6 +56,7 @@ def scan(
     """Bring the index up to date with these folders and files."""
     settings, progress = settings or Settings(), progress or Progress()
     roots = _roots([paths] if isinstance(paths, str | os.PathLike) else paths)
+    stored_roots = list(map(stored_path, roots))
     load_detector(settings)  # a bad model or setting fails here, and not once for every file
     with keyed_index(settings, create=True) as (engine, key):
         changes = Changes(key.fingerprint(detection_version(settings)), _own_files(settings))
@@ -63,10 +66,11 @@ def scan(
             changes.survey(engine, root, progress.listed)
         with engine.begin() as connection:
             files.delete_files(connection, changes.gone)
+            files.mark_unlisted(connection, stored_roots, changes.unlisted)
         progress.planned(changes.to_read)
         _read_and_store(changes, engine, settings, key, progress)
         with engine.begin() as connection:
-            totals = add_up(connection, list(map(stored_path, roots)))
+            totals = add_up(connection, stored_roots)
     return Summary(
         totals, len(changes.to_read), changes.unchanged, len(changes.gone), changes.unlisted
     )
@@ -101,13 +105,14 @@ def _read_and_store(
                     progress.finished(entry)
                 if unsaved and time.monotonic() - saved_at > COMMIT_SECONDS:
                     _store(unsaved, changes, engine)
-                    unsaved, saved_at = [], time.monotonic()
+                    saved_at = time.monotonic()
     finally:  # after Ctrl-C too
         _store(unsaved, changes, engine)
 
 
 def _store(results: list[tuple[Entry, Result]], changes: Changes, engine: sa.Engine) -> None:
-    with engine.begin() as connection:
+    """Move results from the list into the index."""
+    with _uninterrupted(), engine.begin() as connection:
         judge = Judge(connection)
         for entry, result in results:
             path = stored_path(entry.path)
@@ -127,3 +132,20 @@ def _store(results: list[tuple[Entry, Result]], changes: Changes, engine: sa.Eng
                 stamp=None if result.is_passing else changes.stamp(entry),
             )
             judge.store(file, result.facts)
+        results.clear()
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """Ctrl-C waits for the end of this, since it would undo the transaction that it met."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    received: list[int] = []
+    handler = signal.signal(signal.SIGINT, lambda number, _: received.append(number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+        if received:
+            signal.raise_signal(signal.SIGINT)

@@ -29,28 +29,28 @@ class Changes:
 
         with engine.begin() as connection:
             unseen = set(files.folders_under(connection, stored_path(root)))
+        beside_root = known_in(stored_path(root.parent))
         if not root.is_dir():
-            self._compare([describe_entry(root)], known_in(stored_path(root.parent)))
-            return
-        for listing in walk(str(root)):
+            self._sort_out([describe_entry(root)], beside_root)
+        elif stored_path(root) in beside_root:  # it used to be a file
+            self.gone.append(stored_path(root))
+        for listing in walk(str(root)) if root.is_dir() else ():
             folder = stored_path(listing.folder)
             if listing.error:
                 self.unlisted[folder] = listing.error
                 continue
+            known = known_in(folder)
+            self._sort_out(listing.entries, known)
+            self.gone += known.keys() - {stored_path(entry.path) for entry in listing.entries}
             unseen.discard(folder)
-            self.gone += self._compare(listing.entries, known_in(folder))
             on_folder(len(listing.entries))
         for folder in unseen:
             if not any(str(above) in self.unlisted for above in (folder, *Path(folder).parents)):
                 self.gone += known_in(folder)
 
-    def _compare(self, entries: list[Entry], known: dict[str, str | None]) -> list[str]:
-        """Note each entry as unchanged or to be read. Returns the known paths that are left."""
+    def _sort_out(self, entries: list[Entry], stamps: dict[str, str | None]) -> None:
         for entry in entries:
-            if entry.path in self.ignored:
-                continue
-            if known.pop(stored_path(entry.path), None) == self.stamp(entry):
+            if stamps.get(stored_path(entry.path)) == self.stamp(entry):
                 self.unchanged += 1
-            else:
+            elif entry.path not in self.ignored:
                 self.to_read.append(entry)
-        return list(known)

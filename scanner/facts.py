@@ -1,6 +1,7 @@
 """Entities to facts: one for each distinct value in a file, with nothing raw left in it."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from dbs.index.records import Fact
@@ -13,6 +14,12 @@ from scanner.values import canonical, mask
 MOST_VALUES_OF_A_SORT = 20_000
 MOST_PEOPLE_OF_A_VALUE = 100
 RANK = {whose: rank for rank, whose in enumerate(Whose)}
+
+
+def may_be_incomplete(facts: Iterable[Fact]) -> bool:
+    """Whether some sort of value has filled its room."""
+    sorts = Counter((fact.label, fact.kind, fact.whose) for fact in facts)
+    return max(sorts.values(), default=0) >= MOST_VALUES_OF_A_SORT
 
 
 @dataclass(slots=True)
@@ -33,13 +40,15 @@ class Tally:
         value = (entity.label, canonical(entity.label, entity.text))
         seen = self._values.get(value)
         if seen is None:
-            sort = (entity.label, entity.kind, entity.whose)
-            if self._sorts[sort] == MOST_VALUES_OF_A_SORT:
+            sort = _sort(entity)
+            if self._sorts[sort] >= MOST_VALUES_OF_A_SORT:
                 self.overflowed = True
                 return
             self._sorts[sort] += 1
             seen = self._values[value] = Sightings(entity)
         elif RANK[entity.whose] > RANK[seen.entity.whose]:
+            self._sorts[_sort(seen.entity)] -= 1
+            self._sorts[_sort(entity)] += 1
             seen.entity, seen.people = entity, ()
         seen.count += 1
         is_new = (
@@ -64,3 +73,7 @@ class Tally:
             )
             for (label, value), seen in self._values.items()
         ]
+
+
+def _sort(entity: Entity) -> tuple[str, str, Whose]:
+    return entity.label, entity.kind, entity.whose

@@ -81,7 +81,10 @@ def _blaming(key: str) -> Iterator[None]:
 
 
 def _pattern(name: str, expression: str) -> Pattern:
-    pattern = Pattern(name, skeleton(expression).decode())
+    plain = skeleton(expression).decode()
+    if plain.count("x") > expression.count("x"):
+        raise ValueError("it can hold only Latin letters; use a list for others")
+    pattern = Pattern(name, plain)
     try:
         if pattern.compiled.fullmatch(b""):
             raise ValueError("it must not match empty text")

@@ -4,19 +4,26 @@ import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 
+import numpy as np
+
 from dbs.lexicons import Standing, fold, shipped
 from extractors import Block, Place, locate, text_blocks
+from matchers.conditions import After, Keyword
 from matchers.detector import Detector, Reading
 from matchers.entities import Entity
-from scanner.values import mask_word
+from scanner.values import STARS, mask_word
 
 # Runs of digits and of letters, the latter cut where a capital starts a new word.
 NAME_PIECES = re.compile(r"\d+|[^\W\d_](?:(?<![a-zß-ÿ])[^\W\d_]|[^\W\d_A-Z])*")
-FILE_ENDING = re.compile(r"\.(?:[a-z]{3}|(?:doc|xls|ppt)[xm]|html|json|jpeg|tiff)$", re.IGNORECASE)
+FILE_ENDING = re.compile(
+    r"(?i)\.(pdf|(doc|xls|ppt)[xm]?|[ct]sv|txt|log|md|html?|eml|msg|zip|json|xml|rtf|od[tsp])$"
+)
 HARMLESS_LABELS = {"ORG", "LOCATION", "JOB_TITLE", "TITLE", "GENDER"}
-HARMLESS_KINDS = {"date_part", "pay"}
+HARMLESS_KINDS = ("date_part", "pay")
+AFTER_SECRET = After(Keyword("secret"), 99)
 HARMLESS_NUMBER = re.compile(r"\d{1,2}|20\d\d")
-ORDINARY_FREQUENCY = 30  # ten times Zipf
+# How frequent a word must be to be shown, in tenths of Zipf, by its standing as a name.
+PLAIN_FREQUENCY = {Standing.UNLISTED: 30, Standing.RARE: 44, Standing.COMMON: 99}
 
 Describe = Callable[[Place], str]
 
@@ -55,13 +62,10 @@ def mask_name(name: str, detector: Detector) -> str:
     """
     ending = FILE_ENDING.search(name)
     stem = name[: ending.start()] if ending else name
-    readings = detector.read(text_blocks(re.sub("[_/]", " ", stem)))
+    spaced = re.sub("[_/.]", " ", stem)
     personal = {
-        offset
-        for reading in readings
-        for entity in reading.entities
-        if entity.label not in HARMLESS_LABELS and entity.kind not in HARMLESS_KINDS
-        for offset in range(entity.start, entity.end)
+        *_personal_offsets(spaced, detector),
+        *_personal_offsets(_capitalised(spaced), detector),
     }
 
     def shown(piece: re.Match[str]) -> str:
@@ -71,12 +75,30 @@ def mask_name(name: str, detector: Detector) -> str:
             else mask_word(piece[0])
         )
 
-    return NAME_PIECES.sub(shown, stem) + name[len(stem) :]
+    return re.sub(r"\*{4,}", STARS, NAME_PIECES.sub(shown, stem)) + name[len(stem) :]
+
+
+def _personal_offsets(text: str, detector: Detector) -> Iterator[int]:
+    """Of what any matcher finds, whether or not it can be tied to a person."""
+    for window, vertical, matches in detector.match(text_blocks(text)):
+        personal = vertical.where(AFTER_SECRET).copy()
+        for matched in matches:
+            if matched.matcher.label not in HARMLESS_LABELS:
+                personal |= matched.spans[~np.isin(matched.kinds, HARMLESS_KINDS)].covered()
+        starts, lasts = vertical.words.starts[personal], vertical.words.ends[personal] - 1
+        for start, last in zip(
+            window.in_whole_text(starts), window.in_whole_text(lasts), strict=True
+        ):
+            yield from range(start, last + 1)
+
+
+def _capitalised(text: str) -> str:
+    return re.sub(r"\b[a-z]", lambda letter: letter[0].upper(), text)
 
 
 def _is_plain(word: str) -> bool:
     if word.isdigit():
         return bool(HARMLESS_NUMBER.fullmatch(word))
     key = fold(word)
-    is_name = Standing.COMMON in (shipped(name).value(key) for name in ("given_names", "surnames"))
-    return not is_name and shipped("frequencies").value(key).max() >= ORDINARY_FREQUENCY
+    standing = max(shipped(name).value(key) for name in ("given_names", "surnames"))
+    return bool(shipped("frequencies").value(key).max() >= PLAIN_FREQUENCY[standing])

@@ -30,7 +30,7 @@ class Rule(Strict):
     says: str  # how a reason names such facts
     what: tuple[str, ...]  # labels and kinds
     whose: tuple[Literal["private", "work", "organisation", "nobody"], ...] = ()  # empty: anyone's
-    beside: str = ""  # a label that the file must hold too
+    beside: str = ""  # a label or kind that the file must hold too
 
 
 class Policy(Strict):

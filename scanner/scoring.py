@@ -41,8 +41,8 @@ def judge(status: str, facts: Sequence[Fact], policy: Policy) -> Verdict:
 
 def apply_rules(facts: Sequence[Fact], policy: Policy) -> dict[Rule, list[Fact]]:
     """The facts that count, under the rule that makes them, highest level first."""
-    labels = {"", *(fact.label for fact in facts)}
-    rules = [rule for rule in policy.rules if rule.beside in labels]
+    held = {"", *(fact.label for fact in facts), *(fact.kind for fact in facts)}
+    rules = [rule for rule in policy.rules if rule.beside in held]
 
     @cache
     def first_rule(label: str, kind: str, whose: str) -> int | None:

@@ -31,7 +31,7 @@ def _anchored(path: Path, info: ValidationInfo) -> Path:
     """A path in the settings file is taken from that file's folder."""
     if ":/" in path.as_posix()[2:]:
         raise ValueError("must be a path, not a URL")
-    return (Path(info.context or "") / path.expanduser()).absolute()
+    return (Path(info.context or "") / os.path.expanduser(path)).absolute()  # noqa: PTH111
 
 
 FilePath = Annotated[Path, AfterValidator(_anchored)]

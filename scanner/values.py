@@ -2,11 +2,15 @@
 
 import re
 
+from phonenumbers import COUNTRY_CODE_TO_REGION_CODE
+
 from dbs.lexicons import fold
 
 WORDS = re.compile(r"[^\W_]+")
 STARS = "***"
-PHONE_DIGITS = 9  # the last nine are the same with and without a country or trunk prefix
+INTERNATIONAL = re.compile(r"\(?(\+|00)")
+COUNTRY_PREFIXES = set(map(str, COUNTRY_CODE_TO_REGION_CODE))
+YEAR = re.compile(r"\d{4}")
 CENTURY_FIRST = re.compile(r"(?:19|20)(\d{10})")
 NUMBERS = {"NATIONAL_ID": 2, "COMPANY_ID": 2, "PHONE": 2, "BANK_ACCOUNT": 2, "IBAN": 4, "CARD": 4}
 NAMES = {"PERSON", "ORG", "LOCATION", "ADDRESS", "EMAIL"}
@@ -17,7 +21,9 @@ def canonical(label: str, text: str) -> str:
 
     >>> canonical("PERSON", "NOVÁK, Jan") == canonical("PERSON", "Jan Novak")
     True
-    >>> canonical("PHONE", "+31 6 1234 5678") == canonical("PHONE", "06-12345678")
+    >>> canonical("PHONE", "+46 (0)8 123 45 67") == canonical("PHONE", "08-1234567")
+    True
+    >>> canonical("DATE", "1984-03-09") == canonical("DATE", "9. 3. 1984")
     True
     """
     if label == "SECRET":
@@ -28,11 +34,24 @@ def canonical(label: str, text: str) -> str:
     if label == "PERSON":
         return " ".join(sorted(words))
     if label in ("DATE", "TIME"):
-        return " ".join(word.lstrip("0") for word in words)
+        year_last = words[::-1] if words and YEAR.fullmatch(words[0]) else words
+        return " ".join(word.lstrip("0") for word in year_last)
+    if label == "PHONE":
+        return _national_number(text)
     joined = "".join(words)
     if label == "NATIONAL_ID" and (with_century := CENTURY_FIRST.fullmatch(joined)):
         return with_century[1]
-    return joined[-PHONE_DIGITS:] if label == "PHONE" else joined
+    return joined
+
+
+def _national_number(phone: str) -> str:
+    """Without the country's or the trunk prefix."""
+    digits = re.sub(r"\D", "", phone)
+    if INTERNATIONAL.match(phone) or (len(digits) == 11 and digits.startswith("1")):
+        digits = digits.lstrip("0")
+        prefix = next((n for n in (1, 2, 3) if digits[:n] in COUNTRY_PREFIXES), 0)
+        digits = digits[prefix:]
+    return digits.lstrip("0")
 
 
 def canonical_forms(text: str) -> set[str]:

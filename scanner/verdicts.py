@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import chain
 
 import sqlalchemy as sa
 
 from dbs.index import dismissals, files
 from dbs.index.database import get_property, set_property
-from dbs.index.records import Fact, File, Verdict
+from dbs.index.records import Dismissal, Fact, File, Verdict
+from scanner.facts import may_be_incomplete
 from scanner.policy import Policy
 from scanner.scoring import apply_rules, judge
 
@@ -37,23 +39,31 @@ class Judge:
             files.set_verdict(self._connection, file.path, *self._verdicts(file, facts))
 
     def _verdicts(self, file: File, facts: Sequence[Fact]) -> tuple[Verdict, Verdict]:
-        """With dismissals, and before them."""
+        """With dismissals, and before them. A dismissal that applies is told of the file."""
         before = judge(file.status, facts, self._policy)
         kept = [fact for fact in facts if fact.fingerprint not in self._harmless]
-        if self._of_paths and file.digest:
-            counted = {
-                f.fingerprint for found in apply_rules(kept, self._policy).values() for f in found
-            }
-            for dismissal in dismissals.covering(self._connection, self._of_paths, file):
-                if counted and counted <= self._values_of(dismissal):
-                    dismissals.follow(self._connection, dismissal, file)
-                    reason = f"Dismissed as harmless (dismissal {dismissal.id})"
-                    return replace(judge(file.status, [], self._policy), reasons=(reason,)), before
+        if dismissal := self._dismissal_of(file, kept, may_be_incomplete(facts)):
+            dismissals.follow(self._connection, dismissal, file)
+            reason = f"Dismissed as harmless (dismissal {dismissal.id})"
+            return replace(judge(file.status, [], self._policy), reasons=(reason,)), before
         if len(kept) == len(facts):
             return before, before
         after = judge(file.status, kept, self._policy)
         reasons = after.reasons if after.score else ()
         return replace(after, reasons=(*reasons, "Dismissed values are not counted")), before
+
+    def _dismissal_of(
+        self, file: File, facts: Sequence[Fact], incomplete: bool
+    ) -> Dismissal | None:
+        """The dismissal of this file or its folder that knew of all that now counts in it."""
+        if not self._of_paths or not file.digest:
+            return None
+        counted = {fact.fingerprint for fact in chain(*apply_rules(facts, self._policy).values())}
+        # Where not every value is listed, only the same text is sure to hold nothing new.
+        covering = dismissals.covering(self._connection, self._of_paths, file, same_text=incomplete)
+        return next(
+            (each for each in covering if counted and counted <= self._values_of(each)), None
+        )
 
 
 def adopt_policy(connection: sa.Connection, policy: Policy) -> None:

@@ -1,6 +1,7 @@
 """Lists the files below a path, a folder at a time. It follows no link."""
 
 import os
+import re
 import stat
 import sys
 from collections.abc import Iterator
@@ -10,6 +11,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+LIKE_AN_ESCAPE = re.compile(rb"\\(?=x[\da-f]{2})")
 EPOCH = datetime(1970, 1, 1)
 
 
@@ -72,7 +74,10 @@ def describe_entry(file: os.DirEntry[str] | Path) -> Entry:
 
 def stored_path(path: str | Path) -> str:
     """A path as text, with backslash escapes for bytes that are not UTF-8."""
-    return os.fsencode(path).decode("utf-8", "backslashreplace")
+    name = os.fsencode(path)
+    if os.sep == "/":  # or two files could share a row
+        name = LIKE_AN_ESCAPE.sub(rb"\\x5c", name)
+    return name.decode("utf-8", "backslashreplace")
 
 
 @cache

@@ -5,8 +5,9 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
+from concurrent.futures.process import BrokenProcessPool
 from itertools import islice
 from pathlib import Path
 
@@ -29,10 +30,12 @@ _worker: tuple[Settings, Key]
 
 
 def read_all(
-    entries: Iterable[Entry], settings: Settings, key: Key
+    entries: Sequence[Entry], settings: Settings, key: Key
 ) -> Generator[list[tuple[Entry, Result]], None, None]:
     """The files that have finished, several times a second. Closing it stops the workers."""
-    workers = settings.workers or _usable_cores()
+    workers = min(len(entries), settings.workers or _usable_cores())
+    if not workers:
+        return
     pool = ProcessPool(workers, initializer=_start_worker, initargs=(settings, key))
     waiting = iter(entries)
     running: dict[Future[Result], Entry] = {}
@@ -57,6 +60,8 @@ def _outcome(future: Future[Result]) -> Result:
         return passing_failure("reading took too long")
     except ProcessExpired:
         return passing_failure("the reader crashed")
+    except BrokenProcessPool as error:
+        raise OSError(f"cannot run the workers: {error}") from None
 
 
 def _usable_cores() -> int:
@@ -73,6 +78,7 @@ def _start_worker(settings: Settings, key: Key) -> None:
     else:
         process.nice(max(NICENESS, process.nice()))
     threading.Thread(target=_end_with_parent, daemon=True).start()
+    load_detector(settings)  # now, so that it does not count against the first file's time
 
 
 def _end_with_parent() -> None:

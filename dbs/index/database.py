@@ -1,9 +1,11 @@
 """Opening the index: privately, at today's revision, and never someone else's database."""
 
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import quote
 
 import sqlalchemy as sa
 
@@ -12,6 +14,7 @@ from dbs.index.tables import REVISION, properties
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 BUSY_SECONDS = 60
+STEPS_BETWEEN_SIGNALS = 100_000
 READING = {
     sqlite3.SQLITE_SELECT,
     sqlite3.SQLITE_READ,
@@ -25,7 +28,9 @@ def open_index(path: Path, create: bool = False) -> Iterator[sa.Engine]:
     """An engine whose transactions may write."""
     if create and not path.exists():
         path.parent.mkdir(0o700, parents=True, exist_ok=True)
-        path.touch(0o600)  # SQLite gives its journal the same mode
+        path.touch(0o600)
+    if create and path.is_file() and path.stat().st_size == 0:
+        path.chmod(0o600)  # SQLite gives its journal the same mode
     with _engine(path, "rw") as engine:
         with engine.connect() as connection:
             revision = _revision(connection, path, may_be_new=create)
@@ -47,11 +52,15 @@ def run_query(path: Path, sql: str) -> Iterator[tuple[list[str], Iterator[tuple[
         assert driver is not None
         # A read-only connection could still write other files, by ATTACH or VACUUM INTO.
         driver.set_authorizer(_only_reading)
+        driver.set_progress_handler(lambda: None, STEPS_BETWEEN_SIGNALS)  # lets Ctrl-C through
         try:
             cursor = driver.execute(sql)
             yield [column[0] for column in cursor.description or ()], cursor
         except sqlite3.Error as error:
-            refused = getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_AUTH
+            code = getattr(error, "sqlite_errorcode", None)
+            if code == sqlite3.SQLITE_INTERRUPT:
+                raise KeyboardInterrupt from None
+            refused = code == sqlite3.SQLITE_AUTH
             raise QueryError("a query can only read" if refused else f"bad SQL: {error}") from None
         finally:
             driver.set_authorizer(None)
@@ -71,7 +80,9 @@ def set_property(connection: sa.Connection, name: str, value: str) -> None:
 def _engine(path: Path, mode: str) -> Iterator[sa.Engine]:
     if not path.is_file():
         raise IndexUnusableError(f"no index at {path}")
-    address = f"{path.absolute().as_uri()}?mode={mode}"
+    # Not `as_uri`: SQLite takes a Windows server's name only as a part of the path.
+    rooted = "/" + path.absolute().as_posix().removeprefix("/")
+    address = f"file://{quote(os.fsencode(rooted))}?mode={mode}"
     engine = sa.create_engine(
         "sqlite://",
         creator=lambda: sqlite3.connect(address, BUSY_SECONDS, isolation_level=None, uri=True),

@@ -44,14 +44,19 @@ def values_of(connection: sa.Connection, dismissal: Dismissal) -> set[str]:
     return set(connection.scalars(query.where(dismissed_values.c.dismissal_id == dismissal.id)))
 
 
-def covering(connection: sa.Connection, known: Iterable[Dismissal], file: File) -> list[Dismissal]:
-    """The dismissals of this file's path, of a folder above it, or of its text at another path."""
-    same = (dismissed_files.c.path == file.path) | (dismissed_files.c.digest == file.digest)
+def covering(
+    connection: sa.Connection, known: Iterable[Dismissal], file: File, same_text: bool
+) -> list[Dismissal]:
+    """The dismissals of a file's text and, unless `same_text`, of its path or a folder above it."""
+    same = dismissed_files.c.digest == file.digest
+    if not same_text:
+        same |= dismissed_files.c.path == file.path
     numbers = set(connection.scalars(sa.select(dismissed_files.c.dismissal_id).where(same)))
     return [
         each
         for each in known
-        if each.id in numbers or file.path.startswith(each.subject.rstrip(os.sep) + os.sep)
+        if each.id in numbers
+        or (not same_text and file.path.startswith(each.subject.rstrip(os.sep) + os.sep))
     ]
 
 

@@ -62,6 +62,14 @@ def mark_stale(connection: sa.Connection, path: str, reason: str | None) -> bool
     return connection.execute(update, {"at": path}).rowcount > 0
 
 
+def mark_unlisted(connection: sa.Connection, roots: Iterable[str], folders: Iterable[str]) -> None:
+    """Below the roots, the files of these folders could not be checked, and all others could."""
+    was_unlisted = under(roots) & files.c.stale & files.c.stamp.is_not(None)
+    connection.execute(files.update().where(was_unlisted).values(stale=False))
+    for folder in folders:
+        connection.execute(files.update().where(under([folder])).values(stale=True))
+
+
 def set_verdict(connection: sa.Connection, path: str, verdict: Verdict, before: Verdict) -> None:
     connection.execute(
         files.update().where(AT_PATH), _verdict_columns(verdict, before) | {"at": path}

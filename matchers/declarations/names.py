@@ -46,7 +46,8 @@ NAME_AGAIN = (
     & ~Tagged("ADDRESS")
     & (Tagged("PERSON", 0.02) | ~Frequent(4.5) & ~Tagged("ORG", 0.9))
 )
-IN_NAME_COLUMN = Under("name") & CAPITALISED
+# In a form, what stands under "Surname" is the next field's label.
+IN_NAME_COLUMN = Under("name") & CAPITALISED & (Tagged("PERSON", 0.01) | ~Frequent(3))
 AFTER_HONORIFIC = CAPITALISED & After(Keyword("honorific"), 2, ~Is(".")) & Tagged("PERSON", 0.05)
 STOP_OF_INITIAL = Is(".") & After(Shaped("initial"))
 GIVEN_THEN_SURNAME = (

@@ -19,7 +19,7 @@ from scanner.cli.scan import scan
 from scanner.cli.terminal import Exit, printable
 from scanner.errors import UsageError
 
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app = typer.Typer(add_completion=False, rich_markup_mode=None)
 for command in (scan, inspect, query, dismiss, evaluate):
     app.command()(command)
 
@@ -39,12 +39,23 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    try:
-        sys.exit(app(prog_name="drivesift", standalone_mode=False))
+    command = typer.main.get_command(app)
+    try:  # not `app()`, whose own exit statuses are not ours
+        with command.make_context("drivesift", sys.argv[1:]) as context:
+            command.invoke(context)
+        sys.stdout.flush()
+    except typer.Exit as stop:
+        sys.exit(stop.exit_code)
     except typer.TyperException as error:
         _fail(error.format_message(), Exit.WRONG_CALL)
     except UsageError as error:
         _fail(str(error), Exit.WRONG_CALL)
+    except UnicodeEncodeError as error:
+        _fail(f"not valid text: {error.object}", Exit.WRONG_CALL)
+    except BrokenPipeError:
+        os._exit(Exit.UNFINISHED)  # a normal exit would try to write the rest
+    except KeyboardInterrupt:
+        _fail("stopped; finished work is kept", Exit.UNFINISHED)
     except OSError as error:
         _fail(str(error), Exit.UNFINISHED)
 

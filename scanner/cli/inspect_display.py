@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterator
 
 import numpy as np
-from rich.console import Console
 from rich.text import Text
 
 from dbs.lexicons import keyword_classes
@@ -14,7 +13,8 @@ from matchers.declarations import markers_of
 from matchers.detector import Reading
 from matchers.entities import Entity, Whose
 from matchers.vertical import Vertical
-from scanner.cli.terminal import LEVEL_STYLES, print_table, printable
+from scanner.cli.colours import LEVEL_STYLES, Output
+from scanner.cli.terminal import print_table, printable
 from scanner.inspection import Inspection
 from scanner.walk import stored_path
 
@@ -44,7 +44,7 @@ def as_json(inspection: Inspection) -> str:
 
 def print_text(inspection: Inspection) -> None:
     """The text with each entity in brackets, so that it reads without colour too."""
-    console = Console(soft_wrap=True)
+    console = Output()
     text, done = inspection.text, 0
     for entity in inspection.entities:
         style = ENTITY_STYLES.get(entity.whose, OTHER_STYLE)
@@ -56,7 +56,7 @@ def print_text(inspection: Inspection) -> None:
 
 
 def print_verdict(inspection: Inspection) -> None:
-    console = Console(soft_wrap=True)
+    console = Output()
     level = inspection.level
     grade = (f"{level}, score {inspection.score}", LEVEL_STYLES[level]) if level else "no level"
     facts = ", ".join(filter(None, [inspection.status, inspection.format, inspection.language]))

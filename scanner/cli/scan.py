@@ -1,6 +1,5 @@
 """`drivesift scan`."""
 
-import sys
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -37,19 +36,13 @@ def scan(
     settings_file: SettingsFile = None,
 ) -> None:
     """Audit once. The next run reads only what changed."""
-    try:
-        from scanner import audit
-        from scanner.cli.scan_display import print_summary, progress_bar
-        from scanner.settings import load_settings
+    from scanner import audit
+    from scanner.cli.scan_display import print_summary, progress_bar
+    from scanner.settings import load_settings
 
-        settings = load_settings(
-            settings_file, db=db, workers=workers, model=model, key_file=key_file
-        )
-        with progress_bar() as progress:
-            summary = audit.scan(paths, settings, progress)
-    except KeyboardInterrupt:
-        print("Stopped. Finished files are kept; scan again to go on.", file=sys.stderr)
-        raise typer.Exit(Exit.UNFINISHED) from None
+    settings = load_settings(settings_file, db=db, workers=workers, model=model, key_file=key_file)
+    with progress_bar() as progress:
+        summary = audit.scan(paths, settings, progress)
     print_summary(summary, settings.db)
     if any(_is_met(condition, summary) for condition in fail_on or ()):
         raise typer.Exit(Exit.FAIL_ON_MET)

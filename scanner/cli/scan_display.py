@@ -9,7 +9,8 @@ from rich.console import Console
 from rich.text import Text
 
 from scanner.audit import Progress, Summary
-from scanner.cli.terminal import LEVEL_STYLES, counted, printable
+from scanner.cli.colours import LEVEL_STYLES, Output
+from scanner.cli.terminal import counted, printable
 from scanner.walk import Entry
 
 # For the estimate, a file costs its size and a little more, but pictures make big files cheap.
@@ -52,7 +53,7 @@ def progress_bar() -> Iterator[Bar]:
 
 
 def print_summary(summary: Summary, db: Path) -> None:
-    console = Console(soft_wrap=True)
+    console = Output()
     for line in _summary_lines(summary):
         console.print(line)
     console.print(Text(f"\nIndex: {printable(str(db))}"))

@@ -10,7 +10,6 @@ import typer
 
 # Control characters, those that reorder text, and undecodable bytes.
 UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-LEVEL_STYLES = {"high": "bold red", "medium": "bold yellow", "low": "green", "none": "dim"}
 
 SettingsFile = Annotated[
     Path | None, typer.Option("--settings", metavar="FILE", help="Settings, in place of your own.")

@@ -1,11 +1,11 @@
 import csv
-from io import StringIO
+from io import BytesIO, StringIO
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from extractors import BLOCK_CHARACTERS, Status, locate
+from extractors import BLOCK_CHARACTERS, Status, extract, locate
 from extractors.header_row import find_header
 from extractors.spots import column_letters
 from tests.extractors.reading import quick, read
@@ -111,3 +111,12 @@ def test_each_cell_is_located_where_it_was_written(rows: list[list[str]]) -> Non
 
 def filled(cells: dict[str, str]) -> dict[str, str]:
     return {spot: text for spot, text in cells.items() if text.strip()}
+
+
+def test_a_row_too_long_for_a_block_keeps_its_cells_and_headers():
+    row = f"Jana,{'word ' * BLOCK_CHARACTERS},Brno\n"
+    blocks = list(extract(BytesIO(f"name,note,town\n{row}".encode()), "a.csv").items)
+    last = blocks[-1]
+    assert max(len(block.text) for block in blocks) <= BLOCK_CHARACTERS
+    assert last.headers[-1] == "town"
+    assert [place.spot for place in locate(last, [last.text.index("Brno")])] == ["C2"]

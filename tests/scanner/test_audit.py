@@ -1,6 +1,7 @@
 import errno
 import os
 import shutil
+import signal
 import stat
 import sys
 from pathlib import Path
@@ -98,7 +99,7 @@ def test_a_scan_leaves_the_rows_of_other_folders_alone(drive, settings, levels):
     assert len(levels()) == 4
 
 
-def test_rows_stay_when_their_folder_cannot_be_listed(drive, settings, levels, monkeypatch):
+def test_rows_stay_when_their_folder_cannot_be_listed(drive, settings, sql, monkeypatch):
     write(drive, {"hr/a.txt": HIGH, "hr/deep/b.txt": HIGH})
     scan(drive, settings)
     scandir = os.scandir
@@ -110,7 +111,10 @@ def test_rows_stay_when_their_folder_cannot_be_listed(drive, settings, levels, m
 
     monkeypatch.setattr(os, "scandir", refusing)
     assert scan(drive, settings).unlisted == {str(drive / "hr"): "Permission denied"}
-    assert levels() == {"a.txt": "high", "b.txt": "high"}
+    assert sql("SELECT level, stale FROM documents") == [("high", 1)] * 2
+    monkeypatch.undo()
+    assert scan(drive, settings).read == 0
+    assert sql("SELECT level, stale FROM documents") == [("high", 0)] * 2
 
 
 def test_a_passing_failure_keeps_the_verdict_as_stale_and_is_tried_again(drive, settings, sql):
@@ -163,12 +167,13 @@ def test_a_new_policy_scores_again_without_reading(drive, settings, levels):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs names that are not UTF-8")
 def test_links_pipes_and_odd_names_each_get_a_row(drive, settings, sql):
-    write(drive, {os.fsdecode(b"caf\xe9/\xff.txt"): HIGH})
+    write(drive, {os.fsdecode(b"caf\xe9/\xff.txt"): HIGH, "caf\\xe9": ""})
     (drive / "loop").symlink_to(drive)
     os.mkfifo(drive / "pipe")
     scan(drive, settings)
-    assert scan(drive, settings).unchanged == 3
+    assert scan(drive, settings).unchanged == 4
     assert sql("SELECT path, status FROM documents ORDER BY path") == [
+        (f"{drive}/caf\\x5cxe9", "empty"),
         (f"{drive}/caf\\xe9/\\xff.txt", "scanned"),
         (f"{drive}/loop", "unsupported"),
         (f"{drive}/pipe", "unsupported"),
@@ -196,3 +201,25 @@ def test_another_key_or_a_missing_one_is_refused(drive, settings):
     with pytest.raises(UsageError, match="cannot read the index's key"):
         scan(drive, settings)
     assert not settings.key_file.exists()
+
+
+def test_a_scanned_path_may_turn_from_a_file_into_a_folder_and_back(drive, settings, levels):
+    write(drive, {"x": HIGH})
+    scan(drive / "x", settings)
+    (drive / "x").unlink()
+    write(drive, {"x/a.txt": LOW})
+    scan(drive / "x", settings)
+    assert levels() == {"a.txt": "low"}
+    shutil.rmtree(drive / "x")
+    write(drive, {"x": NONE})
+    scan(drive / "x", settings)
+    assert levels() == {"x": "none"}
+
+
+@on_posix
+def test_ctrl_c_in_the_middle_of_storing_loses_nothing(drive, settings, levels, monkeypatch):
+    write(drive, {"a.txt": HIGH})
+    monkeypatch.setattr("scanner.audit.user_name", lambda _: signal.raise_signal(signal.SIGINT))
+    with pytest.raises(KeyboardInterrupt):
+        scan(drive, settings)
+    assert levels() == {"a.txt": "high"}

@@ -93,7 +93,7 @@ def test_inspect_shows_entities_reasons_and_the_vertical(drivesift, drive, setti
 @on_linux
 def test_users_text_stays_text(drivesift, drive):
     name = "[red]\x1b[2J.txt"
-    (drive / name).write_text(f"\x1b]0;title\x07 {HIGH}")
+    (drive / name).write_text(f"\x1b[31m {HIGH}")
     outputs = [
         drivesift("scan", drive),
         drivesift("inspect", drive / name),
@@ -144,7 +144,7 @@ def test_ctrl_c_stops_the_workers_and_keeps_finished_work(busy_scan, levels):
     process, worker = busy_scan
     assert worker.nice() >= 10
     os.killpg(process.pid, signal.SIGINT)
-    assert process.communicate()[1].startswith("Stopped.")
+    assert process.communicate()[1] == "drivesift: stopped; finished work is kept\n"
     assert (process.returncode, worker.is_running(), levels()) == (3, False, {"a.txt": "high"})
 
 
@@ -174,3 +174,12 @@ def test_every_command_and_option_is_in_the_docs():
         assert f"## {name}" in manual
         for option in (option for parameter in command.params for option in parameter.opts):
             assert option in manual or not option.startswith("--")
+
+
+@on_linux
+def test_a_closed_pipe_is_status_3_and_silent(command, drive):
+    with subprocess.Popen(
+        command("scan", drive), stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    ) as process:
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 3)

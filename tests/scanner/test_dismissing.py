@@ -2,6 +2,7 @@ import pytest
 
 from scanner import UsageError, scan
 from scanner.dismissing import dismiss_path, dismiss_value, list_dismissals, undo_dismissal
+from scanner.facts import MOST_VALUES_OF_A_SORT
 from tests.scanner.samples import CARD, HIGH, MEDIUM, NONE
 
 
@@ -71,3 +72,17 @@ def test_what_the_index_does_not_hold_cannot_be_dismissed(drive, settings):
         dismiss_path(drive / "elsewhere", "", settings)
     with pytest.raises(UsageError, match="no dismissal 7"):
         undo_dismissal(7, settings)
+
+
+def test_a_file_with_too_many_values_to_list_comes_back_at_any_change(drive, settings, levels, sql):
+    mails = "".join(
+        f"anna.berg{number}@acme.example\n" for number in range(MOST_VALUES_OF_A_SORT + 50)
+    )
+    (drive / "big.txt").write_text(mails)
+    scan(drive, settings)
+    assert sql("SELECT status FROM documents WHERE reason LIKE '%are listed'") == [("scanned",)]
+    dismiss_path(drive / "big.txt", "", settings)
+    assert levels()["big.txt"] == "none"
+    (drive / "big.txt").write_text(mails + "anna.new@acme.example\n")
+    scan(drive, settings)
+    assert levels()["big.txt"] == "low"

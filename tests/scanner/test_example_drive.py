@@ -47,7 +47,19 @@ def test_no_raw_value_is_in_the_bytes_of_the_index(index):
 
 
 @pytest.mark.parametrize(
-    "name", ["Helen Marsh", "marsh_helen", "HMarsh", "vrbovcova", "8603141234", "Åkesson-2"]
+    "name",
+    [
+        "Helen Marsh",
+        "marsh_helen",
+        "HMarsh",
+        "vrbovcova",
+        "8603141234",
+        "Åkesson-2",
+        "obama",
+        "kim.lee",
+        "HIV",
+        "cancer",
+    ],
 )
 def test_names_of_members_and_sheets_are_masked_in_locations(tmp_path, name):
     archive = zip_file({f"payroll/{name}.xlsx": xlsx_file({name: [["note"], [HIGH]]})})
