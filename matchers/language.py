@@ -8,7 +8,8 @@ from matchers.lexical import Shape
 from matchers.vertical import Vertical
 
 # Ten times a mean Zipf frequency. Prose in a language that we do not know stays below it.
-LEAST_MEAN_FREQUENCY = 33
+LEAST_MEAN_FREQUENCY = 36
+CLEAR_LEAD = 1.3  # over the next language: enough in a table, whose words are all rare
 # Capitalised words are often names, which say little of the language around them.
 SHAPE_WEIGHTS = {Shape.LOWER: 1.0, Shape.CAPITALISED: 0.2, Shape.CAPITALS: 0.2}
 
@@ -27,5 +28,6 @@ class LanguageVotes:
 
     def winner(self) -> str | None:
         best = int(self._frequencies.argmax())
-        known = self._frequencies[best] > LEAST_MEAN_FREQUENCY * self._weight
+        *_, second, first = sorted(self._frequencies)
+        known = first > LEAST_MEAN_FREQUENCY * self._weight or first > CLEAR_LEAD * second
         return LANGUAGES[best].code if known else None

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from dbs.lexicons import base_forms, shipped
 
-CAPACITY = 200_000  # words of names; past it, later people are counted but not recognised again
+CAPACITY = 50_000  # words of names; past it, later people are counted but not recognised again
 NAMESAKES = 8  # people remembered for one word
 
 
@@ -42,7 +42,7 @@ class Roster:
         return name
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=10_000)
 def spellings(key: str) -> frozenset[str]:
     """A folded word, and the listed names that it may be a case of."""
     given_names, surnames = shipped("given_names"), shipped("surnames")

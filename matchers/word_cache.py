@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-CAPACITY = 100_000
+CAPACITY = 60_000
 
 RowsOf = Callable[[Sequence[str]], NDArray[Any]]
 

@@ -1,7 +1,7 @@
 """Other keys to a person, such as employee and patient numbers, and any number left over."""
 
 from matchers.checks import Contains, Starts
-from matchers.conditions import After, Frequent, Is, Keyword, Longer, Shaped, Tagged, Under
+from matchers.conditions import After, Before, Frequent, Is, Keyword, Longer, Shaped, Tagged, Under
 from matchers.declarations.shorthand import (
     ATTACHED,
     HAS_DIGITS,
@@ -16,11 +16,14 @@ KINDS = tuple((kind, Starts(announced(kind))) for kind in ("patient_number", "em
 # A user name has no digits, so it must follow its label at once.
 LABELLED_WORD = After(Is(": =") & After(Keyword("person_code"))) | Under("person_code")
 JOINER = Is("- / . _") & ATTACHED
+DOTTED = Shaped("lower") & Before(Is(". _") & ATTACHED & Before(ATTACHED))
+USER_NAME = Shaped("lower") & ~Frequent() | DOTTED
 
 ANNOUNCED_CODE = Matcher(
     label="CODE",
     pivot=announced("person_code", within=4) & LONG_NUMBER
-    | LABELLED_WORD & ~SIGN & (Tagged("CODE", 0.05) | Shaped("lower") & ~Frequent()),
+    | LABELLED_WORD & ~SIGN & (Tagged("CODE", 0.05) | USER_NAME)
+    | After(Keyword("person_code")) & (Shaped("lower") & ~Frequent(2) | DOTTED),
     grow=~SIGN & ~Keyword("person_code"),
     tolerance=1,
     split=~(ATTACHED & (JOINER | ~SIGN & After(JOINER)))

@@ -98,6 +98,8 @@ SURE = (
 )
 MATCHERS = (
     AGE,
-    by_tagger("DATE", Contains(HAS_DIGITS | MONTH), KINDS),
+    by_tagger(
+        "DATE", Contains(HAS_DIGITS | MONTH) & ~Starts(After(Keyword("reference")) & ~MONTH), KINDS
+    ),
     by_tagger("TIME", Contains(HAS_DIGITS)),
 )

@@ -2,15 +2,19 @@
 
 from matchers.checks import Contains, Ends, Starts
 from matchers.conditions import (
+    NEVER,
     After,
     Before,
     Begins,
+    Found,
     Frequent,
+    InTable,
     Is,
     Keyword,
     KnownName,
     Listed,
     Longer,
+    MostOfColumn,
     Shaped,
     Tagged,
     Under,
@@ -27,100 +31,108 @@ from matchers.declarations.shorthand import (
 )
 from matchers.engine import Direction, Matcher
 
-GIVEN_NAME = Listed("given_names")
-LISTED_NAME = GIVEN_NAME | Listed("surnames")
-COMMON_NAME = Listed("given_names", "common") | Listed("surnames", "common")
-TITLE = Keyword("title honorific") & ~(COMMON_NAME & Tagged("PERSON", 0.9))
+GIVEN_NAME, SURNAME = Listed("given_names"), Listed("surnames")
+COMMON_GIVEN_NAME, COMMON_SURNAME = Listed("given_names", "common"), Listed("surnames", "common")
+LISTED_NAME = GIVEN_NAME | SURNAME
+PARTICLE = Keyword("particle")
+SURELY, PERHAPS, CONCEIVABLY = (Tagged("PERSON", least) for least in (0.9, 0.25, 0.02))
 SOMETHING_ELSE = Tagged("ORG") | Tagged("ADDRESS") | Tagged("LOCATION") | Tagged("DATE")
 
-# The databases veto the tagger: an everyday word that is nobody's name is no name.
-ORDINARY_WORD = Frequent(3.5) & ~LISTED_NAME & Longer(3) & ~Keyword("particle")
-NAME_WORD = ~(
-    SIGN | HAS_DIGITS | TITLE | ORDINARY_WORD | Keyword("legal_form") & ~Tagged("PERSON", 0.9)
+# The databases veto the tagger: no title is a name, nor an everyday word that nobody is called.
+TITLE = Keyword("title honorific") & ~(
+    (COMMON_GIVEN_NAME | COMMON_SURNAME | Shaped("initial")) & SURELY
 )
-# And they extend it, by the surname that it dropped.
-DROPPED_NAME = CAPITALISED & ~NEW_LINE & ~SOMETHING_ELSE & Tagged("PERSON", 0.05) & LISTED_NAME
-NAME_AGAIN = (
-    CAPITALISED
-    & KnownName()
-    & ~Tagged("ADDRESS")
-    & (Tagged("PERSON", 0.02) | ~Frequent(4.5) & ~Tagged("ORG", 0.9))
+ORDINARY_WORD = Frequent(3.5) & ~LISTED_NAME & Longer(3) & ~PARTICLE
+OTHER_KEYWORD = Keyword("legal_form health gender closing greeting") & ~SURELY
+NAME_WORD = ~(SIGN | HAS_DIGITS | TITLE | ORDINARY_WORD | OTHER_KEYWORD)
+
+# And they find what it missed.
+UNCLAIMED = CAPITALISED & ~SOMETHING_ELSE
+DOUBTED_NAME = UNCLAIMED & PERHAPS & LISTED_NAME
+NAME_AGAIN = CAPITALISED & KnownName() & (CONCEIVABLY | ~Frequent(4.5) & ~SOMETHING_ELSE)
+AFTER_HONORIFIC = (
+    UNCLAIMED & After(Keyword("honorific"), 2, ~Is(".")) & ~NEW_LINE & (CONCEIVABLY | ~Frequent())
 )
 # In a form, what stands under "Surname" is the next field's label.
-IN_NAME_COLUMN = Under("name") & CAPITALISED & (Tagged("PERSON", 0.01) | ~Frequent(3))
-AFTER_HONORIFIC = CAPITALISED & After(Keyword("honorific"), 2, ~Is(".")) & Tagged("PERSON", 0.05)
-STOP_OF_INITIAL = Is(".") & After(Shaped("initial"))
-GIVEN_THEN_SURNAME = (
-    Shaped("capitalised")
-    & Listed("given_names", "common")
-    & ~Frequent(5)
-    & ~SOMETHING_ELSE
-    & Before(Shaped("capitalised") & Listed("surnames", "common") & ~Frequent(4.5) & ~NEW_LINE)
+IN_NAME_COLUMN = (
+    CAPITALISED
+    & (Under("name") | InTable() & MostOfColumn(Tagged("PERSON"), 0.6, 3))
+    & (CONCEIVABLY | COMMON_GIVEN_NAME | COMMON_SURNAME | ~Frequent(3))
 )
-LISTED_PAIR = GIVEN_THEN_SURNAME | After(GIVEN_THEN_SURNAME)
-NAME = (Tagged("PERSON") | LISTED_PAIR | NAME_AGAIN | IN_NAME_COLUMN | AFTER_HONORIFIC) & NAME_WORD
+_SECOND_NAME = (
+    UNCLAIMED & ~NEW_LINE & ~NEW_CELL & (COMMON_SURNAME & ~Frequent(5) | SURNAME & ~Frequent(3.5))
+)
+_FIRST_NAME = UNCLAIMED & COMMON_GIVEN_NAME & (CONCEIVABLY | ~Frequent(5)) & Before(_SECOND_NAME)
+LISTED_PAIR = _FIRST_NAME | After(_FIRST_NAME)
 
-SURE_NAME = Tagged("PERSON", 0.85) & CAPITALISED & Longer(2) & NAME_WORD & ~Keyword("particle")
+NAME = NAME_WORD & (
+    Tagged("PERSON") | DOUBTED_NAME | NAME_AGAIN | AFTER_HONORIFIC | IN_NAME_COLUMN | LISTED_PAIR
+)
+SURE_NAME = SURELY & CAPITALISED & Longer(2) & NAME_WORD & ~PARTICLE
+REST_OF_NAME = NAME_WORD & (
+    PERHAPS | UNCLAIMED & Tagged("PERSON", 0.05) & (LISTED_NAME | ~Frequent(3))
+)
+
+# The comma of "Marsh, Helen" is inside a name; that of "Helen Marsh, Daniel Holt" is not.
+_LONE_SURNAME = NAME & ~COMMON_GIVEN_NAME & (NEW_LINE | NEW_CELL | ~After(NAME & ~PARTICLE))
+_LONE_GIVEN_NAME = NAME & GIVEN_NAME & ~NEW_LINE & ~Before(NAME & ~PARTICLE & ~NEW_LINE & ~NEW_CELL)
+LISTING_COMMA = Is(",") & After(_LONE_SURNAME) & Before(_LONE_GIVEN_NAME)
+JOINER = HYPHEN_IN_WORD | Is(".") & After(Shaped("initial")) | PARTICLE | LISTING_COMMA
 
 PERSON = Matcher(
     label="PERSON",
     pivot=NAME,
-    grow=NAME | (Tagged("PERSON", 0.3) | DROPPED_NAME) & NAME_WORD,
+    grow=NAME | REST_OF_NAME,
     tolerance=1,
     most=10,
-    split=Begins() & Tagged("PERSON")
+    split=Begins() & Tagged("PERSON") & ~After(LISTING_COMMA | HYPHEN_IN_WORD)
     | NEW_CELL
     | NEW_PARAGRAPH
     | NEW_LINE & ~Tagged("PERSON")
-    | TITLE
-    | ~(
-        Tagged("PERSON", 0.3) | CAPITALISED | HYPHEN_IN_WORD | STOP_OF_INITIAL | Keyword("particle")
-    ),
-    valid=Contains(Longer(1) & ~Keyword("particle")) | Contains(Shaped("initial"), 2),
+    | ~(NAME | REST_OF_NAME | JOINER | SIGN & PERHAPS),
+    valid=Contains(Longer(1) & ~(PARTICLE & Shaped("lower"))) | Contains(Shaped("initial"), 2),
     finer_kinds=(
-        ("full_name", Contains(~SIGN & ~Keyword("particle"), 2)),
-        (
-            "first_name",
-            Starts(
-                GIVEN_NAME
-                & ~After(TITLE, 2)
-                & (Listed("given_names", "common") | ~Listed("surnames"))
-            ),
-        ),
+        ("full_name", Contains(~SIGN & ~PARTICLE, 2)),
+        ("first_name", Starts(~After(TITLE, 2) & (COMMON_GIVEN_NAME | GIVEN_NAME & ~SURNAME))),
         ("last_name", Starts(~SIGN)),
     ),
 )
 
-BESIDE_NAME = Before(Tagged("PERSON"), 8, ~(TITLE | SIGN)) | After(
-    Tagged("PERSON"), 8, ~(TITLE | SIGN)
-)
+_NOT_OF_TITLE = ~(TITLE | SIGN) | NEW_LINE
 DEGREE = Matcher(
     label="TITLE",
-    pivot=Keyword("title") & BESIDE_NAME & ~SIGN,
+    pivot=Keyword("title")
+    & ~SIGN
+    & (
+        Before(Found("PERSON"), 10, _NOT_OF_TITLE)
+        | After(Found("PERSON"), 10, _NOT_OF_TITLE) & ~NEW_LINE
+    ),
     grow=Keyword("title") | Is(".") & ATTACHED,
     direction=Direction.FORWARDS,
     split=~ATTACHED,
 )
+
 # The Dutch "zijn" is "his" only before a noun, and "are" or "to be" far more often.
-HIS = Keyword("his") & Before(Keyword("gender health pay job home")) & After(Tagged("PERSON"), 60)
-GENDER = Matcher(
-    label="GENDER",
-    pivot=Keyword("honorific gender") & ~Keyword("particle") | HIS,
-    grow=Keyword("honorific gender"),
-    most=1,
-)
+HIS = Keyword("his") & Before(Keyword("gender health pay job home")) & After(Found("PERSON"), 60)
+GENDER = Matcher(label="GENDER", pivot=Keyword("honorific gender") & ~PARTICLE | HIS, grow=NEVER)
+
 JOB = Keyword("job")
-NEAR_SOMEONE = Starts(After(Tagged("PERSON") | Keyword("speaker addressee gender"), 12)) | Ends(
-    Before(Tagged("PERSON"), 5)
+_BETWEEN = ~(SIGN | JOB | TITLE | Keyword("gender") | ~Longer(3))
+JOB_BESIDE_NAME = JOB & (
+    After(Found("PERSON"), 6, _BETWEEN & ~Tagged("JOB_TITLE", 0.1))
+    | Before(Found("PERSON"), 6, _BETWEEN | NEW_LINE)
 )
+JOB_WORD = Tagged("JOB_TITLE", 0.25) | JOB
 JOB_TITLE = Matcher(
     label="JOB_TITLE",
-    pivot=Tagged("JOB_TITLE") & ~SIGN | JOB & Tagged("JOB_TITLE", 0.05),
-    grow=Tagged("JOB_TITLE", 0.3) & ~SIGN | JOB,
+    pivot=Tagged("JOB_TITLE") & ~SIGN | JOB & Tagged("JOB_TITLE", 0.05) | JOB_BESIDE_NAME,
+    grow=JOB_WORD & ~SIGN,
     tolerance=1,
     most=8,
-    split=NEW_CELL | NEW_LINE | ~(Tagged("JOB_TITLE", 0.3) | JOB | HYPHEN_IN_WORD),
-    valid=NEAR_SOMEONE | Contains(Tagged("JOB_TITLE", 0.9)),
+    split=NEW_CELL | NEW_LINE | ~(JOB_WORD | HYPHEN_IN_WORD),
+    valid=Starts(After(Found("PERSON") | Keyword("speaker addressee gender"), 15))
+    | Ends(Before(Found("PERSON"), 6))
+    | Contains(Tagged("JOB_TITLE", 0.9)),
 )
 
 MATCHERS = (PERSON, DEGREE)

@@ -36,15 +36,18 @@ STREET = Keyword("street")
 TOWN = Listed("places") & CAPITALISED
 NUMBERED_STREET = STREET & CAPITALISED & Longer(6) & Before(HAS_DIGITS & ~Longer(4) & ~NEW_LINE)
 IN_ADDRESS_COLUMN = Under("address home street") & ~Under("phone")
-LIKELY = Tagged("ADDRESS", 0.35) | Tagged("ADDRESS", 0.05) & ~Tagged("PERSON") & (
+LIKELY = Tagged("ADDRESS", 0.25) | Tagged("ADDRESS", 0.05) & ~Tagged("PERSON") & (
     TOWN | STREET | Inside(POSTCODE)
 )
 
+# "Bytem" or "Address" announces one, and is no part of it.
+ADDRESS_WORD = ~SIGN & (STREET | ~Keyword("address home seat phone"))
+
 ADDRESS = Matcher(
     label="ADDRESS",
-    pivot=~SIGN
-    & (Tagged("ADDRESS") | NUMBERED_STREET & Tagged("ADDRESS", 0.05) | IN_ADDRESS_COLUMN),
-    grow=~SIGN & (LIKELY | IN_ADDRESS_COLUMN | After(NUMBERED_STREET)),
+    pivot=ADDRESS_WORD
+    & (Tagged("ADDRESS", 0.35) | NUMBERED_STREET & Tagged("ADDRESS", 0.05) | IN_ADDRESS_COLUMN),
+    grow=ADDRESS_WORD & (LIKELY | IN_ADDRESS_COLUMN | After(NUMBERED_STREET)),
     tolerance=2,
     least=2,
     most=24,
@@ -59,7 +62,7 @@ ADDRESS = Matcher(
         Contains(Tagged("ADDRESS", 0.2) & (TOWN | Inside(POSTCODE)) | STREET | IN_ADDRESS_COLUMN)
         | Starts(After(Keyword("address home seat"), 6))
         | Ends(Before(TOWN, 3))
-        | Starts(After(Tagged("PERSON"), 8)) & Contains(Tagged("ADDRESS", 0.9), 2)
+        | Starts(After(Tagged("PERSON"), 8)) & Contains(Tagged("ADDRESS"), 2)
     ),
 )
 
