@@ -18,11 +18,11 @@ DATE_LIKE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[./-] ?\d\d?[./-] ?(19|20)\d\d\b")
 
 def is_ip_address(value: str) -> bool:
     """
-    >>> is_ip_address("192.0.2.17"), is_ip_address("1.2.3.400"), is_ip_address("12:30:45")
+    >>> is_ip_address("192.0.2.17"), is_ip_address("1.2.3.400"), is_ip_address("Cafe::add")
     (True, False, False)
     """
     try:
-        return not ipaddress.ip_address(value).is_unspecified
+        return not ipaddress.ip_address(value).is_unspecified and any(map(str.isdigit, value))
     except ValueError:
         return False
 

@@ -6,10 +6,12 @@
 
 from matchers.checks import Check, Contains, Ends, Starts
 from matchers.conditions import (
+    UNIT_STARTS,
     After,
     Before,
     Condition,
     Found,
+    Inside,
     InTable,
     Is,
     Keyword,
@@ -22,12 +24,20 @@ from matchers.declarations.parties import (
     FIRM,
     INDIVIDUAL,
     NAME,
+    PAGE,
     PERSONAL_KEY,
     PRIVATE_PARTY,
     WORKER,
+)
+from matchers.declarations.places import POSTCODE
+from matchers.declarations.shorthand import (
+    ATTACHED,
+    CAPITALISED,
+    NEW_LINE,
+    NEW_PARAGRAPH,
+    SIGN,
     near,
 )
-from matchers.declarations.shorthand import CAPITALISED, NEW_LINE, NEW_PARAGRAPH, SIGN
 
 
 def in_sentence(condition: Condition) -> Check:
@@ -39,7 +49,7 @@ def in_row(condition: Condition) -> Check:
 
 
 def on_page(condition: Condition) -> Check:
-    return Starts(near(condition))
+    return Starts(near(condition, PAGE))
 
 
 def around(condition: Condition) -> Check:
@@ -50,6 +60,7 @@ ADDRESS = Found("ADDRESS")
 PROSE = ~(
     SIGN | NAME | Found("DATE PHONE EMAIL CODE TITLE GENDER NATIONAL_ID") | Keyword("address phone")
 )
+MATTER = Found("HEALTH MATTER")
 MONEY = Keyword("currency") | Is("€ $ £")
 GREETED = NAME & After(Keyword("greeting"), 5)
 IN_NAME_FIELD = NAME & (After(Keyword("name name_label"), 3) | Under("name name_label"))
@@ -109,10 +120,24 @@ OTHER_CUES: dict[str, Check] = {
     "before a number": Ends(Before(Shaped("digits") & ~Found("DATE"), 6)),
     "before a blank field": Ends(Before(BLANK_FIELD | Is("☐"), 10)),
     "a medical word": Contains(Keyword("health")),
-    "perhaps tagged as health": Contains(Tagged("HEALTH", 0.1)),
     "tagged as health": Contains(Tagged("HEALTH")),
-    "surely tagged as health": Contains(Tagged("HEALTH", 0.95)),
+    "a medical word tagged as health": Contains(Keyword("health") & Tagged("HEALTH", 0.8)),
+    "a postcode": Contains(Inside(POSTCODE)),
+    "a street type": Contains(Keyword("street")),
+    "under a header of its kind": Starts(Under("health pay birth bank_account")),
+    "in markup": Starts(After(Is(">") & ATTACHED, 3)) | Ends(Before(Is("<"), 3)),
+    "after a word for a firm": Starts(After(Keyword("organisation legal_form"), 8)),
+    "after a general word": Starts(After(Keyword("general"), 6)),
+    "after him or her": Starts(After(Keyword("gender"), 8)),
+    "after the writer": Starts(After(Keyword("speaker"), 8)),
+    "after a name in its sentence": Starts(After(NAME, 20, UNIT_STARTS["sentence"])),
     # Its sentence
+    "sentence: a titled name": in_sentence(Found("TITLE")),
+    "sentence: a job": in_sentence(Keyword("job work_role")),
+    "sentence: a word for a firm": in_sentence(Keyword("organisation")),
+    "sentence: another matter": in_sentence(MATTER & After(MATTER, 30) & ~After(MATTER)),
+    "paragraph: an individual": Starts(Sharing("paragraph", INDIVIDUAL)),
+    "paragraph: him or her": Starts(Sharing("paragraph", Keyword("gender"))),
     "sentence: general": in_sentence(Keyword("general")),
     "sentence: a question": in_sentence(Is("?")),
     "sentence: a private party": in_sentence(PRIVATE_PARTY),
@@ -138,6 +163,13 @@ OTHER_CUES: dict[str, Check] = {
     "around: a personnel matter": around(Keyword("appraisal discipline dismissal debt")),
     # Its page
     "page: him or her": on_page(Keyword("gender")),
+    "page: him or her again and again": on_page(Keyword("gender") & After(Keyword("gender"), 25)),
+    "page: a titled name": on_page(Found("TITLE")),
+    "page: a run of names": on_page(
+        NAME & After(Is(",") & After(NAME)) & Before(Is(",") & Before(NAME), 3)
+    ),
+    "page: clock times": on_page(Found("TIME") & NEW_LINE),
+    "page: a shared mailbox": on_page(Found("EMAIL") & Keyword("shared_mailbox")),
     "page: a sign-off": on_page(Keyword("closing")),
     "page: a reference": on_page(Keyword("reference")),
     "page: a firm's seat": on_page(Keyword("seat attention")),

@@ -86,7 +86,7 @@ AGE = Matcher(
     grow=SMALL_NUMBER,
     direction=Direction.FORWARDS,
     most=1,
-    valid=Starts(After(Tagged("PERSON") | Keyword("gender private_role speaker"), 12))
+    valid=Starts(After(Tagged("PERSON") | Keyword("gender private_role speaker"), 25))
     | Ends(Before(Tagged("PERSON") | Keyword("gender private_role"), 8)),
 )
 

@@ -5,7 +5,7 @@ These find the words. Whether they are said of a person is for `matchers.ownersh
 
 from matchers.checks import Contains
 from matchers.conditions import Begins, Keyword, Longer, Tagged, Under
-from matchers.declarations.shorthand import NEW_CELL, NEW_PARAGRAPH, SIGN
+from matchers.declarations.shorthand import NEW_CELL, NEW_PARAGRAPH, SIGN, near
 from matchers.engine import Direction, Matcher
 
 SPECIAL_CATEGORIES = (
@@ -20,9 +20,12 @@ SPECIAL_CATEGORIES = (
 PERSONNEL_MATTERS = ("pay", "appraisal", "discipline", "dismissal", "debt")
 
 MEDICAL_WORD = Keyword("health")
+# Away from every medical word, what the tagger takes for a diagnosis is only a word that it lacks.
+IN_MEDICAL_TEXT = near(Keyword("health care_unit patient_number"), 60)
 HEALTH = Matcher(
     label="HEALTH",
-    pivot=~SIGN & (Tagged("HEALTH") | MEDICAL_WORD & Tagged("HEALTH", 0.1) | Under("health")),
+    pivot=~SIGN
+    & (Tagged("HEALTH") & IN_MEDICAL_TEXT | MEDICAL_WORD & Tagged("HEALTH", 0.1) | Under("health")),
     grow=~SIGN & (Tagged("HEALTH", 0.35) | MEDICAL_WORD & Tagged("HEALTH", 0.1) | Under("health")),
     split=Begins() & Tagged("HEALTH") | NEW_CELL | NEW_PARAGRAPH,
     valid=Contains(Longer(2)),

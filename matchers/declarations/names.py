@@ -44,7 +44,11 @@ TITLE = Keyword("title honorific") & ~(
 )
 ORDINARY_WORD = Frequent(3.5) & ~LISTED_NAME & Longer(3) & ~PARTICLE
 OTHER_KEYWORD = Keyword("legal_form health gender closing greeting") & ~SURELY
-NAME_WORD = ~(SIGN | HAS_DIGITS | TITLE | ORDINARY_WORD | OTHER_KEYWORD)
+_DOT_IN_WORD = Is(". _") & ATTACHED & Before(ATTACHED & ~SIGN)
+IN_IDENTIFIER = Shaped("lower") & (
+    Before(_DOT_IN_WORD | Is("(") & ATTACHED) | After(_DOT_IN_WORD & After(Longer(1)))
+)
+NAME_WORD = ~(SIGN | HAS_DIGITS | TITLE | ORDINARY_WORD | OTHER_KEYWORD | IN_IDENTIFIER)
 
 # And they find what it missed.
 UNCLAIMED = CAPITALISED & ~SOMETHING_ELSE
@@ -63,14 +67,35 @@ _SECOND_NAME = (
     UNCLAIMED & ~NEW_LINE & ~NEW_CELL & (COMMON_SURNAME & ~Frequent(5) | SURNAME & ~Frequent(3.5))
 )
 _FIRST_NAME = UNCLAIMED & COMMON_GIVEN_NAME & (CONCEIVABLY | ~Frequent(5)) & Before(_SECOND_NAME)
-LISTED_PAIR = _FIRST_NAME | After(_FIRST_NAME)
+# A common given name and one rare word are a person, even if it took them for a place or a firm.
+_LAST_WORD = (
+    Shaped("capitalised")
+    & ~NEW_LINE
+    & ~NEW_CELL
+    & ~Frequent(3.5)
+    & ~Listed("places", "common")
+    & ~Keyword("organisation care_unit street legal_form")
+    & ~Before((CAPITALISED | HAS_DIGITS | Is("&")) & ~NEW_LINE & ~NEW_CELL | Keyword("legal_form"))
+)
+_MISTAKEN = (
+    COMMON_GIVEN_NAME
+    & Shaped("capitalised")
+    & Begins()
+    & CONCEIVABLY
+    & ~Tagged("ADDRESS")
+    & ~Listed("places", "common")
+    & Before(_LAST_WORD)
+)
+LISTED_PAIR = _FIRST_NAME | _MISTAKEN | After(_FIRST_NAME | _MISTAKEN)
 
 NAME = NAME_WORD & (
     Tagged("PERSON") | DOUBTED_NAME | NAME_AGAIN | AFTER_HONORIFIC | IN_NAME_COLUMN | LISTED_PAIR
 )
 SURE_NAME = SURELY & CAPITALISED & Longer(2) & NAME_WORD & ~PARTICLE
 REST_OF_NAME = NAME_WORD & (
-    PERHAPS | UNCLAIMED & Tagged("PERSON", 0.05) & (LISTED_NAME | ~Frequent(3))
+    PERHAPS
+    | UNCLAIMED & Tagged("PERSON", 0.05) & (LISTED_NAME | ~Frequent(3))
+    | UNCLAIMED & After(NAME & PARTICLE)
 )
 
 # The comma of "Marsh, Helen" is inside a name; that of "Helen Marsh, Daniel Holt" is not.
@@ -78,6 +103,9 @@ _LONE_SURNAME = NAME & ~COMMON_GIVEN_NAME & (NEW_LINE | NEW_CELL | ~After(NAME &
 _LONE_GIVEN_NAME = NAME & GIVEN_NAME & ~NEW_LINE & ~Before(NAME & ~PARTICLE & ~NEW_LINE & ~NEW_CELL)
 LISTING_COMMA = Is(",") & After(_LONE_SURNAME) & Before(_LONE_GIVEN_NAME)
 JOINER = HYPHEN_IN_WORD | Is(".") & After(Shaped("initial")) | PARTICLE | LISTING_COMMA
+AFTER_PARTICLE = (
+    After(PARTICLE & After(NAME & COMMON_GIVEN_NAME & ~COMMON_SURNAME)) & ~COMMON_GIVEN_NAME
+)
 
 PERSON = Matcher(
     label="PERSON",
@@ -85,12 +113,17 @@ PERSON = Matcher(
     grow=NAME | REST_OF_NAME,
     tolerance=1,
     most=10,
-    split=Begins() & Tagged("PERSON") & ~After(LISTING_COMMA | HYPHEN_IN_WORD)
+    split=Begins() & Tagged("PERSON") & ~After(LISTING_COMMA | HYPHEN_IN_WORD) & ~AFTER_PARTICLE
     | NEW_CELL
     | NEW_PARAGRAPH
     | NEW_LINE & ~Tagged("PERSON")
     | ~(NAME | REST_OF_NAME | JOINER | SIGN & PERHAPS),
-    valid=Contains(Longer(1) & ~(PARTICLE & Shaped("lower"))) | Contains(Shaped("initial"), 2),
+    # Lower case says nothing for a name, so there a list must speak for it.
+    valid=Contains(
+        CAPITALISED
+        | Shaped("lower") & ~PARTICLE & (COMMON_GIVEN_NAME | COMMON_SURNAME | LISTED_NAME & SURELY)
+    )
+    | Contains(Shaped("initial"), 2),
     finer_kinds=(
         ("full_name", Contains(~SIGN & ~PARTICLE, 2)),
         ("first_name", Starts(~After(TITLE, 2) & (COMMON_GIVEN_NAME | GIVEN_NAME & ~SURNAME))),

@@ -1,14 +1,10 @@
 """Who stands around an entity: firms, people at work, and people as private parties."""
 
-from matchers.conditions import After, Before, Condition, Found, Keyword, Sharing, Under
+from matchers.conditions import After, Before, Found, Keyword, Sharing, Under
 from matchers.declarations.dates import OF_BIRTH
-from matchers.declarations.shorthand import NEW_PARAGRAPH, SIGN
+from matchers.declarations.shorthand import NEW_PARAGRAPH, SIGN, near
 
 PAGE = 200  # words
-
-
-def near(condition: Condition, within: int = PAGE) -> Condition:
-    return After(condition, within) | Before(condition, within)
 
 
 NAME = Found("PERSON")

@@ -5,11 +5,14 @@ from matchers.conditions import (
     After,
     Before,
     Begins,
+    Frequent,
     Inside,
+    InTable,
     Is,
     Keyword,
     Listed,
     Longer,
+    Shaped,
     Tagged,
     Under,
 )
@@ -43,6 +46,25 @@ LIKELY = Tagged("ADDRESS", 0.25) | Tagged("ADDRESS", 0.05) & ~Tagged("PERSON") &
 # "Bytem" or "Address" announces one, and is no part of it.
 ADDRESS_WORD = ~SIGN & (STREET | ~Keyword("address home seat phone"))
 
+# Most words are a village somewhere, so a small place counts only where a town would stand.
+TOWN_AFTER_NUMBER = (
+    TOWN
+    & After(Shaped("digits") | HAS_DIGITS & ~Longer(4), 5)
+    & (
+        Listed("places", "common")
+        | ~Frequent() & (After(Is(",") | HAS_DIGITS & Longer(3)) | NEW_LINE)
+    )
+)
+STREET_AFTER_NAME = (
+    Starts(
+        After(Tagged("PERSON"), 8)
+        & Shaped("capitalised")
+        & (After(Is(",")) | NEW_LINE | NEW_CELL | After(HAS_DIGITS))
+    )
+    & Contains(Tagged("ADDRESS") & Shaped("digits"))
+    & ~Contains(~SIGN, 5)
+)
+
 ADDRESS = Matcher(
     label="ADDRESS",
     pivot=ADDRESS_WORD
@@ -54,15 +76,24 @@ ADDRESS = Matcher(
     split=Begins(0.8) & Tagged("ADDRESS") & ~After(Tagged("ADDRESS"), 2, NEW_LINE)
     | NEW_PARAGRAPH
     | NEW_CELL & ~Tagged("ADDRESS")
-    | NEW_CELL & NEW_LINE
+    | NEW_LINE
+    & Listed("given_names", "common")
+    & ~Listed("places", "common")
+    & Before(Listed("surnames") & ~STREET)
+    | NEW_LINE & InTable()
     | ~(LIKELY | Is(", . - /") | IN_ADDRESS_COLUMN | After(NUMBERED_STREET)),
     valid=Contains(HAS_DIGITS)
     & Contains(~HAS_DIGITS & Longer(2))
     & (
-        Contains(Tagged("ADDRESS", 0.2) & (TOWN | Inside(POSTCODE)) | STREET | IN_ADDRESS_COLUMN)
+        Contains(
+            STREET
+            | IN_ADDRESS_COLUMN
+            | Inside(POSTCODE) & Tagged("ADDRESS", 0.2)
+            | TOWN_AFTER_NUMBER
+        )
         | Starts(After(Keyword("address home seat"), 6))
-        | Ends(Before(TOWN, 3))
-        | Starts(After(Tagged("PERSON"), 8)) & Contains(Tagged("ADDRESS"), 2)
+        | Ends(Before(TOWN_AFTER_NUMBER, 3))
+        | STREET_AFTER_NAME
     ),
 )
 

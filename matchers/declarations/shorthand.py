@@ -36,6 +36,10 @@ HYPHEN_IN_WORD = Is("- '") & ATTACHED & Before(ATTACHED & ~SIGN)
 LONG_NUMBER = HAS_DIGITS & Longer(2)
 
 
+def near(condition: Condition, within: int) -> Condition:
+    return After(condition, within) | Before(condition, within)
+
+
 def announced(classes: str, within: int = 7) -> Condition:
     """Under a header with such a keyword, or the first long number to follow one."""
     return Under(classes) | After(Keyword(classes), within, LONG_NUMBER | Keyword("reference"))

@@ -120,9 +120,9 @@ def _random_table(rng: random.Random) -> Template:
 def read_grammar(language: Language) -> Grammar:
     folder = GRAMMARS / language.code
     documents = [
-        _document_template(template.strip("\n"))
+        (parse(template), private)
         for path in sorted(folder.glob("documents/*.txt"))
-        for template in path.read_text("utf-8").split("\n%%\n")
+        for template, private in read_marked(path)
     ]
     lists = {
         path.stem: [parse(line) for line in path.read_text("utf-8").splitlines() if line]
@@ -131,11 +131,13 @@ def read_grammar(language: Language) -> Grammar:
     return Grammar(language, documents, lists)
 
 
-def _document_template(source: str) -> tuple[Template, frozenset[str]]:
-    heading, _, body = source.partition("\n")
-    if not heading.startswith("@"):
-        return parse(source), frozenset()
-    return parse(body), frozenset(heading[1:].split())
+def read_marked(path: Path) -> Iterator[tuple[str, frozenset[str]]]:
+    """Each text of a file, and the private things that its first line names."""
+    for marked in path.read_text("utf-8").split("\n%%\n"):
+        heading, _, text = marked.strip("\n").partition("\n")
+        if not heading.startswith("@"):
+            raise ValueError(f"{path}: no @ line before {heading!r}")
+        yield text, frozenset(heading[1:].split())
 
 
 def _invented_value(slot: str, language: Language, rng: random.Random) -> str:

@@ -1,6 +1,6 @@
 """Learn the weights of the ownership cues: `python -m matchers.training.ownership DATA`.
 
-A template says which private things its document tells, but not in which words. So a topic counts
+A page says which private things it tells, but not in which words. So a topic counts
 as told when its most private-looking mention does: multiple-instance logistic regression.
 """
 
@@ -25,9 +25,11 @@ from matchers.detector import Detector
 from matchers.ownership import BIAS, TOPICS, WEIGHTS_FILE, by_topic, cue_table
 from matchers.tagger.bilstm import BiLstmTagger
 from matchers.tagger.folder import SHIPPED_MODEL
-from matchers.training.generator import Draft, read_grammar
+from matchers.training.generator import GRAMMARS, Draft, read_grammar, read_marked
 
-FILLINGS = 4
+FILLINGS = 2
+# The tagger was trained on the templates, and is better on them than it will ever be in use.
+GENERATED_WEIGHT = 0.25
 # Long prose that names people and speaks of illness, pay and crime, hardly ever of theirs.
 PUBLIC_TEXTS = (
     "cuad_contracts-en",
@@ -53,6 +55,7 @@ STEPS = 600
 class Page:
     text: str
     private: frozenset[str] = frozenset()
+    weight: float = 1.0
     headers: None = None
 
 
@@ -70,7 +73,12 @@ def generated_pages(rng: random.Random) -> Iterator[Page]:
         for template, private in grammar.documents * FILLINGS:
             draft = Draft(grammar, rng)
             draft.write(template)
-            yield Page(draft.text, private)
+            yield Page(draft.text, private, GENERATED_WEIGHT)
+
+
+def written_pages() -> Iterator[Page]:
+    for path in sorted(GRAMMARS.glob("*/pages/*.txt")):
+        yield from (Page(text, private) for text, private in read_marked(path))
 
 
 def public_pages(data: Path, rng: random.Random) -> Iterator[Page]:
@@ -101,7 +109,8 @@ def learn(bags: list[Bag]) -> dict[str, dict[str, float]]:
     told = torch.tensor([float(bag.topic in bag.page.private) for bag in bags])
     importance = torch.tensor(
         [
-            WEIGHT_IN_SENSITIVE if bag.page.private and bag.topic not in bag.page.private else 1
+            bag.page.weight
+            * (WEIGHT_IN_SENSITIVE if bag.page.private and bag.topic not in bag.page.private else 1)
             for bag in bags
         ]
     )
@@ -140,5 +149,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="holds the corpora, in text/")
     rng = random.Random(0)
-    pages = chain(generated_pages(rng), public_pages(parser.parse_args().data, rng))
+    pages = chain(
+        written_pages(), generated_pages(rng), public_pages(parser.parse_args().data, rng)
+    )
     write_weights(learn(list(bags_of(pages))))

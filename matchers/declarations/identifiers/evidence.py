@@ -14,12 +14,14 @@ from matchers.conditions import (
     MostOfColumn,
     Opens,
     OpensCell,
+    Shaped,
     Tagged,
     Under,
 )
 from matchers.declarations.fields import field_names
 from matchers.declarations.shorthand import (
     ANNOUNCED_AS_OTHER,
+    ATTACHED,
     HAS_DIGITS,
     IN_UNNAMED_COLUMN,
     LONG_NUMBER,
@@ -27,6 +29,7 @@ from matchers.declarations.shorthand import (
     NEW_PARAGRAPH,
     announced,
     by_pattern,
+    near,
 )
 from matchers.engine import Matcher
 from matchers.pattern import Pattern
@@ -45,7 +48,10 @@ _OPENS_UNNAMED_CELL = OpensCell() & LONG_NUMBER & IN_UNNAMED_COLUMN
 _OTHER_KEYWORD = Keyword("phone bank_account person_code") & ~_KEYWORD
 _RELABELLED = After(_OTHER_KEYWORD, 4, LONG_NUMBER | _KEYWORD)
 _UNCLAIMED = ~ANNOUNCED_AS_OTHER & ~_RELABELLED
-NAME_IS_NEAR = After(Tagged("PERSON"), 12) | Before(Tagged("PERSON"), 12)
+_AFTER_PREFIX = ATTACHED & After(
+    Is("- / _") & ATTACHED & After(Shaped("capitals initial"))
+)  # "PO-…"
+NAME_IS_NEAR = near(Tagged("PERSON"), 12)
 
 
 @cache
@@ -74,7 +80,7 @@ def fills_column(pattern: Pattern, share: float = 0.85) -> Condition:
 
 def written_as(form: Pattern) -> Condition:
     """In a form so distinctive that it needs no keyword."""
-    return Opens(form) & _UNCLAIMED
+    return Opens(form) & _UNCLAIMED & ~_AFTER_PREFIX
 
 
 def follows_name(checked: Pattern) -> Condition:

@@ -67,7 +67,8 @@ _CLOSING_TAG = Is("<") & Before(Is("/"))
 _NEXT_PARAMETER = Is("&") & Before(Is("="), 2)
 _BREAK = Spaced("blank") | OpensCell() | QUOTE | Is(", ; |") | _CLOSING_TAG | _NEXT_PARAMETER
 
-_DIRECT = right_after(LABEL) & (~NEW_LINE | After(Is(":")))
+_OPENS_LINE = NEW_LINE | After(QUOTE & NEW_LINE)
+_DIRECT = right_after(LABEL) & (~_OPENS_LINE | After(Is(":"), 2))
 _QUALIFIED = after_qualified(LABEL) & ~NEW_LINE
 _LABEL_GOES_ON = ATTACHED & After(LABEL) | LABEL & Before(_BREAK | ASSIGNS)
 _IN_COLUMN = Under("secret") & OpensCell()
