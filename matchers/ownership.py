@@ -43,9 +43,9 @@ def tie(matched: Matched) -> list[Tie]:
         cues = cue_table(matched.spans[chosen])
         bias, weights = _weights()[topic]
         is_private = cues @ weights + bias > 0
-        telling = (cues * weights)[is_private, : len(TELLING_CUES)]
+        telling = (cues & (weights > 0))[is_private, : len(TELLING_CUES)]
         ties[np.flatnonzero(chosen)[is_private]] = [
-            PRIVATE_TIES[row.argmax()] if row.max() > 0 else PRIVATE_BY_CONTEXT for row in telling
+            PRIVATE_TIES[row.argmax()] if row.any() else PRIVATE_BY_CONTEXT for row in telling
         ]
     return list(ties)
 

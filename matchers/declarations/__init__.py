@@ -27,6 +27,7 @@ MATCHERS = (
     *contact.MATCHERS,
     codes.ANNOUNCED_CODE,
     places.ADDRESS,
+    places.STREET_FIELD,
     *names.MATCHERS,
     codes.TAGGED_CODE,
     *dates.MATCHERS,

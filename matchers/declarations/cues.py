@@ -67,29 +67,31 @@ IN_NAME_FIELD = NAME & (After(Keyword("name name_label"), 3) | Under("name name_
 GIVEN_NAME_ALONE = NAME & ~After(NAME | Keyword("title honorific"), 2) & ~Before(NAME)
 BLANK_FIELD = Is("_ .") & After(Is("_ .")) & Before(Is("_ ."))
 
-# These can be given as the reason, and complete a sentence such as "Home address at line 4: …".
+# The first of these that holds, and weighs for it, is the reason: "Home address at line 4: …".
 TELLING_CUES: dict[str, Check] = {
     "the text calls it private": Starts(Under("home") | After(Keyword("home"), 7, ADDRESS)),
     "it is in a person's row": in_row(NAME | PERSONAL_KEY),
     "it stands under a person's name": Starts(After(INDIVIDUAL, 14, PROSE)),
-    "it directly follows a name": Starts(After(NAME, 4)),
-    "a name follows it": Ends(Before(INDIVIDUAL, 7, FIRM | NEW_PARAGRAPH)),
-    "it follows a private party": Starts(After(PRIVATE_PARTY | PERSONAL_KEY, 25, FIRM)),
-    "a person is the last party named": Starts(After(INDIVIDUAL, 60, FIRM | WORKER)),
+    "it is called someone's own": Starts(After(Keyword("speaker addressee gender his"), 4)),
     "it is said of a named person": in_sentence(INDIVIDUAL),
     "it is said of someone by their given name": in_sentence(GIVEN_NAME_ALONE),
+    "it is said of a person by name and role": in_sentence(WORKER),
     "the writer says it of themselves": in_sentence(Keyword("speaker")),
     "it is said of him or her": in_sentence(Keyword("gender his honorific")),
     "it is said to a named person": in_sentence(Keyword("addressee")) & on_page(GREETED),
-    "it is called someone's own": Starts(After(Keyword("speaker addressee gender his"), 4)),
+    "it directly follows a name": Starts(After(NAME, 4)),
+    "it follows a tenant, patient, employee or the like": Starts(
+        After(PRIVATE_PARTY | PERSONAL_KEY, 25, FIRM)
+    ),
     "it heads a table of people": Ends(Before(NAME & InTable(), 40)),
-    "it is said of a person by name and role": in_sentence(WORKER),
-    "a person is named just after": Ends(Before(INDIVIDUAL, 30)),
-    "a person is named just before": Starts(After(INDIVIDUAL, 25)),
-    "it is in a private party's record": on_page(PRIVATE_PARTY),
+    "a name follows it": Ends(Before(INDIVIDUAL, 7, FIRM | NEW_PARAGRAPH)),
+    "it is in the record of a tenant, patient, employee or the like": on_page(PRIVATE_PARTY),
     "it is in a record with a personal number or birth date": on_page(PERSONAL_KEY),
     "it is in a form filled in with a name": on_page(IN_NAME_FIELD),
     "it is in a letter to a named person": on_page(GREETED),
+    "a person is named just before": Starts(After(INDIVIDUAL, 25)),
+    "a person is named just after": Ends(Before(INDIVIDUAL, 30)),
+    "the last party named before it is a person": Starts(After(INDIVIDUAL, 60, FIRM | WORKER)),
 }
 OTHER_CUES: dict[str, Check] = {
     # Firms and work
@@ -125,6 +127,9 @@ OTHER_CUES: dict[str, Check] = {
     "a postcode": Contains(Inside(POSTCODE)),
     "a street type": Contains(Keyword("street")),
     "under a header of its kind": Starts(Under("health pay birth bank_account")),
+    "straight after a word for birth": Starts(After(Keyword("birth"), 4)),
+    "in brackets before a verb": Starts(After(Is("("), 4))
+    & Ends(Before(Is(")") & Before(Keyword("copula")), 8)),
     "in markup": Starts(After(Is(">") & ATTACHED, 3)) | Ends(Before(Is("<"), 3)),
     "after a word for a firm": Starts(After(Keyword("organisation legal_form"), 8)),
     "after a general word": Starts(After(Keyword("general"), 6)),

@@ -16,6 +16,7 @@ from matchers.declarations.shorthand import (
     announced,
     by_pattern,
     by_tagger,
+    near,
 )
 from matchers.engine import Direction, Matcher
 from matchers.pattern import Pattern
@@ -58,7 +59,20 @@ CLOCK_TIME = Pattern("clock_time", r"(?i)\b(?:[01]?\d|2[0-3]):[0-5]\d(?::[0-5]\d
 BIRTH_SIGN = (Is("* °") | Is(".") & After(Shaped("lower") & ~Longer(1))) & After(
     Tagged("PERSON"), 3, NEW_LINE
 )
-OF_BIRTH = Under("birth") | After(Keyword("birth"), 7, LONG_NUMBER) | After(BIRTH_SIGN & ~NEW_LINE)
+# In a list of people with no header, the first date after a name, if it is long enough ago.
+BIRTH_YEAR = Is(" ".join(map(str, range(1920, 2020))))
+IN_LIST_OF_BIRTHS = (
+    After(Tagged("PERSON"), 7, LONG_NUMBER | NEW_LINE & ~Tagged("PERSON"))
+    & ~NEW_LINE
+    & near(Keyword("birth"), 150)
+    & (BIRTH_YEAR | Before(BIRTH_YEAR, 4))
+)
+OF_BIRTH = (
+    Under("birth")
+    | After(Keyword("birth"), 7, LONG_NUMBER)
+    | After(BIRTH_SIGN & ~NEW_LINE)
+    | IN_LIST_OF_BIRTHS
+)
 MONTH = Keyword("month")
 DAY = HAS_DIGITS & ~Longer(4)
 FULL_DATE = Contains(HAS_DIGITS, 3) | Contains(MONTH) & Contains(HAS_DIGITS, 2)

@@ -4,7 +4,7 @@ These find the words. Whether they are said of a person is for `matchers.ownersh
 """
 
 from matchers.checks import Contains
-from matchers.conditions import Begins, Keyword, Longer, Tagged, Under
+from matchers.conditions import Begins, Keyword, Longer, Shaped, Tagged, Under
 from matchers.declarations.shorthand import NEW_CELL, NEW_PARAGRAPH, SIGN, near
 from matchers.engine import Direction, Matcher
 
@@ -22,10 +22,15 @@ PERSONNEL_MATTERS = ("pay", "appraisal", "discipline", "dismissal", "debt")
 MEDICAL_WORD = Keyword("health")
 # Away from every medical word, what the tagger takes for a diagnosis is only a word that it lacks.
 IN_MEDICAL_TEXT = near(Keyword("health care_unit patient_number"), 60)
+BRAND_OR_CODE = Shaped("capitals") & Longer(5)
 HEALTH = Matcher(
     label="HEALTH",
     pivot=~SIGN
-    & (Tagged("HEALTH") & IN_MEDICAL_TEXT | MEDICAL_WORD & Tagged("HEALTH", 0.1) | Under("health")),
+    & (
+        Tagged("HEALTH") & IN_MEDICAL_TEXT & ~BRAND_OR_CODE
+        | MEDICAL_WORD & Tagged("HEALTH", 0.1)
+        | Under("health")
+    ),
     grow=~SIGN & (Tagged("HEALTH", 0.35) | MEDICAL_WORD & Tagged("HEALTH", 0.1) | Under("health")),
     split=Begins() & Tagged("HEALTH") | NEW_CELL | NEW_PARAGRAPH,
     valid=Contains(Longer(2)),

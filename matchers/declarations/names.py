@@ -28,6 +28,7 @@ from matchers.declarations.shorthand import (
     NEW_LINE,
     NEW_PARAGRAPH,
     SIGN,
+    near,
 )
 from matchers.engine import Direction, Matcher
 
@@ -53,7 +54,8 @@ NAME_WORD = ~(SIGN | HAS_DIGITS | TITLE | ORDINARY_WORD | OTHER_KEYWORD | IN_IDE
 # And they find what it missed.
 UNCLAIMED = CAPITALISED & ~SOMETHING_ELSE
 DOUBTED_NAME = UNCLAIMED & PERHAPS & LISTED_NAME
-NAME_AGAIN = CAPITALISED & KnownName() & (CONCEIVABLY | ~Frequent(4.5) & ~SOMETHING_ELSE)
+_IN_LONGER_NAME = SOMETHING_ELSE & near(SOMETHING_ELSE | Keyword("legal_form"), 1) & ~PERHAPS
+NAME_AGAIN = CAPITALISED & KnownName() & ~_IN_LONGER_NAME & (CONCEIVABLY | ~Frequent(4.5))
 AFTER_HONORIFIC = (
     UNCLAIMED & After(Keyword("honorific"), 2, ~Is(".")) & ~NEW_LINE & (CONCEIVABLY | ~Frequent())
 )

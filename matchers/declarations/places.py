@@ -12,10 +12,12 @@ from matchers.conditions import (
     Keyword,
     Listed,
     Longer,
+    OpensCell,
     Shaped,
     Tagged,
     Under,
 )
+from matchers.declarations.fields import QUOTE, right_after
 from matchers.declarations.shorthand import (
     ATTACHED,
     CAPITALISED,
@@ -26,7 +28,7 @@ from matchers.declarations.shorthand import (
     SIGN,
     by_tagger,
 )
-from matchers.engine import Matcher
+from matchers.engine import Direction, Matcher
 from matchers.pattern import Pattern
 
 # Dutch, British, Czech and Swedish, American.
@@ -44,7 +46,7 @@ LIKELY = Tagged("ADDRESS", 0.25) | Tagged("ADDRESS", 0.05) & ~Tagged("PERSON") &
 )
 
 # "Bytem" or "Address" announces one, and is no part of it.
-ADDRESS_WORD = ~SIGN & (STREET | ~Keyword("address home seat phone"))
+ADDRESS_WORD = ~SIGN & (STREET | ~Keyword("address home seat phone") & ~Tagged("PERSON"))
 
 # Most words are a village somewhere, so a small place counts only where a town would stand.
 TOWN_AFTER_NUMBER = (
@@ -81,6 +83,7 @@ ADDRESS = Matcher(
     & ~Listed("places", "common")
     & Before(Listed("surnames") & ~STREET)
     | NEW_LINE & InTable()
+    | Tagged("PERSON") & ~STREET
     | ~(LIKELY | Is(", . - /") | IN_ADDRESS_COLUMN | After(NUMBERED_STREET)),
     valid=Contains(HAS_DIGITS)
     & Contains(~HAS_DIGITS & Longer(2))
@@ -95,6 +98,21 @@ ADDRESS = Matcher(
         | Ends(Before(TOWN_AFTER_NUMBER, 3))
         | STREET_AFTER_NAME
     ),
+)
+
+# Exports keep the street in a field of its own, and the number in the next.
+_OPENS_FIELD = OpensCell() & Under("street") | right_after(Keyword("street")) & After(
+    QUOTE | Is(">")
+)
+STREET_FIELD = Matcher(
+    label="ADDRESS",
+    pivot=_OPENS_FIELD & CAPITALISED & ~Tagged("PERSON", 0.9),
+    grow=~SIGN,
+    direction=Direction.FORWARDS,
+    tolerance=1,
+    most=8,
+    split=NEW_CELL | NEW_LINE | SIGN & ~Is(". - /"),
+    valid=Contains(HAS_DIGITS) | Ends(Before(HAS_DIGITS, 10)),
 )
 
 LEGAL_FORM = Keyword("legal_form")

@@ -33,17 +33,18 @@ GENERATED_WEIGHT = 0.25
 # Long prose that names people and speaks of illness, pay and crime, hardly ever of theirs.
 PUBLIC_TEXTS = (
     "cuad_contracts-en",
+    "wikipedia-en",
     "pirati_praha-cs",
     "parliament-nl",
     "riksdag_interpellations-sv",
 )
-PUBLIC_PAGES = 200
+PUBLIC_PAGES = 150
 PAGE_CHARACTERS = 3_000
 NAMES = sorted(set(TOPICS.values()))
 # Topics of a family share most of their weights, since each has few examples of its own.
 FAMILIES = {"address": 0, "account": 0, "birth": 1}
 OTHER_FAMILY = 2
-SHARED_PENALTY, OWN_PENALTY = 4e-4, 2e-3
+SHARED_PENALTY, OWN_PENALTY = 4e-4, 8e-4
 # A wrong topic in a document that is sensitive anyway does little harm.
 WEIGHT_IN_SENSITIVE = 0.3
 EVERY_MENTION_WEIGHT = 0.15

@@ -55,10 +55,10 @@ def test_a_bad_file_is_refused_with_its_line(tmp_path, spans, message):
 
 
 def test_each_part_can_be_switched_off(tmp_path, drivesift):
-    text = "Dear Mr Thrupplewick, write to kim@acme.example"
-    spans = (Span(5, 7, "GENDER"), Span(8, 20, "PERSON"), Span(31, 47, "EMAIL"))
+    text = "She flew to Lisbon; write to kim@acme.example"
+    spans = (Span(0, 3, "GENDER"), Span(12, 18, "LOCATION"), Span(29, 45, "EMAIL"))
     file = write(tmp_path / "a.jsonl", Document(text, spans))
-    for part, lost in [("tagger", "PERSON"), ("databases", "GENDER"), ("patterns", "EMAIL")]:
+    for part, lost in [("tagger", "LOCATION"), ("databases", "GENDER"), ("patterns", "EMAIL")]:
         figures = json.loads(drivesift("evaluate", file, "--json", "--without", part).stdout)
         strict = figures["words"]["all"]["strict"]
         assert [span.label for span in spans if strict[span.label]["recall"] == 0] == [lost]

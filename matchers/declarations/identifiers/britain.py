@@ -5,6 +5,7 @@ import re
 from stdnum.gb import nhs
 
 from matchers.declarations.identifiers.evidence import (
+    NAME_IS_NEAR,
     fills_column,
     labelled,
     mentioned,
@@ -12,6 +13,7 @@ from matchers.declarations.identifiers.evidence import (
     written_as,
 )
 from matchers.declarations.identifiers.writing import GAP, SPACE, digits, number_pattern
+from matchers.declarations.shorthand import HAS_DIGITS
 
 ISSUED_PREFIX = re.compile(r"(?!BG|GB|KN|NK|NT|TN|ZZ)[^DFIQUV][^DFIOQUV]")
 
@@ -45,7 +47,11 @@ NHS = number_pattern("gb_nhs", digits(10), is_nhs_number)
 # A ten-digit ISBN has the same checksum, so a column must keep to the ranges of England and Wales.
 ENGLISH_NHS = number_pattern("gb_english_nhs", f"[467]{digits(9)}", is_nhs_number)
 
-NATIONAL_INSURANCE_NUMBER = personal_number(NINO, labelled("gb_nino") | written_as(FULL_NINO))
+# It has no checksum, and written without spaces it is also a usual form of part number.
+_SPACED_OUT = ~HAS_DIGITS
+NATIONAL_INSURANCE_NUMBER = personal_number(
+    NINO, labelled("gb_nino") | written_as(FULL_NINO) & (_SPACED_OUT | NAME_IS_NEAR)
+)
 NHS_NUMBER = personal_number(
     NHS, labelled("gb_nhs") | mentioned("gb_nhs") | fills_column(ENGLISH_NHS)
 )
