@@ -3,6 +3,7 @@
 from matchers.checks import Contains, Ends, Starts
 from matchers.conditions import (
     NEVER,
+    UNIT_STARTS,
     After,
     Before,
     Begins,
@@ -16,6 +17,7 @@ from matchers.conditions import (
     Longer,
     MostOfColumn,
     Shaped,
+    Sharing,
     Tagged,
     Under,
 )
@@ -37,7 +39,8 @@ COMMON_GIVEN_NAME, COMMON_SURNAME = Listed("given_names", "common"), Listed("sur
 LISTED_NAME = GIVEN_NAME | SURNAME
 PARTICLE = Keyword("particle")
 SURELY, PERHAPS, CONCEIVABLY = (Tagged("PERSON", least) for least in (0.9, 0.25, 0.02))
-SOMETHING_ELSE = Tagged("ORG") | Tagged("ADDRESS") | Tagged("LOCATION") | Tagged("DATE")
+_FIRM_OR_PLACE = Tagged("ORG") | Tagged("LOCATION")
+SOMETHING_ELSE = _FIRM_OR_PLACE | Tagged("ADDRESS") | Tagged("DATE")
 
 # The databases veto the tagger: no title is a name, nor an everyday word that nobody is called.
 TITLE = Keyword("title honorific") & ~(
@@ -54,7 +57,7 @@ NAME_WORD = ~(SIGN | HAS_DIGITS | TITLE | ORDINARY_WORD | OTHER_KEYWORD | IN_IDE
 # And they find what it missed.
 UNCLAIMED = CAPITALISED & ~SOMETHING_ELSE
 DOUBTED_NAME = UNCLAIMED & PERHAPS & LISTED_NAME
-_IN_LONGER_NAME = SOMETHING_ELSE & near(SOMETHING_ELSE | Keyword("legal_form"), 1) & ~PERHAPS
+_IN_LONGER_NAME = _FIRM_OR_PLACE & near(_FIRM_OR_PLACE | Keyword("legal_form"), 1) & ~PERHAPS
 NAME_AGAIN = CAPITALISED & KnownName() & ~_IN_LONGER_NAME & (CONCEIVABLY | ~Frequent(4.5))
 AFTER_HONORIFIC = (
     UNCLAIMED & After(Keyword("honorific"), 2, ~Is(".")) & ~NEW_LINE & (CONCEIVABLY | ~Frequent())
@@ -141,15 +144,30 @@ DEGREE = Matcher(
     & (
         Before(Found("PERSON"), 10, _NOT_OF_TITLE)
         | After(Found("PERSON"), 10, _NOT_OF_TITLE) & ~NEW_LINE
+        | Longer(2) & ~Frequent(4.5) & Sharing("line", Found("PERSON"))
     ),
     grow=Keyword("title") | Is(".") & ATTACHED,
     direction=Direction.FORWARDS,
     split=~ATTACHED,
 )
 
-# The Dutch "zijn" is "his" only before a noun, and "are" or "to be" far more often.
-HIS = Keyword("his") & Before(Keyword("gender health pay job home")) & After(Found("PERSON"), 60)
-GENDER = Matcher(label="GENDER", pivot=Keyword("honorific gender") & ~PARTICLE | HIS, grow=NEVER)
+# The Dutch "zijn" is more often "are" than "his", and "ze" is "they" as well as "she".
+_SOMEONE = Found("PERSON") | Keyword("gender honorific")
+HIS = (
+    Keyword("his")
+    & Before(Shaped("lower") & ~NEW_LINE & (~Frequent(5.5) | Keyword("gender")))
+    & (
+        After(_SOMEONE, 12, UNIT_STARTS["sentence"])
+        | After(Keyword("qualifier") | UNIT_STARTS["sentence"]) & After(_SOMEONE, 40)
+    )
+)
+SHE = Keyword("she") & After(_SOMEONE | Keyword("she"), 25) & After(Found("PERSON"), 80)
+ABBREVIATION = Shaped("capitals") & ~Longer(2) & ~Before(Found("PERSON"), 2)  # MS, HR, NI
+GENDER = Matcher(
+    label="GENDER",
+    pivot=Keyword("honorific gender") & ~PARTICLE & ~ABBREVIATION | HIS | SHE,
+    grow=NEVER,
+)
 
 JOB = Keyword("job")
 _BETWEEN = ~(SIGN | JOB | TITLE | Keyword("gender") | ~Longer(3))

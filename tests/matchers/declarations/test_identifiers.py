@@ -49,7 +49,7 @@ PERSONAL = {
     ],
     "gb_nino": [
         "National Insurance number: ⟦jg 10 37 59 a⟧",
-        "Please add ⟦JG103759A⟧ to the payroll.",
+        "Please add Helen Marsh, ⟦JG103759A⟧, to the payroll.",
         '{"niNumber": "⟦JG103759⟧"}',
     ],
     "gb_nhs": ["NHS number ⟦943 476 5870⟧", "nhs_no=⟦9434765870⟧"],
