@@ -287,6 +287,19 @@ class MostOfColumn(Condition):
         return ((meeting >= self.share * cells) & (distinct >= self.distinct)).take(columns.numbers)
 
 
+class Recurs(Condition):
+    """So many cells of its column open with this same word."""
+
+    times: int
+
+    def holds(self, vertical: Vertical) -> Mask:
+        columns, recurs = vertical.columns, np.zeros(len(vertical), np.bool_)
+        pairs = (columns.numbers * len(vertical) + vertical.words.numbers)[columns.opens]
+        _, which, counts = np.unique(pairs, return_inverse=True, return_counts=True)
+        recurs[columns.opens] = counts[which] >= self.times
+        return recurs
+
+
 _ABBREVIATION = Shaped("initial digits") | Keyword("title honorific birth") | ~Longer(2)
 _FULL_STOP = Is("! ?") | Is(".") & ~After(_ABBREVIATION)
 _WRAPPED = Shaped("lower") & ~InTable()

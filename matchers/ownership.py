@@ -1,21 +1,23 @@
 """Whose an entity is: a person's own, a person's at work, an organisation's, or nobody's.
 
 Whether an address, an account, a birth date or a matter is private is weighed from many cues, by a
-linear model for each topic. All else is decided by rules.
+linear model for each topic. Tables, and all else, are decided by rules.
 """
 
 import json
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from matchers.arrays import Floats, Mask
 from matchers.checks import ANYTHING, Spans, Starts
 from matchers.declarations.cues import CUES, TELLING_CUES
 from matchers.declarations.matters import MATTERS
 from matchers.declarations.parties import IDENTIFIABLE
-from matchers.declarations.ties import TIES
+from matchers.declarations.ties import TIES, table_ties
 from matchers.entities import Matched, Tie, Whose
 
 WEIGHTS_FILE = Path(__file__).with_name("declarations") / "ownership.json"
@@ -30,24 +32,36 @@ TOPICS = {
     **{matter.kind: matter.kind for matter in MATTERS},
 }
 UNTIED = Tie(Whose.NOBODY, "", ANYTHING)
-PRIVATE_TIES = [Tie(Whose.PRIVATE, cue, check) for cue, check in TELLING_CUES.items()]
-PRIVATE_BY_CONTEXT = Tie(Whose.PRIVATE, "the text around it is about a person", ANYTHING)
+REASONS = TELLING_CUES | {"the text around it is about a person": ANYTHING}
+PRIVATE_TIES = np.array([Tie(Whose.PRIVATE, cue, check) for cue, check in REASONS.items()])
+
+Ties = NDArray[np.object_]
 
 
 def tie(matched: Matched) -> list[Tie]:
     """A tie for each entity."""
     ties = np.full(len(matched.spans), UNTIED, object)
-    for rule in reversed(TIES.get(matched.matcher.label, ())):
-        ties[rule.check.holds(matched.spans)] = rule
+    ties = _ruled(ties, matched.spans, TIES.get(matched.matcher.label, ()))
     for topic, chosen in by_topic(matched).items():
-        cues = cue_table(matched.spans[chosen])
-        bias, weights = _weights()[topic]
-        is_private = cues @ weights + bias > 0
-        telling = (cues & (weights > 0))[is_private, : len(TELLING_CUES)]
-        ties[np.flatnonzero(chosen)[is_private]] = [
-            PRIVATE_TIES[row.argmax()] if row.any() else PRIVATE_BY_CONTEXT for row in telling
-        ]
+        spans = matched.spans[chosen]
+        ties[chosen] = _ruled(_weighed(ties[chosen], spans, topic), spans, table_ties(topic))
     return list(ties)
+
+
+def _ruled(ties: Ties, spans: Spans, rules: Sequence[Tie]) -> Ties:
+    """The same ties, but for the first rule that holds."""
+    for rule in reversed(rules):
+        ties = np.where(rule.check.holds(spans), np.array(rule), ties)
+    return ties
+
+
+def _weighed(ties: Ties, spans: Spans, topic: str) -> Ties:
+    """The same ties, but private where the cues weigh that way."""
+    cues, (bias, weights) = cue_table(spans), _weights()[topic]
+    telling = np.pad(
+        (cues & (weights > 0))[:, : len(TELLING_CUES)], ((0, 0), (0, 1)), constant_values=True
+    )
+    return np.where(cues @ weights + bias > 0, PRIVATE_TIES.take(telling.argmax(axis=1)), ties)
 
 
 def by_topic(matched: Matched) -> dict[str, Mask]:

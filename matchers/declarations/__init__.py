@@ -28,6 +28,7 @@ MATCHERS = (
     codes.ANNOUNCED_CODE,
     places.ADDRESS,
     places.STREET_FIELD,
+    places.FIRM_CELL,
     *names.MATCHERS,
     codes.TAGGED_CODE,
     *dates.MATCHERS,

@@ -76,7 +76,7 @@ TELLING_CUES: dict[str, Check] = {
     "it is said of a named person": in_sentence(INDIVIDUAL),
     "it is said of someone by their given name": in_sentence(GIVEN_NAME_ALONE),
     "it is said of a person by name and role": in_sentence(WORKER),
-    "the writer says it of themselves": in_sentence(Keyword("speaker")),
+    "it is said in the first person": in_sentence(Keyword("speaker")),
     "it is said of him or her": in_sentence(Found("GENDER")),
     "it is said to a named person": in_sentence(Keyword("addressee")) & on_page(GREETED),
     "it directly follows a name": Starts(After(NAME, 4)),

@@ -40,7 +40,7 @@ MATTERS = tuple(
     Matcher(
         label="MATTER",
         kind=kind,
-        pivot=Keyword(kind) | Under(kind),
+        pivot=Keyword(kind) & ~Keyword("job") | Under(kind),
         grow=Keyword(kind) | Under(kind),
         direction=Direction.FORWARDS,
         split=NEW_CELL,

@@ -12,6 +12,7 @@ from matchers.conditions import (
     Keyword,
     Listed,
     Longer,
+    MostOfColumn,
     OpensCell,
     Shaped,
     Tagged,
@@ -125,6 +126,19 @@ ORGANISATION = Matcher(
     split=Begins() & Tagged("ORG") & ~LEGAL_FORM | NEW_CELL | NEW_PARAGRAPH | ~(FIRM_WORD | SIGN),
     valid=Contains(Longer(1) & ~LEGAL_FORM),
     finer_kinds=(("care_unit", Contains(Keyword("care_unit"))),),
+)
+
+# Firms are often named after people, and then only their column tells.
+IN_FIRM_COLUMN = Under("firm_label") & MostOfColumn(
+    Tagged("ORG", 0.3) | Before(LEGAL_FORM, 4, NEW_CELL), 0.25, 2
+)
+FIRM_CELL = Matcher(
+    label="ORG",
+    pivot=IN_FIRM_COLUMN & OpensCell() & ~SIGN & ~Shaped("digits"),
+    grow=~SIGN,
+    direction=Direction.FORWARDS,
+    tolerance=2,
+    split=NEW_CELL | NEW_LINE | Is("; |"),
 )
 
 MATCHERS = (ORGANISATION, by_tagger("LOCATION", Contains(Longer(1) & ~HAS_DIGITS)))

@@ -1,8 +1,23 @@
 """What ties each label to a person or an organisation where rules are enough. The first decides."""
 
+from functools import cache
+
 from matchers.checks import ANYTHING, Contains, Starts
-from matchers.conditions import After, Before, Found, Is, Keyword, Listed, Under
-from matchers.declarations.parties import FIRM, IDENTIFIABLE, NAME, PAGE
+from matchers.conditions import (
+    After,
+    Before,
+    Condition,
+    Found,
+    InTable,
+    Is,
+    Keyword,
+    Listed,
+    MostOfColumn,
+    Recurs,
+    Sharing,
+    Under,
+)
+from matchers.declarations.parties import FIRM, IDENTIFIABLE, NAME, PAGE, PERSONAL_KEY
 from matchers.entities import Tie, Whose
 
 PRIVATE = (Tie(Whose.PRIVATE, "", ANYTHING),)
@@ -39,3 +54,38 @@ TIES: dict[str, tuple[Tie, ...]] = {
     ),
     "CODE": (BESIDE_NAME,),
 }
+
+# In a table, a column is one kind of thing. Weighing each row alone would always find a few wrong.
+IN_PERSONS_ROW = InTable() & Sharing("line", NAME | Found("NATIONAL_ID"))
+_HAS_FIRM_COLUMN = Sharing("line", Under("firm_label company_id")) & ~Sharing("line", PERSONAL_KEY)
+
+
+@cache
+def table_ties(topic: str) -> tuple[Tie, ...]:
+    """The ties that overrule the weighing of cues."""
+    labels = {"address": "ADDRESS", "account": "IBAN BANK_ACCOUNT"}.get(topic)
+    if not labels:
+        return (_in_persons_row(Under(topic)),)
+    each_their_own = MostOfColumn(Found(labels), 0.5, 8) & ~Sharing(
+        "line", MostOfColumn(FIRM, 0.5, 1)
+    )
+    return (
+        _in_persons_row(Under("home")),
+        Tie(
+            Whose.ORGANISATION,
+            "it is in a firm's row",
+            Starts(InTable() & (Under("seat") | _HAS_FIRM_COLUMN)),
+        ),
+        _in_persons_row(each_their_own),
+        Tie(
+            Whose.ORGANISATION,
+            "many rows share it",
+            Starts(
+                InTable() & MostOfColumn(Recurs(5), 0.5, 1) & ~MostOfColumn(Found(labels), 0.5, 8)
+            ),
+        ),
+    )
+
+
+def _in_persons_row(column: Condition) -> Tie:
+    return Tie(Whose.PRIVATE, "it is in a person's row", Starts(IN_PERSONS_ROW & column))

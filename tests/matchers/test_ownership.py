@@ -87,5 +87,38 @@ def test_each_row_of_a_table_is_one_person(graded, split):
     )
 
 
+@pytest.mark.parametrize(
+    ("level", "header", "row"),
+    [
+        ("high", "Namn;Adress", "{name};{street} {n}, 753 31 Uppsala"),
+        ("high", "Namn;Befattning;Lön", "{name};säljare;3{n}00"),
+        ("high", "Namn;Religion", "{name};{n}"),
+        ("low", "Namn;Befattning;Adress", "{name};säljare;Storgatan 7, 753 31 Uppsala"),
+        ("low", "Företag;Namn;Adress", "Bygg {n} AB;{name};{street} {n}, 753 31 Uppsala"),
+        ("none", "Leverantör;Adress", "{name} AB;{street} {n}, 753 31 Uppsala"),
+    ],
+)
+def test_a_tables_columns_say_whose_its_values_are(graded, level, header, row):
+    streets = [
+        "Stor",
+        "Kyrko",
+        "Skol",
+        "Sjö",
+        "Lill",
+        "Kungs",
+        "Ny",
+        "Bro",
+        "Hamn",
+        "Torg",
+        "Park",
+        "Strand",
+    ]
+    rows = [
+        row.format(name=name, n=n + 10, street=f"{streets[n]}gatan")
+        for n, name in enumerate(PEOPLE)
+    ]
+    assert graded("\n".join([header, *rows]), "a.csv").level == level
+
+
 def test_the_mentions_of_one_person_count_once(graded):
     assert graded("Přijel Jan Novák. Panu Novákovi jsme poděkovali. Zapsala Eva Malá.").people == 2
