@@ -1,13 +1,10 @@
-"""People's names, and the words that go with them: titles, gender and jobs."""
+"""People's names."""
 
-from matchers.checks import Contains, Ends, Starts
+from matchers.checks import Contains, Starts
 from matchers.conditions import (
-    NEVER,
-    UNIT_STARTS,
     After,
     Before,
     Begins,
-    Found,
     Frequent,
     InTable,
     Is,
@@ -17,7 +14,6 @@ from matchers.conditions import (
     Longer,
     MostOfColumn,
     Shaped,
-    Sharing,
     Tagged,
     Under,
 )
@@ -32,7 +28,7 @@ from matchers.declarations.shorthand import (
     SIGN,
     near,
 )
-from matchers.engine import Direction, Matcher
+from matchers.engine import Matcher
 
 GIVEN_NAME, SURNAME = Listed("given_names"), Listed("surnames")
 COMMON_GIVEN_NAME, COMMON_SURNAME = Listed("given_names", "common"), Listed("surnames", "common")
@@ -47,7 +43,9 @@ TITLE = Keyword("title honorific") & ~(
     (COMMON_GIVEN_NAME | COMMON_SURNAME | Shaped("initial")) & SURELY
 )
 ORDINARY_WORD = Frequent(3.5) & ~LISTED_NAME & Longer(3) & ~PARTICLE
-OTHER_KEYWORD = Keyword("legal_form health gender closing greeting") & ~SURELY
+OTHER_KEYWORD = (
+    Keyword("legal_form health gender closing greeting address phone birth name") & ~SURELY
+)
 _DOT_IN_WORD = Is(". _") & ATTACHED & Before(ATTACHED & ~SIGN)
 IN_IDENTIFIER = Shaped("lower") & (
     Before(_DOT_IN_WORD | Is("(") & ATTACHED) | After(_DOT_IN_WORD & After(Longer(1)))
@@ -100,7 +98,7 @@ SURE_NAME = SURELY & CAPITALISED & Longer(2) & NAME_WORD & ~PARTICLE
 REST_OF_NAME = NAME_WORD & (
     PERHAPS
     | UNCLAIMED & Tagged("PERSON", 0.05) & (LISTED_NAME | ~Frequent(3))
-    | UNCLAIMED & After(NAME & PARTICLE)
+    | CAPITALISED & ~NEW_LINE & After(NAME & PARTICLE)
 )
 
 # The comma of "Marsh, Helen" is inside a name; that of "Helen Marsh, Daniel Holt" is not.
@@ -108,9 +106,11 @@ _LONE_SURNAME = NAME & ~COMMON_GIVEN_NAME & (NEW_LINE | NEW_CELL | ~After(NAME &
 _LONE_GIVEN_NAME = NAME & GIVEN_NAME & ~NEW_LINE & ~Before(NAME & ~PARTICLE & ~NEW_LINE & ~NEW_CELL)
 LISTING_COMMA = Is(",") & After(_LONE_SURNAME) & Before(_LONE_GIVEN_NAME)
 JOINER = HYPHEN_IN_WORD | Is(".") & After(Shaped("initial")) | PARTICLE | LISTING_COMMA
-AFTER_PARTICLE = (
-    After(PARTICLE & After(NAME & COMMON_GIVEN_NAME & ~COMMON_SURNAME)) & ~COMMON_GIVEN_NAME
+_OPENS_NAME = NAME & COMMON_GIVEN_NAME & (NEW_LINE | NEW_CELL | ~After(NAME))
+_ITS_SURNAME = (
+    ~NEW_LINE & ~COMMON_GIVEN_NAME & (After(_OPENS_NAME) | After(PARTICLE & After(_OPENS_NAME)))
 )
+GOES_ON = After(LISTING_COMMA | HYPHEN_IN_WORD) | _ITS_SURNAME
 
 PERSON = Matcher(
     label="PERSON",
@@ -118,7 +118,7 @@ PERSON = Matcher(
     grow=NAME | REST_OF_NAME,
     tolerance=1,
     most=10,
-    split=Begins() & Tagged("PERSON") & ~After(LISTING_COMMA | HYPHEN_IN_WORD) & ~AFTER_PARTICLE
+    split=Begins() & Tagged("PERSON") & ~GOES_ON
     | NEW_CELL
     | NEW_PARAGRAPH
     | NEW_LINE & ~Tagged("PERSON")
@@ -135,58 +135,3 @@ PERSON = Matcher(
         ("last_name", Starts(~SIGN)),
     ),
 )
-
-_NOT_OF_TITLE = ~(TITLE | SIGN) | NEW_LINE
-DEGREE = Matcher(
-    label="TITLE",
-    pivot=Keyword("title")
-    & ~SIGN
-    & (
-        Before(Found("PERSON"), 10, _NOT_OF_TITLE)
-        | After(Found("PERSON"), 10, _NOT_OF_TITLE) & ~NEW_LINE
-        | Longer(2) & ~Frequent(4.5) & Sharing("line", Found("PERSON"))
-    ),
-    grow=Keyword("title") | Is(".") & ATTACHED,
-    direction=Direction.FORWARDS,
-    split=~ATTACHED,
-)
-
-# The Dutch "zijn" is more often "are" than "his", and "ze" is "they" as well as "she".
-_SOMEONE = Found("PERSON") | Keyword("gender honorific")
-HIS = (
-    Keyword("his")
-    & Before(Shaped("lower") & ~NEW_LINE & (~Frequent(5.5) | Keyword("gender")))
-    & (
-        After(_SOMEONE, 12, UNIT_STARTS["sentence"])
-        | After(Keyword("qualifier") | UNIT_STARTS["sentence"]) & After(_SOMEONE, 40)
-    )
-)
-SHE = Keyword("she") & After(_SOMEONE | Keyword("she"), 25) & After(Found("PERSON"), 80)
-ABBREVIATION = Shaped("capitals") & ~Longer(2) & ~Before(Found("PERSON"), 2)  # MS, HR, NI
-GENDER = Matcher(
-    label="GENDER",
-    pivot=Keyword("honorific gender") & ~PARTICLE & ~ABBREVIATION | HIS | SHE,
-    grow=NEVER,
-)
-
-JOB = Keyword("job")
-_BETWEEN = ~(SIGN | JOB | TITLE | Keyword("gender") | ~Longer(3))
-JOB_BESIDE_NAME = JOB & (
-    After(Found("PERSON"), 6, _BETWEEN & ~Tagged("JOB_TITLE", 0.1))
-    | Before(Found("PERSON"), 6, _BETWEEN | NEW_LINE)
-)
-JOB_WORD = Tagged("JOB_TITLE", 0.25) | JOB
-JOB_TITLE = Matcher(
-    label="JOB_TITLE",
-    pivot=Tagged("JOB_TITLE") & ~SIGN | JOB & Tagged("JOB_TITLE", 0.05) | JOB_BESIDE_NAME,
-    grow=JOB_WORD & ~SIGN,
-    tolerance=1,
-    most=8,
-    split=NEW_CELL | NEW_LINE | ~(JOB_WORD | HYPHEN_IN_WORD),
-    valid=Starts(After(Found("PERSON") | Keyword("speaker addressee gender"), 15))
-    | Ends(Before(Found("PERSON"), 6))
-    | Contains(Tagged("JOB_TITLE", 0.9)),
-)
-
-MATCHERS = (PERSON, DEGREE)
-DESCRIPTIONS = (GENDER, JOB_TITLE)
