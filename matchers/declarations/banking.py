@@ -6,6 +6,7 @@ from stdnum import iban, luhn
 from stdnum.cz import bankaccount as czech_account
 
 from matchers.conditions import After, Before, Found, Is, Keyword, MostOfColumn, Opens, Under
+from matchers.declarations.fields import labelled_as
 from matchers.declarations.shorthand import (
     ANNOUNCED_AS_OTHER,
     IN_UNNAMED_COLUMN,
@@ -82,7 +83,7 @@ MATCHERS = (
     ),
     by_pattern("BANK_ACCOUNT", "cz_account", CZECH_ACCOUNT, ~announced("reference", within=3)),
     by_pattern("BANK_ACCOUNT", "", BRITISH_ACCOUNT, ~announced("reference", within=3)),
-    by_pattern("BANK_ACCOUNT", "", ACCOUNT_DIGITS, announced("bank_account", within=5)),
+    by_pattern("BANK_ACCOUNT", "", ACCOUNT_DIGITS, labelled_as("bank_account", within=5)),
     by_pattern(
         "BANK_ACCOUNT", "", SECOND_HALF, After(Found("BANK_ACCOUNT"), 7, Keyword("reference phone"))
     ),

@@ -2,6 +2,7 @@
 
 from matchers.checks import Contains, Starts
 from matchers.conditions import After, Before, Frequent, Is, Keyword, Longer, Shaped, Tagged, Under
+from matchers.declarations.fields import labelled_as
 from matchers.declarations.shorthand import (
     ATTACHED,
     HAS_DIGITS,
@@ -21,7 +22,7 @@ USER_NAME = Shaped("lower") & ~Frequent() | DOTTED
 
 ANNOUNCED_CODE = Matcher(
     label="CODE",
-    pivot=announced("person_code", within=4) & LONG_NUMBER
+    pivot=labelled_as("person_code", within=4) & LONG_NUMBER
     | LABELLED_WORD & ~SIGN & (Tagged("CODE", 0.05) | USER_NAME)
     | After(Keyword("person_code")) & (Shaped("lower") & ~Frequent(2) | DOTTED),
     grow=~SIGN & ~Keyword("person_code"),

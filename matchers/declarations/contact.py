@@ -8,7 +8,8 @@ import phonenumbers
 
 from matchers.checks import Ends, Starts
 from matchers.conditions import After, Before, Is, Keyword, Under
-from matchers.declarations.shorthand import ANNOUNCED_AS_OTHER, announced, by_pattern
+from matchers.declarations.fields import labelled_as
+from matchers.declarations.shorthand import ANNOUNCED_AS_OTHER, by_pattern
 from matchers.pattern import Pattern
 
 PHONE_DIGITS = range(7, 16)
@@ -86,7 +87,7 @@ LINKS = (by_pattern("URL", "", URL, most=200), by_pattern("EMAIL", "", EMAIL))
 MATCHERS = (
     by_pattern("IP", "", IP, ~(After(Keyword("reference"), 2) | Under("reference"))),
     by_pattern("PHONE", "", INTERNATIONAL_PHONE, valid=NOT_AN_AMOUNT),
-    by_pattern("PHONE", "", DIALLED_DIGITS, announced("phone", within=5)),
+    by_pattern("PHONE", "", DIALLED_DIGITS, labelled_as("phone", within=5)),
     by_pattern("PHONE", "", AMERICAN_PHONE, ~ANNOUNCED_AS_OTHER),
     by_pattern("PHONE", "", WRITTEN_AS_PHONE, ~ANNOUNCED_AS_OTHER, NOT_AN_AMOUNT),
     by_pattern("PHONE", "", CZECH_PHONE, ~ANNOUNCED_AS_OTHER, NOT_AN_AMOUNT),

@@ -6,8 +6,8 @@ from functools import lru_cache
 import numpy as np
 
 from dbs.lexicons import keyword_bit, keyword_flags
-from matchers.conditions import NEVER, After, Before, Condition, Is, Keyword, Spaced
-from matchers.declarations.shorthand import ATTACHED, NEW_LINE
+from matchers.conditions import NEVER, After, Before, Condition, Inside, Is, Keyword, Spaced
+from matchers.declarations.shorthand import ATTACHED, LONG_NUMBER, NEW_LINE, announced
 from matchers.pattern import Pattern
 
 NAME_PARTS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
@@ -35,6 +35,11 @@ def field_names(classes: str, name: str = "") -> Pattern:
     return Pattern(
         f"{name or classes}_field", JOINED_NAME, lambda field: ends_in_keyword(field, classes)
     )
+
+
+def labelled_as(classes: str, within: int) -> Condition:
+    """Announced by a keyword of these classes, or by a field whose name ends in one."""
+    return announced(classes, within) | After(Inside(field_names(classes)), 4, LONG_NUMBER)
 
 
 QUOTE = Is("\" ' ` “ ” „ « »")

@@ -43,9 +43,8 @@ TITLE = Keyword("title honorific") & ~(
     (COMMON_GIVEN_NAME | COMMON_SURNAME | Shaped("initial")) & SURELY
 )
 ORDINARY_WORD = Frequent(3.5) & ~LISTED_NAME & Longer(3) & ~PARTICLE
-OTHER_KEYWORD = (
-    Keyword("legal_form health gender closing greeting address phone birth name") & ~SURELY
-)
+_NOT_NAMES = "legal_form health gender closing greeting address phone birth name"
+OTHER_KEYWORD = Keyword(_NOT_NAMES) & ~SURELY
 _DOT_IN_WORD = Is(". _") & ATTACHED & Before(ATTACHED & ~SIGN)
 IN_IDENTIFIER = Shaped("lower") & (
     Before(_DOT_IN_WORD | Is("(") & ATTACHED) | After(_DOT_IN_WORD & After(Longer(1)))
