@@ -2,13 +2,13 @@
 
 from matchers.conditions import After, Before, Found, Keyword, Sharing, Under
 from matchers.declarations.dates import OF_BIRTH
-from matchers.declarations.shorthand import NEW_PARAGRAPH, SIGN, near
+from matchers.declarations.shorthand import CAPITALISED, NEW_LINE, NEW_PARAGRAPH, SIGN, near
 
 PAGE = 200  # words
 
 
 NAME = Found("PERSON")
-FIRM = Found("ORG COMPANY_ID")
+FIRM = Found("ORG COMPANY_ID") | Keyword("legal_form") & CAPITALISED & After(~SIGN) & ~NEW_LINE
 WORK_ROLE = Keyword("work_role attention") | Found("JOB_TITLE")
 PERSONAL_KEY = (
     Found("NATIONAL_ID")

@@ -19,8 +19,8 @@ GRAMMARS = Path(__file__).with_name("grammars")
 PERSON_SLOT = re.compile(r"(?P<who>(?:person|woman|man)\d*)(?:\.(?P<part>\w+))?(?::(?P<case>\w+))?")
 RANGE_SLOT = re.compile(r"(\d+)-(\d+)")
 SENTENCES_SHARE = 0.3
-TABLES_SHARE = 0.08
-SEPARATORS = ("\t", "\t", "\t", ";", ",", ", ", " | ", "   ", " - ")
+TABLES_SHARE = 0.12
+SEPARATORS = ("\t", "\t", "\t", ";", ",", ", ", ", ", " ", " | ", "   ", " - ")
 NAME_CELLS = (
     "{person}", "{person}", "{person.given}\t{person.surname}", "{person.surname}\t{person.given}",
     "{person.initials}", "{org}", "{place}",
@@ -28,7 +28,7 @@ NAME_CELLS = (
 OTHER_CELLS = (
     "[ADDRESS:{street_line}]", "[ADDRESS:{street_line}]\t[LOCATION:{town}]", "{place}",
     "{date}", "{date}", "{job}", "{org}", "{phone}", "{email}", "{iban}", "{0-99}", "{100-99999}",
-    "{1-999}.{00-99}", "{time}",
+    "{1-999}.{00-99}", "{time}", "{0-999}{ Kč| kr| EUR|}", "[ADDRESS:{street_line}]", "{=AA##A#}",
 )  # fmt: skip
 PATTERN_CHARACTERS = {"A": string.ascii_uppercase, "#": string.digits}
 

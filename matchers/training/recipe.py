@@ -43,6 +43,7 @@ TAUGHT_PASSAGES = {
     "ud_alpino-nl": 100, "ntrex-nl": 500, "common_voice-nl": 200,
     "riksdag_interpellations-sv": 700, "ntrex-sv": 400, "common_voice-sv": 100,
     "cuad_contracts-en": 800, "wikinews-en": 300, "wikipedia-en": 400, "mts_dialog-en": 200,
+    "ntrex-de": 150, "ntrex-fr": 150, "ntrex-es": 100,  # or any foreign word passes for a name
 }  # fmt: skip
 TAUGHT_SHARE = 33
 PASSAGE_CHARACTERS = 400
