@@ -22,6 +22,7 @@ from matchers.entities import Matched, Tie, Whose
 
 WEIGHTS_FILE = Path(__file__).with_name("declarations") / "ownership.json"
 BIAS = "bias"
+NOTE_WORDS = 80
 # The topic of a kind or, failing that, of a label.
 TOPICS = {
     "ADDRESS": "address",
@@ -61,7 +62,13 @@ def _weighed(ties: Ties, spans: Spans, topic: str) -> Ties:
     telling = np.pad(
         (cues & (weights > 0))[:, : len(TELLING_CUES)], ((0, 0), (0, 1)), constant_values=True
     )
-    return np.where(cues @ weights + bias > 0, PRIVATE_TIES.take(telling.argmax(axis=1)), ties)
+    is_private = cues @ weights + bias > 0
+    if topic == "health":  # a note names its patient once, and then lists what is wrong
+        sure = spans.firsts[is_private]
+        is_private = sure.searchsorted(spans.firsts + NOTE_WORDS) > sure.searchsorted(
+            spans.firsts - NOTE_WORDS
+        )
+    return np.where(is_private, PRIVATE_TIES.take(telling.argmax(axis=1)), ties)
 
 
 def by_topic(matched: Matched) -> dict[str, Mask]:

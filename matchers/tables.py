@@ -16,7 +16,8 @@ from matchers.arrays import Flags, Indexes, Mask
 from matchers.lexical import Entries, Shape, look_up
 from matchers.words import Words, split_words
 
-SEPARATORS = ("\t", ";", "|", ",", "  ")
+PLAIN_SEPARATORS = ("\t", ";", "|")  # these make a table even without a header
+SEPARATORS = (*PLAIN_SEPARATORS, ",", "  ")
 LEAST_TYPED_SEPARATORS = 4  # in all its lines together
 LONGEST_HEADER_WORDS = 6
 LONGEST_HEADER = 100
@@ -70,7 +71,7 @@ def find_columns(words: Words, entries: Entries, declared: Sequence[Table]) -> C
 def _typed_tables(
     words: Words, entries: Entries, separators: dict[str, Indexes]
 ) -> Iterator[Table]:
-    """Runs of lines with equally many separators, of which the first reads like a header."""
+    """Runs of lines with equally many separators. The first is the header, if it has no number."""
     borders = np.append(words.line_starts, len(words.text))
     has_number = np.zeros(len(borders), np.bool_)
     has_number[words.lines[entries["shape"] == Shape.DIGITS]] = True
@@ -82,9 +83,12 @@ def _typed_tables(
         is_table = (
             (ends - tops > 1)
             & (in_line[tops] * (ends - tops) >= LEAST_TYPED_SEPARATORS)
-            & ~has_number[tops]
+            & (~has_number[tops] | (separator in PLAIN_SEPARATORS))
         )
         for top, end in zip(tops[is_table], ends[is_table], strict=True):
+            if has_number[top]:
+                yield Table(borders[top], borders[end], (), separator)
+                continue
             cuts = [
                 borders[top],
                 *offsets[before_line[top] : before_line[top + 1]],

@@ -41,7 +41,14 @@ POSTCODE = Pattern(
 STREET = Keyword("street")
 TOWN = Listed("places") & CAPITALISED
 NUMBERED_STREET = STREET & CAPITALISED & Longer(6) & Before(HAS_DIGITS & ~Longer(4) & ~NEW_LINE)
-IN_ADDRESS_COLUMN = Under("address home street") & ~Under("phone")
+IN_ADDRESS_COLUMN = (
+    InTable()
+    & ~Is("; |")
+    & (
+        Under("address home street") & ~Under("phone")
+        | MostOfColumn(Begins() & Tagged("ADDRESS"), 0.5, 3)
+    )
+)
 LIKELY = Tagged("ADDRESS", 0.25) | Tagged("ADDRESS", 0.05) & ~Tagged("PERSON") & (
     TOWN | STREET | Inside(POSTCODE)
 )

@@ -3,7 +3,7 @@
 import re
 from itertools import cycle
 
-from matchers.conditions import After, Is, Keyword, Shaped, Under
+from matchers.conditions import After, Before, Is, Keyword, Shaped, Under
 from matchers.declarations.fields import after_qualified, right_after
 from matchers.declarations.identifiers.evidence import NEAR_KEYWORD, keyword
 from matchers.declarations.identifiers.writing import compact, is_dummy
@@ -60,7 +60,12 @@ NUMBER = Pattern(
     greedy=True,
 )
 _LABEL = keyword("passport")
-_NUMBER_SIGN = Keyword("qualifier") | Is("# (") | Is(".") & After(Keyword("qualifier") | _LABEL)
+_NUMBER_SIGN = (
+    Keyword("qualifier")
+    | Is("# (")
+    | Is(",") & Before(Keyword("qualifier"))
+    | Is(".") & After(Keyword("qualifier") | _LABEL)
+)
 _QUALIFIED_LABEL = _LABEL | Keyword("qualifier") & After(_LABEL)
 
 MACHINE_READABLE_ZONE = by_pattern(
