@@ -1,9 +1,13 @@
+import signal
 from importlib.util import find_spec
 
 from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+# A shell starts background jobs with Ctrl-C ignored, and the tests of Ctrl-C would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 collect_ignore = ["dbs/index/migrations"]  # only Alembic can import these
 if not find_spec("torch"):

@@ -20,13 +20,13 @@ def customer_table(rng: random.Random) -> Files:
     rows = (
         f"{number};{_name(rng)};{rng.randint(1950, 2005)}-03-{rng.randint(10, 28)};"
         f"Storgatan {rng.randint(1, 99)};user{number}@mail.example;+4670{rng.randrange(10**7):07}\n"
-        for number in range(100_000)
+        for number in range(50_000)
     )
     return {"customers.csv": "id;name;date of birth;home address;e-mail;phone\n" + "".join(rows)}
 
 
 def number_table(rng: random.Random) -> Files:
-    rows = (",".join(str(rng.randrange(10**9)) for _ in range(8)) + "\n" for _ in range(100_000))
+    rows = (",".join(str(rng.randrange(10**9)) for _ in range(8)) + "\n" for _ in range(50_000))
     return {"readings.csv": "a,b,c,d,e,f,g,h\n" + "".join(rows)}
 
 
@@ -40,7 +40,7 @@ def server_log(rng: random.Random) -> Files:
     lines = (
         f"2025-03-04 10:{rng.randrange(60):02}:{rng.randrange(60):02} INFO request "
         f"{rng.getrandbits(64):x} from 192.0.2.{rng.randrange(255)} took {rng.randrange(999)} ms\n"
-        for _ in range(60_000)
+        for _ in range(30_000)
     )
     return {"server.log": "".join(lines)}
 

@@ -1,6 +1,6 @@
 """Who stands around an entity: firms, people at work, and people as private parties."""
 
-from matchers.conditions import After, Before, Found, Keyword, Sharing, Under
+from matchers.conditions import After, Before, Found, Keyword, Sharing, Tagged, Under
 from matchers.declarations.dates import OF_BIRTH
 from matchers.declarations.shorthand import CAPITALISED, NEW_LINE, NEW_PARAGRAPH, SIGN, near
 
@@ -28,8 +28,10 @@ WORKER = (
     & (After(WORK_ROLE | FIRM, 8, BETWEEN) | Before(WORK_ROLE | FIRM, 8, BETWEEN))
 )
 INDIVIDUAL = NAME & ~WORKER
+CLEAR_NAME = NAME & (Tagged("PERSON", 0.8) | near(NAME, 1) | Under("name name_label"))
 IDENTIFIABLE = near(
-    Found("PERSON NATIONAL_ID")
+    CLEAR_NAME
+    | Found("NATIONAL_ID")
     | Found("CODE") & PERSONAL_KEY
     | Found("ADDRESS EMAIL") & Sharing("line", PERSONAL_KEY),
     3 * PAGE,
