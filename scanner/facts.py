@@ -11,7 +11,7 @@ from scanner.values import canonical, mask
 
 # Memory must not grow with a file. Each sort of value has its own room, so that a flood of one
 # cannot hide another.
-MOST_VALUES_OF_A_SORT = 15_000
+MOST_VALUES_OF_A_SORT = 10_000
 MOST_PEOPLE_OF_A_VALUE = 100
 RANK = {whose: rank for rank, whose in enumerate(Whose)}
 
