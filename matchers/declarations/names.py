@@ -42,7 +42,9 @@ SOMETHING_ELSE = _FIRM_OR_PLACE | Tagged("ADDRESS") | Tagged("DATE")
 TITLE = Keyword("title honorific") & ~(
     (COMMON_GIVEN_NAME | COMMON_SURNAME | Shaped("initial")) & SURELY
 )
-ORDINARY_WORD = Frequent(3.5) & ~LISTED_NAME & Longer(3) & ~PARTICLE
+# No list has every adjective that is a surname, so one in a surname's place is let through.
+_IN_SURNAMES_PLACE = CAPITALISED & SURELY & After(COMMON_GIVEN_NAME & SURELY) & ~NEW_LINE
+ORDINARY_WORD = Frequent(3.5) & ~LISTED_NAME & Longer(3) & ~PARTICLE & ~_IN_SURNAMES_PLACE
 _NOT_NAMES = "legal_form health gender closing greeting address phone birth name"
 OTHER_KEYWORD = Keyword(_NOT_NAMES) & ~SURELY
 _DOT_IN_WORD = Is(". _") & ATTACHED & Before(ATTACHED & ~SIGN)
