@@ -18,7 +18,7 @@ from scanner.settings import Detection, Settings
 
 # Of our own files, those that can change what is found.
 READING_CODE = {
-    "extractors": ["*.py"],
+    "extractors": ["**/*.py"],
     "matchers": [
         "*.py",
         "declarations/**/*.py",
