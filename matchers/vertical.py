@@ -15,8 +15,6 @@ from matchers.tables import Columns, Table, find_columns
 from matchers.tagger.tags import Tagger, Tags
 from matchers.words import Words, split_words
 
-SOURCES = ("tagger", "databases", "patterns")
-
 
 @dataclass(frozen=True)
 class Vertical:
@@ -25,7 +23,7 @@ class Vertical:
     entries: Entries  # what the databases say
     columns: Columns  # where each word stands in a table
     roster: Roster  # the names met in the file
-    without: Collection[str] = ()  # of `SOURCES`: left empty, to measure what they add
+    without: Collection[str] = ()  # tagger, databases or patterns: left empty, to measure them
     found: dict[str, Mask] = field(default_factory=dict)  # by label, as the matchers go
     _marks: dict[Marker, Marks] = field(default_factory=dict)
     _masks: dict["Expression[Vertical]", Mask] = field(default_factory=dict)

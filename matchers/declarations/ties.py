@@ -11,12 +11,12 @@ from matchers.conditions import (
     InTable,
     Is,
     Keyword,
-    Listed,
     MostOfColumn,
     Recurs,
     Sharing,
     Under,
 )
+from matchers.declarations.names import COMMON_GIVEN_NAME, COMMON_SURNAME
 from matchers.declarations.parties import FIRM, IDENTIFIABLE, NAME, PAGE, PERSONAL_KEY
 from matchers.entities import Tie, Whose
 
@@ -30,7 +30,7 @@ CALLED_PRIVATE = Tie(
     ),
 )
 BESIDE_NAME = Tie(Whose.WORK, "it stands beside a name", Starts(After(NAME, 25) | Before(NAME, 8)))
-NAME_IN_MAILBOX = Listed("given_names", "common") | Listed("surnames", "common")
+NAME_IN_MAILBOX = COMMON_GIVEN_NAME | COMMON_SURNAME
 
 TIES: dict[str, tuple[Tie, ...]] = {
     "PERSON": (Tie(Whose.WORK, "", ANYTHING),),
@@ -66,9 +66,8 @@ def table_ties(topic: str) -> tuple[Tie, ...]:
     labels = {"address": "ADDRESS", "account": "IBAN BANK_ACCOUNT"}.get(topic)
     if not labels:
         return (_in_persons_row(Under(topic)),)
-    each_their_own = MostOfColumn(Found(labels), 0.5, 8) & ~Sharing(
-        "line", MostOfColumn(FIRM, 0.5, 1)
-    )
+    varied = MostOfColumn(Found(labels), 0.5, 8)
+    each_their_own = varied & ~Sharing("line", MostOfColumn(FIRM, 0.5, 1))
     return (
         _in_persons_row(Under("home")),
         Tie(
@@ -80,9 +79,7 @@ def table_ties(topic: str) -> tuple[Tie, ...]:
         Tie(
             Whose.ORGANISATION,
             "many rows share it",
-            Starts(
-                InTable() & MostOfColumn(Recurs(5), 0.5, 1) & ~MostOfColumn(Found(labels), 0.5, 8)
-            ),
+            Starts(InTable() & MostOfColumn(Recurs(5), 0.5, 1) & ~varied),
         ),
     )
 
