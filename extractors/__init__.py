@@ -11,13 +11,14 @@
 ['A2', 'B2']
 """
 
-from extractors.blocks import BLOCK_CHARACTERS, Block, Gap, Place, Status
+from extractors.blocks import BLOCK_CHARACTERS, PROPERTIES, Block, Gap, Place, Status
 from extractors.extraction import Extraction, extract
 from extractors.lines import text_blocks
 from extractors.spots import locate
 
 __all__ = [
     "BLOCK_CHARACTERS",
+    "PROPERTIES",
     "Block",
     "Extraction",
     "Gap",

@@ -25,6 +25,7 @@ class Place:
     sheet: str = ""
     part: str = ""  # "page 3", "slide 2 notes", "footer", "table 1"
     spot: str = ""  # "C14" or "line 7"
+    hidden: bool = False  # from someone who opens the file and looks
 
     def within(self, part: str) -> "Place":
         """
@@ -58,3 +59,4 @@ class Gap:
 
 
 WHOLE_FILE = Place()
+PROPERTIES = Place(part="properties", hidden=True)  # title, author and the like

@@ -4,8 +4,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from importlib import import_module
 from io import SEEK_END, BytesIO
+from pkgutil import iter_modules
 from typing import BinaryIO
 
+from extractors import formats
 from extractors.blocks import WHOLE_FILE, Block, Gap, Status
 from extractors.decoding import without_surrogates
 from extractors.failures import guarded, reraising_file_errors, shielded
@@ -13,8 +15,8 @@ from extractors.identity import Identity, identify
 from extractors.limits import MAX_IN_MEMORY_BYTES, MAX_NESTING, MIB, Budget, too_large
 from extractors.source import Member, Piece, Source
 
-# Each has a module of that name under `formats`, imported when its first file is met.
-READABLE_FORMATS = frozenset({"csv", "docx", "eml", "html", "pdf", "pptx", "text", "xlsx", "zip"})
+# A format's module is imported when its first file is met.
+READABLE_FORMATS = frozenset(module.name for module in iter_modules(formats.__path__))
 STREAMED_FORMATS = frozenset({"csv", "text"})
 MAX_LOGO_BYTES = 32_000
 PICTURE = Gap(Status.NEEDS_OCR, "a picture may hold text")
