@@ -2,8 +2,7 @@
 
     python -m benchmarks.speed CORPUS.jsonl.gz...
 
-Each document of a corpus becomes a text file. Only odd-numbered documents are used, because the
-tagger's teacher read even ones. Words are counted between white space. Unix only.
+Each document of a corpus becomes a text file. Every other document is used. Words are counted between white space. Unix only.
 """
 
 import argparse

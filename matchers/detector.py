@@ -1,5 +1,6 @@
 """Text to entities: the whole of this package in one call."""
 
+from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
@@ -13,9 +14,12 @@ from matchers.language import LanguageVotes
 from matchers.ownership import tie
 from matchers.people import People, identify_people
 from matchers.roster import Roster
+from matchers.tables import Table
 from matchers.tagger.tags import Tagger
 from matchers.vertical import Vertical, build_vertical
 from matchers.windows import AnyPassage, Window, cut_windows
+
+LOOKAHEAD_WORDS = 120_000  # some 250 pages, and 25 MB
 
 
 @dataclass(frozen=True)
@@ -54,13 +58,27 @@ class Detector:
         self, passages: Iterable[AnyPassage]
     ) -> Iterator[tuple[Window[AnyPassage], Vertical, list[Matched]]]:
         """The first half of reading: what each matcher finds, not yet tied to anyone."""
-        roster = Roster()
-        for window in cut_windows(passages):
-            vertical = build_vertical(
-                window.visible_text, self.tagger, roster, list(window.tables()), self.without
-            )
-            roster.learn(vertical.words.keys_of(vertical.where(SURE_NAME)))
+        for window, vertical in self._looking_ahead(cut_windows(passages)):
             yield window, vertical, list(match_all(self.matchers, vertical))
+
+    def vertical(self, text: str, roster: Roster, tables: Sequence[Table] = ()) -> Vertical:
+        """The roster learns the text's sure names."""
+        vertical = build_vertical(text, self.tagger, roster, tables, self.without)
+        roster.learn(vertical.words.keys_of(vertical.where(SURE_NAME)))
+        return vertical
+
+    def _looking_ahead(
+        self, windows: Iterable[Window[AnyPassage]]
+    ) -> Iterator[tuple[Window[AnyPassage], Vertical]]:
+        """Hold verticals back, so that a name is also known in the text before it."""
+        roster = Roster()
+        held: deque[tuple[Window[AnyPassage], Vertical]] = deque()
+        for window in windows:
+            held.append((window, self.vertical(window.visible_text, roster, list(window.tables()))))
+            while sum(len(vertical) for _, vertical in held) > LOOKAHEAD_WORDS:
+                yield held.popleft()
+        while held:
+            yield held.popleft()
 
 
 def _entities(

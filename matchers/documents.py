@@ -22,6 +22,15 @@ class Document:
     level: str | None = None
 
 
+def joined(documents: Iterable[Document]) -> Document:
+    """One after another, with an empty line after each."""
+    text, spans = "", []
+    for document in documents:
+        spans += [Span(len(text) + s.start, len(text) + s.end, s.label) for s in document.spans]
+        text += f"{document.text}\n\n"
+    return Document(text, tuple(spans))
+
+
 def word_tags(document: Document, words: Words) -> list[str]:
     """Each word's tag: B-LABEL where a span begins, I-LABEL further inside it, else O."""
     tags = ["O"] * len(words)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from matchers.arrays import Mask
 from matchers.checks import Check, Spans
 from matchers.conditions import Tagged
 from matchers.engine import Matcher, match
@@ -79,9 +80,15 @@ def match_all(matchers: Iterable[Matcher], vertical: Vertical) -> Iterator[Match
     """Run matchers in turn, each over the words that those before it left."""
     taken = np.zeros(len(vertical), np.bool_)
     for matcher in matchers:
-        spans = match(matcher, vertical, taken)
-        if len(spans):
-            covered = spans.covered()
-            taken |= covered
-            vertical.found[matcher.label] = covered | vertical.found.get(matcher.label, False)
+        if len(spans := claim(matcher, vertical, taken)):
             yield Matched(matcher, spans)
+
+
+def claim(matcher: Matcher, vertical: Vertical, taken: Mask) -> Spans:
+    """Match, and mark the words as taken and found."""
+    spans = match(matcher, vertical, taken)
+    if len(spans):
+        covered = spans.covered()
+        taken |= covered
+        vertical.found[matcher.label] = covered | vertical.found.get(matcher.label, False)
+    return spans

@@ -65,5 +65,6 @@ def build_vertical(
         columns = replace(columns, headers=headers)
         for name in ("listed", "listed_base", "keywords", "frequency"):
             entries[name] = 0
-    tags = Tags({}, np.zeros(len(words), np.float32)) if "tagger" in without else tagger.tag(words)
+    is_tagged = len(words) and "tagger" not in without
+    tags = tagger.tag(words) if is_tagged else Tags({}, np.zeros(len(words), np.float32))
     return Vertical(words, tags, entries, columns, roster, without)

@@ -6,14 +6,13 @@ from functools import lru_cache
 from importlib.resources import files
 from pathlib import Path
 
-from matchers.declarations import MATCHERS
 from matchers.declarations.codes import NUMBER
 from matchers.detector import Detector
 from matchers.labels import LABELS
-from matchers.tagger.bilstm import BiLstmTagger
-from matchers.tagger.folder import CONTEXT, ENCODER, MANIFEST, ModelError
+from matchers.tagger.folder import SHIPPED_MODEL, WEIGHTS, ModelError
+from matchers.tagger.loading import load_tagger
 from scanner.errors import UsageError
-from scanner.knowledge import allow_list, own_matchers
+from scanner.knowledge import all_matchers, allow_list
 from scanner.settings import Detection, Settings
 
 # Of our own files, those that can change what is found.
@@ -25,6 +24,7 @@ READING_CODE = {
         "declarations/**/*.toml",
         "declarations/*.json",
         "tagger/*.py",
+        "tagger/model/[!w]*",  # all but the trainable weights
     ],
     "dbs": ["lexicons/*.py", "lexicons/tries/*", "lexicons/languages/*/inflection.tsv"],
     "scanner": ["facts.py", "knowledge.py", "locations.py", "reading.py", "values.py"],
@@ -47,7 +47,8 @@ def detection_version(settings: Settings) -> str:
         for pattern in patterns
         for path in sorted(Path(str(files(package))).glob(pattern))
     ]
-    stated = settings.model_dump_json(include=set(Detection.model_fields) - {"model"})
+    anywhere = {"model"} if settings.model.is_absolute() else set()  # a folder counts by its files
+    stated = settings.model_dump_json(include=set(Detection.model_fields) - anywhere)
     version = hashlib.sha256(stated.encode())
     for path in [*own, *_named_files(settings)]:
         version.update(path.read_bytes())
@@ -56,15 +57,18 @@ def detection_version(settings: Settings) -> str:
 
 def _named_files(settings: Detection) -> list[Path]:
     lists = [each.file for each in [*settings.lists.values(), settings.allow] if each.file]
-    return [*(settings.model / name for name in (MANIFEST, ENCODER, CONTEXT)), *lists]
+    is_own = settings.model.is_absolute() and settings.model != SHIPPED_MODEL
+    model = sorted(settings.model.glob("*")) if is_own else []
+    return [*(path for path in model if path.is_file() and path.name != WEIGHTS), *lists]
 
 
 @lru_cache(maxsize=2)
 def _load(stated: str, _changed: tuple[int, ...]) -> Detector:
     settings = Detection.model_validate_json(stated)
-    matchers = (*own_matchers(settings), *MATCHERS)
     try:
-        return Detector(BiLstmTagger(settings.model), matchers, allow_list(settings.allow))
+        return Detector(
+            load_tagger(settings.model), all_matchers(settings), allow_list(settings.allow)
+        )
     except ModelError as error:
         raise UsageError(error) from None
 

@@ -1,7 +1,7 @@
 """Measures one labelling of some documents against another, which is taken as the truth."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import NamedTuple
@@ -13,10 +13,12 @@ from matchers.documents import Document, Span, word_tags
 from matchers.labels import DIRECT_IDENTIFIERS
 from matchers.lexical import Shape, look_up
 from matchers.words import split_words
+from scanner.detection import load_detector
 from scanner.facts import Tally
 from scanner.keys import Key
 from scanner.policy import Policy
 from scanner.scoring import judge
+from scanner.settings import Settings
 
 NO_LABEL = "-"
 ALL = "all"
@@ -30,6 +32,9 @@ class Score(NamedTuple):
     recall: float
     f1: float
     support: int
+
+
+NOTHING = Score(0, 0, 0, 0)
 
 
 class Mistake(NamedTuple):
@@ -47,6 +52,18 @@ class Comparison:
     spans: dict[str, Pairs] = field(default_factory=lambda: defaultdict(Counter))
     levels: Pairs = field(default_factory=Counter)
     mistakes: list[Mistake] = field(default_factory=list)
+
+
+def evaluate(
+    truths: Sequence[Document],
+    labels: Collection[str],
+    settings: Settings,
+    without: Collection[str] = (),
+) -> Comparison:
+    """Compare the documents' own labels with ours."""
+    detector = replace(load_detector(settings, numbers="NUMBER" in labels), without=without)
+    policy = settings.full_policy()
+    return compare(((each, label_document(each, detector, policy)) for each in truths), labels)
 
 
 def label_document(document: Document, detector: Detector, policy: Policy) -> Document:

@@ -2,28 +2,25 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from types import ModuleType
-from typing import Any
 
 import re2
 
 from dbs.lexicons import fold
 from extractors import Gap, extract
-from matchers import checks, conditions
+from matchers import checks
 from matchers.characters import skeleton
 from matchers.checks import Contains
-from matchers.conditions import ALWAYS, Frequent, Shaped
-from matchers.declarations import MATCHERS, markers_of
+from matchers.conditions import ALWAYS, NEVER, Frequent, Shaped
+from matchers.declarations import ADJUSTABLE, MATCHERS, markers_of
 from matchers.declarations.shorthand import SIGN, announced_by, by_pattern
-from matchers.engine import Direction, Matcher
+from matchers.engine import Matcher
 from matchers.entities import Entity
-from matchers.logic import Expression
 from matchers.marks import Marker
-from matchers.notation import parse
+from matchers.notation import restated
 from matchers.pattern import Pattern
 from matchers.word_list import WordList
 from scanner.errors import UsageError
-from scanner.settings import Allowed, Detection, Entries, OwnMatcher
+from scanner.settings import Adjustment, Allowed, Detection, Entries, OwnMatcher
 from scanner.values import canonical, canonical_forms
 
 NAMED_LABELS = ("PERSON", "ORG", "LOCATION")
@@ -31,17 +28,35 @@ NAMED_LABELS = ("PERSON", "ORG", "LOCATION")
 LOOKS_LIKE_NAME = Contains(~SIGN, 2) | Contains(~(Shaped("lower") & Frequent()))
 
 
-def own_matchers(settings: Detection) -> Iterator[Matcher]:
-    """The user's matchers. The name that each has in the settings is the kind of its findings."""
-    markers = markers_of(MATCHERS) if settings.matchers else {}
+def all_matchers(settings: Detection) -> tuple[Matcher, ...]:
+    """The user's matchers and then ours, as adjusted."""
+    markers = _markers(settings)
+    own = {}
+    for name, declared in settings.matchers.items():
+        blank = Matcher(label=declared.label, kind=name, pivot=NEVER, grow=NEVER)
+        own[name] = _restated(blank, declared, f"matchers.{name}", markers)
+    named, adjusted = ADJUSTABLE | own, {}
+    for name, adjustment in settings.adjust.items():
+        if name not in named:
+            raise UsageError(f"adjust.{name}: no such matcher; there are {', '.join(named)}")
+        adjusted[named[name]] = _restated(named[name], adjustment, f"adjust.{name}", markers)
+    matchers = (*own.values(), *_of_markers(settings, markers), *MATCHERS)
+    return tuple(adjusted.get(matcher, matcher) for matcher in matchers)
+
+
+def _markers(settings: Detection) -> dict[str, Marker]:
+    markers = markers_of(MATCHERS) if settings.matchers or settings.adjust else {}
     for name, listed in settings.lists.items():
         with _blaming(f"lists.{name}"):
             markers[name] = WordList(name, _entries(listed))
     for name, pattern in settings.patterns.items():
         with _blaming(f"patterns.{name}.expression"):
             markers[name] = _pattern(name, pattern.expression)
-    for name, declared in settings.matchers.items():
-        yield _matcher(name, declared, markers)
+    return markers
+
+
+def _of_markers(settings: Detection, markers: Mapping[str, Marker]) -> Iterator[Matcher]:
+    """A matcher for each labelled pattern and list, whose name is the kind of its findings."""
     for name, pattern in settings.patterns.items():
         if pattern.label:
             where = (
@@ -93,23 +108,15 @@ def _pattern(name: str, expression: str) -> Pattern:
     return pattern
 
 
-def _matcher(name: str, declared: OwnMatcher, markers: Mapping[str, Marker]) -> Matcher:
-    def read(key: str, vocabulary: ModuleType = conditions) -> Expression[Any]:
-        with _blaming(f"matchers.{name}.{key}"):
-            return parse(getattr(declared, key), vocabulary, markers)
-
-    return Matcher(
-        label=declared.label,
-        kind=name,
-        pivot=read("pivot"),
-        grow=read("grow"),
-        direction=Direction[declared.direction.upper()],
-        tolerance=declared.tolerance,
-        least=declared.least,
-        most=declared.most,
-        split=read("split"),
-        valid=read("valid", checks),
-    )
+def _restated(
+    matcher: Matcher, stated: OwnMatcher | Adjustment, table: str, markers: Mapping[str, Marker]
+) -> Matcher:
+    for part, value in stated.model_dump(exclude={"label"}, exclude_none=True).items():
+        with _blaming(f"{table}.{part}"):
+            matcher = restated(matcher, {part: value}, markers)
+    if matcher.least > matcher.most:
+        raise UsageError(f"{table}: least must be at most {matcher.most}, the value of most")
+    return matcher
 
 
 def _entries(listed: Entries) -> list[str]:

@@ -1,9 +1,10 @@
 """The settings: one TOML file, in which an unknown key is an error."""
 
 import os
+import re
 import tomllib
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, get_args
+from typing import Annotated, Any, Literal, get_args
 
 from platformdirs import user_config_path, user_data_path
 from pydantic import (
@@ -15,7 +16,6 @@ from pydantic import (
     PositiveInt,
     ValidationError,
     ValidationInfo,
-    model_validator,
 )
 
 from matchers.labels import LABELS
@@ -24,6 +24,7 @@ from scanner.errors import UsageError
 from scanner.policy import Level, Policy, Rule, Strict, shipped_rules
 
 APPLICATION = "drivesift"
+HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 StrPath = str | os.PathLike[str]
 
 
@@ -34,7 +35,15 @@ def _anchored(path: Path, info: ValidationInfo) -> Path:
     return (Path(info.context or "") / os.path.expanduser(path)).absolute()  # noqa: PTH111
 
 
+def _folder_or_hub_name(path: Path, info: ValidationInfo) -> Path:
+    """`owner/name` stays as it is, unless there is a folder `owner`."""
+    folder = _anchored(path, info)
+    return path if HUB_NAME.fullmatch(path.as_posix()) and not folder.parent.exists() else folder
+
+
 FilePath = Annotated[Path, AfterValidator(_anchored)]
+MostWords = Annotated[int, Field(ge=1, le=200)]
+Direction = Literal["forwards", "backwards", "both"]
 Label = Annotated[str, Field(pattern="^[A-Z][A-Z0-9_]*$")]
 
 
@@ -60,18 +69,25 @@ class OwnMatcher(Strict):
     label: Label
     pivot: str
     grow: str = "~Always()"
-    direction: Literal["forwards", "backwards", "both"] = "both"
+    direction: Direction = "both"
     tolerance: NonNegativeInt = 0
     least: PositiveInt = 1
-    most: Annotated[int, Field(ge=1, le=200)] = 12
+    most: MostWords = 12
     split: str = "Spaced('cell')"
     valid: str = "Starts(Always())"
 
-    @model_validator(mode="after")
-    def _can_match(self) -> Self:
-        if self.least > self.most:
-            raise ValueError(f"least must be at most {self.most}, the value of most")
-        return self
+
+class Adjustment(Strict):
+    """Changes to a matcher. What is left out stays as it is."""
+
+    pivot: str | None = None
+    grow: str | None = None
+    direction: Direction | None = None
+    tolerance: NonNegativeInt | None = None
+    least: PositiveInt | None = None
+    most: MostWords | None = None
+    split: str | None = None
+    valid: str | None = None
 
 
 class Allowed(Entries):
@@ -81,10 +97,11 @@ class Allowed(Entries):
 class Detection(Strict):
     """All that decides what is found in a file."""
 
-    model: FilePath = SHIPPED_MODEL
+    model: Annotated[Path, AfterValidator(_folder_or_hub_name)] = SHIPPED_MODEL
     lists: dict[str, OwnList] = Field(default_factory=dict)
     patterns: dict[str, OwnPattern] = Field(default_factory=dict)
     matchers: dict[str, OwnMatcher] = Field(default_factory=dict)
+    adjust: dict[str, Adjustment] = Field(default_factory=dict)
     allow: Allowed = Allowed()
 
 

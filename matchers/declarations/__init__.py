@@ -33,13 +33,32 @@ MATCHERS = (
     names.PERSON,
     descriptions.DEGREE,
     codes.TAGGED_CODE,
-    *dates.MATCHERS,
-    *places.MATCHERS,
+    dates.AGE,
+    dates.TAGGED_DATE,
+    dates.TAGGED_TIME,
+    places.ORGANISATION,
+    places.LOCATION,
     matters.HEALTH,
     descriptions.GENDER,
     descriptions.JOB_TITLE,
     *matters.MATTERS,
 )
+# What the settings and `tune` may change, by name. The other matchers only follow a pattern.
+ADJUSTABLE = {
+    "announced_code": codes.ANNOUNCED_CODE,
+    "address": places.ADDRESS,
+    "person": names.PERSON,
+    "title": descriptions.DEGREE,
+    "code": codes.TAGGED_CODE,
+    "age": dates.AGE,
+    "date": dates.TAGGED_DATE,
+    "time": dates.TAGGED_TIME,
+    "organisation": places.ORGANISATION,
+    "location": places.LOCATION,
+    "health": matters.HEALTH,
+    "gender": descriptions.GENDER,
+    "job_title": descriptions.JOB_TITLE,
+}
 
 
 def markers_of(matchers: Iterable[Matcher]) -> dict[str, Marker]:

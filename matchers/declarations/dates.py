@@ -110,10 +110,7 @@ SURE = (
     WRITTEN_DATE,
     by_pattern("TIME", "", CLOCK_TIME),
 )
-MATCHERS = (
-    AGE,
-    by_tagger(
-        "DATE", Contains(HAS_DIGITS | MONTH) & ~Starts(After(Keyword("reference")) & ~MONTH), KINDS
-    ),
-    by_tagger("TIME", Contains(HAS_DIGITS)),
+TAGGED_DATE = by_tagger(
+    "DATE", Contains(HAS_DIGITS | MONTH) & ~Starts(After(Keyword("reference")) & ~MONTH), KINDS
 )
+TAGGED_TIME = by_tagger("TIME", Contains(HAS_DIGITS))

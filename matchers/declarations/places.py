@@ -148,4 +148,4 @@ FIRM_CELL = Matcher(
     split=NEW_CELL | NEW_LINE | Is("; |"),
 )
 
-MATCHERS = (ORGANISATION, by_tagger("LOCATION", Contains(Longer(1) & ~HAS_DIGITS)))
+LOCATION = by_tagger("LOCATION", Contains(Longer(1) & ~HAS_DIGITS))

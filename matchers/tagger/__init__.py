@@ -1,1 +1,1 @@
-"""The tagger column of the vertical: a BiLSTM-CRF, run by onnxruntime."""
+"""The tagger column of the vertical: our BiLSTM-CRF, or another tagger that the user names."""

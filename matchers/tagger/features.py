@@ -1,54 +1,81 @@
 """What the network is told of a word. Training and scanning share it."""
 
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
 from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
-from dbs.lexicons import Standing, fold_all, keyword_bit
+from dbs.lexicons import Lexicon, Standing, fold_all, keyword_bit
 from matchers.characters import code_points, skeleton
 from matchers.lexical import NAME_LEXICONS, Entries, Shape
+from matchers.tagger.folder import VECTORS, VOCABULARY
 
 HEAD_CHARACTERS, TAIL_CHARACTERS = 9, 7
 WORD_CHARACTERS = HEAD_CHARACTERS + TAIL_CHARACTERS
 NOT_ASCII = 128
 CHARACTERS = 2 * NOT_ASCII
-WORD_BUCKETS = 2**15
-# Only everyday words get a vector of their own, so that rare names are not learnt by heart.
-EVERYDAY_FREQUENCY = 38
+AFFIX_LETTERS = 5  # enough for a stem under its endings, and for the last part of a compound
+AFFIX_BUCKETS = 2**15
 FREQUENCY_STEPS = (1, 25, 30, 35, 40, 45, 50, 60)
 STANDINGS = (Standing.RARE, Standing.COMMON)
 KEYWORD_CLASSES = (
     "job", "health", "title", "honorific", "month", "legal_form", "organisation", "care_unit",
     "street", "gender", "private_role", "work_role", "name", "name_label", "greeting", "address",
-    "person_code", "reference", "currency",
+    "person_code", "reference", "currency", "age", "secret", "religion", "ethnicity", "union",
+    "politics", "sex_life", "conviction", "pay", "appraisal", "discipline", "dismissal", "debt",
 )  # fmt: skip
 LISTING_FEATURES = 2 * len(NAME_LEXICONS) * len(STANDINGS) + len(KEYWORD_CLASSES)
 LEXICAL_FEATURES = LISTING_FEATURES + len(FREQUENCY_STEPS) + len(Shape)
 
 
-def word_features(words: Sequence[str], entries: Entries) -> dict[str, NDArray[Any]]:
+@dataclass(frozen=True)
+class ModelLexicons:
+    """What one model knows of words, beside the lexicons that all models share."""
+
+    vocabulary: Lexicon  # the row of a word's learned vector; 0 for a word that has none
+    vectors: Lexicon  # general-domain word vectors, as small integers
+
+    @classmethod
+    def open(cls, folder: Path) -> Self:
+        return cls(Lexicon.open(folder / VOCABULARY), Lexicon.open(folder / VECTORS))
+
+    def save(self, folder: Path) -> None:
+        self.vocabulary.save(folder / VOCABULARY)
+        self.vectors.save(folder / VECTORS)
+
+
+def word_features(
+    words: Sequence[str], entries: Entries, lexicons: ModelLexicons
+) -> dict[str, NDArray[Any]]:
     """The encoder's inputs, by name, with a row for each word."""
-    frequency = entries["frequency"]
-    standings = np.hstack([entries["listed"], entries["listed_base"]])
-    keywords = np.bitwise_or.reduce(entries["keywords_by_language"], axis=1, keepdims=True)
-    lexical = [
-        *(standings >= standing for standing in STANDINGS),
-        keywords & np.array(list(map(keyword_bit, KEYWORD_CLASSES)), np.uint64) > 0,
-        frequency[:, None] >= FREQUENCY_STEPS,
-        entries["shape"][:, None] == np.arange(len(Shape)),
-    ]
-    hashes = np.array([crc32(key.encode()) for key in fold_all(words)], np.int64)
+    keys = fold_all(words)
     return {
         "characters": _characters(words),
-        "buckets": np.where(frequency >= EVERYDAY_FREQUENCY, 1 + hashes % (WORD_BUCKETS - 1), 0),
-        "lexical": np.hstack(lexical).astype(np.float32),
+        "rows": lexicons.vocabulary.look_up(keys).astype(np.int32),
+        "affixes": _affixes(keys),
+        "general": lexicons.vectors.look_up(keys),
+        "lexical": lexical_features(entries),
     }
 
 
-def _characters(words: Sequence[str]) -> NDArray[np.int64]:
+def lexical_features(entries: Entries) -> NDArray[np.bool_]:
+    standings = np.hstack([entries["listed"], entries["listed_base"]])
+    keywords = np.bitwise_or.reduce(entries["keywords_by_language"], axis=1, keepdims=True)
+    return np.hstack(
+        [
+            *(standings >= standing for standing in STANDINGS),
+            keywords & np.array(list(map(keyword_bit, KEYWORD_CLASSES)), np.uint64) > 0,
+            entries["frequency"][:, None] >= FREQUENCY_STEPS,
+            entries["shape"][:, None] == np.arange(len(Shape)),
+        ]
+    )
+
+
+def _characters(words: Sequence[str]) -> NDArray[np.uint8]:
     """Each character as its nearest ASCII, and whether it was ASCII. Long words lose the middle."""
     padded = "".join(
         word.ljust(WORD_CHARACTERS, "\0")
@@ -56,5 +83,17 @@ def _characters(words: Sequence[str]) -> NDArray[np.int64]:
         else word[:HEAD_CHARACTERS] + word[-TAIL_CHARACTERS:]
         for word in words
     )
-    plain = np.frombuffer(skeleton(padded), np.uint8).astype(np.int64)
-    return (plain + NOT_ASCII * (code_points(padded) >= NOT_ASCII)).reshape(-1, WORD_CHARACTERS)
+    plain = np.frombuffer(skeleton(padded), np.uint8)
+    marked = plain + np.uint8(NOT_ASCII) * (code_points(padded) >= NOT_ASCII)
+    return marked.reshape(-1, WORD_CHARACTERS)
+
+
+def _affixes(keys: Sequence[str]) -> NDArray[np.int32]:
+    """The buckets of each word's first and last letters; 0 for a word too short to have both."""
+    hashes = [
+        (crc32(key[:AFFIX_LETTERS]), crc32(key[-AFFIX_LETTERS:], 1))
+        if len(key) >= AFFIX_LETTERS and key.isalpha()
+        else (0, 0)
+        for key in map(str.encode, keys)
+    ]
+    return (np.array(hashes, np.uint32) % AFFIX_BUCKETS).astype(np.int32)

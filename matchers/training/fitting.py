@@ -1,42 +1,61 @@
-"""The training loop, which resumes from its checkpoint."""
+"""The one training loop, which resumes from its checkpoint."""
 
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import torch
+from numpy.random import Generator
+from rich.console import Console
 from rich.progress import track
+from torch import Tensor, nn
 
-from matchers.training.batches import Batches
-from matchers.training.network import Network
-
-LEARNING_RATE = 3e-3
+DEVICE = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
 WEIGHT_DECAY = 0.05
-WARM_UP_STEPS = 100
-CHECKPOINT_STEPS = 1000
+WARM_UP_SHARE = 0.04
+CHECKPOINT_SECONDS = 300
 
 
-def fit(batches: Batches, steps: int, checkpoint: Path) -> Network:
-    torch.manual_seed(0)
+@dataclass(frozen=True)
+class Course:
+    title: str
+    steps: int
+    batch_words: int
+    learning_rate: float
+
+
+def fit(
+    module: nn.Module,
+    loss: Callable[[Generator], Tensor],
+    course: Course,
+    checkpoint: Path | None = None,
+) -> None:
+    """Lower the loss, which draws a batch of its own at each call."""
     torch.set_flush_denormal(True)  # unlikely tags underflow, and such numbers are slow
-    network = Network()
-    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=WEIGHT_DECAY, fused=True)
-    done = 0
-    if checkpoint.exists():
-        done, weights, moments = torch.load(checkpoint)
-        network.load_state_dict(weights)
+    optimiser = torch.optim.AdamW(module.parameters(), weight_decay=WEIGHT_DECAY, fused=True)
+    done, saved_at = 0, time.monotonic()
+    if checkpoint and checkpoint.exists():
+        done, weights, moments = torch.load(checkpoint, DEVICE)
+        module.load_state_dict(weights)
         optimiser.load_state_dict(moments)
-    for step in track(range(done + 1, steps + 1), "Training"):
-        optimiser.param_groups[0]["lr"] = LEARNING_RATE * min(
-            step / WARM_UP_STEPS, 1 - step / steps
-        )
-        batch = batches.draw(np.random.default_rng(step))
-        vectors = torch.embedding(network.encoder(**batch.features), batch.numbers)
+    module.train()
+    for step in track(
+        range(done + 1, course.steps + 1), course.title, console=Console(stderr=True)
+    ):
+        torch.manual_seed(step)
+        progress = (step - 0.5) / course.steps
+        pace = min(progress / WARM_UP_SHARE, 1 - progress)
+        optimiser.param_groups[0]["lr"] = course.learning_rate * pace
         optimiser.zero_grad()
-        torch.autograd.backward(network.loss(network.context(vectors, batch.spaces), batch.allowed))
-        torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
+        torch.autograd.backward(loss(np.random.default_rng(step)))
+        nn.utils.clip_grad_norm_(module.parameters(), 1.0)
         optimiser.step()
-        if step % CHECKPOINT_STEPS == 0:
+        is_due = step == course.steps or time.monotonic() - saved_at > CHECKPOINT_SECONDS
+        if checkpoint and is_due:
             unfinished = checkpoint.with_suffix(".part")
-            torch.save((step, network.state_dict(), optimiser.state_dict()), unfinished)
+            torch.save((step, module.state_dict(), optimiser.state_dict()), unfinished)
             unfinished.replace(checkpoint)
-    return network
+            saved_at = time.monotonic()
+    module.eval()

@@ -1,50 +1,58 @@
-"""The tagger's network: a word encoder, two bidirectional LSTM layers and a CRF."""
+"""The tagger's network: a word encoder, a two-layer bidirectional language model and a CRF."""
 
 import torch
 from torch import Tensor, nn
 
 from matchers.tagger.crf import LEAST_LIKELIHOOD
-from matchers.tagger.features import CHARACTERS, LEXICAL_FEATURES, WORD_BUCKETS
-from matchers.tagger.tags import tag_names
+from matchers.tagger.features import AFFIX_BUCKETS, CHARACTERS, LEXICAL_FEATURES
+from matchers.training.tagset import TAGS
+from matchers.training.vectors import UNIT
+from matchers.training.vocabulary import VOCABULARY_ROWS
 from matchers.words import Space
 
-LABELS = ["PERSON", "ADDRESS", "LOCATION", "ORG", "DATE", "TIME", "JOB_TITLE", "HEALTH", "CODE"]
-TAGS = tag_names(LABELS)
-
-# The LSTM runs for every word and is sized for ten microseconds; the encoder's results are cached.
-LSTM_WIDTH = 80
-VECTOR_WIDTH = 96
+# The LSTMs run for every word and are sized for ten microseconds; the encoder's results are cached.
+WIDTH = 80
+HEAD_WIDTH = 96
 CHARACTER_WIDTH = 24
-BUCKET_WIDTH = 32
 FILTERS_BY_SPAN = {3: 96, 5: 96}
-ENCODER_WIDTH = 256
-DROPOUT = 0.3
+ROW_WIDTH = 32
+AFFIX_WIDTH = 24
+ENCODER_WIDTH = 384
+DROPOUT = 0.12
+FREQUENCY_BANDS = [1_000, 10_000]  # rarer words are predicted with fewer weights
+
+
+def _embedding(rows: int, width: int, deviation: float) -> nn.Embedding:
+    embedding = nn.Embedding(rows, width)
+    nn.init.normal_(embedding.weight, std=deviation)
+    return embedding
 
 
 class Encoder(nn.Module):
     """A word's vector, from its characters and what the lexicons say of it."""
 
-    def __init__(self) -> None:
+    def __init__(self, general_width: int) -> None:
         super().__init__()
-        self.characters = nn.Embedding(CHARACTERS, CHARACTER_WIDTH)
+        self.characters = _embedding(CHARACTERS, CHARACTER_WIDTH, 1.0)
         self.filters = nn.ModuleList(
             nn.Conv1d(CHARACTER_WIDTH, filters, span, padding=span // 2)
             for span, filters in FILTERS_BY_SPAN.items()
         )
-        self.buckets = nn.Embedding(WORD_BUCKETS, BUCKET_WIDTH)
-        nn.init.normal_(self.buckets.weight, std=0.1)
-        width = sum(FILTERS_BY_SPAN.values()) + BUCKET_WIDTH + LEXICAL_FEATURES
-        self.mix = nn.Sequential(
-            nn.Linear(width, ENCODER_WIDTH),
-            nn.ReLU(),
-            nn.Linear(ENCODER_WIDTH, VECTOR_WIDTH),
-            nn.LayerNorm(VECTOR_WIDTH),
-        )
+        self.rows = _embedding(VOCABULARY_ROWS, ROW_WIDTH, 0.05)
+        self.affixes = _embedding(AFFIX_BUCKETS, AFFIX_WIDTH, 0.05)
+        width = sum(FILTERS_BY_SPAN.values()) + ROW_WIDTH + 2 * AFFIX_WIDTH + LEXICAL_FEATURES
+        self.own = nn.Linear(width, ENCODER_WIDTH)
+        self.general = nn.Parameter(torch.zeros(general_width, ENCODER_WIDTH))
+        self.output = nn.Sequential(nn.ReLU(), nn.Linear(ENCODER_WIDTH, WIDTH), nn.LayerNorm(WIDTH))
 
-    def forward(self, characters: Tensor, buckets: Tensor, lexical: Tensor) -> Tensor:
-        spelling = self.characters(characters).transpose(1, 2)
-        strongest = [convolve(spelling).max(dim=2).values.tanh() for convolve in self.filters]
-        vectors: Tensor = self.mix(torch.cat([*strongest, self.buckets(buckets), lexical], dim=1))
+    def forward(
+        self, characters: Tensor, rows: Tensor, affixes: Tensor, general: Tensor, lexical: Tensor
+    ) -> Tensor:
+        spelling = self.characters(characters.int()).transpose(1, 2)
+        strongest = [convolve(spelling).amax(dim=2).tanh() for convolve in self.filters]
+        own = [*strongest, self.rows(rows), self.affixes(affixes).flatten(1), lexical.float()]
+        mixed = self.own(torch.cat(own, dim=1)) + general.float() / UNIT @ self.general
+        vectors: Tensor = self.output(mixed)
         return vectors
 
 
@@ -53,45 +61,79 @@ class Context(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.spaces = nn.Embedding(len(Space), VECTOR_WIDTH)
-        nn.init.normal_(self.spaces.weight, std=0.5)
+        self.spaces = _embedding(len(Space), WIDTH, 0.5)
         self.dropout = nn.Dropout(DROPOUT)
-        self.lower = nn.LSTM(VECTOR_WIDTH, LSTM_WIDTH, bidirectional=True)
-        self.upper = nn.LSTM(2 * LSTM_WIDTH, LSTM_WIDTH, bidirectional=True)
-        self.scores = nn.Linear(2 * LSTM_WIDTH, len(TAGS))
+        self.lower = nn.LSTM(WIDTH, WIDTH, bidirectional=True)
+        # The directions stay apart, so that neither sees the word that it is to predict.
+        self.forwards, self.backwards = nn.LSTM(WIDTH, WIDTH), nn.LSTM(WIDTH, WIDTH)
+        self.layer_weights = nn.Parameter(torch.zeros(3))
+        self.head = nn.Sequential(nn.Linear(2 * WIDTH, HEAD_WIDTH), nn.ReLU())
+        self.scores = nn.Linear(HEAD_WIDTH, len(TAGS))
 
     def forward(self, vectors: Tensor, spaces: Tensor) -> Tensor:
-        lower, _ = self.lower(self.dropout(vectors) + self.spaces(spaces))
-        upper, _ = self.upper(self.dropout(lower))
-        scores: Tensor = self.scores(lower + upper)
+        return self.likelihoods(self.layers(vectors, spaces))
+
+    def layers(self, vectors: Tensor, spaces: Tensor) -> list[Tensor]:
+        """The words and the two layers over them, each with the forward half first."""
+        words = self.dropout(vectors) + self.spaces(spaces)
+        lower, _ = self.lower(words)
+        so_far, to_come = self.dropout(lower).chunk(2, dim=-1)
+        upper = [self.forwards(so_far)[0], self.backwards(to_come.flip(0))[0].flip(0)]
+        return [torch.cat([words, words], dim=-1), lower, lower + torch.cat(upper, dim=-1)]
+
+    def likelihoods(self, layers: list[Tensor]) -> Tensor:
+        words, lower, upper = layers
+        weights = len(layers) * self.layer_weights.softmax(dim=0)
+        mixed = weights[0] * words + weights[1] * lower + weights[2] * upper
+        scores: Tensor = self.scores(self.head(mixed))
         return scores.softmax(dim=-1)
 
 
 class Network(nn.Module):
-    def __init__(self) -> None:
+    def __init__(self, general_width: int) -> None:
         super().__init__()
-        self.encoder = Encoder()
+        self.encoder = Encoder(general_width)
         self.context = Context()
-        self.transition_scores = nn.Parameter(torch.zeros(len(TAGS), len(TAGS)))
-        self.legal = torch.tensor(
-            [[not to.startswith("I-") or to[2:] == tag[2:] for to in TAGS] for tag in TAGS]
+        self.next_word = nn.AdaptiveLogSoftmaxWithLoss(
+            WIDTH, VOCABULARY_ROWS, FREQUENCY_BANDS, div_value=2, head_bias=True
         )
+        self.transition_scores = nn.Parameter(torch.zeros(len(TAGS), len(TAGS)))
+        legal = [[not to.startswith("I-") or to[2:] == tag[2:] for to in TAGS] for tag in TAGS]
+        self.legal = nn.Buffer(torch.tensor(legal), persistent=False)
 
     def transitions(self) -> Tensor:
         return self.transition_scores.exp() * self.legal
 
-    def loss(self, likelihoods: Tensor, allowed: Tensor) -> Tensor:
+    def tagging_loss(self, layers: list[Tensor], allowed: Tensor) -> Tensor:
         """The CRF's loss a word, where the truth is any path through the `allowed` tags."""
-        evidence = likelihoods + LEAST_LIKELIHOOD
+        evidence = self.context.likelihoods(layers) + LEAST_LIKELIHOOD
         every_path, true_paths = self._log_total(torch.stack([evidence, evidence * allowed], dim=1))
-        return torch.mean(every_path - true_paths) / len(likelihoods)
+        return torch.mean(every_path - true_paths) / len(evidence)
+
+    def language_loss(self, upper: Tensor, targets: Tensor) -> Tensor:
+        """How badly each direction predicts the word that it comes to next."""
+        so_far, to_come = upper.chunk(2, dim=-1)
+        states = torch.cat([so_far[:-1], to_come[1:]]).flatten(0, 1)
+        loss: Tensor = self.next_word(states, torch.cat([targets[1:], targets[:-1]]).flatten()).loss
+        return loss
+
+    @torch.no_grad()
+    def sharpen(self, factor: float) -> None:
+        """Make every confidence more or less extreme, leaving the best path as it is."""
+        for scores in (*self.context.scores.parameters(), self.transition_scores):
+            scores.mul_(factor)
 
     def _log_total(self, evidence: Tensor) -> Tensor:
-        transitions = self.transitions()
-        belief = torch.ones_like(evidence[0])
-        totals = []
-        for word in evidence.unbind():
-            belief = belief * word
-            totals.append(belief.sum(dim=-1, keepdim=True))
-            belief = (belief / totals[-1]) @ transitions
-        return torch.cat(totals, dim=-1).log().sum(dim=-1)
+        """The weight of all paths, for a power of two words.
+
+        Neighbours are multiplied in pairs, since a GPU would idle through one word at a time.
+        """
+        steps = self.transitions() * evidence.unsqueeze(-2)
+        steps[0] = evidence[0].unsqueeze(-2)  # a strip may begin inside an entity
+        total = torch.zeros((), device=steps.device)
+        while len(steps) > 1:
+            scales = steps.detach().amax(dim=(-2, -1), keepdim=True)
+            total = total + scales.log().sum(dim=(0, -2, -1))
+            earlier, later = torch.unflatten(steps / scales, 0, (-1, 2)).unbind(1)
+            steps = earlier @ later
+        return total + steps[0, ..., 0, :].sum(dim=-1).log()

@@ -1,107 +1,143 @@
 """Train the shipped model: `python -m matchers.training.recipe DATA WORK [--out MODEL]`.
 
-DATA holds the corpora, in `ner/` and `text/`. Finished stages are kept in WORK and not run again.
+DATA holds the corpora, in `ner/` and `text/`. Each stage leaves its result in WORK, so a run that
+was stopped goes on where it was.
 """
 
 import argparse
+import math
 import random
-import re
-import textwrap
-from collections.abc import Iterator
+import sys
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property, partial
 from itertools import islice
 from pathlib import Path
 
-import torch
-from rich.progress import track
+import numpy as np
 
-from dbs.lexicons import LANGUAGES
+from dbs.lexicons import LANGUAGES, Language, Lexicon
 from matchers.corpus import read_documents, write_documents
 from matchers.documents import Document
-from matchers.tagger.folder import SHIPPED_MODEL
-from matchers.training import teacher
+from matchers.tagger.features import ModelLexicons
+from matchers.tagger.folder import SHIPPED_MODEL, VECTORS
+from matchers.training import corpora
 from matchers.training.batches import Batches, Source
-from matchers.training.export import export
-from matchers.training.fitting import fit
+from matchers.training.effort import EFFORTS, Effort
+from matchers.training.fitting import DEVICE
 from matchers.training.generator import generate
+from matchers.training.lessons import Lessons
+from matchers.training.model import Model
+from matchers.training.teacher import Teacher
+from matchers.training.vectors import condense, no_vectors
+from matchers.training.vocabulary import choose_vocabulary
 
-# Only corpora whose licences allow a shipped model are named here; NOTICE credits them.
-TEACHER_CORPORA = (
-    "uner_ewt-en", "gum-en", "wikigold-en", "webbnyheter-sv", "uner_ddt-da", "norne-no",
-    "uner_snk-sk", "uner_snk-sk",  # twice, being the nearest to Czech
-)  # fmt: skip
-TEACHER_WORDS = 130_000
-# Each labelled corpus's share of the words trained on, in per cent.
-CORPUS_SHARES = {
-    "uner_ewt-en": 5, "gum-en": 2, "sec_filings-en": 1, "wikigold-en": 1, "wnut17-en": 1,
-    "multiconer-en": 1.5, "multiconer-nl": 2.5, "openboek-nl": 1, "webbnyheter-sv": 3.5,
-    "uner_talbanken-sv": 1.5, "uner_ddt-da": 1.5, "norne-no": 1, "uner_snk-sk": 2.5,
-}  # fmt: skip
-# How many passages of each unlabelled text the teacher labels.
-TAUGHT_PASSAGES = {
-    "pirati_praha-cs": 1000, "pirati_regions-cs": 1200, "legislation-cs": 300, "ntrex-cs": 500,
-    "regulations-nl": 500, "case_law-nl": 300, "parliament-nl": 300, "ud_lassysmall-nl": 600,
-    "ud_alpino-nl": 100, "ntrex-nl": 500, "common_voice-nl": 200,
-    "riksdag_interpellations-sv": 700, "ntrex-sv": 400, "common_voice-sv": 100,
-    "cuad_contracts-en": 800, "wikinews-en": 300, "wikipedia-en": 400, "mts_dialog-en": 200,
-    "ntrex-de": 150, "ntrex-fr": 150, "ntrex-es": 100,  # or any foreign word passes for a name
-}  # fmt: skip
-TAUGHT_SHARE = 33
-PASSAGE_CHARACTERS = 400
-GENERATED_SHARE = 42
-GENERATED_DOCUMENTS = 8_000
-STEPS = 16_000
-NAME_LIKE = re.compile(r"[a-zá-ž,] [A-ZÁ-Ž][a-zá-ž]")
+PARTS = ("pretraining", "vectors", "teacher", "generated", "augmentation")
+LABELLED_SHARE, TAUGHT_SHARE, GENERATED_SHARE = 10, 55, 35
+CORPUS_VARIANTS = 3  # they are small, and are gone through many times
+DICTIONARY_WORDS = {"en": 50_000, "cs": 120_000, "nl": 75_000, "sv": 70_000}
+VECTOR_WIDTH = 28
 
 
-def labelled_corpus(data: Path, name: str) -> Iterator[Document]:
-    return read_documents(data / "ner" / f"{name}.train.jsonl.gz")
+@dataclass
+class Recipe:
+    data: Path
+    work: Path
+    effort: Effort
+    without: Collection[str] = ()  # parts left out, to measure what they add
 
+    def model(self) -> Model:
+        model, batches = self.pretrained(), Batches(self.sources())
+        Lessons(model, batches).train(self.effort.training, self._checkpoint("trained"))
+        Lessons(model, Batches(corpora.calibration_parts(self.data))).calibrate()
+        return model
 
-def trained_teacher(data: Path, work: Path) -> teacher.Teacher:
-    torch.manual_seed(0)
-    tutor, weights = teacher.Teacher(), work / "teacher.pt"
-    if weights.exists():
-        tutor.model.load_state_dict(torch.load(weights))
-    else:
-        documents = [each for name in TEACHER_CORPORA for each in labelled_corpus(data, name)]
-        tutor.learn(documents, TEACHER_WORDS, random.Random(0))
-        torch.save(tutor.model.state_dict(), weights)
-    return tutor
+    def pretrained(self) -> Model:
+        texts = Batches([*self._by_size(self.passages, 9), *self._generated_sources(1)])
+        vocabulary = choose_vocabulary(texts.forms, texts.counts())
+        vectors = no_vectors() if "vectors" in self.without else self.vectors()
+        model = Model.untrained(ModelLexicons(vocabulary, vectors))
+        if "pretraining" not in self.without:
+            Lessons(model, texts).pretrain(self.effort.pretraining, self._checkpoint("pretrained"))
+        return model
 
+    def sources(self) -> Iterator[Source]:
+        variants = CORPUS_VARIANTS * self._variants
+        yield from corpora.training_parts(self.data, LABELLED_SHARE, variants)
+        if "teacher" not in self.without:
+            yield from self._by_size(self.taught, TAUGHT_SHARE)
+        if "generated" not in self.without:
+            yield from self._generated_sources(GENERATED_SHARE)
 
-def passages(text: Path, count: int) -> list[str]:
-    """A sample that leans to passages with names. Odd documents are left for the benchmarks."""
-    documents = list(read_documents(text))
-    every = [
-        passage
-        for document in (documents[::2] if len(documents) > 500 else documents)
-        for passage in textwrap.wrap(
-            document.text[:20_000], PASSAGE_CHARACTERS, replace_whitespace=False
+    def generated(self, language: Language) -> Iterator[Document]:
+        documents = islice(generate(language, random.Random(0)), self.effort.generated_documents)
+        return self._kept(f"generated-{language.code}", lambda: documents)
+
+    def passages(self, name: str) -> Iterator[Document]:
+        return self._kept(f"passages-{name}", partial(corpora.sample_passages, self.data, name))
+
+    def taught(self, name: str) -> Iterator[Document]:
+        def label() -> list[Document]:
+            texts = [passage.text for passage in self.passages(name)]
+            count = math.ceil(self.effort.taught_share * len(texts))
+            return [self.teacher.label("\n\n".join(texts[:count]))]
+
+        return self._kept(f"taught-{name}", label)
+
+    def dictionary(self, language: Language) -> list[str]:
+        def commonest() -> list[Document]:
+            from wordfreq import top_n_list
+
+            words = top_n_list(language.code, DICTIONARY_WORDS[language.code])
+            return [Document(" ".join(filter(str.isalpha, words)))]
+
+        return next(self._kept(f"dictionary-{language.code}", commonest)).text.split()
+
+    def vectors(self) -> Lexicon:
+        """The teacher's view of far more words than the texts hold."""
+        stem = self.work / VECTORS
+        if not stem.with_suffix(".npy").exists():
+            parts = [self.work / f"states-{language.code}.npy" for language in LANGUAGES]
+            dictionaries = list(map(self.dictionary, LANGUAGES))
+            for part, words in zip(parts, dictionaries, strict=True):
+                if not part.exists():
+                    np.save(part, self.teacher.word_vectors(words))
+            words = [word for each in dictionaries for word in each]
+            condense(words, np.concatenate(list(map(np.load, parts))), VECTOR_WIDTH).save(stem)
+        return Lexicon.open(stem)
+
+    @cached_property
+    def teacher(self) -> Teacher:
+        teacher, effort = Teacher(), self.effort
+        sources = [*corpora.training_parts(self.data, 3, 1), *self._generated_sources(2)]
+        teacher.learn(
+            Batches(sources), effort.teacher, effort.frozen_layers, self.work / "teacher.pt"
         )
-    ]
-    rng = random.Random(0)
-    every.sort(key=lambda passage: rng.expovariate(1 + 3 * min(3, len(NAME_LIKE.findall(passage)))))
-    return every[:count]
+        return teacher
 
+    @property
+    def _variants(self) -> int:
+        return "augmentation" not in self.without
 
-def teach(data: Path, work: Path) -> None:
-    untaught = [name for name in TAUGHT_PASSAGES if not (work / f"{name}.jsonl.gz").exists()]
-    if untaught:
-        tutor = trained_teacher(data, work)
-        for name in untaught:
-            texts = passages(data / "text" / f"{name}.jsonl.gz", TAUGHT_PASSAGES[name])
-            write_documents(work / f"{name}.jsonl.gz", tutor.label(track(texts, name)))
+    def _generated_sources(self, share: float) -> Iterator[Source]:
+        for language in LANGUAGES:
+            yield Source(self.generated(language), share / len(LANGUAGES), variants=self._variants)
 
+    def _by_size(self, read: Callable[[str], Iterator[Document]], share: float) -> Iterator[Source]:
+        """Each raw text, weighed by the root of its size so that no genre drowns the rest."""
+        total = sum(map(math.sqrt, corpora.RAW.values()))
+        for name, size in corpora.RAW.items():
+            yield Source(read(name), share * math.sqrt(size) / total, variants=self._variants)
 
-def training_sources(data: Path, work: Path) -> Iterator[Source]:
-    for name, share in CORPUS_SHARES.items():
-        yield Source(labelled_corpus(data, name), share, teacher.LABELS)
-    for name, count in TAUGHT_PASSAGES.items():
-        share = TAUGHT_SHARE * count / sum(TAUGHT_PASSAGES.values())
-        yield Source(read_documents(work / f"{name}.jsonl.gz"), share, teacher.LABELS)
-    for language in LANGUAGES:
-        documents = islice(generate(language, random.Random(0)), GENERATED_DOCUMENTS)
-        yield Source(documents, GENERATED_SHARE / len(LANGUAGES))
+    def _kept(self, name: str, make: Callable[[], Iterable[Document]]) -> Iterator[Document]:
+        path = self.work / f"{name}.jsonl.gz"
+        if not path.exists():
+            print(f"Making {name}", file=sys.stderr)
+            write_documents(path, make())
+        return read_documents(path)
+
+    def _checkpoint(self, stage: str) -> Path:
+        return self.work / ("-without-".join([stage, *sorted(self.without)]) + ".pt")
 
 
 def main() -> None:
@@ -109,13 +145,15 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("work", type=Path)
     parser.add_argument("--out", type=Path, default=SHIPPED_MODEL)
-    parser.add_argument("--steps", type=int, default=STEPS)
+    parser.add_argument(
+        "--effort", choices=EFFORTS, default="cpu" if DEVICE.type == "cpu" else "gpu"
+    )
+    parser.add_argument("--without", choices=PARTS, action="append", default=[])
     arguments = parser.parse_args()
-    data, work = arguments.data, arguments.work
+    work = arguments.work / arguments.effort
     work.mkdir(parents=True, exist_ok=True)
-    teach(data, work)
-    batches = Batches(list(training_sources(data, work)), random.Random(0))
-    export(fit(batches, arguments.steps, work / f"student-{arguments.steps}.pt"), arguments.out)
+    recipe = Recipe(arguments.data, work, EFFORTS[arguments.effort], arguments.without)
+    recipe.model().save(arguments.out)
 
 
 if __name__ == "__main__":

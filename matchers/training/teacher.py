@@ -1,94 +1,106 @@
 """A large multilingual tagger that labels raw text for ours to learn from.
 
 No labelled Czech may be shipped. The teacher learns names from Slovak and the other corpora, and
-carries that over to Czech.
+the other labels from generated documents, and carries both over to real text in every language.
 """
 
-import random
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
-from rich.progress import track
-from transformers import AutoModelForTokenClassification, AutoTokenizer
+from numpy.random import Generator
+from torch import Tensor, nn
+from transformers import AutoModel, AutoTokenizer
 
-from matchers.documents import Document, tagged_spans, word_tags
-from matchers.words import split_words
+from matchers.arrays import Floats, Indexes
+from matchers.documents import Document, tagged_spans
+from matchers.tagger.strips import cut_strips, in_batches
+from matchers.training.batches import Batches, on_device
+from matchers.training.fitting import DEVICE, Course, fit
+from matchers.training.tagset import TAGS
+from matchers.words import Space, split_words
 
 BASE_MODEL = "FacebookAI/xlm-roberta-base"
-LABELS = ("PERSON", "LOCATION", "ORG")
-TAGS = ("O", *(f"{place}-{label}" for label in LABELS for place in "BI"))
-FROZEN_LAYERS = 6
-PASSAGE_WORDS = 48
-BATCH_PASSAGES = 8
-LEARNING_RATE = 1e-4
-UNSCORED = -100
+HEAD_PIECES, TAIL_PIECES = 3, 2  # so that no strip is longer than the 512 pieces that it can read
+STRIP_LENGTHS = (32, 64, 96)
+LABELLED_STRIP_WORDS = 72
+WORDS_AT_ONCE = 1024 if DEVICE.type == "cpu" else 32_768
 
 
-class Teacher:
+class Teacher(nn.Module):
     def __init__(self) -> None:
+        super().__init__()
+        torch.manual_seed(0)
         self.tokenizer: Any = AutoTokenizer.from_pretrained(BASE_MODEL)
-        self.model: Any = AutoModelForTokenClassification.from_pretrained(
-            BASE_MODEL, num_labels=len(TAGS)
-        )
+        self.base: Any = AutoModel.from_pretrained(BASE_MODEL, add_pooling_layer=False)
+        width = self.base.config.hidden_size
+        self.spaces = nn.Embedding(len(Space), width)  # its own tokenizer drops the layout
+        nn.init.zeros_(self.spaces.weight)
+        self.scores = nn.Linear(width, len(TAGS))
+        self.to(DEVICE)
 
-    def learn(self, documents: Iterable[Document], words: int, rng: random.Random) -> None:
-        passages = [passage for document in documents for passage in _passages(document)]
-        passages = rng.choices(
-            passages, [_interest(tags) for _, tags in passages], k=words // PASSAGE_WORDS
-        )
-        self.model.roberta.embeddings.requires_grad_(False)
-        self.model.roberta.encoder.layer[:FROZEN_LAYERS].requires_grad_(False)
-        optimiser = torch.optim.AdamW(self.model.parameters())
-        batches = range(0, len(passages), BATCH_PASSAGES)
-        schedule = torch.optim.lr_scheduler.OneCycleLR(
-            optimiser, LEARNING_RATE, len(batches), pct_start=0.1, anneal_strategy="linear"
-        )
-        self.model.train()
-        for first in track(batches, "Teaching the teacher"):
-            forms, tags = zip(*passages[first : first + BATCH_PASSAGES], strict=True)
-            inputs, first_pieces = self._encode(forms)
-            targets = torch.full_like(inputs["input_ids"], UNSCORED)
-            for row, pieces in enumerate(first_pieces):
-                targets[row, pieces] = torch.tensor([TAGS.index(tag) for tag in tags[row]])
-            self.model(**inputs, labels=targets).loss.backward()
-            torch.nn.utils.clip_grad_norm_(self.model.parameters(), 1.0)
-            optimiser.step()
-            schedule.step()
-            optimiser.zero_grad()
+    def learn(self, batches: Batches, course: Course, frozen_layers: int, checkpoint: Path) -> None:
+        self.base.embeddings.requires_grad_(False)
+        self.base.encoder.layer[:frozen_layers].requires_grad_(False)
+        self.spaces.requires_grad_(not frozen_layers)  # or gradients would pass the frozen layers
+        pieces = self._pieces(batches.forms)
+
+        def loss(rng: Generator) -> Tensor:
+            batch = batches.draw(course.batch_words, STRIP_LENGTHS, rng)
+            tags = self.scores(self._states(pieces[batch.words], batch.spaces)).log_softmax(dim=-1)
+            true: Tensor = (tags + batch.allowed.log()).logsumexp(dim=-1)
+            return -true.mean()
+
+        fit(self, loss, course, checkpoint)
 
     @torch.inference_mode()
-    def label(self, texts: Iterable[str]) -> Iterator[Document]:
-        self.model.eval()  # not quantised: with eight bits it misses a quarter of the names
-        for words in map(split_words, texts):
-            inputs, (pieces,) = self._encode([words.forms])
-            best = self.model(**inputs).logits[0, pieces].argmax(-1)
-            yield Document(words.text, tagged_spans(words, (TAGS[tag] for tag in best)))
-
-    def _encode(self, passages: Sequence[list[str]]) -> tuple[Any, list[list[int]]]:
-        """The model's inputs, and where each word's first piece stands in them."""
-        inputs = self.tokenizer(
-            list(passages),
-            is_split_into_words=True,
-            padding=True,
-            truncation=True,
-            return_tensors="pt",
+    def label(self, text: str) -> Document:
+        """Never quantise it for this: with eight bits it misses a quarter of the names."""
+        words = split_words(text)
+        pieces = self._pieces(words.distinct)
+        strips, kept = cut_strips(len(words), LABELLED_STRIP_WORDS)
+        states = (
+            self._states(pieces[words.numbers[batch]], on_device(words.spaces[batch]))
+            for batch in in_batches(strips, WORDS_AT_ONCE // len(strips))
         )
-        owners = [inputs.word_ids(row) for row in range(len(passages))]
-        return inputs, [
-            [pieces.index(word) if word in pieces else 0 for word in range(len(forms))]
-            for forms, pieces in zip(passages, owners, strict=True)
-        ]
+        best = torch.cat([self.scores(each).argmax(dim=-1) for each in states], dim=1)
+        tags = (TAGS[tag] for tag in best.flatten()[on_device(kept)].tolist())
+        return Document(text, tagged_spans(words, tags))
 
+    @torch.inference_mode()
+    def word_vectors(self, words: Sequence[str]) -> Floats:
+        """What it makes of each word when that stands alone."""
+        batches = in_batches(self._pieces(words)[None], WORDS_AT_ONCE // 4)
+        blanks = (on_device(np.full(batch.shape[:2], Space.BLANK)) for batch in batches)
+        states = [each[0].cpu() for each in map(self._states, batches, blanks)]
+        return torch.cat(states).numpy()
 
-def _passages(document: Document) -> Iterator[tuple[list[str], list[str]]]:
-    words = split_words(document.text)
-    forms = iter(words.forms)
-    tags = (tag if tag in TAGS else "O" for tag in word_tags(document, words))
-    while passage := list(islice(forms, PASSAGE_WORDS)):
-        yield passage, list(islice(tags, PASSAGE_WORDS))
+    def _pieces(self, words: Sequence[str]) -> Indexes:
+        """Each word's pieces, padded. Long words lose the middle."""
+        most, tokenizer = HEAD_PIECES + TAIL_PIECES, self.tokenizer
+        table = np.full((len(words), most), tokenizer.pad_token_id)
+        encoded = tokenizer(list(words), add_special_tokens=False, verbose=False)["input_ids"]
+        for row, pieces in zip(table, encoded, strict=True):
+            kept = pieces if len(pieces) <= most else pieces[:HEAD_PIECES] + pieces[-TAIL_PIECES:]
+            row[: len(kept) or 1] = kept or tokenizer.unk_token_id
+        return table
 
-
-def _interest(tags: list[str]) -> float:
-    return 1.0 if "B-PERSON" in tags else 0.3
+    def _states(self, pieces: Indexes, spaces: Tensor) -> Tensor:
+        """The last layer at each word's first piece. All three are laid out word by strip."""
+        tokenizer = self.tokenizer
+        strips = on_device(pieces).transpose(0, 1)
+        counts = (strips != tokenizer.pad_token_id).sum(dim=-1)
+        firsts = 1 + counts.cumsum(dim=1) - counts
+        ids = nn.functional.pad(strips.flatten(1), (1, 0), value=tokenizer.bos_token_id)
+        ids = nn.functional.pad(ids, (0, 1), value=tokenizer.eos_token_id)
+        padding_last = (ids == tokenizer.pad_token_id).byte().argsort(dim=1, stable=True)
+        ids = ids.gather(1, padding_last[:, : 2 + int(counts.sum(dim=1).max())])
+        rows = torch.arange(len(ids), device=DEVICE)[:, None]
+        inputs = self.base.embeddings.word_embeddings(ids)
+        inputs[rows, firsts] += self.spaces(spaces.T)
+        with torch.autocast(DEVICE.type, torch.bfloat16, enabled=DEVICE.type == "cuda"):
+            read = self.base(inputs_embeds=inputs, attention_mask=ids != tokenizer.pad_token_id)
+        states: Tensor = read.last_hidden_state[rows, firsts].transpose(0, 1).float()
+        return states

@@ -13,6 +13,7 @@ import typer
 
 from scanner.cli.dismiss import dismiss
 from scanner.cli.evaluate import evaluate
+from scanner.cli.improve import train, tune
 from scanner.cli.inspect import inspect
 from scanner.cli.query import query
 from scanner.cli.scan import scan
@@ -20,7 +21,7 @@ from scanner.cli.terminal import Exit, printable
 from scanner.errors import UsageError
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None)
-for command in (scan, inspect, query, dismiss, evaluate):
+for command in (scan, inspect, query, dismiss, evaluate, train, tune):
     app.command()(command)
 
 

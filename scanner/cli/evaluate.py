@@ -1,13 +1,12 @@
 """`drivesift evaluate`."""
 
-from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from scanner.cli.terminal import Model, SettingsFile
+from scanner.cli.terminal import LabelledFiles, Model, SettingsFile
 from scanner.errors import UsageError
 
 
@@ -18,7 +17,7 @@ class Source(StrEnum):
 
 
 def evaluate(
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="JSON Lines or CoNLL.")],
+    files: LabelledFiles,
     loose: Annotated[bool, typer.Option("--loose", help="Count a find under any label.")] = False,
     confusion: Annotated[
         bool, typer.Option("--confusion", help="Add the confusion matrix.")
@@ -38,31 +37,21 @@ def evaluate(
     settings_file: SettingsFile = None,
 ) -> None:
     """Measure detection on labelled documents."""
-    from matchers.corpus import CorpusError, read_documents
+    from scanner import evaluation
     from scanner.cli import evaluate_display as display
-    from scanner.detection import load_detector
-    from scanner.evaluation import compare, label_document
+    from scanner.labelled import annotated_labels, read_labelled
     from scanner.settings import load_settings
 
-    try:
-        truths = [document for file in files for document in read_documents(file)]
-        others = list(read_documents(against)) if against else []
-    except CorpusError as error:
-        raise UsageError(error) from None
-    if not truths:
-        raise UsageError(f"no documents in {files[0]}")
-    # A label that the truth never uses was not annotated, so finding it is no error.
-    labels = {span.label for document in truths for span in document.spans} - {"MISC"}
-    if not against:
+    truths = read_labelled(files)
+    labels = annotated_labels(truths)
+    if against:
+        others = read_labelled([against])
+        if [each.text for each in others] != [each.text for each in truths]:
+            raise UsageError(f"{against} does not hold the same texts in the same order")
+        comparison = evaluation.compare(zip(truths, others, strict=True), labels)
+    else:
         settings = load_settings(settings_file, model=model)
-        detector = replace(
-            load_detector(settings, numbers="NUMBER" in labels), without=without or ()
-        )
-        policy = settings.full_policy()
-        others = [label_document(document, detector, policy) for document in truths]
-    elif [each.text for each in others] != [each.text for each in truths]:
-        raise UsageError(f"{against} does not hold the same texts in the same order")
-    comparison = compare(zip(truths, others, strict=True), labels)
+        comparison = evaluation.evaluate(truths, labels, settings, without or ())
     if as_json:
         print(display.as_json(comparison))
     else:

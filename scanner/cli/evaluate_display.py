@@ -4,11 +4,9 @@ import json
 from collections.abc import Sequence
 
 from scanner.cli.terminal import print_table
-from scanner.evaluation import ALL, Comparison, Pairs, Score, kappa, scores
+from scanner.evaluation import ALL, NOTHING, Comparison, Pairs, kappa, scores
 from scanner.policy import Level
 from scanner.scoring import FLAGGED
-
-NOTHING = Score(0, 0, 0, 0)
 
 
 def as_json(comparison: Comparison) -> str:

@@ -22,7 +22,11 @@ KeyFile = Annotated[
     typer.Option(metavar="FILE", help="The key, if not the one in your settings folder."),
 ]
 Model = Annotated[
-    Path | None, typer.Option(metavar="FOLDER", help="A model, in place of the shipped one.")
+    Path | None,
+    typer.Option(metavar="M", help="A model's folder, or a Hugging Face model's OWNER/NAME."),
+]
+LabelledFiles = Annotated[
+    list[Path], typer.Argument(metavar="FILE...", help="JSON Lines or CoNLL.")
 ]
 
 

@@ -3,6 +3,7 @@ from itertools import islice
 
 import pytest
 import torch
+from matchers.training.export import export
 
 from dbs.lexicons import LANGUAGES
 from matchers.lexical import describe
@@ -11,7 +12,6 @@ from matchers.tagger.bilstm import BiLstmTagger
 from matchers.tagger.crf import marginals
 from matchers.tagger.features import word_features
 from matchers.training.batches import Batches, Source, allowed_tags
-from matchers.training.export import export
 from matchers.training.fitting import fit
 from matchers.training.generator import Draft, Grammar, generate, read_grammar
 from matchers.training.network import LABELS, TAGS

@@ -1,0 +1,76 @@
+"""A feature-based CRF, by python-crfsuite: the baseline that needs few labels and no torch."""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import numpy as np
+import pycrfsuite
+
+from matchers.documents import Document, word_tags
+from matchers.labels import TAGGED_LABELS
+from matchers.lexical import Shape, cached_describe
+from matchers.tagger.features import lexical_features
+from matchers.tagger.folder import read_manifest, write_manifest
+from matchers.tagger.tags import Tags, tag_names
+from matchers.words import Words, split_words
+
+MODEL = "model.crfsuite"
+REACH = 2  # words on each side
+AFFIX_LENGTHS = (2, 3, 5)
+PARAMETERS = {"c1": 0.05, "c2": 0.05, "max_iterations": 120, "feature.possible_transitions": True}
+
+
+class CrfTagger:
+    def __init__(self, folder: Path) -> None:
+        self._model = (folder / MODEL).read_bytes()  # the library reads it in place
+        if _digest(self._model) != read_manifest(folder)["sha256"]:  # it would crash on damage
+            raise ValueError(f"{MODEL} is damaged")
+        self._crf = pycrfsuite.Tagger()
+        self._crf.open_inmemory(self._model)
+
+    def tag(self, words: Words) -> Tags:
+        crf, tags = self._crf, self._crf.labels()
+        crf.set(list(_features(words)))
+        table = [[crf.marginal(tag, word) for tag in tags] for word in range(len(words))]
+        return Tags.of(np.array(table, np.float32), tags)
+
+
+def train_crf(documents: Iterable[Document], folder: Path) -> None:
+    trainer = pycrfsuite.Trainer(params=PARAMETERS, verbose=False)
+    learned = set(tag_names(TAGGED_LABELS))
+    for document in documents:
+        if len(words := split_words(document.text)):
+            tags = [tag if tag in learned else "O" for tag in word_tags(document, words)]
+            trainer.append(list(_features(words)), tags)
+    trainer.train(str(folder / MODEL))
+    write_manifest(folder, "crf", sha256=_digest((folder / MODEL).read_bytes()))
+
+
+def _features(words: Words) -> Iterator[list[str]]:
+    """For each word: its own spelling, and what it and its neighbours are."""
+    entries = cached_describe()(words.distinct)
+    keys = [key.encode(errors="replace").decode() for key in words.keys]
+    sorts = [
+        [f"is {key}", *(f"has {each}" for each in np.flatnonzero(lexical))]
+        for key, lexical in zip(keys, lexical_features(entries), strict=True)
+    ]
+    spellings = [
+        [
+            f"{Shape(shape).name} of {min(len(key), 9)}",
+            *(f"starts {key[:length]}" for length in AFFIX_LENGTHS),
+            *(f"ends {key[-length:]}" for length in AFFIX_LENGTHS),
+        ]
+        for key, shape in zip(keys, entries["shape"], strict=True)
+    ]
+    numbers, spaces = words.numbers.tolist(), words.spaces.tolist()
+    for word, number in enumerate(numbers):
+        features = spellings[number].copy()
+        for other in range(max(0, word - REACH), min(len(numbers), word + REACH + 1)):
+            facts = (f"after space {spaces[other]}", *sorts[numbers[other]])
+            features += [f"{other - word} {fact}" for fact in facts]
+        yield features
+
+
+def _digest(model: bytes) -> str:
+    return hashlib.sha256(model).hexdigest()
