@@ -2,7 +2,8 @@
 
     python -m benchmarks.speed CORPUS.jsonl.gz...
 
-Each document of a corpus becomes a text file. Every other document is used. Words are counted between white space. Unix only.
+Each document of a corpus becomes a text file. Every other document is used.
+Words are counted between white space. Unix only.
 """
 
 import argparse

@@ -16,7 +16,7 @@ OVERLAP_PIECES = 48
 
 class HuggingFaceTagger:
     def __init__(self, name: str) -> None:
-        logging.set_verbosity(logging.ERROR)
+        logging.get_logger().setLevel("ERROR")
         logging.disable_progress_bar()  # type: ignore[no-untyped-call]
         torch.set_num_threads(1)  # the cores are shared out between files
         try:  # once it is downloaded, the hub is not asked again

@@ -18,7 +18,6 @@ STRIP_LENGTHS = (8, 32, 64, 64, 64, 128)  # powers of two, for the CRF
 HIDDEN_SHARES = {"rows": 0.2, "affixes": 0.15, "general": 0.1, "lexical": 0.1}
 # A little of the language model's loss keeps its head true to the layers under it.
 LANGUAGE_WEIGHT, LANGUAGE_STRIPS = 0.02, slice(None, None, 8)
-CALIBRATION_WORDS = 60_000
 SHARPNESSES = np.geomspace(0.5, 1.5, 12).tolist()
 
 
@@ -48,10 +47,10 @@ class Lessons:
         fit(self._network, loss, course, checkpoint)
 
     @torch.no_grad()
-    def calibrate(self) -> None:
+    def calibrate(self, words: int = 60_000) -> None:
         """Scale the scores so that these batches, which were not trained on, are likeliest."""
         network = self._network.eval()
-        batch = self._batches.draw(CALIBRATION_WORDS, STRIP_LENGTHS[-1:], np.random.default_rng(0))
+        batch = self._batches.draw(words, STRIP_LENGTHS[-1:], np.random.default_rng(0))
         layers = self._layers(batch)
 
         def loss_at(sharpness: float) -> float:

@@ -5,19 +5,21 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from matchers.tagger.bilstm import STRIP_MARGIN, BiLstmTagger, cut_strips
 from matchers.tagger.crf import marginals
-from matchers.tagger.folder import ModelError
+from matchers.tagger.folder import SHIPPED_MODEL
+from matchers.tagger.loading import load_tagger
+from matchers.tagger.strips import MARGIN, cut_strips
+from matchers.words import split_words
 
 
 @given(st.integers(1, 5_000))
 def test_every_word_is_read_from_a_strip_with_context_on_both_sides(count):
-    strips, kept = cut_strips(count)
+    strips, kept = cut_strips(count, 300)
     words = np.arange(count)
     assert (strips.ravel()[kept] == words).all()
     place = kept // strips.shape[1]
-    assert (place >= np.minimum(words, STRIP_MARGIN)).all()
-    assert (len(strips) - 1 - place >= np.minimum(count - 1 - words, STRIP_MARGIN)).all()
+    assert (place >= np.minimum(words, MARGIN)).all()
+    assert (len(strips) - 1 - place >= np.minimum(count - 1 - words, MARGIN)).all()
 
 
 @given(st.integers(1, 5), st.integers(0, 99))
@@ -37,6 +39,19 @@ def test_marginals_are_the_sums_over_every_path(length, seed):
     assert marginals(likelihoods, transitions)[:, 0] == pytest.approx(expected, abs=1e-4)
 
 
-def test_a_model_that_cannot_be_loaded_is_an_error_that_names_it(tmp_path):
-    with pytest.raises(ModelError, match=tmp_path.name):
-        BiLstmTagger(tmp_path)
+def test_a_name_is_tagged_wherever_it_falls_among_the_strips():
+    words = split_words("The form was signed by Miriam Oakley last week. It is in the post. " * 200)
+    people = load_tagger(SHIPPED_MODEL).tag(words).labels["PERSON"]
+    assert ((people > 0.5) == words.among(["miriam", "oakley"])).all()
+
+
+def test_a_text_is_tagged_the_same_whatever_was_tagged_before_it():
+    words = split_words("Smlouvu podepsala Radka Kolářová v Brně.")
+    used = load_tagger(SHIPPED_MODEL)
+    used.tag(split_words("Radka bor i Brně sedan 2019, säger Kolářová."))
+    fresh = load_tagger(SHIPPED_MODEL).tag(words)
+    assert used.tag(words).labels["PERSON"] == pytest.approx(fresh.labels["PERSON"], abs=1e-3)
+
+
+def test_the_shipped_model_is_at_most_25_megabytes():
+    assert sum(path.stat().st_size for path in SHIPPED_MODEL.iterdir()) <= 25e6

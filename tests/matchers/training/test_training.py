@@ -1,45 +1,137 @@
 import random
-from itertools import islice
+from itertools import islice, product
 
+import numpy as np
 import pytest
 import torch
-from matchers.training.export import export
 
 from dbs.lexicons import LANGUAGES
+from matchers.corpus import CorpusError
+from matchers.documents import Document, Span
 from matchers.lexical import describe
-from matchers.ownership import TOPICS
 from matchers.tagger.bilstm import BiLstmTagger
 from matchers.tagger.crf import marginals
-from matchers.tagger.features import word_features
-from matchers.training.batches import Batches, Source, allowed_tags
-from matchers.training.fitting import fit
-from matchers.training.generator import Draft, Grammar, generate, read_grammar
-from matchers.training.network import LABELS, TAGS
-from matchers.training.notation import parse
+from matchers.tagger.features import ModelLexicons, word_features
+from matchers.training import fitting
+from matchers.training.augmentation import augment
+from matchers.training.batches import Batches, Source
+from matchers.training.fitting import Course, fit
+from matchers.training.generator import generate
+from matchers.training.lessons import Lessons
+from matchers.training.model import Model
+from matchers.training.network import WIDTH, Network
+from matchers.training.table import SPACE, TAG, WORD, Forms, tabulate
+from matchers.training.tagset import TAGS, allowed_tags
+from matchers.training.vectors import no_vectors, read_vectors
+from matchers.training.vocabulary import choose_vocabulary
 from matchers.words import split_words
 
 ENGLISH = next(language for language in LANGUAGES if language.code == "en")
+SENTENCE = split_words("Please send the form to Sarah Wilson today.")
 
 
-@pytest.mark.parametrize("language", LANGUAGES, ids=lambda language: language.code)
-def test_every_template_and_list_line_expands_to_known_labels(language):
-    grammar = read_grammar(language)
-    lines = [line for listed in grammar.lists.values() for line in listed]
-    labels = set()
-    for template in [*lines, *(template for template, _ in grammar.documents)]:
-        draft = Draft(grammar, random.Random(len(labels)))
-        draft.write(template)
-        labels |= {span.label for span in draft.spans}
-    assert labels == set(LABELS)
-    assert set().union(*(private for _, private in grammar.documents)) == set(TOPICS.values())
+@pytest.fixture(scope="module")
+def batches():
+    return Batches([Source(islice(generate(ENGLISH, random.Random(0)), 300), 1)])
 
 
-def test_the_outermost_label_wins_and_a_numbered_person_stays_the_same():
-    draft = Draft(Grammar(ENGLISH, [], {}), random.Random(1))
-    draft.write(parse("[ORG:{man1.given} Ltd] of {man1.given}"))
-    firm, person = (draft.text[span.start : span.end] for span in draft.spans)
-    assert [span.label for span in draft.spans] == ["ORG", "PERSON"]
-    assert firm == f"{person} Ltd"
+@pytest.fixture(scope="module")
+def model(batches):
+    vocabulary = choose_vocabulary(batches.forms, batches.counts())
+    model = Model.untrained(ModelLexicons(vocabulary, no_vectors()))
+    lessons = Lessons(model, batches)
+    lessons.pretrain(Course("", 10, 256, 5e-3))
+    lessons.train(Course("", 150, 512, 6e-3))
+    return model
+
+
+@torch.no_grad()
+def people_by_torch(model):
+    features = word_features(SENTENCE.forms, describe(SENTENCE.forms), model.lexicons)
+    network = model.network.cpu()
+    vectors = network.encoder(*map(torch.from_numpy, features.values()))
+    likelihoods = network.context(vectors[:, None], torch.from_numpy(SENTENCE.spaces)[:, None])
+    return marginals(likelihoods.numpy(), network.transitions().numpy())[:, 0, 1:3].sum(axis=1)
+
+
+def test_a_briefly_trained_model_finds_names(model):
+    assert sorted(people_by_torch(model).argsort()[-2:]) == [5, 6]
+
+
+@pytest.mark.parametrize(("quantised", "tolerance"), [(False, 1e-4), (True, 0.05)])
+def test_torch_and_onnx_agree(model, tmp_path, quantised, tolerance):
+    model.save(tmp_path, quantised)
+    people = BiLstmTagger(tmp_path).tag(SENTENCE).labels["PERSON"]
+    assert people == pytest.approx(people_by_torch(model), abs=tolerance)
+
+
+def test_a_saved_model_comes_back_and_new_vectors_change_nothing_at_first(model, tmp_path):
+    model.save(tmp_path)
+    (tmp_path / "words.vec").write_text("3 2\nform 1 0\nSarah 0.5 2 \ntoday -1 1\n", "utf-8")
+    loaded = Model.load(tmp_path)
+    loaded.add_vectors(read_vectors(tmp_path / "words.vec"))
+    assert loaded.lexicons.vectors.value("sarah").any()
+    assert people_by_torch(loaded) == pytest.approx(people_by_torch(model), abs=0.01)
+
+
+@pytest.mark.parametrize("bad", ["form 1", "form 1 x", "form nan 1", "form"])
+def test_a_bad_vector_is_refused_with_its_line(tmp_path, bad):
+    (tmp_path / "words.vec").write_text(f"2 2\ntoday 1 0\n{bad}\n", "utf-8")
+    with pytest.raises(CorpusError, match=r"words\.vec:3: expected a word and 2 numbers"):
+        read_vectors(tmp_path / "words.vec")
+
+
+def test_neither_direction_of_the_language_model_sees_the_word_that_it_predicts():
+    context, vectors = Network(1).eval().context, torch.randn(5, 1, WIDTH)
+    changed, spaces = vectors.clone(), torch.ones(5, 1).long()
+    changed[2] += 1
+    before, after = (context.layers(each, spaces)[-1][:, 0] for each in (vectors, changed))
+    moved = (before - after).unflatten(1, (2, WIDTH)).abs().amax(dim=2) > 0
+    assert moved.T.int().tolist() == [[0, 0, 1, 1, 1], [1, 1, 1, 0, 0]]
+
+
+def test_the_loss_is_that_of_the_paths_through_the_allowed_tags():
+    network = Network(1).eval()
+    torch.nn.init.normal_(network.transition_scores)
+    layers = [torch.randn(4, 1, 2 * WIDTH) for _ in range(3)]
+    allowed = torch.zeros(4, 1, len(TAGS))
+    allowed[..., :3] = 1
+    likelihoods, steps = network.context.likelihoods(layers)[:, 0], network.transitions()
+    true = sum(
+        likelihoods[range(4), path].prod() * steps[path[:-1], path[1:]].prod()
+        for path in map(list, product(range(3), repeat=4))
+    )
+    every = torch.einsum("a,ab,b,bc,c,cd,d->", *[x for w in likelihoods for x in (w, steps)][:-1])
+    loss = network.tagging_loss(layers, allowed)
+    assert loss.item() == pytest.approx((every / true).log().item() / 4, rel=1e-4)
+
+
+def test_calibration_tempers_a_model_that_is_too_sure(model, batches, tmp_path):
+    model.save(tmp_path)
+    rash = Model.load(tmp_path)
+    rash.network.sharpen(3)
+    before = rash.network.transition_scores.abs().sum().item()
+    Lessons(rash, batches).calibrate(words=1024)
+    assert rash.network.transition_scores.abs().sum().item() < 0.7 * before
+
+
+def test_a_stopped_training_resumes_to_the_same_weights(tmp_path, monkeypatch):
+    monkeypatch.setattr(fitting, "CHECKPOINT_SECONDS", 0)
+
+    def run(checkpoint, steps_left):
+        torch.manual_seed(0)
+        line, budget = torch.nn.Linear(1, 1), iter(range(steps_left))
+
+        def loss(rng):
+            next(budget)
+            return line(torch.tensor([rng.random()])).square().sum()
+
+        fit(line, loss, Course("", 10, 1, 0.1), checkpoint)
+        return line.weight.item()
+
+    with pytest.raises(StopIteration):
+        run(tmp_path / "stopped.pt", 6)
+    assert run(tmp_path / "stopped.pt", 4) == run(None, 10)
 
 
 def test_a_corpus_does_not_speak_against_labels_that_it_does_not_annotate():
@@ -48,19 +140,18 @@ def test_a_corpus_does_not_speak_against_labels_that_it_does_not_annotate():
     assert outside["B-PERSON"] == 0
 
 
-def test_a_briefly_trained_model_finds_names_and_runs_the_same_in_onnx(tmp_path):
-    rng = random.Random(0)
-    batches = Batches([Source(islice(generate(ENGLISH, rng), 300), 1)], rng)
-    network = fit(batches, 150, tmp_path / "checkpoint.pt")
-    export(network, tmp_path)
-    words = split_words("Please send the form to Sarah Wilson today.")
+def test_augmentation_changes_words_and_layout_but_no_tag():
+    forms, spans = Forms(), (Span(0, 8, "PERSON"),)
+    documents = [Document(f"{name} dnes píše hlášení", spans) for name in ("Novákovi", "Dolákovi")]
+    table = tabulate(documents * 3_000, forms)
+    changed = augment(table, forms, np.random.default_rng(0))
+    assert (changed[:, TAG] == table[:, TAG]).all()
+    assert (changed[:, SPACE] != table[:, SPACE]).any()
+    listed = forms.listed()
+    first_names = {listed[number] for number in changed[::8, WORD]}
+    assert {"Dolákovi", "novákovi", "NOVÁKOVI", "Novakovi"} <= first_names
 
-    people = BiLstmTagger(tmp_path).tag(words).labels["PERSON"]
 
-    features = word_features(words.forms, describe(words.forms))
-    with torch.no_grad():
-        vectors = network.encoder(*map(torch.from_numpy, features.values()))
-        likelihoods = network.context(vectors[:, None], torch.from_numpy(words.spaces)[:, None])
-        expected = marginals(likelihoods.numpy(), network.transitions().numpy())[:, 0]
-    assert people == pytest.approx(expected[:, 1:3].sum(axis=1), abs=1e-4)
-    assert sorted(people.argsort()[-2:]) == [5, 6]
+def test_rare_names_get_no_row_in_the_vocabulary():
+    vocabulary = choose_vocabulary(["Vondruškovi", "faktura", "Praha"], np.array([50, 50, 50]))
+    assert set(vocabulary.trie) == {"faktura", "praha"}

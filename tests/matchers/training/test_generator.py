@@ -1,0 +1,32 @@
+import random
+
+import pytest
+
+from dbs.lexicons import LANGUAGES
+from matchers.labels import TAGGED_LABELS
+from matchers.ownership import TOPICS
+from matchers.training.generator import Draft, Grammar, read_grammar
+from matchers.training.notation import parse
+
+ENGLISH = next(language for language in LANGUAGES if language.code == "en")
+
+
+@pytest.mark.parametrize("language", LANGUAGES, ids=lambda language: language.code)
+def test_every_template_and_list_line_expands_to_known_labels(language):
+    grammar = read_grammar(language)
+    lines = [line for listed in grammar.lists.values() for line in listed]
+    labels = set()
+    for template in [*lines, *(template for template, _ in grammar.documents)]:
+        draft = Draft(grammar, random.Random(len(labels)))
+        draft.write(template)
+        labels |= {span.label for span in draft.spans}
+    assert labels == set(TAGGED_LABELS)
+    assert set().union(*(private for _, private in grammar.documents)) == set(TOPICS.values())
+
+
+def test_the_outermost_label_wins_and_a_numbered_person_stays_the_same():
+    draft = Draft(Grammar(ENGLISH, [], {}), random.Random(1))
+    draft.write(parse("[ORG:{man1.given} Ltd] of {man1.given}"))
+    firm, person = (draft.text[span.start : span.end] for span in draft.spans)
+    assert [span.label for span in draft.spans] == ["ORG", "PERSON"]
+    assert firm == f"{person} Ltd"
