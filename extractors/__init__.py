@@ -13,6 +13,7 @@
 
 from extractors.blocks import BLOCK_CHARACTERS, PROPERTIES, Block, Gap, Place, Status
 from extractors.extraction import Extraction, extract
+from extractors.extras import installed_extras
 from extractors.lines import text_blocks
 from extractors.spots import locate
 
@@ -25,6 +26,7 @@ __all__ = [
     "Place",
     "Status",
     "extract",
+    "installed_extras",
     "locate",
     "text_blocks",
 ]

@@ -3,98 +3,119 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from importlib import import_module
-from io import SEEK_END, BytesIO
+from io import SEEK_END, BufferedReader, BytesIO
+from pathlib import Path
 from pkgutil import iter_modules
-from typing import BinaryIO
+from types import ModuleType
+from typing import IO, BinaryIO
 
-from extractors import formats
-from extractors.blocks import WHOLE_FILE, Block, Gap, Status
+from extractors import formats, pictures
+from extractors.blocks import PROPERTIES, WHOLE_FILE, Block, Gap, Status
 from extractors.decoding import without_surrogates
-from extractors.failures import guarded, reraising_file_errors, shielded
+from extractors.failures import UnreadableError, guarded, reraising_file_errors, shielded
 from extractors.identity import Identity, identify
-from extractors.limits import MAX_IN_MEMORY_BYTES, MAX_NESTING, MIB, Budget, too_large
+from extractors.limits import MAX_NESTING, Budget, too_large
 from extractors.source import Member, Piece, Source
+from extractors.unpacking import Unpacking
 
 # A format's module is imported when its first file is met.
 READABLE_FORMATS = frozenset(module.name for module in iter_modules(formats.__path__))
-STREAMED_FORMATS = frozenset({"csv", "text"})
-MAX_LOGO_BYTES = 32_000
-PICTURE = Gap(Status.NEEDS_OCR, "a picture may hold text")
+
+Items = Iterator[Block | Gap]
 
 
 @dataclass(frozen=True, slots=True)
 class Extraction:
     format: str
-    items: Iterator[Block | Gap]
+    items: Items
 
 
-def extract(file: BinaryIO, name: str) -> Extraction:
+def extract(file: BinaryIO, name: str, ocr: bool = False, path: Path | None = None) -> Extraction:
     """Read a seekable file, which must stay open until the items are consumed.
 
     The name only settles what the content leaves open. Bad content gives a `Gap` and never an
-    exception; an OSError of the file itself is raised, here or by the items.
+    exception; an OSError of the file itself is raised, here or by the items. `path` finds a
+    database's log beside it, and is needed only if the file was not opened by its path.
     """
+    opened_as = getattr(file, "name", None)
+    path = path or (Path(opened_as) if isinstance(opened_as, str | Path) else None)
     with reraising_file_errors():
         file = shielded(file)
         size = file.seek(0, SEEK_END)
         identity = identify(file, name)
-    source = Source(file, size, identity.encoding, Budget(size))
+    source = Source(file, size, identity.encoding, Budget(size), ocr, name, path)
 
-    def items() -> Iterator[Block | Gap]:
+    def items() -> Items:
         with reraising_file_errors():
             yield from guarded(_read(source, identity, depth=0), WHOLE_FILE)
 
     return Extraction(identity.format, items())
 
 
-def _read(source: Source, identity: Identity, depth: int) -> Iterator[Block | Gap]:
+def _read(source: Source, identity: Identity, depth: int, *, inline: bool = False) -> Items:
+    source.file.seek(0)
     if identity.obstacle:
         yield identity.obstacle
     elif identity.is_picture:
-        yield PICTURE
-    elif identity.format in READABLE_FORMATS:
-        source.file.seek(0)
-        reader = import_module(f"extractors.formats.{identity.format}")
-        yield from _with_members_read(reader.read(source), source.budget, depth)
+        yield from pictures.read(source, inline)
     else:
-        yield Gap(Status.UNSUPPORTED, f"the format is not supported: {identity.format}")
+        yield from _with_members_read(_reader(identity.format).read(source), source, depth)
 
 
-def _with_members_read(
-    pieces: Iterable[Piece], budget: Budget, depth: int
-) -> Iterator[Block | Gap]:
+def _reader(format: str) -> ModuleType:
+    if format not in READABLE_FORMATS:
+        raise UnreadableError(Status.UNSUPPORTED, f"the format is not supported: {format}")
+    return import_module(f"extractors.formats.{format}")
+
+
+def _with_members_read(pieces: Iterable[Piece], parent: Source, depth: int) -> Items:
     has_text = False
-    logos: list[Block | Gap] = []
+    decorations: list[Items] = []
     for piece in pieces:
-        if not isinstance(piece, Member):
-            has_text = has_text or isinstance(piece, Block)
+        if isinstance(piece, Member):
+            parent.budget.spend_member()
+            yield from _inside(piece, _read_member(piece, parent, depth + 1, decorations))
+        else:
+            has_text = has_text or (isinstance(piece, Block) and piece.place != PROPERTIES)
             yield piece
-            continue
-        budget.spend_member()
-        may_be_logo = piece.inline and piece.size <= MAX_LOGO_BYTES
-        for item in guarded(_read_member(piece, budget, depth + 1), WHOLE_FILE):
-            if may_be_logo and item is PICTURE:
-                logos.append(_inside(piece, item))
-            else:
-                yield _inside(piece, item)
-    if not has_text:  # then the pictures decorate nothing: they are the content
-        yield from logos
+        if has_text:
+            decorations.clear()
+    for items in decorations:  # without text they decorate nothing: they are the content
+        yield from items
 
 
-def _read_member(member: Member, budget: Budget, depth: int) -> Iterator[Block | Gap]:
+def _read_member(member: Member, parent: Source, depth: int, decorations: list[Items]) -> Items:
+    """An icon or logo is not read, but put aside among the `decorations`."""
     if depth > MAX_NESTING:
         raise too_large("levels of nesting", MAX_NESTING)
-    budget.spend_bytes(member.size)
     with member.open() as packed:
-        # Seeking backwards in packed data unpacks it again from the start.
-        fits_in_memory = member.size <= MAX_IN_MEMORY_BYTES
-        file = BytesIO(packed.read(member.size)) if fits_in_memory else packed
-        identity = identify(file, member.name)
-        if not fits_in_memory and identity.format not in STREAMED_FORMATS:
-            raise too_large("MiB", MAX_IN_MEMORY_BYTES // MIB)
-        yield from _read(Source(file, member.size, identity.encoding, budget), identity, depth)
+        unpacking = Unpacking(packed, member.size, parent.budget)
+        file, identity = _opened(unpacking, member.name)
+        source = Source(
+            file, unpacking.size, identity.encoding, parent.budget, parent.ocr, member.name
+        )
+        items = _read(source, identity, depth, inline=member.inline)
+        if member.inline and identity.is_picture and pictures.is_decoration(source):
+            decorations.append(_inside(member, items))
+        elif unpacking.head or not unpacking.failure:
+            yield from items
+        if unpacking.failure:
+            raise unpacking.failure
 
 
-def _inside(member: Member, item: Block | Gap) -> Block | Gap:
-    members = (without_surrogates(member.name), *item.place.members)
-    return replace(item, place=replace(item.place, members=members))
+def _opened(unpacking: Unpacking, name: str) -> tuple[IO[bytes], Identity]:
+    """A large member streams if its reader says that it goes from start to end."""
+    if unpacking.is_large:
+        identity = identify(BytesIO(unpacking.head), name)
+        is_readable = identity.format in READABLE_FORMATS
+        if is_readable and getattr(_reader(identity.format), "STREAMS", False):
+            return BufferedReader(unpacking), identity
+    file = unpacking.whole()
+    return file, identify(file, name)
+
+
+def _inside(member: Member, items: Items) -> Items:
+    name = without_surrogates(member.name)
+    for item in guarded(items, WHOLE_FILE):
+        members, hidden = (name, *item.place.members), member.hidden or item.place.hidden
+        yield replace(item, place=replace(item.place, members=members, hidden=hidden))

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, BinaryIO, TypeVar
 
 from extractors.blocks import Gap, Place, Status
+from extractors.extras import extra_of
 
 if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
@@ -32,6 +33,10 @@ def guarded(items: Iterable[T], place: Place) -> Iterator[T | Gap]:
         yield from items
     except UnreadableError as error:
         yield Gap(error.status, error.reason, place)
+    except ModuleNotFoundError as error:
+        if not (extra := extra_of(error.name or "")):
+            raise
+        yield Gap(Status.UNSUPPORTED, f"an extra is needed: install drivesift[{extra}]", place)
     except BaseException as error:
         if not is_content_error(error):
             raise

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from io import BytesIO
+from pathlib import Path
 from typing import IO, Self
 
 from extractors.blocks import Block, Gap
@@ -12,9 +13,12 @@ from extractors.limits import MIB, Budget, too_large
 @dataclass(frozen=True, slots=True)
 class Source:
     file: IO[bytes]
-    size: int
+    size: int  # of a large stream that does not declare it, only what is known so far
     encoding: str  # meaningful for textual formats only
     budget: Budget
+    ocr: bool = False
+    name: str = ""
+    path: Path | None = None  # of a file on a disk, for formats that keep a part beside it
 
     def read_whole(self, limit: int) -> bytes:
         if self.size > limit:
@@ -28,13 +32,16 @@ class Member:
     """A file inside a file. Readers only hand it over, so nesting is handled in one place."""
 
     name: str
-    size: int
-    open: Callable[[], IO[bytes]]
+    size: int | None  # None where only unpacking tells
+    open: Callable[[], IO[bytes]]  # called before the reader goes on; need not be seekable
     inline: bool = False  # shown within the text, as a logo is
+    hidden: bool = False  # in a hidden place, which hides all that it holds
 
     @classmethod
-    def of_bytes(cls, name: str, data: bytes, *, inline: bool = False) -> Self:
-        return cls(name, len(data), lambda: BytesIO(data), inline)
+    def of_bytes(
+        cls, name: str, data: bytes, *, inline: bool = False, hidden: bool = False
+    ) -> Self:
+        return cls(name, len(data), lambda: BytesIO(data), inline, hidden)
 
 
 Piece = Block | Gap | Member

@@ -12,6 +12,7 @@ from extractors.limits import MAX_ROW_CHARACTERS, too_large
 from extractors.source import Source
 from extractors.tables import table_blocks
 
+STREAMS = True
 DELIMITERS = "\t;,|"  # on a tie the earlier wins: commas inside cells are commoner than semicolons
 SAMPLE_CHARACTERS = 32_000
 

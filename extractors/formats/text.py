@@ -8,6 +8,8 @@ from extractors.blocks import BLOCK_CHARACTERS, Block
 from extractors.lines import numbered_blocks
 from extractors.source import Source
 
+STREAMS = True
+
 
 def read(source: Source) -> Iterator[Block]:
     chunks = iter(partial(source.file.read, BLOCK_CHARACTERS), b"")

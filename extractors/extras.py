@@ -1,0 +1,18 @@
+"""The optional libraries, and the extra that installs each."""
+
+from importlib.util import find_spec
+
+_EXTRAS = {"rapidocr": "ocr", "pypff": "pst", "pyarrow": "parquet", "py7zr": "7z"}
+
+
+def installed_extras() -> frozenset[str]:
+    """Told without importing any of their libraries."""
+    return frozenset(extra for library, extra in _EXTRAS.items() if find_spec(library))
+
+
+def extra_of(module: str) -> str | None:
+    """
+    >>> extra_of("pyarrow.parquet"), extra_of("lxml")
+    ('parquet', None)
+    """
+    return _EXTRAS.get(module.partition(".")[0])
