@@ -1,31 +1,67 @@
 """Pictures: their text, by OCR, and what their files say about them."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from io import BytesIO
+from itertools import count, groupby
+from operator import itemgetter
+from typing import TYPE_CHECKING
 
-from extractors.blocks import Block, Gap, Status
+from extractors import metafiles
+from extractors.blocks import PROPERTIES, WHOLE_FILE, Block, Gap, Place, Status
+from extractors.decoding import OPENING_BYTES
+from extractors.failures import guarded, salvaging
+from extractors.limits import MAX_MARKUP_BYTES
+from extractors.lines import prose_blocks
 from extractors.source import Source
 
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+MAX_PIXELS = 120_000_000  # of one picture or page; an A3 scan at 600 dots an inch has 70 million
 MIN_TEXT_PIXELS = 12  # a thinner picture is a rule or a spacer
 MAX_ICON_SIDE = 256
 MAX_LOGO_SIDE = 400
 MAX_LOGO_PIXELS = 40_000
 
 NEEDS_OCR = Gap(Status.NEEDS_OCR, "a picture may hold text")
+UNREAD_DRAWING = Gap(Status.UNSUPPORTED, "a part of a drawing cannot be read")
 
 
 def read(source: Source, inline: bool) -> Iterator[Block | Gap]:
-    yield NEEDS_OCR
+    """The properties of an `inline` picture are left out: they credit clip art and stock photos."""
+    if metafiles.is_metafile(source.file.read(OPENING_BYTES)):
+        return _read_drawing(source)
+    return _read_bitmap(source, inline)
+
+
+def _read_bitmap(source: Source, inline: bool) -> Iterator[Block | Gap]:
+    from extractors import bitmaps
+
+    picture = bitmaps.open_picture(source.file)
+    if not inline:
+        yield from guarded(_read_properties(picture), PROPERTIES)
+    if not source.ocr:
+        bitmaps.check_size(*picture.size)
+        yield NEEDS_OCR
+        return
+    for page in count():
+        if not bitmaps.turn_to(picture, page):
+            break
+        place = Place(part=f"page {page + 1}") if bitmaps.has_pages(picture) else WHOLE_FILE
+        yield from guarded(_read_page(picture, place), place)
 
 
 def is_decoration(source: Source) -> bool:
     """Whether the picture is an icon or a logo. One that cannot be measured is not."""
-    from PIL import Image
+    from extractors.bitmaps import open_picture
 
-    source.file.seek(0)
     try:
-        return is_decoration_size(*Image.open(source.file).size)
+        return is_decoration_size(*open_picture(source.file).size)
     except Exception:
         return False
+    finally:
+        source.file.seek(0)
 
 
 def is_decoration_size(width: float, height: float) -> bool:
@@ -36,3 +72,34 @@ def is_decoration_size(width: float, height: float) -> bool:
     short, long = sorted((width, height))
     is_logo = long <= MAX_LOGO_SIDE and short * long <= MAX_LOGO_PIXELS
     return short < MIN_TEXT_PIXELS or long <= MAX_ICON_SIDE or is_logo
+
+
+def _read_properties(picture: "Image") -> Iterator[Block]:
+    from extractors.bitmaps import quietly
+    from extractors.photo_properties import property_lines
+
+    with quietly():
+        lines = property_lines(picture)
+    yield from prose_blocks(lines, PROPERTIES)
+
+
+def _read_page(picture: "Image", place: Place) -> Iterator[Block]:
+    from extractors.bitmaps import grey_page
+    from extractors.ocr import read_lines
+
+    yield from prose_blocks(read_lines(grey_page(picture)), place)
+
+
+def _read_drawing(source: Source) -> Iterator[Block | Gap]:
+    with salvaging(metafiles.contents(source.read_whole(MAX_MARKUP_BYTES))) as intact:
+        drawn = list(intact)
+        rows = groupby((item for item in drawn if isinstance(item, tuple)), itemgetter(0))
+        lines = (" ".join(text.strip() for _, text in row) for _, row in rows)
+        yield from prose_blocks(lines, WHOLE_FILE)
+        if None in drawn:
+            yield UNREAD_DRAWING
+        for data in dict.fromkeys(item for item in drawn if isinstance(item, bytes)):
+            bitmap = replace(source, file=BytesIO(data), size=len(data))
+            if not is_decoration(bitmap):
+                source.budget.spend_member()
+                yield from guarded(_read_bitmap(bitmap, inline=True), WHOLE_FILE)

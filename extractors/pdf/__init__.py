@@ -1,0 +1,1 @@
+"""The parts of a PDF, read through PDFium."""

@@ -1,0 +1,127 @@
+"""Brings a form's values to their labels, where the page draws them apart.
+
+The order of drawing is kept otherwise: it is what tells columns and address blocks from rows.
+"""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Container, Iterator, Sequence
+from itertools import accumulate, groupby, pairwise
+
+from extractors.layout import Box, Fragment, is_prose
+from extractors.pdf.words import ends_in_blank
+
+MAX_LABEL_WORDS = 6
+MIN_LABELLED_SHARE = 2 / 3
+MAX_CAPTION_DISTANCE = 2.2  # in line heights, from the middle of a value to that of a label above
+MAX_NEIGHBOURS = 200
+
+_NUMBERING = re.compile(r"\(?\w{1,2}[.)]\s|\d{1,2}[a-z]?\s")
+_VALUE_SIGN = re.compile(r"[\d@]")
+
+
+class Neighbours:
+    """Finds what stands before or above a place on a page."""
+
+    def __init__(self, fragments: Sequence[Fragment]) -> None:
+        self._fragments = fragments
+        self._downwards = sorted(range(len(fragments)), key=lambda index: fragments[index].box.y)
+        self._heights = [fragments[index].box.y for index in self._downwards]
+
+    def nearest(self, box: Box, skipped: Container[int] = ()) -> int | None:
+        """The one before it, unless that asks for nothing and a label sits right above."""
+        near = [
+            i for i in (self._before(box), self._above(box)) if i is not None and i not in skipped
+        ]
+        if not near:
+            return None
+        first, last = (self._fragments[index].text for index in (near[0], near[-1]))
+        return near[-1] if is_label(last) and not _asks(first) else near[0]
+
+    def label_of(self, box: Box) -> str:
+        index = self.nearest(box)
+        text = "" if index is None else self._fragments[index].text
+        return text if is_label(text) else ""
+
+    def _before(self, box: Box) -> int | None:
+        level = self._between(box.y - 0.6 * box.height, box.y + 0.6 * box.height)
+        starts = ((other.left, index) for index, other in level if other.left < box.left - 1)
+        return max(starts, default=(0, None))[1]
+
+    def _above(self, box: Box) -> int | None:
+        higher = self._between(box.y - MAX_CAPTION_DISTANCE * box.height, box.top + 1)
+        aligned = (
+            (other.y, index) for index, other in higher if abs(other.left - box.left) < box.height
+        )
+        return max(aligned, default=(0, None))[1]
+
+    def _between(self, top: float, bottom: float) -> Iterator[tuple[int, Box]]:
+        start, end = bisect_left(self._heights, top), bisect_right(self._heights, bottom)
+        for index in self._downwards[start : min(end, start + MAX_NEIGHBOURS)]:
+            yield index, self._fragments[index].box
+
+
+def is_label(text: str) -> bool:
+    """
+    >>> is_label("2. Date of birth"), is_label("Husova 12"), is_label("and so it went on")
+    (True, False, False)
+    """
+    words = text[numbering.end() :] if (numbering := _NUMBERING.match(text)) else text
+    is_short = len(words.split()) <= MAX_LABEL_WORDS
+    return _asks(text) or (is_short and words[:1].isupper() and not _VALUE_SIGN.search(words))
+
+
+def _asks(text: str) -> bool:
+    return text.endswith((":", "?")) or ends_in_blank(text)
+
+
+def labelled_order(fragments: Sequence[Fragment]) -> list[tuple[int, bool]]:
+    """The fragments' indexes in reading order, each with whether it was moved to its label."""
+    labels = _labels(fragments)
+    values: dict[int | None, list[int]] = {}
+    for index in range(len(fragments)):
+        values.setdefault(labels.get(index), []).append(index)
+    order = []
+    waiting = values.pop(None, [])[::-1]
+    while waiting or values:
+        index = waiting.pop() if waiting else next(iter(values))  # labels of each other
+        order.append((index, index in labels))
+        waiting += reversed(values.pop(index, []))
+    return list(dict(order).items())
+
+
+def _labels(fragments: Sequence[Fragment]) -> dict[int, int]:
+    """Each value that is drawn in another sweep down the page than its label, with that label."""
+    steps = pairwise(fragment.box for fragment in fragments)
+    sweeps = list(accumulate((_goes_back(*step) for step in steps), initial=0))
+    if not sweeps[-1]:
+        return {}
+    neighbours = Neighbours(fragments)
+    values: dict[int, int] = {}
+    for _, run in groupby(range(len(fragments)), sweeps.__getitem__):
+        indexes = list(run)
+        sweep = range(indexes[0], indexes[-1] + 1)
+        near = {index: neighbours.nearest(fragments[index].box, sweep) for index in sweep}
+        pairs = {index: other for index, other in near.items() if other is not None}
+        values |= _accepted(fragments, sweep, pairs, values)
+    return values
+
+
+def _goes_back(previous: Box, box: Box) -> bool:
+    return box.right < previous.left if box.is_level_with(previous) else box.y < previous.y
+
+
+def _accepted(
+    fragments: Sequence[Fragment],
+    sweep: Sequence[int],
+    pairs: dict[int, int],
+    values: Container[int],
+) -> dict[int, int]:
+    """A sweep is judged as a whole, since any one line of a column may look like a label."""
+    pairs = {index: label for index, label in pairs.items() if not _asks(fragments[index].text)}
+    labelled = sum(is_label(fragments[label].text) or label in values for label in pairs.values())
+    if labelled >= MIN_LABELLED_SHARE * max(len(pairs), len(sweep) / 2):
+        return pairs
+    if is_prose([fragments[index].text for index in sweep]):
+        return {}
+    return {index: label for index, label in pairs.items() if _asks(fragments[label].text)}

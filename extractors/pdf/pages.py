@@ -1,0 +1,61 @@
+"""Everything on the pages of a PDF."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass, field
+
+import pypdfium2 as pdfium
+
+from extractors.blocks import Place
+from extractors.failures import guarded
+from extractors.pdf import scans
+from extractors.pdf.annotations import covers, opened_annotations, read_annotations
+from extractors.pdf.drawing import page_drawing
+from extractors.pdf.grids import ruled_tables
+from extractors.pdf.hiding import mark_hidden, word_inks
+from extractors.pdf.page_text import Headers, page_blocks
+from extractors.pdf.view import turn_upright, view_matrix
+from extractors.pdf.words import page_characters, page_words
+from extractors.source import Piece
+
+
+@dataclass(slots=True)
+class _Earlier:
+    """What the pages so far have shown."""
+
+    headers: Headers = field(default_factory=dict)
+    pictures: set[int] = field(default_factory=set)
+
+
+def read_pages(document: pdfium.PdfDocument, ocr: bool) -> Iterator[Piece]:
+    earlier = _Earlier()
+    for index in range(len(document)):
+        place = Place(part=f"page {index + 1}")
+        yield from guarded(_read_page(document, index, place, earlier, ocr), place)
+
+
+def _read_page(
+    document: pdfium.PdfDocument, index: int, place: Place, earlier: _Earlier, ocr: bool
+) -> Iterator[Piece]:
+    with (
+        closing(document[index]) as page,
+        closing(page.get_textpage()) as text_page,
+        opened_annotations(page) as annotations,
+    ):
+        turn_upright(page, text_page)
+        view = view_matrix(page)
+        characters = page_characters(text_page)
+        words = list(page_words(text_page, characters, view))
+        drawing = page_drawing(page, view)
+        yield from scans.without_oversized(drawing, place)
+        inks = word_inks(text_page, words, drawing)
+        mark_hidden(page, words, inks, drawing, covers(annotations, view))
+        tables = list(ruled_tables(drawing.rules, words))
+        yield from page_blocks(words, tables, place, earlier.headers)
+        yield from read_annotations(document, annotations, words, view, place)
+        if scans.is_unmapped(characters):
+            regions = [scans.whole_page(page)]
+        else:
+            regions = scans.unread_regions(page, drawing, words, inks, earlier.pictures)
+        for region in regions if ocr else regions[:1]:
+            yield from scans.read_region(page, drawing, region, place, ocr)
