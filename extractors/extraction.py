@@ -1,7 +1,7 @@
 """From a file to its blocks and gaps, those of the files inside it included."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from importlib import import_module
 from io import SEEK_END, BufferedReader, BytesIO
 from pathlib import Path
@@ -11,11 +11,10 @@ from typing import IO, BinaryIO
 
 from extractors import formats, pictures
 from extractors.blocks import PROPERTIES, WHOLE_FILE, Block, Gap, Status
-from extractors.decoding import without_surrogates
 from extractors.failures import UnreadableError, guarded, reraising_file_errors, shielded
 from extractors.identity import Identity, identify
 from extractors.limits import MAX_NESTING, Budget, too_large
-from extractors.source import Member, Piece, Source
+from extractors.source import Member, Piece, Source, moved_inside
 from extractors.unpacking import Unpacking
 
 # A format's module is imported when its first file is met.
@@ -71,9 +70,8 @@ def _reader(format: str) -> ModuleType:
 def _with_members_read(pieces: Iterable[Piece], parent: Source, depth: int) -> Items:
     has_text = False
     decorations: list[Items] = []
-    for piece in pieces:
+    for piece in _within_member_limit(pieces, parent.budget):
         if isinstance(piece, Member):
-            parent.budget.spend_member()
             yield from _inside(piece, _read_member(piece, parent, depth + 1, decorations))
         else:
             has_text = has_text or (isinstance(piece, Block) and piece.place != PROPERTIES)
@@ -82,6 +80,22 @@ def _with_members_read(pieces: Iterable[Piece], parent: Source, depth: int) -> I
             decorations.clear()
     for items in decorations:  # without text they decorate nothing: they are the content
         yield from items
+
+
+def _within_member_limit(pieces: Iterable[Piece], budget: Budget) -> Iterator[Piece]:
+    """Past the limit an archive ends, but a database or a document still gives its own text."""
+    remaining = iter(pieces)
+    has_own_text = False
+    try:
+        for piece in remaining:
+            has_own_text = has_own_text or isinstance(piece, Block)
+            if isinstance(piece, Member):
+                budget.spend_member()
+            yield piece
+    except UnreadableError:
+        if has_own_text:
+            yield from (piece for piece in remaining if not isinstance(piece, Member))
+        raise
 
 
 def _read_member(member: Member, parent: Source, depth: int, decorations: list[Items]) -> Items:
@@ -115,7 +129,5 @@ def _opened(unpacking: Unpacking, name: str) -> tuple[IO[bytes], Identity]:
 
 
 def _inside(member: Member, items: Items) -> Items:
-    name = without_surrogates(member.name)
     for item in guarded(items, WHOLE_FILE):
-        members, hidden = (name, *item.place.members), member.hidden or item.place.hidden
-        yield replace(item, place=replace(item.place, members=members, hidden=hidden))
+        yield moved_inside(member.name, item, hidden=member.hidden)

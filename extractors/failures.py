@@ -27,6 +27,14 @@ class UnreadableError(Exception):
         self.reason = reason
 
 
+def damaged() -> UnreadableError:
+    return UnreadableError(Status.FAILED, DAMAGED)
+
+
+def encrypted() -> UnreadableError:
+    return UnreadableError(Status.ENCRYPTED, NEEDS_PASSWORD)
+
+
 def guarded(items: Iterable[T], place: Place) -> Iterator[T | Gap]:
     """Yield the items; if their content makes a parser fail, end with a gap at `place`."""
     try:

@@ -12,22 +12,36 @@ from extractors.textual import textual_format
 
 _ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06", b"PK\x07\x08")
 _OLE_SIGNATURE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
-_EMF_SIGNATURE = b" EMF\0\0\x01\0"
-_EMF_SIGNATURE_OFFSET = 40
 _PDF_MAX_PREAMBLE = 1024
 # Formats that chardet does not name, or may take for text.
 _SIGNATURES = {
     b"%PDF-": "pdf",
     b"%!PS": "postscript",
     b"{\\rtf": "rtf",
+    b"\x1f\x8b\x08": "gzip",
+    b"\xfd7zXZ\0": "xz",
+    b"7z\xbc\xaf\x27\x1c": "7z",
+    b"SQLite format 3\0": "sqlite",
+    b"\x37\x7f\x06\x82": "sqlite log",
+    b"\x37\x7f\x06\x83": "sqlite log",
+    b"PAR1\x15": "parquet",
     b"!BDN": "pst",
     b"\x78\x9f\x3e\x22": "tnef",
     b"\xd7\xcd\xc6\x9a": "wmf",
     b"\x01\x00\x09\x00\x00\x03": "wmf",
 }
+_PATTERNS = {
+    re.compile(rb".{40} EMF\0\0\x01\0", re.DOTALL): "emf",
+    re.compile(rb".{257}ustar(\0| {2}\0)", re.DOTALL): "tar",
+    re.compile(rb"BZh[1-9](1AY&SY|\x17rE8P)"): "bz2",
+    re.compile(rb"PARE[^\0]{0,3}\0"): "parquet",  # encrypted
+}
+_DRAWINGS = frozenset({"emf", "wmf"})
 
-_BINARY_ENDINGS = frozenset({"docx", "pdf", "pptx", "xlsx", "zip"})
-_MEDIA_TYPE_NAMES = {"octet-stream": "unknown", "7z-compressed": "7z", "sqlite3": "sqlite"}
+_BINARY_ENDINGS = frozenset(
+    {"7z", "docx", "epub", "odp", "ods", "odt", "parquet", "pdf", "pptx", "tar", "xlsx", "zip"}
+)
+_MEDIA_TYPE_NAMES = {"octet-stream": "unknown"}
 _MEDIA_TYPE_PREFIX = re.compile(r".*(/x-|/|\.)")
 
 _DAMAGED = Gap(Status.FAILED, DAMAGED)
@@ -72,11 +86,12 @@ def _by_content(file: IO[bytes], ending: str) -> Identity:
         return Identity(format)
     if ending == "pdf" and b"%PDF-" in head[:_PDF_MAX_PREAMBLE]:
         return Identity("pdf")
+    for pattern, format in _PATTERNS.items():
+        if pattern.match(head):
+            return Identity(format, is_picture=format in _DRAWINGS)
     for signature, format in _SIGNATURES.items():
         if head.startswith(signature):
-            return Identity(format, is_picture=format == "wmf")
-    if head.startswith(_EMF_SIGNATURE, _EMF_SIGNATURE_OFFSET):
-        return Identity("emf", is_picture=True)
+            return Identity(format, is_picture=format in _DRAWINGS)
     return _by_chardet(file, head, ending)
 
 
@@ -87,5 +102,6 @@ def _by_chardet(file: IO[bytes], head: bytes, ending: str) -> Identity:
         subtype = _MEDIA_TYPE_PREFIX.sub("", media_type) or "unknown"
         is_picture = media_type.startswith("image/")
         return Identity(_MEDIA_TYPE_NAMES.get(subtype, subtype), is_picture=is_picture)
+    encoding = "utf-8" if encoding == "ascii" else encoding  # of a stream, only the head was seen
     format = textual_format(head.decode(encoding, errors="replace"), ending)
     return Identity(format, encoding, obstacle=_ENCRYPTED if format == "pgp" else None)

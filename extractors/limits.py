@@ -9,10 +9,13 @@ MIB = 1 << 20
 
 MAX_NESTING = 8
 MAX_MEMBERS = 50_000
+BYTES_PER_MEMBER = 1024  # a large store of mail may have more members, in this proportion
 MAX_IN_MEMORY_BYTES = 512 * MIB  # a PDF, a workbook, or a member that needs random access
 MAX_MARKUP_BYTES = 128 * MIB  # a mail or an HTML page, which parsing makes several times larger
 MAX_SHEET_CELLS = 30_000_000  # empty ones too: calamine allocates the whole rectangle
+MAX_COLUMNS = 16_384
 MAX_ROW_CHARACTERS = 16_000_000
+MAX_VALUE_CHARACTERS = 64_000_000  # in JSON, XML or a vCard, where one may be a whole file
 
 # Real documents shrink 5 to 50 times; a bomb about 1,000 times for each level of nesting.
 MAX_UNPACKED_RATIO = 200
@@ -44,6 +47,7 @@ class Budget:
         self.unpacked_bytes += size
 
     def spend_member(self) -> None:
-        if self.members >= MAX_MEMBERS:
-            raise too_large("members", MAX_MEMBERS)
+        limit = max(MAX_MEMBERS, self.file_size // BYTES_PER_MEMBER)
+        if self.members >= limit:
+            raise too_large("members", limit)
         self.members += 1

@@ -19,9 +19,8 @@ def text_blocks(text: str) -> Iterator[Block]:
     return numbered_blocks([without_surrogates(text)])
 
 
-def numbered_blocks(chunks: Iterable[str]) -> Iterator[Block]:
+def numbered_blocks(chunks: Iterable[str], line: int = 1) -> Iterator[Block]:
     """Blocks that join to exactly the text of the chunks, each knowing its first line."""
-    line = 1
     for text in cut(chunks):
         yield Block(text, first_line=line)
         line += text.count("\n") + text.count("\r") - text.count("\r\n")

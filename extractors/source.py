@@ -1,12 +1,13 @@
 """What a format's reader is given, and what it yields."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from io import BytesIO
 from pathlib import Path
-from typing import IO, Self
+from typing import IO, Self, TypeVar
 
 from extractors.blocks import Block, Gap
+from extractors.decoding import without_surrogates
 from extractors.limits import MIB, Budget, too_large
 
 
@@ -45,3 +46,14 @@ class Member:
 
 
 Piece = Block | Gap | Member
+
+AnyPiece = TypeVar("AnyPiece", bound=Piece)
+
+
+def moved_inside(name: str, piece: AnyPiece, *, hidden: bool = False) -> AnyPiece:
+    """The piece as a part of the member with this name."""
+    if isinstance(piece, Member):
+        return replace(piece, name=f"{name}/{piece.name}", hidden=hidden or piece.hidden)
+    members = (without_surrogates(name), *piece.place.members)
+    place = replace(piece.place, members=members, hidden=hidden or piece.place.hidden)
+    return replace(piece, place=place)

@@ -5,12 +5,23 @@ import re
 _PLAIN_ENDINGS = frozenset({"txt", "log", "md"})
 _TABLE_ENDINGS = frozenset({"csv", "tsv", "tab", "xls"})  # many "Excel exports" are CSV
 _HTML_ENDINGS = frozenset({"html", "htm", "xhtml"})
+_JSON_ENDINGS = frozenset({"json", "jsonl", "ndjson"})
 _MAIL_ENDINGS = frozenset({"eml", "mht", "mhtml"})
 
 _HTML_START = re.compile(
     r"(?:<\?xml[^>]*>\s*)?(?>\s*<!--.*?-->)*\s*<(?:!doctype\s+html|html|head|body|table)[\s>]",
     re.IGNORECASE | re.DOTALL,
 )
+_XML_START = re.compile(  # an element that starts with another, which a chat's "<jana>" does not
+    r"(?><!--.*?-->\s*)*(?:<!DOCTYPE\s|<[^\W\d][\w.:-]*+(?:\s[^<>]*+)?>\s*<[^\W\d])", re.DOTALL
+)
+_XML_DOCUMENTS = re.compile(
+    r"(?><[?!][^>]*>\s*)*<(?:(?P<flat_odf>office:document)|(?P<wordml>w:wordDocument)"
+    r"|(?P<spreadsheetml>(?:\w+:)?Workbook(?=[^>]*office:spreadsheet)))\s"
+)
+_FLAT_DOCX = '<?mso-application progid="Word.Document"?>'
+_JSON_START = re.compile(r'(?:\[\s*)*\{\s*"(?:[^"\\\n]|\\.)*+"\s*:|(?:\[\s*)+"[^"\n]*+"\s*[,\]]')
+_VCARD_START = re.compile(r"BEGIN:\s?VCARD\b", re.IGNORECASE)
 _TAG = re.compile(r"</?[a-zA-Z]")
 # An mbox puts a line with the sender before each mail, and Apple Mail one with the length.
 _ENVELOPE = re.compile(r"(?:(?P<mbox>From \S.*)|(?P<emlx>\d+ *\r?))\n")
@@ -47,9 +58,19 @@ def textual_format(head: str, ending: str) -> str:
         return "html"
     if ending in _HTML_ENDINGS and _TAG.search(head):
         return "html"
-    if ending in _TABLE_ENDINGS and not head.startswith("<?xml"):
-        return "csv"
-    return "text"
+    if _VCARD_START.match(head):
+        return "vcard"
+    if head.startswith("<?xml") or (ending not in _TABLE_ENDINGS and _XML_START.match(head)):
+        return _xml_format(head)
+    if _JSON_START.match(head) or (ending in _JSON_ENDINGS and head.startswith(("{", "[", "/"))):
+        return "json"
+    return "csv" if ending in _TABLE_ENDINGS else "text"
+
+
+def _xml_format(head: str) -> str:
+    if root := _XML_DOCUMENTS.match(head):
+        return str(root.lastgroup)
+    return "wordml" if _FLAT_DOCX in head[:200] else "xml"
 
 
 def _mail_format(head: str, ending: str) -> str | None:

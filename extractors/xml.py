@@ -1,4 +1,4 @@
-"""The one way in which XML is parsed: streamed, with no entity or external reference resolved."""
+"""The XML of documents, parsed strictly: streamed, with no entity or external reference resolved."""
 
 from collections.abc import Iterable, Iterator
 from typing import IO, Literal
@@ -10,11 +10,12 @@ from extractors.failures import UnreadableError
 
 Element = etree._Element
 Event = Literal["start", "end"]
+Events = Iterator[tuple[str, str, Element]]
 
 
 def parse(
     file: IO[bytes], names: Iterable[str] = ("*",), events: tuple[Event, ...] = ("end",)
-) -> Iterator[tuple[str, str, Element]]:
+) -> Events:
     """Yield event, local name and element for the elements so named, in any namespace.
 
     Namespaces are ignored because strict and transitional Office files differ in nothing else.
@@ -31,7 +32,8 @@ def parse(
     )
     for event, element in parser:
         yield event, local_name(element), element
-    if parser.root.getroottree().docinfo.doctype:  # its entities may stand for text left unread
+    declarations = parser.root.getroottree().docinfo.internalDTD
+    if declarations is not None and declarations.entities():  # they stand for text left unread
         raise UnreadableError(Status.UNSUPPORTED, "XML with a document type is not read in full")
 
 
@@ -43,6 +45,17 @@ def attribute(element: Element, name: str) -> str:
     """The value of the attribute with this local name, or nothing."""
     found = (value for key, value in element.items() if str(key).rpartition("}")[2] == name)
     return str(next(found, ""))
+
+
+def text_of(element: Element) -> str:
+    return "".join(map(str, element.itertext()))
+
+
+def field_lines(element: Element) -> Iterator[str]:
+    """A "name: value" line for each child that has text."""
+    for child in element.iterchildren("*"):
+        if text := text_of(child).strip():
+            yield f"{local_name(child)}: {text}"
 
 
 def discard(element: Element) -> None:
@@ -61,7 +74,7 @@ def leaf_lines(file: IO[bytes]) -> Iterator[str]:
     ['town: Brno']
     """
     for _, name, element in parse(file):
-        if text := "".join(map(str, element.itertext())).strip():
+        if text := text_of(element).strip():
             yield f"{name}: {text}"
         element.text = None  # its parent is not to repeat it
         del element[:]

@@ -3,12 +3,13 @@
 import re
 from base64 import b64decode
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from io import BytesIO
 from urllib.parse import unquote_to_bytes
 
 from lxml import etree
 
-from extractors.blocks import WHOLE_FILE, Place
+from extractors.blocks import PROPERTIES, WHOLE_FILE, Place
 from extractors.flow import MAX_CELL_SPAN, Flow
 from extractors.limits import MAX_MARKUP_BYTES
 from extractors.lines import prose_blocks
@@ -24,6 +25,11 @@ _PREFORMATTED_TAGS = frozenset({"pre", "textarea"})
 _MARKUP_COMMENTS = ("[if", "[endif", "?xml")  # Office's settings and declarations, not remarks
 # Browsers show what follows these, such as a disclaimer that a mail server appended.
 _DOCUMENT_END = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
+# In XHTML these end at once. An HTML parser would take the rest of the page for their content.
+_EMPTY_RAW_TEXT = re.compile(r"(<(script|style|title|textarea|iframe)\b[^<>]*?)/>", re.IGNORECASE)
+_UNDISPLAYED = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_TABLE_PARTS = frozenset({"tbody", "td", "tfoot", "th", "thead", "tr"})
+_PROPERTY_NAMES = frozenset({"author", "description", "keywords"})
 _SPAN = re.compile(r"[1-9][0-9]{0,5}")
 _DATA_URL = re.compile(r"data:[^,]*;base64,", re.IGNORECASE)
 _WHITE_SPACE = re.compile(r"[ \t\r\n\f]+")
@@ -38,10 +44,14 @@ def read_markup(markup: str, place: Place) -> Iterator[Piece]:
     # Events, not a tree: libxml2 silently drops whatever unclosed tags nest too deeply.
     page = _Page()
     parser = etree.HTMLParser(target=page, encoding="utf-8", no_network=True, huge_tree=True)  # type: ignore[arg-type]
-    parser.feed(_DOCUMENT_END.sub("", markup).encode() or b" ")
+    markup = _EMPTY_RAW_TEXT.sub(r"\1></\2>", _DOCUMENT_END.sub("", markup))
+    parser.feed(markup.encode() or b" ")
     parser.close()
-    yield from page.flow.blocks(place)
-    yield from prose_blocks(dict.fromkeys(page.unseen), place.within("markup"))
+    unseen = replace(place, hidden=True)
+    yield from page.shown.blocks(place)
+    yield from page.undisplayed.blocks(unseen.within("hidden text"))
+    yield from prose_blocks(dict.fromkeys(page.unseen), unseen.within("markup"))
+    yield from prose_blocks(page.properties, PROPERTIES)
     yield from page.members
 
 
@@ -49,15 +59,23 @@ class _Page:
     """Receives the parser's events."""
 
     def __init__(self) -> None:
-        self.flow = Flow()
+        self.shown, self.undisplayed = Flow(), Flow()
+        self.properties: list[str] = []
         self.unseen: list[str] = []  # in the file, but not on the screen
         self.members: list[Member] = []
         self._code: list[str] | None = None  # collects while inside a script or style
+        self._undisplayed_depth = 0
         self._preformatted = 0
         self._after_space = False
         self._spans: list[_Spans] = []
 
+    @property
+    def flow(self) -> Flow:
+        return self.undisplayed if self._undisplayed_depth else self.shown
+
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        if self._undisplayed_depth or _is_undisplayed(tag, attributes):
+            self._undisplayed_depth += 1
         self._note_attributes(attributes)
         match tag:
             case "script" | "style":
@@ -74,6 +92,9 @@ class _Page:
                 self.flow.skip_cells(self._spans[-1].place_cell(columns, rows))
                 self.flow.start_cell()
                 self.flow.skip_cells(columns - 1)
+            case "meta" if (name := attributes.get("name", "").lower()) in _PROPERTY_NAMES:
+                if content := attributes.get("content"):
+                    self.properties.append(f"{name}: {content}")
             case "input":
                 self.flow.write(f" {attributes.get('value', '')} ")
             case _ if not _is_inline(tag):
@@ -92,6 +113,9 @@ class _Page:
                 self._spans.pop()
             case _ if not _is_inline(tag):
                 self.flow.end_paragraph()
+        if self._undisplayed_depth == 1:
+            self.undisplayed.end_paragraph()
+        self._undisplayed_depth = max(self._undisplayed_depth - 1, 0)
 
     def data(self, text: str) -> None:
         if self._code is not None:
@@ -145,6 +169,13 @@ class _Spans:
 
 def _is_inline(tag: str) -> bool:
     return tag in _INLINE_TAGS or ":" in tag  # Office wraps names in tags like <st1:PersonName>
+
+
+def _is_undisplayed(tag: str, attributes: Mapping[str, str]) -> bool:
+    if not attributes or tag in _TABLE_PARTS:  # a row or cell needs its place under the headers
+        return False
+    is_hidden = "hidden" in attributes or attributes.get("type", "").lower() == "hidden"
+    return is_hidden or _UNDISPLAYED.search(attributes.get("style", "")) is not None
 
 
 def _span(attributes: Mapping[str, str], name: str) -> int:

@@ -1,18 +1,20 @@
 """ZIP archives."""
 
-import re
 from collections.abc import Iterator
 from zipfile import ZipFile
 
-from extractors.archives import as_member
-from extractors.source import Member, Source
+from extractors.archives import as_member, is_finder_metadata
+from extractors.blocks import Place
+from extractors.decoding import decode
+from extractors.lines import prose_blocks
+from extractors.source import Piece, Source
 
-_FINDER_METADATA = re.compile(r"^__MACOSX/(.*/)?\._[^/]*$|(^|/)\.DS_Store$")
 
-
-def read(source: Source) -> Iterator[Member]:
+def read(source: Source) -> Iterator[Piece]:
     with ZipFile(source.file) as archive:
         for entry in archive.infolist():
             is_folder = entry.is_dir() and not entry.file_size
-            if not is_folder and not _FINDER_METADATA.search(entry.filename):
+            if not is_folder and not is_finder_metadata(entry.filename):
                 yield as_member(archive, entry)
+        comments = (each.comment for each in [archive, *archive.infolist()])
+        yield from prose_blocks(map(decode, comments), Place(part="comments", hidden=True))

@@ -1,0 +1,5 @@
+"""OpenDocument spreadsheets."""
+
+from extractors.formats.odf import read
+
+__all__ = ["read"]

@@ -1,0 +1,5 @@
+"""OpenDocument texts."""
+
+from extractors.formats.odf import read
+
+__all__ = ["read"]

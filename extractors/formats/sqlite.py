@@ -1,0 +1,85 @@
+"""SQLite databases: the stored rows of every table. Views and triggers are not run."""
+
+import struct
+from collections.abc import Iterator
+from io import BytesIO
+from pathlib import Path
+from typing import IO
+
+import apsw
+
+from extractors.blocks import Place
+from extractors.datasets import dataset_pieces
+from extractors.decoding import decode
+from extractors.failures import damaged, guarded
+from extractors.limits import MAX_MARKUP_BYTES, MIB, too_large
+from extractors.lines import prose_blocks
+from extractors.source import Piece, Source
+from extractors.sqlite_files import connected
+
+_SIZE_FIELDS = struct.Struct(">16xH6xII60xI")
+# Virtual tables have no pages. Of the tables behind a full-text one, all but one are its index.
+_TABLES = r"""
+    SELECT name FROM sqlite_schema AS t
+    WHERE type = 'table' AND rootpage > 0 AND name NOT LIKE 'sqlite\_%' ESCAPE '\' AND NOT EXISTS (
+        SELECT 1 FROM sqlite_schema AS v WHERE v.type = 'table' AND v.rootpage = 0 AND t.name IN (
+            v.name || '_data', v.name || '_idx', v.name || '_docsize', v.name || '_stat',
+            v.name || '_segdir', v.name || '_segments', v.name || '_node'))
+"""
+_STORED_COLUMNS = "SELECT name FROM pragma_table_xinfo(?) WHERE hidden != 2"
+# Text comes as bytes, since it may be in any encoding; so BLOBs come as hexadecimal text.
+_SWAPPED = (
+    "CASE typeof({0}) WHEN 'text' THEN CAST({0} AS BLOB) WHEN 'blob' THEN hex({0}) ELSE {0} END"
+)
+
+
+def read(source: Source) -> Iterator[Piece]:
+    is_cut_short = _declared_size(source.file) > source.size
+    with _log(source.path) as log, connected(source.file, log) as database:
+        is_cut_short = is_cut_short and not log.read(1)
+        database.limit(apsw.SQLITE_LIMIT_LENGTH, 2 * MAX_MARKUP_BYTES)
+        database.config(apsw.SQLITE_DBCONFIG_WRITABLE_SCHEMA, 1)  # goes on past damage
+        tables = [str(name) for (name,) in database.execute(_TABLES)]
+        for table in tables:
+            place = Place(sheet=table)
+            yield from guarded(_read_table(database, table, place), place)
+        yield from prose_blocks(tables, Place(part="table names"))
+    if is_cut_short:
+        raise damaged()
+
+
+def _declared_size(file: IO[bytes]) -> int:
+    page_size, version, pages, valid_for = _SIZE_FIELDS.unpack(file.read(_SIZE_FIELDS.size))
+    return int((page_size if page_size > 1 else 1 << 16) * pages) if version == valid_for else 0
+
+
+def _log(path: Path | None) -> IO[bytes]:
+    log = path and path.with_name(f"{path.name}-wal")
+    if log and log.is_file() and not log.is_symlink():
+        return log.open("rb")
+    return BytesIO()
+
+
+def _read_table(database: apsw.Connection, table: str, place: Place) -> Iterator[Piece]:
+    names = [str(name) for (name,) in database.execute(_STORED_COLUMNS, [table])]
+    return dataset_pieces(names, _rows(database, table, names), place)
+
+
+def _rows(database: apsw.Connection, table: str, names: list[str]) -> Iterator[list[object]]:
+    encoding = database.pragma("encoding")
+    columns = ", ".join(_SWAPPED.format(_quoted(name)) for name in names)
+    try:
+        for row in database.execute(f"SELECT {columns} FROM {_quoted(table)} NOT INDEXED"):
+            yield [_swapped_back(value, encoding) for value in row]
+    except apsw.TooBigError as error:
+        raise too_large("MiB in a value", MAX_MARKUP_BYTES // MIB) from error
+
+
+def _swapped_back(value: object, encoding: str) -> object:
+    if isinstance(value, bytes):
+        return decode(value, encoding)
+    return bytes.fromhex(value) if isinstance(value, str) else value
+
+
+def _quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'

@@ -1,0 +1,1 @@
+"""OpenDocument. Texts, sheets, slides and drawings share their markup, so one reader does."""

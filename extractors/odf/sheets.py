@@ -1,0 +1,101 @@
+"""A sheet of a spreadsheet, row by row as it is parsed."""
+
+import re
+from collections.abc import Container, Iterator
+from itertools import repeat
+
+from extractors.blocks import Place
+from extractors.cells import cell_text
+from extractors.flow import Flow
+from extractors.limits import MAX_COLUMNS, Budget, too_large
+from extractors.odf.markup import Walk, is_hidden, repeats
+from extractors.source import Piece
+from extractors.stories import MAIN
+from extractors.tables import table_blocks
+from extractors.xml import Element, Events, attribute, local_name
+
+ROW_BYTES = 32  # what even an empty row costs the budget
+
+_ABRIDGED_NUMBER = re.compile(r"#+|-?\d[.,]?\d*E\+\d+")  # in a column that is too narrow
+
+
+def read_sheet(
+    table: Element, events: Events, hidden_styles: Container[str], budget: Budget
+) -> Iterator[Piece]:
+    """Takes the events up to the table's end."""
+    place = Place(sheet=attribute(table, "name"), hidden=is_hidden(table, hidden_styles))
+    sheet = _Sheet(hidden_styles, budget)
+    yield from table_blocks(sheet.rows(table, events), place)
+    sheet.asides.add_children(table, "drawing")
+    yield from sheet.asides.pieces(place)
+    table.clear()
+
+
+class _Sheet:
+    def __init__(self, hidden_styles: Container[str], budget: Budget) -> None:
+        self.asides = Walk(hidden_styles)
+        self.hidden_rows: list[range] = []
+        self.hidden_columns: list[range] = []
+        self._budget = budget
+
+    def rows(self, table: Element, events: Events) -> Iterator[list[str]]:
+        """Empty rows and cells are repeated to the sheet's edge, so they count only before text."""
+        rows = columns = empty_rows = 0
+        for event, name, element in events:
+            if element is table:
+                return
+            if event == "start" or next(element.iterancestors(table.tag), None) is not table:
+                continue
+            if name == "table-column":
+                columns = _extend(self.hidden_columns, element, columns, "columns")
+            elif name == "table-row":
+                first, rows = rows, _extend(self.hidden_rows, element, rows, "rows")
+                if cells := self._cells(element):
+                    size = sum(map(len, cells)) + len(cells)
+                    times = rows - first
+                    self._budget.spend_bytes(size * times + ROW_BYTES * (empty_rows + times - 1))
+                    yield from repeat([], empty_rows)
+                    yield from repeat(cells, times)
+                empty_rows = 0 if cells else empty_rows + rows - first
+                _drop(element)
+
+    def _cells(self, row: Element) -> list[str]:
+        cells: list[str] = []
+        width = 0
+        for cell in row:
+            start, width = width, width + repeats(cell, "columns")
+            if text := self._text(cell):
+                if width > MAX_COLUMNS:
+                    raise too_large("columns", MAX_COLUMNS)
+                cells += [""] * (start - len(cells)) + [text] * (width - start)
+        return cells
+
+    def _text(self, cell: Element) -> str:
+        if len(cell) == 1 and not len(cell[0]) and local_name(cell[0]) == "p":  # most, so quickly
+            text = cell[0].text or ""
+        elif len(cell):
+            self.asides.add_children(cell)
+            flow, self.asides.flows[MAIN] = self.asides.flows[MAIN], Flow()
+            text = "".join(block.text for block in flow.blocks(Place())).strip()
+        else:
+            text = attribute(cell, "string-value") or attribute(cell, "date-value")
+        is_unwritten = not text and not len(cell)
+        if (is_unwritten or _ABRIDGED_NUMBER.fullmatch(text)) and (n := attribute(cell, "value")):
+            return cell_text(float(n))
+        return text
+
+
+def _extend(hidden: list[range], element: Element, count: int, direction: str) -> int:
+    """The number of rows or columns with this element's. Notes them if they are hidden."""
+    end = count + repeats(element, direction)
+    if is_hidden(element, ()):
+        hidden.append(range(count, end))
+    return end
+
+
+def _drop(row: Element) -> None:
+    """Frees it. The row before it is removed whole, now that the parser is done with it."""
+    row.clear()
+    previous, parent = row.getprevious(), row.getparent()
+    if previous is not None and parent is not None and previous.tag == row.tag:
+        parent.remove(previous)

@@ -1,0 +1,102 @@
+"""Nested data as text: like records make a table, and the rest "name: value" lines.
+
+In a table, whole columns are evidence, and each row tells whose its values are.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import chain, groupby
+
+from extractors.blocks import Place
+from extractors.datasets import dataset_pieces
+from extractors.embedded import base64_file
+from extractors.failures import salvaging
+from extractors.fields import BLANK, Line, joined
+from extractors.source import Member, Piece
+from extractors.trees import Event, Node, nodes
+
+MIN_RECORDS = 3
+MIN_FILLED_SHARE = 0.3
+BATCH_CHARACTERS = 250_000
+
+Fields = dict[str, str]
+
+
+def record_pieces(events: Iterable[Event]) -> Iterator[Piece]:
+    with salvaging(events) as intact:
+        yield from joined(_siblings(nodes(intact), parent=""))
+
+
+def _siblings(siblings: Iterable[Node], parent: str) -> Iterator[Line | Piece]:
+    """`parent` is the name that has already been written above them."""
+    for (_, may_be_records), run in groupby(siblings, _kind):
+        for batch in _batches(run) if may_be_records else ([node] for node in run):
+            if table := _table(batch):
+                place = Place(part=f"records from line {batch[0].line}")
+                if batch[0].name not in ("", parent):
+                    yield Line(batch[0].line, f"{batch[0].name}:")
+                yield from dataset_pieces(*table, place)
+            else:
+                for node in batch:
+                    yield from _lines(node, parent)
+
+
+def _kind(node: Node) -> tuple[str, bool]:
+    return node.name, node.children is not None and node.is_small
+
+
+def _batches(run: Iterable[Node]) -> Iterator[list[Node]]:
+    batch, size = [], 0
+    for node in run:
+        batch.append(node)
+        size += node.size
+        if size > BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    yield batch
+
+
+def _lines(node: Node, parent: str) -> Iterator[Line | Piece]:
+    if node.children is not None:
+        if node.name not in ("", parent):
+            yield Line(node.line, f"{node.name}:")
+        else:  # the next record of a list
+            yield BLANK
+        yield from _siblings(node.children, node.name)
+        if node.is_small and any(child.children is not None for child in node.children):
+            yield BLANK  # what follows a party or a section is not about it
+    elif data := base64_file(node.text):
+        yield Line(node.line, f"{node.name}:")
+        yield Member.of_bytes(f"file at line {node.line}", data, inline=True)
+    elif node.name:
+        yield Line(node.line, f"{node.name}: {node.text}".strip())
+    elif node.text:
+        yield Line(node.line, node.text)
+
+
+def _table(batch: list[Node]) -> tuple[list[str], list[list[str]]] | None:
+    """The names and rows of the records, if they are alike."""
+    if len(batch) < MIN_RECORDS or any(map(_holds_records, batch)):
+        return None
+    records = [_fields(node, "", {}) for node in batch]
+    names = Counter(chain.from_iterable(records))
+    if len(names) < 2 or names.total() < MIN_FILLED_SHARE * len(names) * len(records):
+        return None
+    return list(names), [[record.get(name, "") for name in names] for record in records]
+
+
+def _holds_records(node: Node) -> bool:
+    """As a firm holds its staff. One row would blur who is who."""
+    groups = [child for child in node.children or () if child.children is not None]
+    return len({group.name for group in groups}) < len(groups) or any(map(_holds_records, groups))
+
+
+def _fields(group: Node, prefix: str, fields: Fields) -> Fields:
+    """A field is named by its path in the record, and a list of values shares one."""
+    for node in group.children or ():
+        name = prefix if prefix and node.name == group.name else f"{prefix} {node.name}".strip()
+        if node.children is not None:
+            _fields(node, name, fields)
+        else:
+            fields[name] = f"{fields[name]}, {node.text}" if name in fields else node.text
+    return fields

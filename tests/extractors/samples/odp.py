@@ -1,0 +1,5 @@
+from tests.extractors.opendocument import frame, package
+
+
+def sample(text: str) -> bytes:
+    return package("presentation", f"<draw:page>{frame(text)}</draw:page>")

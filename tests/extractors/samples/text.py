@@ -1,0 +1,2 @@
+def sample(text: str) -> bytes:
+    return text.encode()

@@ -1,0 +1,5 @@
+import lzma
+
+
+def sample(text: str) -> bytes:
+    return lzma.compress(text.encode())
