@@ -11,7 +11,7 @@ from extractors.blocks import Status
 from extractors.decoding import OPENING_BYTES
 from extractors.failures import UnreadableError
 from extractors.limits import too_large
-from extractors.pictures import MAX_PIXELS
+from extractors.pictures import MAX_PIXELS, is_heic
 
 MAX_PAGES = 10_000
 SHARP_SHORT_SIDE = 2000  # OCR gains nothing from more
@@ -38,12 +38,18 @@ def quietly() -> Iterator[None]:
 def open_picture(file: IO[bytes]) -> Image.Image:
     """Reads the header alone."""
     file.seek(0)
-    is_signed = file.read(OPENING_BYTES).startswith(SIGNATURES)
+    head = file.read(OPENING_BYTES)
+    formats: tuple[str, ...] = FORMATS
+    if is_heic(head):
+        import pi_heif
+
+        pi_heif.register_heif_opener(decode_threads=1)
+        formats = ("HEIF", "AVIF")
     try:
         with quietly():
-            return Image.open(file, formats=FORMATS)
+            return Image.open(file, formats=formats)
     except UnidentifiedImageError as error:
-        if is_signed:
+        if head.startswith(SIGNATURES) or is_heic(head):
             raise
         raise UnreadableError(
             Status.UNSUPPORTED, "the picture's format is not supported"

@@ -1,10 +1,13 @@
 """Text that is known only by where it stands, put in reading order."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from statistics import median
 from typing import NamedTuple
 
 MIN_PROSE_LINES = 3
+MAX_PROSE_COLUMNS = 6
+MAX_COLUMN_ROWS = 250
 MIN_PROSE_WORDS = 4  # a line
 MIN_LOWER_CASE_SHARE = 0.3  # of lines, which in prose often start in mid-sentence
 MAX_WORD_GAP = 1.0  # in line heights
@@ -59,6 +62,11 @@ def separator(before: Fragment, after: Fragment) -> str:
     return "\t" if is_far and not before.text.endswith(":") else " "
 
 
+def rejoined(hyphen: re.Match[str]) -> str:
+    """Join "Amster-dam", but keep "Anne-Marie". The match's group is what follows the line end."""
+    return hyphen[1] if hyphen[1].islower() else f"-{hyphen[1]}"
+
+
 def reading_order(fragments: Iterable[Fragment]) -> Iterator[str]:
     """Lines that run across the page, except where prose is set in columns.
 
@@ -66,15 +74,19 @@ def reading_order(fragments: Iterable[Fragment]) -> Iterator[str]:
     >>> list(reading_order([value, label]))
     ['Name: Jana']
     """
+    return map(_line, rows_in_order(fragments))
+
+
+def rows_in_order(fragments: Iterable[Fragment]) -> Iterator[list[Fragment]]:
     rows = _rows(fragments)
     start = 0
     while start < len(rows):
         if columns := _prose_columns(rows, start):
             left, right, start = columns
-            yield from reading_order(left)
-            yield from reading_order(right)
+            yield from rows_in_order(left)
+            yield from rows_in_order(right)
         else:
-            yield _line(rows[start])
+            yield rows[start]
             start += 1
 
 
@@ -111,11 +123,14 @@ def _prose_columns(
 ) -> tuple[list[Fragment], list[Fragment], int] | None:
     """What lies either side of a gutter that opens at row `start`, and the row that closes it."""
     opening = [fragment.box for row in rows[start : start + MIN_PROSE_LINES] for fragment in row]
+    last = min(start + MAX_COLUMN_ROWS, len(rows))
+    if len(opening) > MIN_PROSE_LINES * MAX_PROSE_COLUMNS:
+        return None
     for gutter in sorted(box.left + box.height / 2 for box in opening)[1:]:
         left: list[Fragment] = []
         right: list[Fragment] = []
         end = start
-        while end < len(rows) and not any(_crosses(box, gutter) for _, box in rows[end]):
+        while end < last and not any(_crosses(box, gutter) for _, box in rows[end]):
             for fragment in rows[end]:
                 (left if fragment.box.x < gutter else right).append(fragment)
             end += 1

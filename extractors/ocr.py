@@ -15,12 +15,12 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from extractors.layout import Box, Fragment, reading_order
+from extractors.layout import Box, Fragment, reading_order, rejoined
 
 SEARCH_SHORT_SIDE = 1088  # 130 dots an inch on A4
 SEARCH_MAX_WIDTH = 2560
 SEARCH_MAX_ENLARGEMENT = 1.5
-STRIP_PIXELS = 900_000
+STRIP_PIXELS = 600_000
 STRIP_OVERLAP = 48  # half the height of the tallest line that is never cut
 GRID = 32  # the detector takes multiples of this
 SAMPLE_LINES = 5  # tell which way is up
@@ -28,6 +28,7 @@ SAMPLE_HEIGHTS = 8
 MIN_CONFIDENCE = 0.6
 SURE_CONFIDENCE = 0.85
 
+_LINE_END_HYPHEN = re.compile(r"(?<=[^\W\d])-\n([^\W\d])")
 _CZECH_LETTER = re.compile("[ěščřžůĚŠČŘŽŮ]")
 _SPLIT_CARON = re.compile(r"(?<=\w)[dt]['’](?!s\b)")  # the model takes it for an apostrophe
 
@@ -35,7 +36,7 @@ Pixels = NDArray[np.uint8]
 Corners = NDArray[np.float32]  # four of them, clockwise from the top left
 
 
-def read_lines(picture: Image.Image) -> Iterator[str]:
+def read_text(picture: Image.Image) -> str:
     outlines = list(_find_lines(picture))
     if turns := _quarter_turns(picture, outlines):
         picture = picture.rotate(90 * turns, expand=True)
@@ -46,17 +47,16 @@ def read_lines(picture: Image.Image) -> Iterator[str]:
         text, confidence = _read_either_way(_cut_out(picture, corners))
         if text and confidence >= MIN_CONFIDENCE:
             fragments.append(Fragment(text, _levelled(corners, slope)))
-    lines = reading_order(fragments)
-    is_czech = any(_CZECH_LETTER.search(text) for text, _ in fragments)
-    return map(_with_carons, lines) if is_czech else lines
+    text = _LINE_END_HYPHEN.sub(rejoined, "\n".join(reading_order(fragments)))
+    return _with_carons(text) if _CZECH_LETTER.search(text) else text
 
 
-def _with_carons(line: str) -> str:
+def _with_carons(text: str) -> str:
     """
     >>> _with_carons("Žd’ár, Bat'a, Robert's")
     "Žďár, Baťa, Robert's"
     """
-    return _SPLIT_CARON.sub(lambda found: "ď" if found[0][0] == "d" else "ť", line)
+    return _SPLIT_CARON.sub(lambda found: "ď" if found[0][0] == "d" else "ť", text)
 
 
 @cache
@@ -94,7 +94,7 @@ def _find_lines(picture: Image.Image) -> Iterator[Corners]:
     )
     width, height = (max(round(side * scale), 1) for side in picture.size)
     reduced = np.asarray(picture.resize((width, height), Image.Resampling.BILINEAR))
-    strips = -(-width * height // STRIP_PIXELS)
+    strips = -(-max(width, GRID) * height // STRIP_PIXELS)
     step = -(-height // strips)
     for start in range(0, height, step):
         top = max(start - STRIP_OVERLAP, 0)

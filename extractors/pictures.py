@@ -30,8 +30,12 @@ UNREAD_DRAWING = Gap(Status.UNSUPPORTED, "a part of a drawing cannot be read")
 
 def read(source: Source, inline: bool) -> Iterator[Block | Gap]:
     """The properties of an `inline` picture are left out: they credit clip art and stock photos."""
-    if metafiles.is_metafile(source.file.read(OPENING_BYTES)):
+    source.file.seek(0)
+    head = source.file.read(OPENING_BYTES)
+    if metafiles.is_metafile(head):
         return _read_drawing(source)
+    if is_heic(head) and not source.ocr:  # its decoder comes with the OCR extra
+        return iter([NEEDS_OCR])
     return _read_bitmap(source, inline)
 
 
@@ -50,6 +54,10 @@ def _read_bitmap(source: Source, inline: bool) -> Iterator[Block | Gap]:
             break
         place = Place(part=f"page {page + 1}") if bitmaps.has_pages(picture) else WHOLE_FILE
         yield from guarded(_read_page(picture, place), place)
+
+
+def is_heic(head: bytes) -> bool:
+    return head.startswith((b"ftyphei", b"ftypmif1"), 4)
 
 
 def is_decoration(source: Source) -> bool:
@@ -85,9 +93,9 @@ def _read_properties(picture: "Image") -> Iterator[Block]:
 
 def _read_page(picture: "Image", place: Place) -> Iterator[Block]:
     from extractors.bitmaps import grey_page
-    from extractors.ocr import read_lines
+    from extractors.ocr import read_text
 
-    yield from prose_blocks(read_lines(grey_page(picture)), place)
+    yield from prose_blocks([read_text(grey_page(picture))], place)
 
 
 def _read_drawing(source: Source) -> Iterator[Block | Gap]:

@@ -9,8 +9,12 @@ from extractors.pdf.words import Word
 
 SNAP = 3.5  # points within which rules are one, or meet
 MAX_LINES = 600  # across or down; more are hatching
+MIN_UNRULED_ROWS = 3
 MAX_CELL_LINES = 8
 MAX_EMPTY_COLUMN_SHARE = 1 / 3  # in the fullest row; a form's boxes do not line up
+
+
+Corner = tuple[float, float]  # of a cell: top and left
 
 
 class Line(NamedTuple):
@@ -75,14 +79,27 @@ def _spans(line: Line, position: float) -> bool:
 
 
 def _table(words: list[Word], area: Box, across: list[Line], down: list[Line]) -> Table:
-    cells: dict[tuple[float, float], list[Word]] = {}
+    cells: dict[Corner, list[Word]] = {}
     for word in words:
         x, y = word.box.x, word.box.y
         corner = _last_before(across, y, x, area.top), _last_before(down, x, y, area.left)
         cells.setdefault(corner, []).append(word)
+    cells = dict(_unmerged(cells, across))
     tops, lefts = (sorted({corner[axis] for corner in cells}) for axis in (0, 1))
     rows = [[cells.get((top, left), []) for left in lefts] for top in tops]
     return Table(rows, tuple(map(round, lefts)))
+
+
+def _unmerged(
+    cells: dict[Corner, list[Word]], across: list[Line]
+) -> Iterator[tuple[Corner, list[Word]]]:
+    """A cell with a line for each of several rows is a column of labels, without its rules."""
+    for (top, left), words in cells.items():
+        rows: dict[Corner, list[Word]] = {}
+        for word in words:
+            above = across[max(bisect(across, (word.box.y,)) - 1, 0)]
+            rows.setdefault((max(above.at, top), left), []).append(word)
+        yield from rows.items() if len(rows) >= MIN_UNRULED_ROWS else [((top, left), words)]
 
 
 def _last_before(lines: list[Line], at: float, along: float, edge: float) -> float:

@@ -5,6 +5,7 @@ see-through. A word is hidden if the rendered page is of one shade where it stan
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import pypdfium2 as pdfium
@@ -12,7 +13,7 @@ import pypdfium2.raw as raw
 
 from extractors.layout import Box, around
 from extractors.pdf.drawing import Drawing, Ink, Shape, address
-from extractors.pdf.view import render, whole
+from extractors.pdf.view import render
 from extractors.pdf.words import Word
 
 if TYPE_CHECKING:
@@ -39,16 +40,17 @@ def mark_hidden(
     covers: Sequence[Box],
 ) -> None:
     """`covers` are the annotations that may lie over words."""
-    shown = whole(page)
+    width, height = page.get_size()
     for word in words:
-        word.hidden = not shown.holds(word.box.x, word.box.y)
+        left, top, right, bottom = word.box
+        word.hidden = right < 0 or bottom < 0 or left > width or top > height
     suspects = [word for word in _suspects(words, inks, drawing, covers) if not word.hidden]
     if suspects:
         area = around(word.box for word in suspects)
         picture = render(page, area, RENDER_SCALE, annotations=True)
         for word in suspects:
             word.hidden = _is_plain(picture, area, word.box)
-    for previous, word in zip(words, words[1:], strict=False):
+    for previous, word in pairwise(words):
         if word.hidden and not any(map(str.isalnum, word.text)):  # a dot has too little ink to tell
             word.hidden = previous.hidden
 
@@ -56,15 +58,23 @@ def mark_hidden(
 def _suspects(
     words: Sequence[Word], inks: Sequence[Ink], drawing: Drawing, covers: Sequence[Box]
 ) -> Iterator[Word]:
-    shapes = sorted([*drawing.fills, *drawing.pictures], key=lambda shape: -shape.order)
+    shapes = sorted([*drawing.fills, *drawing.pictures], key=lambda shape: shape.order)
     if len(shapes) + len(covers) > MAX_SHAPES:
         yield from words
         return
-    for word, ink in zip(words, inks, strict=True):
-        x, y = word.box.x, word.box.y
-        top = next((shape for shape in shapes if shape.box.holds(x, y)), None) if shapes else None
-        if _may_hide(top, ink) or (covers and any(cover.holds(x, y) for cover in covers)):
+    middles = [(word.box.x, word.box.y) for word in words] if shapes or covers else []
+    tops = {index: shape for shape in shapes for index in _within(shape.box, middles)}
+    covered = {index for cover in covers for index in _within(cover, middles)}
+    for index, (word, ink) in enumerate(zip(words, inks, strict=True)):
+        if index in covered or _may_hide(tops.get(index), ink):
             yield word
+
+
+def _within(box: Box, points: Sequence[tuple[float, float]]) -> list[int]:
+    left, top, right, bottom = box
+    return [
+        index for index, (x, y) in enumerate(points) if top <= y <= bottom and left <= x <= right
+    ]
 
 
 def _may_hide(top: Shape | None, ink: Ink) -> bool:

@@ -7,13 +7,15 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Container, Iterator, Sequence
 from itertools import accumulate, groupby, pairwise
+from statistics import median
 
-from extractors.layout import Box, Fragment, is_prose
+from extractors.layout import Box, Fragment, is_prose, rows_in_order
 from extractors.pdf.words import ends_in_blank
 
 MAX_LABEL_WORDS = 6
 MIN_LABELLED_SHARE = 2 / 3
 MAX_CAPTION_DISTANCE = 2.2  # in line heights, from the middle of a value to that of a label above
+MAX_BACKWARD_SHARE = 0.45  # of the steps between lines; with more, only positions tell the order
 MAX_NEIGHBOURS = 200
 
 _NUMBERING = re.compile(r"\(?\w{1,2}[.)]\s|\d{1,2}[a-z]?\s")
@@ -31,7 +33,7 @@ class Neighbours:
     def nearest(self, box: Box, skipped: Container[int] = ()) -> int | None:
         """The one before it, unless that asks for nothing and a label sits right above."""
         near = [
-            i for i in (self._before(box), self._above(box)) if i is not None and i not in skipped
+            i for i in (self.before(box), self._above(box)) if i is not None and i not in skipped
         ]
         if not near:
             return None
@@ -43,7 +45,7 @@ class Neighbours:
         text = "" if index is None else self._fragments[index].text
         return text if is_label(text) else ""
 
-    def _before(self, box: Box) -> int | None:
+    def before(self, box: Box) -> int | None:
         level = self._between(box.y - 0.6 * box.height, box.y + 0.6 * box.height)
         starts = ((other.left, index) for index, other in level if other.left < box.left - 1)
         return max(starts, default=(0, None))[1]
@@ -77,7 +79,13 @@ def _asks(text: str) -> bool:
 
 def labelled_order(fragments: Sequence[Fragment]) -> list[tuple[int, bool]]:
     """The fragments' indexes in reading order, each with whether it was moved to its label."""
-    labels = _labels(fragments)
+    steps = list(pairwise(fragment.box for fragment in fragments))
+    goes_back = [_goes_back(*step) for step in steps]
+    line_changes = sum(not one.is_level_with(other) for one, other in steps)
+    if sum(goes_back) > max(MAX_BACKWARD_SHARE * line_changes, 1):
+        indexes = {id(fragment): index for index, fragment in enumerate(fragments)}
+        return [(indexes[id(item)], False) for row in rows_in_order(fragments) for item in row]
+    labels = _labels(fragments, goes_back) if any(goes_back) else {}
     values: dict[int | None, list[int]] = {}
     for index in range(len(fragments)):
         values.setdefault(labels.get(index), []).append(index)
@@ -90,25 +98,39 @@ def labelled_order(fragments: Sequence[Fragment]) -> list[tuple[int, bool]]:
     return list(dict(order).items())
 
 
-def _labels(fragments: Sequence[Fragment]) -> dict[int, int]:
+def _labels(fragments: Sequence[Fragment], goes_back: Sequence[bool]) -> dict[int, int]:
     """Each value that is drawn in another sweep down the page than its label, with that label."""
-    steps = pairwise(fragment.box for fragment in fragments)
-    sweeps = list(accumulate((_goes_back(*step) for step in steps), initial=0))
-    if not sweeps[-1]:
-        return {}
+    sweeps = list(accumulate(goes_back, initial=0))
     neighbours = Neighbours(fragments)
     values: dict[int, int] = {}
     for _, run in groupby(range(len(fragments)), sweeps.__getitem__):
         indexes = list(run)
         sweep = range(indexes[0], indexes[-1] + 1)
-        near = {index: neighbours.nearest(fragments[index].box, sweep) for index in sweep}
-        pairs = {index: other for index, other in near.items() if other is not None}
+        pairs: dict[int, int] = {}
+        for index in sweep:
+            box = fragments[index].box
+            label, before = neighbours.nearest(box, sweep), neighbours.before(box)
+            goes_on = before == index - 1 and before in sweep and before not in pairs
+            if label is not None and not goes_on and not _is_answered(fragments, label):
+                pairs[index] = label
         values |= _accepted(fragments, sweep, pairs, values)
     return values
 
 
 def _goes_back(previous: Box, box: Box) -> bool:
-    return box.right < previous.left if box.is_level_with(previous) else box.y < previous.y
+    return box.y < previous.y and not box.is_level_with(previous)
+
+
+def _is_answered(fragments: Sequence[Fragment], label: int) -> bool:
+    """Whether a value is drawn next, beside it."""
+    box = fragments[label].box
+    return any(
+        other.is_level_with(box)
+        and other.left > box.left
+        and not is_label(text)
+        and text.strip("_.…")
+        for text, other in fragments[label + 1 : label + 2]
+    )
 
 
 def _accepted(
@@ -120,8 +142,10 @@ def _accepted(
     """A sweep is judged as a whole, since any one line of a column may look like a label."""
     pairs = {index: label for index, label in pairs.items() if not _asks(fragments[index].text)}
     labelled = sum(is_label(fragments[label].text) or label in values for label in pairs.values())
-    if labelled >= MIN_LABELLED_SHARE * max(len(pairs), len(sweep) / 2):
-        return pairs
-    if is_prose([fragments[index].text for index in sweep]):
+    texts = [fragments[index].text for index in sweep]
+    are_short = median(len(text.split()) for text in texts) <= MAX_LABEL_WORDS
+    if is_prose(texts):
         return {}
+    if are_short and labelled >= MIN_LABELLED_SHARE * max(len(pairs), len(sweep) / 2):
+        return pairs
     return {index: label for index, label in pairs.items() if _asks(fragments[label].text)}

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from extractors.blocks import Block, Place
-from extractors.layout import Fragment, around, separator
+from extractors.layout import Fragment, around, rejoined, separator
 from extractors.lines import prose_blocks
 from extractors.pdf.grids import Table
 from extractors.pdf.labels import labelled_order
@@ -15,7 +15,7 @@ from extractors.tables import table_blocks
 # A hidden word goes through the cutting into blocks behind a mark, which no word holds.
 _MARK = "\x01"
 _HIDDEN_RUN = re.compile(r"(\x01\S*(?:[ \n]\x01\S*)*\n?)")
-_LINE_END_HYPHEN = re.compile("\x02\n?(\x01?)(.?)")
+_LINE_END_HYPHEN = re.compile("\x02\n?(\x01?.?)")
 
 Headers = dict[tuple[int, ...], tuple[str, ...]]  # the last, for columns that start at these edges
 
@@ -79,14 +79,8 @@ def _text(run: Iterable[tuple[Phrase, Fragment, bool]]) -> str:
                 )
         pieces.append(fragment.text)
         previous, previous_end = fragment, last.index + len(last.text)
-    text = _LINE_END_HYPHEN.sub(_rejoined, "".join(pieces))
-    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-
-
-def _rejoined(hyphen: re.Match[str]) -> str:
-    """Join "Amster-dam", but keep "Anne-Marie"."""
-    mark, following = hyphen.groups()
-    return mark + following if following.islower() else f"-{mark}{following}"
+    text = _LINE_END_HYPHEN.sub(rejoined, "".join(pieces))
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
 
 
 def _prose(run: list[tuple[Phrase, Fragment, bool]], place: Place) -> Iterator[Block]:

@@ -83,12 +83,12 @@ def read_region(
         yield Gap(Status.NEEDS_OCR, NEEDS_OCR.reason, place)
         return
     from extractors.bitmaps import SHARP_SHORT_SIDE
-    from extractors.ocr import read_lines
+    from extractors.ocr import read_text
 
     if region.pictures:  # the text is read already, and a shape may cover the picture
         leave_out([*drawing.texts, *drawing.paths])
     scale = min(region.scale, 1.25 * SHARP_SHORT_SIDE / min(region.box.width, region.box.height))
-    yield from prose_blocks(read_lines(render(page, region.box, scale, annotations=False)), place)
+    yield from prose_blocks([read_text(render(page, region.box, scale, annotations=False))], place)
 
 
 def _regions(pictures: Sequence[Shape], shown: Box) -> list[Region]:

@@ -8,10 +8,9 @@ from dataclasses import dataclass
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from extractors.layout import Box
+from extractors.layout import MAX_WORD_GAP, Box
 from extractors.pdf.view import Matrix, in_view
 
-MAX_WORD_GAP = 1.0  # in line heights
 LINE_END_HYPHEN = "\x02"
 
 # A blank to be filled in is a word of its own, and so is each half of a broken word.
@@ -50,9 +49,13 @@ def page_words(text_page: pdfium.PdfTextPage, characters: str, view: Matrix) -> 
         start, end = match.span(2)
         get_box(handle, start, to_first)
         get_box(handle, end - 1, to_last)
-        box = in_view(view, first.left, first.top, first.right, first.bottom)
-        end_box = in_view(view, last.left, last.top, last.right, last.bottom)
-        box = Box(min(box.left, end_box.left), box.top, max(box.right, end_box.right), box.bottom)
+        box = in_view(
+            view,
+            min(first.left, last.left),
+            max(first.top, last.top),
+            max(first.right, last.right),
+            min(first.bottom, last.bottom),
+        )
         yield Word(text, box, start, "\n" if "\n" in space else space and " ")
 
 

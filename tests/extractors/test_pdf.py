@@ -48,7 +48,7 @@ def test_a_scanned_page_needs_ocr() -> None:
 def test_a_stamp_does_not_make_a_scan_look_read(width: int, is_gap: bool) -> None:
     pdf = FPDF()
     pdf.add_page()
-    pdf.image(png_file(), x=0, y=0, w=width)
+    pdf.image(png_file(400), x=0, y=0, w=width)
     pdf.set_font("Helvetica")
     pdf.cell(text="Page 1 of 1")
     assert read(bytes(pdf.output()), "a.pdf").unread == [(Status.NEEDS_OCR, ())] * is_gap

@@ -1,0 +1,228 @@
+import random
+from io import BytesIO
+
+import pytest
+from fpdf import FPDF
+from PIL import Image
+
+from extractors import PROPERTIES, Place, Status
+from tests.extractors.reading import read
+from tests.files import png_file
+
+FIELDS = {"Surname": "de Vries", "Given name": "Joost", "Born": "9-3-1984", "Town": "Zwolle"}
+STAFF = [["Name", "Number", "Town"], ["Jana Novak", "123456", ""], ["Petr Kos", "654321", "Brno"]]
+
+
+def new_pdf():
+    pdf = FPDF(unit="pt")
+    pdf.set_font("Helvetica", size=11)
+    pdf.add_page()
+    return pdf
+
+
+def reading_of(pdf):
+    return read(bytes(pdf.output()), "a.pdf")
+
+
+def column(pdf, x, lines, top=100, step=30):
+    for number, line in enumerate(lines):
+        pdf.text(x, top + number * step, line)
+
+
+def hidden_text(pdf):
+    return " ".join(
+        word
+        for block in reading_of(pdf).blocks
+        if block.place.hidden
+        for word in block.text.split()
+    )
+
+
+def raw_pdf(content, annotation=""):
+    return f"""%PDF-1.7
+1 0 obj <</Type/Catalog/Pages 2 0 R/AcroForm<</Fields[5 0 R]>>>> endobj
+2 0 obj <</Type/Pages/Kids[3 0 R]/Count 1>> endobj
+3 0 obj <</Type/Page/Parent 2 0 R/MediaBox[0 0 300 200]/Contents 4 0 R/Annots[5 0 R]
+/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>> endobj
+4 0 obj <</Length {len(content)}>> stream
+{content}
+endstream endobj
+5 0 obj <</Type/Annot{annotation}>> endobj
+trailer <</Root 1 0 R>>
+%%EOF
+""".encode()
+
+
+def test_properties_stand_apart():
+    pdf = new_pdf()
+    pdf.set_author("Jiří Dvořák")
+    [block] = reading_of(pdf).blocks
+    assert (block.text, block.place) == ("Author: Jiří Dvořák\n", PROPERTIES)
+
+
+@pytest.mark.parametrize("colon", [":", ""])
+@pytest.mark.parametrize("values_first", [False, True])
+def test_a_flattened_form_has_each_value_beside_its_label(colon, values_first):
+    pdf = new_pdf()
+    columns = [(50, [label + colon for label in FIELDS]), (200, FIELDS.values())]
+    for x, lines in reversed(columns) if values_first else columns:
+        column(pdf, x, lines)
+    lines = [" ".join(line.split()) for line in reading_of(pdf).text.splitlines()]
+    assert lines == [f"{label}{colon} {value}" for label, value in FIELDS.items()]
+
+
+def test_values_follow_the_captions_above_them():
+    pdf = new_pdf()
+    column(pdf, 50, FIELDS, step=40)
+    column(pdf, 52, FIELDS.values(), top=114, step=40)
+    assert reading_of(pdf).text.splitlines() == [" ".join(pair) for pair in FIELDS.items()]
+
+
+def test_a_page_drawn_from_the_bottom_is_read_from_the_top():
+    pdf = new_pdf()
+    lines = ["Joost de Vries", "Kerkstraat 12", "8011 AB Zwolle", "Nederland"]
+    column(pdf, 50, reversed(lines), top=300, step=-14)
+    assert reading_of(pdf).text.splitlines() == lines
+
+
+@pytest.mark.parametrize(
+    ("left", "right"),
+    [
+        (
+            [
+                "The tenant has agreed to the",
+                "terms that are as follows:",
+                "the rent is due monthly",
+            ],
+            ["and the landlord will keep the", "house in good repair for", "as long as it is let"],
+        ),
+        (["Jana Novak", "Husova 12", "602 00 Brno"], ["Petr Kos", "Nova 3", "110 00 Praha"]),
+    ],
+)
+def test_columns_are_not_mixed(left, right):
+    pdf = new_pdf()
+    column(pdf, 50, left, step=14)
+    column(pdf, 300, right, step=14)
+    assert reading_of(pdf).text.splitlines() == left + right
+
+
+@pytest.mark.parametrize("angle", [0, 90, 180, 270])
+def test_a_ruled_table_keeps_its_rows_and_header(angle):
+    pdf = new_pdf()
+    with pdf.rotation(angle, 300, 300):
+        pdf.text(50, 40, "Staff")
+        for row, cells in enumerate(STAFF):
+            for place, cell in enumerate(cells):
+                pdf.rect(50 + 100 * place, 60 + 20 * row, 100, 20)
+                pdf.text(55 + 100 * place, 74 + 20 * row, cell)
+    reading = reading_of(pdf)
+    body = reading.block_with("Brno")
+    assert body.headers == tuple(STAFF[0])
+    assert body.text == "Jana Novak\t123456\t\nPetr Kos\t654321\tBrno\n"
+    assert reading.place_of("Brno") == Place(part="page 1 table 1", spot="C3")
+
+
+def test_a_table_keeps_its_header_on_the_next_page():
+    pdf = new_pdf()
+    rows = [STAFF[0], *([f"Person {number}", "123456", "Brno"] for number in range(50))]
+    with pdf.table(rows, repeat_headings=0):
+        pass
+    last = reading_of(pdf).block_with("Person 49")
+    assert (last.place.part, last.headers) == ("page 2 table 1", tuple(STAFF[0]))
+
+
+def test_a_blacked_out_cell_keeps_its_place_and_header():
+    pdf = new_pdf()
+    with pdf.table(STAFF):
+        pass
+    pdf.rect(210, 76, 100, 16, style="F")
+    reading = reading_of(pdf)
+    assert reading.place_of("654321") == Place(part="page 1 table 1", spot="B3", hidden=True)
+    assert reading.block_with("654321").headers[0] == "Number"
+    assert reading.place_of("Brno") == Place(part="page 1 table 1", spot="C3")
+
+
+@pytest.mark.parametrize("box_first", [False, True])
+def test_text_under_a_black_box_is_hidden_and_stays_in_its_sentence(box_first):
+    pdf = new_pdf()
+    steps = [
+        lambda: pdf.text(50, 100, "Witness Jana Novak said so."),
+        lambda: pdf.rect(91, 89, 60, 15, style="F"),
+    ]
+    for step in reversed(steps) if box_first else steps:
+        step()
+    assert hidden_text(pdf) == "Jana Novak"
+    assert reading_of(pdf).text == "Witness Jana Novak said so.\n"
+
+
+def test_white_invisible_and_misplaced_text_is_hidden():
+    pdf = new_pdf()
+    pdf.rect(40, 180, 200, 30, style="F")
+    pdf.text(-200, 50, "outside")
+    pdf.set_text_color(255)
+    column(pdf, 50, ["white", "heading on black"], step=100)
+    pdf.set_text_color(0)
+    pdf.text_mode = "INVISIBLE"
+    pdf.text(50, 300, "invisible")
+    assert hidden_text(pdf) == "outside white invisible"
+
+
+def test_text_under_a_see_through_marker_is_not_hidden():
+    pdf = new_pdf()
+    pdf.text(50, 100, "Jana Novak")
+    with pdf.local_context(fill_opacity=0.5, fill_color=(255, 255, 0)):
+        pdf.rect(40, 85, 100, 20, style="F")
+    assert hidden_text(pdf) == ""
+
+
+def test_a_scans_text_layer_is_neither_hidden_nor_read_again():
+    pdf = new_pdf()
+    pdf.image(png_file(400), x=0, y=0, w=pdf.w, h=pdf.h)
+    pdf.text_mode = "INVISIBLE"
+    column(pdf, 50, ["This is what the scanner read."] * 5)
+    assert (hidden_text(pdf), reading_of(pdf).gaps) == ("", [])
+
+
+def test_an_annotation_can_cover_text_or_be_hidden():
+    text = "BT /F 12 Tf 20 100 Td (Novak) Tj ET"
+    covered = raw_pdf(text, "/Subtype/Square/Rect[10 90 80 120]/IC[0 0 0]")
+    assert read(covered, "a.pdf").place_of("Novak").hidden
+    reading = read(raw_pdf(text, "/Subtype/Text/F 2/Rect[0 0 9 9]/Contents(Ill)"), "a.pdf")
+    assert [block.place.hidden for block in reading.blocks] == [False, True]
+
+
+@pytest.mark.parametrize(("tooltip", "label"), [("", "Surname"), ("/TU(Last name)", "Last name")])
+def test_a_field_has_its_human_label(tooltip, label):
+    field = f"/Subtype/Widget/FT/Tx/Rect[100 96 200 112]/T(Text7){tooltip}/V(Kos)"
+    reading = read(raw_pdf("BT /F 12 Tf 20 100 Td (Surname:) Tj ET", field), "a.pdf")
+    assert reading.parts["page 1 form"] == f"{label}: Kos\n"
+
+
+def test_a_picture_beside_text_needs_ocr_once_and_a_logo_never():
+    pdf = new_pdf()
+    for _ in range(2):
+        pdf.text(50, 50, "Enclosed is the copy.")
+        pdf.image(png_file(500), x=500, y=20, w=60)
+        pdf.image(png_file(400), x=50, y=200, w=240)
+        pdf.add_page()
+    [gap] = reading_of(pdf).gaps
+    assert (gap.status, gap.place.part) == (Status.NEEDS_OCR, "page 1")
+
+
+def test_a_scan_in_thin_strips_is_one_picture():
+    pdf = new_pdf()
+    pdf.text(50, 20, "Received by fax")
+    for strip in range(40):
+        buffer = BytesIO()
+        Image.frombytes("L", (600, 8), random.Random(strip).randbytes(4800)).save(buffer, "PNG")
+        pdf.image(buffer, x=0, y=40 + 8 * strip, w=600, h=8)
+    assert reading_of(pdf).unread == [(Status.NEEDS_OCR, ())]
+
+
+def test_a_picture_with_too_many_pixels_is_not_decoded():
+    pdf = new_pdf()
+    pdf.text(50, 50, "Enclosed")
+    pdf.image(png_file(400), x=50, y=200, w=240)
+    data = bytes(pdf.output()).replace(b"/Height 400", b"/Height 20000")
+    reading = read(data.replace(b"/Width 400", b"/Width 20000"), "a.pdf")
+    assert (reading.text, reading.unread) == ("Enclosed\n", [(Status.TOO_LARGE, ())])
