@@ -86,16 +86,17 @@ def labelled_order(fragments: Sequence[Fragment]) -> list[tuple[int, bool]]:
         indexes = {id(fragment): index for index, fragment in enumerate(fragments)}
         return [(indexes[id(item)], False) for row in rows_in_order(fragments) for item in row]
     labels = _labels(fragments, goes_back) if any(goes_back) else {}
-    values: dict[int | None, list[int]] = {}
-    for index in range(len(fragments)):
-        values.setdefault(labels.get(index), []).append(index)
-    order = []
-    waiting = values.pop(None, [])[::-1]
-    while waiting or values:
-        index = waiting.pop() if waiting else next(iter(values))  # labels of each other
-        order.append((index, index in labels))
+    values: dict[int, list[int]] = {}
+    for value, label in labels.items():
+        values.setdefault(label, []).append(value)
+    order: dict[int, bool] = {}
+    # Those that have a label come last, in case two are each other's.
+    waiting = sorted(range(len(fragments)), key=labels.__contains__)[::-1]
+    while waiting:
+        index = waiting.pop()
+        order.setdefault(index, index in labels)
         waiting += reversed(values.pop(index, []))
-    return list(dict(order).items())
+    return list(order.items())
 
 
 def _labels(fragments: Sequence[Fragment], goes_back: Sequence[bool]) -> dict[int, int]:

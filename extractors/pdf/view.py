@@ -38,7 +38,7 @@ def view_matrix(page: pdfium.PdfPage) -> Matrix:
         (-1, 0, 0, 1, right, -bottom),
         (0, -1, -1, 0, top, right),
     ]
-    return by_rotation[raw.FPDFPage_GetRotation(page)]
+    return by_rotation[int(raw.FPDFPage_GetRotation(page))]
 
 
 def then(first: Matrix, second: Matrix) -> Matrix:
