@@ -11,8 +11,15 @@ from zipfile import ZIP_DEFLATED, ZipFile
 Rows = Sequence[Sequence[object]]
 
 
-def saved(document: Any) -> bytes:
-    """The bytes of a python-docx, python-pptx or openpyxl object."""
+def saved(document: Any, **properties: str) -> bytes:
+    """The bytes of a python-docx, python-pptx or openpyxl object, with only these properties."""
+    if hasattr(document, "core_properties"):
+        blank = dict.fromkeys(("title", "author", "comments", "last_modified_by"), "")
+        target = document.core_properties
+    else:
+        blank, target = {"creator": ""}, document.properties
+    for name, value in (blank | properties).items():
+        setattr(target, name, value)
     buffer = BytesIO()
     document.save(buffer)
     return buffer.getvalue()

@@ -1,6 +1,5 @@
 """The text of any Office XML part. The dialects share their element names, so one walk does."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import IO
@@ -8,7 +7,17 @@ from typing import IO
 from extractors.blocks import Block, Place
 from extractors.failures import salvaging
 from extractors.flow import Flow
-from extractors.links import contact_in_link
+from extractors.stories import (
+    DELETED,
+    DESCRIPTIONS,
+    HIDDEN_TEXT,
+    LINKS,
+    MAIN,
+    TEXT_BOX,
+    end_unseen_runs,
+    story_blocks,
+)
+from extractors.word.fields import contacts_in_field
 from extractors.xml import Element, attribute, discard, local_name, parse
 
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
@@ -26,7 +35,7 @@ _DESCRIPTIONS = {"docPr": "descr", "cNvPr": "descr", "textpath": "string"}
 _STRUCTURE = ("p", "tbl", "tr", "tc", "gridSpan", "gridBefore", "txbxContent", "Fallback")
 _TEMPLATES = ("sldMaster", "sldLayout", "notesMaster", "handoutMaster")
 _NAMES = {
-    *("t", "delText", "instrText", "ph", "sp"),
+    *("t", "delText", "instrText", "ph", "sp", "del", "moveFrom", "vanish"),
     *_TEMPLATES,
     *_CHARACTERS,
     *_WHOLE_TEXTS,
@@ -35,13 +44,6 @@ _NAMES = {
     *_STRUCTURE,
 }
 _PRINTED_PLACEHOLDERS = ("hdr", "ftr")
-_QUOTED = re.compile(r'"([^"]*)"')
-
-_MAIN = ""
-_TEXT_BOX = "text box"
-_DELETED = "tracked deletions"
-_DESCRIBED = "descriptions"
-_LINKS = "links"
 
 
 def read_markup(file: IO[bytes], place: Place) -> Iterator[Block]:
@@ -52,8 +54,7 @@ def read_markup(file: IO[bytes], place: Place) -> Iterator[Block]:
                 walk.start(name)
             else:
                 walk.end(name, element)
-        for label, flow in walk.flows.items():
-            yield from flow.blocks(place.within(label))
+        yield from story_blocks(walk.flows, place)
 
 
 class _Walk:
@@ -61,9 +62,11 @@ class _Walk:
 
     def __init__(self) -> None:
         self.flows: defaultdict[str, Flow] = defaultdict(Flow)
-        self._flow = self.flows[_MAIN]
+        self._flow = self.flows[MAIN]
         self._text_box_depth = 0
         self._fallback_depth = 0  # a fallback repeats its sibling for older programs
+        self._deletion_depth = 0
+        self._hidden_run: Element | None = None
         self._is_template = False
         self._in_prompt = False  # "Click to edit the title"
 
@@ -81,6 +84,8 @@ class _Walk:
                 self._flow.start_cell()
             case "txbxContent":
                 self._change_text_box_depth(+1)
+            case "del" | "moveFrom":
+                self._deletion_depth += 1
             case _ if name in _TEMPLATES:
                 self._is_template = True
 
@@ -90,13 +95,12 @@ class _Walk:
             return
         match name:
             case "t" if not self._in_prompt:
-                self._flow.write(element.text or "")
-                self.flows[_DELETED].end_paragraph()
+                self._write(element.text or "", element)
             case "delText":
-                self.flows[_DELETED].write(element.text or "")
+                self.flows[DELETED].write(element.text or "")
             case "p":
                 self._flow.end_paragraph()
-                self.flows[_DELETED].end_paragraph()
+                end_unseen_runs(self.flows)
                 discard(element)
             case "gridSpan":
                 self._flow.skip_cells(int(attribute(element, "val")) - 1)
@@ -106,6 +110,10 @@ class _Walk:
                 self._flow.end_table()
             case "txbxContent":
                 self._change_text_box_depth(-1)
+            case "del" | "moveFrom":
+                self._deletion_depth -= 1
+            case "vanish":
+                self._note_hidden_run(element)
             case "ph":
                 is_printed = attribute(element, "type") in _PRINTED_PLACEHOLDERS
                 self._in_prompt = self._is_template and not is_printed
@@ -118,13 +126,24 @@ class _Walk:
 
     def _change_text_box_depth(self, change: int) -> None:
         self._text_box_depth += change
-        self._flow = self.flows[_TEXT_BOX if self._text_box_depth else _MAIN]
+        self._flow = self.flows[TEXT_BOX if self._text_box_depth else MAIN]
 
     def _write_character(self, name: str, element: Element) -> None:
         run = element.getparent()
         if run is not None and local_name(run) in ("r", "p"):  # elsewhere, "tab" is a tab stop
-            is_deleted = local_name(run.getparent()) == "del"
-            (self.flows[_DELETED] if is_deleted else self._flow).write(_CHARACTERS[name])
+            self._write(_CHARACTERS[name], element)
+
+    def _write(self, text: str, element: Element) -> None:
+        if self._deletion_depth or element.getparent() is self._hidden_run:
+            self.flows[DELETED if self._deletion_depth else HIDDEN_TEXT].write(text)
+        else:
+            self._flow.write(text)
+            end_unseen_runs(self.flows)
+
+    def _note_hidden_run(self, vanish: Element) -> None:
+        properties = vanish.getparent()
+        if properties is not None and attribute(vanish, "val") not in ("0", "false", "off"):
+            self._hidden_run = properties.getparent()
 
     def _add_aside(self, name: str, element: Element) -> None:
         if name in _WHOLE_TEXTS and not _is_plotted_number(element):
@@ -132,10 +151,9 @@ class _Walk:
         if name in _TEXT_ATTRIBUTES:
             self._flow.add_paragraph(attribute(element, _TEXT_ATTRIBUTES[name]))
         elif name in _DESCRIPTIONS:
-            self.flows[_DESCRIBED].add_paragraph(attribute(element, _DESCRIPTIONS[name]))
+            self.flows[DESCRIPTIONS].add_paragraph(attribute(element, _DESCRIPTIONS[name]))
         elif name == "instrText":
-            for argument in _QUOTED.findall(element.text or ""):
-                self.flows[_LINKS].add_paragraph(contact_in_link(argument))
+            self.flows[LINKS].add_paragraph(contacts_in_field(element.text or ""))
 
 
 def _is_plotted_number(element: Element) -> bool:

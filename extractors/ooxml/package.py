@@ -56,8 +56,11 @@ class Package:
         return as_member(self._archive, self._entries[part], inline=inline)
 
     def main_part(self) -> str:
-        [main] = (each.target for each in self.relations(ROOT) if each.kind == "officeDocument")
+        [main] = self.related_parts(ROOT, "officeDocument")
         return main
+
+    def related_parts(self, part: str, kind: str) -> list[str]:
+        return [relation.target for relation in self.relations(part) if relation.kind == kind]
 
     def relations(self, part: str) -> list[Relation]:
         folder, name = posixpath.split(part)
@@ -67,12 +70,12 @@ class Package:
         with self.open(listing) as file:
             return [_relation(element, folder) for _, _, element in parse(file, ["Relationship"])]
 
-    def listed_parts(self, part: str, tag: str) -> list[tuple[str, str]]:
-        """Name and part of each slide or sheet, in the order in which `part` lists them."""
+    def listed_parts(self, part: str, tag: str) -> list[str]:
+        """The part of each slide or sheet, in the order in which `part` lists them."""
         targets = {relation.id: relation.target for relation in self.relations(part)}
         with self.open(part) as file:
             return [
-                (attribute(element, "name"), targets.get(str(value), ""))
+                targets.get(str(value), "")
                 for _, _, element in parse(file, [tag])
                 for key, value in element.items()
                 if str(key).endswith("}id")

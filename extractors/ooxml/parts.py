@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from posixpath import dirname
 
 from extractors.blocks import Place
@@ -10,7 +11,10 @@ from extractors.lines import prose_blocks
 from extractors.links import contact_in_link
 from extractors.ooxml.markup import read_markup
 from extractors.ooxml.package import Package
+from extractors.ooxml.properties import read_properties
+from extractors.ooxml.records import record_lines
 from extractors.source import Piece
+from extractors.stories import LINKS, story_place
 from extractors.xml import leaf_lines
 
 # A related part of any other kind is read too, under the place of the part that refers to it.
@@ -50,7 +54,11 @@ _TEXTLESS_PART = re.compile(
     r"|.*/(theme|printersettings)/.*|.*/diagrams/(colors|drawing|layout|quickstyle)\d*\.xml"
     r"|.*/(styles|styleswitheffects|numbering|fonttable|websettings|tablestyles|calcchain"
     r"|sharedstrings|itemprops\d*)\.xml|.*/(attachedtoolbars\.bin|hdphoto\d*\.wdp)"
+    r"|xl/(styles|sharedstrings|calcchain|metadata|.*/binaryindex\d*)\.bin|.*/vbaprojectsignature.*"
     r"|(word|xl|ppt)/metadata"  # Google's editors
+)
+_RECORDS_PART = re.compile(
+    r"xl/(workbook|comments\d*|connections|(externallinks|pivotcache|pivottables|querytables|tables)/.*)\.bin"
 )
 _CUSTOM_DATA_FOLDER = "customxml/"
 
@@ -65,31 +73,37 @@ def read_part(package: Package, part: str, place: Place) -> Iterator[Piece]:
 def read_related(package: Package, part: str, place: Place) -> Iterator[Piece]:
     relations = package.relations(part)
     contacts = (contact_in_link(each.target) for each in relations if each.is_external)
-    yield from prose_blocks(dict.fromkeys(contacts), place.within("links"))
+    yield from prose_blocks(dict.fromkeys(contacts), story_place(place, LINKS))
     for relation in relations:
         if not relation.is_external and relation.kind not in _SHARED_KINDS:
             yield from guarded(_read_any(package, relation.target, relation.kind, place), place)
 
 
 def read_remaining(package: Package) -> Iterator[Piece]:
-    """Shared parts, and those that nothing refers to: unseen, but in the file all the same."""
+    """Properties, shared parts, and those that nothing refers to but are in the file still."""
+    yield from read_properties(package)
     for part in package.unclaimed_parts():
-        place = Place(part=_FOLDER_LABELS.get(dirname(part), "other"))
+        label = _FOLDER_LABELS.get(dirname(part), "other")
+        place = Place(part=label, hidden=label != "template" and "/media/" not in part)
         yield from guarded(_read_any(package, part, "", place), place)
 
 
 def _read_any(package: Package, part: str, kind: str, place: Place) -> Iterator[Piece]:
     if _TEXTLESS_PART.fullmatch(part):
         return
-    if part.endswith(".xml") and kind != "aFChunk":  # a chunk is a whole document
-        yield from read_part(package, part, place.within(_LABELS.get(kind, "")))
+    is_markup = part.endswith(".xml") and kind != "aFChunk"  # a chunk is a whole document
+    if is_markup or _RECORDS_PART.fullmatch(part):
+        yield from read_part(package, part, story_place(place, _LABELS.get(kind, "")))
     elif package.claim(part):
-        yield package.member(part, inline=kind == "image" or "/media/" in part)
+        member = package.member(part, inline=kind == "image" or "/media/" in part)
+        yield replace(member, hidden=place.hidden)
 
 
 def _read_text(package: Package, part: str, place: Place) -> Iterator[Piece]:
     with package.open(part) as file:
         if part.startswith(_CUSTOM_DATA_FOLDER):
             yield from prose_blocks(leaf_lines(file), place)
+        elif _RECORDS_PART.fullmatch(part):
+            yield from prose_blocks(record_lines(file), place)
         else:
             yield from read_markup(file, place)

@@ -1,0 +1,45 @@
+"""Mailboxes: one mail after another, each under a line that starts with "From "."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from typing import IO
+
+from extractors.formats.eml import read_mail
+from extractors.limits import MAX_MARKUP_BYTES, MIB, too_large
+from extractors.mail import stored_as
+from extractors.source import Piece, Source
+
+STREAMS = True
+
+_ENVELOPE = re.compile(rb"(?:\xef\xbb\xbf)?From \S")
+_HEADER = re.compile(rb"[!-9;-~]+:")
+_QUOTED_FROM = re.compile(rb"^>(?=>*From )", re.MULTILINE)
+
+
+def read(source: Source) -> Iterator[Piece]:
+    for number, message in enumerate(_messages(source.file), 1):
+        yield from stored_as(f"message {number}", _read_message(message))
+
+
+def _read_message(message: bytes) -> Iterator[Piece]:
+    if len(message) > MAX_MARKUP_BYTES:
+        raise too_large("MiB", MAX_MARKUP_BYTES // MIB)
+    yield from read_mail(_QUOTED_FROM.sub(b"", message) if b">From " in message else message)
+
+
+def _messages(file: IO[bytes]) -> Iterator[bytes]:
+    """Not every program quotes a body's "From ", so one starts a mail only if a header follows."""
+    message = bytearray()
+    envelope = b""
+    for line in iter(partial(file.readline, MIB), b""):
+        if envelope and _HEADER.match(line):
+            if message.strip():
+                yield bytes(message)
+            message.clear()
+            envelope = b""
+        is_envelope = _ENVELOPE.match(line) is not None
+        if len(message) <= MAX_MARKUP_BYTES:  # past that it is refused, so the rest is not kept
+            message += envelope if is_envelope else envelope + line
+        envelope = line if is_envelope else b""
+    yield bytes(message + envelope)

@@ -1,0 +1,106 @@
+"""Outlook's stores, PST and OST, read one item at a time."""
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from io import BytesIO
+from typing import Any
+
+import pypff
+
+from extractors.blocks import WHOLE_FILE, Gap, Place, Status
+from extractors.failures import guarded
+from extractors.limits import MAX_IN_MEMORY_BYTES, MIB, too_large
+from extractors.mail import stored_as
+from extractors.mapi.heap import heap_entries
+from extractors.mapi.items import (
+    ATTACHED_DATA,
+    HTML_BODY,
+    PLAIN_BODY,
+    RICH_BODY,
+    attachment,
+    attachment_name,
+    read_item,
+)
+from extractors.mapi.properties import Properties, collected, lasting_numbers, split_values
+from extractors.source import Piece, Source
+
+_NAME_ENTRIES, _FLAGS, _METHOD = 0x0003, 0x0E07, 0x3705
+_HAS_ATTACHMENTS = 0x10
+_LINKS, _ATTACHED_ITEM = (2, 3, 4, 7), 5
+_PARTLY_READ = Gap(Status.UNSUPPORTED, "a mail attached to a mail in a PST is not read in full")
+
+Item = Any  # pypff publishes no types
+Lasting = Mapping[int, int]
+
+
+def read(source: Source) -> Iterator[Piece]:
+    store = pypff.file()
+    store.open_file_object(source.file)
+    try:
+        names = _properties(store.name_to_id_map, {}) if store.name_to_id_map else Properties({})
+        lasting = lasting_numbers(names.raw(_NAME_ENTRIES))
+        yield from _read_folder(store.root_folder, "", lasting)
+        for index in range(store.number_of_orphan_items):
+            orphan = _read_message(partial(store.get_orphan_item, index), lasting)
+            yield from stored_as(f"no folder/message {index + 1}", orphan)
+    finally:
+        store.close()
+
+
+def _read_folder(folder: Item, path: str, lasting: Lasting) -> Iterator[Piece]:
+    for index in range(folder.number_of_sub_messages):
+        message = _read_message(partial(folder.get_sub_message, index), lasting)
+        yield from stored_as(f"{path}message {index + 1}", message)
+    for index in range(folder.number_of_sub_folders):
+        child = folder.get_sub_folder(index)
+        child_path = f"{path}{child.name or index + 1}/"
+        yield from guarded(_read_folder(child, child_path, lasting), Place((child_path,)))
+
+
+def _read_message(load: Callable[[], Item], lasting: Lasting) -> Iterator[Piece]:
+    message = load()
+    if not isinstance(message, pypff.message):
+        return
+    table = message.recipients
+    recipients = (_record(row, {}) for row in (table.record_sets if table else ()))
+    yield from read_item(_properties(message, lasting), recipients)
+    for index in range(message.number_of_attachments):
+        yield from guarded(_read_attachment(message, index, lasting), WHOLE_FILE)
+
+
+def _read_attachment(message: Item, index: int, lasting: Lasting) -> Iterator[Piece]:
+    attached = message.get_attachment(index)
+    properties = _properties(attached, {})
+    method = properties.integer(_METHOD)
+    if method == _ATTACHED_ITEM:
+        name = attachment_name(properties, index + 1)
+        yield from stored_as(name, _read_attached_item(attached, lasting))
+    elif method not in _LINKS and attached.size:
+        yield attachment(properties, index + 1, partial(_content, attached), attached.size)
+
+
+def _read_attached_item(attached: Item, lasting: Lasting) -> Iterator[Piece]:
+    entries, missing = heap_entries(_content(attached).getvalue())
+    item = collected(entries, lasting)
+    yield from read_item(item, ())
+    if missing & {PLAIN_BODY, RICH_BODY, HTML_BODY} or item.integer(_FLAGS) & _HAS_ATTACHMENTS:
+        yield _PARTLY_READ
+
+
+def _content(attached: Item) -> BytesIO:
+    if attached.size > MAX_IN_MEMORY_BYTES:
+        raise too_large("MiB", MAX_IN_MEMORY_BYTES // MIB)
+    return BytesIO(attached.read_buffer(attached.size))
+
+
+def _properties(item: Item, lasting: Lasting) -> Properties:
+    return _record(item.get_record_set(0), lasting)
+
+
+def _record(record: Item, lasting: Lasting) -> Properties:
+    entries = (
+        (entry.entry_type, entry.value_type, split_values(entry.value_type, entry.data or b""))
+        for entry in record.entries
+        if entry.entry_type not in (None, ATTACHED_DATA)
+    )
+    return collected(entries, lasting)

@@ -1,0 +1,39 @@
+"""Rich text, from word processors and as the body of Outlook's mail."""
+
+import re
+from collections.abc import Iterator
+
+from extractors.blocks import PROPERTIES, WHOLE_FILE, Gap, Place, Status
+from extractors.failures import DAMAGED, guarded
+from extractors.limits import MAX_IN_MEMORY_BYTES
+from extractors.lines import prose_blocks
+from extractors.source import Piece, Source
+from extractors.stories import story_blocks
+from extractors.word.rtf_document import Document
+from extractors.word.rtf_extras import object_members
+from extractors.word.rtf_tokens import tokens
+
+_NOT_ASCII = re.compile(r"[^\0-\x7f]")
+
+
+def read(source: Source) -> Iterator[Piece]:
+    data = source.read_whole(MAX_IN_MEMORY_BYTES)
+    if source.encoding.startswith(("utf-16", "utf-32", "utf-8-sig")):  # saved by a text editor
+        text = data.decode(source.encoding, errors="replace")
+        data = _NOT_ASCII.sub(lambda letter: f"{{\\uc0\\u{ord(letter[0])}}}", text).encode()
+    return read_rich_text(data, WHOLE_FILE)
+
+
+def read_rich_text(data: bytes, place: Place) -> Iterator[Piece]:
+    document = Document()
+    for token in tokens(data):
+        document.take(*token)
+    for flow in document.flows.values():
+        flow.mark_paragraph(in_table=False)
+    yield from story_blocks(document.flows, place)
+    if not document.is_complete:
+        yield Gap(Status.FAILED, DAMAGED, place)
+    yield from prose_blocks(document.extras.properties, PROPERTIES)
+    yield from document.extras.pictures
+    for number, gathering in enumerate(document.extras.objects, 1):
+        yield from guarded(object_members(gathering, f"object {number}"), place)

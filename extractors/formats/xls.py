@@ -1,0 +1,42 @@
+"""Excel workbooks from version 5 to 2003."""
+
+from collections.abc import Iterator
+from io import BytesIO
+
+from python_calamine import CalamineWorkbook
+
+from extractors.blocks import WHOLE_FILE, Place
+from extractors.excel.biff import Workbook
+from extractors.excel.sheets import read_sheets, sheet_blocks
+from extractors.excel.survey import check_extent
+from extractors.lines import prose_blocks
+from extractors.ole.drawings import pictures, shape_texts
+from extractors.ole.macros import read_macros
+from extractors.ole.objects import embedded_objects
+from extractors.ole.packing import packed
+from extractors.ole.properties import read_properties
+from extractors.ole.storage import Storage
+from extractors.source import Piece, Source
+from extractors.stories import DESCRIPTIONS, story_place
+
+
+def read(source: Source) -> Iterator[Piece]:
+    def read_sheet(index: int, place: Place) -> Iterator[Piece]:
+        return sheet_blocks(cells, surveys[index], place)
+
+    root = Storage.root(source)
+    stream = root.read("Workbook") or root.read("Book")
+    workbook = Workbook(stream)
+    surveys = [workbook.survey(start) for start in workbook.sheet_starts]
+    check_extent(*surveys)  # calamine loads them all when it opens the file
+    # Packed alone, lest calamine take an embedded workbook's stream for this one.
+    with CalamineWorkbook.from_filelike(BytesIO(packed({"Workbook": stream}))) as cells:
+        yield from read_sheets(cells, read_sheet)
+        yield from sheet_blocks(cells, workbook.own, WHOLE_FILE)
+    drawings = b"".join(workbook.drawings)
+    yield from prose_blocks(shape_texts(drawings), story_place(WHOLE_FILE, DESCRIPTIONS))
+    yield from read_properties(root)
+    yield from pictures(drawings)
+    yield from embedded_objects(root.storages("MBD"))
+    for project in root.storages("_VBA_PROJECT"):
+        yield from read_macros(project)

@@ -1,0 +1,1 @@
+"""The insides of PowerPoint's binary format."""

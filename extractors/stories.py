@@ -1,0 +1,40 @@
+"""The separate runs of text that a document has beside its body, in any word processor's format."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from extractors.blocks import Block, Place
+from extractors.flow import Flow
+
+MAIN = ""
+TEXT_BOX = "text box"
+DELETED = "tracked deletions"
+HIDDEN_TEXT = "hidden text"
+DESCRIPTIONS = "descriptions"
+LINKS = "links"
+VARIABLES = "variables"
+
+_UNSEEN = frozenset(
+    {DELETED, HIDDEN_TEXT, DESCRIPTIONS, LINKS, VARIABLES}
+    | {"building blocks", "custom data", "linked workbook", "pivot cache"}
+)
+
+
+def story_place(place: Place, label: str) -> Place:
+    """
+    >>> story_place(Place(), DELETED).hidden, story_place(Place(), TEXT_BOX).hidden
+    (True, False)
+    """
+    return replace(place.within(label), hidden=place.hidden or label in _UNSEEN)
+
+
+def story_blocks(flows: Mapping[str, Flow], place: Place) -> Iterator[Block]:
+    for label, flow in flows.items():
+        yield from flow.blocks(story_place(place, label))
+
+
+def end_unseen_runs(flows: Mapping[str, Flow]) -> None:
+    """Visible text has come between, so what is deleted or hidden next is not the same word."""
+    for label in (DELETED, HIDDEN_TEXT):
+        if label in flows:
+            flows[label].end_paragraph()

@@ -1,0 +1,1 @@
+"""The insides of Word's older formats: DOC and RTF."""
