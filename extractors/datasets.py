@@ -30,7 +30,7 @@ def dataset_pieces(
             for column, content in enumerate(map(_content, row)):
                 size += len(content) + 16  # even an empty cell takes memory
                 if isinstance(content, bytes):
-                    name = f"{place.sheet or place.part} {column_letters(column)}{number}"
+                    name = f"{place.sheet or place.part} {column_letters(column)}{number}".strip()
                     files.append(Member.of_bytes(name, content, inline=True))
                 cells.append(content if isinstance(content, str) else "")
             if size > BATCH_BYTES:

@@ -1,4 +1,4 @@
-"""Files kept as values: in a database's BLOBs, or as Base64 in JSON, XML and CSV."""
+"""Files kept as values: in a database's BLOBs, or as Base64 in their cells and in JSON and XML."""
 
 import binascii
 import re

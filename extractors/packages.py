@@ -15,13 +15,13 @@ class Package:
 
     def __init__(self, source: Source) -> None:
         self._archive = ZipFile(source.file)
-        self._budget = source.budget
+        self.budget = source.budget
         self.unread = {name for name in self._archive.namelist() if not name.endswith("/")}
 
     def open(self, name: str) -> IO[bytes]:
         self.unread.discard(name)
         entry = self._archive.getinfo(name)
-        self._budget.spend_bytes(entry.file_size)
+        self.budget.spend_bytes(entry.file_size)
         return open_entry(self._archive, entry)
 
     def open_whole(self, name: str) -> IO[bytes]:

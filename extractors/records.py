@@ -23,8 +23,8 @@ Fields = dict[str, str]
 
 
 def record_pieces(events: Iterable[Event]) -> Iterator[Piece]:
-    with salvaging(events) as intact:
-        yield from joined(_siblings(nodes(intact), parent=""))
+    with salvaging(events) as intact, salvaging(_siblings(nodes(intact), parent="")) as parts:
+        yield from joined(parts)
 
 
 def _siblings(siblings: Iterable[Node], parent: str) -> Iterator[Line | Piece]:

@@ -1,13 +1,21 @@
 """From an offset in a block to the cell or line that a person would look for."""
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Container, Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from string import ascii_uppercase
 
 from extractors.blocks import Block, Place
 
 _LINE_END = re.compile(r"\r\n?|\n")
+
+
+@dataclass(frozen=True, slots=True)
+class SheetPlace(Place):
+    """Of a sheet with hidden rows or columns, from 0. Its rows stay whole; `locate` tells cells."""
+
+    hidden_rows: Container[int] = field(default=(), compare=False)
+    hidden_columns: Container[int] = field(default=(), compare=False)
 
 
 def locate(block: Block, offsets: Iterable[int]) -> Iterator[Place]:
@@ -20,9 +28,17 @@ def locate(block: Block, offsets: Iterable[int]) -> Iterator[Place]:
         return (block.place for _ in offsets)
     if block.headers is None:
         spots = _lines(block.text, block.first_line, offsets)
-    else:
-        spots = _cells(block.text, block.first_line, block.first_column, offsets)
-    return (replace(block.place, spot=spot) for spot in spots)
+        return (replace(block.place, spot=spot) for spot in spots)
+    cells = _cells(block.text, block.first_line, block.first_column, offsets)
+    return (_cell_place(block.place, row, column) for row, column in cells)
+
+
+def _cell_place(place: Place, row: int, column: int) -> Place:
+    spot = f"{column_letters(column)}{row}"
+    if not isinstance(place, SheetPlace):
+        return replace(place, spot=spot)
+    hidden = place.hidden or row - 1 in place.hidden_rows or column in place.hidden_columns
+    return Place(place.members, place.sheet, place.part, spot, hidden)
 
 
 def _lines(text: str, line: int, offsets: Iterable[int]) -> Iterator[str]:
@@ -35,7 +51,7 @@ def _lines(text: str, line: int, offsets: Iterable[int]) -> Iterator[str]:
         yield f"line {line}"
 
 
-def _cells(text: str, row: int, column: int, offsets: Iterable[int]) -> Iterator[str]:
+def _cells(text: str, row: int, column: int, offsets: Iterable[int]) -> Iterator[tuple[int, int]]:
     position = 0
     for offset in offsets:
         if rows_passed := text.count("\n", position, offset):
@@ -43,7 +59,7 @@ def _cells(text: str, row: int, column: int, offsets: Iterable[int]) -> Iterator
             column, position = 0, text.rindex("\n", position, offset)
         column += text.count("\t", position, offset)
         position = offset
-        yield f"{column_letters(column)}{row}"
+        yield row, column
 
 
 def column_letters(index: int) -> str:

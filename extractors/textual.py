@@ -60,7 +60,8 @@ def textual_format(head: str, ending: str) -> str:
         return "html"
     if _VCARD_START.match(head):
         return "vcard"
-    if head.startswith("<?xml") or (ending not in _TABLE_ENDINGS and _XML_START.match(head)):
+    is_undeclared_xml = ending not in _TABLE_ENDINGS and _XML_START.match(head)
+    if head.startswith("<" if ending == "xml" else "<?xml") or is_undeclared_xml:
         return _xml_format(head)
     if _JSON_START.match(head) or (ending in _JSON_ENDINGS and head.startswith(("{", "[", "/"))):
         return "json"

@@ -4,8 +4,12 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
+from extractors.limits import too_large
+
 MAX_RECORD_CHARACTERS = 32_000
 MAX_DEPTH = 64  # what lies deeper is read as if it lay here
+MAX_OPEN_GROUPS = 100_000
+MAX_INHERITED_CHARACTERS = 200  # of a name that every item in a list repeats
 
 
 class Opening(NamedTuple):
@@ -49,6 +53,8 @@ def nodes(events: Iterator[Event], depth: int = 0) -> Iterator[Node]:
             yield _group(event, nodes(events, depth + 1))
         elif event is not CLOSING:
             too_deep += 1
+            if too_deep > MAX_OPEN_GROUPS:
+                raise too_large("levels of data", MAX_OPEN_GROUPS)
             yield value("", event.line, event.name)
         elif too_deep:
             too_deep -= 1

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
 
 HEAD_BYTES = 16 * MIB
+STEP_BYTES = 1 << 16  # at most this much is lost with the damage that follows it
 
 
 class Unpacking(io.RawIOBase):
@@ -81,7 +82,7 @@ class Unpacking(io.RawIOBase):
             return b""
         try:
             # `read` would drop what it had gathered when it met the damage.
-            data: bytes = getattr(self._packed, "read1", self._packed.read)(min(most, MIB))
+            data: bytes = getattr(self._packed, "read1", self._packed.read)(min(most, STEP_BYTES))
             paid_for = max(self._declared_size or 0, self._unpacked)
             self._budget.spend_bytes(max(self._unpacked + len(data) - paid_for, 0))
         except MemoryError:

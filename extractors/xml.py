@@ -1,4 +1,4 @@
-"""The XML of documents, parsed strictly: streamed, with no entity or external reference resolved."""
+"""The XML inside documents: streamed, with no entity or external reference resolved."""
 
 from collections.abc import Iterable, Iterator
 from typing import IO, Literal

@@ -1,4 +1,5 @@
 """7z archives. py7zr reads the list and decompresses; left to itself it unpacks all at once."""
+# ruff: noqa: N999 (a reader is named after its format)
 
 from collections.abc import Iterator
 from functools import partial

@@ -9,7 +9,7 @@ from extractors.failures import damaged
 from extractors.records import record_pieces
 from extractors.source import Piece, Source
 from extractors.tokens import tokens
-from extractors.trees import CLOSING, Event, Opening, value
+from extractors.trees import CLOSING, MAX_INHERITED_CHARACTERS, Event, Opening, value
 
 STREAMS = True
 
@@ -46,7 +46,7 @@ def _events(source: Source) -> Iterator[Event]:
                 text = token[kind].strip()
                 yield value(name, line, "" if text == "null" else text)
             case "opening":
-                item_names.append(name if token[kind] == "[" else "")
+                item_names.append(name[:MAX_INHERITED_CHARACTERS] if token[kind] == "[" else "")
                 yield Opening(name, line)
             case "closing" if len(item_names) > 1:
                 item_names.pop()

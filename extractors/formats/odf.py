@@ -5,14 +5,12 @@ from collections.abc import Iterator
 
 from extractors.blocks import WHOLE_FILE
 from extractors.failures import encrypted, guarded
-from extractors.limits import Budget
 from extractors.odf.parts import read_part
 from extractors.packages import Package
 from extractors.source import Piece, Source, moved_inside
 from extractors.xml import parse
 
 _MANIFEST = "META-INF/manifest.xml"
-_PARTS = ("content.xml", "styles.xml", "meta.xml")
 # Looks and bookkeeping, and pictures of what is read elsewhere.
 _TEXTLESS = re.compile(
     r"(.*/)?(mimetype|settings\.xml|manifest\.rdf|layout-cache|script-l[bc]\.xml|.*\.(ttf|otf|svm))"
@@ -20,15 +18,15 @@ _TEXTLESS = re.compile(
 )
 
 
-def read(source: Source) -> Iterator[Piece]:
+def read(source: Source, *, is_spreadsheet: bool = False) -> Iterator[Piece]:
     package = Package(source)
     if _is_encrypted(package):
         raise encrypted()
-    yield from _read_document(package, "", source.budget)
+    yield from _read_document(package, "", is_spreadsheet=is_spreadsheet)
     for name in sorted(package.unread):
         if name.endswith("/content.xml"):  # a chart, or any other embedded document
             folder = name.removesuffix("content.xml")
-            for piece in _read_document(package, folder, source.budget):
+            for piece in _read_document(package, folder, is_spreadsheet=False):
                 yield moved_inside(folder.rstrip("/"), piece)
     yield from package.remaining_members(_TEXTLESS)
 
@@ -40,24 +38,18 @@ def _is_encrypted(package: Package) -> bool:
         return any(parse(file, ["encryption-data"]))
 
 
-def _read_document(package: Package, folder: str, budget: Budget) -> Iterator[Piece]:
+def _read_document(package: Package, folder: str, *, is_spreadsheet: bool) -> Iterator[Piece]:
     hidden_styles: set[str] = set()
-    content, styles, meta = (folder + part for part in _PARTS)
-    margins = list(_read_part(package, styles, budget, hidden_styles))  # the content needs them
-    yield from guarded(_read_required_part(package, content, budget, hidden_styles), WHOLE_FILE)
+
+    def read_named(part: str) -> Iterator[Piece]:
+        is_content = part == "content.xml"
+        if is_content or folder + part in package.unread:
+            # Only rows are freed as they are read.
+            open_part = package.open if is_content and is_spreadsheet else package.open_whole
+            with open_part(folder + part) as file:
+                yield from read_part(file, package.budget, hidden_styles)
+
+    margins = list(guarded(read_named("styles.xml"), WHOLE_FILE))  # the content needs the styles
+    yield from guarded(read_named("content.xml"), WHOLE_FILE)
     yield from margins
-    yield from _read_part(package, meta, budget, hidden_styles)
-
-
-def _read_part(
-    package: Package, name: str, budget: Budget, hidden_styles: set[str]
-) -> Iterator[Piece]:
-    if name in package.unread:
-        yield from guarded(_read_required_part(package, name, budget, hidden_styles), WHOLE_FILE)
-
-
-def _read_required_part(
-    package: Package, name: str, budget: Budget, hidden_styles: set[str]
-) -> Iterator[Piece]:
-    with package.open(name) as file:
-        yield from read_part(file, budget, hidden_styles)
+    yield from guarded(read_named("meta.xml"), WHOLE_FILE)

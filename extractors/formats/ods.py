@@ -1,5 +1,10 @@
 """OpenDocument spreadsheets."""
 
-from extractors.formats.odf import read
+from collections.abc import Iterator
 
-__all__ = ["read"]
+from extractors.formats import odf
+from extractors.source import Piece, Source
+
+
+def read(source: Source) -> Iterator[Piece]:
+    return odf.read(source, is_spreadsheet=True)

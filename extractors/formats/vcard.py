@@ -51,14 +51,14 @@ def _cards(source: Source) -> Iterator[Line | Member]:
     open_cards = 0
     for number, line in _unfolded(file, kept_as):
         if not (match := _PROPERTY.fullmatch(line)):
-            yield Line(number, decode(line, encoding))
+            yield Line(number, _decoded(line, encoding))
             continue
         name = match[1].decode().upper()
         open_cards += (name == "BEGIN") - (name == "END")
         if name == "BEGIN":
             yield BLANK
         elif name not in _BOOKKEEPING:
-            yield from _property(number, name, decode(match[2], encoding), match[3], encoding)
+            yield from _property(number, name, _decoded(match[2], encoding), match[3], encoding)
     if open_cards > 0:
         raise damaged()
 
@@ -95,13 +95,21 @@ def _property(
             yield _attachment(f"file at line {number}", data[url.end() if url else 0 :])
         return
     if "quoted-printable" in options:
-        data, encoding = a2b_qp(data), "utf-8"
+        data = a2b_qp(data)
     charset = _CHARSET.search(options)
-    text = _value(name, decode(data, charset[1] if charset else encoding))
+    text = _value(name, decode(data, charset[1]) if charset else _decoded(data, encoding))
     sphere = _SPHERE.findall(options)[:1]
     label = " ".join([*sphere, _LABELS.get(name) or name.removeprefix("X-").lower()])
     for each in filter(None, [text, *map(_plain, _LABEL_PARAMETER.findall(parameters))]):
         yield Line(number, f"{label}: {each}")
+
+
+def _decoded(data: bytes, file_encoding: str) -> str:
+    """UTF-8 is the rule, which folding or quoting may hide from a look at the whole file."""
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        return decode(data, file_encoding)
 
 
 def _attachment(name: str, encoded: bytes) -> Member:

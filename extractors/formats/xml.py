@@ -14,7 +14,7 @@ from extractors.trees import CLOSING, MAX_DEPTH, Event, Opening, value
 STREAMS = True
 
 _TOKEN = re.compile(
-    r"""<(?P<slash>/)?(?:[\w.-]++:)?(?P<name>[^\W\d][\w.:-]*+)(?=[\s/>]|\Z)
+    r"""<(?P<slash>/)?(?:[\w.-]++:)?(?P<name>[^\W\d][\w.:-]{0,200}+)(?=[\s/>]|\Z)
         (?P<tag>(?:=\s*+"[^"<]*+"|=\s*+'[^'<]*+'|[^<>])*+)>?
     |<!\[CDATA\[(?P<verbatim>.*?)(?:\]\]>|\Z)
     |<!--(?P<comment>.*?)(?:-->|\Z)

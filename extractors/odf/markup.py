@@ -51,7 +51,7 @@ def repeats(element: Element, direction: str) -> int:
     return max(int(attribute(element, f"number-{direction}-repeated") or 1), 1)
 
 
-def is_hidden(element: Element, hidden_styles: Container[str]) -> bool:
+def is_hidden(element: Element, hidden_styles: Container[str] = ()) -> bool:
     for key, value in element.items():
         match str(key).rpartition("}")[2], value:
             case ("display", "none") | ("visibility", "collapse" | "filter"):

@@ -10,6 +10,7 @@ from extractors.flow import Flow
 from extractors.limits import MAX_COLUMNS, Budget, too_large
 from extractors.odf.markup import Walk, is_hidden, repeats
 from extractors.source import Piece
+from extractors.spots import SheetPlace
 from extractors.stories import MAIN
 from extractors.tables import table_blocks
 from extractors.xml import Element, Events, attribute, local_name
@@ -25,7 +26,13 @@ def read_sheet(
     """Takes the events up to the table's end."""
     place = Place(sheet=attribute(table, "name"), hidden=is_hidden(table, hidden_styles))
     sheet = _Sheet(hidden_styles, budget)
-    yield from table_blocks(sheet.rows(table, events), place)
+    cells_place = SheetPlace(
+        sheet=place.sheet,
+        hidden=place.hidden,
+        hidden_rows=sheet.hidden_rows,  # these two fill as the rows are read
+        hidden_columns=sheet.hidden_columns,
+    )
+    yield from table_blocks(sheet.rows(table, events), cells_place)
     sheet.asides.add_children(table, "drawing")
     yield from sheet.asides.pieces(place)
     table.clear()
@@ -34,8 +41,8 @@ def read_sheet(
 class _Sheet:
     def __init__(self, hidden_styles: Container[str], budget: Budget) -> None:
         self.asides = Walk(hidden_styles)
-        self.hidden_rows: list[range] = []
-        self.hidden_columns: list[range] = []
+        self.hidden_rows: set[int] = set()
+        self.hidden_columns: set[int] = set()
         self._budget = budget
 
     def rows(self, table: Element, events: Events) -> Iterator[list[str]]:
@@ -47,13 +54,15 @@ class _Sheet:
             if event == "start" or next(element.iterancestors(table.tag), None) is not table:
                 continue
             if name == "table-column":
-                columns = _extend(self.hidden_columns, element, columns, "columns")
+                first, columns = columns, min(columns + repeats(element, "columns"), MAX_COLUMNS)
+                self.hidden_columns.update(range(first, columns) if is_hidden(element) else ())
             elif name == "table-row":
-                first, rows = rows, _extend(self.hidden_rows, element, rows, "rows")
+                first, rows = rows, rows + repeats(element, "rows")
                 if cells := self._cells(element):
                     size = sum(map(len, cells)) + len(cells)
                     times = rows - first
                     self._budget.spend_bytes(size * times + ROW_BYTES * (empty_rows + times - 1))
+                    self.hidden_rows.update(range(first, rows) if is_hidden(element) else ())
                     yield from repeat([], empty_rows)
                     yield from repeat(cells, times)
                 empty_rows = 0 if cells else empty_rows + rows - first
@@ -83,14 +92,6 @@ class _Sheet:
         if (is_unwritten or _ABRIDGED_NUMBER.fullmatch(text)) and (n := attribute(cell, "value")):
             return cell_text(float(n))
         return text
-
-
-def _extend(hidden: list[range], element: Element, count: int, direction: str) -> int:
-    """The number of rows or columns with this element's. Notes them if they are hidden."""
-    end = count + repeats(element, direction)
-    if is_hidden(element, ()):
-        hidden.append(range(count, end))
-    return end
 
 
 def _drop(row: Element) -> None:

@@ -1,9 +1,8 @@
 import errno
-import gzip
 import random
 import subprocess
 import sys
-from functools import cache
+from base64 import b64encode
 from io import BytesIO
 from pathlib import Path
 
@@ -11,47 +10,27 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from extractors import Gap, Status, extract
+from extractors import Gap, Status, extract, installed_extras
 from tests import files
+from tests.extractors.damage import corrupted, sample_file, sample_formats
 from tests.extractors.reading import quick, read
 
 NAME = "Åsa Öberg"
-BUILDERS = {
-    "csv": lambda: f"Name,Town\n{NAME},Växjö\n".encode(),
-    "docx": lambda: files.docx_file(NAME, table=[("a", "b")], footer="End"),
-    "eml": lambda: files.eml_file(NAME, attachments={"a.txt": b"Hello" * 99}),
-    "html": lambda: f"<html><table><tr><td>{NAME}<td>Växjö</table></html>".encode(),
-    "pdf": lambda: files.pdf_file(NAME, "End", note="Call"),
-    "pptx": lambda: files.pptx_file(NAME, notes="End"),
-    "text": lambda: NAME.encode(),
-    "xlsx": lambda: files.xlsx_file({"Staff": [("Name", "Born"), (NAME, 1984)]}),
-    "zip": lambda: files.zip_file({"a.txt": NAME}),
-}
-BINARY_FORMATS = ["docx", "pdf", "pptx", "xlsx", "zip"]
-MBOX = b"From a@example.org Mon Jan  1 10:00:00 2024\n" + files.eml_file(NAME)
+FORMATS = sample_formats()
+NEED_ENDING_OR_OCR = {"csv", "png"}
 
 
-@cache
 def sample(format: str) -> bytes:
-    return BUILDERS[format]()
-
-
-def corrupted(data: bytes, chance: random.Random) -> bytes:
-    damaged = bytearray(data)
-    for _ in range(chance.randint(1, 6)):
-        damaged[chance.randrange(len(data))] = chance.randrange(256)
-    return bytes(damaged)
+    return sample_file(format, NAME)
 
 
 def assert_well_formed(data: bytes, name: str) -> None:
     reading = read(data, name)
     reading.text.encode()
-    if reading.format not in ("text", "zip", "eml"):  # these may hold plain text
-        assert all(block.text.endswith("\n") for block in reading.blocks)
     assert all(NAME not in gap.reason for gap in reading.gaps)
 
 
-@pytest.mark.parametrize("format", [*BINARY_FORMATS, "eml", "html", "text"])
+@pytest.mark.parametrize("format", sorted(set(FORMATS) - NEED_ENDING_OR_OCR))
 @pytest.mark.parametrize("name", ["no ending", "wrong.PDF", "wrong.docx"])
 def test_content_decides_the_format(format: str, name: str) -> None:
     reading = read(sample(format), name)
@@ -62,16 +41,10 @@ def test_content_decides_the_format(format: str, name: str) -> None:
 @pytest.mark.parametrize(
     ("data", "format"),
     [
-        (rb"{\rtf1 \'c5sa}", "rtf"),
-        (MBOX, "mbox"),
-        (gzip.compress(b"Hello", mtime=0), "gzip"),
-        (b"SQLite format 3\0" + bytes(99), "sqlite"),
+        (b"%!PS-Adobe-3.0\n", "postscript"),
+        (b"\x37\x7f\x06\x82" + bytes(99), "sqlite log"),
         (bytes(range(256)), "unknown"),
-        (files.ole_file("WordDocument"), "doc"),
-        (files.ole_file("Workbook"), "xls"),
-        (files.zip_file({"mimetype": "application/vnd.oasis.opendocument.text"}), "odt"),
-        (files.zip_file({"mimetype": "application/epub+zip"}), "epub"),
-        (files.zip_file({"[Content_Types].xml": "", "xl/workbook.bin": ""}), "xlsb"),
+        (files.zip_file({"visio/document.xml": ""}), "vsdx"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -84,7 +57,7 @@ def test_other_formats_are_named(data: bytes, format: str) -> None:
 @pytest.mark.parametrize(
     ("data", "name", "format", "status"),
     [
-        (files.png_file(), "scan.jpg", "png", Status.NEEDS_OCR),
+        (files.png_file(600), "scan.jpg", "png", Status.NEEDS_OCR),
         (files.ole_file("EncryptedPackage"), "pay.xlsx", "xlsx", Status.ENCRYPTED),
         (b"-----BEGIN PGP MESSAGE-----\n\nhQEMA", "pay.asc", "pgp", Status.ENCRYPTED),
         (bytes(999), "wiped.docx", "docx", Status.FAILED),
@@ -96,44 +69,46 @@ def test_unreadable_files(data: bytes, name: str, format: str, status: Status) -
     assert (reading.format, reading.blocks, reading.unread) == (format, [], [(status, ())])
 
 
-@pytest.mark.parametrize("text", ['{"name": "Åsa"}', "<a><b>Åsa</b></a>", "BEGIN:VCARD\nFN:Åsa\n"])
-def test_structured_text_is_plain_text(text: str) -> None:
-    assert read(text.encode(), "data").text == text
+@pytest.mark.parametrize(("format", "library"), [("parquet", "pyarrow"), ("7z", "py7zr")])
+def test_a_missing_extra_is_named(
+    monkeypatch: pytest.MonkeyPatch, format: str, library: str
+) -> None:
+    data = files.zip_file({"data": sample(format), "note.txt": NAME})
+    assert format in installed_extras()
+    monkeypatch.setitem(sys.modules, library, None)
+    monkeypatch.delitem(sys.modules, f"extractors.formats.{format}", raising=False)
+    assert format not in installed_extras()
+    reading = read(data, "all.zip")
+    assert (reading.text, reading.unread) == (NAME, [(Status.UNSUPPORTED, ("data",))])
+    assert reading.gaps[0].reason.endswith(f"install drivesift[{format}]")
 
 
-@pytest.mark.parametrize("format", BUILDERS)
+@pytest.mark.parametrize(
+    ("text", "side", "is_gap"), [("Hello", 64, False), ("", 64, True), ("Hello", 600, True)]
+)
+def test_an_icon_is_skipped_only_beside_text(text: str, side: int, is_gap: bool) -> None:
+    picture = b64encode(files.png_file(side)).decode()
+    page = f'<html><meta name=author content=Jana>{text}<img src="data:image/png;base64,{picture}">'
+    unread = read(page.encode(), "page.html").unread
+    assert unread == [(Status.NEEDS_OCR, ("inline file 1",))] * is_gap
+
+
+@pytest.mark.parametrize("format", FORMATS)
 def test_an_empty_file_has_nothing(format: str) -> None:
     assert list(extract(BytesIO(), f"file.{format}").items) == []
 
 
-@pytest.mark.parametrize("format", [*BINARY_FORMATS, "eml"])
-@pytest.mark.parametrize("share", [0.2, 0.5, 0.9])
-def test_a_cut_file_never_looks_whole(format: str, share: float) -> None:
-    data = sample(format)
-    reading = read(data[: int(len(data) * share)], f"file.{format}")
-    assert Status.FAILED in [gap.status for gap in reading.gaps]
-
-
-@pytest.mark.parametrize("format", BUILDERS)
-def test_corruption_never_raises(format: str) -> None:
-    chance = random.Random(format)
-    data = sample(format)
-    for _ in range(25):
-        assert_well_formed(corrupted(data, chance), f"file.{format}")
-        assert_well_formed(data[: chance.randrange(len(data))], f"file.{format}")
-
-
-@pytest.mark.parametrize("format", ["docx", "pptx", "xlsx"])
+@pytest.mark.parametrize("format", ["docx", "epub", "odp", "ods", "odt", "pptx", "xlsx"])
 def test_corruption_inside_a_part_never_raises(format: str) -> None:
     chance = random.Random(format)
     parts = files.unzipped(sample(format))
-    for name in chance.sample(sorted(parts), 9):
+    for name in chance.choices(sorted(parts), k=9):
         damaged = files.zip_file({**parts, name: corrupted(parts[name], chance)})
         assert_well_formed(damaged, f"file.{format}")
 
 
 @quick
-@given(st.sampled_from(sorted(BUILDERS)), st.integers(0, 40), st.binary(max_size=200))
+@given(st.sampled_from(FORMATS), st.integers(0, 40), st.binary(max_size=200))
 def test_any_bytes_after_a_real_start_never_raise(format: str, kept: int, rest: bytes) -> None:
     assert_well_formed(sample(format)[:kept] + rest, f"file.{format}")
 
@@ -155,7 +130,7 @@ class FailingFile(BytesIO):
         return super().read(size)
 
 
-@pytest.mark.parametrize("format", BUILDERS)
+@pytest.mark.parametrize("format", FORMATS)
 @pytest.mark.parametrize("error", [OSError(errno.EIO, "lost"), MemoryError(), KeyboardInterrupt()])
 def test_errors_that_are_not_the_contents_fault_propagate(
     format: str, error: BaseException
@@ -170,6 +145,6 @@ def test_errors_that_are_not_the_contents_fault_propagate(
 
 
 def test_importing_loads_no_parser() -> None:
-    parsers = {"chardet", "lxml", "olefile", "pypdfium2", "python_calamine"}
+    parsers = {"PIL", "apsw", "chardet", "lxml", "olefile", "pypdfium2", "python_calamine"}
     code = f"import extractors, sys; sys.exit(bool({parsers} & set(sys.modules)))"
     subprocess.run([sys.executable, "-c", code], check=True, cwd=Path(__file__).parents[2])

@@ -56,3 +56,16 @@ def test_a_large_picture_in_the_page_needs_ocr() -> None:
     images = (b64encode(png_file(side)).decode() for side in (16, 300))
     markup = "".join(f"<p>See<img src='data:image/png;base64,{image}'>" for image in images)
     assert read_html(markup).unread == [(Status.NEEDS_OCR, ("inline file 2",))]
+
+
+def test_what_a_browser_does_not_show_is_hidden() -> None:
+    page = (
+        '<html><meta name="Author" content="Eva"><script src="a.js"/><p>Jana'
+        '<div style="display: none"><p>Petr<br>Novák</div><input type=hidden value=Olga>'
+        "<!-- Ivan --><p>Hana"
+    )
+    reading = read(page.encode(), "page.html")
+    hidden = {name: reading.place_of(name).hidden for name in ("Novák", "Olga", "Ivan", "Eva")}
+    assert all(hidden.values())
+    assert reading.parts[""] == "Jana\nHana\n"
+    assert reading.parts["properties"] == "author: Eva\n"

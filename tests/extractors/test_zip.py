@@ -1,12 +1,12 @@
 from io import BytesIO
-from zipfile import ZIP_BZIP2, ZipFile
+from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZIP_LZMA, ZipFile
 
 import pytest
 
 from extractors import Place, Status
 from extractors.limits import ALWAYS_UNPACKED_BYTES, MAX_NESTING
 from tests.extractors.reading import read
-from tests.files import docx_file, ole_file, pdf_file, png_file, unzipped, xlsx_file, zip_file
+from tests.files import docx_file, pdf_file, png_file, unzipped, xlsx_file, zip_file
 
 
 def nested(levels: int) -> bytes:
@@ -27,8 +27,8 @@ def test_every_unread_member_is_a_gap_and_stops_no_other() -> None:
         "folder/": b"",
         "__MACOSX/._scan.png": b"\0\5\x16\7",
         "locked.txt": b"Secret",
-        "scan.png": png_file(),
-        "old.doc": ole_file("WordDocument"),
+        "scan.png": png_file(600),
+        "noise.bin": bytes(range(256)),
         "cut.docx": docx_file("Hello")[:999],
         "last.txt": b"Hello",
     }
@@ -37,16 +37,32 @@ def test_every_unread_member_is_a_gap_and_stops_no_other() -> None:
     assert reading.unread == [
         (Status.ENCRYPTED, ("locked.txt",)),
         (Status.NEEDS_OCR, ("scan.png",)),
-        (Status.UNSUPPORTED, ("old.doc",)),
+        (Status.UNSUPPORTED, ("noise.bin",)),
         (Status.FAILED, ("cut.docx",)),
     ]
 
 
-def test_compression_that_cannot_be_bounded_is_not_unpacked() -> None:
+def packed(data: bytes, method: int) -> bytes:
     buffer = BytesIO()
-    with ZipFile(buffer, "w", ZIP_BZIP2) as archive:
-        archive.writestr("a.txt", "Hello")
-    assert read(buffer.getvalue(), "a.zip").unread == [(Status.UNSUPPORTED, ("a.txt",))]
+    with ZipFile(buffer, "w", method) as archive:
+        archive.writestr("a.txt", data)
+    return buffer.getvalue()
+
+
+@pytest.mark.parametrize("method", [ZIP_BZIP2, ZIP_LZMA])
+def test_other_compression_methods(method: int) -> None:
+    text = " ".join(map(str, range(100_000)))
+    reading = read(packed(text.encode(), method), "a.zip")
+    assert (reading.text, reading.gaps) == (text, [])
+
+
+@pytest.mark.parametrize("method", [ZIP_BZIP2, ZIP_DEFLATED, ZIP_LZMA])
+def test_no_more_is_unpacked_than_was_declared(method: int) -> None:
+    size = 1_000_000
+    data = packed(b"a" * size, method).replace(size.to_bytes(4, "little"), b"\x09\0\0\0")
+    reading = read(data, "a.zip")
+    assert len(reading.text) <= 9
+    assert reading.unread == [(Status.FAILED, ("a.txt",))]
 
 
 def test_nesting_limit() -> None:
