@@ -104,28 +104,32 @@ def _read_member(member: Member, parent: Source, depth: int, decorations: list[I
         raise too_large("levels of nesting", MAX_NESTING)
     with member.open() as packed:
         unpacking = Unpacking(packed, member.size, parent.budget)
-        file, identity = _opened(unpacking, member.name)
-        source = Source(
-            file, unpacking.size, identity.encoding, parent.budget, parent.ocr, member.name
-        )
-        items = _read(source, identity, depth, inline=member.inline)
-        if member.inline and identity.is_picture and pictures.is_decoration(source):
-            decorations.append(_inside(member, items))
-        elif unpacking.head or not unpacking.failure:
-            yield from items
+        if unpacking.head:
+            source, identity = _opened(unpacking, member.name, parent)
+            items = _read(source, identity, depth, inline=member.inline)
+            if member.inline and identity.is_picture and pictures.is_decoration(source):
+                decorations.append(_inside(member, items))
+            else:
+                yield from items
         if unpacking.failure:
             raise unpacking.failure
 
 
-def _opened(unpacking: Unpacking, name: str) -> tuple[IO[bytes], Identity]:
+def _opened(unpacking: Unpacking, name: str, parent: Source) -> tuple[Source, Identity]:
     """A large member streams if its reader says that it goes from start to end."""
-    if unpacking.is_large:
-        identity = identify(BytesIO(unpacking.head), name)
-        is_readable = identity.format in READABLE_FORMATS
-        if is_readable and getattr(_reader(identity.format), "STREAMS", False):
-            return BufferedReader(unpacking), identity
-    file = unpacking.whole()
-    return file, identify(file, name)
+    identity = identify(BytesIO(unpacking.head), name)
+    file: IO[bytes]
+    if unpacking.is_large and _streams(identity.format):
+        file = BufferedReader(unpacking)
+    else:
+        file = unpacking.whole()
+        identity = identify(file, name) if unpacking.is_large else identity
+    source = Source(file, unpacking.size, identity.encoding, parent.budget, parent.ocr, name)
+    return source, identity
+
+
+def _streams(format: str) -> bool:
+    return format in READABLE_FORMATS and getattr(_reader(format), "STREAMS", False)
 
 
 def _inside(member: Member, items: Items) -> Items:

@@ -16,5 +16,5 @@ def read(source: Source) -> Iterator[Piece]:
             is_folder = entry.is_dir() and not entry.file_size
             if not is_folder and not is_finder_metadata(entry.filename):
                 yield as_member(archive, entry)
-        comments = (each.comment for each in [archive, *archive.infolist()])
+        comments = [archive.comment, *(entry.comment for entry in archive.infolist())]
         yield from prose_blocks(map(decode, comments), Place(part="comments", hidden=True))
