@@ -1,7 +1,15 @@
-"""Speed and memory on files that are not prose: `python -m benchmarks.shapes`. Unix only."""
+"""Speed and memory on files that are not prose. Unix only.
 
+python -m benchmarks.shapes
+python -m benchmarks.shapes --csv 10 30 1000    # one table of so many megabytes
+"""
+
+import argparse
 import random
-from collections.abc import Callable
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from itertools import count, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -9,6 +17,8 @@ from benchmarks.speed import scan_cost
 
 GIVEN = ("Anna", "Erik", "Jana", "Petr", "Joost", "Helen", "Karin", "Daniel")
 SYLLABLES = ("ber", "no", "vak", "lind", "mar", "sten", "ho", "ka", "dijk", "son", "ley", "ra")
+CUSTOMER_HEADER = "id;name;date of birth;home address;e-mail;phone\n"
+LAST_ROW = "0;Anna Berg;;;;card number 4539 1488 0343 6467\n"
 Files = dict[str, str]
 
 
@@ -16,13 +26,16 @@ def _name(rng: random.Random) -> str:
     return f"{rng.choice(GIVEN)} {''.join(rng.choices(SYLLABLES, k=4)).title()}"
 
 
-def customer_table(rng: random.Random) -> Files:
-    rows = (
+def _customers(rng: random.Random) -> Iterator[str]:
+    return (
         f"{number};{_name(rng)};{rng.randint(1950, 2005)}-03-{rng.randint(10, 28)};"
         f"Storgatan {rng.randint(1, 99)};user{number}@mail.example;+4670{rng.randrange(10**7):07}\n"
-        for number in range(50_000)
+        for number in count()
     )
-    return {"customers.csv": "id;name;date of birth;home address;e-mail;phone\n" + "".join(rows)}
+
+
+def customer_table(rng: random.Random) -> Files:
+    return {"customers.csv": CUSTOMER_HEADER + "".join(islice(_customers(rng), 50_000))}
 
 
 def number_table(rng: random.Random) -> Files:
@@ -66,6 +79,29 @@ def measure(make: Callable[[random.Random], Files]) -> str:
     )
 
 
+def measure_long_table(megabytes: int) -> str:
+    """Its only card number is in its last row."""
+    with TemporaryDirectory() as state, TemporaryDirectory() as drive:
+        with Path(drive, "customers.csv").open("w", encoding="utf-8") as table:
+            written, rows = table.write(CUSTOMER_HEADER), _customers(random.Random(0))
+            while written < megabytes * 10**6:
+                written += table.write(next(rows))
+            table.write(LAST_ROW)
+        cost = scan_cost(Path(drive), Path(state))
+        with closing(sqlite3.connect(Path(state, "index.db"))) as index:
+            [status] = index.execute("SELECT status FROM documents").fetchone()
+            card = index.execute("SELECT location FROM findings WHERE label = 'CARD'").fetchone()
+    return (
+        f"long_table: {megabytes:,} MB, {status}, last row {card[0] if card else 'MISSED'}, "
+        f"{cost.cpu_seconds:.1f} CPU-seconds ({cost.cpu_seconds / megabytes:.2f} a megabyte), "
+        f"{cost.megabytes:.0f} MB"
+    )
+
+
 if __name__ == "__main__":
-    for shape in (customer_table, number_table, wide_table, server_log, only_signs, tiny_files):
-        print(measure(shape), flush=True)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--csv", type=int, nargs="+", metavar="MB")
+    sizes = parser.parse_args().csv
+    shapes = customer_table, number_table, wide_table, server_log, only_signs, tiny_files
+    for line in map(measure_long_table, sizes) if sizes else map(measure, shapes):
+        print(line, flush=True)

@@ -11,18 +11,22 @@ if TYPE_CHECKING:
     from scanner.inspection import Inspection as Inspection
     from scanner.inspection import find_entities as find_entities
     from scanner.inspection import inspect_file as inspect_file
+    from scanner.inspection import inspect_files as inspect_files
+    from scanner.locations import Finding as Finding
     from scanner.settings import Settings as Settings
     from scanner.settings import load_settings as load_settings
 
 # Imported on first use, so that the command starts quickly.
 _HOMES = {
     "Entity": "matchers.entities",
+    "Finding": "scanner.locations",
     "Inspection": "scanner.inspection",
     "Settings": "scanner.settings",
     "Summary": "scanner.audit",
     "UsageError": "scanner.errors",
     "find_entities": "scanner.inspection",
     "inspect_file": "scanner.inspection",
+    "inspect_files": "scanner.inspection",
     "load_settings": "scanner.settings",
     "scan": "scanner.audit",
 }

@@ -11,19 +11,18 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
-from dbs.index import files
-from dbs.index.records import File
 from dbs.index.totals import Totals, add_up
 from scanner.changes import Changes
-from scanner.detection import detection_version, load_detector
+from scanner.detection import load_detector
 from scanner.errors import UsageError
-from scanner.keys import Key
-from scanner.reading import Result
+from scanner.jobs import Job, Result
+from scanner.planning import Planner
+from scanner.recording import Recorder
 from scanner.settings import Settings, StrPath
 from scanner.storage import keyed_index
-from scanner.verdicts import Judge, adopt_policy
-from scanner.walk import Entry, stored_path, user_name
-from scanner.workers import read_all
+from scanner.verdicts import adopt_policy
+from scanner.walk import Entry, stored_path
+from scanner.workers import Pool
 
 COMMIT_SECONDS = 0.25
 JOURNAL_ENDINGS = ("", "-wal", "-shm", "-journal")
@@ -34,8 +33,10 @@ class Summary:
     totals: Totals  # of all that the index holds below the scanned paths
     read: int
     unchanged: int
+    moved: int
     removed: int
     unlisted: dict[str, str]  # folders that could not be listed, and why
+    skipped: dict[tuple[str, str], int]  # by "file" or "folder", and why
 
 
 class Progress:
@@ -43,7 +44,7 @@ class Progress:
 
     def listed(self, files: int) -> None: ...
 
-    def planned(self, entries: Sequence[Entry]) -> None: ...
+    def planned(self, entries: Sequence[Entry], ocr: bool) -> None: ...
 
     def finished(self, entry: Entry) -> None: ...
 
@@ -56,23 +57,34 @@ def scan(
     """Bring the index up to date with these folders and files."""
     settings, progress = settings or Settings(), progress or Progress()
     roots = _roots([paths] if isinstance(paths, str | os.PathLike) else paths)
-    stored_roots = list(map(stored_path, roots))
     load_detector(settings)  # a bad model or setting fails here, and not once for every file
     with keyed_index(settings, create=True) as (engine, key):
-        changes = Changes(key.fingerprint(detection_version(settings)), _own_files(settings))
+        planner = Planner(settings, key)
+        changes = Changes(engine, planner, settings.exclude, _own_files(settings))
         with engine.begin() as connection:
             adopt_policy(connection, settings.full_policy())
         for root in roots:
-            changes.survey(engine, root, progress.listed)
+            changes.survey(root, progress.listed)
+        plan = changes.settle()
+        read, moved = len(plan.without_ocr) + len(plan.with_ocr), 0
+        for ocr, jobs in [(False, plan.without_ocr), (True, plan.with_ocr)]:
+            if not jobs:
+                continue
+            progress.planned([job.entry for job in jobs], ocr)
+            with closing(Pool(settings, key, ocr)) as pool:
+                next_jobs, renamed = _read_and_store(jobs, pool, engine, planner, progress)
+            plan.with_ocr.extend(next_jobs)
+            moved += renamed
         with engine.begin() as connection:
-            files.delete_files(connection, changes.gone)
-            files.mark_unlisted(connection, stored_roots, changes.unlisted)
-        progress.planned(changes.to_read)
-        _read_and_store(changes, engine, settings, key, progress)
-        with engine.begin() as connection:
-            totals = add_up(connection, stored_roots)
+            totals = add_up(connection, list(map(stored_path, roots)))
     return Summary(
-        totals, len(changes.to_read), changes.unchanged, len(changes.gone), changes.unlisted
+        totals=totals,
+        read=read - moved,
+        unchanged=plan.unchanged,
+        moved=moved,
+        removed=plan.removed,
+        unlisted=changes.unlisted,
+        skipped=dict(changes.skipped),
     )
 
 
@@ -93,46 +105,31 @@ def _own_files(settings: Settings) -> set[str]:
 
 
 def _read_and_store(
-    changes: Changes, engine: sa.Engine, settings: Settings, key: Key, progress: Progress
-) -> None:
-    unsaved: list[tuple[Entry, Result]] = []
-    saved_at = time.monotonic()
+    jobs: Iterable[Job], pool: Pool, engine: sa.Engine, planner: Planner, progress: Progress
+) -> tuple[list[Job], int]:
+    """Gives the jobs that follow from these, and the number of files that had only moved."""
+    unsaved: list[tuple[Job, Result]] = []
+    next_jobs: list[Job] = []
+
+    def store() -> None:
+        with _uninterrupted(), engine.begin() as connection:
+            recorder = Recorder(connection, planner)
+            next_jobs.extend(filter(None, [recorder.record(*each) for each in unsaved]))
+            unsaved.clear()
+
+    saved_at, moved = time.monotonic(), 0
     try:
-        with closing(read_all(changes.to_read, settings, key)) as batches:
-            for batch in batches:
-                unsaved += batch
-                for entry, _ in batch:
-                    progress.finished(entry)
-                if unsaved and time.monotonic() - saved_at > COMMIT_SECONDS:
-                    _store(unsaved, changes, engine)
-                    saved_at = time.monotonic()
+        for batch in pool.read_all(jobs):
+            unsaved += batch
+            for job, result in batch:
+                progress.finished(job.entry)
+                moved += result.is_as_known
+            if unsaved and time.monotonic() - saved_at > COMMIT_SECONDS:
+                store()
+                saved_at = time.monotonic()
     finally:  # after Ctrl-C too
-        _store(unsaved, changes, engine)
-
-
-def _store(results: list[tuple[Entry, Result]], changes: Changes, engine: sa.Engine) -> None:
-    """Move results from the list into the index."""
-    with _uninterrupted(), engine.begin() as connection:
-        judge = Judge(connection)
-        for entry, result in results:
-            path = stored_path(entry.path)
-            if result.is_passing and files.mark_stale(connection, path, result.reason):
-                continue
-            file = File(
-                path=path,
-                folder=stored_path(Path(entry.path).parent),
-                status=result.status.value,
-                reason=result.reason,
-                language=result.language,
-                format=result.format,
-                size=entry.size,
-                modified=entry.modified,
-                owner=user_name(entry.user),
-                digest=result.digest,
-                stamp=None if result.is_passing else changes.stamp(entry),
-            )
-            judge.store(file, result.facts)
-        results.clear()
+        store()
+    return next_jobs, moved
 
 
 @contextmanager

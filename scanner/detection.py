@@ -27,7 +27,16 @@ READING_CODE = {
         "tagger/*.py",
     ],
     "dbs": ["lexicons/*.py", "lexicons/tries/*", "lexicons/languages/*/inflection.tsv"],
-    "scanner": ["facts.py", "knowledge.py", "locations.py", "reading.py", "values.py"],
+    "scanner": [
+        "coverage.py",
+        "facts.py",
+        "knowledge.py",
+        "locations.py",
+        "names.py",
+        "reading.py",
+        "search.py",
+        "values.py",
+    ],
 }
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from dbs.index.records import Fact
+from dbs.index.records import Fact, Source
 from matchers.entities import Entity, Whose
 from scanner.keys import Key
 from scanner.values import canonical, mask
@@ -22,21 +22,29 @@ def may_be_incomplete(facts: Iterable[Fact]) -> bool:
     return max(sorts.values(), default=0) >= MOST_VALUES_OF_A_SORT
 
 
+def joined(facts: list[Fact], more: Iterable[Fact]) -> list[Fact]:
+    """The facts, and those of the others that are about another value."""
+    known = {(fact.label, fact.fingerprint) for fact in facts}
+    return facts + [fact for fact in more if (fact.label, fact.fingerprint) not in known]
+
+
 @dataclass(slots=True)
 class Sightings:
     entity: Entity  # the first of those most closely tied to a person
     count: int = 0
     people: tuple[str, ...] = ()
+    hidden: bool = True
 
 
 @dataclass
 class Tally:
     key: Key
+    source: Source = Source.TEXT
     overflowed: bool = False
     _values: dict[tuple[str, str], Sightings] = field(default_factory=dict)
     _sorts: Counter[tuple[str, str, Whose]] = field(default_factory=Counter)
 
-    def add(self, entity: Entity) -> None:
+    def add(self, entity: Entity, hidden: bool = False) -> None:
         value = (entity.label, canonical(entity.label, entity.text))
         seen = self._values.get(value)
         if seen is None:
@@ -51,6 +59,7 @@ class Tally:
             self._sorts[_sort(entity)] += 1
             seen.entity, seen.people = entity, ()
         seen.count += 1
+        seen.hidden &= hidden
         is_new = (
             entity.person and entity.whose == seen.entity.whose and entity.person not in seen.people
         )
@@ -70,6 +79,8 @@ class Tally:
                 occurrences=seen.count,
                 location=seen.entity.location,
                 confidence=seen.entity.confidence,
+                hidden=seen.hidden,
+                source=self.source.value,
             )
             for (label, value), seen in self._values.items()
         ]

@@ -16,7 +16,8 @@ from scanner.values import STARS, mask_word
 # Runs of digits and of letters, the latter cut where a capital starts a new word.
 NAME_PIECES = re.compile(r"\d+|[^\W\d_](?:(?<![a-zß-ÿ])[^\W\d_]|[^\W\d_A-Z])*")
 FILE_ENDING = re.compile(
-    r"(?i)\.(pdf|(doc|xls|ppt)[xm]?|[ct]sv|txt|log|md|html?|eml|msg|zip|json|xml|rtf|od[tsp])$"
+    r"(?i)\.(pdf|(doc|xls|ppt)[xmb]?|[ct]sv|txt|log|md|html?|eml|msg|zip|jsonl?|xml|rtf|od[tsp]"
+    r"|epub|mbox|pst|vcf|db|sqlite|parquet|7z|rar|tar|t?gz|bz2|xz|png|jpe?g|tiff?|gif|bmp|bin)$"
 )
 HARMLESS_LABELS = {"ORG", "LOCATION", "JOB_TITLE", "TITLE", "GENDER"}
 HARMLESS_KINDS = ("date_part", "pay")
@@ -28,7 +29,20 @@ PLAIN_FREQUENCY = {Standing.UNLISTED: 30, Standing.RARE: 44, Standing.COMMON: 99
 Describe = Callable[[Place], str]
 
 
-def located(reading: Reading[Block], describe: Describe) -> Iterator[Entity]:
+class Finding(Entity):
+    """An entity in a file."""
+
+    hidden = False  # from someone who opens the file and looks
+
+
+def finding_at(place: Place, entity: Entity, describe: Describe) -> Finding:
+    finding = Finding._make(entity._replace(location=describe(place)))
+    if place.hidden:
+        finding.hidden = True
+    return finding
+
+
+def located(reading: Reading[Block], describe: Describe) -> Iterator[Finding]:
     """A reading's entities, each with its location."""
     start, remaining = reading.window.offset, reading.entities[::-1]
     for block in reading.window.passages:
@@ -37,7 +51,7 @@ def located(reading: Reading[Block], describe: Describe) -> Iterator[Entity]:
             inside.append(remaining.pop())
         places = locate(block, [entity.start - start for entity in inside])
         for entity, place in zip(inside, places, strict=True):
-            yield entity._replace(location=describe(place))
+            yield finding_at(place, entity, describe)
         start = end
 
 
@@ -71,7 +85,7 @@ def mask_name(name: str, detector: Detector) -> str:
     def shown(piece: re.Match[str]) -> str:
         return (
             piece[0]
-            if piece.start() not in personal and _is_plain(piece[0])
+            if piece.start() not in personal and is_plain(piece[0])
             else mask_word(piece[0])
         )
 
@@ -96,9 +110,12 @@ def _capitalised(text: str) -> str:
     return re.sub(r"\b[a-z]", lambda letter: letter[0].upper(), text)
 
 
-def _is_plain(word: str) -> bool:
+def is_plain(word: str) -> bool:
     if word.isdigit():
         return bool(HARMLESS_NUMBER.fullmatch(word))
     key = fold(word)
-    standing = max(shipped(name).value(key) for name in ("given_names", "surnames"))
-    return bool(shipped("frequencies").value(key).max() >= PLAIN_FREQUENCY[standing])
+    return bool(shipped("frequencies").value(key).max() >= PLAIN_FREQUENCY[name_standing(key)])
+
+
+def name_standing(key: str) -> Standing:
+    return Standing(max(shipped(name).value(key) for name in ("given_names", "surnames")))

@@ -1,93 +1,75 @@
 """File to result. Every way of scanning calls `read_file`."""
 
+import io
 import os
-import stat
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 
-from dbs.index.records import Fact
-from extractors import Block, Gap, Status, extract
-from matchers.detector import Detector, Reading
-from scanner.facts import MOST_VALUES_OF_A_SORT, Tally
+from dbs.index.records import Source
+from extractors import Place, Status, extract
+from scanner.detection import load_detector
+from scanner.facts import joined
+from scanner.jobs import OCR, OTHER_LIMITS, Job, Result, passing_failure
 from scanner.keys import Key
-from scanner.locations import describer, located
+from scanner.opening import OFFLINE, NotOpenedError, open_file
+from scanner.pace import Pace, PacedFile
+from scanner.search import Observer, Search
+from scanner.settings import MB, Settings
 
-Observer = Callable[[Reading[Block]], None]
-OVERFLOW = f"read in full, but only {MOST_VALUES_OF_A_SORT:,} values of each kind are listed"
-
-
-@dataclass(frozen=True)
-class Result:
-    status: Status
-    reason: str | None = None
-    format: str | None = None
-    language: str | None = None
-    facts: list[Fact] = field(default_factory=list)
-    digest: str | None = None  # a keyed hash of the text; None if it was not read
-    is_passing: bool = False  # a failure that may be gone next time
+CHANGED = "it changed while it was read"
+SAMPLE_BYTES = 4096
+# A file gets `file_timeout`, and a second more for every so many bytes.
+SLOWEST_BYTES_PER_SECOND = 10_000
+SLOWEST_OCR_BYTES_PER_SECOND = 200
 
 
-@dataclass
-class Coverage:
-    """Watches extraction go by, and notes how much of the file was read."""
-
-    has_text: bool = False
-    gap: Gap | None = None
-
-    def blocks(self, items: Iterable[Block | Gap]) -> Iterator[Block]:
-        for item in items:
-            if isinstance(item, Gap):
-                self.gap = self.gap or item
-            else:
-                self.has_text = self.has_text or bool(item.text.strip())
-                yield item
-
-    @property
-    def status(self) -> Status:
-        if self.gap:
-            return Status.PARTIAL if self.has_text else self.gap.status
-        return Status.SCANNED if self.has_text else Status.EMPTY
-
-
-def read_file(path: Path, detector: Detector, key: Key, observe: Observer | None = None) -> Result:
+def read_file(
+    job: Job, settings: Settings, key: Key, pace: Pace, observer: Observer | None = None
+) -> Result:
     """Whatever is wrong with the file ends up in the result's status."""
+    search = Search(load_detector(settings), key, pace, observer or Observer())
+    result = Result(Status.FAILED) if job.name_only else _read_content(job, settings, search)
+    search.read_name(job.name, Place(), Source.FILE_NAME)
+    return replace(result, facts=joined(result.facts, search.tallies[Source.FILE_NAME].facts()))
+
+
+def _read_content(job: Job, settings: Settings, search: Search) -> Result:
     try:
-        if not stat.S_ISREG(path.stat().st_mode):
-            return Result(Status.UNSUPPORTED, "not a regular file")
-        with path.open("rb") as file:
-            extraction = extract(file, path.name)
-            return _read(extraction.format, extraction.items, detector, key, observe)
+        with open_file(job.entry.path) as file:
+            return _read_open_file(file, job, settings, search)
+    except NotOpenedError as error:
+        return Result(Status.UNSUPPORTED, str(error), is_passing=str(error) == OFFLINE)
     except OSError as error:
         return passing_failure(f"cannot be read: {os.strerror(error.errno or 0)}")
-    except MemoryError:
-        return passing_failure("not enough memory")
 
 
-def passing_failure(reason: str) -> Result:
-    return Result(Status.FAILED, reason, is_passing=True)
+def _read_open_file(file: io.FileIO, job: Job, settings: Settings, search: Search) -> Result:
+    before = os.fstat(file.fileno())
+    size = before.st_size
+    if size > settings.max_file_size * MB:
+        reason = f"larger than max_file_size, {settings.max_file_size:,g} MB"
+        return Result(Status.TOO_LARGE, reason, waits_for=frozenset([OTHER_LIMITS]))
+    sample = _sample(file, size, search.key)
+    if sample == job.sample:
+        return Result(Status.SCANNED, is_as_known=True)
+    slowest = SLOWEST_OCR_BYTES_PER_SECOND if job.ocr else SLOWEST_BYTES_PER_SECOND
+    paced = io.BufferedReader(PacedFile(file, size, search.pace))
+    extraction = extract(paced, job.name, job.ocr, Path(job.entry.path))
+    result = search.read_content(extraction, settings.file_timeout + size / slowest)
+    waits_for = result.waits_for - {OCR} if job.ocr else result.waits_for
+    after = os.fstat(file.fileno())
+    if (after.st_size, after.st_mtime_ns) == (size, before.st_mtime_ns):
+        return replace(result, sample=sample, waits_for=waits_for)
+    if result.status in (Status.SCANNED, Status.PARTIAL):
+        return replace(result, status=Status.PARTIAL, reason=CHANGED, gap=None, waits_for=waits_for)
+    return passing_failure(CHANGED)
 
 
-def _read(
-    format: str,
-    items: Iterable[Block | Gap],
-    detector: Detector,
-    key: Key,
-    observe: Observer | None,
-) -> Result:
-    coverage, tally, digest, describe = Coverage(), Tally(key), key.hasher(), describer(detector)
-    language = None
-    for reading in detector.read(coverage.blocks(items)):
-        entities = list(located(reading, describe))
-        for entity in entities:
-            tally.add(entity)
-        for block in reading.window.passages:
-            digest.update(block.text.encode())
-        if observe:
-            observe(replace(reading, entities=entities))
-        language = reading.language
-    status, gap = coverage.status, coverage.gap
-    reason = gap.reason if gap else OVERFLOW if tally.overflowed else None
-    if gap and not coverage.has_text:
-        return Result(status, reason, format)
-    return Result(status, reason, format, language, tally.facts(), digest.hexdigest())
+def _sample(file: io.FileIO, size: int, key: Key) -> str:
+    """Tells a moved file from a new one with the same inode number, size and time."""
+    sample = key.hasher()
+    for start in sorted({0, max(0, size - SAMPLE_BYTES)}):
+        file.seek(start)
+        sample.update(file.read(SAMPLE_BYTES))
+    file.seek(0)
+    return sample.hexdigest()

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
 
-from dbs.index.records import Fact, Verdict
+from dbs.index.records import Fact, Source, Verdict
 from extractors import Status
 from scanner.policy import Level, Policy, Rule
 
@@ -14,6 +14,7 @@ FLAGGED = (Level.MEDIUM, Level.HIGH)
 CROWD = 10  # private details of this many people make a file high
 FULL_WEIGHT = 1_000  # people and values, together, that reach the top of a level
 READ = (Status.SCANNED, Status.PARTIAL, Status.EMPTY)
+OF_AN_AUTHOR = ("PERSON", "EMAIL", "CODE")  # what programs write into the properties unasked
 
 
 def judge(status: str, facts: Sequence[Fact], policy: Policy) -> Verdict:
@@ -23,6 +24,8 @@ def judge(status: str, facts: Sequence[Fact], policy: Policy) -> Verdict:
     level = max((rule.level for rule in ruled), key=lambda level: level.rank, default=Level.NONE)
     if status == Status.PARTIAL and level not in FLAGGED:
         return Verdict()  # the rest may be worse
+    if status == Status.EMPTY and level not in FLAGGED:
+        ruled, level = {}, Level.NONE
     deciding = [
         fact
         for rule, found in ruled.items()
@@ -41,7 +44,8 @@ def judge(status: str, facts: Sequence[Fact], policy: Policy) -> Verdict:
 
 def apply_rules(facts: Sequence[Fact], policy: Policy) -> dict[Rule, list[Fact]]:
     """The facts that count, under the rule that makes them, highest level first."""
-    held = {"", *(fact.label for fact in facts), *(fact.kind for fact in facts)}
+    shown = [fact for fact in facts if fact.source != Source.PROPERTIES]
+    held = {"", *(fact.label for fact in shown), *(fact.kind for fact in shown)}
     rules = [rule for rule in policy.rules if rule.beside in held]
 
     @cache
@@ -56,13 +60,21 @@ def apply_rules(facts: Sequence[Fact], policy: Policy) -> dict[Rule, list[Fact]]
     ruled = defaultdict(list)
     for fact in facts:
         number = first_rule(fact.label, fact.kind, fact.whose)
-        if number is not None and rules[number].level != Level.NONE:
+        if number is not None and _counts(fact, rules[number].level):
             ruled[number].append(fact)
     return {rules[n]: ruled[n] for n in sorted(ruled, key=lambda n: (-rules[n].level.rank, n))}
 
 
+def _counts(fact: Fact, level: Level) -> bool:
+    if fact.source == Source.PROPERTIES:
+        return level in FLAGGED and fact.label not in OF_AN_AUTHOR
+    return level != Level.NONE
+
+
 def _people(facts: Iterable[Fact]) -> set[str]:
-    return {person for fact in facts for person in fact.people.split()}
+    """In the properties, the nearest person is as likely as not the author."""
+    shown = (fact for fact in facts if fact.source != Source.PROPERTIES)
+    return {person for fact in shown for person in fact.people.split()}
 
 
 def _score(level: Level, weight: int) -> int:
@@ -74,4 +86,5 @@ def _reason(rule: Rule, facts: list[Fact]) -> str:
     first = facts[0]
     count = f" ({len(facts):,} values)" if len(facts) > 1 else ""
     place = f"{', first' if count else ''} at {first.location}" if first.location else ""
-    return f"{rule.says}{count}{place}{f': {first.cue}' if first.cue else ''}"
+    hidden = " (hidden)" if first.hidden else ""
+    return f"{rule.says}{count}{place}{hidden}{f': {first.cue}' if first.cue else ''}"

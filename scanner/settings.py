@@ -24,6 +24,7 @@ from scanner.errors import UsageError
 from scanner.policy import Level, Policy, Rule, Strict, shipped_rules
 
 APPLICATION = "drivesift"
+MB = 1_000_000
 StrPath = str | os.PathLike[str]
 
 
@@ -92,7 +93,14 @@ class Settings(Detection):
     db: FilePath = Field(default_factory=lambda: user_data_path(APPLICATION, False) / "index.db")
     key_file: FilePath = Field(default_factory=lambda: user_config_path(APPLICATION, False) / "key")
     workers: Annotated[int, Field(ge=1, le=1024)] | None = None  # None: one for each core
-    file_timeout: PositiveFloat = 600  # seconds, and one more for every 10 kB
+    ocr: bool = True
+    ocr_memory: PositiveInt | None = None  # MB for all OCR workers; None: half of what is free
+    worker_memory: PositiveInt = 3_000  # MB that one file may take
+    max_file_size: PositiveFloat = 100_000  # MB
+    file_timeout: PositiveFloat = 3_600  # seconds, and more for a larger file
+    stall_timeout: PositiveFloat = 300  # seconds without progress
+    read_rate: Annotated[float, Field(ge=0.1)] | None = None  # MB a second, for all workers
+    exclude: tuple[str, ...] = ()
     policy: Literal["default", "contracts"] = "default"
     levels: dict[str, Level] = Field(default_factory=dict)  # by label or kind
     rules: tuple[Rule, ...] = ()

@@ -3,16 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import chain
 
 import sqlalchemy as sa
 
 from dbs.index import dismissals, files
 from dbs.index.database import get_property, set_property
-from dbs.index.records import Dismissal, Fact, File, Verdict
+from dbs.index.records import Dismissal, Fact, File, Source, State, Verdict
 from scanner.facts import may_be_incomplete
 from scanner.policy import Policy
-from scanner.scoring import apply_rules, judge
+from scanner.scoring import FLAGGED, apply_rules, judge
 
 POLICY = "policy"
 
@@ -30,8 +29,8 @@ class Judge:
             *(self._values_of(each) for each in known if each.scope == "value")
         )
 
-    def store(self, file: File, facts: Sequence[Fact]) -> None:
-        files.store_file(self._connection, file, facts, *self._verdicts(file, facts))
+    def store(self, file: File, state: State, facts: Sequence[Fact]) -> None:
+        files.store_file(self._connection, file, state, facts, self._verdicts(file, facts))
 
     def rescore(self, chosen: Sequence[File]) -> None:
         for file in chosen:
@@ -58,11 +57,18 @@ class Judge:
         """The dismissal of this file or its folder that knew of all that now counts in it."""
         if not self._of_paths or not file.digest:
             return None
-        counted = {fact.fingerprint for fact in chain(*apply_rules(facts, self._policy).values())}
+        ruled = apply_rules(facts, self._policy).items()
+        counted = [(rule, fact) for rule, found in ruled for fact in found]
+        # A new file name ends a dismissal only if it is enough to flag the file.
+        needed = {
+            fact.fingerprint
+            for rule, fact in counted
+            if fact.source != Source.FILE_NAME or rule.level in FLAGGED
+        }
         # Where not every value is listed, only the same text is sure to hold nothing new.
         covering = dismissals.covering(self._connection, self._of_paths, file, same_text=incomplete)
         return next(
-            (each for each in covering if counted and counted <= self._values_of(each)), None
+            (each for each in covering if counted and needed <= self._values_of(each)), None
         )
 
 

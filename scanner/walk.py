@@ -2,17 +2,21 @@
 
 import os
 import re
-import stat
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from scanner.opening import is_link, open_folder
+from scanner.skipping import LOOP, Skipping
+
 LIKE_AN_ESCAPE = re.compile(rb"\\(?=x[\da-f]{2})")
 EPOCH = datetime(1970, 1, 1)
+
+FolderIdentity = tuple[int, ...]
 
 
 class Entry(NamedTuple):
@@ -23,7 +27,7 @@ class Entry(NamedTuple):
     modified_ns: int | None = None
     changed_ns: int | None = None  # moves even if a program puts the modification time back
     user: int | None = None
-    is_link: bool = False
+    inode: int | None = None
 
     @property
     def modified(self) -> datetime | None:
@@ -41,35 +45,74 @@ class Entry(NamedTuple):
 @dataclass(frozen=True)
 class Listing:
     folder: str
-    entries: list[Entry]
-    error: str | None = None  # why the folder could not be listed
+    entries: list[Entry] = field(default_factory=list)
+    subfolders: list[str] = field(default_factory=list)
+    skipped_files: dict[str, str] = field(default_factory=dict)  # why, by path
+    skipped: str | None = None  # why the whole folder was passed by
+    error: str | None = None  # why it could not be listed
 
 
-def walk(root: str) -> Iterator[Listing]:
-    waiting = [root]
+def walk(root: str, skipping: Skipping) -> Iterator[Listing]:
+    waiting = [(root, 0)]
+    above: list[FolderIdentity] = []
     while waiting:
-        folder = waiting.pop()
-        try:
-            with os.scandir(folder) as found:
-                children = sorted(found, key=lambda child: child.name)
-            folders = [child.path for child in children if child.is_dir(follow_symlinks=False)]
-        except OSError as error:
-            yield Listing(folder, [], error.strerror or "unknown error")
+        folder, depth = waiting.pop()
+        del above[depth:]
+        if depth and (why := skipping.why_folder(folder)):
+            yield Listing(folder, skipped=why)
             continue
-        waiting += reversed(folders)
-        files = (child for child in children if not child.is_dir(follow_symlinks=False))
-        yield Listing(folder, list(map(describe_entry, files)))
+        try:
+            with open_folder(folder) as opened:
+                identity = _identity(os.stat(opened))  # noqa: PTH116
+                is_loop = identity and identity in above
+                listing = (
+                    Listing(folder, skipped=LOOP) if is_loop else _list(folder, opened, skipping)
+                )
+            above.append(identity)
+        except OSError as error:
+            listing = Listing(folder, error=error.strerror or "unknown error")
+        waiting += ((subfolder, depth + 1) for subfolder in reversed(listing.subfolders))
+        yield listing
 
 
-def describe_entry(file: os.DirEntry[str] | Path) -> Entry:
+def entry_at(path: str) -> Entry:
     try:
-        known = file.stat(follow_symlinks=False)
+        return _entry(path, os.lstat(path))
     except OSError:
-        return Entry(os.fspath(file))
-    is_link = stat.S_ISLNK(known.st_mode)
-    return Entry(
-        os.fspath(file), known.st_size, known.st_mtime_ns, known.st_ctime_ns, known.st_uid, is_link
-    )
+        return Entry(path)
+
+
+def _identity(status: os.stat_result) -> FolderIdentity:
+    """With its times, since network mounts may repeat an inode number. Some have none."""
+    identity = status.st_dev, status.st_ino, status.st_mtime_ns, status.st_ctime_ns
+    return identity if status.st_ino else ()
+
+
+def _list(folder: str, opened: int | str, skipping: Skipping) -> Listing:
+    listing, prefix = Listing(folder), folder.rstrip(os.sep) + os.sep
+    with os.scandir(opened) as found:
+        children = sorted(found, key=lambda child: child.name)
+    for child in children:
+        path = prefix + child.name
+        try:
+            status = child.stat(follow_symlinks=False)
+            # Windows lists no inode numbers, and calls a junction a folder.
+            entry = _entry(path, status, status.st_ino or child.inode())
+            is_folder = child.is_dir(follow_symlinks=False) and not is_link(status)
+        except OSError:
+            entry, is_folder = Entry(path), child.is_dir(follow_symlinks=False)
+        if is_folder:
+            listing.subfolders.append(path)
+        elif why := skipping.why_file(path, entry.size):
+            listing.skipped_files[path] = why
+        else:
+            listing.entries.append(entry)
+    return listing
+
+
+def _entry(path: str, status: os.stat_result, inode: int = 0) -> Entry:
+    times = status.st_mtime_ns, status.st_ctime_ns
+    return Entry(path, status.st_size, *times, status.st_uid, inode or status.st_ino)
 
 
 def stored_path(path: str | Path) -> str:

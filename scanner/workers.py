@@ -1,97 +1,92 @@
-"""Reads files in worker processes, so that one that hangs or crashes costs only itself."""
+"""Shares jobs out between workers, each watched by a thread of its own."""
 
-import multiprocessing
 import os
-import signal
 import sys
-import threading
-from collections.abc import Generator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, wait
-from concurrent.futures.process import BrokenProcessPool
+from collections.abc import Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
+from queue import LifoQueue
 
 import psutil
-from pebble import ProcessExpired, ProcessPool
 
-from extractors import Status
-from scanner.detection import load_detector
+from scanner.isolation import OCR_WORKER_MB, Worker
+from scanner.jobs import Job, Result
 from scanner.keys import Key
-from scanner.reading import Result, passing_failure, read_file
-from scanner.settings import Settings
-from scanner.walk import Entry
+from scanner.pace import Throttle
+from scanner.reading import read_file
+from scanner.settings import MB, Settings
 
 QUEUED_PER_WORKER = 16
-SLOWEST_BYTES_PER_SECOND = 10_000
-NICENESS = 10
 LONGEST_WAIT_SECONDS = 0.2
+CONTAINER_MEMORY = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
-_worker: tuple[Settings, Key]
 
+class Pool:
+    """Workers start when there is a job for them, and last until the pool is closed."""
 
-def read_all(
-    entries: Sequence[Entry], settings: Settings, key: Key
-) -> Generator[list[tuple[Entry, Result]], None, None]:
-    """The files that have finished, several times a second. Closing it stops the workers."""
-    workers = min(len(entries), settings.workers or _usable_cores())
-    if not workers:
-        return
-    pool = ProcessPool(workers, initializer=_start_worker, initargs=(settings, key))
-    waiting = iter(entries)
-    running: dict[Future[Result], Entry] = {}
-    try:
+    def __init__(self, settings: Settings, key: Key, ocr: bool = False) -> None:
+        throttle = Throttle(settings.read_rate) if settings.read_rate else None
+        self._workers = [
+            Worker(read_file, lambda failure: failure, settings, key, throttle)
+            for _ in range(worker_count(settings, ocr))
+        ]
+        self._idle: LifoQueue[Worker[Result]] = LifoQueue()
+        for worker in self._workers:
+            self._idle.put(worker)
+        self._threads = ThreadPoolExecutor(len(self._workers))
+
+    def submit(self, job: Job) -> Future[Result]:
+        return self._threads.submit(self._read, job)
+
+    def read_all(self, jobs: Iterable[Job]) -> Iterator[list[tuple[Job, Result]]]:
+        """The jobs that have finished, several times a second."""
+        waiting = iter(jobs)
+        running: dict[Future[Result], Job] = {}
         while True:
-            for entry in islice(waiting, workers * QUEUED_PER_WORKER - len(running)):
-                limit = settings.file_timeout + entry.size / SLOWEST_BYTES_PER_SECOND
-                running[pool.schedule(_read, [entry], timeout=limit)] = entry
+            for job in islice(waiting, len(self._workers) * QUEUED_PER_WORKER - len(running)):
+                running[self.submit(job)] = job
             if not running:
                 return
             finished, _ = wait(running, LONGEST_WAIT_SECONDS, FIRST_COMPLETED)
-            yield [(running.pop(future), _outcome(future)) for future in finished]
-    finally:
-        pool.stop()  # type: ignore[no-untyped-call]
-        pool.join()
+            yield [(running.pop(future), future.result()) for future in finished]
+
+    def close(self) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        for worker in self._workers:
+            worker.is_cancelled = True
+        self._threads.shutdown()
+        for worker in self._workers:
+            worker.close()
+
+    def _read(self, job: Job) -> Result:
+        worker = self._idle.get()
+        try:
+            result = worker.read(job)
+            if result.cost_a_worker and not (job.ocr or worker.is_cancelled):
+                return replace(result, facts=worker.read(job._replace(name_only=True)).facts)
+            return result
+        finally:
+            self._idle.put(worker)
 
 
-def _outcome(future: Future[Result]) -> Result:
-    try:
-        return future.result()
-    except TimeoutError:
-        return passing_failure("reading took too long")
-    except ProcessExpired:
-        return passing_failure("the reader crashed")
-    except BrokenProcessPool as error:
-        raise OSError(f"cannot run the workers: {error}") from None
+def worker_count(settings: Settings, ocr: bool) -> int:
+    workers = settings.workers or _usable_cores()
+    if not ocr:
+        return workers
+    megabytes = settings.ocr_memory or _free_memory() // MB // 2
+    return max(1, min(workers, megabytes // OCR_WORKER_MB))
 
 
 def _usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
-def _start_worker(settings: Settings, key: Key) -> None:
-    global _worker
-    _worker = settings, key
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)  # stop at once, even inside native code
-    process = psutil.Process()
-    if sys.platform == "win32":
-        process.nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
-    else:
-        process.nice(max(NICENESS, process.nice()))
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-    load_detector(settings)  # now, so that it does not count against the first file's time
-
-
-def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
-
-
-def _read(entry: Entry) -> Result:
-    if entry.is_link:
-        return Result(Status.UNSUPPORTED, "a link, which is not followed")
-    settings, key = _worker
-    try:
-        return read_file(Path(entry.path), load_detector(settings), key)
-    except Exception as error:  # no file stops a scan; the message might quote the file
-        return passing_failure(f"internal error ({type(error).__name__})")
+def _free_memory() -> int:
+    free = psutil.virtual_memory().available
+    for limit in CONTAINER_MEMORY:
+        with suppress(OSError, ValueError):
+            free = min(free, int(Path(limit).read_text("ascii")))
+    return free

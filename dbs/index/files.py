@@ -1,18 +1,21 @@
 """Reading and writing the rows of files and their facts."""
 
 import os
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import fields
 
 import sqlalchemy as sa
 
-from dbs.index.records import Fact, File, Verdict
+from dbs.index.records import Fact, File, State, Verdict
 from dbs.index.tables import facts, files
 
 AT_PATH = files.c.path == sa.bindparam("at")
 DELETE_FILE = files.delete().where(AT_PATH)
 INSERT_FILE = files.insert().returning(files.c.id)
-STAMPS = sa.select(files.c.path, files.c.stamp).where(files.c.folder == sa.bindparam("folder"))
+UPDATE_FILE = files.update().where(AT_PATH)
+FILE = sa.select(*(files.c[field.name] for field in fields(File)))
+STATE = sa.select(*files.c[State._fields])
+STATES = STATE.add_columns(files.c.path).where(files.c.folder == sa.bindparam("folder"))
 
 
 def under(roots: Iterable[str]) -> sa.ColumnElement[bool]:
@@ -29,8 +32,17 @@ def under(roots: Iterable[str]) -> sa.ColumnElement[bool]:
     )
 
 
-def stamps_in(connection: sa.Connection, folder: str) -> dict[str, str | None]:
-    return dict(connection.execute(STAMPS, {"folder": folder}).all())
+def states_in(connection: sa.Connection, folder: str) -> dict[str, State]:
+    rows = connection.execute(STATES, {"folder": folder})
+    return {row[-1]: State._make(row[:-1]) for row in rows}
+
+
+def known_at(connection: sa.Connection, path: str) -> tuple[File, State] | None:
+    if file := connection.execute(FILE.where(AT_PATH), {"at": path}).first():
+        return File(*file), State._make(
+            connection.execute(STATE.where(AT_PATH), {"at": path}).one()
+        )
+    return None
 
 
 def folders_under(connection: sa.Connection, root: str) -> Sequence[str]:
@@ -44,42 +56,46 @@ def delete_files(connection: sa.Connection, paths: Collection[str]) -> None:
 
 
 def store_file(
-    connection: sa.Connection, file: File, found: Sequence[Fact], verdict: Verdict, before: Verdict
+    connection: sa.Connection,
+    file: File,
+    state: State,
+    found: Sequence[Fact],
+    verdicts: tuple[Verdict, Verdict],
 ) -> None:
     """Replace all that is known of a file."""
     delete_files(connection, [file.path])
-    row = vars(file) | _verdict_columns(verdict, before) | {"stale": False}
+    row = vars(file) | state._asdict() | _verdict_columns(*verdicts)
     file_id = connection.scalar(INSERT_FILE, row)
     if found:
         rows = [fact._asdict() | {"file_id": file_id, "number": n} for n, fact in enumerate(found)]
         connection.execute(facts.insert(), rows)
 
 
-def mark_stale(connection: sa.Connection, path: str, reason: str | None) -> bool:
-    """Keep a file's verdict though it could not be read again. False if it never was read."""
-    was_read = AT_PATH & files.c.digest.is_not(None)
-    update = files.update().where(was_read).values(stale=True, stamp=None, reason=reason)
-    return connection.execute(update, {"at": path}).rowcount > 0
+def set_state(connection: sa.Connection, path: str, state: State) -> None:
+    connection.execute(UPDATE_FILE, state._asdict() | {"at": path})
 
 
-def mark_unlisted(connection: sa.Connection, roots: Iterable[str], folders: Iterable[str]) -> None:
-    """Below the roots, the files of these folders could not be checked, and all others could."""
-    was_unlisted = under(roots) & files.c.stale & files.c.stamp.is_not(None)
-    connection.execute(files.update().where(was_unlisted).values(stale=False))
-    for folder in folders:
-        connection.execute(files.update().where(under([folder])).values(stale=True))
+def move_file(connection: sa.Connection, old: str, path: str, folder: str, state: State) -> None:
+    """Give a row another path, in place of any row that has it."""
+    delete_files(connection, [path])
+    connection.execute(UPDATE_FILE, state._asdict() | {"at": old, "path": path, "folder": folder})
+
+
+def mark_unseen(connection: sa.Connection, roots: Iterable[str], why: Mapping[str, str]) -> None:
+    """Below the roots, these files and folders were not looked at, and all others were."""
+    was_unseen = under(roots) & files.c.unseen.is_not(None)
+    connection.execute(files.update().where(was_unseen).values(unseen=None))
+    for path, reason in why.items():
+        connection.execute(files.update().where(under([path])).values(unseen=reason))
 
 
 def set_verdict(connection: sa.Connection, path: str, verdict: Verdict, before: Verdict) -> None:
-    connection.execute(
-        files.update().where(AT_PATH), _verdict_columns(verdict, before) | {"at": path}
-    )
+    connection.execute(UPDATE_FILE, _verdict_columns(verdict, before) | {"at": path})
 
 
 def read_files(connection: sa.Connection, chosen: sa.ColumnElement[bool]) -> list[File]:
     """Those of the chosen files from which text was read."""
-    columns = (files.c[field.name] for field in fields(File))
-    rows = connection.execute(sa.select(*columns).where(chosen, files.c.digest.is_not(None)))
+    rows = connection.execute(FILE.where(chosen, files.c.digest.is_not(None)))
     return [File(*row) for row in rows]
 
 

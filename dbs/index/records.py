@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from enum import StrEnum
 from typing import NamedTuple
 
 
@@ -11,6 +12,15 @@ class IndexUnusableError(Exception):
 
 class QueryError(Exception):
     """A user's SQL was refused."""
+
+
+class Source(StrEnum):
+    """Where in a file a value stands."""
+
+    TEXT = "text"
+    PROPERTIES = "properties"
+    MEMBER_NAME = "member name"
+    FILE_NAME = "file name"
 
 
 class Fact(NamedTuple):
@@ -26,6 +36,8 @@ class Fact(NamedTuple):
     occurrences: int
     location: str
     confidence: float
+    hidden: bool = False  # wherever it stands
+    source: str = Source.TEXT
 
 
 @dataclass(frozen=True)
@@ -42,13 +54,29 @@ class File:
     folder: str
     status: str
     reason: str | None
+    gap: str | None  # the place that the reason is about
     language: str | None
     format: str | None
     size: int | None
     modified: datetime | None
     owner: str | None
     digest: str | None  # a keyed hash of its text, by which it is known after a move
-    stamp: str | None  # changes when it must be read again; None after a passing failure
+
+
+class State(NamedTuple):
+    """What a file's results were made from, and what could still improve them."""
+
+    stamp: str | None = None  # its size and modification time; None if there are no results
+    changed: str | None = None  # its change time; None after a move, until its name is read
+    inode: str | None = None
+    sample: str | None = None  # a keyed hash of its first and last bytes
+    detection: str | None = None
+    used_ocr: bool = False
+    waits_for: str = ""  # extras and limits, with spaces between them
+    stale: bool = False  # the file or the detection has changed since
+    setback: str | None = None  # why the last attempt to read it came to nothing
+    failed_attempt: str | None = None  # what that attempt was, if it cost a worker
+    retry_at: datetime | None = None  # before which the same attempt is not made again
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,10 @@ from sqlalchemy import (
     MetaData,
     Table,
     Text,
+    false,
 )
 
-REVISION = "0001"
+REVISION = "0002"
 metadata = MetaData()
 
 properties = Table(
@@ -45,6 +46,17 @@ files = Table(
     Column("people", Integer),
     Column("reasons", Text),
     Column("level_before_dismissal", Text),
+    Column("gap", Text),
+    Column("changed", Text),
+    Column("inode", Text),
+    Column("sample", Text),
+    Column("detection", Text),
+    Column("used_ocr", Boolean, nullable=False, server_default=false()),
+    Column("waits_for", Text, nullable=False, server_default=""),
+    Column("setback", Text),
+    Column("failed_attempt", Text),
+    Column("retry_at", DateTime),
+    Column("unseen", Text),  # why the last walk did not come to it
 )
 
 facts = Table(
@@ -62,6 +74,8 @@ facts = Table(
     Column("occurrences", Integer, nullable=False),
     Column("location", Text, nullable=False),
     Column("confidence", Float, nullable=False),
+    Column("hidden", Boolean, nullable=False, server_default=false()),
+    Column("source", Text, nullable=False, server_default="text"),
     sqlite_with_rowid=False,
 )
 

@@ -1,5 +1,6 @@
 """Sums over the files below some folders."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -33,20 +34,24 @@ def add_up(connection: sa.Connection, roots: Sequence[str]) -> Totals:
         under(roots) & column.level.is_(None),
     )
     levels = sa.select(column.level, count).where(graded).group_by(column.level)
-    cause = (column.status, column.reason)
+    cause = (column.status, column.reason, column.setback)
     unread = (
         sa.select(*cause, count).where(ungraded).group_by(*cause).order_by(count.desc(), *cause)
     )
-    incomplete = sa.select(count).where(graded, column.stale | (column.status == "partial"))
+    is_incomplete = column.stale | column.unseen.is_not(None) | (column.status == "partial")
+    incomplete = sa.select(count).where(graded, is_incomplete)
     worst = (
         sa.select(column.path, column.level, column.score, column.people, column.reasons)
         .where(graded, column.level.in_(["medium", "high"]))
         .order_by(column.score.desc(), column.path)
         .limit(WORST_FILES)
     )
+    causes: Counter[tuple[str, str]] = Counter()
+    for status, *reasons, number in connection.execute(unread):
+        causes[status, "; ".join(filter(None, reasons))] += number
     return Totals(
         dict(connection.execute(levels).all()),
-        {(status, reason): number for status, reason, number in connection.execute(unread)},
+        dict(causes),
         connection.execute(incomplete).scalar_one(),
         {
             row.path: Verdict(row.level, row.score, row.people, tuple(row.reasons.split("\n")))

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from scanner.cli.terminal import Model, SettingsFile
+from scanner.cli.terminal import Model, NoOcr, SettingsFile
 from scanner.errors import UsageError
 
 
@@ -18,6 +18,7 @@ def inspect(
     vertical: Annotated[
         bool, typer.Option("--vertical", help="The table of words, with pivots marked.")
     ] = False,
+    no_ocr: NoOcr = False,
     model: Model = None,
     settings_file: SettingsFile = None,
 ) -> None:
@@ -25,19 +26,19 @@ def inspect(
     if as_json and vertical:
         raise UsageError("--json and --vertical cannot be used together")
     from scanner.cli import inspect_display as display
-    from scanner.inspection import inspect_file
+    from scanner.inspection import inspect_files
     from scanner.settings import load_settings
 
-    settings = load_settings(settings_file, model=model)
-    for file in files:
+    settings = load_settings(settings_file, model=model, ocr=False if no_ocr else None)
+    for inspection in inspect_files(files, settings, display.vertical_rows if vertical else None):
         if as_json:
-            print(display.as_json(inspect_file(file, settings)))
-        elif vertical:
-            display.print_verdict(inspect_file(file, settings, display.print_vertical))
+            print(display.as_json(inspection))
+            continue
+        if vertical:
+            display.print_vertical(inspection)
         else:
-            inspection = inspect_file(file, settings)
             display.print_text(inspection)
-            display.print_verdict(inspection)
+        display.print_verdict(inspection)
     for file in files:  # last, so that every file given has its line
         if not os.path.lexists(file):
             raise UsageError(f"no such file: {file}")

@@ -11,16 +11,18 @@ from extractors import Block
 from matchers.conditions import Frequent, Listed
 from matchers.declarations import markers_of
 from matchers.detector import Reading
-from matchers.entities import Entity, Whose
+from matchers.entities import Whose
 from matchers.vertical import Vertical
 from scanner.cli.colours import LEVEL_STYLES, Output
 from scanner.cli.terminal import print_table, printable
-from scanner.inspection import Inspection
+from scanner.inspection import Inspection, Row
+from scanner.locations import Finding
 from scanner.walk import stored_path
 
 ENTITY_STYLES = {Whose.PRIVATE: "bold red", Whose.WORK: "bold yellow"}
 OTHER_STYLE = "cyan"
-JSON_FIELDS = ("start", "end", "label", "kind", "text", "confidence", "location", "whose")
+NAME_FIELDS = ("label", "kind", "text", "confidence", "location", "whose", "hidden")
+TEXT_FIELDS = ("start", "end", *NAME_FIELDS)
 DATABASES = {
     "given name": Listed("given_names"),
     "surname": Listed("surnames"),
@@ -30,15 +32,17 @@ DATABASES = {
 
 
 def as_json(inspection: Inspection) -> str:
-    def fields(entity: Entity) -> dict[str, object]:
-        return {name: getattr(entity, name) for name in JSON_FIELDS} | {"kind": entity.kind or None}
+    def fields(entity: Finding, names: tuple[str, ...] = TEXT_FIELDS) -> dict[str, object]:
+        return {name: getattr(entity, name) for name in names} | {"kind": entity.kind or None}
 
     entities = inspection.entities
     record = vars(inspection) | {
         "path": stored_path(inspection.path),
         "entities": [fields(entity) for entity in entities if entity.label != "MATTER"],
         "matters": [fields(entity) for entity in entities if entity.label == "MATTER"],
+        "names": [fields(entity, NAME_FIELDS) for entity in inspection.names],
     }
+    del record["vertical"]
     return json.dumps(record)
 
 
@@ -47,12 +51,12 @@ def print_text(inspection: Inspection) -> None:
     console = Output()
     text, done = inspection.text, 0
     for entity in inspection.entities:
-        style = ENTITY_STYLES.get(entity.whose, OTHER_STYLE)
-        name = entity.kind if entity.label == "MATTER" else entity.label
         print(_plain(text[done : entity.start]), end="")
-        console.print(Text(f"[{_plain(entity.text)} {name}]", style), end="")
+        console.print(_marked(entity), end="")
         done = entity.end
     print(_plain(text[done:].rstrip()))
+    for entity in inspection.names:
+        console.print(Text.assemble(f"{printable(entity.location)}: ", _marked(entity)))
 
 
 def print_verdict(inspection: Inspection) -> None:
@@ -66,7 +70,13 @@ def print_verdict(inspection: Inspection) -> None:
     print()
 
 
-def print_vertical(reading: Reading[Block]) -> None:
+def print_vertical(inspection: Inspection) -> None:
+    print_table(
+        ["word", "tagger", "databases", "patterns", "entity (* pivot)"], inspection.vertical
+    )
+
+
+def vertical_rows(reading: Reading[Block]) -> list[Row]:
     vertical, window = reading.vertical, reading.window
     own = slice(
         *window.in_whole_text(vertical.words.starts).searchsorted([window.offset, window.end])
@@ -78,8 +88,13 @@ def print_vertical(reading: Reading[Block]) -> None:
         _patterns(reading),
         _entities(reading),
     ]
-    rows = list(zip(*columns, strict=True))
-    print_table(["word", "tagger", "databases", "patterns", "entity (* pivot)"], rows[own])
+    return list(zip(*columns, strict=True))[own]
+
+
+def _marked(entity: Finding) -> Text:
+    name = entity.kind if entity.label == "MATTER" else entity.label
+    marked = f"[{_plain(entity.text)} {name}{', hidden' if entity.hidden else ''}]"
+    return Text(marked, ENTITY_STYLES.get(entity.whose, OTHER_STYLE))
 
 
 def _plain(text: str) -> str:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from scanner.cli.terminal import Database, Exit, KeyFile, Model, SettingsFile
+from scanner.cli.terminal import Database, Exit, KeyFile, Model, NoOcr, SettingsFile
 
 if TYPE_CHECKING:
     from scanner.audit import Summary
@@ -27,6 +27,13 @@ def scan(
     workers: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Processes, if not one a core.")
     ] = None,
+    no_ocr: NoOcr = False,
+    exclude: Annotated[
+        list[str] | None, typer.Option(metavar="GLOB", help="Skip these files and folders.")
+    ] = None,
+    read_rate: Annotated[
+        float | None, typer.Option(metavar="MB", help="Read at most so many megabytes a second.")
+    ] = None,
     model: Model = None,
     fail_on: Annotated[
         list[FailOn] | None,
@@ -40,7 +47,16 @@ def scan(
     from scanner.cli.scan_display import print_summary, progress_bar
     from scanner.settings import load_settings
 
-    settings = load_settings(settings_file, db=db, workers=workers, model=model, key_file=key_file)
+    settings = load_settings(
+        settings_file,
+        db=db,
+        workers=workers,
+        model=model,
+        key_file=key_file,
+        ocr=False if no_ocr else None,
+        exclude=exclude or None,
+        read_rate=read_rate,
+    )
     with progress_bar() as progress:
         summary = audit.scan(paths, settings, progress)
     print_summary(summary, settings.db)

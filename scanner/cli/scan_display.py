@@ -24,18 +24,19 @@ class Bar(Progress):
         self._display = display
         self._task = display.add_task("Listing", total=None)
         self._listed = self._planned = self._finished = 0
+        self._doing = ""
 
     def listed(self, files: int) -> None:
         self._listed += files
         self._display.update(self._task, description=f"Listing: {counted(self._listed, 'file')}")
 
-    def planned(self, entries: Sequence[Entry]) -> None:
-        self._planned = len(entries)
-        self._display.update(self._task, description="Reading", total=sum(map(_cost, entries)))
+    def planned(self, entries: Sequence[Entry], ocr: bool) -> None:
+        self._doing, self._planned, self._finished = "OCR" if ocr else "Reading", len(entries), 0
+        self._display.reset(self._task, description=self._doing, total=sum(map(_cost, entries)))
 
     def finished(self, entry: Entry) -> None:
         self._finished += 1
-        description = f"Reading: {self._finished:,} of {counted(self._planned, 'file')}"
+        description = f"{self._doing}: {self._finished:,} of {counted(self._planned, 'file')}"
         self._display.update(self._task, description=description, advance=_cost(entry))
 
 
@@ -61,10 +62,11 @@ def print_summary(summary: Summary, db: Path) -> None:
 
 def _summary_lines(summary: Summary) -> Iterator[Text]:
     totals = summary.totals
+    moved = f", {summary.moved:,} moved" if summary.moved else ""
     removed = f"; {summary.removed:,} gone since the last scan" if summary.removed else ""
     yield Text(
         f"{counted(totals.files, 'file')} "
-        f"({summary.read:,} read now, {summary.unchanged:,} unchanged{removed})\n"
+        f"({summary.read:,} read now, {summary.unchanged:,} unchanged{moved}{removed})\n"
     )
     for level, style in LEVEL_STYLES.items():
         yield Text.assemble(f"{totals.levels.get(level, 0):>9,}  ", (level, style))
@@ -80,6 +82,10 @@ def _summary_lines(summary: Summary) -> Iterator[Text]:
         yield Text(f"\n{counted(len(summary.unlisted), 'folder')} could not be listed:", "bold")
         for folder, why in list(summary.unlisted.items())[:FOLDERS_SHOWN]:
             yield Text(f"  {printable(folder)}: {why}")
+    if summary.skipped:
+        yield Text("\nSkipped, and not read:", "bold")
+    for (sort, why), number in summary.skipped.items():
+        yield Text(f"  {counted(number, sort)}: {why}")
     if totals.worst:
         yield Text("\nThe worst files:", "bold")
     for path, verdict in totals.worst.items():

@@ -24,6 +24,7 @@ KeyFile = Annotated[
 Model = Annotated[
     Path | None, typer.Option(metavar="FOLDER", help="A model, in place of the shipped one.")
 ]
+NoOcr = Annotated[bool, typer.Option("--no-ocr", help="Leave pictures and scans unread.")]
 
 
 class Exit(IntEnum):

@@ -2,10 +2,12 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+import sqlalchemy as sa
+from alembic import command, config
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from dbs.index.database import open_index, run_query
+from dbs.index.database import MIGRATIONS, open_index, run_query
 from dbs.index.records import IndexUnusableError, QueryError
 from dbs.index.tables import metadata
 
@@ -19,6 +21,30 @@ def index(tmp_path):
 def test_the_migrations_make_the_tables_that_the_code_uses(index):
     with open_index(index) as engine, engine.connect() as connection:
         assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+
+
+def test_an_index_of_the_first_revision_opens_whole(tmp_path):
+    path = tmp_path / "old.db"
+    with sa.create_engine(f"sqlite:///{path}", poolclass=sa.NullPool).begin() as connection:
+        settings = config.Config(attributes={"connection": connection})
+        settings.set_main_option("script_location", str(MIGRATIONS))
+        command.upgrade(settings, "0001")
+    tables = ["documents", "flagged", "findings", "_dismissals", "_dismissed_values"]
+    with closing(sqlite3.connect(path)) as old:
+        old.executescript("""
+            INSERT INTO _files (id, path, folder, status, reason, level, score, stale, digest)
+            VALUES
+                (1, '/d/a', '/d', 'scanned', NULL, 'high', 70, 1, 'aa'),
+                (2, '/d/b', '/d', 'encrypted', 'a password is needed', NULL, NULL, 0, NULL);
+            INSERT INTO _facts VALUES (1, 0, 'ff', 'CARD', '', '***', 'work', '', '', 'A1', 2, 1);
+            INSERT INTO _dismissals VALUES (1, 'value', '***', 'ours', '2025-01-01 00:00:00');
+            INSERT INTO _dismissed_values VALUES (1, 'ff');""")
+        before = [old.execute(f"SELECT * FROM {table}").fetchall() for table in tables]
+    with open_index(path), closing(sqlite3.connect(path)) as new:
+        after = [new.execute(f"SELECT * FROM {table}").fetchall() for table in tables]
+    before[2] = [(*finding, False, "text") for finding in before[2]]
+    assert all(before)
+    assert after == before
 
 
 @pytest.mark.parametrize(

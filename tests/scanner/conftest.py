@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from scanner import Settings
+from tests.scanner.drives import scripted_extract
 
 
 @pytest.fixture
@@ -64,3 +65,14 @@ def drivesift(command):
         )
 
     return run
+
+
+@pytest.fixture
+def scripted(monkeypatch):
+    monkeypatch.setattr("scanner.reading.extract", scripted_extract)
+    monkeypatch.setattr("scanner.jobs.installed_extras", lambda: {"ocr"})
+
+
+@pytest.fixture
+def outcomes(sql):
+    return lambda: sql("SELECT status, level, reason FROM documents ORDER BY path")

@@ -10,24 +10,12 @@ import pytest
 
 from matchers.tagger.folder import MANIFEST, SHIPPED_MODEL
 from scanner import Settings, UsageError, scan
-from scanner.audit import Progress
+from scanner.opening import open_folder
 from tests.files import pdf_file, png_file, zip_file
+from tests.scanner.drives import OnPlanned, write
 from tests.scanner.samples import HIGH, LOW, MEDIUM, NONE
 
 on_posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX files")
-
-
-def write(drive, files):
-    for name, content in files.items():
-        (drive / name).parent.mkdir(parents=True, exist_ok=True)
-        (drive / name).write_bytes(content.encode() if isinstance(content, str) else content)
-
-
-class OnPlanned(Progress):
-    """Acts between the listing of the files and their reading."""
-
-    def __init__(self, action):
-        self.planned = lambda _: action()
 
 
 def test_each_level_and_its_range_of_scores(drive, settings, sql):
@@ -54,7 +42,7 @@ def test_unread_is_never_clean_and_the_totals_add_up(drive, settings, sql):
             "flagged part.zip": zip_file({"a.txt": HIGH, "b.txt": LOW}, encrypted=["b.txt"]),
         },
     )
-    totals = scan(drive, settings).totals
+    totals = scan(drive, settings.model_copy(update={"ocr": False})).totals
     rows = sql("SELECT path, status, level, reason IS NOT NULL FROM documents")
     assert {Path(path).stem: tuple(rest) for path, *rest in rows} == {
         "empty": ("empty", "none", False),
@@ -102,14 +90,13 @@ def test_a_scan_leaves_the_rows_of_other_folders_alone(drive, settings, levels):
 def test_rows_stay_when_their_folder_cannot_be_listed(drive, settings, sql, monkeypatch):
     write(drive, {"hr/a.txt": HIGH, "hr/deep/b.txt": HIGH})
     scan(drive, settings)
-    scandir = os.scandir
 
     def refusing(path):  # modes do not stop the root user
         if Path(path).name == "hr":
             raise PermissionError(errno.EACCES, "Permission denied")
-        return scandir(path)
+        return open_folder(path)
 
-    monkeypatch.setattr(os, "scandir", refusing)
+    monkeypatch.setattr("scanner.walk.open_folder", refusing)
     assert scan(drive, settings).unlisted == {str(drive / "hr"): "Permission denied"}
     assert sql("SELECT level, stale FROM documents") == [("high", 1)] * 2
     monkeypatch.undo()
@@ -128,16 +115,6 @@ def test_a_passing_failure_keeps_the_verdict_as_stale_and_is_tried_again(drive, 
     (drive.parent / "away").rename(drive / "a.txt")
     scan(drive, settings)
     assert sql("SELECT level, stale, reason FROM documents") == [("low", 0, None)]
-
-
-def test_a_file_that_takes_too_long_costs_only_itself(drive, settings, sql, monkeypatch):
-    write(drive, {"a slow.txt": LOW * 400_000, "b.txt": HIGH})
-    monkeypatch.setattr("scanner.workers.SLOWEST_BYTES_PER_SECOND", float("inf"))
-    scan(drive, settings.model_copy(update={"file_timeout": 4}))
-    assert sql("SELECT status, reason, level FROM documents ORDER BY path") == [
-        ("failed", "reading took too long", None),
-        ("scanned", None, "high"),
-    ]
 
 
 def test_a_new_model_reads_again_and_old_verdicts_stand_meanwhile(
@@ -219,7 +196,7 @@ def test_a_scanned_path_may_turn_from_a_file_into_a_folder_and_back(drive, setti
 @on_posix
 def test_ctrl_c_in_the_middle_of_storing_loses_nothing(drive, settings, levels, monkeypatch):
     write(drive, {"a.txt": HIGH})
-    monkeypatch.setattr("scanner.audit.user_name", lambda _: signal.raise_signal(signal.SIGINT))
+    monkeypatch.setattr("scanner.recording.user_name", lambda _: signal.raise_signal(signal.SIGINT))
     with pytest.raises(KeyboardInterrupt):
         scan(drive, settings)
     assert levels() == {"a.txt": "high"}

@@ -1,0 +1,101 @@
+"""Opens folders and files through no link, at any depth, and without leaving a trace."""
+
+import os
+import stat
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import FileIO
+
+LINK = "a link, which is not followed"
+SPECIAL = "not a regular file"
+OFFLINE = "stored offline, and not recalled"
+
+_WINDOWS_NAME_SURROGATE = 0x2000_0000  # in the reparse tag of a link or a junction
+_WINDOWS_OFFLINE = 0x1000 | 0x4_0000 | 0x40_0000  # offline; recall on open; recall on data access
+_MACOS_DATALESS = 0x4000_0000
+
+
+class NotOpenedError(Exception):
+    """The message says why."""
+
+
+def is_link(status: os.stat_result) -> bool:
+    tag = getattr(status, "st_reparse_tag", 0)
+    return stat.S_ISLNK(status.st_mode) or bool(tag & _WINDOWS_NAME_SURROGATE)
+
+
+def check_openable(status: os.stat_result) -> None:
+    if is_link(status):
+        raise NotOpenedError(LINK)
+    if not stat.S_ISREG(status.st_mode):
+        raise NotOpenedError(SPECIAL)
+    attributes, flags = getattr(status, "st_file_attributes", 0), getattr(status, "st_flags", 0)
+    if attributes & _WINDOWS_OFFLINE or flags & _MACOS_DATALESS:
+        raise NotOpenedError(OFFLINE)
+
+
+if sys.platform == "win32":
+
+    @contextmanager
+    def open_folder(path: str) -> Iterator[int | str]:
+        """Something that `os.scandir` and `os.stat` take."""
+        yield _unlimited(path)
+
+    def open_file(path: str) -> FileIO:
+        check_openable(os.lstat(_unlimited(path)))
+        return FileIO(_unlimited(path))
+
+    def _unlimited(path: str) -> str:
+        """The form of a path that may be longer than 260 characters."""
+        if path.startswith("\\\\?\\"):
+            return path
+        return "\\\\?\\UNC" + path[1:] if path.startswith("\\\\") else "\\\\?\\" + path
+
+else:
+    _PASSING_THROUGH = getattr(os, "O_PATH", getattr(os, "O_SEARCH", os.O_RDONLY))
+    _NO_ACCESS_TIME = getattr(os, "O_NOATIME", 0)
+
+    @contextmanager
+    def open_folder(path: str) -> Iterator[int | str]:
+        """Something that `os.scandir` and `os.stat` take."""
+        with _parent_of(path) as (parent, name):
+            folder = _open(name, os.O_DIRECTORY, parent)
+        try:
+            yield folder
+        finally:
+            os.close(folder)
+
+    def open_file(path: str) -> FileIO:
+        with _parent_of(path) as (parent, name):
+            check_openable(os.lstat(name, dir_fd=parent))  # opening a device may set it going
+            try:  # a pipe that took its place just now must not block
+                file = FileIO(_open(name, os.O_NONBLOCK | os.O_NOCTTY, parent))
+            except BlockingIOError:  # a file server's client holds a lease, and is giving it up
+                file = FileIO(_open(name, 0, parent))
+        if not stat.S_ISREG(os.fstat(file.fileno()).st_mode):
+            file.close()
+            raise NotOpenedError(SPECIAL)
+        os.set_blocking(file.fileno(), True)
+        return file
+
+    @contextmanager
+    def _parent_of(path: str) -> Iterator[tuple[int, str]]:
+        """A step at a time, so no path is too long, and a folder that became a link is refused."""
+        *steps, name = path.split("/")
+        flags = _PASSING_THROUGH | os.O_DIRECTORY | os.O_NOFOLLOW
+        folder = os.open("/", flags)
+        try:
+            for step in filter(None, steps):
+                above, folder = folder, os.open(step, flags, dir_fd=folder)
+                os.close(above)
+            yield folder, name or os.curdir
+        finally:
+            os.close(folder)
+
+    def _open(name: str, flags: int, parent: int) -> int:
+        flags |= os.O_RDONLY | os.O_NOFOLLOW
+        try:
+            return os.open(name, flags | _NO_ACCESS_TIME, dir_fd=parent)
+        except PermissionError:  # only its owner may keep a file's access time
+            return os.open(name, flags, dir_fd=parent)

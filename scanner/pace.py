@@ -1,0 +1,66 @@
+"""How fast a file is read, and the signs of life that its reader gives meanwhile."""
+
+import io
+import time
+from collections.abc import Callable
+from ctypes import c_double
+from dataclasses import dataclass, field
+from multiprocessing.sharedctypes import RawValue
+from typing import TYPE_CHECKING
+
+from scanner.settings import MB
+
+if TYPE_CHECKING:
+    from _typeshed import WriteableBuffer
+
+LONGEST_READ = 256 * 1024
+LONGEST_SLEEP_SECONDS = 0.1
+MOST_PASSES = 8  # a parser that has read a file so many times over is going round in circles
+
+
+class Throttle:
+    """One read rate for many processes. It has no lock, which a killed one would leave held."""
+
+    def __init__(self, megabytes_a_second: float) -> None:
+        self._rate = megabytes_a_second * MB
+        self._free_at = RawValue(c_double)
+
+    def book(self, size: int) -> float:
+        """The time by which the rate allows so many more bytes."""
+        self._free_at.value = max(self._free_at.value, time.monotonic()) + size / self._rate
+        return self._free_at.value
+
+
+@dataclass(frozen=True)
+class Pace:
+    progressed: Callable[[], None] = field(default=lambda: None)
+    throttle: Throttle | None = None
+
+    def wait_for(self, size: int) -> None:
+        until = self.throttle.book(size) if self.throttle else 0
+        while (left := until - time.monotonic()) > 0:
+            time.sleep(min(left, LONGEST_SLEEP_SECONDS))
+            self.progressed()
+
+
+class PacedFile(io.RawIOBase):
+    def __init__(self, file: io.FileIO, size: int, pace: Pace) -> None:
+        self._file, self._pace = file, pace
+        self._progress_left = MOST_PASSES * size
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        return self._file.seek(offset, whence)
+
+    def readinto(self, buffer: "WriteableBuffer") -> int:
+        size = self._file.readinto(memoryview(buffer)[:LONGEST_READ])
+        self._pace.wait_for(size)
+        self._progress_left -= size
+        if size and self._progress_left >= 0:
+            self._pace.progressed()
+        return size

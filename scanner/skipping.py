@@ -1,0 +1,56 @@
+"""What a walk passes by: snapshots, lock files, and whatever the user excludes."""
+
+import os
+import re
+from collections.abc import Iterable
+from fnmatch import translate
+from pathlib import PurePath
+
+EXCLUDED = "excluded"
+SNAPSHOT = "a snapshot folder"
+LOCK_FILE = "an Office lock file"
+LOOP = "a folder mounted inside itself"
+
+SNAPSHOT_NAME = re.compile(r"[.~#]snapshot|\.snapshots|\.zfs|@Recently-Snapshot|@GMT-\d.*", re.I)
+LOCK_FILE_NAME = re.compile(r"~\$.*|\.~lock\..*#")
+LONGEST_LOCK_FILE = 1024  # bytes; anything longer is a document with such a name
+
+
+class Skipping:
+    """
+    >>> skipping = Skipping("/share", ["*.bak", "it/builds/"])
+    >>> skipping.why_folder("/share/it/builds"), skipping.why_folder("/share/builds")
+    ('excluded', None)
+    """
+
+    def __init__(self, root: str, globs: Iterable[str] = ()) -> None:
+        self._start = len(root.rstrip(os.sep))
+        self._globs = [PurePath(glob) for glob in globs]
+        self._of_names = _any_of(glob.name for glob in self._globs if len(glob.parts) == 1)
+        paths = [glob for glob in self._globs if len(glob.parts) > 1]
+        self._of_whole_paths = _any_of(str(glob) for glob in paths if glob.is_absolute())
+        # "**/x" also stands for an "x" in the root itself.
+        self._of_paths_below = _any_of(
+            str(glob if glob.parts[0] == "**" else os.sep / glob) for glob in paths
+        )
+
+    def why_folder(self, path: str) -> str | None:
+        name = path.rpartition(os.sep)[2]
+        return SNAPSHOT if SNAPSHOT_NAME.fullmatch(name) else self._why_excluded(path, name)
+
+    def why_file(self, path: str, size: int) -> str | None:
+        name = path.rpartition(os.sep)[2]
+        is_lock = size <= LONGEST_LOCK_FILE and LOCK_FILE_NAME.fullmatch(name)
+        return LOCK_FILE if is_lock else self._why_excluded(path, name)
+
+    def _why_excluded(self, path: str, name: str) -> str | None:
+        is_excluded = self._globs and (
+            self._of_names.match(name)
+            or self._of_whole_paths.match(path)
+            or self._of_paths_below.match(path, self._start)
+        )
+        return EXCLUDED if is_excluded else None
+
+
+def _any_of(globs: Iterable[str]) -> re.Pattern[str]:
+    return re.compile("|".join(map(translate, globs)) or "(?!)", re.I if os.name == "nt" else 0)
