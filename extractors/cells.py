@@ -7,6 +7,8 @@ from decimal import Decimal
 _SIGNIFICANT_DIGITS = 15  # as many as Excel shows; further ones are rounding noise
 _PLACEHOLDERS = "0#"
 _QUOTING = re.compile(r'[\\"]|\[[^\]]*\]')
+_LITERAL = re.compile(r'"[^"]*"|[\\_*].|\[[^\]]*\]')
+_DATE_PART = re.compile("[dmyhs]", re.IGNORECASE)
 _DIGIT_MASK = re.compile(r"[-+/() ]*[0#][-+/() 0#]*")
 
 
@@ -44,6 +46,14 @@ def digit_mask(number_format: str) -> str | None:
     is_conditional = number_format.startswith("[<")  # the last section is for full-length numbers
     mask = _QUOTING.sub("", sections[-1 if is_conditional else 0])
     return mask if len(mask) > 1 and _DIGIT_MASK.fullmatch(mask) else None
+
+
+def is_date_format(number_format: str) -> bool:
+    """
+    >>> is_date_format("d.m.yyyy"), is_date_format('0 "days"'), is_date_format("General")
+    (True, False, False)
+    """
+    return _DATE_PART.search(_LITERAL.sub("", number_format)) is not None
 
 
 def _masked(digits: str, mask: str) -> str:

@@ -6,7 +6,7 @@ from struct import Struct
 
 from extractors.binary import UTF_16, WESTERN, Cursor, encoding_of, string, u16, u32
 from extractors.blocks import Status
-from extractors.cells import digit_mask
+from extractors.cells import digit_mask, is_date_format
 from extractors.excel.survey import Survey
 from extractors.failures import NEEDS_PASSWORD, UnreadableError
 from extractors.links import contact_in_link
@@ -15,7 +15,7 @@ from extractors.stories import LINKS, TEXT_BOX
 _START, _END, _CONTINUATION, _PASSWORD, _CODE_PAGE, _SHEET = 0x809, 0x0A, 0x3C, 0x2F, 0x42, 0x85
 _FORMAT, _STYLE, _ROW, _COLUMNS, _NUMBERS = 0x41E, 0xE0, 0x208, 0x7D, 0xBD
 _OBJECT, _OBJECT_TEXT, _NOTE, _LINK, _CHART_TEXT = 0x5D, 0x1B6, 0x1C, 0x1B8, 0x100D
-_OTHER_MARGINS, _LINKED_CELLS, _LABEL = 0x89C, 0x5A, 0x204
+_OTHER_MARGINS, _LINKED_CELLS, _LABEL, _PIVOT_STRING = 0x89C, 0x5A, 0x204, 0xCD
 _MARGINS = {0x14: "header", 0x15: "footer"}
 _DRAWINGS = (0xEB, 0xEC)
 _FILLED_CELLS = frozenset({0x06, 0xD6, 0xFD, 0x203, _LABEL, 0x205, 0x27E})
@@ -34,12 +34,22 @@ class Workbook:
         self._is_old = u16(stream, 4) < _EXCEL_97  # Excel 5 and 95 have no Unicode
         self._encoding = WESTERN
         self._formats: dict[int, str] = {}
+        self._plain_formats: list[bytes] = []
         self._masks: dict[int, str | None] = {}
         self.drawings: list[bytes] = []
         self.sheet_starts: list[int] = []
         self.own = Survey()  # of the text that belongs to no sheet
         for kind, body, more in self._records(0):
             self._note_global(kind, body, more)
+
+    def mended_stream(self) -> bytes:
+        """calamine misreads the formats of Excel 5 and 95, and takes "General" for a date."""
+        stream = bytearray(self._stream)
+        position = 0
+        for body in self._plain_formats:
+            position = stream.index(body, position) + 3
+            stream[position : position + len(body) - 3] = b"0" * (len(body) - 3)
+        return bytes(stream)
 
     def survey(self, start: int) -> Survey:
         survey = Survey()
@@ -71,6 +81,8 @@ class Workbook:
             self.sheet_starts.append(u32(body))
         elif kind == _FORMAT:
             self._formats[u16(body)] = self._string(Cursor(body, 2), is_short=self._is_old)
+            if self._is_old and not is_date_format(self._formats[u16(body)]):
+                self._plain_formats.append(body)
         elif kind == _STYLE:
             self._masks[len(self._masks)] = digit_mask(self._formats.get(u16(body, 2), ""))
         elif kind == _LINKED_CELLS:
@@ -118,7 +130,7 @@ class Workbook:
         length = cursor.u8() if is_short else cursor.u16()
         if self._is_old or not length:
             return string(cursor.take(length), self._encoding)
-        return cursor.wide(length) if cursor.u8() & 1 else string(cursor.take(length), "latin-1")
+        return _flagged_string(cursor, length)
 
     def _records(self, position: int) -> Iterator[Record]:
         """From a start record to its end."""
@@ -135,6 +147,19 @@ class Workbook:
                 yield record
             record = kind, body, []
             depth += (kind == _START) - (kind == _END)
+
+
+def pivot_strings(cache: bytes) -> Iterator[str]:
+    """The texts that a pivot table remembers, even once its source is deleted."""
+    cursor = Cursor(cache)
+    while cursor.remaining >= _HEADER.size:
+        kind, body = cursor.u16(), Cursor(cursor.take(cursor.u16()))
+        if kind == _PIVOT_STRING and body.remaining > 3:
+            yield _flagged_string(body, body.u16())
+
+
+def _flagged_string(cursor: Cursor, length: int) -> str:
+    return cursor.wide(length) if cursor.u8() & 1 else string(cursor.take(length), "latin-1")
 
 
 def _object_text(length: int, continuations: list[bytes]) -> str:

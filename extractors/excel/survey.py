@@ -47,4 +47,4 @@ class Survey:
 def check_extent(*surveys: Survey) -> None:
     """Refuse sheets that are too large for calamine to load together."""
     if sum(survey.rows * survey.columns for survey in surveys) > MAX_SHEET_CELLS:
-        raise too_large("cells in a sheet", MAX_SHEET_CELLS)
+        raise too_large("cells", MAX_SHEET_CELLS)

@@ -8,7 +8,7 @@ from typing import Any
 import pypff
 
 from extractors.blocks import WHOLE_FILE, Gap, Place, Status
-from extractors.failures import guarded
+from extractors.failures import DAMAGED, UnreadableError, guarded
 from extractors.limits import MAX_IN_MEMORY_BYTES, MIB, too_large
 from extractors.mail import stored_as
 from extractors.mapi.heap import heap_entries
@@ -34,6 +34,20 @@ Lasting = Mapping[int, int]
 
 
 def read(source: Source) -> Iterator[Piece]:
+    return _blaming_damage(_read_store(source))
+
+
+def _blaming_damage(pieces: Iterator[Piece]) -> Iterator[Piece]:
+    """pypff raises MemoryError for any item that it cannot make out."""
+    try:
+        yield from pieces
+    except MemoryError as error:
+        if str(error).startswith("pypff"):
+            raise UnreadableError(Status.FAILED, DAMAGED) from error
+        raise
+
+
+def _read_store(source: Source) -> Iterator[Piece]:
     store = pypff.file()
     store.open_file_object(source.file)
     try:
@@ -42,7 +56,7 @@ def read(source: Source) -> Iterator[Piece]:
         yield from _read_folder(store.root_folder, "", lasting)
         for index in range(store.number_of_orphan_items):
             orphan = _read_message(partial(store.get_orphan_item, index), lasting)
-            yield from stored_as(f"no folder/message {index + 1}", orphan)
+            yield from stored_as(f"no folder/message {index + 1}", _blaming_damage(orphan))
     finally:
         store.close()
 
@@ -50,7 +64,7 @@ def read(source: Source) -> Iterator[Piece]:
 def _read_folder(folder: Item, path: str, lasting: Lasting) -> Iterator[Piece]:
     for index in range(folder.number_of_sub_messages):
         message = _read_message(partial(folder.get_sub_message, index), lasting)
-        yield from stored_as(f"{path}message {index + 1}", message)
+        yield from stored_as(f"{path}message {index + 1}", _blaming_damage(message))
     for index in range(folder.number_of_sub_folders):
         child = folder.get_sub_folder(index)
         child_path = f"{path}{child.name or index + 1}/"

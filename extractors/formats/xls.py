@@ -6,9 +6,10 @@ from io import BytesIO
 from python_calamine import CalamineWorkbook
 
 from extractors.blocks import WHOLE_FILE, Place
-from extractors.excel.biff import Workbook
+from extractors.excel.biff import Workbook, pivot_strings
 from extractors.excel.sheets import read_sheets, sheet_blocks
 from extractors.excel.survey import check_extent
+from extractors.failures import guarded
 from extractors.lines import prose_blocks
 from extractors.ole.drawings import pictures, shape_texts
 from extractors.ole.macros import read_macros
@@ -25,14 +26,18 @@ def read(source: Source) -> Iterator[Piece]:
         return sheet_blocks(cells, surveys[index], place)
 
     root = Storage.root(source)
-    stream = root.read("Workbook") or root.read("Book")
-    workbook = Workbook(stream)
+    workbook = Workbook(root.read("Workbook") or root.read("Book"))
     surveys = [workbook.survey(start) for start in workbook.sheet_starts]
     check_extent(*surveys)  # calamine loads them all when it opens the file
     # Packed alone, lest calamine take an embedded workbook's stream for this one.
-    with CalamineWorkbook.from_filelike(BytesIO(packed({"Workbook": stream}))) as cells:
+    alone = BytesIO(packed({"Workbook": workbook.mended_stream()}))
+    with CalamineWorkbook.from_filelike(alone) as cells:
         yield from read_sheets(cells, read_sheet)
         yield from sheet_blocks(cells, workbook.own, WHOLE_FILE)
+    place = story_place(WHOLE_FILE, "pivot cache")
+    for caches in root.storages("_SX_DB_CUR"):
+        for cache in map(caches.read, caches.stream_names()):
+            yield from guarded(prose_blocks(pivot_strings(cache), place), place)
     drawings = b"".join(workbook.drawings)
     yield from prose_blocks(shape_texts(drawings), story_place(WHOLE_FILE, DESCRIPTIONS))
     yield from read_properties(root)

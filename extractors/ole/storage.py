@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
-from olefile.olefile import STGTY_STORAGE, STGTY_STREAM, OleDirectoryEntry, OleFileIO
+from olefile.olefile import STGTY_STORAGE, STGTY_STREAM, OleFileIO
 
 from extractors.blocks import Status
 from extractors.failures import DAMAGED, UnreadableError
@@ -19,15 +19,14 @@ class Storage:
     """Names are matched in any case, as Windows does."""
 
     _source: Source
-    _container: OleFileIO
-    _entry: OleDirectoryEntry
+    _container: Any  # olefile's stubs lack what is used here
+    _entry: Any
 
     @classmethod
     def root(cls, source: Source) -> Self:
         if source.size > MAX_IN_MEMORY_BYTES:
             raise too_large("MiB", MAX_IN_MEMORY_BYTES // MIB)
         container = OleFileIO(source.file)
-        assert container.root is not None
         return cls(source, container, container.root)
 
     @property

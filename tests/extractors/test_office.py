@@ -2,14 +2,18 @@ from datetime import date, datetime
 from pathlib import Path
 
 import pytest
+from docx import Document
 from openpyxl import Workbook
 from openpyxl.comments import Comment
+from openpyxl.packaging.custom import StringProperty
 from pptx import Presentation
 from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
 
-from extractors import Place, Status
+from extractors import PROPERTIES, Place, Status
+from extractors.ole.packing import packed
 from tests.extractors.reading import Reading, read
+from tests.extractors.samples.ole import macro_streams, package_streams
 from tests.files import docx_file, png_file, pptx_file, saved, unzipped, xlsx_file, zip_file
 
 TABLE = [("Name", "Phone", "Town"), ("Åsa Öberg", "", "Växjö")]
@@ -105,7 +109,7 @@ def test_a_missing_part_is_a_gap_at_its_place() -> None:
 def test_a_part_that_nothing_refers_to_is_read() -> None:
     parts = {**unzipped(docx_file("Hello")), "word/embeddings/old.xlsx": xlsx_file({"S": TABLE})}
     place = read(zip_file(parts), "letter.docx").place_of("Växjö")
-    assert place == Place(("word/embeddings/old.xlsx",), "S", spot="C2")
+    assert place == Place(("word/embeddings/old.xlsx",), "S", spot="C2", hidden=True)
 
 
 @pytest.mark.parametrize(
@@ -127,9 +131,9 @@ def test_workbook_places() -> None:
     sheet["B14"].comment = Comment("On leave", "Petr Malý")
     sheet.oddFooter.left.text = "Berg && Son"
     reading = read(saved(workbook), "book.xlsx")
-    assert reading.place_of("Växjö") == Place(sheet="Staff", spot="D14")
+    assert reading.place_of("Växjö") == Place(sheet="Staff", spot="D14", hidden=True)
     assert reading.block_with("Växjö").headers == ("", *TABLE[0])
-    assert reading.place_of("On leave") == Place(sheet="Staff", part="comments")
+    assert reading.place_of("On leave") == Place(sheet="Staff", part="comments", hidden=True)
     assert reading.parts["footer"] == "Berg & Son\n"
     assert reading.parts["sheet names"] == "Sheet\nStaff\n"
     assert reading.gaps == []
@@ -192,3 +196,68 @@ def test_new_documents_are_empty() -> None:
     for data in (docx_file(), xlsx_file({"Sheet1": []}), pptx_file()):
         reading = read(data, "new")
         assert (reading.blocks, reading.gaps) == ([], [])
+
+
+def test_hidden_and_deleted_words_are_marked() -> None:
+    def formatted(text: str, properties: str) -> str:
+        return f"<w:r><w:rPr>{properties}</w:rPr><w:t>{text}</w:t></w:r>"
+
+    switched_off = formatted("Jana", '<w:vanish w:val="0"/>')
+    reading = read_word(
+        f"<w:p><w:pPr><w:rPr><w:vanish/><w:del/></w:rPr></w:pPr>{run('Dear ')}"
+        f"{formatted('secret', '<w:vanish/>')}{switched_off}"
+        f"<w:moveFrom>{run('moved')}</w:moveFrom></w:p>"
+    )
+    assert [(block.place, block.text) for block in reading.blocks] == [
+        (Place(), "Dear Jana\n"),
+        (Place(part="hidden text", hidden=True), "secret\n"),
+        (Place(part="tracked deletions", hidden=True), "moved\n"),
+    ]
+
+
+def test_hidden_rows_and_columns_are_marked_and_stay_in_their_table() -> None:
+    workbook = Workbook()
+    for row in (*TABLE, ("Jiří Malý", "602 123 456", "Brno")):
+        workbook.active.append(row)
+    workbook.active.row_dimensions[2].hidden = True
+    workbook.active.column_dimensions["B"].hidden = True
+    reading = read(saved(workbook), "book.xlsx")
+    assert "Jiří Malý\t602 123 456\tBrno" in reading.block_with("Växjö").text
+    hidden = [reading.place_of(text).hidden for text in ("Växjö", "Jiří", "602", "Brno")]
+    assert hidden == [True, False, True, False]
+
+
+def test_a_hidden_slide_hides_its_notes() -> None:
+    parts = unzipped(pptx_file("Welcome", "Reserve", notes="Thank Jiří"))
+    slide = parts["ppt/slides/slide2.xml"].replace(b"<p:sld ", b'<p:sld show="0" ')
+    reading = read(zip_file({**parts, "ppt/slides/slide2.xml": slide}), "talk.pptx")
+    assert [block.place.hidden for block in reading.blocks] == [False, True, True]
+
+
+def test_properties() -> None:
+    workbook = Workbook()
+    workbook.custom_doc_props.append(StringProperty("Client", "Jiří Malý"))
+    for data, text in (
+        (saved(Document(), title="Lease", author="Åsa"), "title: Lease\nauthor: Åsa\n"),
+        (saved(Presentation(), comments="For Åsa"), "comments: For Åsa\n"),
+        (saved(workbook), "Client: Jiří Malý\n"),
+    ):
+        assert [(block.place, block.text) for block in read(data, "a").blocks] == [
+            (PROPERTIES, text)
+        ]
+
+
+def test_embedded_objects_macros_and_thumbnails_leave_no_gap() -> None:
+    parts = {
+        **unzipped(docx_file("Hello")),
+        "docProps/thumbnail.png": png_file(300),
+        "word/vbaProject.bin": packed(macro_streams('password = "Tulip-77"')),
+        "word/embeddings/oleObject1.bin": packed(package_streams("účty.txt", b"Jana")),
+        "word/embeddings/oleObject2.bin": packed({"Package": xlsx_file({"S": TABLE})}),
+        "word/embeddings/oleObject3.bin": packed({"Equation Native": b"x"}),
+    }
+    reading = read(zip_file(parts), "letter.docm")
+    assert reading.parts["macros"] == 'password = "Tulip-77"\n'
+    assert reading.place_of("Jana").members == ("word/embeddings/oleObject1.bin", "účty.txt")
+    assert reading.place_of("Växjö").members == ("word/embeddings/oleObject2.bin", "content")
+    assert reading.gaps == []
