@@ -1,12 +1,13 @@
 """Builders of small, real files. Each returns the file's bytes."""
 
 import random
-import struct
 from collections.abc import Mapping, Sequence
 from email.message import EmailMessage
 from io import BytesIO
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
+
+from extractors.ole.packing import packed
 
 Rows = Sequence[Sequence[object]]
 
@@ -157,24 +158,7 @@ def ole_file(stream: str) -> bytes:
 
     "WordDocument" makes it pass for a DOC, and "EncryptedPackage" for a locked Office file.
     """
-    sector, none, end, table_sector = 512, 0xFFFFFFFF, 0xFFFFFFFE, 0xFFFFFFFD
-
-    def entry(name: str, kind: int, child: int) -> bytes:
-        encoded = f"{name}\0".encode("utf-16-le")
-        return struct.pack(
-            "<64sHBB3I36xIQ", encoded, len(encoded), kind, 1, none, none, child, end, 0
-        )
-
-    header = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + struct.pack(
-        "<16x5H10x9I", 0x3E, 3, 0xFFFE, 9, 6, 1, 1, 0, 4096, end, 0, end, 0, 0
-    )
-    allocation = struct.pack("<2I", table_sector, end)
-    directory = entry("Root Entry", kind=5, child=1) + entry(stream, kind=2, child=none)
-    return (
-        header.ljust(sector, b"\xff")
-        + allocation.ljust(sector, b"\xff")
-        + directory.ljust(sector, b"\0")
-    )
+    return packed({stream: b""})
 
 
 def _fill(table: Any, rows: Rows) -> None:

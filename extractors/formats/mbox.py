@@ -14,6 +14,10 @@ STREAMS = True
 
 _ENVELOPE = re.compile(rb"(?:\xef\xbb\xbf)?From \S")
 _HEADER = re.compile(rb"[!-9;-~]+:")
+_ARRIVAL = re.compile(rb"\d:\d\d.{1,16} \d{4}\b")
+_USUAL_FIRST_HEADER = re.compile(
+    rb"(?i)x-|(return-path|received|delivered-to|message-id|mime-version|from):"
+)
 _QUOTED_FROM = re.compile(rb"^>(?=>*From )", re.MULTILINE)
 
 
@@ -29,11 +33,10 @@ def _read_message(message: bytes) -> Iterator[Piece]:
 
 
 def _messages(file: IO[bytes]) -> Iterator[bytes]:
-    """Not every program quotes a body's "From ", so one starts a mail only if a header follows."""
     message = bytearray()
     envelope = b""
     for line in iter(partial(file.readline, MIB), b""):
-        if envelope and _HEADER.match(line):
+        if envelope and _starts_mail(envelope, line):
             if message.strip():
                 yield bytes(message)
             message.clear()
@@ -43,3 +46,9 @@ def _messages(file: IO[bytes]) -> Iterator[bytes]:
             message += envelope if is_envelope else envelope + line
         envelope = line if is_envelope else b""
     yield bytes(message + envelope)
+
+
+def _starts_mail(envelope: bytes, next_line: bytes) -> bool:
+    """Not every program quotes a "From " that opens a line of a body."""
+    is_telling = _ARRIVAL.search(envelope) or _USUAL_FIRST_HEADER.match(next_line)
+    return bool(is_telling and _HEADER.match(next_line))

@@ -115,11 +115,11 @@ def test_a_mail_attached_in_a_pst_is_read_without_its_attachments(has_attachment
 @pytest.mark.parametrize("line_end", [b"\n", b"\r\n"])
 def test_mbox_places(line_end: bytes) -> None:
     plain = (
-        b"From: a@example.org\nTo: b@example.org\nSubject: Hi\n\n>From Bo\n\nFrom Eva too\nBye\n"
+        b"From: a@example.org\nTo: b@example.org\nSubject: Hi\n\n>From Bo\n\nFrom 10:00\nBye: Eva\n"
     )
     data = mbox_file(plain, eml_file("Dobrý den", attachments={"a.txt": b"Jana"}))
     reading = read(data.replace(b"\n", line_end), "Inbox")
-    assert reading.block_with("Bye").text == "From Bo\nFrom Eva too\nBye\n"
+    assert reading.block_with("Bye").text == "From Bo\nFrom 10:00\nBye: Eva\n"
     assert reading.place_of("Dobrý") == Place(("message 2",), part="body")
     assert reading.place_of("Jana").members == ("message 2/a.txt",)
     assert (reading.format, reading.gaps) == ("mbox", [])
