@@ -22,6 +22,7 @@ from extractors.mapi.items import (
     read_item,
 )
 from extractors.mapi.properties import Properties, collected, lasting_numbers, split_values
+from extractors.mapi.watched_file import WatchedFile
 from extractors.source import Piece, Source
 
 _NAME_ENTRIES, _FLAGS, _METHOD = 0x0003, 0x0E07, 0x3705
@@ -34,7 +35,8 @@ Lasting = Mapping[int, int]
 
 
 def read(source: Source) -> Iterator[Piece]:
-    return _blaming_damage(_read_store(source))
+    file = WatchedFile(source.file)
+    return file.watching(_blaming_damage(_read_store(file)))
 
 
 def _blaming_damage(pieces: Iterator[Piece]) -> Iterator[Piece]:
@@ -47,9 +49,9 @@ def _blaming_damage(pieces: Iterator[Piece]) -> Iterator[Piece]:
         raise
 
 
-def _read_store(source: Source) -> Iterator[Piece]:
+def _read_store(file: WatchedFile) -> Iterator[Piece]:
     store = pypff.file()
-    store.open_file_object(source.file)
+    store.open_file_object(file)
     try:
         names = _properties(store.name_to_id_map, {}) if store.name_to_id_map else Properties({})
         lasting = lasting_numbers(names.raw(_NAME_ENTRIES))
