@@ -10,7 +10,9 @@ T = TypeVar("T")
 
 class WatchedFile:
     def __init__(self, file: IO[bytes]) -> None:
-        self.read, self.seek, self.tell = map(self._watched, (file.read, file.seek, file.tell))
+        self.read = self._watched(file.read)
+        self.seek = self._watched(file.seek)
+        self.tell = self._watched(file.tell)
         self._failure: BaseException | None = None
 
     def watching(self, items: Iterator[T]) -> Iterator[T]:
