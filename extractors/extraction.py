@@ -11,7 +11,7 @@ from typing import IO, BinaryIO
 
 from extractors import formats, pictures
 from extractors.blocks import PROPERTIES, WHOLE_FILE, Block, Gap, Status
-from extractors.failures import UnreadableError, guarded, reraising_file_errors, shielded
+from extractors.failures import ShieldedFile, UnreadableError, guarded
 from extractors.identity import Identity, identify
 from extractors.limits import MAX_NESTING, Budget, too_large
 from extractors.source import Member, Piece, Source, moved_inside
@@ -38,14 +38,15 @@ def extract(file: BinaryIO, name: str, ocr: bool = False, path: Path | None = No
     """
     opened_as = getattr(file, "name", None)
     path = path or (Path(opened_as) if isinstance(opened_as, str | Path) else None)
-    with reraising_file_errors():
-        file = shielded(file)
+    shielded = ShieldedFile(file)
+    with shielded.reraising_errors():
+        file = BufferedReader(shielded)
         size = file.seek(0, SEEK_END)
         identity = identify(file, name)
     source = Source(file, size, identity.encoding, Budget(size), ocr, name, path)
 
     def items() -> Items:
-        with reraising_file_errors():
+        with shielded.reraising_errors():
             yield from guarded(_read(source, identity, depth=0), WHOLE_FILE)
 
     return Extraction(identity.format, items())

@@ -3,7 +3,7 @@
 import errno
 import io
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, BinaryIO, TypeVar
 
 from extractors.blocks import Gap, Place, Status
@@ -74,31 +74,27 @@ def is_content_error(error: BaseException) -> bool:
     return isinstance(error, Exception) and not isinstance(error, MemoryError | ImportError)
 
 
-def shielded(file: BinaryIO) -> BinaryIO:
-    """Wrap a file so that its own errors pass every parser, up to `reraising_file_errors`.
+class _FileFailure(BaseException):
+    """Passes every parser that catches an Exception."""
+
+
+class ShieldedFile(io.RawIOBase):
+    """Wraps a file so that its own errors pass every parser, up to `reraising_errors`.
 
     Parsers both raise OSError for bad content and swallow real ones, so the type alone
     cannot tell the two apart.
     """
-    return io.BufferedReader(_ShieldedFile(file))
 
-
-@contextmanager
-def reraising_file_errors() -> Iterator[None]:
-    try:
-        yield
-    except _FileFailure as failure:
-        raise failure.error from None
-
-
-class _FileFailure(BaseException):
-    def __init__(self, error: OSError) -> None:
-        self.error = error
-
-
-class _ShieldedFile(io.RawIOBase):
     def __init__(self, file: BinaryIO) -> None:
         self._file = file
+        self._error: BaseException | None = None
+
+    @contextmanager
+    def reraising_errors(self) -> Iterator[None]:
+        with suppress(_FileFailure):
+            yield
+        if self._error:  # even if a library written in C has swallowed it
+            raise self._error
 
     def readable(self) -> bool:
         return True
@@ -110,8 +106,9 @@ class _ShieldedFile(io.RawIOBase):
         view = memoryview(buffer)
         try:
             data = self._file.read(len(view))
-        except OSError as error:
-            raise _FileFailure(error) from error
+        except BaseException as error:
+            self._error = error
+            raise _FileFailure from error
         view[: len(data)] = data
         return len(data)
 
@@ -121,4 +118,5 @@ class _ShieldedFile(io.RawIOBase):
         except OSError as error:
             if error.errno == errno.EINVAL:  # the content gave an impossible offset
                 raise
-            raise _FileFailure(error) from error
+            self._error = error
+            raise _FileFailure from error

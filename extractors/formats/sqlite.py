@@ -8,7 +8,7 @@ from typing import IO
 
 import apsw
 
-from extractors.blocks import Place
+from extractors.blocks import Gap, Place, Status
 from extractors.datasets import dataset_pieces
 from extractors.decoding import decode
 from extractors.failures import damaged, guarded
@@ -17,7 +17,8 @@ from extractors.lines import prose_blocks
 from extractors.source import Piece, Source
 from extractors.sqlite_files import connected
 
-_SIZE_FIELDS = struct.Struct(">16xH6xII60xI")
+_HEADER = struct.Struct(">16xHB5xII60xI")
+_WRITE_AHEAD = 2
 # Virtual tables have no pages. Of the tables behind a full-text one, all but one are its index.
 _TABLES = r"""
     SELECT name FROM sqlite_schema AS t
@@ -31,33 +32,40 @@ _STORED_COLUMNS = "SELECT name FROM pragma_table_xinfo(?) WHERE hidden != 2"
 _SWAPPED = (
     "CASE typeof({0}) WHEN 'text' THEN CAST({0} AS BLOB) WHEN 'blob' THEN hex({0}) ELSE {0} END"
 )
+_UNREAD_LOG = Gap(Status.FAILED, "the database's write-ahead log cannot be opened")
 
 
 def read(source: Source) -> Iterator[Piece]:
-    is_cut_short = _declared_size(source.file) > source.size
-    with _log(source.path) as log, connected(source.file, log) as database:
-        is_cut_short = is_cut_short and not log.read(1)
+    header = source.file.read(_HEADER.size)
+    page_size, journal, version, pages, pages_valid_for = _HEADER.unpack(header)
+    declared_size = (page_size if page_size > 1 else 1 << 16) * pages
+    log: IO[bytes] = BytesIO()
+    if journal == _WRITE_AHEAD and source.path:
+        try:
+            log = _open_log(source.path)
+        except OSError:
+            yield _UNREAD_LOG
+    with log:
+        is_all_here = version == pages_valid_for and not log.read(1)
+        yield from _read_tables(source.file, log)
+    if is_all_here and declared_size > source.size:
+        raise damaged()
+
+
+def _open_log(database: Path) -> IO[bytes]:
+    log = database.with_name(f"{database.name}-wal")
+    return log.open("rb") if log.is_file() and not log.is_symlink() else BytesIO()
+
+
+def _read_tables(file: IO[bytes], log: IO[bytes]) -> Iterator[Piece]:
+    with connected(file, log) as database:
         database.limit(apsw.SQLITE_LIMIT_LENGTH, 2 * MAX_MARKUP_BYTES)
         database.config(apsw.SQLITE_DBCONFIG_WRITABLE_SCHEMA, 1)  # goes on past damage
         tables = [str(name) for (name,) in database.execute(_TABLES)]
         for table in tables:
             place = Place(sheet=table)
             yield from guarded(_read_table(database, table, place), place)
-        yield from prose_blocks(tables, Place(part="table names"))
-    if is_cut_short:
-        raise damaged()
-
-
-def _declared_size(file: IO[bytes]) -> int:
-    page_size, version, pages, valid_for = _SIZE_FIELDS.unpack(file.read(_SIZE_FIELDS.size))
-    return int((page_size if page_size > 1 else 1 << 16) * pages) if version == valid_for else 0
-
-
-def _log(path: Path | None) -> IO[bytes]:
-    log = path and path.with_name(f"{path.name}-wal")
-    if log and log.is_file() and not log.is_symlink():
-        return log.open("rb")
-    return BytesIO()
+    yield from prose_blocks(tables, Place(part="table names"))
 
 
 def _read_table(database: apsw.Connection, table: str, place: Place) -> Iterator[Piece]:
