@@ -39,7 +39,7 @@ def main(arguments: list[str]) -> int:
     if arguments[:1] == ["test"]:
         install("[test]")
         return subprocess.call([str(PYTHON), "-m", "pytest", *arguments[1:]], cwd=CHECKOUT)
-    install("")
+    install("[all]")
     command = subprocess.Popen([str(PYTHON.with_name("drivesift")), *arguments])
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the command itself
     return command.wait()
