@@ -3,10 +3,11 @@
 import errno
 import io
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, BinaryIO, TypeVar
 
 from extractors.blocks import Gap, Place, Status
+from extractors.extras import extra_of
 
 if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
@@ -26,12 +27,24 @@ class UnreadableError(Exception):
         self.reason = reason
 
 
+def damaged() -> UnreadableError:
+    return UnreadableError(Status.FAILED, DAMAGED)
+
+
+def encrypted() -> UnreadableError:
+    return UnreadableError(Status.ENCRYPTED, NEEDS_PASSWORD)
+
+
 def guarded(items: Iterable[T], place: Place) -> Iterator[T | Gap]:
     """Yield the items; if their content makes a parser fail, end with a gap at `place`."""
     try:
         yield from items
     except UnreadableError as error:
         yield Gap(error.status, error.reason, place)
+    except ModuleNotFoundError as error:
+        if not (extra := extra_of(error.name or "")):
+            raise
+        yield Gap(Status.UNSUPPORTED, f"an extra is needed: install drivesift[{extra}]", place)
     except BaseException as error:
         if not is_content_error(error):
             raise
@@ -61,31 +74,27 @@ def is_content_error(error: BaseException) -> bool:
     return isinstance(error, Exception) and not isinstance(error, MemoryError | ImportError)
 
 
-def shielded(file: BinaryIO) -> BinaryIO:
-    """Wrap a file so that its own errors pass every parser, up to `reraising_file_errors`.
+class _FileFailure(BaseException):
+    """Passes every parser that catches an Exception."""
+
+
+class ShieldedFile(io.RawIOBase):
+    """Wraps a file so that its own errors pass every parser, up to `reraising_errors`.
 
     Parsers both raise OSError for bad content and swallow real ones, so the type alone
     cannot tell the two apart.
     """
-    return io.BufferedReader(_ShieldedFile(file))
 
-
-@contextmanager
-def reraising_file_errors() -> Iterator[None]:
-    try:
-        yield
-    except _FileFailure as failure:
-        raise failure.error from None
-
-
-class _FileFailure(BaseException):
-    def __init__(self, error: OSError) -> None:
-        self.error = error
-
-
-class _ShieldedFile(io.RawIOBase):
     def __init__(self, file: BinaryIO) -> None:
         self._file = file
+        self._error: BaseException | None = None
+
+    @contextmanager
+    def reraising_errors(self) -> Iterator[None]:
+        with suppress(_FileFailure):
+            yield
+        if self._error:  # even if a library written in C has swallowed it
+            raise self._error
 
     def readable(self) -> bool:
         return True
@@ -97,8 +106,9 @@ class _ShieldedFile(io.RawIOBase):
         view = memoryview(buffer)
         try:
             data = self._file.read(len(view))
-        except OSError as error:
-            raise _FileFailure(error) from error
+        except BaseException as error:
+            self._error = error
+            raise _FileFailure from error
         view[: len(data)] = data
         return len(data)
 
@@ -108,4 +118,5 @@ class _ShieldedFile(io.RawIOBase):
         except OSError as error:
             if error.errno == errno.EINVAL:  # the content gave an impossible offset
                 raise
-            raise _FileFailure(error) from error
+            self._error = error
+            raise _FileFailure from error

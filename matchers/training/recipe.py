@@ -34,7 +34,7 @@ from matchers.training.vocabulary import choose_vocabulary
 
 PARTS = ("pretraining", "vectors", "teacher", "generated", "augmentation")
 LABELLED_SHARE, TAUGHT_SHARE, GENERATED_SHARE = 10, 55, 35
-CORPUS_VARIANTS = 3  # they are small, and are gone through many times
+VARIANTS = 3  # of the corpora and the generated documents, which are gone through many times
 DICTIONARY_WORDS = {"en": 50_000, "cs": 120_000, "nl": 75_000, "sv": 70_000}
 VECTOR_WIDTH = 28
 
@@ -53,7 +53,7 @@ class Recipe:
         return model
 
     def pretrained(self) -> Model:
-        texts = Batches([*self._by_size(self.passages, 9), *self._generated_sources(1)])
+        texts = Batches([*self._by_size(self.passages, 9), *self._generated_sources(1, self._variants)])
         vocabulary = choose_vocabulary(texts.forms, texts.counts())
         vectors = no_vectors() if "vectors" in self.without else self.vectors()
         model = Model.untrained(ModelLexicons(vocabulary, vectors))
@@ -62,12 +62,12 @@ class Recipe:
         return model
 
     def sources(self) -> Iterator[Source]:
-        variants = CORPUS_VARIANTS * self._variants
+        variants = VARIANTS * self._variants
         yield from corpora.training_parts(self.data, LABELLED_SHARE, variants)
         if "teacher" not in self.without:
             yield from self._by_size(self.taught, TAUGHT_SHARE)
         if "generated" not in self.without:
-            yield from self._generated_sources(GENERATED_SHARE)
+            yield from self._generated_sources(GENERATED_SHARE, variants)
 
     def generated(self, language: Language) -> Iterator[Document]:
         documents = islice(generate(language, random.Random(0)), self.effort.generated_documents)
@@ -109,7 +109,7 @@ class Recipe:
     @cached_property
     def teacher(self) -> Teacher:
         teacher, effort = Teacher(), self.effort
-        sources = [*corpora.training_parts(self.data, 3, 1), *self._generated_sources(2)]
+        sources = [*corpora.training_parts(self.data, 3, 1), *self._generated_sources(2, 1)]
         teacher.learn(
             Batches(sources), effort.teacher, effort.frozen_layers, self.work / "teacher.pt"
         )
@@ -119,9 +119,9 @@ class Recipe:
     def _variants(self) -> int:
         return "augmentation" not in self.without
 
-    def _generated_sources(self, share: float) -> Iterator[Source]:
+    def _generated_sources(self, share: float, variants: int) -> Iterator[Source]:
         for language in LANGUAGES:
-            yield Source(self.generated(language), share / len(LANGUAGES), variants=self._variants)
+            yield Source(self.generated(language), share / len(LANGUAGES), variants=variants)
 
     def _by_size(self, read: Callable[[str], Iterator[Document]], share: float) -> Iterator[Source]:
         """Each raw text, weighed by the root of its size so that no genre drowns the rest."""

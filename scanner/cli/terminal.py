@@ -28,6 +28,7 @@ Model = Annotated[
 LabelledFiles = Annotated[
     list[Path], typer.Argument(metavar="FILE...", help="JSON Lines or CoNLL.")
 ]
+NoOcr = Annotated[bool, typer.Option("--no-ocr", help="Leave pictures and scans unread.")]
 
 
 class Exit(IntEnum):
