@@ -18,6 +18,7 @@ STRIP_LENGTHS = (8, 32, 64, 64, 64, 128)  # powers of two, for the CRF
 HIDDEN_SHARES = {"rows": 0.2, "affixes": 0.15, "general": 0.1, "lexical": 0.1}
 # A little of the language model's loss keeps its head true to the layers under it.
 LANGUAGE_WEIGHT, LANGUAGE_STRIPS = 0.02, slice(None, None, 8)
+SIZE_STEP = 128
 SHARPNESSES = np.geomspace(0.5, 1.5, 12).tolist()
 
 
@@ -63,6 +64,8 @@ class Lessons:
 
     def _layers(self, batch: Batch) -> list[Tensor]:
         distinct, places = torch.unique(on_device(batch.words), return_inverse=True)
+        # cuDNN plans a convolution anew for each size that it meets.
+        distinct = torch.nn.functional.pad(distinct, (0, -len(distinct) % SIZE_STEP))
         features = {name: rows[distinct] for name, rows in self._features.items()}
         if self._network.training:
             for name, share in HIDDEN_SHARES.items():

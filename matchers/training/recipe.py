@@ -34,7 +34,7 @@ from matchers.training.vocabulary import choose_vocabulary
 
 PARTS = ("pretraining", "vectors", "teacher", "generated", "augmentation")
 LABELLED_SHARE, TAUGHT_SHARE, GENERATED_SHARE = 10, 55, 35
-VARIANTS = 3  # of the corpora and the generated documents, which are gone through many times
+VARIANTS = 3  # of the corpora and generated documents, which are gone through often
 DICTIONARY_WORDS = {"en": 50_000, "cs": 120_000, "nl": 75_000, "sv": 70_000}
 VECTOR_WIDTH = 28
 
