@@ -14,8 +14,8 @@
 from extractors.blocks import BLOCK_CHARACTERS, PROPERTIES, Block, Gap, Place, Status
 from extractors.extraction import Extraction, extract
 from extractors.extras import installed_extras
-from extractors.lines import text_blocks
 from extractors.spots import locate
+from extractors.text.lines import text_blocks
 
 __all__ = [
     "BLOCK_CHARACTERS",

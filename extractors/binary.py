@@ -3,8 +3,7 @@
 from codecs import lookup
 from struct import unpack_from
 
-from extractors.blocks import Status
-from extractors.failures import DAMAGED, UnreadableError
+from extractors.failures import damaged
 
 WESTERN = "cp1252"
 UTF_16 = "utf-16-le"
@@ -41,7 +40,7 @@ class Cursor:
 
     def take(self, size: int) -> bytes:
         if not 0 <= size <= self.remaining:
-            raise UnreadableError(Status.FAILED, DAMAGED)
+            raise damaged()
         self.position += size
         return self._data[self.position - size : self.position]
 

@@ -9,13 +9,14 @@ from pkgutil import iter_modules
 from types import ModuleType
 from typing import IO, BinaryIO
 
-from extractors import formats, pictures
+from extractors import formats
+from extractors.archives.unpacking import Unpacking
 from extractors.blocks import PROPERTIES, WHOLE_FILE, Block, Gap, Status
 from extractors.failures import ShieldedFile, UnreadableError, guarded
-from extractors.identity import Identity, identify
+from extractors.identity.signatures import Identity, identify
 from extractors.limits import MAX_NESTING, Budget, too_large
+from extractors.pictures import reading as pictures
 from extractors.source import Member, Piece, Source, moved_inside
-from extractors.unpacking import Unpacking
 
 # A format's module is imported when its first file is met.
 READABLE_FORMATS = frozenset(module.name for module in iter_modules(formats.__path__))

@@ -31,6 +31,10 @@ def too_large(what: str, limit: int) -> UnreadableError:
     return UnreadableError(Status.TOO_LARGE, f"more than {limit:,} {what}")
 
 
+def too_many_bytes(limit: int) -> UnreadableError:
+    return too_large("MiB", limit // MIB)
+
+
 @dataclass(slots=True)
 class Budget:
     """What a file and everything nested in it have unpacked so far."""

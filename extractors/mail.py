@@ -9,11 +9,11 @@ from email.message import Message
 from email.policy import EmailPolicy
 
 from extractors.blocks import WHOLE_FILE, Block, Gap, Place, Status
-from extractors.decoding import decode, without_surrogates
 from extractors.failures import NEEDS_PASSWORD, guarded
-from extractors.lines import prose_blocks
+from extractors.identity.textual import PGP_MESSAGE
 from extractors.source import Member, Piece
-from extractors.textual import PGP_MESSAGE
+from extractors.text.decoding import decode, without_surrogates
+from extractors.text.lines import prose_blocks
 
 HEADERS = Place(part="headers")
 BODY = Place(part="body")

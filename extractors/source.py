@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import IO, Self, TypeVar
 
 from extractors.blocks import Block, Gap
-from extractors.decoding import without_surrogates
-from extractors.limits import MIB, Budget, too_large
+from extractors.limits import Budget, too_many_bytes
+from extractors.text.decoding import without_surrogates
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +23,7 @@ class Source:
 
     def read_whole(self, limit: int) -> bytes:
         if self.size > limit:
-            raise too_large("MiB", limit // MIB)
+            raise too_many_bytes(limit)
         self.file.seek(0)
         return self.file.read(self.size)
 

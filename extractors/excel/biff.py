@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from struct import Struct
 
 from extractors.binary import UTF_16, WESTERN, Cursor, encoding_of, string, u16, u32
-from extractors.blocks import Status
-from extractors.cells import digit_mask, is_date_format
 from extractors.excel.survey import Survey
-from extractors.failures import NEEDS_PASSWORD, UnreadableError
-from extractors.links import contact_in_link
-from extractors.stories import LINKS, TEXT_BOX
+from extractors.failures import encrypted
+from extractors.tables.cells import digit_mask, is_date_format
+from extractors.text.links import contact_in_link
+from extractors.text.stories import LINKS, TEXT_BOX
 
 _START, _END, _CONTINUATION, _PASSWORD, _CODE_PAGE, _SHEET = 0x809, 0x0A, 0x3C, 0x2F, 0x42, 0x85
 _FORMAT, _STYLE, _ROW, _COLUMNS, _NUMBERS = 0x41E, 0xE0, 0x208, 0x7D, 0xBD
@@ -74,7 +73,7 @@ class Workbook:
 
     def _note_global(self, kind: int, body: bytes, more: list[bytes]) -> None:
         if kind == _PASSWORD:
-            raise UnreadableError(Status.ENCRYPTED, NEEDS_PASSWORD)
+            raise encrypted()
         if kind == _CODE_PAGE:
             self._encoding = encoding_of(u16(body))
         elif kind == _SHEET:

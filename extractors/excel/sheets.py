@@ -8,14 +8,14 @@ from string import digits
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from extractors.blocks import Block, Place
-from extractors.cells import cell_text
 from extractors.excel.survey import Survey, check_extent
 from extractors.failures import guarded
-from extractors.lines import prose_blocks
 from extractors.source import Piece
 from extractors.spots import column_index
-from extractors.stories import story_place
-from extractors.tables import table_blocks
+from extractors.tables.cells import cell_text
+from extractors.tables.rows import table_blocks
+from extractors.text.lines import prose_blocks
+from extractors.text.stories import story_place
 
 # These alone are no content: a new workbook is empty.
 _DEFAULT_SHEET_NAME = re.compile(r"(Sheet|List|Blad|Tabelle|Feuil|Hoja) ?\d*")

@@ -4,9 +4,7 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from extractors.limits import MAX_SHEET_CELLS, too_large
-
-MAX_COLUMNS = 16_384
+from extractors.limits import MAX_COLUMNS, MAX_SHEET_CELLS, too_large
 
 _CODE = re.compile(r'&(?:&|"[^"]*"|K[0-9A-Fa-f+-]{6}|\d{1,2}|[A-Z])')
 _PRINTED_CODES = {"&&": "&", "&L": "\n", "&C": "\n", "&R": "\n"}  # left, centre and right

@@ -9,10 +9,10 @@ from typing import IO, Any, BinaryIO, cast
 from py7zr import SevenZipFile
 from py7zr.exceptions import PasswordRequired, UnsupportedCompressionMethodError
 
-from extractors.archives import is_finder_metadata, unsupported_method
+from extractors.archives.streams import CHUNK_BYTES, checked_chunks, stream_of
+from extractors.archives.zip_entries import is_finder_metadata, unsupported_method
 from extractors.failures import encrypted
 from extractors.source import Member, Source
-from extractors.streams import CHUNK_BYTES, checked_chunks, stream_of
 
 
 def read(source: Source) -> Iterator[Member]:

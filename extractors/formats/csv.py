@@ -10,7 +10,7 @@ from io import StringIO, TextIOWrapper
 from extractors.blocks import WHOLE_FILE, Block
 from extractors.limits import MAX_ROW_CHARACTERS, too_large
 from extractors.source import Source
-from extractors.tables import table_blocks
+from extractors.tables.rows import table_blocks
 
 STREAMS = True
 DELIMITERS = "\t;,|"  # on a tie the earlier wins: commas inside cells are commoner than semicolons

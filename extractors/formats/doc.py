@@ -8,15 +8,15 @@ from struct import iter_unpack
 
 from extractors.blocks import WHOLE_FILE
 from extractors.failures import guarded
-from extractors.flow import Flow
-from extractors.lines import prose_blocks
 from extractors.ole.drawings import pictures, shape_texts
 from extractors.ole.macros import read_macros
 from extractors.ole.objects import embedded_objects
 from extractors.ole.properties import read_properties, summary_encoding
 from extractors.ole.storage import Storage
 from extractors.source import Piece, Source
-from extractors.stories import (
+from extractors.text.flow import Flow
+from extractors.text.lines import prose_blocks
+from extractors.text.stories import (
     DELETED,
     DESCRIPTIONS,
     HIDDEN_TEXT,

@@ -8,10 +8,8 @@ from email.message import Message
 from itertools import count
 
 from extractors.blocks import WHOLE_FILE, Gap, Status
-from extractors.decoding import decode
 from extractors.failures import DAMAGED, NEEDS_PASSWORD, guarded
 from extractors.limits import MAX_MARKUP_BYTES
-from extractors.lines import prose_blocks
 from extractors.mail import (
     BODY,
     HEADERS,
@@ -22,6 +20,8 @@ from extractors.mail import (
     read_written_body,
 )
 from extractors.source import Member, Piece, Source
+from extractors.text.decoding import decode
+from extractors.text.lines import prose_blocks
 
 _SIGNATURE_TYPE = re.compile(r"application/(x-)?(pkcs7|pgp)-signature")
 _SMIME_TYPE = re.compile(r"application/(x-)?pkcs7-mime")

@@ -5,13 +5,13 @@ import re
 from collections.abc import Iterator
 from urllib.parse import unquote
 
+from extractors.archives.packages import Package
 from extractors.blocks import PROPERTIES, Gap, Place, Status
-from extractors.decoding import decode
 from extractors.failures import NEEDS_PASSWORD, guarded
 from extractors.formats.html import read_markup
-from extractors.lines import prose_blocks
-from extractors.packages import Package
 from extractors.source import Piece, Source
+from extractors.text.decoding import decode
+from extractors.text.lines import prose_blocks
 from extractors.xml import attribute, local_name, parse
 
 _CONTAINER, _ENCRYPTION = "META-INF/container.xml", "META-INF/encryption.xml"

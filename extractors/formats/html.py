@@ -10,11 +10,11 @@ from urllib.parse import unquote_to_bytes
 from lxml import etree
 
 from extractors.blocks import PROPERTIES, WHOLE_FILE, Place
-from extractors.flow import MAX_CELL_SPAN, Flow
 from extractors.limits import MAX_MARKUP_BYTES
-from extractors.lines import prose_blocks
-from extractors.links import contact_in_link
 from extractors.source import Member, Piece, Source
+from extractors.text.flow import MAX_CELL_SPAN, Flow
+from extractors.text.lines import prose_blocks
+from extractors.text.links import contact_in_link
 
 _INLINE_TAGS = frozenset(
     {"a", "abbr", "b", "bdi", "bdo", "big", "cite", "code", "em", "font", "i", "img", "input"}

@@ -4,12 +4,12 @@ import json
 import re
 from collections.abc import Iterator
 
-from extractors.decoding import without_surrogates
+from extractors.data.records import record_pieces
+from extractors.data.tokens import tokens
+from extractors.data.trees import CLOSING, MAX_INHERITED_CHARACTERS, Event, Opening, value
 from extractors.failures import damaged
-from extractors.records import record_pieces
 from extractors.source import Piece, Source
-from extractors.tokens import tokens
-from extractors.trees import CLOSING, MAX_INHERITED_CHARACTERS, Event, Opening, value
+from extractors.text.decoding import without_surrogates
 
 STREAMS = True
 

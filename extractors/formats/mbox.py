@@ -6,7 +6,7 @@ from functools import partial
 from typing import IO
 
 from extractors.formats.eml import read_mail
-from extractors.limits import MAX_MARKUP_BYTES, MIB, too_large
+from extractors.limits import MAX_MARKUP_BYTES, MIB, too_many_bytes
 from extractors.mail import stored_as
 from extractors.source import Piece, Source
 
@@ -28,7 +28,7 @@ def read(source: Source) -> Iterator[Piece]:
 
 def _read_message(message: bytes) -> Iterator[Piece]:
     if len(message) > MAX_MARKUP_BYTES:
-        raise too_large("MiB", MAX_MARKUP_BYTES // MIB)
+        raise too_many_bytes(MAX_MARKUP_BYTES)
     yield from read_mail(_QUOTED_FROM.sub(b"", message) if b">From " in message else message)
 
 

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from extractors.archives.packages import Package
 from extractors.blocks import WHOLE_FILE
 from extractors.failures import encrypted, guarded
 from extractors.odf.parts import read_part
-from extractors.packages import Package
 from extractors.source import Piece, Source, moved_inside
 from extractors.xml import parse
 

@@ -8,10 +8,10 @@ import pyarrow as pa
 from pyarrow.parquet import ParquetFile
 
 from extractors.blocks import WHOLE_FILE
-from extractors.datasets import dataset_pieces
 from extractors.failures import damaged, encrypted
 from extractors.limits import MIB, Budget
 from extractors.source import Piece, Source
+from extractors.tables.datasets import dataset_pieces
 
 BATCH_ROWS = 256
 

@@ -9,13 +9,17 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from extractors.blocks import PROPERTIES, WHOLE_FILE, Gap, Place, Status
-from extractors.failures import DAMAGED, NEEDS_PASSWORD, UnreadableError, guarded
+from extractors.failures import (
+    DAMAGED,
+    encrypted,
+    guarded,
+)
 from extractors.limits import MAX_IN_MEMORY_BYTES
-from extractors.lines import prose_blocks
 from extractors.pdf.annotations import attached
 from extractors.pdf.getters import get_bytes, get_stream, get_string
 from extractors.pdf.pages import read_pages
 from extractors.source import Piece, Source
+from extractors.text.lines import prose_blocks
 from extractors.xml import leaf_lines
 
 MAX_BLANK_BYTES = 4000
@@ -67,7 +71,7 @@ def _open(data: bytes) -> pdfium.PdfDocument:
         return pdfium.PdfDocument(data)
     except pdfium.PdfiumError as error:
         if error.err_code in _LOCKED:
-            raise UnreadableError(Status.ENCRYPTED, NEEDS_PASSWORD) from error
+            raise encrypted() from error
         raise
 
 

@@ -6,14 +6,14 @@ from io import BytesIO
 
 from extractors.binary import u16, u32
 from extractors.blocks import WHOLE_FILE, Block, Gap, Place, Status
-from extractors.failures import NEEDS_PASSWORD, UnreadableError
-from extractors.lines import prose_blocks
+from extractors.failures import encrypted
 from extractors.ole.drawings import inflated, pictures
 from extractors.ole.properties import read_properties
 from extractors.ole.storage import Storage
 from extractors.powerpoint.records import Record, current_records, records
 from extractors.powerpoint.texts import text_blocks
 from extractors.source import Member, Piece, Source
+from extractors.text.lines import prose_blocks
 
 EARLIER = Place(part="earlier versions", hidden=True)
 
@@ -26,7 +26,7 @@ _ENCRYPTED_TOKEN = b"\xdf\xc4\xd1\xf3"
 def read(source: Source) -> Iterator[Piece]:
     root = Storage.root(source)
     if root.read("Current User")[12:16] == _ENCRYPTED_TOKEN or "EncryptedSummary" in root:
-        raise UnreadableError(Status.ENCRYPTED, NEEDS_PASSWORD)
+        raise encrypted()
     if "Header" in root and "Text_Content" in root:
         yield Gap(Status.UNSUPPORTED, "the format is not supported: PowerPoint 95")
         return

@@ -8,8 +8,8 @@ from typing import Any
 import pypff
 
 from extractors.blocks import WHOLE_FILE, Gap, Place, Status
-from extractors.failures import DAMAGED, UnreadableError, guarded
-from extractors.limits import MAX_IN_MEMORY_BYTES, MIB, too_large
+from extractors.failures import damaged, guarded
+from extractors.limits import MAX_IN_MEMORY_BYTES, too_many_bytes
 from extractors.mail import stored_as
 from extractors.mapi.heap import heap_entries
 from extractors.mapi.items import (
@@ -45,7 +45,7 @@ def _blaming_damage(pieces: Iterator[Piece]) -> Iterator[Piece]:
         yield from pieces
     except MemoryError as error:
         if str(error).startswith("pypff"):
-            raise UnreadableError(Status.FAILED, DAMAGED) from error
+            raise damaged() from error
         raise
 
 
@@ -105,7 +105,7 @@ def _read_attached_item(attached: Item, lasting: Lasting) -> Iterator[Piece]:
 
 def _content(attached: Item) -> BytesIO:
     if attached.size > MAX_IN_MEMORY_BYTES:
-        raise too_large("MiB", MAX_IN_MEMORY_BYTES // MIB)
+        raise too_many_bytes(MAX_IN_MEMORY_BYTES)
     return BytesIO(attached.read_buffer(attached.size))
 
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from extractors.blocks import PROPERTIES, WHOLE_FILE, Gap, Place, Status
 from extractors.failures import DAMAGED, guarded
 from extractors.limits import MAX_IN_MEMORY_BYTES
-from extractors.lines import prose_blocks
 from extractors.source import Piece, Source
-from extractors.stories import story_blocks
+from extractors.text.lines import prose_blocks
+from extractors.text.stories import story_blocks
 from extractors.word.rtf_document import Document
 from extractors.word.rtf_extras import object_members
 from extractors.word.rtf_tokens import tokens

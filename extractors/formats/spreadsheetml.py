@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from extractors.blocks import PROPERTIES, Place
 from extractors.limits import MAX_COLUMNS, too_large
-from extractors.lines import prose_blocks
 from extractors.source import Piece, Source
-from extractors.tables import table_blocks
+from extractors.tables.rows import table_blocks
+from extractors.text.lines import prose_blocks
 from extractors.xml import Element, Events, attribute, discard, field_lines, parse, text_of
 
 STREAMS = True

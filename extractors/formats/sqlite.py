@@ -9,13 +9,13 @@ from typing import IO
 import apsw
 
 from extractors.blocks import Gap, Place, Status
-from extractors.datasets import dataset_pieces
-from extractors.decoding import decode
+from extractors.data.sqlite_files import connected
 from extractors.failures import damaged, guarded
 from extractors.limits import MAX_MARKUP_BYTES, MIB, too_large
-from extractors.lines import prose_blocks
 from extractors.source import Piece, Source
-from extractors.sqlite_files import connected
+from extractors.tables.datasets import dataset_pieces
+from extractors.text.decoding import decode
+from extractors.text.lines import prose_blocks
 
 _HEADER = struct.Struct(">16xHB5xII60xI")
 _WRITE_AHEAD = 2

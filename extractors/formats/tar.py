@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import IO, Self
 
-from extractors.archives import is_finder_metadata
+from extractors.archives.zip_entries import is_finder_metadata
 from extractors.failures import damaged
 from extractors.source import Member, Source
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from extractors.blocks import BLOCK_CHARACTERS, Block
-from extractors.lines import numbered_blocks
 from extractors.source import Source
+from extractors.text.lines import numbered_blocks
 
 STREAMS = True
 

@@ -5,11 +5,11 @@ from binascii import a2b_base64, a2b_qp
 from collections.abc import Iterator
 from io import BytesIO, TextIOWrapper
 
-from extractors.decoding import decode
+from extractors.data.fields import BLANK, Line, joined
 from extractors.failures import damaged, salvaging
-from extractors.fields import BLANK, Line, joined
 from extractors.limits import MAX_VALUE_CHARACTERS, too_large
 from extractors.source import Member, Piece, Source
+from extractors.text.decoding import decode
 
 STREAMS = True
 

@@ -4,9 +4,9 @@ from binascii import a2b_base64
 from collections.abc import Iterator
 
 from extractors.blocks import PROPERTIES, WHOLE_FILE
-from extractors.lines import prose_blocks
 from extractors.ooxml.markup import read_markup
 from extractors.source import Member, Piece, Source
+from extractors.text.lines import prose_blocks
 from extractors.xml import field_lines, parse
 
 _FILES = ("binData", "binaryData")

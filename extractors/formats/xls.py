@@ -10,7 +10,6 @@ from extractors.excel.biff import Workbook, pivot_strings
 from extractors.excel.sheets import read_sheets, sheet_blocks
 from extractors.excel.survey import check_extent
 from extractors.failures import guarded
-from extractors.lines import prose_blocks
 from extractors.ole.drawings import pictures, shape_texts
 from extractors.ole.macros import read_macros
 from extractors.ole.objects import embedded_objects
@@ -18,7 +17,8 @@ from extractors.ole.packing import packed
 from extractors.ole.properties import read_properties
 from extractors.ole.storage import Storage
 from extractors.source import Piece, Source
-from extractors.stories import DESCRIPTIONS, story_place
+from extractors.text.lines import prose_blocks
+from extractors.text.stories import DESCRIPTIONS, story_place
 
 
 def read(source: Source) -> Iterator[Piece]:

@@ -6,13 +6,13 @@ from typing import IO
 
 from extractors.binary import Cursor, u16, u32
 from extractors.blocks import WHOLE_FILE
-from extractors.cells import digit_mask
 from extractors.excel.packaged import read_packaged_sheets
 from extractors.excel.survey import Survey
 from extractors.ooxml.package import Package
 from extractors.ooxml.parts import read_part, read_remaining
 from extractors.ooxml.records import next_string, records
 from extractors.source import Piece, Source
+from extractors.tables.cells import digit_mask
 
 _ROW, _FORMAT, _STYLE, _COLUMNS, _SHEET, _MARGINS, _CELL_STYLES = 0, 44, 47, 60, 156, 479, 617
 _FILLED_CELLS = frozenset({*range(2, 12), 62})

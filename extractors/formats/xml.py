@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from functools import lru_cache
 from html import unescape
 
+from extractors.data.records import record_pieces
+from extractors.data.tokens import tokens
+from extractors.data.trees import CLOSING, MAX_DEPTH, Event, Opening, value
 from extractors.failures import damaged
-from extractors.records import record_pieces
 from extractors.source import Piece, Source
-from extractors.tokens import tokens
-from extractors.trees import CLOSING, MAX_DEPTH, Event, Opening, value
 
 STREAMS = True
 

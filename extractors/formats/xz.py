@@ -3,7 +3,7 @@
 import lzma
 from collections.abc import Iterator
 
-from extractors.compression import read_compressed
+from extractors.archives.compression import read_compressed
 from extractors.source import Member, Source
 
 STREAMS = True

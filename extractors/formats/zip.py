@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from zipfile import ZipFile
 
-from extractors.archives import as_member, is_finder_metadata
+from extractors.archives.zip_entries import as_member, is_finder_metadata
 from extractors.blocks import Place
-from extractors.decoding import decode
-from extractors.lines import prose_blocks
 from extractors.source import Piece, Source
+from extractors.text.decoding import decode
+from extractors.text.lines import prose_blocks
 
 
 def read(source: Source) -> Iterator[Piece]:

@@ -8,9 +8,7 @@ from typing import IO
 from compressed_rtf import decompress
 
 from extractors.binary import UTF_16, WESTERN, u16
-from extractors.blocks import Status
-from extractors.failures import NEEDS_PASSWORD, UnreadableError, guarded
-from extractors.lines import prose_blocks
+from extractors.failures import encrypted, guarded
 from extractors.mail import (
     BODY,
     HEADERS,
@@ -21,6 +19,7 @@ from extractors.mail import (
 )
 from extractors.mapi.properties import BINARY, LABELS, Properties
 from extractors.source import Member, Piece
+from extractors.text.lines import prose_blocks
 
 ATTACHED_DATA = 0x3701
 PLAIN_BODY, RICH_BODY, HTML_BODY = 0x1000, 0x1009, 0x1013
@@ -59,7 +58,7 @@ def _unless_encrypted(name: str, open_content: Callable[[], IO[bytes]]) -> IO[by
     """Outlook keeps the whole of an encrypted message as its one attachment."""
     content = open_content()
     if name.lower().endswith(".rpmsg") or _ENVELOPE in content.read(32):
-        raise UnreadableError(Status.ENCRYPTED, NEEDS_PASSWORD)
+        raise encrypted()
     content.seek(0)
     return content
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 from struct import iter_unpack
 
 from extractors.binary import encoding_of, string, u32
-from extractors.decoding import decode
+from extractors.text.decoding import decode
 
 INTEGER, TIME, NARROW_TEXT, WIDE_TEXT, BINARY, MANY = 0x03, 0x40, 0x1E, 0x1F, 0x102, 0x1000
 FIRST_NAMED = 0x8000  # from here on, a property's number differs from file to file

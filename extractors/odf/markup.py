@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Container, Iterator
 
 from extractors.blocks import Place
-from extractors.flow import MAX_CELL_SPAN, Flow
-from extractors.links import contact_in_link
 from extractors.source import Member, Piece
-from extractors.stories import (
+from extractors.text.flow import MAX_CELL_SPAN, Flow
+from extractors.text.links import contact_in_link
+from extractors.text.stories import (
     DELETED,
     DESCRIPTIONS,
     HIDDEN_TEXT,

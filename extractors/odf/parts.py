@@ -6,10 +6,10 @@ from typing import IO
 
 from extractors.blocks import PROPERTIES, WHOLE_FILE, Place
 from extractors.limits import Budget
-from extractors.lines import prose_blocks
 from extractors.odf.markup import Walk, is_hidden
 from extractors.odf.sheets import read_sheet
 from extractors.source import Piece
+from extractors.text.lines import prose_blocks
 from extractors.xml import Element, attribute, local_name, parse
 
 _UNITS = ("style", "meta", "master-styles", "body", "page", "table", "table-row", "table-column")

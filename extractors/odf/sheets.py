@@ -5,14 +5,14 @@ from collections.abc import Container, Iterator
 from itertools import repeat
 
 from extractors.blocks import Place
-from extractors.cells import cell_text
-from extractors.flow import Flow
 from extractors.limits import MAX_COLUMNS, Budget, too_large
 from extractors.odf.markup import Walk, is_hidden, repeats
 from extractors.source import Piece
 from extractors.spots import SheetPlace
-from extractors.stories import MAIN
-from extractors.tables import table_blocks
+from extractors.tables.cells import cell_text
+from extractors.tables.rows import table_blocks
+from extractors.text.flow import Flow
+from extractors.text.stories import MAIN
 from extractors.xml import Element, Events, attribute, local_name
 
 ROW_BYTES = 32  # what even an empty row costs the budget

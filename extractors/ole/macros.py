@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from extractors.binary import u16
 from extractors.blocks import Block, Gap, Place
-from extractors.decoding import decode
 from extractors.failures import guarded
-from extractors.lines import prose_blocks
 from extractors.ole.storage import Storage
+from extractors.text.decoding import decode
+from extractors.text.lines import prose_blocks
 
 MACROS = Place(part="macros", hidden=True)
 

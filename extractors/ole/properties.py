@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from extractors.binary import UTF_16, WESTERN, Cursor, encoding_of, string, u16, u32
 from extractors.blocks import PROPERTIES, Block, Gap
 from extractors.failures import guarded
-from extractors.lines import prose_blocks
 from extractors.ole.storage import Storage
+from extractors.text.lines import prose_blocks
 
 SUMMARY = "\x05SummaryInformation"
 _LABELS = {

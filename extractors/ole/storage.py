@@ -6,9 +6,8 @@ from typing import Any, Self
 
 from olefile.olefile import STGTY_STORAGE, STGTY_STREAM, OleFileIO
 
-from extractors.blocks import Status
-from extractors.failures import DAMAGED, UnreadableError
-from extractors.limits import MAX_IN_MEMORY_BYTES, MIB, too_large
+from extractors.failures import damaged
+from extractors.limits import MAX_IN_MEMORY_BYTES, too_many_bytes
 from extractors.source import Source
 
 Tree = dict[str, "bytes | Tree"]
@@ -25,7 +24,7 @@ class Storage:
     @classmethod
     def root(cls, source: Source) -> Self:
         if source.size > MAX_IN_MEMORY_BYTES:
-            raise too_large("MiB", MAX_IN_MEMORY_BYTES // MIB)
+            raise too_many_bytes(MAX_IN_MEMORY_BYTES)
         container = OleFileIO(source.file)
         return cls(source, container, container.root)
 
@@ -55,7 +54,7 @@ class Storage:
             data: bytes = self._container._open(entry.isectStart, entry.size).read()
             if len(data) == entry.size:
                 return data
-        raise UnreadableError(Status.FAILED, DAMAGED)
+        raise damaged()
 
     def tree(self) -> Tree:
         streams: Tree = {name: self.read(name) for name in self.stream_names()}

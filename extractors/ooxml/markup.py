@@ -6,8 +6,8 @@ from typing import IO
 
 from extractors.blocks import Block, Place
 from extractors.failures import salvaging
-from extractors.flow import Flow
-from extractors.stories import (
+from extractors.text.flow import Flow
+from extractors.text.stories import (
     DELETED,
     DESCRIPTIONS,
     HIDDEN_TEXT,

@@ -6,7 +6,7 @@ from typing import IO
 from urllib.parse import unquote
 from zipfile import ZipFile
 
-from extractors.archives import as_member, open_entry
+from extractors.archives.zip_entries import as_member, open_entry
 from extractors.limits import MIB
 from extractors.source import Member, Source
 from extractors.xml import Element, attribute, parse

@@ -7,14 +7,14 @@ from posixpath import dirname
 
 from extractors.blocks import Place
 from extractors.failures import guarded
-from extractors.lines import prose_blocks
-from extractors.links import contact_in_link
 from extractors.ooxml.markup import read_markup
 from extractors.ooxml.package import Package
 from extractors.ooxml.properties import read_properties
 from extractors.ooxml.records import record_lines
 from extractors.source import Piece
-from extractors.stories import LINKS, story_place
+from extractors.text.lines import prose_blocks
+from extractors.text.links import contact_in_link
+from extractors.text.stories import LINKS, story_place
 from extractors.xml import leaf_lines
 
 # A related part of any other kind is read too, under the place of the part that refers to it.

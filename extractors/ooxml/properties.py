@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from extractors.blocks import PROPERTIES, Block, Gap
 from extractors.failures import guarded
-from extractors.lines import prose_blocks
 from extractors.ooxml.package import Package
+from extractors.text.lines import prose_blocks
 from extractors.xml import attribute, parse
 
 _CUSTOM = "property"

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from string import digits
 from typing import IO
 
-from extractors.cells import digit_mask
 from extractors.excel.survey import Survey
 from extractors.ooxml.package import Package
 from extractors.spots import column_index
+from extractors.tables.cells import digit_mask
 from extractors.xml import Element, attribute, discard, local_name, parse
 
 _MARGINS = {

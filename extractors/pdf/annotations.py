@@ -9,15 +9,15 @@ import pypdfium2.raw as raw
 
 from extractors.blocks import Place
 from extractors.failures import guarded
-from extractors.layout import Box
-from extractors.lines import prose_blocks
-from extractors.links import contact_in_link
 from extractors.pdf.getters import get_bytes, get_stream, get_string
 from extractors.pdf.labels import Neighbours
 from extractors.pdf.page_text import fragment_of
 from extractors.pdf.view import Matrix, in_view
 from extractors.pdf.words import Word, phrases_of
 from extractors.source import Member, Piece
+from extractors.text.layout import Box
+from extractors.text.lines import prose_blocks
+from extractors.text.links import contact_in_link
 
 LINE_HEIGHT = 14  # points; a tall field's label stands by its first line
 

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from extractors.layout import Box
 from extractors.pdf.view import Matrix, in_view, then
+from extractors.text.layout import Box
 
 MAX_RULE_WIDTH = 3.5  # points
 MIN_RULE_LENGTH = 5

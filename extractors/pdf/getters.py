@@ -5,9 +5,8 @@ from collections.abc import Callable
 
 import pypdfium2.raw as raw
 
-from extractors.blocks import Status
-from extractors.failures import DAMAGED, UnreadableError
-from extractors.limits import MAX_IN_MEMORY_BYTES, MIB, too_large
+from extractors.failures import damaged
+from extractors.limits import MAX_IN_MEMORY_BYTES, too_many_bytes
 
 
 def get_bytes(getter: Callable[..., int], *arguments: object) -> bytes:
@@ -27,9 +26,9 @@ def get_stream(getter: Callable[..., int], *arguments: object) -> bytes:
     def sized(buffer: object, size: int) -> int:
         needed = ctypes.c_ulong()
         if not getter(*arguments, buffer, size, needed):
-            raise UnreadableError(Status.FAILED, DAMAGED)
+            raise damaged()
         if needed.value > MAX_IN_MEMORY_BYTES:
-            raise too_large("MiB", MAX_IN_MEMORY_BYTES // MIB)
+            raise too_many_bytes(MAX_IN_MEMORY_BYTES)
         return needed.value
 
     return get_bytes(sized)

@@ -4,8 +4,8 @@ from bisect import bisect
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from extractors.layout import Box, around
 from extractors.pdf.words import Word
+from extractors.text.layout import Box, around
 
 SNAP = 3.5  # points within which rules are one, or meet
 MAX_LINES = 600  # across or down; more are hatching

@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from extractors.layout import Box, around
 from extractors.pdf.drawing import Drawing, Ink, Shape, address
 from extractors.pdf.view import render
 from extractors.pdf.words import Word
+from extractors.text.layout import Box, around
 
 if TYPE_CHECKING:
     from PIL.Image import Image

@@ -9,8 +9,8 @@ from collections.abc import Container, Iterator, Sequence
 from itertools import accumulate, groupby, pairwise
 from statistics import median
 
-from extractors.layout import Box, Fragment, is_prose, rows_in_order
 from extractors.pdf.words import ends_in_blank
+from extractors.text.layout import Box, Fragment, is_prose, rows_in_order
 
 MAX_LABEL_WORDS = 6
 MIN_LABELLED_SHARE = 2 / 3

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from extractors.blocks import Block, Place
-from extractors.layout import Fragment, around, rejoined, separator
-from extractors.lines import prose_blocks
 from extractors.pdf.grids import Table
 from extractors.pdf.labels import labelled_order
 from extractors.pdf.words import Phrase, Word, phrases_of
-from extractors.tables import table_blocks
+from extractors.tables.rows import table_blocks
+from extractors.text.layout import Fragment, around, rejoined, separator
+from extractors.text.lines import prose_blocks
 
 # A hidden word goes through the cutting into blocks behind a mark, which no word holds.
 _MARK = "\x01"

@@ -9,14 +9,14 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from extractors.blocks import Block, Gap, Place, Status
-from extractors.layout import Box, around
 from extractors.limits import too_large
-from extractors.lines import prose_blocks
 from extractors.pdf.drawing import Drawing, Ink, Shape
 from extractors.pdf.getters import get_bytes
 from extractors.pdf.view import leave_out, render, whole
 from extractors.pdf.words import Word
-from extractors.pictures import MAX_PIXELS, NEEDS_OCR, is_decoration_size
+from extractors.pictures.reading import MAX_PIXELS, NEEDS_OCR, is_decoration_size
+from extractors.text.layout import Box, around
+from extractors.text.lines import prose_blocks
 
 MAX_STAMP_CHARACTERS = 100  # a scanner's banner or a page number, printed over a scan
 MIN_OUTLINED_TEXT_PATHS = 50  # some print drivers draw every letter as a shape
@@ -82,8 +82,8 @@ def read_region(
     if not ocr:
         yield Gap(Status.NEEDS_OCR, NEEDS_OCR.reason, place)
         return
-    from extractors.bitmaps import SHARP_SHORT_SIDE
-    from extractors.ocr import read_text
+    from extractors.pictures.bitmaps import SHARP_SHORT_SIDE
+    from extractors.pictures.ocr import read_text
 
     if region.pictures:  # the text is read already, and a shape may cover the picture
         leave_out([*drawing.texts, *drawing.paths])

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from extractors.layout import Box
+from extractors.text.layout import Box
 
 if TYPE_CHECKING:
     from PIL.Image import Image

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from extractors.layout import MAX_WORD_GAP, Box
 from extractors.pdf.view import Matrix, in_view
+from extractors.text.layout import MAX_WORD_GAP, Box
 
 LINE_END_HYPHEN = "\x02"
 

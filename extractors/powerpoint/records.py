@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from struct import Struct
 
 from extractors.binary import Cursor
-from extractors.blocks import Status
-from extractors.failures import DAMAGED, UnreadableError
+from extractors.failures import damaged
 
 _HEADER = Struct("<HHI")
 _CONTAINER_VERSION = 0xF
@@ -48,7 +47,7 @@ def records(view: memoryview) -> Iterator[Record]:
         instance, version = divmod(options, 16)
         start = offset + _HEADER.size
         if start + size > len(view):
-            raise UnreadableError(Status.FAILED, DAMAGED)
+            raise damaged()
         is_container = version == _CONTAINER_VERSION or kind == _TAG_DATA
         yield Record(kind, instance, is_container, view[start : start + size], offset)
         offset = start + size

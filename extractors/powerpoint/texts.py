@@ -6,11 +6,11 @@ from struct import unpack_from
 
 from extractors.binary import string
 from extractors.blocks import Block, Place
-from extractors.flow import Flow
-from extractors.links import contact_in_link
 from extractors.ole.drawings import shape_texts
 from extractors.powerpoint.records import Record
-from extractors.stories import DESCRIPTIONS, LINKS, MAIN, story_blocks
+from extractors.text.flow import Flow
+from extractors.text.links import contact_in_link
+from extractors.text.stories import DESCRIPTIONS, LINKS, MAIN, story_blocks
 
 _WIDE_TEXT, _NARROW_TEXT, _STRING = 4000, 4008, 4026
 _PLACEHOLDER, _LINK, _MARGINS, _COMMENT = 3011, 4055, 4057, 12000

@@ -2,7 +2,7 @@
 
 import re
 
-from extractors.links import contact_in_link
+from extractors.text.links import contact_in_link
 
 _ARGUMENT = re.compile(r'[^\s"]+')
 

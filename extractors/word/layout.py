@@ -7,8 +7,7 @@ from struct import unpack_from
 from typing import Self
 
 from extractors.binary import Cursor, u16
-from extractors.blocks import Status
-from extractors.failures import NEEDS_PASSWORD, UnreadableError
+from extractors.failures import encrypted
 from extractors.ole.storage import Storage
 
 _FIRST_97_VERSION = 106
@@ -39,7 +38,7 @@ class Layout:
         stream = root.read("WordDocument")
         flags = u16(stream, 0x0A)
         if flags & _IS_ENCRYPTED:
-            raise UnreadableError(Status.ENCRYPTED, NEEDS_PASSWORD)
+            raise encrypted()
         if u16(stream, 2) < _FIRST_97_VERSION:
             return cls(stream, stream, is_old=True)
         table = root.read("1Table" if flags & _HAS_SECOND_TABLE else "0Table")

@@ -1,6 +1,6 @@
 """Text in which nothing opens a table, and marks only end its cells and rows."""
 
-from extractors.flow import Flow
+from extractors.text.flow import Flow
 
 
 class MarkedFlow(Flow):

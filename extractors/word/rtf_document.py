@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from extractors.binary import UTF_16, WESTERN, encoding_of
 from extractors.limits import too_large
-from extractors.stories import DELETED, HIDDEN_TEXT, MAIN, VARIABLES, end_unseen_runs
+from extractors.text.stories import DELETED, HIDDEN_TEXT, MAIN, VARIABLES, end_unseen_runs
 from extractors.word import rtf_words as words
 from extractors.word.marks import MarkedFlow
 from extractors.word.rtf_extras import Extras, Gathering

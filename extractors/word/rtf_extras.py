@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from io import BytesIO
 
 from extractors.binary import Cursor
-from extractors.flow import Flow
 from extractors.ole.drawings import bitmap_file
 from extractors.ole.objects import native_object
 from extractors.source import Member
-from extractors.stories import DESCRIPTIONS, LINKS
+from extractors.text.flow import Flow
+from extractors.text.stories import DESCRIPTIONS, LINKS
 from extractors.word.fields import contacts_in_field
 from extractors.word.rtf_words import PROPERTY_LABELS, SHAPE_TEXTS
 

@@ -1,6 +1,6 @@
 """What the control words of RTF mean, as far as text goes."""
 
-from extractors.stories import TEXT_BOX, VARIABLES
+from extractors.text.stories import TEXT_BOX, VARIABLES
 
 PROPERTY_LABELS = {
     **{word: word for word in ("title", "subject", "author", "manager", "company", "category")},

@@ -42,8 +42,8 @@ def test_a_compressed_file_is_known_by_its_inner_ending() -> None:
 def test_large_members_stream_and_unread_ones_are_passed(
     monkeypatch: pytest.MonkeyPatch, kind: str
 ) -> None:
-    monkeypatch.setattr("extractors.unpacking.HEAD_BYTES", 20_000)
-    monkeypatch.setattr("extractors.unpacking.MAX_IN_MEMORY_BYTES", 30_000)
+    monkeypatch.setattr("extractors.archives.unpacking.HEAD_BYTES", 20_000)
+    monkeypatch.setattr("extractors.archives.unpacking.MAX_IN_MEMORY_BYTES", 30_000)
     text = numbers(999) + "Jiří".encode()
     members = {"a.txt": text, "b.pdf": b"%PDF-" + text, "empty": b"", "c.txt": b"End"}
     reading = read(PACKERS[kind](members), f"all.{kind}")
@@ -55,7 +55,7 @@ def test_large_members_stream_and_unread_ones_are_passed(
 
 @pytest.mark.parametrize("kind", PACKERS)
 def test_memory_does_not_grow_with_a_member(monkeypatch: pytest.MonkeyPatch, kind: str) -> None:
-    monkeypatch.setattr("extractors.unpacking.HEAD_BYTES", 100_000)
+    monkeypatch.setattr("extractors.archives.unpacking.HEAD_BYTES", 100_000)
     read(PACKERS[kind]({"a.txt": b"Hello"}), "all")  # loads what is imported lazily
     text = numbers(1000) * 120
     file = BytesIO(PACKERS[kind]({"a.txt": text}))

@@ -26,7 +26,7 @@ def test_a_table_keeps_its_headers_and_digits() -> None:
 
 
 def test_rows_are_counted_across_batches(monkeypatch: pytest.MonkeyPatch) -> None:
-    monkeypatch.setattr("extractors.datasets.BATCH_BYTES", 99)
+    monkeypatch.setattr("extractors.tables.datasets.BATCH_BYTES", 99)
     reading = read(database_file("id, name", [(n, f"<{n}>") for n in range(2, 30)]), "data")
     assert [reading.place_of(f"<{n}>").spot for n in range(2, 30)] == [
         f"B{n}" for n in range(2, 30)
@@ -46,7 +46,7 @@ def test_blobs_are_documents_text_or_gaps() -> None:
 
 def test_rows_are_read_on_past_the_member_limit(monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.setattr("extractors.limits.MAX_MEMBERS", 1)
-    monkeypatch.setattr("extractors.datasets.BATCH_BYTES", 1)
+    monkeypatch.setattr("extractors.tables.datasets.BATCH_BYTES", 1)
     rows = [(f"name {n}", zip_file({"empty/": ""})) for n in range(40)]
     reading = read(database_file("name, file", [*rows, ("Jana", None)]), "data")
     assert "Jana" in reading.text

@@ -6,7 +6,7 @@ import pytest
 from PIL import ExifTags, Image
 
 from extractors import PROPERTIES, Status
-from extractors.layout import Box, Fragment, reading_order
+from extractors.text.layout import Box, Fragment, reading_order
 from tests.extractors.reading import read
 from tests.files import docx_file, png_file
 

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from extractors import BLOCK_CHARACTERS, Status, extract, locate
-from extractors.header_row import find_header
 from extractors.spots import column_letters
+from extractors.tables.header_row import find_header
 from tests.extractors.reading import quick, read
 
 HEADERS = ("Jméno", "Město", "Částka")

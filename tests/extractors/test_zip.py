@@ -92,7 +92,7 @@ def test_office_parts_count_as_unpacked(monkeypatch: pytest.MonkeyPatch, part: s
 
 
 def test_of_members_too_large_for_memory_text_is_streamed(monkeypatch: pytest.MonkeyPatch) -> None:
-    monkeypatch.setattr("extractors.unpacking.HEAD_BYTES", 9)
-    monkeypatch.setattr("extractors.unpacking.MAX_IN_MEMORY_BYTES", 9)
+    monkeypatch.setattr("extractors.archives.unpacking.HEAD_BYTES", 9)
+    monkeypatch.setattr("extractors.archives.unpacking.MAX_IN_MEMORY_BYTES", 9)
     reading = read(zip_file({"a.csv": "Jana,Brno", "a.pdf": pdf_file("Hello")}), "a.zip")
     assert (reading.text, reading.unread) == ("Jana\tBrno\n", [(Status.TOO_LARGE, ("a.pdf",))])

@@ -8,11 +8,11 @@ from lzma import FORMAT_ALONE, LZMADecompressor
 from typing import IO
 from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZIP_LZMA, ZIP_STORED, ZipFile, ZipInfo
 
+from extractors.archives.streams import CHUNK_BYTES, checked_chunks, stream_of
 from extractors.blocks import Status
 from extractors.failures import UnreadableError, encrypted
 from extractors.limits import MAX_IN_MEMORY_BYTES
 from extractors.source import Member
-from extractors.streams import CHUNK_BYTES, checked_chunks, stream_of
 
 _FINDER_METADATA = re.compile(r"^__MACOSX/(.*/)?\._[^/]*$|(^|/)\.DS_Store$")
 _ENCRYPTED_FLAG = 0x1

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from io import BufferedIOBase
 from typing import IO
 
+from extractors.archives.streams import CHUNK_BYTES, stream_of
 from extractors.limits import Budget
 from extractors.source import Member, Source
-from extractors.streams import CHUNK_BYTES, stream_of
 
 Decompressor = Callable[[IO[bytes]], BufferedIOBase]
 

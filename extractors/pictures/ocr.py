@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from extractors.layout import Box, Fragment, reading_order, rejoined
+from extractors.text.layout import Box, Fragment, reading_order, rejoined
 
 SEARCH_SHORT_SIDE = 1088  # 130 dots an inch on A4
 SEARCH_MAX_WIDTH = 2560

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from extractors.blocks import BLOCK_CHARACTERS, Block
-from extractors.lines import numbered_blocks
 from extractors.source import Piece
+from extractors.text.lines import numbered_blocks
 
 
 class Line(NamedTuple):

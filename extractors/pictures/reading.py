@@ -7,13 +7,13 @@ from itertools import count, groupby
 from operator import itemgetter
 from typing import TYPE_CHECKING
 
-from extractors import metafiles
 from extractors.blocks import PROPERTIES, WHOLE_FILE, Block, Gap, Place, Status
-from extractors.decoding import OPENING_BYTES
 from extractors.failures import guarded, salvaging
 from extractors.limits import MAX_MARKUP_BYTES
-from extractors.lines import prose_blocks
+from extractors.pictures import metafiles
 from extractors.source import Source
+from extractors.text.decoding import OPENING_BYTES
+from extractors.text.lines import prose_blocks
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -40,7 +40,7 @@ def read(source: Source, inline: bool) -> Iterator[Block | Gap]:
 
 
 def _read_bitmap(source: Source, inline: bool) -> Iterator[Block | Gap]:
-    from extractors import bitmaps
+    from extractors.pictures import bitmaps
 
     picture = bitmaps.open_picture(source.file)
     if not inline:
@@ -62,7 +62,7 @@ def is_heic(head: bytes) -> bool:
 
 def is_decoration(source: Source) -> bool:
     """Whether the picture is an icon or a logo. One that cannot be measured is not."""
-    from extractors.bitmaps import open_picture
+    from extractors.pictures.bitmaps import open_picture
 
     try:
         return is_decoration_size(*open_picture(source.file).size)
@@ -83,8 +83,8 @@ def is_decoration_size(width: float, height: float) -> bool:
 
 
 def _read_properties(picture: "Image") -> Iterator[Block]:
-    from extractors.bitmaps import quietly
-    from extractors.photo_properties import property_lines
+    from extractors.pictures.bitmaps import quietly
+    from extractors.pictures.properties import property_lines
 
     with quietly():
         lines = property_lines(picture)
@@ -92,8 +92,8 @@ def _read_properties(picture: "Image") -> Iterator[Block]:
 
 
 def _read_page(picture: "Image", place: Place) -> Iterator[Block]:
-    from extractors.bitmaps import grey_page
-    from extractors.ocr import read_text
+    from extractors.pictures.bitmaps import grey_page
+    from extractors.pictures.ocr import read_text
 
     yield from prose_blocks([read_text(grey_page(picture))], place)
 

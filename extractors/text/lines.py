@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 
 from extractors.blocks import BLOCK_CHARACTERS, Block, Place
-from extractors.decoding import without_surrogates
 from extractors.failures import salvaging
+from extractors.text.decoding import without_surrogates
 
 _TO_LAST_SPACE = re.compile(r".*[^\S\r]", re.DOTALL)
 

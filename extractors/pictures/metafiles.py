@@ -4,9 +4,8 @@ import struct
 from collections.abc import Iterator
 from enum import IntEnum
 
-from extractors.blocks import Status
-from extractors.decoding import decode
-from extractors.failures import DAMAGED, UnreadableError
+from extractors.failures import damaged
+from extractors.text.decoding import decode
 
 _EMF_SIGNATURE = b" EMF"
 _EMF_SIGNATURE_OFFSET = 40
@@ -50,7 +49,7 @@ def _is_emf(data: bytes) -> bool:
 
 def _record(data: bytes, start: int, size: int) -> bytes:
     if not 0 < size <= len(data) - start:
-        raise UnreadableError(Status.FAILED, DAMAGED)
+        raise damaged()
     return data[start : start + size]
 
 

@@ -8,10 +8,10 @@ from typing import IO
 from PIL import Image, ImageOps, ImageStat, UnidentifiedImageError
 
 from extractors.blocks import Status
-from extractors.decoding import OPENING_BYTES
 from extractors.failures import UnreadableError
 from extractors.limits import too_large
-from extractors.pictures import MAX_PIXELS, is_heic
+from extractors.pictures.reading import MAX_PIXELS, is_heic
+from extractors.text.decoding import OPENING_BYTES
 
 MAX_PAGES = 10_000
 SHARP_SHORT_SIDE = 2000  # OCR gains nothing from more

@@ -1,14 +1,14 @@
-"""Which format a file has. Its content decides; its ending settles only what is left open."""
+"""Tells a format by the bytes that a file opens with."""
 
 import re
 from dataclasses import dataclass
 from typing import IO
 
 from extractors.blocks import Gap, Status
-from extractors.containers import ENCRYPTED_OOXML, ole_format, zip_format
-from extractors.decoding import SAMPLE_BYTES, detect
 from extractors.failures import DAMAGED, NEEDS_PASSWORD, is_content_error
-from extractors.textual import textual_format
+from extractors.identity.containers import ENCRYPTED_OOXML, ole_format, zip_format
+from extractors.identity.textual import textual_format
+from extractors.text.decoding import SAMPLE_BYTES, detect
 
 _ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06", b"PK\x07\x08")
 _OLE_SIGNATURE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from extractors.blocks import Block, Place
-from extractors.cells import cell_text
-from extractors.decoding import decode
-from extractors.embedded import base64_file, is_document, is_text
+from extractors.data.embedded import base64_file, is_document, is_text
 from extractors.failures import salvaging
 from extractors.limits import MIB
 from extractors.source import Member, Piece
 from extractors.spots import column_letters
-from extractors.tables import table_blocks
+from extractors.tables.cells import cell_text
+from extractors.tables.rows import table_blocks
+from extractors.text.decoding import decode
 
 BATCH_BYTES = 4 * MIB
 MAX_KEY_BYTES = 64  # binary values up to this size are hashes and identifiers

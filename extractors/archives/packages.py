@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import IO
 from zipfile import ZipFile
 
-from extractors.archives import as_member, open_entry
-from extractors.limits import MAX_MARKUP_BYTES, MIB, too_large
+from extractors.archives.zip_entries import as_member, open_entry
+from extractors.limits import MAX_MARKUP_BYTES, too_many_bytes
 from extractors.source import Member, Source
 
 
@@ -28,7 +28,7 @@ class Package:
         """An entry that is going to be held in memory."""
         if self._archive.getinfo(name).file_size > MAX_MARKUP_BYTES:
             self.unread.discard(name)
-            raise too_large("MiB", MAX_MARKUP_BYTES // MIB)
+            raise too_many_bytes(MAX_MARKUP_BYTES)
         return self.open(name)
 
     def remaining_members(self, textless: re.Pattern[str]) -> Iterator[Member]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from extractors.blocks import Block, Place
-from extractors.flow import Flow
+from extractors.text.flow import Flow
 
 MAIN = ""
 TEXT_BOX = "text box"

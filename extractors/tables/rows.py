@@ -6,8 +6,8 @@ from itertools import chain
 
 from extractors.blocks import BLOCK_CHARACTERS, Block, Place
 from extractors.failures import salvaging
-from extractors.header_row import Row, find_header
-from extractors.lines import cut
+from extractors.tables.header_row import Row, find_header
+from extractors.text.lines import cut
 
 HEADER_SEARCH_ROWS = 40
 

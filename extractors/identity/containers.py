@@ -35,7 +35,7 @@ _OLE_LANDMARKS = {
 def zip_format(file: IO[bytes]) -> str:
     from zipfile import ZipFile
 
-    from extractors.archives import open_entry
+    from extractors.archives.zip_entries import open_entry
 
     with ZipFile(file) as archive:
         names = {name.replace("\\", "/") for name in archive.namelist()}

@@ -5,7 +5,7 @@ from typing import IO, TYPE_CHECKING
 
 from extractors.blocks import Status
 from extractors.failures import UnreadableError
-from extractors.limits import MAX_IN_MEMORY_BYTES, MIB, Budget, too_large
+from extractors.limits import MAX_IN_MEMORY_BYTES, MIB, Budget, too_many_bytes
 
 if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
@@ -44,7 +44,7 @@ class Unpacking(io.RawIOBase):
             file.seek(0, io.SEEK_END)
             self._unpack_to(file, MAX_IN_MEMORY_BYTES + 1)
         if self.size > MAX_IN_MEMORY_BYTES:
-            raise too_large("MiB", MAX_IN_MEMORY_BYTES // MIB)
+            raise too_many_bytes(MAX_IN_MEMORY_BYTES)
         return file
 
     def readable(self) -> bool:

@@ -5,7 +5,7 @@ from io import BytesIO
 
 from PIL import ExifTags, Image
 
-from extractors.decoding import decode
+from extractors.text.decoding import decode
 from extractors.xml import attribute, parse
 
 _Tag, _Gps = ExifTags.Base, ExifTags.GPS

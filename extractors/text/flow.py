@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from itertools import count, groupby
 
 from extractors.blocks import Block, Place
-from extractors.lines import prose_blocks
-from extractors.tables import table_blocks
+from extractors.tables.rows import table_blocks
+from extractors.text.lines import prose_blocks
 
 MAX_CELL_SPAN = 100
 

@@ -8,12 +8,12 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, groupby
 
 from extractors.blocks import Place
-from extractors.datasets import dataset_pieces
-from extractors.embedded import base64_file
+from extractors.data.embedded import base64_file
+from extractors.data.fields import BLANK, Line, joined
+from extractors.data.trees import Event, Node, nodes
 from extractors.failures import salvaging
-from extractors.fields import BLANK, Line, joined
 from extractors.source import Member, Piece
-from extractors.trees import Event, Node, nodes
+from extractors.tables.datasets import dataset_pieces
 
 MIN_RECORDS = 3
 MIN_FILLED_SHARE = 0.3

@@ -1,0 +1,1 @@
+"""What archives and packages share: entries, and unpacking them within the limits."""

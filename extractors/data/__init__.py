@@ -1,0 +1,1 @@
+"""What JSON, XML, vCard and databases share: records, fields and the files kept in them."""

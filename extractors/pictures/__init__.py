@@ -1,0 +1,1 @@
+"""Bitmaps and drawings: their text, by OCR where need be, and their properties."""

@@ -1,0 +1,1 @@
+"""Rows of cells, from any format, to blocks that know their headers."""

@@ -1,0 +1,1 @@
+"""Running text: from bytes, markup or positions on a page to blocks."""
