@@ -18,7 +18,7 @@ from benchmarks.speed import scan_cost
 GIVEN = ("Anna", "Erik", "Jana", "Petr", "Joost", "Helen", "Karin", "Daniel")
 SYLLABLES = ("ber", "no", "vak", "lind", "mar", "sten", "ho", "ka", "dijk", "son", "ley", "ra")
 CUSTOMER_HEADER = "id;name;date of birth;home address;e-mail;phone\n"
-LAST_ROW = "0;Anna Berg;;;;card number 4539 1488 0343 6467\n"
+LAST_ROW = "0;Anna Berg;;card number 4539 1488 0343 6467;;\n"
 Files = dict[str, str]
 
 
