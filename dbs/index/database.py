@@ -10,9 +10,10 @@ from urllib.parse import quote
 import sqlalchemy as sa
 
 from dbs.index.records import IndexUnusableError, QueryError
-from dbs.index.tables import REVISION, properties
+from dbs.index.tables import properties
 
 MIGRATIONS = Path(__file__).with_name("migrations")
+REVISION = max(path.name[:4] for path in MIGRATIONS.glob("versions/[0-9]*.py"))
 BUSY_SECONDS = 60
 STEPS_BETWEEN_SIGNALS = 100_000
 READING = {

@@ -14,7 +14,6 @@ from sqlalchemy import (
     false,
 )
 
-REVISION = "0002"
 metadata = MetaData()
 
 properties = Table(
