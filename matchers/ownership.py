@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from matchers.arrays import Floats, Mask
 from matchers.checks import ANYTHING, Spans, Starts
 from matchers.declarations.cues import CUES, TELLING_CUES
-from matchers.declarations.matters import MATTERS
+from matchers.declarations.matters import IN_OTHER_WORDS, MATTERS
 from matchers.declarations.parties import IDENTIFIABLE
 from matchers.declarations.ties import TIES, table_ties
 from matchers.entities import Matched, Tie, Whose
@@ -30,7 +30,7 @@ TOPICS = {
     "BANK_ACCOUNT": "account",
     "date_of_birth": "birth",
     "HEALTH": "health",
-    **{matter.kind: matter.kind for matter in MATTERS},
+    **{matter.kind: matter.kind for matter in (*MATTERS, IN_OTHER_WORDS)},
 }
 UNTIED = Tie(Whose.NOBODY, "", ANYTHING)
 REASONS = TELLING_CUES | {"the text around it is about a person": ANYTHING}

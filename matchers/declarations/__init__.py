@@ -26,6 +26,7 @@ MATCHERS = (
     *banking.MATCHERS,
     *dates.SURE,
     *contact.MATCHERS,
+    secrets.passwords.TAGGED,
     codes.ANNOUNCED_CODE,
     places.ADDRESS,
     places.STREET_FIELD,
@@ -42,6 +43,7 @@ MATCHERS = (
     descriptions.GENDER,
     descriptions.JOB_TITLE,
     *matters.MATTERS,
+    matters.IN_OTHER_WORDS,
 )
 # What the settings and `tune` may change, by name. The other matchers only follow a pattern.
 ADJUSTABLE = {

@@ -96,12 +96,14 @@ WRITTEN_DATE = Matcher(
 SMALL_NUMBER = Shaped("digits") & ~Longer(2) & ~(ATTACHED & After(After(HAS_DIGITS) & ATTACHED))
 AGE = Matcher(
     label="AGE",
-    pivot=(announced("age_label", within=2) | Before(Keyword("age"), 2, ~SIGN)) & SMALL_NUMBER,
+    pivot=(announced("age_label", within=2) | Before(Keyword("age"), 2, ~SIGN)) & SMALL_NUMBER
+    | Tagged("AGE") & ~SIGN & ~(Shaped("digits") & Longer(3)),
     grow=SMALL_NUMBER,
     direction=Direction.FORWARDS,
     most=1,
     valid=Starts(After(Tagged("PERSON") | Keyword("gender private_role speaker"), 25))
-    | Ends(Before(Tagged("PERSON") | Keyword("gender private_role"), 8)),
+    | Ends(Before(Tagged("PERSON") | Keyword("gender private_role"), 8))
+    | Contains(Tagged("AGE", 0.9)),
 )
 
 SURE = (

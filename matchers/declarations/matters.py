@@ -3,9 +3,11 @@
 These find the words. Whether they are said of a person is for `matchers.ownership` to decide.
 """
 
-from matchers.checks import Contains
-from matchers.conditions import Begins, Keyword, Longer, Shaped, Tagged, Under
-from matchers.declarations.shorthand import NEW_CELL, NEW_PARAGRAPH, SIGN, near
+from dataclasses import replace
+
+from matchers.checks import Contains, Starts
+from matchers.conditions import Begins, Found, Keyword, Longer, Shaped, Sharing, Tagged, Under
+from matchers.declarations.shorthand import NEW_CELL, NEW_PARAGRAPH, SIGN, by_tagger, near
 from matchers.engine import Direction, Matcher
 
 SPECIAL_CATEGORIES = (
@@ -47,4 +49,10 @@ MATTERS = tuple(
         only_of_a_person=True,
     )
     for kind in (*SPECIAL_CATEGORIES, *PERSONNEL_MATTERS)
+)
+# "Let go", "behind with the rent": no list has them all, and the tagger does not say which it is.
+IN_OTHER_WORDS = replace(
+    by_tagger("MATTER", Contains(Longer(2)) & ~Starts(Sharing("sentence", Found("MATTER")))),
+    kind="private_matter",
+    only_of_a_person=True,
 )

@@ -2,6 +2,7 @@
 
 from functools import cache
 
+from dbs.lexicons import keyword_classes
 from matchers.checks import ANYTHING, Contains, Starts
 from matchers.conditions import (
     After,
@@ -65,7 +66,7 @@ def table_ties(topic: str) -> tuple[Tie, ...]:
     """The ties that overrule the weighing of cues."""
     labels = {"address": "ADDRESS", "account": "IBAN BANK_ACCOUNT"}.get(topic)
     if not labels:
-        return (_in_persons_row(Under(topic)),)
+        return (_in_persons_row(Under(topic)),) if topic in keyword_classes() else ()
     varied = MostOfColumn(Found(labels), 0.5, 8)
     each_their_own = varied & ~Sharing("line", MostOfColumn(FIRM, 0.5, 1))
     return (

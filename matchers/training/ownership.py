@@ -21,6 +21,7 @@ from dbs.lexicons import LANGUAGES
 from matchers.arrays import Mask
 from matchers.corpus import read_documents
 from matchers.declarations.cues import CUES
+from matchers.declarations.matters import IN_OTHER_WORDS, MATTERS
 from matchers.detector import Detector
 from matchers.ownership import BIAS, TOPICS, WEIGHTS_FILE, by_topic, cue_table
 from matchers.tagger.bilstm import BiLstmTagger
@@ -68,6 +69,13 @@ class Bag:
     cues: Mask
     page: Page
 
+    @property
+    def is_told(self) -> bool:
+        meant = (
+            {each.kind for each in MATTERS} if self.topic == IN_OTHER_WORDS.kind else {self.topic}
+        )
+        return not meant.isdisjoint(self.page.private)
+
 
 def generated_pages(rng: random.Random) -> Iterator[Page]:
     for grammar in map(read_grammar, LANGUAGES):
@@ -107,11 +115,10 @@ def learn(bags: list[Bag]) -> dict[str, dict[str, float]]:
     cues = torch.from_numpy(np.vstack([bag.cues for bag in bags])).float()
     cues = torch.hstack([cues, torch.full((len(cues), 1), BIAS_SCALE)])
     topics = torch.tensor([NAMES.index(bag.topic) for bag in bags])[owners]
-    told = torch.tensor([float(bag.topic in bag.page.private) for bag in bags])
+    told = torch.tensor([float(bag.is_told) for bag in bags])
     importance = torch.tensor(
         [
-            bag.page.weight
-            * (WEIGHT_IN_SENSITIVE if bag.page.private and bag.topic not in bag.page.private else 1)
+            bag.page.weight * (WEIGHT_IN_SENSITIVE if bag.page.private and not bag.is_told else 1)
             for bag in bags
         ]
     )

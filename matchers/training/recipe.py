@@ -53,7 +53,9 @@ class Recipe:
         return model
 
     def pretrained(self) -> Model:
-        texts = Batches([*self._by_size(self.passages, 9), *self._generated_sources(1, self._variants)])
+        texts = Batches(
+            [*self._by_size(self.passages, 9), *self._generated_sources(1, self._variants)]
+        )
         vocabulary = choose_vocabulary(texts.forms, texts.counts())
         vectors = no_vectors() if "vectors" in self.without else self.vectors()
         model = Model.untrained(ModelLexicons(vocabulary, vectors))

@@ -39,6 +39,13 @@ def test_a_name_found_once_is_found_later_in_the_file():
     assert [e.text for e in find_entities(text) if e.label == "PERSON"][-1] == "THRUPPLEWICK"
 
 
+def test_a_name_found_once_is_found_earlier_in_the_file():
+    rest = f"\n{FILLER * 3000}\nDear Mrs Imogen Thrupplewick,"
+    assert len(rest) > 2 * WINDOW_CHARACTERS
+    assert "PERSON" not in [entity.label for entity in find_entities("Totals: THRUPPLEWICK 12")]
+    assert find_entities(f"Totals: THRUPPLEWICK 12{rest}")[0].label == "PERSON"
+
+
 def test_a_texts_result_does_not_depend_on_what_was_read_before():
     text = "Hej Linnea! Ring Oskar Bergqvist på 070-123 45 67."
     before = find_entities(text)

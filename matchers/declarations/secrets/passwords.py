@@ -18,6 +18,7 @@ from matchers.conditions import (
     OpensCell,
     Shaped,
     Spaced,
+    Tagged,
     Under,
 )
 from matchers.declarations.fields import (
@@ -124,4 +125,13 @@ MENTIONED = replace(
     ANNOUNCED,
     pivot=_NEAR_LABEL & After(LABEL, 10, NEW_LINE) & Spaced("blank") & ~NEW_LINE & ~SIGN,
     valid=Reads(is_strong_password),
+)
+# "The safe opens with 4471", "log in with Skiff#31": only the sentence says what the value is.
+TAGGED = replace(
+    ANNOUNCED,
+    pivot=Tagged("SECRET", 0.9)
+    & ~SIGN
+    & ~After(Inside(MEETING), 14)
+    & (_BREAK | After(_BREAK & SIGN)),
+    valid=Reads(is_password) | Reads(is_pin) & ~Reads(is_year),
 )

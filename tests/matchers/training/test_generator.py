@@ -3,6 +3,7 @@ import random
 import pytest
 
 from dbs.lexicons import LANGUAGES
+from matchers.declarations.matters import IN_OTHER_WORDS
 from matchers.labels import TAGGED_LABELS
 from matchers.ownership import TOPICS
 from matchers.training.generator import Draft, Grammar, read_grammar
@@ -21,7 +22,9 @@ def test_every_template_and_list_line_expands_to_known_labels(language):
         draft.write(template)
         labels |= {span.label for span in draft.spans}
     assert labels == set(TAGGED_LABELS)
-    assert set().union(*(private for _, private in grammar.documents)) == set(TOPICS.values())
+    assert set().union(*(private for _, private in grammar.documents)) == set(TOPICS.values()) - {
+        IN_OTHER_WORDS.kind
+    }
 
 
 def test_the_outermost_label_wins_and_a_numbered_person_stays_the_same():
