@@ -12,6 +12,7 @@ from matchers.tagger.features import LISTING_FEATURES, word_features
 from matchers.training.batches import Batch, Batches, on_device
 from matchers.training.fitting import Course, fit
 from matchers.training.model import Model
+from matchers.training.vocabulary import PREDICTED_ROWS
 
 STRIP_LENGTHS = (8, 32, 64, 64, 64, 128)  # powers of two, for the CRF
 # Hiding what is known of a word now and then prepares for words of which nothing is.
@@ -28,7 +29,8 @@ class Lessons:
         entries = describe(batches.forms)
         features = word_features(batches.forms, entries, model.lexicons)
         self._features = {name: on_device(rows) for name, rows in features.items()}
-        targets = np.where(features["rows"], features["rows"], entries["shape"])
+        rows = features["rows"]
+        targets = np.where((rows > 0) & (rows < PREDICTED_ROWS), rows, entries["shape"])
         self._targets = on_device(targets).long()
 
     def pretrain(self, course: Course, checkpoint: Path | None = None) -> None:

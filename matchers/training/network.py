@@ -7,7 +7,7 @@ from matchers.tagger.crf import LEAST_LIKELIHOOD
 from matchers.tagger.features import AFFIX_BUCKETS, CHARACTERS, LEXICAL_FEATURES
 from matchers.training.tagset import TAGS
 from matchers.training.vectors import UNIT
-from matchers.training.vocabulary import VOCABULARY_ROWS
+from matchers.training.vocabulary import PREDICTED_ROWS, VOCABULARY_ROWS
 from matchers.words import Space
 
 # The LSTMs run for every word and are sized for ten microseconds; the encoder's results are cached.
@@ -19,7 +19,7 @@ ROW_WIDTH = 32
 AFFIX_WIDTH = 24
 ENCODER_WIDTH = 384
 DROPOUT = 0.12
-FREQUENCY_BANDS = [1_000, 10_000]  # rarer words are predicted with fewer weights
+FREQUENCY_BANDS = [600, 3_000]  # rarer words are predicted with fewer weights
 
 
 def _embedding(rows: int, width: int, deviation: float) -> nn.Embedding:
@@ -95,7 +95,7 @@ class Network(nn.Module):
         self.encoder = Encoder(general_width)
         self.context = Context()
         self.next_word = nn.AdaptiveLogSoftmaxWithLoss(
-            WIDTH, VOCABULARY_ROWS, FREQUENCY_BANDS, div_value=2, head_bias=True
+            WIDTH, PREDICTED_ROWS, FREQUENCY_BANDS, div_value=2, head_bias=True
         )
         self.transition_scores = nn.Parameter(torch.zeros(len(TAGS), len(TAGS)))
         legal = [[not to.startswith("I-") or to[2:] == tag[2:] for to in TAGS] for tag in TAGS]

@@ -1,4 +1,4 @@
-"""The words that have a learned vector, and that the language model can predict."""
+"""The words that have a learned vector, of which the language model predicts the commonest."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -10,6 +10,7 @@ from matchers.arrays import Indexes
 from matchers.lexical import Shape, describe
 
 VOCABULARY_ROWS = 60_000
+PREDICTED_ROWS = 12_000  # predicting them all would take most of the time on a CPU
 FIRST_WORD_ROW = len(Shape)  # any other word is predicted as its shape
 EVERYDAY_FREQUENCY = 38
 LEAST_COUNT = 3
