@@ -9,8 +9,11 @@ from matchers.labels import TAGGED_LABELS
 from matchers.tagger.tags import tag_names
 
 TAGS = tag_names(TAGGED_LABELS)
-# An unmarked word may have a label that its corpus does not annotate, but seldom one of these.
-UNANNOTATED_ODDS = {"HEALTH": 0.9, "MATTER": 0.8, "CODE": 0.7, "SECRET": 0.1}
+# An unmarked word may have a label that its corpus does not annotate. At even odds nothing would
+# hold such a label back, and it would spread over real text.
+USUAL_ODDS = 0.9
+LOWER_ODDS = {"MATTER": 0.8, "CODE": 0.7, "SECRET": 0.1}
+STREET_ODDS = 0.2
 
 
 def tags_of(label: str) -> list[int]:
@@ -21,7 +24,7 @@ def allowed_tags(annotated: Collection[str]) -> Floats:
     """For each tag that a corpus gives, the weight of every tag that may be the true one."""
     allowed = np.eye(len(TAGS), dtype=np.float32)
     for label in set(TAGGED_LABELS) - set(annotated):
-        allowed[TAGS.index("O"), tags_of(label)] = UNANNOTATED_ODDS.get(label, 1)
+        allowed[TAGS.index("O"), tags_of(label)] = LOWER_ODDS.get(label, USUAL_ODDS)
     if "ADDRESS" not in annotated:  # such corpora call streets and their towns places
-        allowed[np.ix_(tags_of("LOCATION"), tags_of("ADDRESS"))] = 1
+        allowed[np.ix_(tags_of("LOCATION"), tags_of("ADDRESS"))] = STREET_ODDS
     return allowed
