@@ -1,0 +1,70 @@
+"""The outbox of alerts, and how far each destination has come in it."""
+
+import json
+from collections.abc import Mapping
+from datetime import datetime
+from typing import NamedTuple
+from uuid import uuid4
+
+import sqlalchemy as sa
+from sqlalchemy import Column, DateTime, Integer, Table, Text
+
+from dbs.index.history import now
+from dbs.index.tables import metadata
+
+alerts = Table(
+    "_alerts",
+    metadata,
+    Column("number", Integer, primary_key=True),
+    Column("id", Text, nullable=False),
+    Column("root", Text, nullable=False),
+    Column("message", Text, nullable=False),
+    Column("time", DateTime, nullable=False, index=True),
+    sqlite_autoincrement=True,  # a number that came again would count as delivered
+)
+
+deliveries = Table(
+    "_deliveries",
+    metadata,
+    Column("root", Text, primary_key=True),
+    Column("destination", Text, primary_key=True),
+    Column("number", Integer, nullable=False),  # of the last alert that it took
+)
+
+
+class Alert(NamedTuple):
+    number: int
+    root: str
+    message: str  # JSON, in one line of ASCII
+
+
+def add_alert(connection: sa.Connection, root: str, fields: Mapping[str, object]) -> None:
+    name, time = str(uuid4()), now()
+    message = json.dumps({"id": name, "time": f"{time:%Y-%m-%dT%H:%M:%SZ}", **fields, "root": root})
+    connection.execute(
+        alerts.insert(), {"id": name, "time": time, "root": root, "message": message}
+    )
+
+
+def subscribe(connection: sa.Connection, root: str, destination: str) -> None:
+    """A new destination gets the alerts from now on."""
+    key = {"root": root, "destination": destination}
+    if not connection.execute(deliveries.select().filter_by(**key)).first():
+        last = connection.scalar(sa.select(sa.func.max(alerts.c.number)))
+        connection.execute(deliveries.insert().values(number=last or 0, **key))
+
+
+def undelivered(connection: sa.Connection, root: str, destination: str, most: int) -> list[Alert]:
+    taken = sa.select(deliveries.c.number).filter_by(root=root, destination=destination)
+    query = sa.select(*alerts.c[Alert._fields]).filter_by(root=root)
+    query = query.where(alerts.c.number > taken.scalar_subquery()).order_by("number").limit(most)
+    return list(map(Alert._make, connection.execute(query)))
+
+
+def mark_delivered(connection: sa.Connection, destination: str, last: Alert) -> None:
+    update = deliveries.update().filter_by(root=last.root, destination=destination)
+    connection.execute(update.values(number=last.number))
+
+
+def drop_before(connection: sa.Connection, limit: datetime) -> None:
+    connection.execute(alerts.delete().where(alerts.c.time < limit))

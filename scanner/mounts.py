@@ -1,0 +1,58 @@
+"""Which file system a path is on."""
+
+import os
+import time
+from collections.abc import Mapping
+from functools import lru_cache
+from pathlib import PurePath
+
+import psutil
+
+NETWORK = frozenset(
+    {"nfs", "nfs4", "cifs", "smb", "smb3", "smbfs", "afs", "afpfs", "webdav", "davfs"}
+    | {"ceph", "glusterfs", "lustre", "gpfs", "beegfs"}
+    | {"fuse.sshfs", "fuse.glusterfs", "fuse.ceph-fuse", "fuse.rclone", "fuse.s3fs"}
+)
+# Others write to these too, unseen by this kernel: a virtual machine's host, or a cluster.
+SHARED = frozenset({"9p", "virtiofs", "vboxsf", "prl_fs", "drvfs", "gfs2", "ocfs2", "fuse"})
+
+
+def file_system(path: str | os.PathLike[str]) -> str:
+    """The type, such as "ext4" or "cifs", for an absolute path with no link; "" if unknown."""
+    if PurePath(path).drive.startswith("\\\\"):
+        return "smb"
+    return mount_table().get(mount_point(path), "")
+
+
+def mount_point(path: str | os.PathLike[str]) -> str:
+    table, pure = mount_table(), PurePath(path)
+    return next((str(each) for each in (pure, *pure.parents) if str(each) in table), pure.anchor)
+
+
+def mounts_of(root: str) -> dict[str, str]:
+    """The types of the mount that a folder is on and of those below it, by mount point."""
+    below = {path: kind for path, kind in mount_table().items() if is_within(path, root)}
+    return {mount_point(root): file_system(root)} | below
+
+
+def sends_events(kind: str) -> bool:
+    """Whether every change to a file system of this type is announced on this machine."""
+    return kind not in NETWORK and kind.partition(".")[0] not in SHARED
+
+
+def is_within(path: str, folder: str) -> bool:
+    return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
+
+
+def mount_table() -> Mapping[str, str]:
+    """Types by mount point, at most a second old."""
+    return _mount_table(int(time.monotonic()))
+
+
+@lru_cache(maxsize=1)
+def _mount_table(_second: int) -> Mapping[str, str]:
+    # Of two mounts on one folder, the later is the one that shows.
+    return {
+        each.mountpoint: "smb" if "remote" in each.opts.split(",") else each.fstype.lower()
+        for each in psutil.disk_partitions(all=True)
+    }
