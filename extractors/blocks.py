@@ -1,6 +1,7 @@
 """What extraction yields: blocks of text, each with its place, and gaps where reading failed."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Container
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 BLOCK_CHARACTERS = 16_000
@@ -47,6 +48,9 @@ class Block:
     first_line: int | None = None  # or first row; counted from 1; None where lines mean nothing
     headers: tuple[str, ...] | None = None
     first_column: int = 0  # where a row too long for one block goes on
+    # Of a sheet, counted from 0. Rows stay whole, and `locate` tells which cells are hidden.
+    hidden_rows: Container[int] = field(default=(), compare=False, repr=False)
+    hidden_columns: Container[int] = field(default=(), compare=False, repr=False)
 
 
 @dataclass(frozen=True, slots=True)

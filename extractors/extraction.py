@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from importlib import import_module
 from io import SEEK_END, BufferedReader, BytesIO
+from itertools import chain
 from pathlib import Path
 from pkgutil import iter_modules
 from types import ModuleType
@@ -17,6 +18,7 @@ from extractors.identity.signatures import Identity, identify
 from extractors.limits import MAX_NESTING, Budget, too_large
 from extractors.pictures import reading as pictures
 from extractors.source import Member, Piece, Source, moved_inside
+from extractors.text.boilerplate import is_boilerplate
 
 # A format's module is imported when its first file is met.
 READABLE_FORMATS = frozenset(module.name for module in iter_modules(formats.__path__))
@@ -72,9 +74,16 @@ def _reader(format: str) -> ModuleType:
 def _with_members_read(pieces: Iterable[Piece], parent: Source, depth: int) -> Items:
     has_text = False
     decorations: list[Items] = []
-    for piece in _within_member_limit(pieces, parent.budget):
+    previews: list[Gap] = []
+    all_members_read = True
+    for piece in _within_member_limit(_unless_only_boilerplate(pieces), parent.budget):
         if isinstance(piece, Member):
-            yield from _inside(piece, _read_member(piece, parent, depth + 1, decorations))
+            for item in _inside(piece, _read_member(piece, parent, depth + 1, decorations)):
+                if isinstance(item, Gap) and piece.is_preview:
+                    previews.append(item)
+                else:
+                    all_members_read = all_members_read and isinstance(item, Block)
+                    yield item
         else:
             has_text = has_text or (isinstance(piece, Block) and piece.place != PROPERTIES)
             yield piece
@@ -82,6 +91,20 @@ def _with_members_read(pieces: Iterable[Piece], parent: Source, depth: int) -> I
             decorations.clear()
     for items in decorations:  # without text they decorate nothing: they are the content
         yield from items
+    if not all_members_read:  # a preview may then show what its object did not give
+        yield from previews
+
+
+def _unless_only_boilerplate(pieces: Iterable[Piece]) -> Iterator[Piece]:
+    remaining = iter(pieces)
+    held: list[Block] = []
+    for piece in remaining:
+        if not isinstance(piece, Block) or piece.place == PROPERTIES:
+            yield piece
+        elif is_boilerplate(piece):
+            held.append(piece)
+        else:
+            yield from chain(held, [piece], remaining)
 
 
 def _within_member_limit(pieces: Iterable[Piece], budget: Budget) -> Iterator[Piece]:

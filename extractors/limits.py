@@ -43,11 +43,17 @@ class Budget:
     unpacked_bytes: int = 0
     members: int = 0
 
-    def spend_bytes(self, size: int) -> None:
+    def is_in_proportion(self, more: int) -> bool:
+        return self.unpacked_bytes + more <= MAX_UNPACKED_RATIO * self.file_size
+
+    def check_bytes(self, more: int) -> None:
         in_proportion = max(MAX_UNPACKED_RATIO * self.file_size, ALWAYS_UNPACKED_BYTES)
         limit = min(in_proportion, MAX_UNPACKED_BYTES)
-        if self.unpacked_bytes + size > limit:
+        if self.unpacked_bytes + more > limit:
             raise too_large("MiB when unpacked", limit // MIB)
+
+    def spend_bytes(self, size: int) -> None:
+        self.check_bytes(size)
         self.unpacked_bytes += size
 
     def spend_member(self) -> None:

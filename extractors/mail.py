@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from email import message_from_bytes
 from email.headerregistry import HeaderRegistry
 from email.message import Message
@@ -11,7 +10,7 @@ from email.policy import EmailPolicy
 from extractors.blocks import WHOLE_FILE, Block, Gap, Place, Status
 from extractors.failures import NEEDS_PASSWORD, guarded
 from extractors.identity.textual import PGP_MESSAGE
-from extractors.source import Member, Piece
+from extractors.source import Piece, moved_inside
 from extractors.text.decoding import decode, without_surrogates
 from extractors.text.lines import prose_blocks
 
@@ -70,8 +69,4 @@ def read_written_body(text: str, *, is_html: bool) -> Iterator[Piece]:
 
 def stored_as(name: str, pieces: Iterable[Piece]) -> Iterator[Piece]:
     """Place one message in its store. It is no member, since a store may hold any number."""
-    for piece in guarded(pieces, WHOLE_FILE):
-        if isinstance(piece, Member):
-            yield replace(piece, name=f"{name}/{piece.name}")
-        else:
-            yield replace(piece, place=replace(piece.place, members=(name, *piece.place.members)))
+    return (moved_inside(name, piece) for piece in guarded(pieces, WHOLE_FILE))

@@ -21,6 +21,11 @@ class Source:
     name: str = ""
     path: Path | None = None  # of a file on a disk, for formats that keep a part beside it
 
+    @property
+    def is_from_text_editor(self) -> bool:
+        """Whether a format that is ASCII by nature was saved again, as Unicode."""
+        return self.encoding.startswith(("utf-16", "utf-32", "utf-8-sig"))
+
     def read_whole(self, limit: int) -> bytes:
         if self.size > limit:
             raise too_many_bytes(limit)
@@ -37,6 +42,7 @@ class Member:
     open: Callable[[], IO[bytes]]  # called before the reader goes on; need not be seekable
     inline: bool = False  # shown within the text, as a logo is
     hidden: bool = False  # in a hidden place, which hides all that it holds
+    is_preview: bool = False  # a picture of another member, and so no gap if that one is read
 
     @classmethod
     def of_bytes(

@@ -1,21 +1,13 @@
 """From an offset in a block to the cell or line that a person would look for."""
 
 import re
-from collections.abc import Container, Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from string import ascii_uppercase
 
 from extractors.blocks import Block, Place
 
 _LINE_END = re.compile(r"\r\n?|\n")
-
-
-@dataclass(frozen=True, slots=True)
-class SheetPlace(Place):
-    """Of a sheet with hidden rows or columns, from 0. Its rows stay whole; `locate` tells cells."""
-
-    hidden_rows: Container[int] = field(default=(), compare=False)
-    hidden_columns: Container[int] = field(default=(), compare=False)
 
 
 def locate(block: Block, offsets: Iterable[int]) -> Iterator[Place]:
@@ -30,15 +22,12 @@ def locate(block: Block, offsets: Iterable[int]) -> Iterator[Place]:
         spots = _lines(block.text, block.first_line, offsets)
         return (replace(block.place, spot=spot) for spot in spots)
     cells = _cells(block.text, block.first_line, block.first_column, offsets)
-    return (_cell_place(block.place, row, column) for row, column in cells)
+    return (_cell_place(block, row, column) for row, column in cells)
 
 
-def _cell_place(place: Place, row: int, column: int) -> Place:
-    spot = f"{column_letters(column)}{row}"
-    if not isinstance(place, SheetPlace):
-        return replace(place, spot=spot)
-    hidden = place.hidden or row - 1 in place.hidden_rows or column in place.hidden_columns
-    return Place(place.members, place.sheet, place.part, spot, hidden)
+def _cell_place(block: Block, row: int, column: int) -> Place:
+    hidden = block.place.hidden or row - 1 in block.hidden_rows or column in block.hidden_columns
+    return replace(block.place, spot=f"{column_letters(column)}{row}", hidden=hidden)
 
 
 def _lines(text: str, line: int, offsets: Iterable[int]) -> Iterator[str]:

@@ -7,17 +7,19 @@ from struct import Struct
 from extractors.binary import UTF_16, WESTERN, Cursor, encoding_of, string, u16, u32
 from extractors.excel.survey import Survey
 from extractors.failures import encrypted
-from extractors.tables.cells import digit_mask, is_date_format
+from extractors.tables.cells import cell_mask
+from extractors.tables.dates import is_date_format
 from extractors.text.links import contact_in_link
 from extractors.text.stories import LINKS, TEXT_BOX
 
 _START, _END, _CONTINUATION, _PASSWORD, _CODE_PAGE, _SHEET = 0x809, 0x0A, 0x3C, 0x2F, 0x42, 0x85
 _FORMAT, _STYLE, _ROW, _COLUMNS, _NUMBERS = 0x41E, 0xE0, 0x208, 0x7D, 0xBD
 _OBJECT, _OBJECT_TEXT, _NOTE, _LINK, _CHART_TEXT = 0x5D, 0x1B6, 0x1C, 0x1B8, 0x100D
-_OTHER_MARGINS, _LINKED_CELLS, _LABEL, _PIVOT_STRING = 0x89C, 0x5A, 0x204, 0xCD
+_OTHER_MARGINS, _LINKED_CELLS, _LABEL = 0x89C, 0x5A, 0x204
 _MARGINS = {0x14: "header", 0x15: "footer"}
 _DRAWINGS = (0xEB, 0xEC)
 _FILLED_CELLS = frozenset({0x06, 0xD6, 0xFD, 0x203, _LABEL, 0x205, 0x27E})
+_IS_WIDE, _HAS_PHONETICS, _HAS_RUNS = 0x1, 0x4, 0x8
 _EXCEL_97 = 0x600
 _COMMENT_OBJECT = 0x19
 _ROW_IS_HIDDEN, _COLUMN_IS_HIDDEN = 0x20, 0x1
@@ -83,7 +85,7 @@ class Workbook:
             if self._is_old and not is_date_format(self._formats[u16(body)]):
                 self._plain_formats.append(body)
         elif kind == _STYLE:
-            self._masks[len(self._masks)] = digit_mask(self._formats.get(u16(body, 2), ""))
+            self._masks[len(self._masks)] = cell_mask(self._formats.get(u16(body, 2), ""))
         elif kind == _LINKED_CELLS:
             self.own.asides["linked workbook"] += self._linked_strings(Cursor(body, 4))
         elif kind in _DRAWINGS:
@@ -129,7 +131,7 @@ class Workbook:
         length = cursor.u8() if is_short else cursor.u16()
         if self._is_old or not length:
             return string(cursor.take(length), self._encoding)
-        return _flagged_string(cursor, length)
+        return flagged_string(cursor, length)
 
     def _records(self, position: int) -> Iterator[Record]:
         """From a start record to its end."""
@@ -148,17 +150,10 @@ class Workbook:
             depth += (kind == _START) - (kind == _END)
 
 
-def pivot_strings(cache: bytes) -> Iterator[str]:
-    """The texts that a pivot table remembers, even once its source is deleted."""
-    cursor = Cursor(cache)
-    while cursor.remaining >= _HEADER.size:
-        kind, body = cursor.u16(), Cursor(cursor.take(cursor.u16()))
-        if kind == _PIVOT_STRING and body.remaining > 3:
-            yield _flagged_string(body, body.u16())
-
-
-def _flagged_string(cursor: Cursor, length: int) -> str:
-    return cursor.wide(length) if cursor.u8() & 1 else string(cursor.take(length), "latin-1")
+def flagged_string(cursor: Cursor, length: int) -> str:
+    flags = cursor.u8()
+    cursor.take(2 * bool(flags & _HAS_RUNS) + 4 * bool(flags & _HAS_PHONETICS))  # their sizes
+    return cursor.wide(length) if flags & _IS_WIDE else string(cursor.take(length), "latin-1")
 
 
 def _object_text(length: int, continuations: list[bytes]) -> str:
@@ -166,5 +161,5 @@ def _object_text(length: int, continuations: list[bytes]) -> str:
     text = b""
     for body in continuations:
         if len(text) < 2 * length:
-            text += body[1:] if body[0] & 1 else body[1:].decode("latin-1").encode(UTF_16)
+            text += body[1:] if body[0] & _IS_WIDE else body[1:].decode("latin-1").encode(UTF_16)
     return string(text[: 2 * length])

@@ -2,9 +2,13 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from extractors.blocks import Block, Place
 from extractors.limits import MAX_COLUMNS, MAX_SHEET_CELLS, too_large
+from extractors.text.lines import prose_blocks
+from extractors.text.stories import story_place
 
 _CODE = re.compile(r'&(?:&|"[^"]*"|K[0-9A-Fa-f+-]{6}|\d{1,2}|[A-Z])')
 _PRINTED_CODES = {"&&": "&", "&L": "\n", "&C": "\n", "&R": "\n"}  # left, centre and right
@@ -40,6 +44,10 @@ class Survey:
         ['\\nSmith & Co\\nPage ']
         """
         self.asides[label].append(_CODE.sub(lambda code: _PRINTED_CODES.get(code[0], ""), coded))
+
+    def aside_blocks(self, place: Place) -> Iterator[Block]:
+        for label, lines in self.asides.items():
+            yield from prose_blocks(lines, story_place(place, label))
 
 
 def check_extent(*surveys: Survey) -> None:

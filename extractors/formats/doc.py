@@ -8,7 +8,7 @@ from struct import iter_unpack
 
 from extractors.blocks import WHOLE_FILE
 from extractors.failures import guarded
-from extractors.ole.drawings import pictures, shape_texts
+from extractors.ole.drawings import pictures, shape_blocks
 from extractors.ole.macros import read_macros
 from extractors.ole.objects import embedded_objects
 from extractors.ole.properties import read_properties, summary_encoding
@@ -18,7 +18,6 @@ from extractors.text.flow import Flow
 from extractors.text.lines import prose_blocks
 from extractors.text.stories import (
     DELETED,
-    DESCRIPTIONS,
     HIDDEN_TEXT,
     LINKS,
     MAIN,
@@ -133,5 +132,5 @@ def _write_text(
 def _read_asides(layout: Layout, data: bytes) -> Iterator[Piece]:
     drawings = layout.structure(Structure.DRAWINGS) + data
     yield from prose_blocks(layout.comment_authors(), story_place(WHOLE_FILE, "comments"))
-    yield from prose_blocks(shape_texts(drawings), story_place(WHOLE_FILE, DESCRIPTIONS))
+    yield from shape_blocks(drawings)
     yield from prose_blocks(layout.variables(), story_place(WHOLE_FILE, VARIABLES))

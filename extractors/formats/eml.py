@@ -36,7 +36,7 @@ _ENDINGS = {"message/rfc822": ".eml", "text/csv": ".csv", "text/html": ".html"}
 
 def read(source: Source) -> Iterator[Piece]:
     data = source.read_whole(MAX_MARKUP_BYTES)
-    if source.encoding.startswith(("utf-16", "utf-32", "utf-8-sig")):  # saved by a text editor
+    if source.is_from_text_editor:
         data = data.decode(source.encoding, errors="replace").encode()
     return read_mail(data)
 

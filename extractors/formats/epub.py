@@ -14,6 +14,9 @@ from extractors.text.decoding import decode
 from extractors.text.lines import prose_blocks
 from extractors.xml import attribute, local_name, parse
 
+CONTENTS = Place(part="contents")
+
+_BOOKKEEPING = ("identifier", "language", "meta")
 _CONTAINER, _ENCRYPTION = "META-INF/container.xml", "META-INF/encryption.xml"
 # Fonts are often listed as encrypted, though only obfuscated, in a book that anyone can read.
 _TEXTLESS = re.compile(r"mimetype|META-INF/.*|.*\.(css|xpgt|otf|ttf|woff2?)", re.IGNORECASE)
@@ -34,6 +37,8 @@ def read(source: Source) -> Iterator[Piece]:
             yield from guarded(_read_page(package, name, place), place)
     if not locked:  # with these, a locked book would count as read in part
         yield from prose_blocks(properties, PROPERTIES)
+        for name in sorted(name for name in package.unread if name.endswith(".ncx")):
+            yield from guarded(prose_blocks(_headings(package, name), CONTENTS), CONTENTS)
         yield from package.remaining_members(_TEXTLESS)
 
 
@@ -54,9 +59,14 @@ def _contents(package: Package, root: str) -> tuple[list[str], list[str]]:
                 paths[attribute(element, "id")] = posixpath.normpath(path)
             elif name == "itemref":
                 order.append(attribute(element, "idref"))
-            elif local_name(element.getparent()).endswith("metadata") and element.text:
-                properties += [f"{name}: {element.text}"] if element.text.strip() else []
+            elif local_name(element.getparent()).endswith("metadata") and name not in _BOOKKEEPING:
+                properties += [f"{name}: {element.text}"] if (element.text or "").strip() else []
     return list(dict.fromkeys(paths.get(each, "") for each in order)), properties
+
+
+def _headings(package: Package, name: str) -> Iterator[str]:
+    with package.open_whole(name) as file:
+        yield from (element.text or "" for _, _, element in parse(file, ["text"]))
 
 
 def _read_page(package: Package, name: str, place: Place) -> Iterator[Piece]:

@@ -13,7 +13,8 @@ from extractors.xml import parse
 _MANIFEST = "META-INF/manifest.xml"
 # Looks and bookkeeping, and pictures of what is read elsewhere.
 _TEXTLESS = re.compile(
-    r"(.*/)?(mimetype|settings\.xml|manifest\.rdf|layout-cache|script-l[bc]\.xml|.*\.(ttf|otf|svm))"
+    r"(.*/)?(mimetype|settings\.xml|manifest\.rdf|layout-cache|script-l[bc]\.xml|.*\.(ttf|otf))"
+    r"|(.*/)?TablePreview\d*\.svm"
     r"|(.*/)?(META-INF|Configurations2|Thumbnails|ObjectReplacements|Fonts)/.*"
 )
 

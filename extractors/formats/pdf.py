@@ -16,8 +16,9 @@ from extractors.failures import (
 )
 from extractors.limits import MAX_IN_MEMORY_BYTES
 from extractors.pdf.annotations import attached
-from extractors.pdf.getters import get_bytes, get_stream, get_string
+from extractors.pdf.getters import get_bytes, get_stream
 from extractors.pdf.pages import read_pages
+from extractors.pdf.properties import read_properties
 from extractors.source import Piece, Source
 from extractors.text.lines import prose_blocks
 from extractors.xml import leaf_lines
@@ -26,7 +27,6 @@ MAX_BLANK_BYTES = 4000
 TRAILER_BYTES = 1024
 
 _LOCKED = (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
-_PROPERTY_LABELS = ("Title", "Author", "Subject", "Keywords")
 
 # It warns that it cannot render XFA forms, whose values are read here all the same.
 logging.getLogger("pypdfium2").addHandler(logging.NullHandler())
@@ -43,7 +43,7 @@ def read(source: Source) -> Iterator[Piece]:
             yield piece
         if _is_cut_short(document, data) or (found_nothing and _lost_its_content(document, data)):
             yield Gap(Status.FAILED, DAMAGED)
-        yield from prose_blocks(_properties(document), PROPERTIES)
+        yield from guarded(read_properties(document, data, source.budget), PROPERTIES)
 
 
 def _read_document(document: pdfium.PdfDocument, ocr: bool) -> Iterator[Piece]:
@@ -73,12 +73,6 @@ def _open(data: bytes) -> pdfium.PdfDocument:
         if error.err_code in _LOCKED:
             raise encrypted() from error
         raise
-
-
-def _properties(document: pdfium.PdfDocument) -> Iterator[str]:
-    for label in _PROPERTY_LABELS:
-        if words := get_string(raw.FPDF_GetMetaText, document, label.encode()).split():
-            yield f"{label}: {' '.join(words)}"
 
 
 def _xfa_values(document: pdfium.PdfDocument) -> Iterator[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from io import BytesIO
-from typing import Any
+from typing import IO, Any
 
 import pypff
 
@@ -22,7 +22,6 @@ from extractors.mapi.items import (
     read_item,
 )
 from extractors.mapi.properties import Properties, collected, lasting_numbers, split_values
-from extractors.mapi.watched_file import WatchedFile
 from extractors.source import Piece, Source
 
 _NAME_ENTRIES, _FLAGS, _METHOD = 0x0003, 0x0E07, 0x3705
@@ -35,8 +34,7 @@ Lasting = Mapping[int, int]
 
 
 def read(source: Source) -> Iterator[Piece]:
-    file = WatchedFile(source.file)
-    return file.watching(_blaming_damage(_read_store(file)))
+    return _blaming_damage(_read_store(source.file))
 
 
 def _blaming_damage(pieces: Iterator[Piece]) -> Iterator[Piece]:
@@ -49,7 +47,7 @@ def _blaming_damage(pieces: Iterator[Piece]) -> Iterator[Piece]:
         raise
 
 
-def _read_store(file: WatchedFile) -> Iterator[Piece]:
+def _read_store(file: IO[bytes]) -> Iterator[Piece]:
     store = pypff.file()
     store.open_file_object(file)
     try:

@@ -18,7 +18,7 @@ _NOT_ASCII = re.compile(r"[^\0-\x7f]")
 
 def read(source: Source) -> Iterator[Piece]:
     data = source.read_whole(MAX_IN_MEMORY_BYTES)
-    if source.encoding.startswith(("utf-16", "utf-32", "utf-8-sig")):  # saved by a text editor
+    if source.is_from_text_editor:
         text = data.decode(source.encoding, errors="replace")
         data = _NOT_ASCII.sub(lambda letter: f"{{\\uc0\\u{ord(letter[0])}}}", text).encode()
     return read_rich_text(data, WHOLE_FILE)

@@ -1,63 +1,104 @@
 """Excel 2003's XML workbooks, which many systems still export, often as ".xls"."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from datetime import datetime
 
 from extractors.blocks import PROPERTIES, Place
+from extractors.excel.survey import Survey
 from extractors.limits import MAX_COLUMNS, too_large
 from extractors.source import Piece, Source
-from extractors.tables.rows import table_blocks
+from extractors.tables.cells import cell_mask, cell_text
+from extractors.tables.sheets import cell_blocks, name_blocks
 from extractors.text.lines import prose_blocks
-from extractors.xml import Element, Events, attribute, discard, field_lines, parse, text_of
+from extractors.xml import (
+    Element,
+    Events,
+    attribute,
+    discard,
+    field_lines,
+    local_name,
+    parse,
+    text_of,
+)
 
 STREAMS = True
 MAX_ROWS = 1 << 20
 
-_UNITS = ("DocumentProperties", "CustomDocumentProperties", "Worksheet", "Row")
-_MIDNIGHT = "T00:00:00.000"
+_PROPERTY_LISTS = ("DocumentProperties", "CustomDocumentProperties")
+
+Masks = Mapping[str, str | None]  # by the name of a style
 
 
 def read(source: Source) -> Iterator[Piece]:
-    events = parse(source.file, _UNITS, ("start", "end"))
+    masks: dict[str, str | None] = {}
+    sheets = []
+    units = (*_PROPERTY_LISTS, "Style", "Worksheet", "Column", "Row")
+    events = parse(source.file, units, ("start", "end"))
     for event, name, element in events:
         if name == "Worksheet":
-            yield from _read_sheet(element, events)
-        elif event == "end":
+            sheets.append(Place(sheet=attribute(element, "Name")))
+            yield from _read_sheet(element, sheets[-1], events, masks)
+        elif event == "end" and name == "Style":
+            for number in element.iterchildren("{*}NumberFormat"):
+                masks[attribute(element, "ID")] = cell_mask(attribute(number, "Format"))
+        elif event == "end" and name in _PROPERTY_LISTS:
             yield from prose_blocks(field_lines(element), PROPERTIES)
+    yield from name_blocks(sheets)
 
 
-def _read_sheet(sheet: Element, events: Events) -> Iterator[Piece]:
-    place = Place(sheet=attribute(sheet, "Name"))
-    comments: list[str] = []
-    yield from table_blocks(_rows(events, comments), place)
-    yield from prose_blocks(comments, place.within("comments"))
-    margins = (attribute(each, "Data") for each in sheet.iter("{*}Header", "{*}Footer"))
-    yield from prose_blocks(margins, place.within("margins"))
-    yield from prose_blocks([place.sheet], Place(part="sheet names"))
+def _read_sheet(sheet: Element, place: Place, events: Events, masks: Masks) -> Iterator[Piece]:
+    """A sheet says only after its rows whether it is hidden, which is too late to mark them."""
+    survey = Survey()
+    rows = _rows(events, survey, masks)
+    yield from cell_blocks(rows, place, survey.hidden_rows, survey.hidden_columns)
+    for margin in sheet.iter("{*}Header", "{*}Footer"):
+        survey.add_margin(local_name(margin).lower(), attribute(margin, "Data"))
+    yield from survey.aside_blocks(place)
 
 
-def _rows(events: Events, comments: list[str]) -> Iterator[list[str]]:
+def _rows(events: Events, survey: Survey, masks: Masks) -> Iterator[list[str]]:
     """Takes the events up to the sheet's end."""
-    count = 0
-    for event, name, row in events:
+    rows = columns = 0
+    for event, name, element in events:
         if name == "Worksheet":
             return
-        if event == "end":
-            skipped = _skipped(row, count, "rows", MAX_ROWS)
+        is_hidden = event == "end" and attribute(element, "Hidden") == "1"
+        if event == "end" and name == "Column":
+            first = columns + _skipped(element, columns, "columns", MAX_COLUMNS)
+            columns = first + 1 + int(attribute(element, "Span") or 0)
+            if is_hidden:
+                survey.hide_columns(first, columns - 1)
+        elif event == "end" and name == "Row":
+            skipped = _skipped(element, rows, "rows", MAX_ROWS)
+            rows += skipped + 1
+            if is_hidden:
+                survey.hidden_rows.add(rows - 1)
             yield from [[]] * skipped
-            yield _cells(row)
-            count += skipped + 1
-            for comment in row.iter("{*}Comment"):
-                comments += [attribute(comment, "Author"), text_of(comment)]
-            discard(row)
+            yield _cells(element, masks)
+            for comment in element.iter("{*}Comment"):
+                survey.asides["comments"] += [attribute(comment, "Author"), text_of(comment)]
+            discard(element)
 
 
-def _cells(row: Element) -> list[str]:
+def _cells(row: Element, masks: Masks) -> list[str]:
     cells: list[str] = []
     for cell in row.iterchildren("{*}Cell"):
         cells += [""] * _skipped(cell, len(cells), "columns", MAX_COLUMNS)
-        cells.append("".join(map(text_of, cell.iterchildren("{*}Data"))).removesuffix(_MIDNIGHT))
+        mask = masks.get(attribute(cell, "StyleID"))
+        cells.append("".join(_text(data, mask) for data in cell.iterchildren("{*}Data")))
         cells += [""] * min(int(attribute(cell, "MergeAcross") or 0), MAX_COLUMNS - len(cells))
     return cells
+
+
+def _text(data: Element, mask: str | None) -> str:
+    text, kind = text_of(data), attribute(data, "Type")
+    with suppress(ValueError):  # exporting systems call anything a number
+        if kind == "DateTime":
+            return cell_text(datetime.fromisoformat(text), mask)
+        if kind == "Number" and mask:
+            return cell_text(int(text), mask)
+    return text
 
 
 def _skipped(element: Element, count: int, what: str, limit: int) -> int:

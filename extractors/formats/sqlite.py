@@ -1,5 +1,6 @@
 """SQLite databases: the stored rows of every table. Views and triggers are not run."""
 
+import os
 import struct
 from collections.abc import Iterator
 from io import BytesIO
@@ -54,7 +55,16 @@ def read(source: Source) -> Iterator[Piece]:
 
 def _open_log(database: Path) -> IO[bytes]:
     log = database.with_name(f"{database.name}-wal")
-    return log.open("rb") if log.is_file() and not log.is_symlink() else BytesIO()
+    if not log.is_file() or log.is_symlink():
+        return BytesIO()
+    return open(log, "rb", opener=_leaving_access_time)
+
+
+def _leaving_access_time(path: str, flags: int) -> int:
+    try:
+        return os.open(path, flags | getattr(os, "O_NOATIME", 0))
+    except PermissionError:  # only its owner may ask for that
+        return os.open(path, flags)
 
 
 def _read_tables(file: IO[bytes], log: IO[bytes]) -> Iterator[Piece]:

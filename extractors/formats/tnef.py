@@ -15,6 +15,7 @@ from extractors.mapi.properties import (
     MANY,
     NAMED,
     NARROW_TEXT,
+    USER_DEFINED,
     WIDE_TEXT,
     Entry,
     collected,
@@ -38,6 +39,7 @@ _OLD_PROPERTIES = {
 }
 _OBJECT = 0x0D
 _GUID_BYTES = 16
+_PUBLIC_STRINGS = bytes.fromhex("2903020000000000c000000000000046")
 _FIXED_BYTES = {0x05: 8, 0x06: 8, 0x07: 8, 0x14: 8, 0x40: 8, 0x48: _GUID_BYTES}  # others have 4
 
 
@@ -72,13 +74,16 @@ def _attributes(data: bytes) -> Iterator[tuple[bool, int, bytes]]:
 
 
 def _entries(cursor: Cursor) -> list[Entry]:
-    entries = []
+    entries: list[Entry] = []
     for _ in range(cursor.u32()):
         kind, number = cursor.u16(), cursor.u16()
         if number >= FIRST_NAMED:
-            cursor.take(_GUID_BYTES)
+            is_public = cursor.take(_GUID_BYTES) == _PUBLIC_STRINGS
             is_string, name = cursor.u32(), cursor.u32()
-            number = NAMED if is_string else NAMED | name
+            if not is_string:
+                number = NAMED | name
+            elif is_public:
+                number = USER_DEFINED | len(entries)
             _padded(cursor, name if is_string else 0)
         entries.append((number, kind, list(_values(cursor, kind))))
     return entries

@@ -6,11 +6,12 @@ from io import BytesIO
 from python_calamine import CalamineWorkbook
 
 from extractors.blocks import WHOLE_FILE, Place
-from extractors.excel.biff import Workbook, pivot_strings
+from extractors.excel.biff import Workbook
+from extractors.excel.remembered import pivot_strings, read_change_log
 from extractors.excel.sheets import read_sheets, sheet_blocks
 from extractors.excel.survey import check_extent
 from extractors.failures import guarded
-from extractors.ole.drawings import pictures, shape_texts
+from extractors.ole.drawings import pictures, shape_blocks
 from extractors.ole.macros import read_macros
 from extractors.ole.objects import embedded_objects
 from extractors.ole.packing import packed
@@ -18,7 +19,7 @@ from extractors.ole.properties import read_properties
 from extractors.ole.storage import Storage
 from extractors.source import Piece, Source
 from extractors.text.lines import prose_blocks
-from extractors.text.stories import DESCRIPTIONS, story_place
+from extractors.text.stories import DELETED, story_place
 
 
 def read(source: Source) -> Iterator[Piece]:
@@ -38,8 +39,10 @@ def read(source: Source) -> Iterator[Piece]:
     for caches in root.storages("_SX_DB_CUR"):
         for cache in map(caches.read, caches.stream_names()):
             yield from guarded(prose_blocks(pivot_strings(cache), place), place)
+    place = story_place(WHOLE_FILE, DELETED)
+    yield from guarded(read_change_log(root.read("Revision Log"), place), place)
     drawings = b"".join(workbook.drawings)
-    yield from prose_blocks(shape_texts(drawings), story_place(WHOLE_FILE, DESCRIPTIONS))
+    yield from shape_blocks(drawings)
     yield from read_properties(root)
     yield from pictures(drawings)
     yield from embedded_objects(root.storages("MBD"))

@@ -12,7 +12,7 @@ from extractors.ooxml.package import Package
 from extractors.ooxml.parts import read_part, read_remaining
 from extractors.ooxml.records import next_string, records
 from extractors.source import Piece, Source
-from extractors.tables.cells import digit_mask
+from extractors.tables.cells import cell_mask
 
 _ROW, _FORMAT, _STYLE, _COLUMNS, _SHEET, _MARGINS, _CELL_STYLES = 0, 44, 47, 60, 156, 479, 617
 _FILLED_CELLS = frozenset({*range(2, 12), 62})
@@ -22,7 +22,7 @@ _ROW_IS_HIDDEN, _COLUMN_IS_HIDDEN = 0x1000, 0x1
 def read(source: Source) -> Iterator[Piece]:
     package = Package(source)
     main = package.main_part()
-    survey = partial(_survey_sheet, style_masks=_digit_masks(package, main))
+    survey = partial(_survey_sheet, style_masks=_cell_masks(package, main))
     yield from read_packaged_sheets(source, package, _sheet_parts(package, main), survey)
     yield from read_part(package, main, WHOLE_FILE)
     yield from read_remaining(package)
@@ -35,7 +35,7 @@ def _sheet_parts(package: Package, workbook: str) -> list[str]:
     return [targets.get(each, "") for each in ids if each]
 
 
-def _digit_masks(package: Package, workbook: str) -> dict[int, str | None]:
+def _cell_masks(package: Package, workbook: str) -> dict[int, str | None]:
     formats: dict[int, str] = {}
     styles: list[int] = []
     for part in package.related_parts(workbook, "styles"):
@@ -47,7 +47,7 @@ def _digit_masks(package: Package, workbook: str) -> dict[int, str | None]:
                     styles.clear()  # those before belong to named styles
                 elif kind == _STYLE:
                     styles.append(u16(body, 2))
-    return {style: digit_mask(formats.get(number, "")) for style, number in enumerate(styles)}
+    return {style: cell_mask(formats.get(number, "")) for style, number in enumerate(styles)}
 
 
 def _survey_sheet(file: IO[bytes], style_masks: Mapping[int, str | None]) -> Survey:

@@ -7,7 +7,7 @@ from extractors.blocks import WHOLE_FILE
 from extractors.excel.packaged import read_packaged_sheets
 from extractors.ooxml.package import Package
 from extractors.ooxml.parts import read_part, read_remaining
-from extractors.ooxml.worksheet import digit_masks, survey_sheet
+from extractors.ooxml.worksheet import cell_masks, survey_sheet
 from extractors.source import Piece, Source
 
 
@@ -15,7 +15,7 @@ def read(source: Source) -> Iterator[Piece]:
     package = Package(source)
     main = package.main_part()
     sheets = package.listed_parts(main, "sheet")
-    survey = partial(survey_sheet, style_masks=digit_masks(package, main))
+    survey = partial(survey_sheet, style_masks=cell_masks(package, main))
     yield from read_packaged_sheets(source, package, sheets, survey)
     yield from read_part(package, main, WHOLE_FILE)
     yield from read_remaining(package)

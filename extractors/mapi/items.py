@@ -8,6 +8,7 @@ from typing import IO
 from compressed_rtf import decompress
 
 from extractors.binary import UTF_16, WESTERN, u16
+from extractors.blocks import Block
 from extractors.failures import encrypted, guarded
 from extractors.mail import (
     BODY,
@@ -17,6 +18,7 @@ from extractors.mail import (
     read_versions,
     read_written_body,
 )
+from extractors.mapi.other_fields import read_other_fields
 from extractors.mapi.properties import BINARY, LABELS, Properties
 from extractors.source import Member, Piece
 from extractors.text.lines import prose_blocks
@@ -38,8 +40,11 @@ _ONE_OFF_NAMES, _IS_UNICODE = 24, 0x8000
 
 
 def read_item(item: Properties, recipients: Iterable[Properties]) -> Iterator[Piece]:
-    yield from guarded(prose_blocks(_header_lines(item, recipients), HEADERS), HEADERS)
+    headers = list(guarded(prose_blocks(_header_lines(item, recipients), HEADERS), HEADERS))
+    yield from headers
     yield from read_versions(guarded(body, BODY) for body in _bodies(item))
+    shown = "".join(piece.text for piece in headers if isinstance(piece, Block))
+    yield from read_other_fields(item, shown)
 
 
 def attachment(

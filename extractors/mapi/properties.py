@@ -12,6 +12,8 @@ from extractors.text.decoding import decode
 INTEGER, TIME, NARROW_TEXT, WIDE_TEXT, BINARY, MANY = 0x03, 0x40, 0x1E, 0x1F, 0x102, 0x1000
 FIRST_NAMED = 0x8000  # from here on, a property's number differs from file to file
 NAMED = 1 << 16  # marks the lasting number of such a property
+USER_DEFINED = 1 << 32  # marks a field that a person added to a form
+_PUBLIC_STRING = 5  # the kind of name that such a field has
 
 _MESSAGE_CODE_PAGE, _INTERNET_CODE_PAGE = 0x3FFD, 0x3FDE
 _EPOCH = datetime(1601, 1, 1)
@@ -92,11 +94,11 @@ class Properties:
 
 
 def lasting_numbers(entries: bytes) -> dict[int, int]:
-    """From a file's table of named properties. Those named by a string are left out."""
+    """From a file's table of named properties. Programs' own, named by strings, are left out."""
     return {
-        FIRST_NAMED + index: NAMED | name
+        FIRST_NAMED + index: USER_DEFINED | index if kind & 1 else NAMED | name
         for name, kind, index in iter_unpack("<IHH", entries[: len(entries) // 8 * 8])
-        if not kind & 1
+        if not kind & 1 or kind == _PUBLIC_STRING
     }
 
 

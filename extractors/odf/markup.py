@@ -23,10 +23,12 @@ from extractors.xml import Element, attribute, local_name
 _STORIES = {
     **dict.fromkeys(["header", "header-left", "header-first", "header-decl"], "header"),
     **dict.fromkeys(["footer", "footer-left", "footer-first", "footer-decl"], "footer"),
-    **dict.fromkeys(["note", "footnote", "endnote"], "footnotes"),
+    **dict.fromkeys(["note", "footnote"], "footnotes"),
     **dict.fromkeys(["desc", "title"], DESCRIPTIONS),
+    "endnote": "endnotes",
     "annotation": "comments",
     "notes": "notes",
+    "master-page": "template",
     "forms": "form",
     "tracked-changes": DELETED,
     "variable-decls": VARIABLES,
@@ -39,9 +41,12 @@ _PARAGRAPHS = frozenset(
 _CHARACTERS = {"s": " ", "tab": "\t", "tab-stop": "\t", "line-break": "\n"}
 _BOOKKEEPING = frozenset(
     {"date", "date-string", "note-citation", "creator-initials", "meta", "settings", "scripts"}
+    | {"page-number", "page-count", "sheet-name", "time"}
 )
 _VALUE_ATTRIBUTES = ("current-value", "string-value", "value")
 _VALUE_HOLDERS = frozenset({"user-field-decl", "hidden-text"})
+_CHANGE_MARKS = ("change-start", "change-end")
+_KEPT_IN_TABLE = ("table-row", "table-cell")  # even if hidden, they need their headers
 _CELLS = frozenset({"table-cell", "covered-table-cell"})
 _WHITE_SPACE = str.maketrans("\t\r\n", "   ")
 
@@ -66,6 +71,8 @@ class Walk:
         self.flows: defaultdict[str, Flow] = defaultdict(Flow, {MAIN: Flow()})
         self._hidden_styles = hidden_styles
         self._files: list[bytes] = []
+        self._deletions: set[str] = set()
+        self._in_deletion = False  # a flat file leaves deleted text in place, between two marks
 
     def pieces(self, place: Place) -> Iterator[Piece]:
         yield from story_blocks(self.flows, place)
@@ -82,15 +89,21 @@ class Walk:
 
     def _write(self, text: str | None, story: str, is_inline: bool) -> None:
         if text and (is_inline or not text.isspace()):
-            self.flows[story].write(text.translate(_WHITE_SPACE))
+            self._flow(story).write(text.translate(_WHITE_SPACE))
+
+    def _flow(self, story: str) -> Flow:
+        return self.flows[DELETED if self._in_deletion else story]
 
     def _add(self, element: Element, outer_story: str, is_inline: bool) -> None:
         name = local_name(element)
         if name in _CHARACTERS:
-            self.flows[outer_story].write(_CHARACTERS[name])
+            self._flow(outer_story).write(_CHARACTERS[name])
         elif name == "binary-data":
             self._files.append(a2b_base64(element.text or ""))
-        elif name not in _BOOKKEEPING:
+        elif name in _CHANGE_MARKS and attribute(element, "change-id") in self._deletions:
+            self.flows[DELETED].end_paragraph()
+            self._in_deletion = name == "change-start"
+        elif name not in _BOOKKEEPING and not _is_preview(element, name):
             story = self._story(element, name, outer_story, is_inline)
             self._add_attributes(element, name, story)
             self._add_structure(element, name, story, is_inline and story == outer_story)
@@ -100,17 +113,21 @@ class Walk:
     def _story(self, element: Element, name: str, outer_story: str, is_inline: bool) -> str:
         if outer_story in (DELETED, HIDDEN_TEXT):
             return outer_story
-        if name != "table-cell" and is_hidden(element, self._hidden_styles):
+        if name not in _KEPT_IN_TABLE and is_hidden(element, self._hidden_styles):
             return HIDDEN_TEXT
         is_drawn = ":drawing:" in element.tag or "/drawing}" in element.tag
         if is_inline and is_drawn:  # it would split the sentence in which it is anchored
             return TEXT_BOX
+        if name == "note" and attribute(element, "note-class") == "endnote":
+            return "endnotes"
         is_field = name == "title" and is_inline
         return outer_story if is_field else _STORIES.get(name, outer_story)
 
     def _add_attributes(self, element: Element, name: str, story: str) -> None:
         if name == "a":
             self.flows[LINKS].add_paragraph(contact_in_link(attribute(element, "href")))
+        elif name == "changed-region" and element.find("{*}deletion") is not None:
+            self._deletions.add(attribute(element, "id"))
         elif name in _VALUE_HOLDERS or (story == "form" and name != "property"):
             values = filter(None, (attribute(element, key) for key in _VALUE_ATTRIBUTES))
             if value := next(values, ""):
@@ -131,4 +148,11 @@ class Walk:
         elif name in _CELLS:
             flow.skip_cells(min(repeats(element, "columns"), MAX_CELL_SPAN) - 1)
         elif name in _PARAGRAPHS:
-            flow.end_paragraph()
+            self._flow(story).end_paragraph()
+
+
+def _is_preview(element: Element, name: str) -> bool:
+    """Whether this is a picture of the table or the document that shares its frame."""
+    return name == "image" and any(
+        map(len, element.itersiblings("{*}table", "{*}object", preceding=True))
+    )

@@ -9,6 +9,7 @@ from extractors.limits import Budget
 from extractors.odf.markup import Walk, is_hidden
 from extractors.odf.sheets import read_sheet
 from extractors.source import Piece
+from extractors.tables.sheets import name_blocks
 from extractors.text.lines import prose_blocks
 from extractors.xml import Element, attribute, local_name, parse
 
@@ -25,14 +26,16 @@ _PROPERTY_LABELS = {
 
 def read_part(file: IO[bytes], budget: Budget, hidden_styles: set[str]) -> Iterator[Piece]:
     """Adds the styles that it declares as hiding to `hidden_styles`."""
-    slide_numbers, sheet_names = count(1), []
+    slide_numbers = count(1)
+    sheets: list[Place] = []
     events = parse(file, _UNITS, ("start", "end"))
     for event, name, element in events:
         parent = local_name(element.getparent())
         if event == "start":
             if name == "table" and _is_sheet(element):
-                sheet_names.append(attribute(element, "name"))
-                yield from read_sheet(element, events, hidden_styles, budget)
+                hidden = is_hidden(element, hidden_styles)
+                sheets.append(Place(sheet=attribute(element, "name"), hidden=hidden))
+                yield from read_sheet(element, sheets[-1], events, hidden_styles, budget)
         elif name == "style" and any(map(_hides, element)):
             hidden_styles.add(attribute(element, "name"))
         elif _is_nested(element):
@@ -45,7 +48,7 @@ def read_part(file: IO[bytes], budget: Budget, hidden_styles: set[str]) -> Itera
             yield from _read_element(element, place, hidden_styles)
         elif name in ("body", "master-styles"):
             yield from _read_element(element, WHOLE_FILE, hidden_styles)
-    yield from prose_blocks(sheet_names, Place(part="sheet names"))
+    yield from name_blocks(sheets)
 
 
 def _is_sheet(table: Element) -> bool:

@@ -8,9 +8,8 @@ from extractors.blocks import Place
 from extractors.limits import MAX_COLUMNS, Budget, too_large
 from extractors.odf.markup import Walk, is_hidden, repeats
 from extractors.source import Piece
-from extractors.spots import SheetPlace
 from extractors.tables.cells import cell_text
-from extractors.tables.rows import table_blocks
+from extractors.tables.sheets import cell_blocks
 from extractors.text.flow import Flow
 from extractors.text.stories import MAIN
 from extractors.xml import Element, Events, attribute, local_name
@@ -21,18 +20,13 @@ _ABRIDGED_NUMBER = re.compile(r"#+|-?\d[.,]?\d*E\+\d+")  # in a column that is t
 
 
 def read_sheet(
-    table: Element, events: Events, hidden_styles: Container[str], budget: Budget
+    table: Element, place: Place, events: Events, hidden_styles: Container[str], budget: Budget
 ) -> Iterator[Piece]:
     """Takes the events up to the table's end."""
-    place = Place(sheet=attribute(table, "name"), hidden=is_hidden(table, hidden_styles))
     sheet = _Sheet(hidden_styles, budget)
-    cells_place = SheetPlace(
-        sheet=place.sheet,
-        hidden=place.hidden,
-        hidden_rows=sheet.hidden_rows,  # these two fill as the rows are read
-        hidden_columns=sheet.hidden_columns,
+    yield from cell_blocks(
+        sheet.rows(table, events), place, sheet.hidden_rows, sheet.hidden_columns
     )
-    yield from table_blocks(sheet.rows(table, events), cells_place)
     sheet.asides.add_children(table, "drawing")
     yield from sheet.asides.pieces(place)
     table.clear()

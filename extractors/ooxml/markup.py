@@ -6,6 +6,7 @@ from typing import IO
 
 from extractors.blocks import Block, Place
 from extractors.failures import salvaging
+from extractors.text.boilerplate import has_stock_words_only
 from extractors.text.flow import Flow
 from extractors.text.stories import (
     DELETED,
@@ -30,18 +31,30 @@ _TEXT_ATTRIBUTES = {
     "s": "v",  # a string in a pivot cache
     "dbPr": "connection",  # how a workbook logs in to a database
     "docVar": "val",
+    "header": "userName",  # of a change log
 }
-_DESCRIPTIONS = {"docPr": "descr", "cNvPr": "descr", "textpath": "string"}
-_STRUCTURE = ("p", "tbl", "tr", "tc", "gridSpan", "gridBefore", "txbxContent", "Fallback")
+_DESCRIPTIONS = ("docPr", "cNvPr")
+_STRUCTURE = ("p", "tbl", "tr", "tc", "gridSpan", "gridBefore", "is", "Fallback")
+_INNER_STORIES = {
+    "txbxContent": TEXT_BOX,
+    # Word 2003's XML has these in the body, where a DOCX gives each a part.
+    "hdr": "header",
+    "ftr": "footer",
+    "footnote": "footnotes",
+    "endnote": "endnotes",
+    "annotation": "",
+}
+_ANNOTATIONS = {"Word.Comment": "comments", "Word.Deletion": DELETED}
 _TEMPLATES = ("sldMaster", "sldLayout", "notesMaster", "handoutMaster")
 _NAMES = {
-    *("t", "delText", "instrText", "ph", "sp", "del", "moveFrom", "vanish"),
+    *("t", "delText", "instrText", "ph", "sp", "del", "moveFrom", "vanish", "textpath"),
     *_TEMPLATES,
     *_CHARACTERS,
     *_WHOLE_TEXTS,
     *_TEXT_ATTRIBUTES,
     *_DESCRIPTIONS,
     *_STRUCTURE,
+    *_INNER_STORIES,
 }
 _PRINTED_PLACEHOLDERS = ("hdr", "ftr")
 
@@ -51,7 +64,7 @@ def read_markup(file: IO[bytes], place: Place) -> Iterator[Block]:
     with salvaging(parse(file, _NAMES, ("start", "end"))) as events:
         for event, name, element in events:
             if event == "start":
-                walk.start(name)
+                walk.start(name, element)
             else:
                 walk.end(name, element)
         yield from story_blocks(walk.flows, place)
@@ -63,14 +76,14 @@ class _Walk:
     def __init__(self) -> None:
         self.flows: defaultdict[str, Flow] = defaultdict(Flow)
         self._flow = self.flows[MAIN]
-        self._text_box_depth = 0
+        self._interrupted: list[tuple[Element, Flow]] = []  # by a story within a story
         self._fallback_depth = 0  # a fallback repeats its sibling for older programs
         self._deletion_depth = 0
         self._hidden_run: Element | None = None
         self._is_template = False
         self._in_prompt = False  # "Click to edit the title"
 
-    def start(self, name: str) -> None:
+    def start(self, name: str, element: Element) -> None:
         if name == "Fallback":
             self._fallback_depth += 1
         if self._fallback_depth:
@@ -82,8 +95,9 @@ class _Walk:
                 self._flow.start_row()
             case "tc":
                 self._flow.start_cell()
-            case "txbxContent":
-                self._change_text_box_depth(+1)
+            case _ if name in _INNER_STORIES and (label := _inner_story(name, element)):
+                self._interrupted.append((element, self._flow))
+                self._flow = self.flows[label]
             case "del" | "moveFrom":
                 self._deletion_depth += 1
             case _ if name in _TEMPLATES:
@@ -95,7 +109,8 @@ class _Walk:
             return
         match name:
             case "t" if not self._in_prompt:
-                self._write(element.text or "", element)
+                if not (self._is_template and _is_placeholder_name(element)):
+                    self._write(element.text or "", element)
             case "delText":
                 self.flows[DELETED].write(element.text or "")
             case "p":
@@ -108,8 +123,11 @@ class _Walk:
                 self._flow.skip_cells(int(attribute(element, "val")))
             case "tbl":
                 self._flow.end_table()
-            case "txbxContent":
-                self._change_text_box_depth(-1)
+            case _ if self._interrupted and self._interrupted[-1][0] is element:
+                self._flow.end_paragraph()
+                _, self._flow = self._interrupted.pop()
+            case "is":  # a cell's text in a change log
+                self._flow.end_paragraph()
             case "del" | "moveFrom":
                 self._deletion_depth -= 1
             case "vanish":
@@ -123,10 +141,6 @@ class _Walk:
                 self._write_character(name, element)
             case _:
                 self._add_aside(name, element)
-
-    def _change_text_box_depth(self, change: int) -> None:
-        self._text_box_depth += change
-        self._flow = self.flows[TEXT_BOX if self._text_box_depth else MAIN]
 
     def _write_character(self, name: str, element: Element) -> None:
         run = element.getparent()
@@ -151,9 +165,22 @@ class _Walk:
         if name in _TEXT_ATTRIBUTES:
             self._flow.add_paragraph(attribute(element, _TEXT_ATTRIBUTES[name]))
         elif name in _DESCRIPTIONS:
-            self.flows[DESCRIPTIONS].add_paragraph(attribute(element, _DESCRIPTIONS[name]))
+            self.flows[DESCRIPTIONS].add_paragraph(attribute(element, "descr"))
+        elif name == "textpath":  # WordArt and watermarks
+            self.flows[TEXT_BOX].add_paragraph(attribute(element, "string"))
         elif name == "instrText":
             self.flows[LINKS].add_paragraph(contacts_in_field(element.text or ""))
+
+
+def _inner_story(name: str, element: Element) -> str:
+    if name == "annotation":
+        return _ANNOTATIONS.get(attribute(element, "type"), "")
+    is_inner = name == "txbxContent" or local_name(element.getparent()) in ("r", "sectPr")
+    return _INNER_STORIES[name] if is_inner else ""
+
+
+def _is_placeholder_name(text: Element) -> bool:
+    return any(map(str.isalpha, text.text or "")) and has_stock_words_only(text.text or "")
 
 
 def _is_plotted_number(element: Element) -> bool:

@@ -9,12 +9,13 @@ from extractors.blocks import Place
 from extractors.failures import guarded
 from extractors.ooxml.markup import read_markup
 from extractors.ooxml.package import Package
+from extractors.ooxml.previews import preview_ids
 from extractors.ooxml.properties import read_properties
 from extractors.ooxml.records import record_lines
-from extractors.source import Piece
+from extractors.source import Member, Piece
 from extractors.text.lines import prose_blocks
 from extractors.text.links import contact_in_link
-from extractors.text.stories import LINKS, story_place
+from extractors.text.stories import DELETED, LINKS, story_place
 from extractors.xml import leaf_lines
 
 # A related part of any other kind is read too, under the place of the part that refers to it.
@@ -36,6 +37,7 @@ _LABELS = {
     "glossaryDocument": "building blocks",
     "externalLink": "linked workbook",
     "customXml": "custom data",
+    "revisionHeaders": DELETED,
 }
 # Not followed, since these belong to no one slide or sheet; their folders label them.
 _SHARED_KINDS = frozenset(
@@ -74,9 +76,13 @@ def read_related(package: Package, part: str, place: Place) -> Iterator[Piece]:
     relations = package.relations(part)
     contacts = (contact_in_link(each.target) for each in relations if each.is_external)
     yield from prose_blocks(dict.fromkeys(contacts), story_place(place, LINKS))
+    previews = preview_ids(package, part, relations)
     for relation in relations:
         if not relation.is_external and relation.kind not in _SHARED_KINDS:
-            yield from guarded(_read_any(package, relation.target, relation.kind, place), place)
+            for piece in guarded(_read_any(package, relation.target, relation.kind, place), place):
+                if relation.id in previews and isinstance(piece, Member):
+                    piece = replace(piece, is_preview=True)
+                yield piece
 
 
 def read_remaining(package: Package) -> Iterator[Piece]:

@@ -7,7 +7,7 @@ from typing import IO
 from extractors.excel.survey import Survey
 from extractors.ooxml.package import Package
 from extractors.spots import column_index
-from extractors.tables.cells import digit_mask
+from extractors.tables.cells import cell_mask
 from extractors.xml import Element, attribute, discard, local_name, parse
 
 _MARGINS = {
@@ -18,7 +18,7 @@ _MARGINS = {
 _TRUE = ("1", "true")
 
 
-def digit_masks(package: Package, workbook: str) -> dict[str, str]:
+def cell_masks(package: Package, workbook: str) -> dict[str, str]:
     """The mask of each cell style that has one, by the style's number."""
     formats: dict[str, str] = {}
     styles: list[str] = []
@@ -30,7 +30,7 @@ def digit_masks(package: Package, workbook: str) -> dict[str, str]:
                     formats[attribute(element, "numFmtId")] = attribute(element, "formatCode")
                 elif parent == "cellXfs":
                     styles.append(attribute(element, "numFmtId"))
-    masks = (digit_mask(formats.get(format_id, "")) for format_id in styles)
+    masks = (cell_mask(formats.get(format_id, "")) for format_id in styles)
     return {str(style): mask for style, mask in enumerate(masks) if mask}
 
 
@@ -60,7 +60,8 @@ def _survey_row(survey: Survey, row: Element, number: int, style_masks: Mapping[
     if style_masks:
         masked = ((cell, style_masks.get(cell.get("s", ""))) for cell in row)
         if masks := {_column(cell, row): mask for cell, mask in masked if mask}:
-            survey.masks[number - 1] = masks
+            above = survey.masks.get(number - 2)
+            survey.masks[number - 1] = above if above == masks else masks  # to spare memory
 
 
 def _column(cell: Element, row: Element) -> int:

@@ -9,6 +9,7 @@ import pypdfium2.raw as raw
 
 from extractors.blocks import Place
 from extractors.failures import guarded
+from extractors.pdf.drawing import Drawing, annotation_drawing
 from extractors.pdf.getters import get_bytes, get_stream, get_string
 from extractors.pdf.labels import Neighbours
 from extractors.pdf.page_text import fragment_of
@@ -18,10 +19,12 @@ from extractors.source import Member, Piece
 from extractors.text.layout import Box
 from extractors.text.lines import prose_blocks
 from extractors.text.links import contact_in_link
+from extractors.text.stories import LINKS, story_place
 
 LINE_HEIGHT = 14  # points; a tall field's label stands by its first line
 
 _NEVER_COVERS = (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP, raw.FPDF_ANNOT_WIDGET)
+_PARTS = {raw.FPDF_ANNOT_WIDGET: "form", raw.FPDF_ANNOT_LINK: LINKS}
 _HIDDEN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
 _BUTTONS = (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON)
 
@@ -41,6 +44,13 @@ def covers(annotations: Sequence[object], view: Matrix) -> list[Box]:
     return [_box(annotation, view) for annotation in kept]
 
 
+def stamps(annotations: Sequence[object], view: Matrix) -> Iterator[tuple[Box, Drawing]]:
+    """Pasting a picture into a PDF viewer makes a stamp of it."""
+    for annotation in annotations:
+        if raw.FPDFAnnot_GetSubtype(annotation) == raw.FPDF_ANNOT_STAMP:
+            yield _box(annotation, view), annotation_drawing(annotation, view)
+
+
 def read_annotations(
     document: pdfium.PdfDocument,
     annotations: Sequence[object],
@@ -53,8 +63,8 @@ def read_annotations(
     for annotation in annotations:
         subtype = raw.FPDFAnnot_GetSubtype(annotation)
         hidden = bool(raw.FPDFAnnot_GetFlags(annotation) & _HIDDEN)
-        part = "form" if subtype == raw.FPDF_ANNOT_WIDGET else "annotations"
-        found = lines.setdefault(replace(place.within(part), hidden=hidden), [])
+        where = story_place(replace(place, hidden=hidden), _PARTS.get(subtype, "annotations"))
+        found = lines.setdefault(where, [])
         if subtype == raw.FPDF_ANNOT_WIDGET:
             if value := _field_value(document.formenv, annotation):
                 printed = printed or _printed_text(words)

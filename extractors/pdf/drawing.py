@@ -43,8 +43,17 @@ class Drawing:
 
 
 def page_drawing(page: pdfium.PdfPage, view: Matrix) -> Drawing:
+    count = raw.FPDFPage_CountObjects(page)
+    return _drawing((raw.FPDFPage_GetObject(page.raw, index) for index in range(count)), view)
+
+
+def annotation_drawing(annotation: object, view: Matrix) -> Drawing:
+    count = raw.FPDFAnnot_GetObjectCount(annotation)
+    return _drawing((raw.FPDFAnnot_GetObject(annotation, index) for index in range(count)), view)
+
+
+def _drawing(top: Iterator[Handle], view: Matrix) -> Drawing:
     drawing = Drawing()
-    top = (raw.FPDFPage_GetObject(page.raw, i) for i in range(raw.FPDFPage_CountObjects(page)))
     for order, (handle, kind, matrix) in enumerate(_leaves(top, view, MAX_FORM_DEPTH)):
         if kind == raw.FPDF_PAGEOBJ_TEXT:
             drawing.texts.append(handle)

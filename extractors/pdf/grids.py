@@ -84,22 +84,35 @@ def _table(words: list[Word], area: Box, across: list[Line], down: list[Line]) -
         x, y = word.box.x, word.box.y
         corner = _last_before(across, y, x, area.top), _last_before(down, x, y, area.left)
         cells.setdefault(corner, []).append(word)
-    cells = dict(_unmerged(cells, across))
+    cells = dict(_unmerged(cells, across, down))
     tops, lefts = (sorted({corner[axis] for corner in cells}) for axis in (0, 1))
     rows = [[cells.get((top, left), []) for left in lefts] for top in tops]
     return Table(rows, tuple(map(round, lefts)))
 
 
 def _unmerged(
-    cells: dict[Corner, list[Word]], across: list[Line]
+    cells: dict[Corner, list[Word]], across: list[Line], down: list[Line]
 ) -> Iterator[tuple[Corner, list[Word]]]:
-    """A cell with a line for each of several rows is a column of labels, without its rules."""
+    """A cell whose words keep to the rows, or the rows and columns, around it only lacks rules."""
     for (top, left), words in cells.items():
-        rows: dict[Corner, list[Word]] = {}
-        for word in words:
-            above = across[max(bisect(across, (word.box.y,)) - 1, 0)]
-            rows.setdefault((max(above.at, top), left), []).append(word)
-        yield from rows.items() if len(rows) >= MIN_UNRULED_ROWS else [((top, left), words)]
+        rows = [max(_nearest_before(across, word.box.y), top) for word in words]
+        columns = [max(_nearest_before(down, word.box.x), left) for word in words]
+        is_block = len(set(rows)) > 1 and len(set(columns)) > 1 and not _cross(words, down)
+        if not is_block:
+            columns = [left] * len(words)
+            rows = rows if len(set(rows)) >= MIN_UNRULED_ROWS else [top] * len(words)
+        parts: dict[Corner, list[Word]] = {}
+        for word, row, column in zip(words, rows, columns, strict=True):
+            parts.setdefault((row, column), []).append(word)
+        yield from parts.items()
+
+
+def _nearest_before(lines: list[Line], at: float) -> float:
+    return lines[max(bisect(lines, (at,)) - 1, 0)].at
+
+
+def _cross(words: list[Word], down: list[Line]) -> bool:
+    return any(_nearest_before(down, word.box.right - 1) > word.box.left + 1 for word in words)
 
 
 def _last_before(lines: list[Line], at: float, along: float, edge: float) -> float:

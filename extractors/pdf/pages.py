@@ -9,7 +9,7 @@ import pypdfium2 as pdfium
 from extractors.blocks import Place
 from extractors.failures import guarded
 from extractors.pdf import scans
-from extractors.pdf.annotations import covers, opened_annotations, read_annotations
+from extractors.pdf.annotations import covers, opened_annotations, read_annotations, stamps
 from extractors.pdf.drawing import page_drawing
 from extractors.pdf.grids import ruled_tables
 from extractors.pdf.hiding import mark_hidden, word_inks
@@ -47,7 +47,9 @@ def _read_page(
         characters = page_characters(text_page)
         words = list(page_words(text_page, characters, view))
         drawing = page_drawing(page, view)
-        yield from scans.without_oversized(drawing, place)
+        stamped = list(stamps(annotations, view))
+        for each in (drawing, *(own for _, own in stamped)):
+            yield from scans.without_oversized(each, place)
         inks = word_inks(text_page, words, drawing)
         mark_hidden(page, words, inks, drawing, covers(annotations, view))
         tables = list(ruled_tables(drawing.rules, words))
@@ -57,5 +59,6 @@ def _read_page(
             regions = [scans.whole_page(page)]
         else:
             regions = scans.unread_regions(page, drawing, words, inks, earlier.pictures)
+        regions += scans.stamp_regions(stamped)  # last, since the page is left out under them
         for region in regions if ocr else regions[:1]:
             yield from scans.read_region(page, drawing, region, place, ocr)

@@ -1,7 +1,7 @@
 """The parts of a page that only OCR can read."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from ctypes import c_uint
 from typing import NamedTuple
 
@@ -33,6 +33,7 @@ class Region(NamedTuple):
     box: Box
     scale: float  # pixels a point
     pictures: list[Shape]
+    is_stamp: bool = False
 
 
 def without_oversized(drawing: Drawing, place: Place) -> Iterator[Gap]:
@@ -72,6 +73,17 @@ def unread_regions(
     return regions if len(regions) <= MAX_REGIONS else [_merged(regions)]
 
 
+def stamp_regions(stamps: Iterable[tuple[Box, Drawing]]) -> list[Region]:
+    """Those with a sizeable picture or with text, which PDFium can draw but does not give."""
+    regions = []
+    for box, drawing in stamps:
+        if min(box.width, box.height) > 0:
+            scale = (sum(map(_pixels, drawing.pictures)) / (box.width * box.height)) ** 0.5
+            region = Region(box, PAGE_SCALE if drawing.texts else scale, [], is_stamp=True)
+            regions += [region] if drawing.texts or not _is_decoration(region) else []
+    return regions
+
+
 def whole_page(page: pdfium.PdfPage) -> Region:
     return Region(whole(page), PAGE_SCALE, [])
 
@@ -85,10 +97,13 @@ def read_region(
     from extractors.pictures.bitmaps import SHARP_SHORT_SIDE
     from extractors.pictures.ocr import read_text
 
-    if region.pictures:  # the text is read already, and a shape may cover the picture
+    if region.pictures or region.is_stamp:  # the text is read, and a shape may cover the picture
         leave_out([*drawing.texts, *drawing.paths])
+    if region.is_stamp:
+        leave_out(shape.handle for shape in drawing.pictures)
     scale = min(region.scale, 1.25 * SHARP_SHORT_SIDE / min(region.box.width, region.box.height))
-    yield from prose_blocks([read_text(render(page, region.box, scale, annotations=False))], place)
+    picture = render(page, region.box, scale, annotations=region.is_stamp)
+    yield from prose_blocks([read_text(picture)], place)
 
 
 def _regions(pictures: Sequence[Shape], shown: Box) -> list[Region]:

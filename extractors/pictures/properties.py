@@ -1,12 +1,11 @@
 """What a picture's file says about it: author, description and where it was taken."""
 
 from collections.abc import Iterator, Sequence
-from io import BytesIO
 
 from PIL import ExifTags, Image
 
 from extractors.text.decoding import decode
-from extractors.xml import attribute, parse
+from extractors.text.xmp import labelled_lines, xmp_properties
 
 _Tag, _Gps = ExifTags.Base, ExifTags.GPS
 _EXIF_LABELS = {
@@ -25,22 +24,11 @@ _WINDOWS_LABELS = {  # in UTF-16
     _Tag.XPKeywords: "Keywords",
 }
 _PNG_LABELS = ("Author", "Title", "Description", "Comment", "Copyright")
-_XMP_LABELS = {
-    "creator": "Author",
-    "title": "Title",
-    "description": "Description",
-    "subject": "Keywords",
-    "rights": "Copyright",
-    "PersonInImage": "Person",
-    "PersonDisplayName": "Person",
-}
 _COMMENT_PREFIX_BYTES = 8  # they name its encoding
 
 
-def property_lines(picture: Image.Image) -> Iterator[str]:
-    pairs = [*_exif_properties(picture), *_other_properties(picture)]
-    values = ((label, " ".join(value.replace("\0", " ").split())) for label, value in pairs)
-    return iter(dict.fromkeys(f"{label}: {value}" for label, value in values if value))
+def property_lines(picture: Image.Image) -> list[str]:
+    return labelled_lines([*_exif_properties(picture), *_other_properties(picture)])
 
 
 def _exif_properties(picture: Image.Image) -> Iterator[tuple[str, str]]:
@@ -83,14 +71,3 @@ def _other_properties(picture: Image.Image) -> Iterator[tuple[str, str]]:
         yield label, str(picture.info.get(label, ""))
     if xmp := picture.info.get("xmp"):
         yield from xmp_properties(xmp.encode() if isinstance(xmp, str) else xmp)
-
-
-def xmp_properties(packet: bytes) -> Iterator[tuple[str, str]]:
-    for _, name, element in parse(BytesIO(packet.strip(b"\0")), [*_XMP_LABELS, "Description"]):
-        if name in _XMP_LABELS:
-            texts = (str(text).strip() for text in element.itertext())
-            yield _XMP_LABELS[name], "; ".join(filter(None, texts))
-        elif attribute(element, "Type") == "Face":
-            yield "Person", attribute(element, "Name")
-        else:
-            yield "Person", attribute(element, "PersonDisplayName")

@@ -10,7 +10,7 @@ from extractors.ole.drawings import shape_texts
 from extractors.powerpoint.records import Record
 from extractors.text.flow import Flow
 from extractors.text.links import contact_in_link
-from extractors.text.stories import DESCRIPTIONS, LINKS, MAIN, story_blocks
+from extractors.text.stories import LINKS, MAIN, story_blocks
 
 _WIDE_TEXT, _NARROW_TEXT, _STRING = 4000, 4008, 4026
 _PLACEHOLDER, _LINK, _MARGINS, _COMMENT = 3011, 4055, 4057, 12000
@@ -43,7 +43,8 @@ def _write(record: Record, flows: dict[str, Flow], is_template: bool) -> None:
         _write_table(record, flows)
     elif not (is_template and _is_prompt(record)):
         if record.kind == _SHAPE:
-            flows[DESCRIPTIONS].add_paragraph("\n".join(shape_texts(record.body)))
+            for label, text in shape_texts(record.body):
+                flows[label].add_paragraph(text)
         for child in record.children():
             _write(child, flows, is_template)
 

@@ -11,6 +11,14 @@ MAX_COLUMN_ROWS = 250
 MIN_PROSE_WORDS = 4  # a line
 MIN_LOWER_CASE_SHARE = 0.3  # of lines, which in prose often start in mid-sentence
 MAX_WORD_GAP = 1.0  # in line heights
+MIN_ADDRESS_LINES, MAX_ADDRESS_LINES = 3, 8
+MAX_ADDRESS_LEADING = 2.0  # in line heights, from the middle of one line to that of the next
+
+# A postcode before its town, or after it as in Britain and America.
+_TOWN_LINE = re.compile(
+    r"^(?:[A-Z]{1,2}-)?(?:\d{3} ?\d\d|\d{4} ?[A-Z]{2}),? +[^\W\d]"
+    r"|\b(?:[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}|[A-Z]{2} \d{5}(?:-\d{4})?)$"
+)
 
 
 class Box(NamedTuple):
@@ -68,7 +76,7 @@ def rejoined(hyphen: re.Match[str]) -> str:
 
 
 def reading_order(fragments: Iterable[Fragment]) -> Iterator[str]:
-    """Lines that run across the page, except where prose is set in columns.
+    """Lines that run across the page, except where prose or addresses stand side by side.
 
     >>> value, label = Fragment("Jana", Box(90, 1, 120, 11)), Fragment("Name:", Box(0, 0, 40, 10))
     >>> list(reading_order([value, label]))
@@ -81,7 +89,7 @@ def rows_in_order(fragments: Iterable[Fragment]) -> Iterator[list[Fragment]]:
     rows = _rows(fragments)
     start = 0
     while start < len(rows):
-        if columns := _prose_columns(rows, start):
+        if columns := _prose_columns(rows, start) or _address_columns(rows, start):
             left, right, start = columns
             yield from rows_in_order(left)
             yield from rows_in_order(right)
@@ -136,6 +144,33 @@ def _prose_columns(
             end += 1
         if all(is_prose([text for text, _ in side]) for side in (left, right)):
             return left, right, end
+    return None
+
+
+def _address_columns(
+    rows: Sequence[Sequence[Fragment]], start: int
+) -> tuple[list[Fragment], list[Fragment], int] | None:
+    """A block with one postcode, what stands to its right, and the row after them."""
+    left = [rows[start][0]]
+    right, end = list(rows[start][1:]), start + 1
+    while end < min(start + 2 * MAX_ADDRESS_LINES, len(rows)):
+        first, last = rows[end][0], left[-1].box
+        if first.box.y - last.y > MAX_ADDRESS_LEADING * last.height:
+            break
+        is_aligned = abs(first.box.left - last.left) < last.height
+        left += rows[end][:1] if is_aligned else []
+        right += rows[end][1:] if is_aligned else rows[end]
+        end += 1
+    towns = [number for number, line in enumerate(left) if _TOWN_LINE.search(line.text)]
+    is_address = (
+        MIN_ADDRESS_LINES <= len(left) <= MAX_ADDRESS_LINES and len(towns) == 1 and towns[0] > 0
+    )
+    if (
+        is_address
+        and right
+        and around(box for _, box in left).right < min(box.left for _, box in right)
+    ):
+        return left, right, end
     return None
 
 

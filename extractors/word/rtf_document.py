@@ -35,7 +35,7 @@ class Document:
         self._group = _Group()
         self._outer: list[_Group] = []
         self._skipped_depth = self._fallback_left = 0
-        self._is_optional = False
+        self._is_optional = self._before_fallback = False
         self._high_surrogate = ""
         self._encoding = WESTERN
         self._default_font: int | None = None
@@ -57,6 +57,7 @@ class Document:
                 raise too_large("levels of groups", MAX_GROUP_DEPTH)
             self._outer.append(self._group)
             self._group, self._fallback_left = replace(self._group), 0
+            self._skipped_depth, self._before_fallback = int(self._before_fallback), False
         elif word == "}":
             self._close()
         elif word == BINARY and self._group.gathering:
@@ -120,6 +121,8 @@ class Document:
                 self._default_font = number
             case "ansicpg":
                 self._encoding = encoding_of(number or 0)
+            case "upr":  # the same twice: for older programs, and then in Unicode
+                self._before_fallback = True
             case "result":
                 group.in_preview = True
             case "dibitmap" if group.gathering:

@@ -9,7 +9,7 @@ from extractors.ole.drawings import bitmap_file
 from extractors.ole.objects import native_object
 from extractors.source import Member
 from extractors.text.flow import Flow
-from extractors.text.stories import DESCRIPTIONS, LINKS
+from extractors.text.stories import LINKS
 from extractors.word.fields import contacts_in_field
 from extractors.word.rtf_words import PROPERTY_LABELS, SHAPE_TEXTS
 
@@ -53,7 +53,7 @@ class Extras:
         elif word in PROPERTY_LABELS or word == "staticval":
             self.properties.append(f"{PROPERTY_LABELS.get(word, self._name)}: {text}")
         elif word == "sv" and self._name in SHAPE_TEXTS:
-            flows[DESCRIPTIONS].add_paragraph(text)
+            flows[SHAPE_TEXTS[self._name]].add_paragraph(text)
         elif word == "fldinst":
             flows[LINKS].add_paragraph(contacts_in_field(text))
 

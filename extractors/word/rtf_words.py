@@ -1,6 +1,6 @@
 """What the control words of RTF mean, as far as text goes."""
 
-from extractors.text.stories import TEXT_BOX, VARIABLES
+from extractors.text.stories import DESCRIPTIONS, TEXT_BOX, VARIABLES
 
 PROPERTY_LABELS = {
     **{word: word for word in ("title", "subject", "author", "manager", "company", "category")},
@@ -13,6 +13,7 @@ PROPERTY_LABELS = {
 STORIES = {
     **{f"{margin}{pages}": margin for margin in ("header", "footer") for pages in ("", *"lrf")},
     "footnote": "footnotes",
+    "ftnalt": "endnotes",
     "annotation": "comments",
     "atnauthor": "comments",
     "shptxt": TEXT_BOX,
@@ -23,7 +24,7 @@ STORIES = {
 GATHERED = frozenset(
     {*PROPERTY_LABELS, "propname", "staticval", "fldinst", "pict", "objdata", "sn", "sv", "fonttbl"}
 )
-SHAPE_TEXTS = ("wzDescription", "gtextUNICODE")  # the latter is WordArt
+SHAPE_TEXTS = {"wzDescription": DESCRIPTIONS, "gtextUNICODE": TEXT_BOX}  # the latter is WordArt
 # Marked as optional, like the groups that are skipped, but they hold some of the above.
 ENTERED = frozenset({"shpinst", "shppict", "picprop", "userprops", "do", "ud", "nesttableprops"})
 # Looks, bookkeeping, and second copies for older programs.

@@ -1,4 +1,5 @@
 import gzip
+import lzma
 import random
 import tracemalloc
 from importlib import import_module
@@ -99,3 +100,24 @@ def test_7z_with_a_password(hides_names: bool) -> None:
     data = archive_file({"a": b"Jana", "b": b"Petr"}, password="x", header_encryption=hides_names)
     reading = read(data, "a.7z")
     assert (reading.text, {gap.status for gap in reading.gaps}) == ("", {Status.ENCRYPTED})
+
+
+@pytest.mark.parametrize(
+    "pack",
+    [
+        gzip.compress,
+        lambda data: lzma.compress(data, preset=0),
+        lambda data: gzip.compress(gzip.compress(data, 1)),
+        lambda data: zip_file({str(n): data[: len(data) // 50] for n in range(50)}),
+    ],
+    ids=["gzip", "xz", "gzip twice", "zip of small members"],
+)
+def test_a_bomb_gives_no_text_to_scan(monkeypatch: pytest.MonkeyPatch, pack) -> None:
+    monkeypatch.setattr("extractors.limits.ALWAYS_UNPACKED_BYTES", 7_000_000)
+    reading = read(pack(b"Jan Novak 12 " * 700_000), "bomb")
+    assert (reading.text, {gap.status for gap in reading.gaps}) == ("", {Status.TOO_LARGE})
+
+
+def test_a_repetitive_file_within_the_limit_is_read_whole() -> None:
+    text = "Jan Novak 12 " * 100_000
+    assert read(gzip.compress(text.encode()), "log.gz").text == text

@@ -138,7 +138,7 @@ def test_xls_places() -> None:
         (4111111111111111, "0", "4111111111111111"),
         (12345672, "000000000", "012345672"),
         (501011234, r"000000\/0000", "050101/1234"),
-        ((date(1984, 3, 9) - date(1899, 12, 30)).days, "d.m.yyyy", "1984-03-09"),
+        ((date(1984, 3, 9) - date(1899, 12, 30)).days, "d.m.yyyy", "9.3.1984"),
     ],
 )
 def test_cell_values(value: int, number_format: str, shown: str) -> None:

@@ -1,5 +1,6 @@
 """SQLite and Parquet."""
 
+import os
 import sqlite3
 from contextlib import closing
 from datetime import date
@@ -128,3 +129,13 @@ def test_every_row_group_is_read() -> None:
 def test_encrypted_parquet() -> None:
     data = b"PARE\x20\0\0\0" + bytes(range(99)) + b"PARE"
     assert read(data, "data").unread == [(Status.ENCRYPTED, ())]
+
+
+@pytest.mark.skipif(not hasattr(os, "O_NOATIME"), reason="only Linux can")
+def test_a_log_keeps_its_access_time(tmp_path: Path) -> None:
+    path, log = tmp_path / "staff.db", tmp_path / "staff.db-wal"
+    with closing(sqlite3.connect(path)) as database, path.open("rb") as file:
+        database.executescript("PRAGMA journal_mode = WAL; CREATE TABLE Jana (a)")
+        os.utime(log, (1000, 2000))
+        assert "Jana" in "".join(block.text for block in extract(file, path.name).items)
+        assert log.stat().st_atime == 1000

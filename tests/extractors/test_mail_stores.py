@@ -147,3 +147,15 @@ def test_memory_does_not_grow_with_a_mailbox() -> None:
 def test_a_pst_without_its_root_folder_is_damaged() -> None:
     data = pst_file("Inbox", (MAIL, (), ())).replace(b"\xec\xbc", b"\0\0")
     assert read(data, "old.pst").unread == [(Status.FAILED, ())]
+
+
+def test_fields_without_a_label_are_read_unless_they_are_bookkeeping() -> None:
+    fields = {0x3A29: "Husova 12", 0x8000: "736028/5163", 0x8001: "spam score 5"}
+    tree = msg_streams(MAIL | fields | {0x1035: "<1@example.org>", 0x70: "Výpověď", 0x64: "SMTP"})
+    names = pack("<IHHIHH", 0, 5, 0, 0, 7, 1)  # a person's own field, and a server's
+    tree["__nameid_version1.0"] = {"__substg1.0_00030102": names}
+    block = read(packed(tree), "mail.msg").block_with("Husova")
+    assert (block.text, block.place) == (
+        "Husova 12\n736028/5163\n",
+        Place(part="other fields", hidden=True),
+    )

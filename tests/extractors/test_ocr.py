@@ -10,6 +10,7 @@ from PIL import ExifTags, Image, ImageDraw, ImageOps
 
 from extractors import Block, extract
 from tests.extractors.samples import png
+from tests.extractors.test_pdf_layout import stamped_pdf
 from tests.extractors.test_pictures import encoded
 
 pytestmark = pytest.mark.skipif(not find_spec("rapidocr"), reason="needs the ocr extra")
@@ -141,3 +142,10 @@ print(last.text.strip(), repr(last.place.part), os.environ["ORT_DISABLE_TELEMETR
         [sys.executable, "-c", script], input=png.sample("Zwolle"), capture_output=True, check=False
     )
     assert (done.stdout.split(), done.stderr) == ([b"Zwolle", b"''", b"1"], b"")
+
+
+def test_a_stamp_in_a_pdf_is_read():
+    picture = Image.new("L", (600, 300), 255)
+    ImageDraw.Draw(picture).text((40, 100), "Lindqvist", font_size=60, fill=0)
+    items = extract(BytesIO(stamped_pdf(picture)), "a.pdf", ocr=True).items
+    assert [item.text for item in items] == ["Hello\n", "Lindqvist\n"]

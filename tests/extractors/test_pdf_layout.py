@@ -1,4 +1,5 @@
 import random
+import zlib
 from io import BytesIO
 
 import pytest
@@ -226,3 +227,50 @@ def test_a_picture_with_too_many_pixels_is_not_decoded():
     data = bytes(pdf.output()).replace(b"/Height 400", b"/Height 20000")
     reading = read(data.replace(b"/Width 400", b"/Width 20000"), "a.pdf")
     assert (reading.text, reading.unread) == ("Enclosed\n", [(Status.TOO_LARGE, ())])
+
+
+@pytest.mark.parametrize("is_packed", [False, True])
+def test_xmp_adds_to_the_properties(is_packed):
+    packet = """<x:xmpmeta xmlns:x="adobe:ns:meta/" xmlns:dc="http://purl.org/dc/elements/1.1/">
+    <rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">
+    <rdf:Description xmlns:own="http://ns.adobe.com/pdfx/1.3/" own:Client="Åsa Öberg">
+    <dc:creator><rdf:Seq><rdf:li>Jiří Dvořák</rdf:li></rdf:Seq></dc:creator>
+    </rdf:Description></rdf:RDF></x:xmpmeta>""".encode()
+    stream = zlib.compress(packet) if is_packed else packet
+    metadata = b"6 0 obj <</Type/Metadata/Subtype/XML>> stream\n%s\nendstream endobj\n" % stream
+    reading = read(raw_pdf("").replace(b"trailer", metadata + b"trailer"), "a.pdf")
+    assert reading.parts == {"properties": "Author: Jiří Dvořák\nClient: Åsa Öberg\n"}
+
+
+def stamped_pdf(picture):
+    """A page with a word, and a grey picture pasted over it as a stamp."""
+    width, height = picture.size
+    stamp = "/Subtype/Stamp/Rect[0 50 300 200]/AP<</N 6 0 R>>"
+    objects = f"""6 0 obj <</Subtype/Form/BBox[0 0 1 1]/Resources<</XObject<</I 7 0 R>>>>>> stream
+/I Do
+endstream endobj
+7 0 obj <</Subtype/Image/Width {width}/Height {height}/ColorSpace/DeviceGray/BitsPerComponent 8
+/Filter/ASCIIHexDecode>> stream
+{picture.tobytes().hex()}>
+endstream endobj
+trailer"""
+    return raw_pdf("BT /F 12 Tf 20 20 Td (Hello) Tj ET", stamp).replace(
+        b"trailer", objects.encode()
+    )
+
+
+@pytest.mark.parametrize(("side", "unread"), [(400, [(Status.NEEDS_OCR, ())]), (40, [])])
+def test_a_stamp_is_a_picture_like_any_other(side, unread):
+    reading = read(stamped_pdf(Image.new("L", (side, side))), "a.pdf")
+    assert (reading.text, reading.unread) == ("Hello\n", unread)
+
+
+def test_cells_without_rules_keep_to_the_grid_around_them():
+    pdf = new_pdf()
+    rows = [("Name", "Number", "Born"), ("Jana", "123456", "1984"), ("Petr", "654321", "1979")]
+    for row, cells in enumerate(rows):
+        for number, text in enumerate(cells):
+            pdf.text(55 + 100 * number, 114 + 20 * row, text)
+            if not row or not number:
+                pdf.rect(50 + 100 * number, 100 + 20 * row, 100, 20)
+    assert reading_of(pdf).text == "".join("\t".join(cells) + "\n" for cells in rows)
