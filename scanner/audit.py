@@ -1,31 +1,27 @@
 """Folder to index: the one-shot scan."""
 
-import os
 import signal
 import threading
 import time
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from pathlib import Path
-
-import sqlalchemy as sa
 
 from dbs.index.totals import Totals, add_up
-from scanner.changes import Changes
-from scanner.detection import load_detector
-from scanner.errors import UsageError
+from scanner.audit_log import begin_audit, finish_audit
+from scanner.changes import Changes, Plan
 from scanner.jobs import Job, Result
-from scanner.planning import Planner
+from scanner.outages import find_outages, note_mounts
 from scanner.recording import Recorder
+from scanner.session import Session, open_session
 from scanner.settings import Settings, StrPath
-from scanner.storage import keyed_index
-from scanner.verdicts import adopt_policy
+from scanner.skipping import Skipping
+from scanner.survey import Survey, Unread
 from scanner.walk import Entry, stored_path
 from scanner.workers import Pool
 
 COMMIT_SECONDS = 0.25
-JOURNAL_ENDINGS = ("", "-wal", "-shm", "-journal")
 
 
 @dataclass(frozen=True)
@@ -35,6 +31,7 @@ class Summary:
     unchanged: int
     moved: int
     removed: int
+    outages: dict[str, str]  # roots and mounts that are lost, and how; their rows are kept
     unlisted: dict[str, str]  # folders that could not be listed, and why
     skipped: dict[tuple[str, str], int]  # by "file" or "folder", and why
 
@@ -56,80 +53,85 @@ def scan(
 ) -> Summary:
     """Bring the index up to date with these folders and files."""
     settings, progress = settings or Settings(), progress or Progress()
-    roots = _roots([paths] if isinstance(paths, str | os.PathLike) else paths)
-    load_detector(settings)  # a bad model or setting fails here, and not once for every file
-    with keyed_index(settings, create=True) as (engine, key):
-        planner = Planner(settings, key)
-        changes = Changes(engine, planner, settings.exclude, _own_files(settings))
+    with open_session(paths, settings, "scan") as session:
+        engine, roots = session.engine, session.roots
         with engine.begin() as connection:
-            adopt_policy(connection, settings.full_policy())
-        for root in roots:
-            changes.survey(root, progress.listed)
-        plan = changes.settle()
-        read, moved = len(plan.without_ocr) + len(plan.with_ocr), 0
-        for ocr, jobs in [(False, plan.without_ocr), (True, plan.with_ocr)]:
-            if not jobs:
-                continue
-            progress.planned([job.entry for job in jobs], ocr)
-            with closing(Pool(settings, key, ocr)) as pool:
-                next_jobs, renamed = _read_and_store(jobs, pool, engine, planner, progress)
-            plan.with_ocr.extend(next_jobs)
-            moved += renamed
+            audits = [begin_audit(connection, root, "scan", settings) for root in roots]
+        changes = Changes(engine, session.planner, session.is_own)
+        unread = [_survey(session, changes, root, progress) for root in roots]
+        plan = changes.plan()
+        with engine.begin() as connection:  # again: a mount may have been lost during the walk
+            outages = [place for root in roots for place in find_outages(connection, root)]
+        removed = changes.drop(changes.missed_for(), outages)
+        due = len(plan.without_ocr) + len(plan.with_ocr)
+        confirmed = _carry_out(session, plan, progress)
         with engine.begin() as connection:
+            for audit, of_root in zip(audits, unread, strict=True):
+                finish_audit(connection, audit, of_root)
             totals = add_up(connection, list(map(stored_path, roots)))
+    moved = sum(job.is_moved for job in confirmed)
     return Summary(
         totals=totals,
-        read=read - moved,
-        unchanged=plan.unchanged,
+        read=due - len(confirmed),
+        unchanged=plan.unchanged + len(confirmed) - moved,
         moved=moved,
-        removed=plan.removed,
-        unlisted=changes.unlisted,
-        skipped=dict(changes.skipped),
+        removed=removed,
+        outages={path: why for each in unread for path, why in each.outages.items()},
+        unlisted={path: why for each in unread for path, why in each.unlisted.items()},
+        skipped=dict(sum((each.skipped for each in unread), Counter())),
     )
 
 
-def _roots(paths: Iterable[StrPath]) -> list[Path]:
-    """The real paths, without those that lie inside another."""
-    roots = set()
-    for path in paths:
-        try:
-            roots.add(Path(os.path.realpath(path, strict=True)))
-        except OSError as error:
-            raise UsageError(f"cannot scan {path}: {error.strerror}") from None
-    return sorted(root for root in roots if roots.isdisjoint(root.parents))
+def _survey(session: Session, changes: Changes, root: str, progress: Progress) -> Unread:
+    with session.engine.begin() as connection:
+        outages = find_outages(connection, root)
+        note_mounts(connection, root, outages)
+    survey = Survey(changes, root, Skipping(root, session.settings.exclude), outages)
+    for listed in survey.steps():
+        progress.listed(listed)
+    return survey.unread
 
 
-def _own_files(settings: Settings) -> set[str]:
-    journals = (f"{settings.db.resolve()}{ending}" for ending in JOURNAL_ENDINGS)
-    return {str(settings.key_file.resolve()), *journals}
+def _carry_out(session: Session, plan: Plan, progress: Progress) -> list[Job]:
+    """Gives the jobs whose file turned out to hold what it held."""
+    confirmed: list[Job] = []
+    for ocr, jobs in [(False, plan.without_ocr), (True, plan.with_ocr)]:
+        if jobs:
+            progress.planned([job.entry for job in jobs], ocr)
+            with closing(Pool(session.settings, session.key, ocr)) as pool:
+                next_jobs, as_known = _read_and_store(jobs, pool, session, progress)
+            plan.with_ocr.extend(next_jobs)
+            confirmed += as_known
+    return confirmed
 
 
 def _read_and_store(
-    jobs: Iterable[Job], pool: Pool, engine: sa.Engine, planner: Planner, progress: Progress
-) -> tuple[list[Job], int]:
-    """Gives the jobs that follow from these, and the number of files that had only moved."""
+    jobs: Iterable[Job], pool: Pool, session: Session, progress: Progress
+) -> tuple[list[Job], list[Job]]:
+    """Gives the jobs that follow from these, and those whose file was as known."""
     unsaved: list[tuple[Job, Result]] = []
     next_jobs: list[Job] = []
+    as_known: list[Job] = []
 
     def store() -> None:
-        with _uninterrupted(), engine.begin() as connection:
-            recorder = Recorder(connection, planner)
+        with _uninterrupted(), session.engine.begin() as connection:
+            recorder = Recorder(connection, session.planner)
             next_jobs.extend(filter(None, [recorder.record(*each) for each in unsaved]))
             unsaved.clear()
 
-    saved_at, moved = time.monotonic(), 0
+    saved_at = time.monotonic()
     try:
         for batch in pool.read_all(jobs):
             unsaved += batch
-            for job, result in batch:
+            as_known += (job for job, result in batch if result.is_as_known)
+            for job, _ in batch:
                 progress.finished(job.entry)
-                moved += result.is_as_known
             if unsaved and time.monotonic() - saved_at > COMMIT_SECONDS:
                 store()
                 saved_at = time.monotonic()
     finally:  # after Ctrl-C too
         store()
-    return next_jobs, moved
+    return next_jobs, as_known
 
 
 @contextmanager

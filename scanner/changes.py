@@ -1,18 +1,22 @@
-"""Compares the drive with the index: what must be read, what has moved and what has gone."""
+"""What differs between drive and index: what must be read, what has moved and what has gone."""
 
-from collections import Counter
-from collections.abc import Callable, Sequence
+import time
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import takewhile
 from pathlib import Path
+from typing import NamedTuple
 
 import sqlalchemy as sa
 
 from dbs.index import files
 from dbs.index.records import State
 from scanner.jobs import Job
+from scanner.looking import is_there, names_in
+from scanner.outages import is_affected
 from scanner.planning import Planner, stamp
-from scanner.skipping import Skipping
-from scanner.walk import Entry, Listing, entry_at, stored_path, walk
+from scanner.walk import Entry, real_path, stored_path
 
 
 @dataclass
@@ -20,108 +24,99 @@ class Plan:
     without_ocr: list[Job] = field(default_factory=list)
     with_ocr: list[Job] = field(default_factory=list)
     unchanged: int = 0
-    removed: int = 0
+
+
+class _Gone(NamedTuple):
+    state: State
+    cause: str | None  # if the file itself has not gone
+    since: float
 
 
 class Changes:
-    """Survey each root, then settle."""
+    """Surveys fill it. Then plan, and last drop what has not turned up elsewhere."""
 
-    def __init__(
-        self, engine: sa.Engine, planner: Planner, exclude: Sequence[str], ignored: set[str]
-    ) -> None:
-        self._engine, self._planner, self._exclude, self._ignored = (
-            engine,
-            planner,
-            exclude,
-            ignored,
-        )
-        self.unlisted: dict[str, str] = {}  # why, by folder
-        self.skipped: Counter[tuple[str, str]] = Counter()  # by "file" or "folder", and why
-        self._roots: list[str] = []
+    def __init__(self, engine: sa.Engine, planner: Planner, is_own: Callable[[str], bool]) -> None:
+        self.engine, self._planner, self._is_own = engine, planner, is_own
         self._due: list[tuple[Entry, State | None]] = []
-        self._gone: dict[str, State] = {}
-        self._unseen: dict[str, str] = {}  # why the rows at or below a path were not checked
+        self._gone: dict[str, _Gone] = {}
+        self._origins: dict[tuple[str | None, str | None], str] = {}  # by inode and stamp
         self._unchanged = 0
 
-    def survey(self, root: Path, on_folder: Callable[[int], None]) -> None:
-        stored = stored_path(root)
-        self._roots.append(stored)
-        with self._engine.begin() as connection:
-            unvisited = set(files.folders_under(connection, stored))
-        beside_root = self._known_in(stored_path(root.parent))
-        if not root.is_dir():
-            self._sort_out(entry_at(str(root)), beside_root.get(stored))
-        elif stored in beside_root:  # it used to be a file
-            self._gone[stored] = beside_root[stored]
-        for listing in walk(str(root), Skipping(str(root), self._exclude)) if root.is_dir() else ():
-            self._compare(listing)
-            unvisited.discard(stored_path(listing.folder))
-            on_folder(len(listing.entries))
-        for folder in unvisited:
-            if not any(str(above) in self._unseen for above in Path(folder).parents):
-                self._gone |= self._known_in(folder)
+    def meet(self, path: str, entry: Entry, known: State | None) -> None:
+        self._take_gone(path)
+        if not self._planner.job_for(entry, known):
+            self._unchanged += 1
+        elif not self._is_own(entry.path):
+            self._due.append((entry, known))
 
-    def settle(self) -> Plan:
-        """Move and drop rows, and tell what is left to read."""
+    def miss(self, path: str, state: State, cause: str | None = None) -> None:
+        self._take_gone(path)
+        self._gone[path] = _Gone(state, cause, time.monotonic())
+        self._origins[state.inode, state.stamp] = path
+
+    def plan(self) -> Plan:
+        """Move rows, and tell what is left to read."""
         plan = Plan(unchanged=self._unchanged)
-        origins = {(state.inode, state.stamp): path for path, state in self._gone.items()}
-        with self._engine.begin() as connection:
-            for entry, known in self._due:
-                if origin := origins.pop((str(entry.inode), stamp(entry)), None):
-                    known = self._move(connection, origin, entry)
-                job = self._planner.job_for(entry, known)
-                if job and job.ocr and known and self._planner.why_no_ocr:
-                    self._postpone(connection, entry, known)
+        due, self._due, self._unchanged = self._due, [], 0
+        with self.engine.begin() as connection:
+            for entry, known in due:
+                job = self._planner.job_for(entry, self._move_to(connection, entry) or known)
+                if job and job.ocr and self._planner.why_no_ocr:
+                    self._postpone(connection, entry)
                     job = None
                 if job:
                     (plan.with_ocr if job.ocr else plan.without_ocr).append(job)
                 else:
                     plan.unchanged += 1
-            files.delete_files(connection, self._gone)
-            files.mark_unseen(connection, self._roots, self._unseen)
-        plan.removed = len(self._gone)
-        self._due.clear()
         return plan
 
-    def _compare(self, listing: Listing) -> None:
-        folder = stored_path(listing.folder)
-        if listing.error:
-            self.unlisted[folder] = listing.error
-            self._unseen[folder] = f"its folder cannot be listed: {listing.error}"
-        elif listing.skipped:
-            self.skipped["folder", listing.skipped] += 1
-            self._unseen[folder] = f"skipped: {listing.skipped}"
-        else:
-            known = self._known_in(folder)
-            for entry in listing.entries:
-                self._sort_out(entry, known.pop(stored_path(entry.path), None))
-            for path, why in listing.skipped_files.items():
-                self.skipped["file", why] += 1
-                if known.pop(stored_path(path), None):
-                    self._unseen[stored_path(path)] = f"skipped: {why}"
-            self._gone |= known
+    def missed_for(self, seconds: float = 0) -> list[str]:
+        limit = time.monotonic() - seconds
+        return list(takewhile(lambda path: self._gone[path].since <= limit, self._gone))
 
-    def _sort_out(self, entry: Entry, known: State | None) -> None:
-        if not self._planner.job_for(entry, known):
-            self._unchanged += 1
-        elif entry.path not in self._ignored:
-            self._due.append((entry, known))
+    @property
+    def missed(self) -> int:
+        return len(self._gone)
 
-    def _known_in(self, folder: str) -> dict[str, State]:
-        with self._engine.begin() as connection:
-            return files.states_in(connection, folder)
+    def drop(self, missed: Iterable[str], outages: Iterable[str]) -> int:
+        """Gives the number dropped. A file may have come back since, or its mount been lost."""
+        listed = lru_cache(names_in)
+        by_cause: dict[str | None, list[str]] = {}
+        for path in missed:
+            gone, real = self._take_gone(path), real_path(path)
+            if (
+                gone
+                and not is_affected(real, outages)
+                and (gone.cause or not is_there(real, listed))
+            ):
+                by_cause.setdefault(gone.cause, []).append(path)
+        with self.engine.begin() as connection:
+            for cause, paths in by_cause.items():
+                files.drop_files(connection, paths, cause)
+        return sum(map(len, by_cause.values()))
 
-    def _move(self, connection: sa.Connection, origin: str, entry: Entry) -> State:
-        state, path = self._gone.pop(origin)._replace(changed=None), Path(entry.path)
+    def _take_gone(self, path: str) -> _Gone | None:
+        if gone := self._gone.pop(path, None):
+            self._origins.pop((gone.state.inode, gone.state.stamp), None)
+        return gone
+
+    def _move_to(self, connection: sa.Connection, entry: Entry) -> State | None:
+        """The file's state, if it is one that went missing elsewhere."""
+        origin = self._origins.get((str(entry.inode), stamp(entry)))
+        gone = origin and self._take_gone(origin)
+        if not origin or not gone or files.state_at(connection, origin) != gone.state:
+            return None
+        state, path = gone.state._replace(changed=None), Path(stored_path(entry.path))
         # The ending may settle the format, and a stale row is not of this content.
-        if state.stale or Path(origin).suffix.lower() != Path(stored_path(path)).suffix.lower():
+        if state.stale or Path(origin).suffix.lower() != path.suffix.lower():
             state = state._replace(sample=None)
-        files.move_file(connection, origin, stored_path(path), stored_path(path.parent), state)
+        files.move_file(connection, origin, str(path), str(path.parent), state)
         return state
 
-    def _postpone(self, connection: sa.Connection, entry: Entry, known: State) -> None:
+    def _postpone(self, connection: sa.Connection, entry: Entry) -> None:
         """Without OCR a file keeps what it has, and says why."""
-        stale = not self._planner.is_current(entry, known)
-        state = known._replace(setback=self._planner.why_no_ocr, stale=stale)
-        if state != known:
-            files.set_state(connection, stored_path(entry.path), state)
+        if known := files.state_at(connection, stored_path(entry.path)):
+            stale = not self._planner.is_current(entry, known)
+            state = known._replace(setback=self._planner.why_no_ocr, stale=stale)
+            if state != known:
+                files.set_state(connection, stored_path(entry.path), state)

@@ -66,5 +66,5 @@ def _affected(connection: sa.Connection, dismissal: Dismissal) -> list[File]:
 
 
 def _rescore(connection: sa.Connection, affected: list[File]) -> int:
-    Judge(connection).rescore(affected)
+    Judge(connection).rescore(affected, "dismissal")
     return len(affected)

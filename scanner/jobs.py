@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from dbs.index.records import Fact
+from dbs.index.records import Fact, SearchKeys
 from extractors import Status, installed_extras
 from scanner.settings import Settings
 from scanner.walk import Entry
@@ -17,7 +17,10 @@ OTHER_LIMITS = "limits"
 class Job(NamedTuple):
     entry: Entry
     ocr: bool = False
-    sample: str | None = None  # of a moved file: if it still fits, only the name is read
+    sample: str | None = (
+        None  # after a move or new permissions: if it fits, the content is not read
+    )
+    is_moved: bool = False
     name_only: bool = False
     alias: str = ""  # the name of the link that the user gave for it
 
@@ -34,10 +37,11 @@ class Result:
     format: str | None = None
     language: str | None = None
     facts: list[Fact] = field(default_factory=list)
+    keys: SearchKeys = field(default_factory=SearchKeys)
     digest: str | None = None  # a keyed hash of the text; None if it was not read
     sample: str | None = None  # a keyed hash of the first and last bytes
     waits_for: frozenset[str] = frozenset()
-    is_as_known: bool = False  # the sample fits, and the facts are the name's
+    is_as_known: bool = False  # the sample fits, and the facts are those of a new name
     is_passing: bool = False  # a failure that may be gone next time
     cost_a_worker: bool = False
 

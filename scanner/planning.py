@@ -1,12 +1,12 @@
 """Decides what a file needs, from how it is now and how it was last read."""
 
-from datetime import UTC, datetime
-
+from dbs.index.history import now
 from dbs.index.records import State
 from extractors import installed_extras
 from scanner.detection import detection_version
 from scanner.jobs import OCR, OTHER_LIMITS, Job, why_no_ocr
 from scanner.keys import Key
+from scanner.looking import acl_checksum
 from scanner.settings import Settings
 from scanner.walk import Entry
 
@@ -30,7 +30,7 @@ class Planner:
 
     def is_current(self, entry: Entry, known: State) -> bool:
         """Whether the results are of the file as it is, and by today's detection."""
-        was = known.stamp, known.changed, known.detection
+        was = known.stamp, _change_time(known), known.detection
         return was == (stamp(entry), str(entry.changed_ns), self.detection)
 
     def attempt(self, job: Job) -> str:
@@ -43,9 +43,11 @@ class Planner:
         awaited = known.waits_for.split()
         if known.detection == self.detection and not any(map(self._has_come, awaited)):
             if known.changed is None and known.sample:
-                return Job(entry, sample=known.sample)
-            if known.changed == str(entry.changed_ns) and not known.stale:
+                return Job(entry, sample=known.sample, is_moved=True)
+            if _change_time(known) == str(entry.changed_ns) and not known.stale:
                 return Job(entry, ocr=True) if OCR in awaited else None
+            if known.sample and not known.stale and _has_new_permissions(entry, known):
+                return Job(entry, sample=known.sample)
         # A first pass would put poorer results in the place of those from OCR.
         return Job(entry, ocr=known.used_ocr)
 
@@ -56,8 +58,23 @@ class Planner:
 
 
 def stamp(entry: Entry) -> str:
-    return f"{entry.size} {entry.modified_ns}"
+    return f"{entry.size} {entry.modified_ns}{entry.log}"
 
 
-def now() -> datetime:
-    return datetime.now(UTC).replace(tzinfo=None)
+def change_mark(entry: Entry) -> str:
+    """The change time, and the permissions, which may be what moves it next."""
+    return f"{entry.changed_ns} {_permissions(entry)}"
+
+
+def _change_time(known: State) -> str:
+    return (known.changed or "").partition(" ")[0]
+
+
+def _has_new_permissions(entry: Entry, known: State) -> bool:
+    """If not, a new change time means new content, whatever the modification time says."""
+    before = (known.changed or "").partition(" ")[2]
+    return known.inode == str(entry.inode) and before not in ("", _permissions(entry))
+
+
+def _permissions(entry: Entry) -> str:
+    return f"{entry.mode} {entry.user} {entry.group} {acl_checksum(entry.path)}"

@@ -29,8 +29,11 @@ def read_file(
     """Whatever is wrong with the file ends up in the result's status."""
     search = Search(load_detector(settings), key, pace, observer or Observer())
     result = Result(Status.FAILED) if job.name_only else _read_content(job, settings, search)
+    if result.is_as_known and not job.is_moved:
+        return result
     search.read_name(job.name, Place(), Source.FILE_NAME)
-    return replace(result, facts=joined(result.facts, search.tallies[Source.FILE_NAME].facts()))
+    facts = joined(result.facts, search.tallies[Source.FILE_NAME].facts())
+    return replace(result, facts=facts, keys=search.keys.packed())
 
 
 def _read_content(job: Job, settings: Settings, search: Search) -> Result:

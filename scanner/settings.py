@@ -1,9 +1,11 @@
 """The settings: one TOML file, in which an unknown key is an error."""
 
 import os
+import re
 import tomllib
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, get_args
+from urllib.parse import urlsplit
 
 from platformdirs import user_config_path, user_data_path
 from pydantic import (
@@ -13,6 +15,7 @@ from pydantic import (
     NonNegativeInt,
     PositiveFloat,
     PositiveInt,
+    SecretStr,
     ValidationError,
     ValidationInfo,
     model_validator,
@@ -35,6 +38,35 @@ def _anchored(path: Path, info: ValidationInfo) -> Path:
     return (Path(info.context or "") / os.path.expanduser(path)).absolute()  # noqa: PTH111
 
 
+def _syslog_address(address: str) -> str:
+    if not (address.startswith("/") or _is_url(address, "udp", "tcp")):
+        raise ValueError("must be a socket's absolute path, udp://HOST:PORT or tcp://HOST:PORT")
+    return address
+
+
+def _webhook_address(address: SecretStr) -> SecretStr:
+    if not _is_url(address.get_secret_value(), "http", "https"):
+        raise ValueError("must be an http or https URL in ASCII, with no user name or password")
+    return address
+
+
+def _header_value(value: SecretStr) -> SecretStr:
+    if not re.fullmatch("[ -~]+", value.get_secret_value()):
+        raise ValueError("must be one line of ASCII")
+    return value
+
+
+def _is_url(text: str, *schemes: str) -> bool:
+    try:
+        url = urlsplit(text)
+        has_host = bool((url.hostname or "").encode("idna")) and url.port != 0
+    except ValueError:  # whose message may quote a secret
+        return False
+    is_plain = re.fullmatch("[!-~]+", text) and "@" not in url.netloc
+    return bool(url.scheme in schemes and has_host and is_plain)
+
+
+Seconds = Annotated[float, Field(ge=0.1, le=10_000_000)]
 FilePath = Annotated[Path, AfterValidator(_anchored)]
 Label = Annotated[str, Field(pattern="^[A-Z][A-Z0-9_]*$")]
 
@@ -89,6 +121,19 @@ class Detection(Strict):
     allow: Allowed = Allowed()
 
 
+class Watching(Strict):
+    poll: Seconds | None = None  # None: only where there are no events, and as often as is cheap
+    walk: Seconds = 3_600  # between full walks, where there are events
+    settle: Seconds = 2  # for which a file must not change, if it was not seen to be closed
+
+
+class Alerts(Strict):
+    file: FilePath | None = None  # None: standard output
+    syslog: Annotated[str, AfterValidator(_syslog_address)] | None = None
+    webhook: Annotated[SecretStr, AfterValidator(_webhook_address)] | None = None
+    authorization: Annotated[SecretStr, AfterValidator(_header_value)] | None = None
+
+
 class Settings(Detection):
     db: FilePath = Field(default_factory=lambda: user_data_path(APPLICATION, False) / "index.db")
     key_file: FilePath = Field(default_factory=lambda: user_config_path(APPLICATION, False) / "key")
@@ -104,6 +149,9 @@ class Settings(Detection):
     policy: Literal["default", "contracts"] = "default"
     levels: dict[str, Level] = Field(default_factory=dict)  # by label or kind
     rules: tuple[Rule, ...] = ()
+    history_days: Annotated[int, Field(ge=1, le=36_500)] = 400
+    watch: Watching = Watching()
+    alerts: Alerts = Alerts()
 
     def own_labels(self) -> set[str]:
         declared = [*self.lists.values(), *self.patterns.values(), *self.matchers.values()]

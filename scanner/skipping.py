@@ -43,6 +43,12 @@ class Skipping:
         is_lock = size <= LONGEST_LOCK_FILE and LOCK_FILE_NAME.fullmatch(name)
         return LOCK_FILE if is_lock else self._why_excluded(path, name)
 
+    def hides(self, path: str, size: int | None) -> bool:
+        """Whether a walk would pass by this file or, without a size, this folder."""
+        folders = [*map(str, PurePath(path).parents), *([path] if size is None else [])]
+        is_below = any(self.why_folder(each) for each in folders if len(each) > self._start + 1)
+        return is_below or (size is not None and bool(self.why_file(path, size)))
+
     def _why_excluded(self, path: str, name: str) -> str | None:
         is_excluded = self._globs and (
             self._of_names.match(name)

@@ -9,6 +9,7 @@ import sqlalchemy as sa
 from dbs.index import dismissals, files
 from dbs.index.database import get_property, set_property
 from dbs.index.records import Dismissal, Fact, File, Source, State, Verdict
+from scanner.alerting import Alerter
 from scanner.facts import may_be_incomplete
 from scanner.policy import Policy
 from scanner.scoring import FLAGGED, apply_rules, judge
@@ -20,7 +21,7 @@ class Judge:
     """Judges files by what the index holds now. It lasts for one transaction."""
 
     def __init__(self, connection: sa.Connection) -> None:
-        self._connection = connection
+        self._connection, self._alerter = connection, Alerter(connection)
         self._policy = Policy.model_validate_json(get_property(connection, POLICY) or "")
         self._values_of = cache(lambda dismissal: dismissals.values_of(connection, dismissal))
         known = dismissals.list_dismissals(connection)
@@ -29,13 +30,18 @@ class Judge:
             *(self._values_of(each) for each in known if each.scope == "value")
         )
 
-    def store(self, file: File, state: State, facts: Sequence[Fact]) -> None:
-        files.store_file(self._connection, file, state, facts, self._verdicts(file, facts))
+    def store(
+        self, file: File, state: State, facts: Sequence[Fact], exposure: str, changed_ns: int
+    ) -> None:
+        verdicts = self._verdicts(file, facts)
+        before = files.store_file(self._connection, file, state, facts, verdicts, exposure)
+        self._alerter.note(file.path, before, verdicts[0], changed_ns)
 
-    def rescore(self, chosen: Sequence[File]) -> None:
+    def rescore(self, chosen: Sequence[File], cause: str) -> None:
         for file in chosen:
-            facts = files.facts_of(self._connection, file.path)
-            files.set_verdict(self._connection, file.path, *self._verdicts(file, facts))
+            verdicts = self._verdicts(file, files.facts_of(self._connection, file.path))
+            before = files.set_verdict(self._connection, file.path, verdicts, cause)
+            self._alerter.note(file.path, before, verdicts[0], changed_ns=0)
 
     def _verdicts(self, file: File, facts: Sequence[Fact]) -> tuple[Verdict, Verdict]:
         """With dismissals, and before them. A dismissal that applies is told of the file."""
@@ -76,4 +82,4 @@ def adopt_policy(connection: sa.Connection, policy: Policy) -> None:
     """Make this the index's policy. If it is a new one, score every file again."""
     if get_property(connection, POLICY) != policy.model_dump_json():
         set_property(connection, POLICY, policy.model_dump_json())
-        Judge(connection).rescore(files.read_files(connection, sa.true()))
+        Judge(connection).rescore(files.read_files(connection, sa.true()), "policy")

@@ -3,7 +3,7 @@
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import cache
@@ -14,6 +14,8 @@ from scanner.opening import is_link, open_folder
 from scanner.skipping import LOOP, Skipping
 
 LIKE_AN_ESCAPE = re.compile(rb"\\(?=x[\da-f]{2})")
+ESCAPE = re.compile(rb"\\x([\da-f]{2})")
+LOG_ENDING = "-wal"  # of the file in which an SQLite database has its latest rows
 EPOCH = datetime(1970, 1, 1)
 
 FolderIdentity = tuple[int, ...]
@@ -28,6 +30,9 @@ class Entry(NamedTuple):
     changed_ns: int | None = None  # moves even if a program puts the modification time back
     user: int | None = None
     inode: int | None = None
+    group: int | None = None
+    mode: int | None = None
+    log: str = ""  # the size and time of its write-ahead log, if it has one
 
     @property
     def modified(self) -> datetime | None:
@@ -52,7 +57,7 @@ class Listing:
     error: str | None = None  # why it could not be listed
 
 
-def walk(root: str, skipping: Skipping) -> Iterator[Listing]:
+def walk(root: str, skipping: Skipping, avoided: Container[str] = ()) -> Iterator[Listing]:
     waiting = [(root, 0)]
     above: list[FolderIdentity] = []
     while waiting:
@@ -71,13 +76,15 @@ def walk(root: str, skipping: Skipping) -> Iterator[Listing]:
             above.append(identity)
         except OSError as error:
             listing = Listing(folder, error=error.strerror or "unknown error")
-        waiting += ((subfolder, depth + 1) for subfolder in reversed(listing.subfolders))
+        waiting += (
+            (each, depth + 1) for each in reversed(listing.subfolders) if each not in avoided
+        )
         yield listing
 
 
 def entry_at(path: str) -> Entry:
     try:
-        return _entry(path, os.lstat(path))
+        return entry_of(path, os.lstat(path))
     except OSError:
         return Entry(path)
 
@@ -92,27 +99,37 @@ def _list(folder: str, opened: int | str, skipping: Skipping) -> Listing:
     listing, prefix = Listing(folder), folder.rstrip(os.sep) + os.sep
     with os.scandir(opened) as found:
         children = sorted(found, key=lambda child: child.name)
+    logs: dict[str, Entry] = {}
     for child in children:
         path = prefix + child.name
         try:
             status = child.stat(follow_symlinks=False)
             # Windows lists no inode numbers, and calls a junction a folder.
-            entry = _entry(path, status, status.st_ino or child.inode())
+            entry = entry_of(path, status, status.st_ino or child.inode())
             is_folder = child.is_dir(follow_symlinks=False) and not is_link(status)
         except OSError:
             entry, is_folder = Entry(path), child.is_dir(follow_symlinks=False)
+        if path.endswith(LOG_ENDING):
+            logs[path.removesuffix(LOG_ENDING)] = entry
         if is_folder:
             listing.subfolders.append(path)
         elif why := skipping.why_file(path, entry.size):
             listing.skipped_files[path] = why
         else:
             listing.entries.append(entry)
+    if logs:
+        listing.entries[:] = (with_log(each, logs.get(each.path)) for each in listing.entries)
     return listing
 
 
-def _entry(path: str, status: os.stat_result, inode: int = 0) -> Entry:
+def entry_of(path: str, status: os.stat_result, inode: int = 0) -> Entry:
     times = status.st_mtime_ns, status.st_ctime_ns
-    return Entry(path, status.st_size, *times, status.st_uid, inode or status.st_ino)
+    inode = inode or status.st_ino
+    return Entry(path, status.st_size, *times, status.st_uid, inode, status.st_gid, status.st_mode)
+
+
+def with_log(entry: Entry, log: Entry | None) -> Entry:
+    return entry._replace(log=f" {log.size} {log.modified_ns}") if log and log.size else entry
 
 
 def stored_path(path: str | Path) -> str:
@@ -121,6 +138,12 @@ def stored_path(path: str | Path) -> str:
     if os.sep == "/":  # or two files could share a row
         name = LIKE_AN_ESCAPE.sub(rb"\\x5c", name)
     return name.decode("utf-8", "backslashreplace")
+
+
+def real_path(stored: str) -> str:
+    if os.sep != "/" or "\\" not in stored:
+        return stored
+    return os.fsdecode(ESCAPE.sub(lambda found: bytes([int(found[1], 16)]), stored.encode()))
 
 
 @cache

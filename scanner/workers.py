@@ -27,8 +27,11 @@ CONTAINER_MEMORY = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.l
 class Pool:
     """Workers start when there is a job for them, and last until the pool is closed."""
 
-    def __init__(self, settings: Settings, key: Key, ocr: bool = False) -> None:
-        throttle = Throttle(settings.read_rate) if settings.read_rate else None
+    def __init__(
+        self, settings: Settings, key: Key, ocr: bool = False, throttle: Throttle | None = None
+    ) -> None:
+        """Pools that work at the same time must be given one throttle."""
+        throttle = throttle or throttle_for(settings)
         self._workers = [
             Worker(read_file, lambda failure: failure, settings, key, throttle)
             for _ in range(worker_count(settings, ocr))
@@ -70,6 +73,10 @@ class Pool:
             return result
         finally:
             self._idle.put(worker)
+
+
+def throttle_for(settings: Settings) -> Throttle | None:
+    return Throttle(settings.read_rate) if settings.read_rate else None
 
 
 def worker_count(settings: Settings, ocr: bool) -> int:

@@ -2,11 +2,11 @@
 
 import os
 from collections.abc import Iterable
-from datetime import UTC, datetime
 
 import sqlalchemy as sa
 
 from dbs.index.files import under
+from dbs.index.history import now
 from dbs.index.records import Dismissal, File
 from dbs.index.tables import dismissals, dismissed_files, dismissed_values, facts, files
 
@@ -74,7 +74,7 @@ def members_of(dismissal: Dismissal) -> sa.ColumnElement[bool]:
 
 
 def _add(connection: sa.Connection, scope: str, subject: str, note: str) -> Dismissal:
-    now = datetime.now(UTC).replace(tzinfo=None, microsecond=0)
-    insert = dismissals.insert().values(scope=scope, subject=subject, note=note, created=now)
+    created = now().replace(microsecond=0)
+    insert = dismissals.insert().values(scope=scope, subject=subject, note=note, created=created)
     number = connection.execute(insert.returning(dismissals.c.id)).scalar_one()
-    return Dismissal(number, scope, subject, note, now)
+    return Dismissal(number, scope, subject, note, created)

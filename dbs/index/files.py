@@ -3,9 +3,11 @@
 import os
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import fields
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
+from dbs.index.history import add_departures, add_event
 from dbs.index.records import Fact, File, State, Verdict
 from dbs.index.tables import facts, files
 
@@ -15,43 +17,59 @@ INSERT_FILE = files.insert().returning(files.c.id)
 UPDATE_FILE = files.update().where(AT_PATH)
 FILE = sa.select(*(files.c[field.name] for field in fields(File)))
 STATE = sa.select(*files.c[State._fields])
-STATES = STATE.add_columns(files.c.path).where(files.c.folder == sa.bindparam("folder"))
+KNOWN = STATE.add_columns(files.c.owner, files.c.exposure, files.c.path)
+KNOWN_IN = KNOWN.where(files.c.folder == sa.bindparam("folder"))
+KNOWN_AS = KNOWN.where(AT_PATH)
+LEVEL = sa.select(files.c.level).where(AT_PATH)
+
+
+class Known(NamedTuple):
+    """What a walk compares a file with."""
+
+    state: State
+    owner: str | None
+    exposure: str
 
 
 def under(roots: Iterable[str]) -> sa.ColumnElement[bool]:
     """The files at or below any of these paths."""
-    path = files.c.path
-    folders = [(root, root.rstrip(os.sep)) for root in roots]
-    # A range, because LIKE ignores case and uses no index.
-    return sa.or_(
-        sa.false(),
-        *(
-            (path == root) | (path >= folder + os.sep) & (path < folder + chr(ord(os.sep) + 1))
-            for root, folder in folders
-        ),
-    )
+    return sa.or_(sa.false(), *((files.c.path == root) | _below(root) for root in roots))
 
 
-def states_in(connection: sa.Connection, folder: str) -> dict[str, State]:
-    rows = connection.execute(STATES, {"folder": folder})
-    return {row[-1]: State._make(row[:-1]) for row in rows}
+def known_in(connection: sa.Connection, folder: str) -> dict[str, Known]:
+    return _by_path(connection.execute(KNOWN_IN, {"folder": folder}))
+
+
+def known_as(connection: sa.Connection, path: str) -> dict[str, Known]:
+    return _by_path(connection.execute(KNOWN_AS, {"at": path}))
+
+
+def state_at(connection: sa.Connection, path: str) -> State | None:
+    return next((known.state for known in known_as(connection, path).values()), None)
 
 
 def known_at(connection: sa.Connection, path: str) -> tuple[File, State] | None:
-    if file := connection.execute(FILE.where(AT_PATH), {"at": path}).first():
-        return File(*file), State._make(
-            connection.execute(STATE.where(AT_PATH), {"at": path}).one()
-        )
-    return None
+    file = connection.execute(FILE.where(AT_PATH), {"at": path}).first()
+    return (File(*file), state) if file and (state := state_at(connection, path)) else None
 
 
 def folders_under(connection: sa.Connection, root: str) -> Sequence[str]:
-    below = under([root]) & (files.c.path != root)
-    return connection.scalars(sa.select(files.c.folder).where(below).distinct()).all()
+    return connection.scalars(sa.select(files.c.folder).where(_below(root)).distinct()).all()
 
 
-def delete_files(connection: sa.Connection, paths: Collection[str]) -> None:
+def some_below(connection: sa.Connection, folder: str, most: int) -> Sequence[str]:
+    return connection.scalars(sa.select(files.c.path).where(_below(folder)).limit(most)).all()
+
+
+def sightings(connection: sa.Connection, root: str) -> dict[str, bool]:
+    """For each file at or below a path, whether the last walk failed to come to it."""
+    query = sa.select(files.c.path, files.c.unseen.is_not(None)).where(under([root]))
+    return dict(connection.execute(query).all())
+
+
+def drop_files(connection: sa.Connection, paths: Collection[str], cause: str | None = None) -> None:
     if paths:
+        add_departures(connection, paths, cause)
         connection.execute(DELETE_FILE, [{"at": path} for path in paths])
 
 
@@ -61,36 +79,62 @@ def store_file(
     state: State,
     found: Sequence[Fact],
     verdicts: tuple[Verdict, Verdict],
-) -> None:
-    """Replace all that is known of a file."""
-    delete_files(connection, [file.path])
-    row = vars(file) | state._asdict() | _verdict_columns(*verdicts)
+    exposure: str,
+) -> str | None:
+    """Replace all that is known of a file. Gives the level that it had."""
+    was = connection.execute(LEVEL, {"at": file.path}).first()
+    before, level = was.level if was else None, verdicts[0].level
+    if was:
+        connection.execute(DELETE_FILE, {"at": file.path})
+    if not was or before != level:
+        event = "changed" if was else "appeared"
+        add_event(connection, file.path, event, level_before=before, level=level)
+    row = vars(file) | state._asdict() | _verdict_columns(*verdicts) | {"exposure": exposure}
     file_id = connection.scalar(INSERT_FILE, row)
     if found:
         rows = [fact._asdict() | {"file_id": file_id, "number": n} for n, fact in enumerate(found)]
         connection.execute(facts.insert(), rows)
+    return before
 
 
 def set_state(connection: sa.Connection, path: str, state: State) -> None:
     connection.execute(UPDATE_FILE, state._asdict() | {"at": path})
 
 
+def set_access(connection: sa.Connection, access: Mapping[str, tuple[str | None, str]]) -> None:
+    """Owners and exposures, by path."""
+    rows = [{"at": at, "owner": owner, "exposure": to} for at, (owner, to) in access.items()]
+    connection.execute(UPDATE_FILE, rows)
+
+
 def move_file(connection: sa.Connection, old: str, path: str, folder: str, state: State) -> None:
     """Give a row another path, in place of any row that has it."""
-    delete_files(connection, [path])
-    connection.execute(UPDATE_FILE, state._asdict() | {"at": old, "path": path, "folder": folder})
+    drop_files(connection, [path])
+    level = connection.scalar(LEVEL, {"at": old})
+    add_event(connection, path, "moved", level_before=level, level=level, moved_from=old)
+    place = {"at": old, "path": path, "folder": folder, "unseen": None}
+    connection.execute(UPDATE_FILE, state._asdict() | place)
 
 
-def mark_unseen(connection: sa.Connection, roots: Iterable[str], why: Mapping[str, str]) -> None:
-    """Below the roots, these files and folders were not looked at, and all others were."""
-    was_unseen = under(roots) & files.c.unseen.is_not(None)
-    connection.execute(files.update().where(was_unseen).values(unseen=None))
+def mark_unseen(connection: sa.Connection, root: str, why: Mapping[str, str]) -> None:
+    """Below the root, these files and folders were not looked at, and all others were."""
+    if root not in why:
+        was_unseen = under([root]) & files.c.unseen.is_not(None)
+        connection.execute(files.update().where(was_unseen).values(unseen=None))
     for path, reason in why.items():
-        connection.execute(files.update().where(under([path])).values(unseen=reason))
+        unmarked = under([path]) & files.c.unseen.is_distinct_from(reason)
+        connection.execute(files.update().where(unmarked).values(unseen=reason))
 
 
-def set_verdict(connection: sa.Connection, path: str, verdict: Verdict, before: Verdict) -> None:
-    connection.execute(UPDATE_FILE, _verdict_columns(verdict, before) | {"at": path})
+def set_verdict(
+    connection: sa.Connection, path: str, verdicts: tuple[Verdict, Verdict], cause: str
+) -> str | None:
+    """Gives the level that the file had."""
+    before: str | None = connection.scalar(LEVEL, {"at": path})
+    if before != (level := verdicts[0].level):
+        add_event(connection, path, "changed", level_before=before, level=level, cause=cause)
+    connection.execute(UPDATE_FILE, _verdict_columns(*verdicts) | {"at": path})
+    return before
 
 
 def read_files(connection: sa.Connection, chosen: sa.ColumnElement[bool]) -> list[File]:
@@ -113,6 +157,16 @@ def mask_of(connection: sa.Connection, fingerprint: str) -> str | None:
     query = sa.select(facts.c.masked).where(facts.c.fingerprint == fingerprint).limit(1)
     masked: str | None = connection.scalar(query)
     return masked
+
+
+def _below(root: str) -> sa.ColumnElement[bool]:
+    """A range, because LIKE ignores case and uses no index."""
+    folder = root.rstrip(os.sep)
+    return (files.c.path >= folder + os.sep) & (files.c.path < folder + chr(ord(os.sep) + 1))
+
+
+def _by_path(rows: Iterable[Sequence[Any]]) -> dict[str, Known]:
+    return {row[-1]: Known(State._make(row[:-3]), row[-3], row[-2]) for row in rows}
 
 
 def _verdict_columns(verdict: Verdict, before: Verdict) -> dict[str, object]:

@@ -62,11 +62,13 @@ def scan(
     print_summary(summary, settings.db)
     if any(_is_met(condition, summary) for condition in fail_on or ()):
         raise typer.Exit(Exit.FAIL_ON_MET)
+    if summary.outages:
+        raise typer.Exit(Exit.UNFINISHED)
 
 
 def _is_met(condition: FailOn, summary: "Summary") -> bool:
     totals = summary.totals
     if condition == FailOn.UNREAD:
-        return bool(totals.unread or totals.incomplete or summary.unlisted)
+        return bool(totals.unread or totals.incomplete or summary.unlisted or summary.outages)
     levels = [FailOn.LOW, FailOn.MEDIUM, FailOn.HIGH]
     return any(level in totals.levels for level in levels[levels.index(condition) :])

@@ -63,7 +63,9 @@ def print_summary(summary: Summary, db: Path) -> None:
 def _summary_lines(summary: Summary) -> Iterator[Text]:
     totals = summary.totals
     moved = f", {summary.moved:,} moved" if summary.moved else ""
-    removed = f"; {summary.removed:,} gone since the last scan" if summary.removed else ""
+    removed = (
+        f"; {summary.removed:,} gone or excluded since the last scan" if summary.removed else ""
+    )
     yield Text(
         f"{counted(totals.files, 'file')} "
         f"({summary.read:,} read now, {summary.unchanged:,} unchanged{moved}{removed})\n"
@@ -78,6 +80,11 @@ def _summary_lines(summary: Summary) -> Iterator[Text]:
             f"\nOf the files with a level, {totals.incomplete:,} "
             "could be read only in part, or not this time."
         )
+    if summary.outages:
+        yield Text("\nOutage. The rows of these are kept, and marked stale:", "bold")
+        for place, why in summary.outages.items():
+            yield Text(f"  {printable(place)}: {why}")
+        yield Text("If the files are gone for good, `drivesift forget PATH` drops their rows.")
     if summary.unlisted:
         yield Text(f"\n{counted(len(summary.unlisted), 'folder')} could not be listed:", "bold")
         for folder, why in list(summary.unlisted.items())[:FOLDERS_SHOWN]:

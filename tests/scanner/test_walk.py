@@ -38,17 +38,21 @@ def test_globs(glob, is_excluded):
     assert bool(Skipping("/share", [glob]).why_file("/share/it/old/a.bak", 0)) == is_excluded
 
 
-def test_excluding_keeps_earlier_rows_and_says_so(drive, settings, sql, drivesift):
+def test_excluding_drops_earlier_rows_and_says_so(drive, settings, sql, drivesift):
     write(drive, {"hr/deep/a.txt": HIGH, "b.bak": HIGH})
     scan(drive, settings)
     result = drivesift("scan", drive, "--exclude", "hr/", "--exclude", "*.bak")
     assert "1 file: excluded\n  1 folder: excluded" in result.stdout
-    rows = "SELECT level, stale, reason FROM documents"
-    assert sql(rows) == [("high", 1, f"skipped: {EXCLUDED}")] * 2
-    assert scan(drive, settings).read == 0
-    assert sql(rows) == [("high", 0, None)] * 2
-    (drive / "b.bak").unlink()
-    assert scan(drive, changed(settings, exclude=["*.bak"])).removed == 1
+    assert "2 gone or excluded" in result.stdout
+    assert sql("SELECT * FROM documents") == []
+    assert sql("SELECT cause FROM history WHERE event = 'went'") == [(EXCLUDED,)] * 2
+
+
+def test_what_is_also_scanned_by_itself_keeps_its_rows_when_excluded(drive, settings, outcomes):
+    write(drive, {"old/archive/a.txt": HIGH})
+    scan(drive / "old/archive", settings)
+    assert scan(drive, changed(settings, exclude=["old"])).removed == 0
+    assert outcomes() == [("scanned", "high", f"skipped: {EXCLUDED}")]
 
 
 @on_linux
