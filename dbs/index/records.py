@@ -1,5 +1,8 @@
 """What the index stores. Nothing here holds a raw value from a file."""
 
+import json
+import zlib
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
@@ -38,6 +41,45 @@ class Fact(NamedTuple):
     confidence: float
     hidden: bool = False  # wherever it stands
     source: str = Source.TEXT
+
+
+class Keying(StrEnum):
+    """How much of what was found in a file can be looked up."""
+
+    LISTED = "listed"  # every value is a fact
+    UNLISTED = "unlisted"  # some are only search keys
+    CUT = "cut"  # some are not even that
+    OUTDATED = "outdated"  # it was read before there were search keys
+
+
+# A search key's label is the label and kind of a value that had no room as a fact, or one of these.
+NAME_PART, SOMEONE, SOMEONE_IN_PRIVATE = "", "someone", "someone in private"
+KEY_DIGITS = 16
+
+SearchKey = tuple[str, int, str]  # label, key and location
+
+
+def short_key(fingerprint: str) -> int:
+    return int.from_bytes(bytes.fromhex(fingerprint[:KEY_DIGITS]), signed=True)
+
+
+@dataclass(frozen=True)
+class SearchKeys:
+    """Those of one file, in compressed batches, since there may be millions."""
+
+    batches: tuple[bytes, ...] = ()
+    keying: Keying = Keying.LISTED
+
+    @staticmethod
+    def pack(keys: Iterable[SearchKey]) -> bytes:
+        return zlib.compress(json.dumps(list(keys)).encode(), 1)
+
+    def unpacked(self) -> Iterator[list[SearchKey]]:
+        return (json.loads(zlib.decompress(batch)) for batch in self.batches)
+
+    def __add__(self, more: "SearchKeys") -> "SearchKeys":
+        keying = max(self.keying, more.keying, key=list(Keying).index)
+        return SearchKeys(self.batches + more.batches, keying)
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,13 @@ from sqlalchemy import (
     DateTime,
     Float,
     ForeignKey,
+    Index,
     Integer,
     MetaData,
     Table,
     Text,
     false,
+    text,
 )
 
 metadata = MetaData()
@@ -56,6 +58,17 @@ files = Table(
     Column("failed_attempt", Text),
     Column("retry_at", DateTime),
     Column("unseen", Text),  # why the last walk did not come to it
+    Column("keying", Text, nullable=False, server_default="listed"),
+)
+
+# The few files of which the findings may not tell all. SQLite needs these very words in a query.
+IS_DOUBTFUL = text(
+    "(status NOT IN ('scanned', 'empty') OR stale OR unseen IS NOT NULL OR keying != 'listed')"
+)
+Index(
+    "ix__files_doubtful",
+    *files.c["status", "stale", "unseen", "keying", "path"],
+    sqlite_where=IS_DOUBTFUL,
 )
 
 facts = Table(
@@ -75,6 +88,16 @@ facts = Table(
     Column("confidence", Float, nullable=False),
     Column("hidden", Boolean, nullable=False, server_default=false()),
     Column("source", Text, nullable=False, server_default="text"),
+    sqlite_with_rowid=False,
+)
+
+search_keys = Table(
+    "_search_keys",
+    metadata,
+    Column("file_id", ForeignKey(files.c.id, ondelete="CASCADE"), primary_key=True),
+    Column("label", Text, primary_key=True),
+    Column("key", BigInteger, primary_key=True, index=True),
+    Column("location", Text, nullable=False),
     sqlite_with_rowid=False,
 )
 

@@ -1,0 +1,101 @@
+"""Storing search keys, and looking people up by them and by the findings' fingerprints."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator
+from enum import StrEnum
+from itertools import islice
+from typing import NamedTuple
+
+import sqlalchemy as sa
+
+from dbs.index.records import SOMEONE, SOMEONE_IN_PRIVATE, Keying, SearchKeys, Source, short_key
+from dbs.index.tables import IS_DOUBTFUL, facts, files, search_keys
+
+BATCH = 50_000
+KEYS_A_QUERY = 5_000
+AT_PATH = files.c.path == sa.bindparam("at")
+FILE_ID = sa.select(files.c.id).where(AT_PATH)
+# Straight to the driver, which takes half the time for each of very many rows.
+INSERT = "INSERT INTO _search_keys VALUES ({}, ?, ?, ?) ON CONFLICT DO NOTHING"
+
+
+class Doubt(StrEnum):
+    """Why a file may be about someone though no search says so."""
+
+    UNREAD = "unread"
+    PARTLY_READ = "partly_read"
+    STALE = "stale"
+    TOO_MANY_VALUES = "too_many_values"
+    NEEDS_SCAN = "needs_scan"
+
+
+DOUBT = sa.case(
+    (files.c.status.not_in(["scanned", "empty", "partial"]), Doubt.UNREAD.value),
+    (files.c.keying == Keying.OUTDATED, Doubt.NEEDS_SCAN.value),
+    (files.c.status == "partial", Doubt.PARTLY_READ.value),
+    (files.c.keying == Keying.CUT, Doubt.TOO_MANY_VALUES.value),
+    (files.c.stale | files.c.unseen.is_not(None), Doubt.STALE.value),
+)
+
+
+class Hit(NamedTuple):
+    fingerprint: str
+    path: str
+    level: str | None
+    location: str
+
+
+def store_keys(connection: sa.Connection, path: str, keys: SearchKeys) -> None:
+    """For a file that has just been stored. A key's first location is the one kept."""
+    if keys.keying != Keying.LISTED:
+        connection.execute(files.update().where(AT_PATH), {"at": path, "keying": keys.keying})
+    if keys.batches:
+        insert = INSERT.format(connection.scalar(FILE_ID, {"at": path}))
+        for batch in filter(None, keys.unpacked()):
+            connection.exec_driver_sql(insert, sorted(map(tuple, batch)))
+
+
+def keys_of_content(connection: sa.Connection, path: str) -> SearchKeys:
+    """A file's keys, without those of its name."""
+    key = search_keys.c
+    query = sa.select(key.label, key.key, key.location).join(files)
+    rows = connection.execute(query.where(AT_PATH, key.location != Source.FILE_NAME), {"at": path})
+    batches = tuple(SearchKeys.pack(map(tuple, batch)) for batch in rows.partitions(BATCH))
+    keying = connection.execute(sa.select(files.c.keying).where(AT_PATH), {"at": path})
+    return SearchKeys(batches, Keying(keying.scalar_one()))
+
+
+def look_up(
+    connection: sa.Connection, fingerprints: Collection[str], label: str | None = None
+) -> Iterator[Hit]:
+    """Among the search keys, and among the facts with this label or with any."""
+    is_for_search = search_keys.c.label.not_in([SOMEONE, SOMEONE_IN_PRIVATE])
+    has_label = facts.c.label == label if label else sa.true()
+    for column, condition, stored in [
+        (facts.c.fingerprint, has_label, str),
+        (search_keys.c.key, is_for_search, short_key),
+    ]:
+        asked = {stored(fingerprint): fingerprint for fingerprint in fingerprints}
+        query = sa.select(column, files.c.path, files.c.level, column.table.c.location)
+        query, remaining = query.join_from(column.table, files).where(condition), iter(asked)
+        while some := list(islice(remaining, KEYS_A_QUERY)):
+            for found, *rest in connection.execute(query.where(column.in_(some))).all():
+                yield Hit(asked[found], *rest)
+
+
+def count_doubts(connection: sa.Connection, chosen: sa.ColumnElement[bool]) -> Counter[Doubt]:
+    """Each file counts once."""
+    in_index_order = files.c["status", "stale", "unseen", "keying"]
+    query = sa.select(DOUBT, sa.func.count()).where(IS_DOUBTFUL, chosen).group_by(*in_index_order)
+    counts: Counter[Doubt] = Counter()
+    for doubt, number in connection.execute(query):
+        if doubt:
+            counts[Doubt(doubt)] += number
+    return counts
+
+
+def doubtful_files(
+    connection: sa.Connection, chosen: sa.ColumnElement[bool]
+) -> Iterator[tuple[str, Doubt]]:
+    query = sa.select(files.c.path, DOUBT).where(IS_DOUBTFUL, chosen, DOUBT.is_not(None))
+    return ((path, Doubt(doubt)) for path, doubt in connection.execute(query.order_by("path")))
