@@ -32,9 +32,12 @@ READING_CODE = {
         "facts.py",
         "knowledge.py",
         "locations.py",
+        "name_words.py",
         "names.py",
         "reading.py",
         "search.py",
+        "search_keys.py",
+        "split_names.py",
         "values.py",
     ],
 }

@@ -3,10 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cache
 
 from dbs.index.records import Fact, Source
 from matchers.entities import Entity, Whose
 from scanner.keys import Key
+from scanner.name_words import identity
+from scanner.search_keys import KeyCollector
 from scanner.values import canonical, mask
 
 # Memory must not grow with a file. Each sort of value has its own room, so that a flood of one
@@ -40,6 +43,7 @@ class Sightings:
 class Tally:
     key: Key
     source: Source = Source.TEXT
+    unlisted: KeyCollector | None = None  # takes what there is no room for
     overflowed: bool = False
     _values: dict[tuple[str, str], Sightings] = field(default_factory=dict)
     _sorts: Counter[tuple[str, str, Whose]] = field(default_factory=Counter)
@@ -51,6 +55,9 @@ class Tally:
             sort = _sort(entity)
             if self._sorts[sort] >= MOST_VALUES_OF_A_SORT:
                 self.overflowed = True
+                if self.unlisted:
+                    self.unlisted.add_value(entity, value[1])
+                self._leave_out_person(entity)
                 return
             self._sorts[sort] += 1
             seen = self._values[value] = Sightings(entity)
@@ -65,8 +72,15 @@ class Tally:
         )
         if is_new and len(seen.people) < MOST_PEOPLE_OF_A_VALUE:
             seen.people += (entity.person,)
+        elif is_new:
+            self._leave_out_person(entity)
+
+    def _leave_out_person(self, entity: Entity) -> None:
+        if self.unlisted and entity.person and self.source != Source.PROPERTIES:
+            self.unlisted.add_person(entity)
 
     def facts(self) -> list[Fact]:
+        of_person = cache(lambda person: self.key.fingerprint(identity(person)))
         return [
             Fact(
                 label=label,
@@ -75,7 +89,7 @@ class Tally:
                 fingerprint=self.key.fingerprint(value),
                 whose=seen.entity.whose.value,
                 cue=seen.entity.cue,
-                people=" ".join(map(self.key.fingerprint, seen.people)),
+                people=" ".join(map(of_person, seen.people)),
                 occurrences=seen.count,
                 location=seen.entity.location,
                 confidence=seen.entity.confidence,

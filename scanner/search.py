@@ -13,6 +13,7 @@ from scanner.keys import Key
 from scanner.locations import Finding, describer, finding_at, located
 from scanner.names import name_entities
 from scanner.pace import Pace
+from scanner.search_keys import KeyCollector
 
 OVERFLOW = f"read in full, but only {MOST_VALUES_OF_A_SORT:,} values of each kind are listed"
 
@@ -30,7 +31,8 @@ class Search:
 
     def __init__(self, detector: Detector, key: Key, pace: Pace, observer: Observer) -> None:
         self.key, self.pace = key, pace
-        self.tallies = {source: Tally(key, source) for source in Source}
+        self.keys = KeyCollector(key)
+        self.tallies = {source: Tally(key, source, self.keys) for source in Source}
         self._detector, self._observer = detector, observer
         self._describe, self._digest = describer(detector), key.hasher()
 
@@ -60,6 +62,7 @@ class Search:
         entities = name_entities(name, self._detector)
         findings = [finding_at(place, entity, self._describe) for entity in entities]
         self._count(findings, source)
+        self.keys.add_names(findings)
         self._observer.named(findings)
 
     def _read(self, blocks: Iterable[Block], source: Source) -> str | None:
@@ -68,8 +71,9 @@ class Search:
         for reading in self._detector.read(blocks):
             findings = list(located(reading, self._describe))
             self._count(findings, source)
-            for block in reading.window.passages:
-                self._digest.update(block.text.encode())
+            text = "".join(block.text for block in reading.window.passages)
+            self.keys.add_names(findings, text, reading.window.offset)
+            self._digest.update(text.encode())
             self._observer.read(reading, findings)
             self.pace.progressed()
             language = reading.language

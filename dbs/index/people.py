@@ -1,7 +1,7 @@
 """About how many distinct people some files are about, and what they hold of them."""
 
+from dataclasses import dataclass
 from itertools import islice
-from typing import NamedTuple
 
 import numpy as np
 import sqlalchemy as sa
@@ -18,10 +18,11 @@ BATCH = 10_000
 MOST_LOOSE_KEYS = 4_000_000
 
 
-class Holding(NamedTuple):
+@dataclass(frozen=True)
+class Holding:
     label: str
     kind: str
-    is_private: bool
+    whose: str
     values: int
     files: int
 
@@ -61,17 +62,24 @@ def count_people(connection: sa.Connection, chosen: Selection, private: bool = F
 
 
 def holdings(connection: sa.Connection, chosen: Selection) -> list[Holding]:
-    """Each sort of value that is someone's, private ones first."""
+    """Each sort of value that is someone's, private ones first, and contacts that may be."""
     fact = facts.c
-    sort = (fact.label, fact.kind, fact.whose == "private")
+    sort = (fact.label, fact.kind, fact.whose)
+    may_be = (fact.whose == "nobody") & fact.label.in_(["EMAIL", "PHONE"])
+    is_personal = fact.whose.in_(["work", "private"]) | may_be
     values = sa.func.count(fact.fingerprint.distinct())
     query = (
         sa.select(*sort, values, sa.func.count(fact.file_id.distinct()))
-        .where(fact.file_id.in_(_ids(chosen)), fact.whose.in_(["work", "private"]))
+        .where(fact.file_id.in_(_ids(chosen)), is_personal)
         .group_by(*sort)
-        .order_by(sort[2].desc(), values.desc(), *sort[:2])
+        .order_by(fact.whose != "private", values.desc(), *sort)
     )
-    return list(map(Holding._make, connection.execute(query)))
+    return [Holding(*row) for row in connection.execute(query)]
+
+
+def lists_all(connection: sa.Connection, chosen: Selection) -> bool:
+    """Whether the findings of these files hold all their values and people."""
+    return not connection.scalar(_with_unlisted(chosen).limit(1))
 
 
 class _Distinct:

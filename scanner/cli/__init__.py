@@ -13,14 +13,20 @@ import typer
 
 from scanner.cli.dismiss import dismiss
 from scanner.cli.evaluate import evaluate
+from scanner.cli.find import find
+from scanner.cli.forget import forget
 from scanner.cli.inspect import inspect
 from scanner.cli.query import query
+from scanner.cli.report import report
 from scanner.cli.scan import scan
+from scanner.cli.scope import scope
+from scanner.cli.status import status
 from scanner.cli.terminal import Exit, printable
+from scanner.cli.watch import watch
 from scanner.errors import UsageError
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None)
-for command in (scan, inspect, query, dismiss, evaluate):
+for command in (scan, watch, status, report, inspect, query, find, scope, dismiss, forget, evaluate):
     app.command()(command)
 
 

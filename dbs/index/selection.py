@@ -1,0 +1,36 @@
+"""The files at or below a list of paths that is too long for one condition."""
+
+import json
+import os
+from collections.abc import Sequence
+
+import sqlalchemy as sa
+
+from dbs.index.tables import files
+
+
+def ids_under(paths: Sequence[str]) -> sa.Select[int]:
+    listed = _as_table(paths)
+    return sa.select(files.c.id).join_from(listed, files, _is_under(listed.c.value))
+
+
+def not_indexed(connection: sa.Connection, paths: Sequence[str]) -> list[str]:
+    listed = _as_table(paths)
+    query = sa.select(listed.c.value).where(~sa.exists().where(_is_under(listed.c.value)))
+    return list(connection.scalars(query))
+
+
+def count_levels(connection: sa.Connection, ids: sa.Select[int]) -> dict[str | None, int]:
+    """As they were before any dismissal."""
+    level = files.c.level_before_dismissal
+    query = sa.select(level, sa.func.count()).where(files.c.id.in_(ids)).group_by(level)
+    return dict(connection.execute(query).all())
+
+
+def _as_table(paths: Sequence[str]) -> sa.TableValuedAlias:
+    return sa.func.json_each(json.dumps(paths)).table_valued(sa.column("value", sa.Text))
+
+
+def _is_under(root: sa.ColumnElement[str]) -> sa.ColumnElement[bool]:
+    path, folder = files.c.path, sa.func.rtrim(root, os.sep, type_=sa.Text)
+    return (path == root) | (path >= folder + os.sep) & (path < folder + chr(ord(os.sep) + 1))

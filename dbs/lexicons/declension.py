@@ -1,0 +1,55 @@
+"""Every form that a folded name may take, for a search that must miss none.
+
+The rules of `inflection.tsv` are loosened: what one last letter may do, any may.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+from itertools import product
+from os.path import commonprefix
+
+from dbs.lexicons.folding import fold
+from dbs.lexicons.inflection import SHORTEST_STEM, _rules
+from dbs.lexicons.language import LANGUAGES
+
+Change = tuple[str, str]  # an ending, and what it becomes
+
+
+def declined(*words: str) -> set[tuple[str, ...]]:
+    """The words as they are, and in each case, agreeing with each other.
+
+    >>> forms = declined("jan", "hajek")
+    >>> ("janu", "hajkovi") in forms, ("jana", "hajkovi") in forms
+    (True, False)
+    """
+    return _changed(words, _cases())
+
+
+def undeclined(*words: str) -> set[tuple[str, ...]]:
+    """All that the words may be a case of."""
+    return _changed(words, [{(new, old) for old, new in case} for case in _cases()])
+
+
+def _changed(words: tuple[str, ...], cases: list[set[Change]]) -> set[tuple[str, ...]]:
+    return {form for case in cases for form in product(*(_forms(word, case) for word in words))}
+
+
+def _forms(word: str, case: set[Change]) -> Iterator[str]:
+    yield word  # a foreign name may stay as it is
+    for old, new in case:
+        if word.endswith(old) and len(word) - len(old) >= SHORTEST_STEM:
+            yield word.removesuffix(old) + new
+
+
+@cache
+def _cases() -> list[set[Change]]:
+    cases: dict[tuple[str, str, str], set[Change]] = defaultdict(set)
+    for language in LANGUAGES:
+        for rule in _rules(language):
+            for column in rule.keys() - {"gender", "ending"}:
+                old, new = fold(rule["ending"]), fold(rule[column])
+                shared = len(commonprefix([old, new]))  # noqa: RUF071
+                case = column.rpartition("_")[2]  # "short_dat" is a dative
+                cases[language.code, rule["gender"], case].add((old[shared:], new[shared:]))
+    return list(cases.values())

@@ -1,0 +1,75 @@
+"""`drivesift find`."""
+
+import json
+import sys
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from scanner.cli.requests import AsJson, ListUnread, lines_of, print_not_searched
+from scanner.cli.terminal import Database, KeyFile, SettingsFile, counted, print_table
+
+if TYPE_CHECKING:
+    from scanner.finding import FoundFile
+
+SHOWN_PLACES = 5
+LONGEST_INPUT = 2_000_000  # bytes
+
+
+def find(
+    values: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[VALUE]...",
+            help="Names in quotes, e-mail addresses, phones or IDs. "
+            "With none, or with -, each line of standard input is one.",
+        ),
+    ] = None,
+    as_json: AsJson = False,
+    list_unread: ListUnread = False,
+    db: Database = None,
+    key_file: KeyFile = None,
+    settings_file: SettingsFile = None,
+) -> None:
+    """List the files and places that hold one person's data."""
+    from scanner import finding
+    from scanner.settings import load_settings
+
+    settings = load_settings(settings_file, db=db, key_file=key_file)
+    asked = [each for value in values or ["-"] for each in (_typed() if value == "-" else [value])]
+    found = finding.find(asked, settings, list_unread)
+    if as_json:
+        print(json.dumps(asdict(found)))
+        return
+    print(f"Found in {counted(len(found.matches), 'file')}.")
+    _print_files(found.matches, len(asked) > 1)
+    if found.weaker:
+        print(
+            f"\nWeaker matches, perhaps of someone else, in {counted(len(found.weaker), 'file')}."
+        )
+        _print_files(found.weaker, len(asked) > 1)
+    print()
+    print_not_searched(found.not_searched, found.not_searched_files)
+
+
+def _typed() -> list[str]:
+    if sys.stdin.isatty():
+        print("Type a value on each line, and then an empty line.", file=sys.stderr)
+        return list(iter(lambda: sys.stdin.readline().strip(), ""))
+    return lines_of(sys.stdin.buffer.read(LONGEST_INPUT))
+
+
+def _print_files(files: "list[FoundFile]", is_numbered: bool) -> None:
+    rows = []
+    for file in files:
+        is_weak = file.places[0].match.is_weak
+        places = [place for place in file.places if place.match.is_weak == is_weak]
+        how = (f"{it.match} (#{it.value})" if is_numbered else it.match for it in places)
+        where = [each for each in dict.fromkeys(place.location for place in places) if each]
+        if len(where) > SHOWN_PLACES:
+            where[SHOWN_PLACES:] = [f"and {len(where) - SHOWN_PLACES:,} more"]
+        rows.append((file.path, file.level, ", ".join(dict.fromkeys(how)), "; ".join(where)))
+    if rows:
+        print()
+        print_table(["file", "level", "by", "at"], rows)
