@@ -3,13 +3,16 @@
 import re
 from functools import lru_cache
 
-from dbs.lexicons import Standing, fold, keyword_bit, keyword_flags, shipped
-from matchers.roster import spellings
+from dbs.lexicons import Standing, base_forms, fold, keyword_bit, keyword_flags, shipped
+from dbs.lexicons.declension import undeclined
+from scanner.locations import name_standing
 from scanner.values import WORDS
 
 APOSTROPHE = re.compile(r"'(s\b)?")
+LINE_BREAK_IN_WORD = re.compile(r"-\s*\n\s*(?=\w)")
 JOINED_INITIALS = re.compile(r"\b[A-Z]{2}\b(?=.*[a-z])")  # "JP de Vries"
 MOST_WORDS = 6
+LONGEST_DECLINED_NAME = 3
 CACHED_WORDS = 20_000
 
 
@@ -18,8 +21,10 @@ def name_words(name: str) -> list[str]:
 
     >>> name_words("JP van der Berg-O’Neill’s"), name_words("Van")
     (['j', 'p', 'berg', 'oneill'], ['van'])
+    >>> name_words("Eva-\\nMarie Svobo-\\ndová")
+    ['eva', 'marie', 'svobodova']
     """
-    spaced = JOINED_INITIALS.sub(_spaced_initials, name)
+    spaced = JOINED_INITIALS.sub(_spaced_initials, LINE_BREAK_IN_WORD.sub(_mended, name))
     words = WORDS.findall(APOSTROPHE.sub("", fold(spaced)))
     return ([word for word in words if not is_keyword(word, "particle")] or words)[:MOST_WORDS]
 
@@ -48,10 +53,27 @@ def in_address(one: str, other: str) -> str:
 def identity(person: str) -> str:
     """One form for a person, in whichever case a file first names them.
 
-    >>> identity("janu novakovi") == identity("jan novak")
-    True
+    >>> identity("jana novaka"), identity("anna lindstroms"), identity("berg martina")
+    ('jan novak', 'anna lindstrom', 'berg martina')
     """
-    return phrase(*(min(sorted(spellings(word)), key=len) for word in person.split()))
+    bases = [phrase(*base) for base in nominatives(*person.split())]
+    return min(sorted(bases), key=len, default=person)
+
+
+def nominatives(*words: str) -> list[tuple[str, ...]]:
+    """The likeliest names of which these words are a case, unless they are as likely a name."""
+    if len(words) > LONGEST_DECLINED_NAME or not any(map(_looks_declined, words)):
+        return []
+
+    def likelihood(base: tuple[str, ...]) -> tuple[int, int]:
+        return sum(map(name_standing, base)), len(set(base) - set(words))
+
+    bases = {base: likelihood(base) for base in undeclined(*words)}
+    standing, changed = best = max(bases.values())
+    # Linde is a name too, so alone it is not taken for a case of Lind.
+    if standing == bases[words][0] or (changed == 1 and all(map(name_standing, words))):
+        return []
+    return [base for base, likely in bases.items() if likely == best]
 
 
 @lru_cache(maxsize=CACHED_WORDS)
@@ -60,12 +82,21 @@ def is_given_name(word: str) -> bool:
 
 
 def is_common_name(word: str) -> bool:
-    return is_given_name(word) or bool(shipped("surnames").value(word) == Standing.COMMON)
+    return name_standing(word) == Standing.COMMON
 
 
 @lru_cache(maxsize=CACHED_WORDS)
 def is_keyword(word: str, sort: str) -> bool:
     return bool((keyword_flags([word]) & keyword_bit(sort)).any())
+
+
+@lru_cache(maxsize=CACHED_WORDS)
+def _looks_declined(word: str) -> bool:
+    return any(name_standing(base) > name_standing(word) for base in base_forms(word))
+
+
+def _mended(found: re.Match[str]) -> str:
+    return "" if found.string[found.end()].islower() else "-"
 
 
 def _spaced_initials(found: re.Match[str]) -> str:

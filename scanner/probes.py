@@ -9,8 +9,8 @@ from unicodedata import normalize
 
 from phonenumbers import country_code_for_region
 
-from dbs.lexicons import LANGUAGES
-from dbs.lexicons.declension import declined, undeclined
+from dbs.lexicons import LANGUAGES, phrase_key
+from dbs.lexicons.declension import declined
 from scanner.name_words import (
     abbreviated,
     in_address,
@@ -18,6 +18,7 @@ from scanner.name_words import (
     is_given_name,
     is_keyword,
     name_words,
+    nominatives,
     phrase,
     surnames,
 )
@@ -25,6 +26,7 @@ from scanner.values import WORDS, canonical, canonical_forms
 
 ADDRESS = re.compile(r"[^\s<>:,;\"()]+@[^\s<>,;\"()]*\w")
 NUMBER = re.compile(r"[\d\s()+./‐-―-]+")
+TOKEN = re.compile(r"\w[^\s,]*")
 SHORTEST_NUMBER = 7
 ID_LENGTHS = (9, 10)  # a spreadsheet drops their leading zeros
 SPELT_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ø": "oe", "ü": "ue", "å": "aa"})
@@ -92,8 +94,7 @@ def _name_probes(name: str) -> Iterator[Probe]:
             yield form, Match.NAME if is_sure else Match.SURNAME
             yield from ((abbreviated(each, form), Match.SURNAME) for each in ascii_lowercase + "?")
     last_names = surnames(words)
-    given_names = [word for word in words if word not in last_names[-1:]]
-    first = next((word for word in given_names if word not in last_names), None)
+    first = next((word for word in words if len(word) > 1 and word not in last_names), None)
     for pair in combinations(words, 2):
         if not set(pair).isdisjoint(last_names) or pair == (words[0], words[-1]):
             is_main = first in pair or pair == (words[0], words[-1])
@@ -101,7 +102,7 @@ def _name_probes(name: str) -> Iterator[Probe]:
 
 
 def _pair_probes(asked: tuple[str, ...], best: Match) -> Iterator[Probe]:
-    for pair in _nominatives(asked):
+    for pair in [asked, *nominatives(*asked)]:
         for form in declined(*pair):
             yield phrase(*form), Match.SIMILAR_NAME if _is_another_name(pair, form) else best
         yield in_address(*pair), Match.IN_ADDRESS
@@ -118,17 +119,6 @@ def _pair_probes(asked: tuple[str, ...], best: Match) -> Iterator[Probe]:
                     yield abbreviated(given_name, form), Match.INITIAL
 
 
-def _nominatives(pair: tuple[str, ...]) -> set[tuple[str, ...]]:
-    """The name may itself be asked for in some case."""
-    if all(map(is_common_name, pair)):
-        return {pair}
-    return {pair} | {
-        base
-        for base in undeclined(*pair)
-        if any(map(is_given_name, base)) and not _is_another_name(base, pair)
-    }
-
-
 def _is_another_name(base: tuple[str, ...], form: tuple[str, ...]) -> bool:
     """Martina Berg is hardly a case of Martin Berg, as Martina Berga would be."""
     changed = [new for old, new in zip(base, form, strict=True) if old != new]
@@ -137,11 +127,12 @@ def _is_another_name(base: tuple[str, ...], form: tuple[str, ...]) -> bool:
 
 def _without_titles(name: str) -> list[str]:
     """With the surname last, if a comma says which it is."""
-    surname, _, rest = name.partition(",")
-    words = name_words(f"{rest} {surname}")
-    return [word for word in words if not _is_title(word)] or words
+    plain = TOKEN.sub(lambda token: "" if _is_title(token[0]) else token[0], name)
+    surname, _, rest = plain.partition(",")
+    return name_words(f"{rest} {surname}") or name_words(name)
 
 
-def _is_title(word: str) -> bool:
-    is_listed = is_keyword(word, "title") or is_keyword(word, "honorific")
-    return is_listed and len(word) > 1 and not is_common_name(word)
+def _is_title(token: str) -> bool:
+    key = phrase_key(token.rstrip("."))
+    is_listed = is_keyword(key, "title") or is_keyword(key, "honorific")
+    return is_listed and max(map(len, key.split())) > 1 and not is_common_name(key)

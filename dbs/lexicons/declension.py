@@ -1,17 +1,18 @@
 """Every form that a folded name may take, for a search that must miss none.
 
-The rules of `inflection.tsv` are loosened: what one last letter may do, any may.
+The rules of `inflection.tsv` are loosened: what may follow one consonant may follow any.
 """
 
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 from itertools import product
-from os.path import commonprefix
 
 from dbs.lexicons.folding import fold
 from dbs.lexicons.inflection import SHORTEST_STEM, _rules
 from dbs.lexicons.language import LANGUAGES
+
+VOWELS = "aeiouy"
 
 Change = tuple[str, str]  # an ending, and what it becomes
 
@@ -49,7 +50,7 @@ def _cases() -> list[set[Change]]:
         for rule in _rules(language):
             for column in rule.keys() - {"gender", "ending"}:
                 old, new = fold(rule["ending"]), fold(rule[column])
-                shared = len(commonprefix([old, new]))  # noqa: RUF071
+                shared = 1 if old[:1] == new[:1] and old[:1] not in VOWELS else 0
                 case = column.rpartition("_")[2]  # "short_dat" is a dative
                 cases[language.code, rule["gender"], case].add((old[shared:], new[shared:]))
     return list(cases.values())

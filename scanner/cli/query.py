@@ -13,7 +13,7 @@ from dbs.index.records import IndexUnusableError, QueryError
 from scanner.cli.terminal import Database, SettingsFile, print_table, printable
 from scanner.errors import UsageError
 
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 class Format(StrEnum):
@@ -23,9 +23,7 @@ class Format(StrEnum):
 
 
 def query(
-    sql: Annotated[
-        str, typer.Argument(metavar="SQL", help="One SELECT over documents, flagged and findings.")
-    ],
+    sql: Annotated[str, typer.Argument(metavar="SQL", help="One SELECT over the index's views.")],
     db: Database = None,
     format: Annotated[Format, typer.Option(help="JSON is one object a line.")] = Format.TABLE,
     settings_file: SettingsFile = None,
@@ -37,6 +35,8 @@ def query(
     try:
         with run_query(load_settings(settings_file, db=db).db, sql) as (columns, rows):
             if format == Format.JSON:
+                if len(set(columns)) < len(columns):
+                    raise UsageError("two columns have one name: give each its own with AS")
                 for row in rows:
                     print(json.dumps(dict(zip(columns, row, strict=True)), default=bytes.hex))
             elif format == Format.CSV:
@@ -50,6 +50,9 @@ def query(
 
 def _as_text(value: object) -> object:
     """A cell that neither a spreadsheet nor a terminal will act on."""
+    if isinstance(value, bytes):
+        return value.hex()
     if not isinstance(value, str):
         return value
-    return ("'" if value.startswith(FORMULA_STARTS) else "") + printable(value, keep="\n")
+    text = printable(value, keep="\n")
+    return ("'" if text.lstrip().startswith(FORMULA_STARTS) else "") + text
