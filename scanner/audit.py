@@ -26,7 +26,8 @@ COMMIT_SECONDS = 0.25
 
 @dataclass(frozen=True)
 class Summary:
-    totals: Totals  # of all that the index holds below the scanned paths
+    roots: list[str]  # the real paths, without those that lie inside another
+    totals: Totals  # of all that the index holds below them
     read: int
     unchanged: int
     moved: int
@@ -71,6 +72,7 @@ def scan(
             totals = add_up(connection, list(map(stored_path, roots)))
     moved = sum(job.is_moved for job in confirmed)
     return Summary(
+        roots=roots,
         totals=totals,
         read=due - len(confirmed),
         unchanged=plan.unchanged + len(confirmed) - moved,

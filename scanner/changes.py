@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import takewhile
+from itertools import islice, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -70,9 +70,10 @@ class Changes:
                     plan.unchanged += 1
         return plan
 
-    def missed_for(self, seconds: float = 0) -> list[str]:
+    def missed_for(self, seconds: float = 0, most: int | None = None) -> list[str]:
         limit = time.monotonic() - seconds
-        return list(takewhile(lambda path: self._gone[path].since <= limit, self._gone))
+        paths = takewhile(lambda path: self._gone[path].since <= limit, self._gone)
+        return list(islice(paths, most))
 
     @property
     def missed(self) -> int:

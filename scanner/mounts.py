@@ -49,6 +49,10 @@ def mount_table() -> Mapping[str, str]:
     return _mount_table(int(time.monotonic()))
 
 
+def refresh_mount_table() -> None:
+    _mount_table.cache_clear()
+
+
 @lru_cache(maxsize=1)
 def _mount_table(_second: int) -> Mapping[str, str]:
     # Of two mounts on one folder, the later is the one that shows.

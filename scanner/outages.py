@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from dbs.index import files, roots
 from scanner.looking import file_at
-from scanner.mounts import is_within, mount_point, mounts_of
+from scanner.mounts import is_within, mount_point, mounts_of, refresh_mount_table
 from scanner.opening import open_folder
 from scanner.walk import real_path, stored_path
 
@@ -20,6 +20,7 @@ Outages = dict[str, str]  # why, by root or mount point
 
 
 def find_outages(connection: sa.Connection, root: str) -> Outages:
+    refresh_mount_table()
     mounts = set(map(real_path, roots.known_mounts(connection)))
     lost = [mount for mount in mounts if mount_point(mount) != mount]
     outages: Outages = {}

@@ -7,6 +7,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from typing import TypeVar
@@ -23,6 +24,7 @@ T = TypeVar("T")
 Work = Callable[[Job, Settings, Key, Pace], T]
 
 NICENESS = 10
+LOWEST_DISK_PRIORITY = 7
 ALIVE = None  # the message of a worker that is ready, or getting on
 SECONDS_BETWEEN_SIGNS = 0.1
 
@@ -57,16 +59,27 @@ def serve(
             pipe.send(Failure(passing_failure(f"internal error ({type(error).__name__})")))
 
 
-def _settle_in() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears it too, and ends the workers
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+def lower_priority() -> None:
+    """For the processor and the disks. Not the idle class, in which a busy disk starves us."""
     process = psutil.Process()
     if sys.platform == "win32":
         process.nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
+        process.ionice(psutil.IOPRIO_LOW)
     else:
+        process.nice(max(NICENESS, process.nice()))
+    if sys.platform == "linux":
+        with suppress(OSError, psutil.Error):  # some containers forbid it
+            if process.ionice().ioclass != psutil.IOPRIO_CLASS_IDLE:
+                process.ionice(psutil.IOPRIO_CLASS_BE, LOWEST_DISK_PRIORITY)
+
+
+def _settle_in() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears it too, and ends the workers
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    lower_priority()
+    if sys.platform != "win32":
         import resource
 
-        process.nice(max(NICENESS, process.nice()))
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a dump would hold the file's text
     # So might what a parser prints.
     sys.stdout = sys.stderr = open(os.devnull, "w", encoding="utf-8")  # noqa: PTH123, SIM115

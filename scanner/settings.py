@@ -4,7 +4,7 @@ import os
 import re
 import tomllib
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, get_args
+from typing import Annotated, Any, Literal, Self, TypeVar, get_args
 from urllib.parse import urlsplit
 
 from platformdirs import user_config_path, user_data_path
@@ -29,6 +29,7 @@ from scanner.policy import Level, Policy, Rule, Strict, shipped_rules
 APPLICATION = "drivesift"
 MB = 1_000_000
 StrPath = str | os.PathLike[str]
+Table = TypeVar("Table", bound=Strict)
 
 
 def _anchored(path: Path, info: ValidationInfo) -> Path:
@@ -171,7 +172,16 @@ def load_settings(path: StrPath | None = None, **overrides: object) -> Settings:
     file = Path(path) if path else user_config_path(APPLICATION, False) / "settings.toml"
     stated = _validated(_read_toml(file), file) if path or file.exists() else Settings()
     given = _validated({key: value for key, value in overrides.items() if value is not None}, None)
-    return stated.model_copy(update={key: getattr(given, key) for key in given.model_fields_set})
+    return _overridden(stated, given)
+
+
+def _overridden(stated: Table, given: Table) -> Table:
+    """One key of a table leaves its others as they are."""
+    values = {key: getattr(given, key) for key in given.model_fields_set}
+    for key, value in values.items():
+        if isinstance(value, Watching | Alerts):
+            values[key] = _overridden(getattr(stated, key), value)
+    return stated.model_copy(update=values)
 
 
 def _read_toml(file: Path) -> dict[str, Any]:

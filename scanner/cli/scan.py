@@ -6,7 +6,18 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from scanner.cli.terminal import Database, Exit, KeyFile, Model, NoOcr, SettingsFile
+from scanner.cli.terminal import (
+    Database,
+    Exclude,
+    Exit,
+    KeyFile,
+    Model,
+    NoOcr,
+    ReadRate,
+    SettingsFile,
+    Workers,
+    printable,
+)
 
 if TYPE_CHECKING:
     from scanner.audit import Summary
@@ -24,16 +35,10 @@ def scan(
         list[Path], typer.Argument(metavar="PATH...", help="Folders and files.", readable=False)
     ],
     db: Database = None,
-    workers: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="Processes, if not one a core.")
-    ] = None,
+    workers: Workers = None,
     no_ocr: NoOcr = False,
-    exclude: Annotated[
-        list[str] | None, typer.Option(metavar="GLOB", help="Skip these files and folders.")
-    ] = None,
-    read_rate: Annotated[
-        float | None, typer.Option(metavar="MB", help="Read at most so many megabytes a second.")
-    ] = None,
+    exclude: Exclude = None,
+    read_rate: ReadRate = None,
     model: Model = None,
     fail_on: Annotated[
         list[FailOn] | None,
@@ -41,6 +46,10 @@ def scan(
     ] = None,
     key_file: KeyFile = None,
     settings_file: SettingsFile = None,
+    report: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Then write a report: .html, .xlsx, .csv or .json."),
+    ] = None,
 ) -> None:
     """Audit once. The next run reads only what changed."""
     from scanner import audit
@@ -57,9 +66,16 @@ def scan(
         exclude=exclude or None,
         read_rate=read_rate,
     )
+    if report:
+        from scanner.report import Selection, check_destination, write_report
+
+        check_destination(report)
     with progress_bar() as progress:
         summary = audit.scan(paths, settings, progress)
     print_summary(summary, settings.db)
+    if report:
+        write_report(report, settings, Selection(folders=summary.roots))
+        print(f"Report: {printable(str(report))}")
     if any(_is_met(condition, summary) for condition in fail_on or ()):
         raise typer.Exit(Exit.FAIL_ON_MET)
     if summary.outages:

@@ -25,12 +25,21 @@ Model = Annotated[
     Path | None, typer.Option(metavar="FOLDER", help="A model, in place of the shipped one.")
 ]
 NoOcr = Annotated[bool, typer.Option("--no-ocr", help="Leave pictures and scans unread.")]
+Workers = Annotated[
+    int | None, typer.Option(min=1, metavar="N", help="Processes, if not one a core.")
+]
+Exclude = Annotated[
+    list[str] | None, typer.Option(metavar="GLOB", help="Skip these files and folders.")
+]
+ReadRate = Annotated[
+    float | None, typer.Option(metavar="MB", help="Read at most so many megabytes a second.")
+]
 
 
 class Exit(IntEnum):
-    FAIL_ON_MET = 1
+    FAIL_ON_MET = IN_TROUBLE = 1
     WRONG_CALL = 2
-    UNFINISHED = 3
+    UNFINISHED = NOT_RUNNING = 3
 
 
 def printable(text: str, keep: str = "") -> str:

@@ -1,0 +1,53 @@
+"""`drivesift status`."""
+
+import json
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from scanner.cli.terminal import Database, Exit, SettingsFile, printable
+
+if TYPE_CHECKING:
+    from scanner.watch.status import Status
+
+
+def status(
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="[PATH...]", help="Watched folders, if not all.", readable=False),
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="One object a line.")] = False,
+    db: Database = None,
+    settings_file: SettingsFile = None,
+) -> None:
+    """Tell how the watcher is. Exits with 0 if well, 1 if in trouble, 3 if not running."""
+    from scanner.settings import load_settings
+    from scanner.watch.status import State, statuses
+
+    found = statuses(load_settings(settings_file, db=db).db, paths or ())
+    for each in found:
+        print(json.dumps(vars(each), default=_utc) if as_json else _described(each))
+    if not found and not as_json:
+        print("No folder has been watched with this index.")
+    if not found or any(each.state == State.STOPPED for each in found):
+        raise typer.Exit(Exit.NOT_RUNNING)
+    if any(each.state == State.STALLED or each.troubles for each in found):
+        raise typer.Exit(Exit.IN_TROUBLE)
+
+
+def _described(status: "Status") -> str:
+    facts = [
+        ("Follows by", status.mode),
+        ("Backlog", None if status.backlog is None else f"{status.backlog:,}"),
+        ("Last full walk", _utc(status.last_walk) if status.last_walk else "none yet"),
+        ("Last heard", status.last_heard and _utc(status.last_heard)),
+        *(("Trouble", trouble) for trouble in status.troubles),
+    ]
+    lines = [f"  {name:<15} {value}" for name, value in facts if value]
+    return "\n".join(map(printable, [f"{status.root}: {status.state}", *lines]))
+
+
+def _utc(time: datetime) -> str:
+    return f"{time:%Y-%m-%dT%H:%M:%SZ}"

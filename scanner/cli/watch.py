@@ -1,0 +1,76 @@
+"""`drivesift watch`."""
+
+import logging
+import signal
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from scanner.cli.terminal import (
+    Database,
+    Exclude,
+    KeyFile,
+    Model,
+    NoOcr,
+    ReadRate,
+    SettingsFile,
+    Workers,
+    printable,
+)
+
+
+def watch(
+    paths: Annotated[
+        list[Path], typer.Argument(metavar="PATH...", help="Folders.", readable=False)
+    ],
+    db: Database = None,
+    workers: Workers = None,
+    no_ocr: NoOcr = False,
+    exclude: Exclude = None,
+    read_rate: ReadRate = None,
+    model: Model = None,
+    poll: Annotated[
+        float | None, typer.Option(metavar="SECONDS", help="Walk this often, and use no events.")
+    ] = None,
+    alerts: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Add alerts to this file, and print none.")
+    ] = None,
+    key_file: KeyFile = None,
+    settings_file: SettingsFile = None,
+) -> None:
+    """Keep the index true as files change, and send alerts. It runs until it is stopped."""
+    stops: list[int] = []
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, lambda received, _: stops.append(received))
+    from scanner.serving import lower_priority
+    from scanner.settings import load_settings
+    from scanner.watch import daemon
+
+    settings = load_settings(
+        settings_file,
+        db=db,
+        workers=workers,
+        model=model,
+        key_file=key_file,
+        ocr=False if no_ocr else None,
+        exclude=exclude or None,
+        read_rate=read_rate,
+        watch=None if poll is None else {"poll": poll},
+        alerts=None if alerts is None else {"file": alerts},
+    )
+    _log_to_standard_error()
+    lower_priority()
+    daemon.watch(paths, settings, lambda: bool(stops))
+
+
+class _OneLine(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return printable(super().format(record))
+
+
+def _log_to_standard_error() -> None:
+    handler, log = logging.StreamHandler(), logging.getLogger("scanner.watch")
+    handler.setFormatter(_OneLine("%(asctime)s %(message)s", "%Y-%m-%dT%H:%M:%S%z"))
+    log.addHandler(handler)
+    log.setLevel(logging.INFO)

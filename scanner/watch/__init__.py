@@ -1,0 +1,1 @@
+"""The watcher. Events are hints, and a walk is the truth; both go through the code of `scan`."""

@@ -1,0 +1,111 @@
+"""The watcher's loop. One thread does all the looking and writing, in short turns."""
+
+import logging
+import time
+from collections.abc import Callable, Iterable
+from contextlib import closing, suppress
+from pathlib import Path
+
+import sqlalchemy as sa
+
+from scanner.errors import UsageError
+from scanner.session import Session, open_session
+from scanner.settings import Settings, StrPath
+from scanner.walk import stored_path
+from scanner.watch.backlog import Backlog
+from scanner.watch.courier import Courier
+from scanner.watch.destinations import destinations
+from scanner.watch.hints import Hints
+from scanner.watch.pulse import Pulse
+from scanner.watch.root import Root
+from scanner.watch.walker import Walker
+
+TURN_SECONDS = 0.05
+BUSY_PAUSE_SECONDS, IDLE_PAUSE_SECONDS, TROUBLE_PAUSE_SECONDS = 0.01, 0.1, 2
+CHECK_SECONDS = 2
+LAST_ALERTS_SECONDS = 2
+
+log = logging.getLogger(__name__)
+
+
+def watch(
+    paths: Iterable[StrPath], settings: Settings, should_stop: Callable[[], bool] = lambda: False
+) -> None:
+    """Keep the index true to these folders, and send alerts, until told to stop."""
+    paths = list(paths)
+    if file := next((path for path in paths if Path(path).is_file()), None):
+        raise UsageError(f"cannot watch {file}: it is not a folder")
+    if settings.alerts.file and not settings.alerts.file.parent.is_dir():
+        raise UsageError(f"there is no folder for the alerts file {settings.alerts.file}")
+    with open_session(paths, settings, "watch") as session, closing(Watcher(session)) as watcher:
+        while not should_stop():
+            time.sleep(watcher.take_turn())
+
+
+class Watcher:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._roots = [Root(path, session) for path in session.roots]
+        self._hints = Hints(session, self._roots)
+        self._backlog = Backlog(session, lambda path: self._hints.holds(path))
+        self._walkers = [Walker(root, session, self._backlog) for root in self._roots]
+        stored = list(map(stored_path, session.roots))
+        self._couriers = [
+            Courier(session.engine, stored, name, send)
+            for name, send in destinations(session.settings.alerts).items()
+        ]
+        self._pulse = Pulse(session.engine, stored)
+        self._check_at = 0.0
+        self._was_busy = self._cannot_write = False
+
+    def take_turn(self) -> float:
+        """Gives the seconds until the next."""
+        try:
+            self._work()
+        except sa.exc.OperationalError as error:
+            self._start_over(error)
+            return TROUBLE_PAUSE_SECONDS
+        if self._cannot_write:
+            self._cannot_write = False
+            log.info("the index can be written again")
+        return BUSY_PAUSE_SECONDS if self._was_busy else IDLE_PAUSE_SECONDS
+
+    def close(self) -> None:
+        with suppress(sa.exc.OperationalError):  # then the next start reads and sends these again
+            self._backlog.store_finished()
+            deadline = time.monotonic() + LAST_ALERTS_SECONDS
+            for courier in self._couriers:
+                courier.finish(deadline)
+        self._backlog.close()
+        for root in self._roots:
+            root.close()
+
+    def _work(self) -> None:
+        if is_check_due := time.monotonic() >= self._check_at:
+            for root in self._roots:
+                root.check()
+            self._check_at = time.monotonic() + CHECK_SECONDS
+        for job, is_settled in self._hints.step(TURN_SECONDS):
+            self._backlog.add(job, is_fresh=True, is_settled=is_settled)
+        for walker in self._walkers:
+            walker.step(TURN_SECONDS / len(self._walkers))
+        self._backlog.step()
+        if self._was_busy or is_check_due:
+            for courier in self._couriers:
+                courier.step()
+        troubles = [courier.trouble for courier in self._couriers if courier.trouble]
+        waiting = len(self._backlog) + len(self._hints)
+        self._pulse.beat(self._walkers, waiting, troubles, at_once=self._cannot_write)
+        self._was_busy = (
+            bool(waiting)
+            or any(walker.is_walking for walker in self._walkers)
+            or any(courier.is_sending for courier in self._couriers)
+        )
+
+    def _start_over(self, error: sa.exc.OperationalError) -> None:
+        """After a full disk, say. What was under way is lost, and a walk finds it again."""
+        if not self._cannot_write:
+            log.error("cannot write the index: %s; trying on", error.orig)
+        self._cannot_write, self._hints = True, Hints(self._session, self._roots)
+        for root in self._roots:
+            root.needs_catch_up = True

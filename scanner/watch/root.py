@@ -1,0 +1,117 @@
+"""One watched root: whether it is there, and how its changes are heard of."""
+
+import logging
+import os
+import time
+from contextlib import suppress
+from pathlib import PurePath
+
+from scanner.looking import acl_checksum
+from scanner.mounts import file_system, is_within, mounts_of, sends_events
+from scanner.outages import EMPTY, Outages, find_outages, note_mounts
+from scanner.session import Session
+from scanner.skipping import Skipping
+from scanner.watch.listener import Listener
+
+log = logging.getLogger(__name__)
+
+
+class Root:
+    def __init__(self, path: str, session: Session) -> None:
+        self.path, self._session = path, session
+        self.skipping = Skipping(path, session.settings.exclude)
+        self.outages: Outages = {}
+        self.listener: Listener | None = None
+        self.why_polled: str | None = None
+        self.needs_walk = self.needs_catch_up = True
+        self._footing: object = None
+        self._permissions_above: object = None
+        self._refusal, self._listened_at = "", 0.0
+
+    @property
+    def mode(self) -> str:
+        return f"polling, as {self.why_polled}" if self.why_polled else "events"
+
+    def check(self) -> None:
+        """Notice what sends no event: a lost or new mount, and the folders above."""
+        with self._session.engine.begin() as connection:
+            outages = find_outages(connection, self.path)
+            note_mounts(connection, self.path, outages)
+        footing = _footing(self.path)
+        is_same = footing == self._footing and not (self.listener and self.listener.has_died)
+        if is_same:
+            outages = {at: why for at, why in outages.items() if not self._saw_emptied(at, why)}
+        if not is_same or outages != self.outages:
+            self._note(outages)
+            self._footing, self.needs_catch_up = footing, True
+            self._listen()
+        elif self._is_time_to_ask_for_watches():
+            self._listen()
+        if (above := _permissions_above(self.path)) != self._permissions_above:
+            self._permissions_above, self.needs_walk = above, True
+        if (why := self._why_polled()) != self.why_polled:
+            self.why_polled = why
+            log.info("%s: %s", self.path, self.mode)
+
+    def close(self) -> None:
+        if self.listener:
+            self.listener.close()
+            self.listener = None
+
+    def _saw_emptied(self, place: str, why: str) -> bool:
+        """The same local folder, heard all along, has truly lost its files."""
+        is_heard = bool(self.listener) and sends_events(file_system(place))
+        return is_heard and why == EMPTY and place not in self.outages
+
+    def _note(self, outages: Outages) -> None:
+        for place, why in outages.items() - self.outages.items():
+            log.warning("outage of %s: %s; its rows are kept", place, why)
+        for place in self.outages.keys() - outages.keys():
+            log.info("the outage of %s is over", place)
+        self.outages = outages
+
+    def _listen(self) -> None:
+        self.close()
+        self.needs_walk, self._listened_at, self._refusal = True, time.monotonic(), ""
+        is_wanted = not self._session.settings.watch.poll and sends_events(file_system(self.path))
+        if is_wanted and self.path not in self.outages:
+            try:
+                self.listener = Listener(self.path, self._session.is_own)
+            except OSError as error:
+                self._refusal = str(error)
+
+    def _is_time_to_ask_for_watches(self) -> bool:
+        """Again, since their limit may have been raised."""
+        is_short = bool(self._refusal or (self.listener and not self.listener.hears_all))
+        return is_short and time.monotonic() - self._listened_at > self._session.settings.watch.walk
+
+    def _why_polled(self) -> str | None:
+        if self._session.settings.watch.poll:
+            return "set"
+        for mount, kind in mounts_of(self.path).items():
+            if not sends_events(kind):
+                return f"{mount} is {kind}, which does not announce others' changes"
+        if self._refusal:
+            return f"events cannot be had: {self._refusal}"
+        if self.listener and not self.listener.hears_all:
+            return "the limit on watches is reached"
+        return None
+
+
+def _footing(root: str) -> list[tuple[str, int, int]]:
+    """Changes when the root or a mount below it becomes another folder."""
+    footing = []
+    for place in [root, *(mount for mount in mounts_of(root) if is_within(mount, root))]:
+        with suppress(OSError):
+            status = os.lstat(place)
+            footing.append((place, status.st_dev, status.st_ino))
+    return footing
+
+
+def _permissions_above(root: str) -> list[tuple[int, ...]]:
+    permissions: list[tuple[int, ...]] = []
+    for folder in map(str, PurePath(root).parents):
+        with suppress(OSError):
+            status = os.lstat(folder)
+            permissions.append((status.st_mode, status.st_uid, status.st_gid, acl_checksum(folder)))
+    return permissions

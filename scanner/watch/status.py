@@ -1,0 +1,60 @@
+"""How the watchers of an index are doing. It only reads, and needs no key."""
+
+import json
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from enum import StrEnum
+from pathlib import Path
+
+from dbs.index import history, roots
+from dbs.index.records import IndexUnusableError
+from dbs.index.snapshot import snapshot
+from scanner.claims import is_held, overlap
+from scanner.errors import UsageError
+from scanner.walk import stored_path
+
+LONGEST_SILENCE = timedelta(minutes=2)
+
+
+class State(StrEnum):
+    RUNNING = "running"
+    STALLED = "stalled"
+    STOPPED = "stopped"
+
+
+@dataclass(frozen=True)
+class Status:
+    root: str
+    state: State
+    mode: str | None = None
+    backlog: int | None = None
+    last_walk: datetime | None = None
+    last_heard: datetime | None = None
+    troubles: tuple[str, ...] = ()
+
+
+def statuses(db: Path, paths: Sequence[Path] = ()) -> list[Status]:
+    """Of every root that was watched, or of those that have to do with these paths."""
+    try:
+        with snapshot(db) as connection:
+            claims, watches = roots.list_claims(connection), roots.list_watches(connection)
+    except IndexUnusableError as error:
+        raise UsageError(error) from None
+    alive = {claim.root for claim in claims if claim.command == "watch" and is_held(db, claim)}
+    known = [_status(watch, watch.root in alive) for watch in watches]
+    asked = [stored_path(os.path.realpath(path)) for path in paths]
+    found = [each for each in known if not asked or any(overlap(each.root, at) for at in asked)]
+    unknown = [at for at in asked if not any(overlap(each.root, at) for each in known)]
+    return found + [Status(path, State.STOPPED) for path in unknown]
+
+
+def _status(watch: roots.Watch, is_alive: bool) -> Status:
+    if not is_alive:
+        return Status(watch.root, State.STOPPED, last_walk=watch.last_walk, last_heard=watch.heard)
+    state = State.STALLED if history.now() - watch.heard > LONGEST_SILENCE else State.RUNNING
+    troubles = tuple(json.loads(watch.troubles))
+    return Status(
+        watch.root, state, watch.mode, watch.backlog, watch.last_walk, watch.heard, troubles
+    )

@@ -1,0 +1,146 @@
+import json
+import os
+import shutil
+import signal
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import psutil
+import pytest
+
+from scanner import scan
+from scanner.dismissing import dismiss_path
+from tests.scanner.drives import write
+from tests.scanner.samples import CARD, HIGH, LOW, MEDIUM, NONE
+from tests.scanner.watch.daemons import on_linux, until
+
+
+@on_linux
+def test_a_day_on_a_share(start, drive, settings, levels, sql):
+    write(drive, {"hr/old.txt": HIGH, "hr/test.txt": NONE + HIGH, "memo.txt": NONE.ljust(200)})
+    daemon = start("--exclude", "*.bak").caught_up()
+    dismiss_path(drive / "hr/test.txt", "", settings)
+
+    # Office saves to a new file, moves the old one aside, and renames the new one.
+    write(drive, {"~$memo.txt": LOW, "~WRD0001.tmp": MEDIUM.ljust(200), "a.bak": HIGH})
+    (drive / "memo.txt").rename(drive / "~WRL0002.tmp")
+    (drive / "~WRD0001.tmp").rename(drive / "memo.txt")
+    (drive / "~WRL0002.tmp").unlink()
+    (drive / "hr").rename(drive / "staff").rename(drive / "people")
+    until(levels, {"memo.txt": "medium", "old.txt": "high", "test.txt": "none"})
+
+    before = (drive / "memo.txt").stat()
+    write(drive, {"memo.txt": HIGH.ljust(200)})
+    os.utime(drive / "memo.txt", ns=(before.st_atime_ns, before.st_mtime_ns))
+    (drive / "people/old.txt").unlink()
+    until(levels, {"memo.txt": "high", "test.txt": "none"})
+
+    until(daemon.events, [("summary", ""), ("flagged", "memo.txt"), ("rose", "memo.txt")])
+    assert daemon.alerts()[0]["levels"] == {"none": 1, "low": 0, "medium": 0, "high": 2}
+    assert not any(secret in json.dumps(daemon.alerts()) for secret in (CARD, "Helen", "Marsh"))
+    history = sql("SELECT path, event, level_before, level FROM history WHERE event != 'appeared'")
+    assert sorted((os.path.relpath(path, drive), *rest) for path, *rest in history) == [
+        ("hr/test.txt", "changed", "high", "none"),
+        ("memo.txt", "changed", "medium", "high"),
+        ("memo.txt", "changed", "none", "medium"),
+        ("people/old.txt", "moved", "high", "high"),
+        ("people/old.txt", "went", "high", None),
+        ("people/test.txt", "moved", "none", "none"),
+    ]
+
+
+@on_linux
+def test_operation(start, drive, settings, drivesift, levels, tmp_path):
+    write(drive, {"hr/a.txt": HIGH})
+    daemon = start(root=tmp_path, more="exclude = ['*.log', '*.toml']").caught_up()
+    process = psutil.Process(daemon.process.pid)
+    workers = process.children()
+    assert workers
+    assert {(each.nice() >= 10, each.ionice().value) for each in [process, *workers]} == {(True, 7)}
+
+    refused = drivesift("scan", drive / "hr")
+    assert (refused.returncode, f"a watch of {tmp_path} into" in refused.stderr) == (2, True)
+    assert drivesift("query", "SELECT level FROM flagged").stdout.split()[-1] == "high"
+    assert drivesift("report", "--out", tmp_path / "report.csv").returncode == 0
+    (tmp_path / "report.csv").unlink()
+    # The index, the key and the alerts lie in the watched folder, and keep nobody busy.
+    until(lambda: json.loads(drivesift("status", "--json").stdout)["backlog"], 0)
+    until(levels, {"a.txt": "high"})
+    status = drivesift("status")
+    assert (status.returncode, status.stdout.split("\n")[0]) == (0, f"{tmp_path}: running")
+
+    daemon.stop()
+    assert not any(worker.is_running() for worker in workers)
+    assert drivesift("status").returncode == 3
+    assert not list(settings.db.parent.glob("*lock*"))
+    assert scan(drive, settings).read == 0
+
+
+@on_linux
+def test_a_write_ahead_log_is_followed(start, drive, levels):
+    with closing(sqlite3.connect(drive / "crm.db", isolation_level=None)) as database:
+        database.executescript("PRAGMA journal_mode = WAL; CREATE TABLE notes (note)")
+        start().caught_up()
+        database.execute("INSERT INTO notes VALUES (?)", [HIGH])
+        os.utime(drive / "crm.db-wal")  # shortens the wait for a file that stays open
+        until(lambda: levels()["crm.db"], "high")
+
+
+@on_linux
+def test_permissions_are_followed_on_a_file_and_above_it(start, sql):
+    with TemporaryDirectory(dir="/tmp") as name:  # pytest's own folders are closed to others
+        above, root = Path(name), Path(name, "drive")
+        write(root, {"hr/a.txt": HIGH})
+        for path in (above, root, root / "hr", root / "hr/a.txt"):
+            path.chmod(0o755)
+        start(root=root).caught_up()
+        for path, mode, exposure in [
+            (root / "hr/a.txt", 0o640, "group"),
+            (root / "hr", 0o700, "owner"),
+            (root / "hr", 0o755, "group"),
+            (above, 0o700, "owner"),
+        ]:
+            path.chmod(mode)
+            until(lambda: sql("SELECT exposure FROM flagged"), [(exposure,)])
+
+
+@on_linux
+def test_events_that_overflow_the_queue_are_made_up_for(start, drive, levels):
+    room = int(Path("/proc/sys/fs/inotify/max_queued_events").read_text())
+    if room > 100_000:
+        pytest.skip("the queue is too long to fill quickly")
+    write(drive, {"a.txt": NONE, "b.txt": NONE})
+    daemon = start().caught_up()
+    daemon.process.send_signal(signal.SIGSTOP)
+    until(psutil.Process(daemon.process.pid).status, psutil.STATUS_STOPPED)
+    for number in range(room + 1):
+        os.utime(drive / ("a.txt", "b.txt")[number % 2])
+    write(drive, {"new/unheard.txt": HIGH})
+    daemon.process.send_signal(signal.SIGCONT)
+    until(lambda: levels().get("unheard.txt"), "high")
+    assert daemon.said("events came too fast")
+
+
+def test_a_vanishing_root_deletes_nothing_and_is_resumed(start, drive, sql, levels, drivesift):
+    write(drive, {"a.txt": HIGH, "hr/b.txt": LOW})
+    daemon, away = start().caught_up(), drive.parent / "away"
+    rows = "SELECT DISTINCT stale, reason FROM documents"
+    drive.rename(away)
+    until(lambda: sql(rows), [(1, "outage: it is missing")])
+    drive.mkdir()
+    until(lambda: sql(rows), [(1, "outage: it is suddenly empty")])
+    until(lambda: drivesift("status").returncode, 1)
+    assert daemon.said(f"outage of {drive}")
+
+    away.rename(drive)
+    until(lambda: sql(rows), [(0, None)])
+    write(drive, {"hr/c.txt": MEDIUM})
+    until(daemon.events, [("summary", ""), ("flagged", "c.txt")])
+    assert sql("SELECT DISTINCT event FROM history") == [("appeared",)]
+
+    if os.uname().sysname == "Linux":  # heard to be emptied, which is no outage
+        shutil.rmtree(drive / "hr")
+        (drive / "a.txt").unlink()
+        until(levels, {})

@@ -1,0 +1,132 @@
+"""The watcher in this process, a turn at a time, where the order of things matters."""
+
+import errno
+import json
+import os
+from contextlib import ExitStack, closing
+
+import pytest
+
+from scanner import Settings
+from scanner.mounts import mount_table
+from scanner.opening import open_file
+from scanner.session import open_session
+from scanner.watch.daemon import Watcher
+from scanner.watch.status import statuses
+from tests.scanner.drives import forking, write
+from tests.scanner.samples import HIGH, LOW, MEDIUM, NONE
+from tests.scanner.watch.daemons import on_linux, until
+
+pytestmark = [on_linux, forking]
+
+
+@pytest.fixture
+def run_until(drive, settings):
+    with ExitStack() as stack:
+        watchers = []
+
+        def run_until(look, expected=True):
+            if not watchers:
+                hasty = Settings(**dict(settings) | {"watch": {"settle": 0.1}})
+                session = stack.enter_context(open_session([drive], hasty, "watch"))
+                watchers.append(stack.enter_context(closing(Watcher(session))))
+            until(lambda: watchers[0].take_turn() and look(), expected)
+
+        yield run_until
+
+
+@pytest.fixture
+def alerted(sql):
+    return lambda: [json.loads(text)["event"] for (text,) in sql("SELECT message FROM alerts")]
+
+
+@pytest.fixture
+def mode(settings):
+    return lambda: statuses(settings.db)[0].mode
+
+
+def test_a_fresh_change_goes_ahead_of_the_catch_up_and_has_its_alert(
+    run_until, drive, levels, alerted, scripted, settings
+):
+    write(drive, {"a.txt": HIGH, "b.script": "pages: 100000", "c.txt": HIGH})
+    run_until(levels, {"a.txt": "high"})
+    write(drive, {"fresh.txt": MEDIUM})
+    run_until(levels, {"a.txt": "high", "fresh.txt": "medium"})
+    assert alerted() == ["flagged"]
+    run_until(lambda: statuses(settings.db)[0].backlog, 2)
+
+
+def test_ocr_follows_the_first_pass_and_comes_before_the_summary(
+    run_until, drive, sql, alerted, scripted
+):
+    write(drive, {"a.script": f"{MEDIUM}picture: {HIGH}"})
+    run_until(alerted, ["summary"])
+    assert sql("SELECT level FROM history") == [("medium",), ("high",)]
+
+
+def test_a_slow_copy_is_read_once_it_is_whole(run_until, drive, sql, alerted, levels, monkeypatch):
+    monkeypatch.setattr("scanner.watch.hints.OPEN_SECONDS", 1000)
+    run_until(alerted, ["summary"])
+    write(drive, {"0.txt": NONE})  # a worker forked later would hold the copy open
+    run_until(levels, {"0.txt": "none"})
+    with (drive / "copy.txt").open("wb", buffering=0) as copy:
+        copy.write(LOW.encode())
+        write(drive, {"1.txt": NONE})
+        run_until(levels, {"0.txt": "none", "1.txt": "none"})
+        copy.write(HIGH.encode())
+    run_until(lambda: levels().get("copy.txt"), "high")
+    assert sql("SELECT event FROM history WHERE path LIKE '%copy.txt'") == [("appeared",)]
+
+
+def test_a_file_that_never_rests_is_read_all_the_same(run_until, drive, levels, monkeypatch):
+    monkeypatch.setattr("scanner.watch.settling.LONGEST_SECONDS", 0.5)
+    run_until(levels, {})
+    with (drive / "a.log").open("wb", buffering=0) as log:
+        run_until(lambda: log.write(HIGH.encode()) and levels(), {"a.log": "high"})
+
+
+def test_a_locked_file_is_tried_again(run_until, drive, outcomes, tmp_path, monkeypatch):
+    def unless_locked(path):  # as a mount of a Windows share does
+        if (tmp_path / "locked").exists():
+            raise OSError(errno.EBUSY, "")
+        return open_file(path)
+
+    monkeypatch.setattr("scanner.reading.open_file", unless_locked)
+    write(tmp_path, {"locked": "", "drive/a.txt": HIGH})
+    run_until(outcomes, [("failed", None, f"cannot be read: {os.strerror(errno.EBUSY)}")])
+    (tmp_path / "locked").unlink()
+    run_until(outcomes, [("scanned", "high", None)])
+
+
+def test_a_network_mount_is_polled_with_no_setting(run_until, drive, levels, mode, monkeypatch):
+    table = {**mount_table(), str(drive): "cifs"}
+    monkeypatch.setattr("scanner.mounts.mount_table", lambda: table)
+    monkeypatch.setattr("scanner.watch.walker.SHORTEST_REST_SECONDS", 0)
+    monkeypatch.setattr("scanner.watch.walker.REST_BY_CPU", 1)
+    run_until(mode, f"polling, as {drive} is cifs, which does not announce others' changes")
+    write(drive, {"a.txt": HIGH})
+    run_until(levels, {"a.txt": "high"})
+
+
+@pytest.mark.parametrize("is_there_at_start", [True, False])
+def test_past_the_limit_on_watches_it_polls(
+    run_until, drive, levels, mode, monkeypatch, is_there_at_start
+):
+    from watchdog.observers.inotify_c import InotifyFD
+
+    def limited(self, path, *rest):
+        if path.endswith(b"too many"):
+            raise OSError(errno.ENOSPC, "inotify watch limit reached")
+        return add_callback(self, path, *rest)
+
+    add_callback = InotifyFD.add_callback
+    monkeypatch.setattr(InotifyFD, "add_callback", limited)
+    monkeypatch.setattr("scanner.watch.daemon.CHECK_SECONDS", 0)
+    monkeypatch.setattr("scanner.watch.walker.SHORTEST_REST_SECONDS", 0)
+    monkeypatch.setattr("scanner.watch.walker.REST_BY_CPU", 1)
+    if not is_there_at_start:
+        run_until(mode, "events")
+    write(drive, {"too many/a.txt": NONE})
+    run_until(lambda: (mode().split(",")[0], levels()), ("polling", {"a.txt": "none"}))
+    write(drive, {"too many/a.txt": HIGH})
+    run_until(levels, {"a.txt": "high"})
