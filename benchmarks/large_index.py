@@ -15,13 +15,16 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from dbs.index import tables
+import sqlalchemy as sa
+
+from dbs.index import history, tables
 from dbs.index.records import Fact, Verdict
+from scanner.audit_log import begin_audit, finish_audit
 from scanner.keys import Key
-from scanner.planning import now
 from scanner.scoring import judge
 from scanner.settings import Settings
 from scanner.storage import keyed_index
+from scanner.survey import Unread
 from scanner.values import canonical, mask
 from scanner.verdicts import adopt_policy
 
@@ -77,13 +80,24 @@ def build(folder: Path, files: int) -> Settings:
             connection.exec_driver_sql(insert, found)
         for index in tables.facts.indexes:
             index.create(connection)
+        _add_audits(connection, settings)
     return settings
+
+
+def _add_audits(connection: sa.Connection, settings: Settings) -> None:
+    """Two, between which one file in fifty appeared."""
+    finish_audit(connection, begin_audit(connection, ROOT, "scan", settings), Unread())
+    second, file = begin_audit(connection, ROOT, "scan", settings), tables.files.c
+    new = sa.select(file.path, file.level, sa.literal("appeared"), sa.literal(history.now()))
+    columns = ["path", "level", "event", "time"]
+    connection.execute(history.history.insert().from_select(columns, new.where(file.id % 50 == 0)))
+    finish_audit(connection, second, Unread())
 
 
 class Drive:
     def __init__(self, size: int, key: Key, settings: Settings) -> None:
         self._size, self._key, self._policy = size, key, settings.full_policy()
-        self._random, self._now = random.Random(0), now()
+        self._random, self._now = random.Random(0), history.now()
         self._verdicts: dict[tuple[str, int, bool], Verdict] = {}
         self._stored = cache(self._mask_and_fingerprint)
 

@@ -1,0 +1,85 @@
+"""Lists and counts of the files that meet a condition."""
+
+from collections.abc import Collection
+from datetime import datetime
+from typing import NamedTuple
+
+import sqlalchemy as sa
+
+from dbs.index.tables import facts, files
+
+Chosen = sa.ColumnElement[bool]
+
+UNREAD = "unread"  # stands for the level of a file that has none
+documents = sa.table("documents", sa.column("path"), sa.column("reason"))
+
+
+class Graded(NamedTuple):
+    id: int
+    path: str
+    folder: str
+    status: str
+    level: str
+    score: int
+    people: int
+    reasons: str
+    owner: str | None
+    exposure: str
+    modified: datetime | None
+    size: int | None
+    format: str | None
+    digest: str | None
+
+
+class Unread(NamedTuple):
+    """A file that was not read in full, or not this time. It may have a level all the same."""
+
+    path: str
+    status: str
+    level: str | None
+    owner: str | None
+    exposure: str
+    modified: datetime | None
+    reason: str | None
+
+
+def graded_files(connection: sa.Connection, chosen: Chosen) -> list[Graded]:
+    query = sa.select(*files.c[Graded._fields]).where(chosen, files.c.level.is_not(None))
+    return list(map(Graded._make, connection.execute(query)))
+
+
+def unread_files(connection: sa.Connection, chosen: Chosen) -> list[Unread]:
+    column = files.c
+    is_incomplete = column.stale | column.unseen.is_not(None) | (column.status == "partial")
+    query = (
+        sa.select(*column[Unread._fields[:-1]], documents.c.reason)
+        .join_from(files, documents, documents.c.path == column.path)
+        .where(chosen, column.level.is_(None) | is_incomplete)
+    )
+    return sorted(map(Unread._make, connection.execute(query)))
+
+
+def in_unknown_languages(connection: sa.Connection, chosen: Chosen) -> list[tuple[str, str]]:
+    """Paths and levels."""
+    has_text = files.c.status.in_(["scanned", "partial"])
+    query = sa.select(files.c.path, sa.func.coalesce(files.c.level, UNREAD))
+    rows = connection.execute(query.where(chosen, has_text, files.c.language.is_(None)))
+    return sorted((path, level) for path, level in rows)
+
+
+def levels_by_folder(connection: sa.Connection, chosen: Chosen) -> list[tuple[str, str, int]]:
+    """Folder, level, and how many files of that level stand directly in it."""
+    group = (files.c.folder, files.c.level)
+    rows = connection.execute(sa.select(*group, sa.func.count()).where(chosen).group_by(*group))
+    return [(folder, level or UNREAD, number) for folder, level, number in rows]
+
+
+def has_file(connection: sa.Connection, chosen: Chosen) -> bool:
+    return connection.scalar(sa.select(files.c.id).where(chosen).limit(1)) is not None
+
+
+def labelled(names: Collection[str]) -> Chosen:
+    """The files with a finding of one of these labels or kinds, in any case."""
+    is_label = facts.c.label.in_([name.upper() for name in names])
+    is_kind = facts.c.kind.in_([spelt for name in names for spelt in (name, name.lower())])
+    return sa.exists().where(facts.c.file_id == files.c.id, is_label | is_kind).correlate(files)

@@ -1,0 +1,89 @@
+"""What files hold, summed up in the database: a drive has too many findings to fetch them all."""
+
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any, NamedTuple
+
+import sqlalchemy as sa
+
+from dbs.index.files import holding
+from dbs.index.listings import Chosen
+from dbs.index.tables import dismissals, dismissed_values, facts, files
+
+DISMISSED = (
+    sa.select(dismissed_values.c.fingerprint).join(dismissals).where(dismissals.c.scope == "value")
+)
+
+
+class Sort(NamedTuple):
+    """All that a policy can tell findings apart by, and whether they are hidden."""
+
+    label: str
+    kind: str
+    whose: str
+    source: str
+    hidden: bool
+
+
+class Recurring(NamedTuple):
+    label: str
+    kind: str
+    whose: str
+    masked: str
+    fingerprint: str
+    example: str  # a path
+    files: int
+
+
+def sample_findings(
+    connection: sa.Connection, file_ids: Sequence[int], names: Collection[str], span: int
+) -> Iterable[sa.Row[*tuple[Any, ...]]]:
+    """Undismissed findings with these labels or kinds: of each sort, those near the file's first.
+
+    A row is the file's id, the sort, its number of values, and one's mask, place and occurrences.
+    """
+    group = facts.c["file_id", *Sort._fields]
+    sorts = (
+        sa.select(*group, sa.func.count().label("size"), sa.func.min(facts.c.number).label("first"))
+        .where(facts.c.file_id.in_(file_ids), facts.c.label.in_(names) | facts.c.kind.in_(names))
+        .where(facts.c.fingerprint.not_in(DISMISSED))
+        .group_by(*group)
+        .subquery()
+    )
+    is_near = facts.c.number.between(sorts.c.first, sorts.c.first + span)
+    query = (
+        sa.select(*group, sorts.c.size, *facts.c["masked", "location", "occurrences"])
+        .join_from(sorts, facts, sa.and_(is_near, *(each == sorts.c[each.name] for each in group)))
+        .where(facts.c.fingerprint.not_in(DISMISSED))
+    )
+    return connection.execute(query).all()
+
+
+def recurring_values(
+    connection: sa.Connection,
+    chosen: Chosen,
+    sorts: Collection[tuple[str, str, str]],
+    least_texts: int,
+    most: int,
+) -> list[Recurring]:
+    """The undismissed values of these labels, kinds and owners that stand in most texts."""
+    sort = facts.c["label", "kind", "whose"]
+    one_of_each_text = sa.select(sa.func.min(files.c.id)).where(chosen).group_by(files.c.digest)
+    counts = facts.c.file_id.in_(one_of_each_text) & sa.tuple_(*sort).in_(sorts)
+    frequent = (
+        sa.select(facts.c.fingerprint)
+        .where(counts)
+        .group_by(facts.c.fingerprint)
+        .having(sa.func.count() >= least_texts, facts.c.fingerprint.not_in(DISMISSED))
+        .order_by(sa.func.count().desc(), facts.c.fingerprint)
+        .limit(most)
+    )
+    found = []
+    for fingerprint in connection.scalars(frequent).all():
+        example = sa.select(*sort, *facts.c["masked", "fingerprint"], files.c.path).join(files)
+        example = example.where(chosen, facts.c.fingerprint == fingerprint)
+        first = connection.execute(example.where(sa.tuple_(*sort).in_(sorts)).limit(1)).one()
+        holders = (
+            sa.select(sa.func.count()).select_from(files).where(holding([fingerprint]), chosen)
+        )
+        found.append(Recurring._make([*first, connection.scalar(holders)]))
+    return sorted(found, key=lambda value: -value.files)

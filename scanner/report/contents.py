@@ -1,0 +1,175 @@
+"""All that a report says, whatever its format. Every part comes from the one selection."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+import sqlalchemy as sa
+
+from dbs.index import listings
+from dbs.index.database import get_property
+from dbs.index.history import now
+from dbs.index.people import count_people
+from dbs.index.samples import recurring_values
+from scanner.audit_log import _version
+from scanner.policy import Level, Policy
+from scanner.report.actions import OLD_YEARS, Action, plan_actions
+from scanner.report.audits import Past, Row, look_back
+from scanner.report.entries import EXPOSURE_WEIGHTS, Entry, list_entries
+from scanner.report.folders import Tree
+from scanner.report.selection import LEVELS, Selection
+from scanner.scoring import FLAGGED
+from scanner.verdicts import POLICY
+
+LEAST_TEXTS = 3
+MOST_RECURRING = 10
+WORDS_ABOUT_A_PERSON = ("HEALTH", "MATTER")  # that "asthma" recurs does not make it harmless
+
+
+@dataclass(frozen=True)
+class Report:
+    selection: Selection
+    made: datetime
+    version: str
+    totals: dict[str, int]
+    tree: Tree
+    entries: list[Entry]  # the riskiest first, as in the lists below
+    actions: list[Action]
+    kinds: list[Row]
+    owners: list[Row]
+    copies: list[list[Entry]]
+    recurring: list[Row]
+    unread: list[listings.Unread]
+    unknown_language: list[tuple[str, str]]
+    past: Past
+
+    @property
+    def place(self) -> str:
+        named = self.selection.stored_folders or [audit["root"] for audit in self.past.audits]
+        return ", ".join(named) if 0 < len(named) <= 3 else self.tree.root.path
+
+
+def gather(connection: sa.Connection, selection: Selection) -> Report:
+    policy = Policy.model_validate_json(get_property(connection, POLICY) or '{"rules": []}')
+    selection.check(connection, policy)
+    made = now().replace(microsecond=0)
+    entries = list_entries(connection, selection.listed, policy)
+    long_ago = made - timedelta(days=365.25 * OLD_YEARS)
+    for entry in entries:
+        entry.is_old = (entry.file.modified or made) <= long_ago
+    copies = _mark_copies(entries)
+    levels = listings.levels_by_folder(connection, selection.scope)
+    unread = listings.unread_files(connection, selection.scope)
+    people = count_people(connection, selection.listed)
+    tree = Tree(levels, entries)
+    return Report(
+        selection,
+        made,
+        _version(),
+        _totals(levels, entries, unread) | {"people": people},
+        tree,
+        entries,
+        plan_actions(entries, tree),
+        _kinds(entries),
+        _owners(entries),
+        copies,
+        _recurring(connection, selection, entries),
+        unread,
+        listings.in_unknown_languages(connection, selection.scope),
+        look_back(connection, selection),
+    )
+
+
+def _totals(
+    levels: list[tuple[str, str, int]], entries: list[Entry], unread: list[listings.Unread]
+) -> dict[str, int]:
+    by_level = dict.fromkeys(LEVELS, 0)
+    for _, level, files in levels:
+        by_level[level] += files
+    listed = _counts(entries)
+    return {
+        "files": sum(by_level.values()),
+        **by_level,
+        "incomplete": len(unread) - by_level[listings.UNREAD],
+        "listed": listed["files"],
+        "listed_high": listed["high"],
+        "open_to_everyone": listed["open_to_everyone"],
+        "access_unknown": sum(entry.file.exposure == "unknown" for entry in entries),
+    }
+
+
+def _counts(entries: list[Entry]) -> dict[str, int]:
+    levels = Counter(entry.file.level for entry in entries)
+    return {
+        "files": len(entries),
+        **{level.value: levels[level] for level in reversed(Level)},
+        "open_to_everyone": sum(entry.is_open for entry in entries),
+    }
+
+
+def _grouped(
+    entries: list[Entry], keys_of: Callable[[Entry], Iterable[str | None]]
+) -> dict[str | None, list[Entry]]:
+    """The riskiest group first."""
+    groups = defaultdict(list)
+    for entry in entries:
+        for key in keys_of(entry):
+            groups[key].append(entry)
+    return dict(sorted(groups.items(), key=lambda item: -sum(each.risk for each in item[1])))
+
+
+def _kinds(entries: list[Entry]) -> list[Row]:
+    levels = {each.rule.says: each.rule.level for entry in entries for each in entry.held}
+    rows: list[Row] = [
+        {
+            "kind": kind,
+            "level": levels[kind or ""],
+            "files": len(group),
+            "open_to_everyone": sum(entry.is_open for entry in group),
+        }
+        for kind, group in _grouped(entries, lambda entry: entry.kinds).items()
+    ]
+    return sorted(rows, key=lambda row: (-row["level"].rank, -row["files"], row["kind"]))
+
+
+def _owners(entries: list[Entry]) -> list[Row]:
+    groups = _grouped(entries, lambda entry: [entry.file.owner])
+    return [{"owner": owner, **_counts(group)} for owner, group in groups.items()]
+
+
+def _mark_copies(entries: list[Entry]) -> list[list[Entry]]:
+    """The sets of files with one text, each with the file to keep first."""
+    texts = Counter(entry.file.digest for entry in entries)
+    # What was not read of two files may differ.
+    copied = [
+        each for each in entries if each.file.status == "scanned" and texts[each.file.digest] > 1
+    ]
+    groups = _grouped(copied, lambda entry: [entry.file.digest])
+    sets = [group for digest, group in groups.items() if digest and len(group) > 1]
+    for number, group in enumerate(sets, 1):
+        group.sort(key=lambda entry: (EXPOSURE_WEIGHTS[entry.file.exposure], len(entry.file.path)))
+        for entry in group:
+            entry.copy_set, entry.is_spare = number, entry is not group[0]
+    return sets
+
+
+def _recurring(connection: sa.Connection, selection: Selection, entries: list[Entry]) -> list[Row]:
+    says = {
+        each.sort[:3]: each.rule.says
+        for entry in entries
+        for each in entry.held
+        if each.rule.level in FLAGGED and each.sort.label not in WORDS_ABOUT_A_PERSON
+    }
+    return [
+        {
+            "kind": says[value[:3]],
+            "masked": value.masked,
+            "files": value.files,
+            "example": value.example,
+            "dismiss": f"drivesift dismiss --value {value.fingerprint}",
+        }
+        for value in recurring_values(
+            connection, selection.listed, list(says), LEAST_TEXTS, MOST_RECURRING
+        )
+    ]

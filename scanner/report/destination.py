@@ -1,0 +1,66 @@
+"""The file that a report goes to: private, whole or not at all, and never in another's place."""
+
+import codecs
+import os
+import tempfile
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from scanner.errors import UsageError
+from scanner.settings import StrPath
+
+# How a report of each format begins, by which an earlier one is told from any other file.
+BEGINNINGS = {
+    ".html": b'<!doctype html>\n<html lang="en" data-generator="Drivesift">',
+    ".csv": codecs.BOM_UTF8 + b'"path","level","score","people","exposure","owner","action"',
+    ".json": b'{"generator": "Drivesift',
+}
+# A spreadsheet program changes this on saving, so a worklist with someone's notes is kept.
+WORKBOOK_MARK = b"<cp:lastModifiedBy>Drivesift</cp:lastModifiedBy>"
+ENDINGS = (".html", ".xlsx", ".csv", ".json")
+
+
+def check_destination(path: StrPath) -> None:
+    """Refuse at once a place that `write_report` would refuse."""
+    path = Path(path)
+    if path.suffix.lower() not in ENDINGS:
+        raise UsageError(f"the report {path} must end in one of {', '.join(ENDINGS)}")
+    try:
+        tempfile.TemporaryFile(dir=path.parent).close()
+        is_taken = os.path.lexists(path) and not _is_replaceable(path)
+    except OSError as error:
+        raise UsageError(f"cannot write the report {path}: {error.strerror}") from None
+    if is_taken:
+        raise UsageError(f"{path} exists and is not a Drivesift report; choose another name")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A file that only its owner can read, and that takes this path once it is complete."""
+    descriptor, name = tempfile.mkstemp(prefix=".drivesift-", dir=path.parent)
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            yield file
+            file.flush()
+            os.fsync(descriptor)
+        Path(name).replace(path)
+    finally:
+        Path(name).unlink(missing_ok=True)
+
+
+def _is_replaceable(path: Path) -> bool:
+    if path.is_symlink() or not path.is_file():
+        return False
+    if path.stat().st_size == 0:
+        return True
+    if beginning := BEGINNINGS.get(path.suffix.lower()):
+        with path.open("rb") as file:
+            return file.read(len(beginning)) == beginning
+    try:
+        with zipfile.ZipFile(path) as package, package.open("docProps/core.xml") as properties:
+            return WORKBOOK_MARK in properties.read(4_096)
+    except (zipfile.BadZipFile, KeyError, RuntimeError):  # the last: encrypted
+        return False

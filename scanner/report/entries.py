@@ -1,0 +1,109 @@
+"""The files that a report lists, each with the kinds of data that give it its level."""
+
+import math
+import sys
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+import sqlalchemy as sa
+
+from dbs.index.listings import Chosen, Graded, graded_files
+from dbs.index.records import Fact
+from dbs.index.samples import Sort, sample_findings
+from scanner.policy import Level, Policy, Rule
+from scanner.scoring import FLAGGED, apply_rules
+
+LEVEL_WEIGHTS = {"high": 3, "medium": 1}
+EXPOSURE_WEIGHTS = {"everyone": 4, "group": 2, "unknown": 2, "owner": 1}
+FILES_A_QUERY = 500
+# A kind's findings are shown from its first to so many values further into the file.
+WIDE_SPAN, NARROW_SPAN = 200, 4
+FILES_WITH_WIDE_SPAN = 2_000
+MOST_SAMPLES = 20
+
+Sample = tuple[str, str, int]  # mask, place and occurrences
+
+
+class Held(NamedTuple):
+    """A file's values of one sort."""
+
+    rule: Rule
+    sort: Sort
+    values: int
+    samples: Sequence[Sample]
+
+
+@dataclass(slots=True)
+class Entry:
+    file: Graded
+    risk: float
+    held: Sequence[Held] = ()  # highest level first
+    is_old: bool = False
+    copy_set: int | None = None  # the same for files with the same text
+    is_spare: bool = False  # any copy but the best guarded
+    remedy: str | None = None
+    action: int | None = None  # its number, if that is among the first
+
+    @property
+    def is_flagged(self) -> bool:
+        return self.file.level in FLAGGED
+
+    @property
+    def is_open(self) -> bool:
+        return self.file.exposure == "everyone"
+
+    @property
+    def hidden_values(self) -> int:
+        return sum(each.values for each in self.held if each.sort.hidden)
+
+    @property
+    def kinds(self) -> list[str]:
+        """In a flagged file, only those that flag it."""
+        is_flagged = self.is_flagged
+        telling = (each for each in self.held if not is_flagged or each.rule.level in FLAGGED)
+        return list({each.rule.says: None for each in telling})
+
+
+def risk_of(file: Graded) -> float:
+    """Only orders the work. The root keeps one long list from outweighing all else."""
+    weight = LEVEL_WEIGHTS.get(file.level, 0) * EXPOSURE_WEIGHTS[file.exposure]
+    return weight * math.sqrt(max(1, file.people))
+
+
+def list_entries(connection: sa.Connection, chosen: Chosen, policy: Policy) -> list[Entry]:
+    """The riskiest first."""
+    entries = [Entry(file, risk_of(file)) for file in graded_files(connection, chosen)]
+    entries.sort(key=lambda entry: (-entry.risk, -entry.file.score, entry.file.path))
+    names = {name for rule in policy.rules for name in (*rule.what, rule.beside) if name}
+    rules_for = cache(lambda sorts: _rules_for(sorts, policy))
+    for batch, span in _batches([each for each in entries if each.file.level != Level.NONE]):
+        found: dict[int, dict[tuple[object, ...], list[Sample]]] = defaultdict(dict)
+        for row in sample_findings(connection, list(batch), names, span):
+            samples = found[row[0]].setdefault(row[1:7], [])
+            if len(samples) < MOST_SAMPLES:
+                samples.append((sys.intern(row[7]), sys.intern(row[8]), row[9]))
+        for file_id, groups in found.items():
+            sized = {key[:-1]: (key[-1], tuple(samples)) for key, samples in groups.items()}
+            ruled = rules_for(frozenset(sized))
+            batch[file_id].held = [Held(rule, sort, *sized[sort]) for rule, sort in ruled]
+    return entries
+
+
+def _batches(entries: list[Entry]) -> Iterator[tuple[dict[int, Entry], int]]:
+    """By file id, with their span. Neighbours in the index are quicker to read together."""
+    worst, rest = entries[:FILES_WITH_WIDE_SPAN], entries[FILES_WITH_WIDE_SPAN:]
+    for part, span in [(worst, WIDE_SPAN), (rest, NARROW_SPAN)]:
+        part.sort(key=lambda entry: entry.file.id)
+        for start in range(0, len(part), FILES_A_QUERY):
+            yield {entry.file.id: entry for entry in part[start : start + FILES_A_QUERY]}, span
+
+
+def _rules_for(held: frozenset[Sort], policy: Policy) -> list[tuple[Rule, Sort]]:
+    """The sorts that count in a file with these, by letting one fact stand in for each."""
+    blank = Fact("", "", "", "", "", "", "", 0, "", 0)
+    sorts = {blank._replace(**sort._asdict()): sort for sort in map(Sort._make, sorted(held))}
+    ruled = apply_rules(list(sorts), policy)
+    return [(rule, sorts[fact]) for rule, facts in ruled.items() for fact in facts]

@@ -1,0 +1,118 @@
+"""The drive as a tree of folders, with what each holds at any depth."""
+
+import heapq
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import count
+from typing import Any
+
+from dbs.index.listings import UNREAD
+from scanner.report.entries import Entry
+
+DENSE = 0.3  # a folder with this share of listed files is dealt with as a whole
+MOST_TILES = 12
+MOST_STEPS = 5_000  # folders queued and opened; it keeps the map of any drive small
+
+
+@dataclass(eq=False, slots=True)
+class Folder:
+    path: str
+    parent: "Folder | None" = None
+    children: list["Folder"] = field(default_factory=list)
+    tally: Counter[str] = field(default_factory=Counter)
+
+    def upwards(self) -> Iterator["Folder"]:
+        folder: Folder | None = self
+        while folder:
+            yield folder
+            folder = folder.parent
+
+    def only_branch(self) -> "Folder":
+        """The deepest folder that holds all that this one does."""
+        folder = self
+        while (
+            len(folder.children) == 1 and folder.children[0].tally["files"] == self.tally["files"]
+        ):
+            folder = folder.children[0]
+        return folder
+
+
+class Tree:
+    """A tally has `files`, `unread` and `listed`; of the listed, each level, `open` and `risk`."""
+
+    def __init__(self, levels: Iterable[tuple[str, str, int]], entries: Iterable[Entry]) -> None:
+        self._folders = {"": Folder("")}  # above all drives
+        for path, level, files in levels:
+            self._at(path).tally.update({"files": files, UNREAD: files * (level == UNREAD)})
+        for entry in entries:
+            tally = self._folders[entry.file.folder].tally
+            tally["listed"] += 1
+            tally[entry.file.level] += 1
+            tally["open"] += entry.is_open
+            tally["risk"] += round(entry.risk)
+        for folder in sorted(self._folders.values(), key=lambda each: -len(each.path)):
+            if folder.parent:
+                folder.parent.tally.update(folder.tally)
+        self.root = self._folders[""].only_branch()
+
+    def home_of(self, path: str) -> Folder:
+        """The highest folder around this one, short of the root, that is dense in listed files."""
+        home = self._folders[path]
+        for folder in home.upwards():
+            if folder is self.root:
+                break
+            if folder.tally["listed"] >= DENSE * folder.tally["files"]:
+                home = folder
+        return home
+
+    def map(self) -> dict[str, Any]:
+        """Nested tiles, opened riskiest first until there are enough."""
+        top, order = _tile(self.root.path, self.root.tally), count()
+        waiting = [(0, next(order), self.root, top)]
+        while waiting and next(order) < MOST_STEPS:
+            *_, folder, tile = heapq.heappop(waiting)
+            children = sorted(folder.children, key=_urgency)
+            shown, others = children[:MOST_TILES], children[MOST_TILES:]
+            for child in map(Folder.only_branch, shown):
+                name = child.path.removeprefix(folder.path).lstrip(os.sep)
+                tile["tiles"].append(_tile(name, child.tally) | {"path": child.path})
+                if child.children and (child.tally["listed"] or child.tally[UNREAD]):
+                    heapq.heappush(
+                        waiting, (-child.tally["risk"], next(order), child, tile["tiles"][-1])
+                    )
+            if others:
+                tile["tiles"].append(_tile(f"{len(others):,} more", _sum(others)))
+            if own := folder.tally - _sum(children):
+                tile["tiles"].append(_tile("Files in no subfolder", own))
+        return top | {"path": self.root.path}
+
+    def _at(self, path: str) -> Folder:
+        missing = []
+        while path not in self._folders:
+            missing.append(path)
+            above = os.path.dirname(path)  # noqa: PTH120
+            path = "" if above == path else above
+        folder = self._folders[path]
+        for path in reversed(missing):
+            child = self._folders[path] = Folder(path, folder)
+            folder.children.append(child)
+            folder = child
+        return folder
+
+
+def _urgency(folder: Folder) -> tuple[int, int, int, str]:
+    return -folder.tally["risk"], -folder.tally["listed"], -folder.tally["files"], folder.path
+
+
+def _sum(folders: Iterable[Folder]) -> Counter[str]:
+    total: Counter[str] = Counter()
+    for folder in folders:
+        total.update(folder.tally)
+    return total
+
+
+def _tile(name: str, tally: Counter[str]) -> dict[str, Any]:
+    counts = {key: tally[key] for key in ("files", "listed", "high", "medium", "open", UNREAD)}
+    return {"name": name, **counts, "tiles": []}

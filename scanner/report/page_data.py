@@ -1,0 +1,115 @@
+"""What the page's script draws its map and lists from. It parses a block only when it needs it."""
+
+import base64
+import gzip
+import json
+import os
+from collections.abc import Iterator
+from typing import Any
+
+from markupsafe import Markup
+
+from scanner.cli.terminal import printable
+from scanner.report.contents import Report
+from scanner.report.entries import Entry
+
+FILES_IN_BLOCK = 2_000
+MOST_PLAIN_CHARACTERS = 300_000  # a small report stays open to grep and to mail filters
+NO_OWNER = "(unknown)"
+EXPOSURES = {
+    "everyone": "Everyone",
+    "group": "A group",
+    "owner": "Owner only",
+    "unknown": "Unknown",
+}
+STATUSES = {
+    "encrypted": "Locked with a password or key",
+    "needs_ocr": "A picture or scan that needs OCR",
+    "unsupported": "A kind of file that is not read",
+    "too_large": "Too large",
+    "failed": "Reading failed",
+    "partial": "Read only in part",
+    "scanned": "Read earlier, but not this time",
+    "empty": "Empty earlier, and not read this time",
+}
+
+
+def root_of(report: Report) -> str:
+    """What every path starts with, and the page leaves out."""
+    path = report.tree.root.path
+    return path and path.rstrip(os.sep) + os.sep
+
+
+def blocks(report: Report) -> Iterator[tuple[str, str, Markup]]:
+    """Each one's name, media type, and text that is safe in a script element."""
+    for name, data in _data(report):
+        text = json.dumps(data, ensure_ascii=False, separators=(",", ":"), check_circular=False)
+        if len(text) <= MOST_PLAIN_CHARACTERS:
+            yield name, "application/json", Markup(text.replace("<", r"\u003c"))
+        else:
+            packed = gzip.compress(text.encode(), compresslevel=3, mtime=0)
+            yield name, "application/gzip", Markup(base64.b64encode(packed).decode())
+
+
+def _data(report: Report) -> Iterator[tuple[str, object]]:
+    root, entries = root_of(report), report.entries
+
+    def short(path: str) -> str:
+        return printable(path.removeprefix(root))
+
+    gaps = {
+        file.path: printable(STATUSES[file.status] + (f": {file.reason}" if file.reason else ""))
+        for file in report.unread
+    }
+    facts = {"root": printable(root), "separator": os.sep, "filesInBlock": FILES_IN_BLOCK}
+    yield "facts", facts | {"exposures": EXPOSURES, "map": _printable_map(report.tree.map())}
+    yield "files", [[short(entry.file.path), *_columns(entry)] for entry in entries]
+    for block, start in enumerate(range(0, len(entries), FILES_IN_BLOCK)):
+        part = entries[start : start + FILES_IN_BLOCK]
+        yield f"details-{block}", [_details(entry, gaps.get(entry.file.path)) for entry in part]
+    yield "unread", [(short(path), why) for path, why in gaps.items()]
+    yield "language", [(short(path), level.capitalize()) for path, level in report.unknown_language]
+    yield "change", [(short(row["path"]), _change(row)) for row in report.past.changes]
+
+
+def _columns(entry: Entry) -> list[object]:
+    file = entry.file
+    tags = {
+        "old": entry.is_old,
+        "copies": entry.copy_set,
+        "hidden": entry.hidden_values,
+        f"action {entry.action}": entry.action,
+    }
+    return [
+        file.level,
+        file.score,
+        file.people,
+        file.exposure,
+        printable(file.owner or NO_OWNER),
+        file.modified.date().isoformat() if file.modified else "",
+        [printable(kind) for kind in entry.kinds],
+        [tag for tag, applies in tags.items() if applies],
+        entry.copy_set,
+    ]
+
+
+def _details(entry: Entry, gap: str | None) -> list[object]:
+    kinds: dict[str, list[Any]] = {}
+    for rule, sort, values, samples in entry.held:
+        kind = kinds.setdefault(rule.says, [rule.says, rule.level, 0, []])
+        kind[2] += values
+        kind[3] += [(mask, printable(place), times, sort.hidden) for mask, place, times in samples]
+    reasons = printable(entry.file.reasons, keep="\n").split("\n")
+    return [entry.remedy, reasons, gap, list(kinds.values())]
+
+
+def _change(row: dict[str, Any]) -> str:
+    levels = dict.fromkeys(filter(None, [row["level_before"], row["level"]]))
+    return f"{row['change']}: {' to '.join(levels)}" + (
+        f" ({row['cause']})" if row["cause"] else ""
+    )
+
+
+def _printable_map(tile: dict[str, Any]) -> dict[str, Any]:
+    texts = {key: printable(tile[key]) for key in ("name", "path") if key in tile}
+    return tile | texts | {"tiles": list(map(_printable_map, tile["tiles"]))}

@@ -1,0 +1,45 @@
+"""The report as CSV and as JSON, written a row at a time."""
+
+import codecs
+import csv
+import json
+from datetime import datetime
+from typing import BinaryIO
+
+from scanner.cli.query import _as_text
+from scanner.report import rows
+from scanner.report.contents import Report
+
+
+def write_csv(report: Report, file: BinaryIO) -> None:
+    # Excel needs the byte order mark to see UTF-8. Where it splits at semicolons, the quotes keep
+    # a part of a path from becoming a cell, and so a formula.
+    writer = csv.writer(codecs.getwriter("utf-8-sig")(file), quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerow(rows.FILE_COLUMNS)
+    for row in rows.worklist(report):
+        writer.writerow(_cell(row.get(column)) for column in rows.FILE_COLUMNS)
+
+
+def write_json(report: Report, file: BinaryIO) -> None:
+    encode = json.JSONEncoder(default=_timestamp).encode
+    files = (
+        row | {"findings": rows.findings(entry)}
+        for row, entry in zip(rows.file_rows(report), report.entries, strict=True)
+    )
+    file.write(encode(rows.summary(report)).removesuffix("}").encode())
+    for name, section in rows.sections(report, files).items():
+        file.write(f',\n"{name}": ['.encode())
+        for number, row in enumerate(section):
+            file.write(f"{',' if number else ''}\n{encode(row)}".encode())
+        file.write(b"]")
+    file.write(b"}\n")
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, datetime):
+        return f"{value:%Y-%m-%d %H:%M:%S}"
+    return _as_text("; ".join(value) if isinstance(value, list) else value)
+
+
+def _timestamp(time: datetime) -> str:
+    return time.isoformat(timespec="seconds") + "Z"

@@ -1,0 +1,85 @@
+"""Which files a report is about."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import sqlalchemy as sa
+
+from dbs.index.files import under
+from dbs.index.history import audited_roots
+from dbs.index.listings import UNREAD, Chosen, has_file, labelled
+from dbs.index.tables import files
+from matchers.labels import LABELS
+from scanner.errors import UsageError
+from scanner.policy import Level, Policy
+from scanner.scoring import FLAGGED
+from scanner.settings import StrPath
+from scanner.walk import stored_path
+
+LEVELS = (*(level.value for level in reversed(Level)), UNREAD)
+
+
+@dataclass(frozen=True)
+class Selection:
+    """A file must meet each filter that is given, by any one of its values.
+
+    Folders and owners limit the whole report. Levels and labels choose the files that it lists, and
+    never hide an unread one, which might have any of them.
+    """
+
+    folders: Sequence[StrPath] = ()
+    levels: Sequence[str] = ()  # by default those that flag a file
+    labels: Sequence[str] = ()  # or kinds
+    owners: Sequence[str] = ()
+
+    @cached_property
+    def stored_folders(self) -> list[str]:
+        return [stored_path(Path(folder).resolve()) for folder in self.folders]
+
+    @property
+    def listed_levels(self) -> list[str]:
+        return list(map(str, self.levels or FLAGGED))
+
+    @property
+    def lists_flagged(self) -> bool:
+        """Whether all flagged files in its scope are listed, and no others."""
+        return set(self.listed_levels) == set(FLAGGED) and not self.labels
+
+    @property
+    def filters(self) -> dict[str, Sequence[str]]:
+        named = {"level": self.levels, "label": self.labels, "owner": self.owners}
+        return {name: values for name, values in named.items() if values}
+
+    @property
+    def scope(self) -> Chosen:
+        in_folders = under(self.stored_folders) if self.folders else sa.true()
+        return in_folders & (files.c.owner.in_(self.owners) if self.owners else sa.true())
+
+    @property
+    def at_any_level(self) -> Chosen:
+        return self.scope & (labelled(self.labels) if self.labels else sa.true())
+
+    @property
+    def listed(self) -> Chosen:
+        return files.c.level.in_(self.listed_levels) & self.at_any_level
+
+    def check(self, connection: sa.Connection, policy: Policy) -> None:
+        """A mistyped filter must not give a clean report."""
+        for level in set(self.levels).difference(LEVELS):
+            raise UsageError(f"there is no level {level}; there are {', '.join(LEVELS)}")
+        for folder in set(self.stored_folders) - audited_roots(connection):
+            if not has_file(connection, under([folder])):
+                raise UsageError(f"the index has no file at or below {folder}")
+        for owner in self.owners:
+            if not has_file(connection, files.c.owner == owner):
+                raise UsageError(f"the index has no file whose owner is {owner}")
+        ruled = {name.upper() for rule in policy.rules for name in rule.what}
+        for label in self.labels:
+            if label.upper() not in {*LABELS, *ruled} and not has_file(
+                connection, labelled([label])
+            ):
+                raise UsageError(
+                    f"the index has no label or kind {label}; the labels are {', '.join(LABELS)}"
+                )

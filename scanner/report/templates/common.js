@@ -1,0 +1,70 @@
+// What the map and the lists share. Text from the drive only ever becomes text nodes.
+
+const PRINTED_ROWS = 500;
+
+const byId = (id) => document.getElementById(id);
+const number = (value) => value.toLocaleString("en");
+const counted = (count, one, many = `${one}s`) => `${number(count)} ${count === 1 ? one : many}`;
+const capitalised = (word) => word[0].toUpperCase() + word.slice(1);
+const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+const badge = (level) => element("span", { className: `level ${level}` }, capitalised(level));
+
+function element(tag, properties = {}, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children.filter(Boolean));
+  return made;
+}
+
+const loaded = new Map();
+
+/** A block of data, parsed when it is first needed. */
+function load(name) {
+  if (!loaded.has(name)) loaded.set(name, parse(byId(`data-${name}`)));
+  return loaded.get(name);
+}
+
+async function parse({ type, textContent }) {
+  if (type === "application/json") return JSON.parse(textContent);
+  const binary = atob(textContent);
+  const bytes = new Uint8Array(binary.length).map((_, at) => binary.charCodeAt(at));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+}
+
+/** Tells whether a row has every word of a search, whatever their case and accents. */
+function searching(search, textOf) {
+  const words = folded(search).split(/\s+/).filter(Boolean);
+  return (row) => words.every((word) => (row.searched ??= folded(textOf(row))).includes(word));
+}
+
+/** Keeps one page of a table in the document. Returns the function that sets its rows. */
+function paged(name, pageSize, render) {
+  const pager = byId(`${name}-pager`);
+  const [status, previous, next] = pager.children;
+  let rows = [];
+  let start = 0;
+
+  function draw(first, size) {
+    const end = Math.min(first + size, rows.length);
+    byId(`${name}-rows`).replaceChildren(...rows.slice(first, end).map(render));
+    status.textContent = rows.length
+      ? `${number(first + 1)}–${number(end)} of ${number(rows.length)}`
+      : "Nothing matches.";
+    previous.ariaDisabled = first === 0;
+    next.ariaDisabled = end === rows.length;
+    previous.hidden = next.hidden = rows.length <= pageSize;
+  }
+
+  for (const button of [previous, next]) {
+    button.onclick = () => {
+      if (button.ariaDisabled === "true") return;
+      start += pageSize * button.dataset.step;
+      draw(start, pageSize);
+    };
+  }
+  addEventListener("beforeprint", () => draw(0, PRINTED_ROWS));
+  addEventListener("afterprint", () => draw(start, pageSize));
+  return (chosen) => {
+    [rows, start] = [chosen, 0];
+    draw(start, pageSize);
+  };
+}

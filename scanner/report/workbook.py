@@ -1,0 +1,76 @@
+"""The report as a workbook: a sheet for each section, and no cell that is a formula or a link."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from itertools import chain, islice
+from typing import Any, BinaryIO
+
+from xlsxwriter import Workbook
+from xlsxwriter.exceptions import FileCreateError
+
+from scanner.cli.terminal import printable
+from scanner.report import rows
+from scanner.report.audits import Row
+from scanner.report.contents import Report
+
+ROWS_A_SHEET = 1_048_575  # Excel's limit, less the heading
+WIDTHS = {
+    **dict.fromkeys(["path", "place", "example", "what", "root", "value"], 60),
+    **dict.fromkeys(["advice", "kinds", "reasons", "reason", "why", "dismiss", "settings"], 52),
+    **dict.fromkeys(["action", "remedy", "kind", "owners", "not_read", "change", "summary"], 28),
+    **dict.fromkeys(["modified", "started", "finished", "open_to_everyone", "hidden_values"], 19),
+}
+STYLES = {
+    "heading": {"bold": True, "font_color": "#FFFFFF", "bg_color": "#1D2530"},
+    "time": {"num_format": "yyyy-mm-dd hh:mm", "align": "left"},
+    "share": {"num_format": "0.0%"},
+    "high": {"bold": True, "font_color": "#9F2B22"},
+    "left": {"align": "left"},
+}
+
+
+def write_workbook(report: Report, file: BinaryIO) -> None:
+    book = Workbook(file, {"constant_memory": True, "use_zip64": True})
+    book.set_properties({"title": "Personal data audit", "author": "Drivesift"})
+    styles = {name: book.add_format(style) for name, style in STYLES.items()}
+    summary = rows.summary(report)
+    summary |= summary.pop("totals")
+    pairs = ({"summary": _title(name), "value": value} for name, value in summary.items())
+    for name, section in {
+        "summary": pairs,
+        **rows.sections(report, rows.file_rows(report)),
+    }.items():
+        remaining = iter(section)
+        for part, first in enumerate(remaining, 1):  # each turn takes a whole sheet of rows
+            sheet = book.add_worksheet(_title(name) + (f" {part}" if part > 1 else ""))
+            _fill(sheet, list(first), chain([first], islice(remaining, ROWS_A_SHEET - 1)), styles)
+    try:
+        book.close()
+    except FileCreateError as error:
+        raise OSError(f"cannot write the workbook: {error}") from None
+
+
+def _fill(sheet: Any, columns: list[str], section: Iterable[Row], styles: dict[str, Any]) -> None:
+    for at, column in enumerate(columns):
+        style = {"share_of_risk": styles["share"], "value": styles["left"]}.get(column)
+        sheet.set_column(at, at, WIDTHS.get(column, 13), style)
+        sheet.write_string(0, at, _title(column), styles["heading"])
+    line = 0
+    for line, row in enumerate(section, 1):
+        for at, value in enumerate(row.values()):
+            if isinstance(value, datetime):
+                sheet.write_datetime(line, at, value, styles["time"])
+            elif isinstance(value, int | float):
+                sheet.write_number(line, at, value)
+            elif value:
+                style = styles["high"] if value == "high" else None
+                sheet.write_string(line, at, printable(rows.in_words(value)), style)
+    sheet.autofilter(0, 0, line, len(columns) - 1)
+    sheet.freeze_panes(1, 0)
+    sheet.set_landscape()
+    sheet.fit_to_pages(1, 0)
+    sheet.repeat_rows(0)
+
+
+def _title(name: str) -> str:
+    return name.replace("_", " ").capitalize()

@@ -1,0 +1,32 @@
+"""Index to report file."""
+
+from pathlib import Path
+
+from dbs.index.records import IndexUnusableError
+from dbs.index.snapshot import snapshot
+from scanner.errors import UsageError
+from scanner.report.contents import gather
+from scanner.report.destination import check_destination, replacing
+from scanner.report.page import write_page
+from scanner.report.plain import write_csv, write_json
+from scanner.report.selection import Selection
+from scanner.report.workbook import write_workbook
+from scanner.settings import Settings, StrPath
+
+WRITERS = {".html": write_page, ".xlsx": write_workbook, ".csv": write_csv, ".json": write_json}
+
+
+def write_report(
+    path: StrPath, settings: Settings | None = None, selection: Selection | None = None
+) -> dict[str, int]:
+    """In the format that the path's ending names. Needs no key. Returns the report's totals."""
+    path = Path(path)
+    check_destination(path)
+    try:
+        with snapshot((settings or Settings()).db) as connection:
+            report = gather(connection, selection or Selection())
+    except IndexUnusableError as error:
+        raise UsageError(error) from None
+    with replacing(path) as file:
+        WRITERS[path.suffix.lower()](report, file)
+    return report.totals
