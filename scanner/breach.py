@@ -4,12 +4,13 @@ import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from dbs.index.database import open_index
 from dbs.index.people import Holding, count_people, holdings, lists_all
 from dbs.index.records import IndexUnusableError
 from dbs.index.search_keys import Doubt, count_doubts, doubtful_files
 from dbs.index.selection import count_levels, ids_under, not_indexed
+from dbs.index.snapshot import snapshot
 from dbs.index.tables import files
+from scanner.blind_spots import blind_spots
 from scanner.errors import UsageError
 from scanner.policy import Level
 from scanner.settings import Settings, StrPath
@@ -27,6 +28,7 @@ class Scope:
     not_indexed: list[str]  # of the paths asked about
     not_searched: dict[Doubt, int]
     not_searched_files: dict[str, Doubt]  # if they were asked for
+    not_searched_folders: dict[str, str]
 
 
 def breach_scope(
@@ -46,7 +48,7 @@ def breach_scope(
     ids = ids_under(roots)
     chosen = files.c.id.in_(ids)
     try:
-        with open_index((settings or Settings()).db) as engine, engine.begin() as connection:
+        with snapshot((settings or Settings()).db) as connection:
             if not (levels := count_levels(connection, ids)):
                 raise UsageError(f"the index has no file at {roots[0]}: scan it first")
             doubts = count_doubts(connection, chosen)
@@ -63,6 +65,7 @@ def breach_scope(
                 not_searched_files=dict(
                     doubtful_files(connection, chosen) if list_not_searched else ()
                 ),
+                not_searched_folders=blind_spots(connection, roots),
             )
     except IndexUnusableError as error:
         raise UsageError(error) from None

@@ -6,12 +6,15 @@ from dataclasses import dataclass
 
 import sqlalchemy as sa
 
+from dbs.index.records import IndexUnusableError
 from dbs.index.search_keys import Doubt, count_doubts, doubtful_files, look_up
+from dbs.index.snapshot import snapshot
+from scanner.blind_spots import blind_spots
 from scanner.errors import UsageError
 from scanner.keys import Key
 from scanner.probes import Match, probes
 from scanner.settings import Settings
-from scanner.storage import keyed_index
+from scanner.storage import _matching_key
 from scanner.values import WORDS
 
 LONGEST_VALUE = 320  # characters, as of an e-mail address
@@ -39,6 +42,7 @@ class Found:
     weaker: list[FoundFile]  # these may be about someone else
     not_searched: dict[Doubt, int]  # how many files could not be searched in full, and why
     not_searched_files: dict[str, Doubt]  # which, if that was asked for
+    not_searched_folders: dict[str, str]  # why; their files may not even be counted
 
 
 def find(
@@ -47,15 +51,20 @@ def find(
     """The files that hold any of these names, e-mail addresses, phones or IDs."""
     asked = [values] if isinstance(values, str) else list(values)
     _check(asked)
-    with keyed_index(settings or Settings()) as (engine, key), engine.begin() as connection:
-        found = _search(connection, key, asked)
-        counts = count_doubts(connection, sa.true())
-        listed = dict(doubtful_files(connection, sa.true())) if list_not_searched else {}
+    settings = settings or Settings()
+    try:
+        with snapshot(settings.db) as connection:
+            found = _search(connection, _matching_key(connection, settings), asked)
+            counts, folders = count_doubts(connection, sa.true()), blind_spots(connection)
+            listed = dict(doubtful_files(connection, sa.true())) if list_not_searched else {}
+    except IndexUnusableError as error:
+        raise UsageError(error) from None
     return Found(
         matches=[file for file in found if not file.places[0].match.is_weak],
         weaker=[file for file in found if file.places[0].match.is_weak],
         not_searched={doubt: counts[doubt] for doubt in Doubt},
         not_searched_files=listed,
+        not_searched_folders=folders,
     )
 
 

@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from scanner.finding import FoundFile
 
 SHOWN_PLACES = 5
-LONGEST_INPUT = 2_000_000  # bytes
 
 
 def find(
@@ -50,14 +49,14 @@ def find(
         )
         _print_files(found.weaker, len(asked) > 1)
     print()
-    print_not_searched(found.not_searched, found.not_searched_files)
+    print_not_searched(found)
 
 
 def _typed() -> list[str]:
     if sys.stdin.isatty():
         print("Type a value on each line, and then an empty line.", file=sys.stderr)
         return list(iter(lambda: sys.stdin.readline().strip(), ""))
-    return lines_of(sys.stdin.buffer.read(LONGEST_INPUT))
+    return lines_of(sys.stdin.buffer.read())
 
 
 def _print_files(files: "list[FoundFile]", is_numbered: bool) -> None:

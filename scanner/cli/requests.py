@@ -1,16 +1,16 @@
 """What `find` and `scope` share: lists from a file, and saying what was not searched."""
 
 import json
-from collections.abc import Mapping
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from scanner.cli.terminal import counted, print_table
+from scanner.cli.terminal import counted, print_table, printable
 from scanner.errors import UsageError
 
 if TYPE_CHECKING:
-    from dbs.index.search_keys import Doubt
+    from scanner.breach import Scope
+    from scanner.finding import Found
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 ListUnread = Annotated[
@@ -34,18 +34,20 @@ def lines_of(content: bytes) -> list[str]:
     return [line.removesuffix("\r") for line in text.split("\n") if line.strip()]
 
 
-def print_not_searched(counts: "Mapping[Doubt, int]", listed: "Mapping[str, Doubt]") -> None:
-    total = sum(counts.values())
-    if not total:
-        print("Every file was searched in full.")
-        return
-    hint = "" if listed else " (--list-unread names them)"
-    print(f"{counted(total, 'file')} could not be searched in full{hint}:")
-    for doubt, number in counts.items():
+def print_not_searched(answer: "Found | Scope") -> None:
+    listed, folders = answer.not_searched_files, answer.not_searched_folders
+    if total := sum(answer.not_searched.values()):
+        hint = "" if listed else " (--list-unread names them)"
+        print(f"{counted(total, 'file')} could not be searched in full{hint}:")
+    elif not folders:
+        print("Every file in the index was searched in full.")
+    for doubt, number in answer.not_searched.items():
         if number:
             print(f"  {number:,} {SAYS[doubt]}")
+    if folders:
+        print(f"Files may be missing from the index in {counted(len(folders), 'folder')}:")
+    for folder, why in folders.items():
+        print(printable(f"  {folder}: {why}"))
     if listed:
         print()
-        print_table(
-            ["not searched in full", "why"], [(at, SAYS[why]) for at, why in listed.items()]
-        )
+        print_table(["file", "why"], [(path, SAYS[doubt]) for path, doubt in listed.items()])

@@ -64,7 +64,7 @@ def _print(found: "Scope") -> None:
         ]
         print_table(["label", "kind", "whose", "values", "files"], rows)
         print("" if found.lists_all else "Some files hold more values than are counted here.\n")
-    print_not_searched(found.not_searched, found.not_searched_files)
+    print_not_searched(found)
     if found.not_indexed:
         print(f"\nNot in the index, so not counted: {counted(len(found.not_indexed), 'path')}.")
         for path in found.not_indexed:

@@ -15,7 +15,7 @@ from scanner.dismissing import dismiss_path, dismiss_value
 from scanner.finding import find
 from scanner.keys import create_key
 from scanner.probes import probes
-from tests.scanner.drives import changed, write
+from tests.scanner.drives import OnPlanned, changed, write
 
 FILES = {
     "plain.txt": "Nájemce: Jan Novák, rodné číslo 850101/1233, tel. +420 601 234 567.",
@@ -165,6 +165,18 @@ def test_an_earlier_index_answers_and_asks_for_a_scan(drive, settings):
     scan(drive, settings)
     found = find("Jan Novák", settings)
     assert (len(found.matches), sum(found.not_searched.values())) == (2, 0)
+
+
+def test_an_interrupted_scan_is_owned_up_to(drive, settings):
+    def interrupt():
+        raise KeyboardInterrupt
+
+    write(drive, {"hr/plain.txt": FILES["plain.txt"]})
+    with pytest.raises(KeyboardInterrupt):
+        scan(drive / "hr", settings, OnPlanned(interrupt))
+    assert list(find("Jan Novák", settings).not_searched_folders) == [str(drive / "hr")]
+    scan(drive, settings)
+    assert find("Jan Novák", settings).not_searched_folders == {}
 
 
 def test_a_missing_or_wrong_key_is_an_error(scanned, tmp_path):
