@@ -14,7 +14,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from dbs.lexicons import fold
-from matchers.corpus import Document, read_documents
+from matchers.corpus import read_documents
+from matchers.documents import Document
 from scanner import Settings, scan
 from scanner.finding import find
 from scanner.name_words import name_words

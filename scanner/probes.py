@@ -103,8 +103,8 @@ def _name_probes(name: str) -> Iterator[Probe]:
 
 def _pair_probes(asked: tuple[str, ...], best: Match) -> Iterator[Probe]:
     for pair in [asked, *nominatives(*asked)]:
-        for form in declined(*pair):
-            yield phrase(*form), Match.SIMILAR_NAME if _is_another_name(pair, form) else best
+        for both in declined(*pair):
+            yield phrase(*both), Match.SIMILAR_NAME if _is_another_name(pair, both) else best
         yield in_address(*pair), Match.IN_ADDRESS
         for given_name, surname in (pair, pair[::-1]):
             if surname not in surnames(list(pair)):

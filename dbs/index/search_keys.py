@@ -71,11 +71,12 @@ def look_up(
     """Among the search keys, and among the facts with this label or with any."""
     is_for_search = search_keys.c.label.not_in([SOMEONE, SOMEONE_IN_PRIVATE])
     has_label = facts.c.label == label if label else sa.true()
-    for column, condition, stored in [
-        (facts.c.fingerprint, has_label, str),
-        (search_keys.c.key, is_for_search, short_key),
+    whole: dict[object, str] = {each: each for each in fingerprints}
+    short: dict[object, str] = {short_key(each): each for each in fingerprints}
+    for column, condition, asked in [
+        (facts.c.fingerprint, has_label, whole),
+        (search_keys.c.key, is_for_search, short),
     ]:
-        asked = {stored(fingerprint): fingerprint for fingerprint in fingerprints}
         query = sa.select(column, files.c.path, files.c.level, column.table.c.location)
         query, remaining = query.join_from(column.table, files).where(condition), iter(asked)
         while some := list(islice(remaining, KEYS_A_QUERY)):

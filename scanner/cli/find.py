@@ -1,8 +1,11 @@
 """`drivesift find`."""
 
 import json
+import re
 import sys
+from collections.abc import Iterator
 from dataclasses import asdict
+from itertools import groupby
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -14,6 +17,7 @@ if TYPE_CHECKING:
     from scanner.finding import FoundFile
 
 SHOWN_PLACES = 5
+ONE_WORD = re.compile(r"[^\W\d][^\s\d@]*")
 
 
 def find(
@@ -21,7 +25,7 @@ def find(
         list[str] | None,
         typer.Argument(
             metavar="[VALUE]...",
-            help="Names in quotes, e-mail addresses, phones or IDs. "
+            help="Names, e-mail addresses, phones or IDs. "
             "With none, or with -, each line of standard input is one.",
         ),
     ] = None,
@@ -36,7 +40,8 @@ def find(
     from scanner.settings import load_settings
 
     settings = load_settings(settings_file, db=db, key_file=key_file)
-    asked = [each for value in values or ["-"] for each in (_typed() if value == "-" else [value])]
+    given = _with_names_joined(values or ["-"])
+    asked = [each for value in given for each in (_typed() if value == "-" else [value])]
     found = finding.find(asked, settings, list_unread)
     if as_json:
         print(json.dumps(asdict(found)))
@@ -50,6 +55,13 @@ def find(
         _print_files(found.weaker, len(asked) > 1)
     print()
     print_not_searched(found)
+
+
+def _with_names_joined(values: list[str]) -> Iterator[str]:
+    """`find Jan Novák` asks for one name, and not for every Jan."""
+    for is_word, run in groupby(values, lambda value: bool(ONE_WORD.fullmatch(value))):
+        each = list(run)
+        yield from [" ".join(each)] if is_word else each
 
 
 def _typed() -> list[str]:

@@ -203,5 +203,5 @@ def test_the_command_reads_standard_input_and_keeps_names_harmless(drive, settin
     assert "value (#2), name (#1)" in sure
     assert "b.txt" in weaker
     assert "Nov" not in text
-    found = json.loads(drivesift("find", "--json", "Jan Novák").stdout)
+    found = json.loads(drivesift("find", "--json", "Jan", "Novák").stdout)
     assert found["weaker"][0]["places"][0] == {"location": "line 1", "match": "initial", "value": 1}
