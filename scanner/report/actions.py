@@ -5,39 +5,73 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
+from scanner.cli.terminal import counted
 from scanner.report.entries import Entry
-from scanner.report.folders import Tree
+from scanner.report.folders import Folder, Tree
 
 MOST_ACTIONS = 10
 OLD_YEARS = 5
+BULK = 0.7  # a subfolder with this share of an action's risk gets an action of its own
 
-RESTRICT = "Restrict access"
-CHANGE_PASSWORDS = "Change the passwords and keys"
-REMOVE_COPIES = "Remove spare copies"
-DELETE_OLD = "Delete or archive"
-CLEAR_HIDDEN = "Clear hidden content"
-REVIEW = "Review"
-ADVICE = {
-    RESTRICT: "Everyone can read this. Limit it to the people who need it.",
-    CHANGE_PASSWORDS: "Treat them as known, and keep the new ones in a password manager.",
-    REMOVE_COPIES: "The same text is kept in another file that is guarded at least as well.",
-    DELETE_OLD: f"Unchanged for {OLD_YEARS} years or more. Keep only what you are bound to keep.",
-    CLEAR_HIDDEN: "A reader does not see it, but it goes wherever the file is sent.",
-    REVIEW: "Check that it is needed, that it belongs here, and who can read it.",
-}
-ALSO_PASSWORDS = " Then change the passwords and keys that it gives away."
+
+class Remedy(NamedTuple):
+    name: str
+    title: str  # of an action; it must not read as if it were about all that the folder holds
+    noun: str
+    advice: str
+
+
+RESTRICT = Remedy(
+    "Restrict access",
+    "Restrict access to {}",
+    "file",
+    "Open to everyone. Limit access to the people who need it.",
+)
+CHANGE_PASSWORDS = Remedy(
+    "Change the passwords and keys",
+    "Change the passwords and keys written in {}",
+    "file",
+    "Treat them as known, and keep the new ones in a password manager.",
+)
+REMOVE_COPIES = Remedy(
+    "Remove this spare copy",
+    "Remove {}",
+    "duplicate file",
+    "The same text is kept in another file that is guarded at least as well.",
+)
+DELETE_OLD = Remedy(
+    "Delete or archive",
+    "Delete or archive {}",
+    "old file",
+    f"Unchanged for {OLD_YEARS} years or more. Keep only what you are bound to keep.",
+)
+CLEAR_HIDDEN = Remedy(
+    "Clear hidden content",
+    "Clear hidden content from {}",
+    "file",
+    "A reader does not see it, but it goes wherever the file is sent.",
+)
+REVIEW = Remedy(
+    "Review",
+    "Review {}",
+    "file",
+    "Is the data still needed, does it belong here, and who reads it?",
+)
+ALSO_PASSWORDS = " Then change the passwords and keys that were exposed."
 
 
 @dataclass(frozen=True)
 class Action:
     number: int
-    remedy: str
-    place: str  # the file, or the deepest folder that holds all the files
+    action: str
+    place: str  # the deepest folder that holds all its files
+    path: str | None  # if there is only one file
     advice: str
     files: int
     high: int
-    kinds: list[str]  # the most frequent first
+    kinds: list[str]
     owners: list[str]
     share_of_risk: float
 
@@ -48,31 +82,20 @@ def plan_actions(entries: Sequence[Entry], tree: Tree) -> list[Action]:
     groups = defaultdict(list)
     for entry in entries:
         if entry.is_flagged:
-            entry.remedy = _remedy(entry)
-            groups[entry.remedy, home_of(entry.file.folder)].append(entry)
-    first = sorted(groups.items(), key=lambda item: -_risk(item[1]))[:MOST_ACTIONS]
-    total, actions = _risk(entries), []
-    for number, ((remedy, _), group) in enumerate(first, 1):
+            remedy = _remedy(entry)
+            entry.remedy = remedy.name
+            groups[remedy, home_of(entry.file.folder)].append(entry)
+    parts = [
+        (remedy, part) for (remedy, _), group in groups.items() for part in _split(group, tree)
+    ]
+    first, total = sorted(parts, key=lambda each: -_risk(each[1]))[:MOST_ACTIONS], _risk(entries)
+    for number, (_, group) in enumerate(first, 1):
         for entry in group:
             entry.action = number
-        leaks_secrets = remedy == RESTRICT and any(map(_holds_secret, group))
-        actions.append(
-            Action(
-                number,
-                remedy,
-                place=os.path.commonpath([entry.file.path for entry in group]),
-                advice=ADVICE[remedy] + (ALSO_PASSWORDS if leaks_secrets else ""),
-                files=len(group),
-                high=sum(entry.file.level == "high" for entry in group),
-                kinds=_by_frequency([kind for entry in group for kind in entry.kinds]),
-                owners=_by_frequency([entry.file.owner for entry in group if entry.file.owner]),
-                share_of_risk=round(_risk(group) / total, 4),
-            )
-        )
-    return actions
+    return [_action(number, *each, total) for number, each in enumerate(first, 1)]
 
 
-def _remedy(entry: Entry) -> str:
+def _remedy(entry: Entry) -> Remedy:
     if entry.is_open:
         return RESTRICT
     if _holds_secret(entry):
@@ -82,6 +105,42 @@ def _remedy(entry: Entry) -> str:
     if entry.is_old:
         return DELETE_OLD
     return CLEAR_HIDDEN if entry.hidden_values else REVIEW
+
+
+def _split(group: list[Entry], tree: Tree) -> list[list[Entry]]:
+    """The files in the deepest folder that has the bulk of the risk, and any others."""
+    direct: dict[str, float] = defaultdict(float)
+    for entry in group:
+        direct[entry.file.folder] += entry.risk
+    below: dict[Folder, float] = defaultdict(float)
+    for path, risk in direct.items():
+        for folder in tree.folder(path).upwards():
+            below[folder] += risk
+    enough = BULK * sum(direct.values())
+    bulk = max((each for each in below if below[each] >= enough), key=lambda each: len(each.path))
+    inside = {path for path in direct if bulk in tree.folder(path).upwards()}
+    parts = ([e for e in group if (e.file.folder in inside) == side] for side in (True, False))
+    return [part for part in parts if part]
+
+
+def _action(number: int, remedy: Remedy, group: list[Entry], total_risk: float) -> Action:
+    high = [entry for entry in group if entry.file.level == "high"]
+    kinds = [
+        _by_frequency([kind for each in some for kind in each.kinds]) for some in (high, group)
+    ]
+    leaks_secrets = remedy == RESTRICT and any(map(_holds_secret, group))
+    return Action(
+        number,
+        remedy.title.format(counted(len(group), remedy.noun)),
+        place=os.path.commonpath([entry.file.folder for entry in group]),
+        path=None if group[1:] else group[0].file.path,
+        advice=remedy.advice + (ALSO_PASSWORDS if leaks_secrets else ""),
+        files=len(group),
+        high=len(high),
+        kinds=list(dict.fromkeys(kinds[0] + kinds[1])),
+        owners=_by_frequency([entry.file.owner for entry in group if entry.file.owner]),
+        share_of_risk=round(_risk(group) / total_risk, 4),
+    )
 
 
 def _holds_secret(entry: Entry) -> bool:

@@ -22,7 +22,7 @@ FILES_A_QUERY = 500
 # A kind's findings are shown from its first to so many values further into the file.
 WIDE_SPAN, NARROW_SPAN = 200, 4
 FILES_WITH_WIDE_SPAN = 2_000
-MOST_SAMPLES = 20
+MOST_SAMPLES = 15
 
 Sample = tuple[str, str, int]  # mask, place and occurrences
 

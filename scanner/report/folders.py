@@ -57,6 +57,9 @@ class Tree:
                 folder.parent.tally.update(folder.tally)
         self.root = self._folders[""].only_branch()
 
+    def folder(self, path: str) -> Folder:
+        return self._folders[path]
+
     def home_of(self, path: str) -> Folder:
         """The highest folder around this one, short of the root, that is dense in listed files."""
         home = self._folders[path]

@@ -9,9 +9,11 @@ from typing import Any
 
 from markupsafe import Markup
 
+from dbs.index.listings import Unread
 from scanner.cli.terminal import printable
 from scanner.report.contents import Report
 from scanner.report.entries import Entry
+from scanner.scoring import READ
 
 FILES_IN_BLOCK = 2_000
 MOST_PLAIN_CHARACTERS = 300_000  # a small report stays open to grep and to mail filters
@@ -57,10 +59,7 @@ def _data(report: Report) -> Iterator[tuple[str, object]]:
     def short(path: str) -> str:
         return printable(path.removeprefix(root))
 
-    gaps = {
-        file.path: printable(STATUSES[file.status] + (f": {file.reason}" if file.reason else ""))
-        for file in report.unread
-    }
+    gaps = {file.path: _why(file) for file in report.unread}
     facts = {"root": printable(root), "separator": os.sep, "filesInBlock": FILES_IN_BLOCK}
     yield "facts", facts | {"exposures": EXPOSURES, "map": _printable_map(report.tree.map())}
     yield "files", [[short(entry.file.path), *_columns(entry)] for entry in entries]
@@ -70,6 +69,12 @@ def _data(report: Report) -> Iterator[tuple[str, object]]:
     yield "unread", [(short(path), why) for path, why in gaps.items()]
     yield "language", [(short(path), level.capitalize()) for path, level in report.unknown_language]
     yield "change", [(short(row["path"]), _change(row)) for row in report.past.changes]
+
+
+def _why(file: Unread) -> str:
+    if file.reason and file.status not in READ:
+        return printable(file.reason[0].upper() + file.reason[1:])
+    return printable(": ".join(filter(None, [STATUSES[file.status], file.reason])))
 
 
 def _columns(entry: Entry) -> list[object]:

@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import BinaryIO
 
 from scanner.cli.query import _as_text
+from scanner.cli.terminal import printable
 from scanner.report import rows
 from scanner.report.contents import Report
 
@@ -38,7 +39,8 @@ def write_json(report: Report, file: BinaryIO) -> None:
 def _cell(value: object) -> object:
     if isinstance(value, datetime):
         return f"{value:%Y-%m-%d %H:%M:%S}"
-    return _as_text("; ".join(value) if isinstance(value, list) else value)
+    text = "; ".join(value) if isinstance(value, list) else value
+    return _as_text(printable(text) if isinstance(text, str) else text)  # a file is one line
 
 
 def _timestamp(time: datetime) -> str:

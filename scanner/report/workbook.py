@@ -16,8 +16,10 @@ from scanner.report.contents import Report
 ROWS_A_SHEET = 1_048_575  # Excel's limit, less the heading
 WIDTHS = {
     **dict.fromkeys(["path", "place", "example", "what", "root", "value"], 60),
-    **dict.fromkeys(["advice", "kinds", "reasons", "reason", "why", "dismiss", "settings"], 52),
-    **dict.fromkeys(["action", "remedy", "kind", "owners", "not_read", "change", "summary"], 28),
+    **dict.fromkeys(
+        ["action", "advice", "kinds", "reasons", "reason", "why", "dismiss", "settings"], 52
+    ),
+    **dict.fromkeys(["kind", "owners", "not_read", "change", "summary"], 28),
     **dict.fromkeys(["modified", "started", "finished", "open_to_everyone", "hidden_values"], 19),
 }
 STYLES = {

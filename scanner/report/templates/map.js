@@ -1,6 +1,6 @@
 // The folder map. Its tiles are a picture of the table below them, which also takes the keyboard.
 
-const HEAT_STEPS = [0, 0.05, 0.2, 0.5]; // shares of flagged files
+const COMMON = 0.1; // the share of a folder's files from which its colour is strong
 
 /** Halves the folders by weight, and the box along its longer side, until each has its own. */
 function layOut(folders, [x, y, width, height]) {
@@ -16,14 +16,15 @@ function layOut(folders, [x, y, width, height]) {
 }
 
 function tile(folder, box, [wholeWidth, wholeHeight], open) {
-  const flagged = folder.high + folder.medium;
-  const isUnknown = !flagged && folder.unread > folder.files / 2;
-  const heat = isUnknown ? "unread" : HEAT_STEPS.filter((step) => flagged / folder.files > step).length;
-  const says = `${number(isUnknown ? folder.unread : flagged)} ${isUnknown ? "unread" : "flagged"}`;
+  const present = ["high", "medium", "unread"].filter((level) => folder[level]);
+  const lines = present.map((level) => `${number(folder[level])} ${level}`);
+  // A few unread files do not colour a folder.
+  const level = present.find((each) => each !== "unread" || folder.unread > folder.files / 2) ?? "none";
+  const classes = ["tile", level, folder[level] >= COMMON * folder.files && "strong", open && "opens"];
   const made = element(
     "div",
-    { className: `tile heat-${heat}${open ? " opens" : ""}`, title: `${folder.name}: ${says}`, onclick: open },
-    element("div", {}, element("b", {}, folder.name), element("span", {}, says)),
+    { className: classes.filter(Boolean).join(" "), title: [folder.name, ...lines].join("\n"), onclick: open },
+    element("div", {}, element("b", {}, folder.name), ...lines.map((line) => element("span", {}, line))),
   );
   ["left", "top", "width", "height"].forEach((side, at) => {
     made.style[side] = `${(100 * box[at]) / (at % 2 ? wholeHeight : wholeWidth)}%`;

@@ -1,0 +1,35 @@
+import json
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from scanner.report import Selection, write_report
+
+
+@pytest.fixture
+def report(tmp_path, settings):
+    """Writes a report on the test's index, and gives its path."""
+
+    def written(ending, **filters):
+        write_report(tmp_path / f"report.{ending}", settings, Selection(**filters))
+        return tmp_path / f"report.{ending}"
+
+    return written
+
+
+@pytest.fixture
+def told(report):
+    return lambda **filters: json.loads(report("json", **filters).read_text("utf-8"))
+
+
+@pytest.fixture
+def pretend(settings):
+    """Sets what a test cannot set on a real file without being root, such as its owner."""
+
+    def update(glob, **columns):
+        with closing(sqlite3.connect(settings.db)) as connection, connection:
+            for name, value in columns.items():
+                connection.execute(f"UPDATE _files SET {name} = ? WHERE path GLOB ?", [value, glob])
+
+    return update

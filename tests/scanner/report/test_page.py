@@ -1,0 +1,161 @@
+"""The page in a real browser."""
+
+import json
+import os
+
+import pytest
+from selenium.webdriver import Keys
+from selenium.webdriver.support.select import Select
+
+from benchmarks.browser import CHROMIUM, DRIVER, chromium, open_report, wait_for
+from benchmarks.large_index import build
+from scanner import scan
+from scanner.report import Selection, write_report
+from tests.scanner.drives import write
+from tests.scanner.report.office import UNREADABLE, furnish
+from tests.scanner.samples import HIGH, NONE
+
+pytestmark = pytest.mark.skipif(not (CHROMIUM and DRIVER), reason="needs Chromium and its driver")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as running:
+        yield running
+
+
+@pytest.fixture
+def page(browser):
+    """A test must leave no console message, and no request but for the report itself."""
+    browser.get("about:blank")
+    browser.get_log("performance")
+    yield Page(browser)
+    events = [json.loads(each["message"])["message"] for each in browser.get_log("performance")]
+    sent = [each["params"] for each in events if each["method"] == "Network.requestWillBeSent"]
+    addresses = {each["request"]["url"] for each in sent if each["documentURL"].startswith("file:")}
+    assert [each.rpartition("/")[2] for each in addresses - {"data:,"}] == ["report.html"]
+    assert browser.get_log("browser") == []
+
+
+class Page:
+    def __init__(self, browser):
+        self.browser, self.run = browser, browser.execute_script
+
+    def open(self, path, width=1280):
+        open_report(self.browser, path, width)
+
+    def one(self, selector):
+        return self.browser.find_element("css selector", selector)
+
+    def texts(self, selector):
+        script = "return [...document.querySelectorAll(arguments[0])].map(e => e.textContent)"
+        return self.run(script, selector)
+
+    def press(self, selector):
+        self.one(selector).send_keys(Keys.ENTER)
+
+    def files(self):
+        return self.texts(".toggle > bdi")
+
+
+@pytest.fixture
+def office(drive, settings, report, pretend):
+    furnish(drive)
+    scan(drive, settings)
+    pretend("*", exposure="group")
+    pretend("*/ordre*", exposure="everyone")
+    return report("html")
+
+
+def test_filter_sort_and_open_a_file_by_keyboard(page, office):
+    page.open(office)
+    assert page.texts(".figure") == ["5", "about 1", "1", "1"]
+    by_risk = page.files()
+    assert (by_risk[0], len(by_risk)) == ("ordre payé.txt", 5)
+
+    for expected in [sorted(by_risk), sorted(by_risk, reverse=True), by_risk]:
+        page.press("[data-sort=path]")
+        assert [name for name in page.files() if "lease" not in name] == [
+            name for name in expected if "lease" not in name
+        ]
+    page.press("[data-sort=path]")
+    assert page.one(".path-column").get_attribute("aria-sort") == "ascending"
+    assert page.files() == sorted(by_risk)
+
+    Select(page.one("[name=level]")).select_by_value("medium")
+    assert page.files() == ["copy of lease.txt", "lease.txt"]
+    page.press("#filtered button")
+    page.one("[name=text]").send_keys("PAYE card")
+    assert page.files() == ["ordre payé.txt"]
+
+    page.press(".toggle")
+    wait_for(page.browser, ".details")
+    assert page.one(".toggle").get_attribute("aria-expanded") == "true"
+    assert "Payment card at line 1" in page.texts(".details li")
+    assert "***6467 line 1" in page.texts(".findings li")
+    page.press(".toggle")
+    assert page.texts(".details") == []
+
+
+def test_the_sections_lead_to_their_files(page, office):
+    page.open(office)
+    for section, expected in [
+        ("#actions", ["ordre payé.txt"]),
+        ("#old", ["refund.txt"]),
+        ("#hidden", ["prices.xlsx"]),
+        ("#copies", ["copy of lease.txt", "lease.txt"]),
+        ("#kinds", ["ordre payé.txt", "prices.xlsx", "refund.txt"]),
+        ("#folder-rows", ["ordre payé.txt", "prices.xlsx", "refund.txt"]),
+    ]:
+        page.press(f"{section} button")
+        assert sorted(page.files()) == expected
+    assert page.texts("#unread-rows td")[0] == f"hr{os.sep}scan.bin"
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs odd names")
+def test_names_stay_text_and_fit_a_phone(page, drive, settings, report, pretend):
+    folder, name = (
+        "<!--<script>\"'&amp;<",
+        "script><img src=x onerror=alert(1)>{{7}}\u202e" + "w" * 99,
+    )
+    write(drive, {f"{folder}/{name}.txt": HIGH, f"{folder}/{name}.bin": UNREADABLE, "a.txt": NONE})
+    scan(drive, settings)
+    pretend("*", owner=folder)
+    page.open(report("html"), width=360)
+    page.press("#owners button")
+    page.press(".toggle")
+    page.press("summary")
+    wait_for(page.browser, ".details")
+    shown = name.replace("\u202e", r"\u202e") + ".txt"
+    assert page.files() == [shown]
+    assert page.texts("#actions .path") == [f"{folder}/{shown}"]
+    assert page.texts("#folder-rows th")[0] == folder
+    assert page.texts("img") == []
+    assert page.run("return document.documentElement.scrollWidth") == 360
+
+
+def test_reports_with_nothing_to_list_open_cleanly(page, drive, settings, report):
+    for files, lead in [({}, "no files"), ({"a.bin": UNREADABLE}, "No file could be read")]:
+        write(drive, files)
+        scan(drive, settings)
+        page.open(report("html"))
+        assert lead in page.one(".lead").text
+
+
+def test_a_large_report_is_packed_and_shown_a_page_at_a_time(page, tmp_path):
+    every_level = Selection(levels=["high", "medium", "low", "none"])
+    totals = write_report(tmp_path / "report.html", build(tmp_path, 4_000), every_level)
+    page.open(tmp_path / "report.html")
+    assert page.one("#data-files").get_attribute("type") == "application/gzip"
+    page.press("#file-pager [data-step='1']")
+    assert page.one("#file-pager span").text == f"26–50 of {totals['listed']:,}"
+    page.press("[data-sort=score]")
+    page.press("[data-sort=score]")
+    page.press(".toggle")
+    wait_for(page.browser, ".details")
+    assert page.texts(".details li") == ["No identifiable person"]
+
+    page.press("#folder-rows button")
+    assert page.texts("#trail button")[0] == "/srv/share"
+    page.run("dispatchEvent(new Event('beforeprint'))")
+    assert len(page.files()) == 500 and page.one("#unread-list").get_attribute("open")
