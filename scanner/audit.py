@@ -8,11 +8,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 
+from dbs.index.files import mark_unseen
 from dbs.index.totals import Totals, add_up
 from scanner.audit_log import begin_audit, finish_audit
 from scanner.changes import Changes, Plan
 from scanner.jobs import Job, Result
-from scanner.outages import find_outages, note_mounts
+from scanner.outages import find_outages, note_mounts, outage_reason
 from scanner.recording import Recorder
 from scanner.session import Session, open_session
 from scanner.settings import Settings, StrPath
@@ -61,9 +62,7 @@ def scan(
         changes = Changes(engine, session.planner, session.is_own)
         unread = [_survey(session, changes, root, progress) for root in roots]
         plan = changes.plan()
-        with engine.begin() as connection:  # again: a mount may have been lost during the walk
-            outages = [place for root in roots for place in find_outages(connection, root)]
-        removed = changes.drop(changes.missed_for(), outages)
+        removed = _drop_missed(session, changes, unread)
         due = len(plan.without_ocr) + len(plan.with_ocr)
         confirmed = _carry_out(session, plan, progress)
         with engine.begin() as connection:
@@ -92,6 +91,18 @@ def _survey(session: Session, changes: Changes, root: str, progress: Progress) -
     for listed in survey.steps():
         progress.listed(listed)
     return survey.unread
+
+
+def _drop_missed(session: Session, changes: Changes, unread: Sequence[Unread]) -> int:
+    """A mount may have been lost during the walk, so outages are looked for again."""
+    lost: list[str] = []
+    with session.engine.begin() as connection:
+        for root, of_root in zip(session.roots, unread, strict=True):
+            for place, why in find_outages(connection, root).items():
+                lost.append(place)
+                of_root.outages[stored := stored_path(place)] = why
+                mark_unseen(connection, stored, {stored: outage_reason(why)})
+    return changes.drop(changes.missed_for(), lost)
 
 
 def _carry_out(session: Session, plan: Plan, progress: Progress) -> list[Job]:

@@ -33,6 +33,10 @@ def find_outages(connection: sa.Connection, root: str) -> Outages:
     return outages
 
 
+def outage_reason(why: str) -> str:
+    return f"outage: {why}"
+
+
 def is_affected(path: str, places: Iterable[str]) -> bool:
     return any(is_within(path, place) for place in places)
 

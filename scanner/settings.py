@@ -1,11 +1,9 @@
 """The settings: one TOML file, in which an unknown key is an error."""
 
 import os
-import re
 import tomllib
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, TypeVar, get_args
-from urllib.parse import urlsplit
 
 from platformdirs import user_config_path, user_data_path
 from pydantic import (
@@ -23,6 +21,7 @@ from pydantic import (
 
 from matchers.labels import LABELS
 from matchers.tagger.folder import SHIPPED_MODEL
+from scanner.addresses import header_value, syslog_address, webhook_address
 from scanner.errors import UsageError
 from scanner.policy import Level, Policy, Rule, Strict, shipped_rules
 
@@ -37,34 +36,6 @@ def _anchored(path: Path, info: ValidationInfo) -> Path:
     if ":/" in path.as_posix()[2:]:
         raise ValueError("must be a path, not a URL")
     return (Path(info.context or "") / os.path.expanduser(path)).absolute()  # noqa: PTH111
-
-
-def _syslog_address(address: str) -> str:
-    if not (address.startswith("/") or _is_url(address, "udp", "tcp")):
-        raise ValueError("must be a socket's absolute path, udp://HOST:PORT or tcp://HOST:PORT")
-    return address
-
-
-def _webhook_address(address: SecretStr) -> SecretStr:
-    if not _is_url(address.get_secret_value(), "http", "https"):
-        raise ValueError("must be an http or https URL in ASCII, with no user name or password")
-    return address
-
-
-def _header_value(value: SecretStr) -> SecretStr:
-    if not re.fullmatch("[ -~]+", value.get_secret_value()):
-        raise ValueError("must be one line of ASCII")
-    return value
-
-
-def _is_url(text: str, *schemes: str) -> bool:
-    try:
-        url = urlsplit(text)
-        has_host = bool((url.hostname or "").encode("idna")) and url.port != 0
-    except ValueError:  # whose message may quote a secret
-        return False
-    is_plain = re.fullmatch("[!-~]+", text) and "@" not in url.netloc
-    return bool(url.scheme in schemes and has_host and is_plain)
 
 
 Seconds = Annotated[float, Field(ge=0.1, le=10_000_000)]
@@ -130,9 +101,9 @@ class Watching(Strict):
 
 class Alerts(Strict):
     file: FilePath | None = None  # None: standard output
-    syslog: Annotated[str, AfterValidator(_syslog_address)] | None = None
-    webhook: Annotated[SecretStr, AfterValidator(_webhook_address)] | None = None
-    authorization: Annotated[SecretStr, AfterValidator(_header_value)] | None = None
+    syslog: Annotated[str, AfterValidator(syslog_address)] | None = None
+    webhook: Annotated[SecretStr, AfterValidator(webhook_address)] | None = None
+    authorization: Annotated[SecretStr, AfterValidator(header_value)] | None = None
 
 
 class Settings(Detection):

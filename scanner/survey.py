@@ -11,7 +11,7 @@ from scanner.changes import Changes
 from scanner.exposure import Permissions
 from scanner.looking import file_at, is_folder, status_at
 from scanner.mounts import is_within
-from scanner.outages import Outages, is_affected
+from scanner.outages import Outages, is_affected, outage_reason
 from scanner.skipping import EXCLUDED, Skipping
 from scanner.walk import Entry, Listing, stored_path, user_name, walk
 
@@ -42,7 +42,7 @@ class Survey:
         for place, why in self._outages.items():
             if is_within(place, self._path) or is_within(self._path, place):
                 self.unread.outages[stored_path(place)] = why
-                self._unseen[max(stored_path(place), stored, key=len)] = f"outage: {why}"
+                self._unseen[max(stored_path(place), stored, key=len)] = outage_reason(why)
         if not is_affected(self._path, self._outages):
             with self._engine.begin() as connection:
                 unvisited = set(files.folders_under(connection, stored))

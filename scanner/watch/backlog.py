@@ -57,7 +57,7 @@ class Backlog:
         self._put(_Waiting(job.entry, is_fresh, job.ocr, is_settled or bool(job.sample), since))
 
     def step(self) -> None:
-        self.store_finished()
+        self._take_results()
         for _, waiting in self._failed.take_due():
             self._put(waiting)
         for key, lane in self._lanes.items():
@@ -69,7 +69,10 @@ class Backlog:
             if lane.has_due():
                 break
 
-    def store_finished(self) -> None:
+    def close(self) -> None:
+        self._readers.close()
+
+    def _take_results(self) -> None:
         for job, may_pass in self._readers.store_finished():
             path = job.entry.path
             waiting = self._running.pop(path)._replace(entry=job.entry, changing_since=None)
@@ -82,9 +85,6 @@ class Backlog:
                 self._failed.put(path, again, seconds)
             elif not job.ocr and (next_job := self._plan(job.entry)) and next_job.ocr:
                 self._put(waiting._replace(ocr=True, is_settled=True))
-
-    def close(self) -> None:
-        self._readers.close()
 
     def _put(self, waiting: _Waiting) -> None:
         path, settle = waiting.entry.path, self._session.settings.watch.settle

@@ -21,7 +21,7 @@ from scanner.watch.root import Root
 from scanner.watch.walker import Walker
 
 TURN_SECONDS = 0.05
-BUSY_PAUSE_SECONDS, IDLE_PAUSE_SECONDS, TROUBLE_PAUSE_SECONDS = 0.01, 0.1, 2
+BUSY_PAUSE_SECONDS, IDLE_PAUSE_SECONDS, TROUBLE_PAUSE_SECONDS = 0.01, 0.2, 2
 CHECK_SECONDS = 2
 LAST_ALERTS_SECONDS = 2
 
@@ -71,8 +71,7 @@ class Watcher:
         return BUSY_PAUSE_SECONDS if self._was_busy else IDLE_PAUSE_SECONDS
 
     def close(self) -> None:
-        with suppress(sa.exc.OperationalError):  # then the next start reads and sends these again
-            self._backlog.store_finished()
+        with suppress(sa.exc.OperationalError):  # then the next start sends them
             deadline = time.monotonic() + LAST_ALERTS_SECONDS
             for courier in self._couriers:
                 courier.finish(deadline)

@@ -18,7 +18,7 @@ from scanner.watch.root import Root
 
 SHORTEST_REST_SECONDS = 5
 # Between polls, the rest is so many times what the last took of the processor, and of the clock.
-REST_BY_CPU, REST_BY_CLOCK = 150, 10
+REST_BY_CPU, REST_BY_CLOCK = 200, 10
 ROWS_DROPPED_AT_ONCE = 1_000
 
 log = logging.getLogger(__name__)

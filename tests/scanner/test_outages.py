@@ -50,7 +50,8 @@ def test_a_mount_that_is_lost_during_the_walk_deletes_nothing(drive, settings, m
     scan(drive, settings)
     progress = OnPlanned(None)
     progress.listed = lambda _: (drive / "mount/a.txt").unlink(missing_ok=True)
-    assert scan(drive, settings, progress).removed == 0
+    summary = scan(drive, settings, progress)
+    assert (summary.removed, summary.outages) == (0, {str(drive / "mount"): EMPTY})
 
 
 def test_files_copied_to_where_their_mount_was_are_no_outage(drive, settings, mounts):

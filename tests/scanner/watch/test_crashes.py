@@ -2,6 +2,7 @@ import random
 import shutil
 import sqlite3
 from contextlib import closing
+from functools import partial
 
 import psutil
 import pytest
@@ -39,7 +40,7 @@ def change_something(drive, chance):
         case "move folder" if folder and folder not in new.parents:
             folder.rename(new)
         case "delete folder" if folder:
-            shutil.rmtree(folder)
+            shutil.rmtree(folders[-1])
         case "create folder":
             write(new, {"a.txt": text})
         case _:
@@ -51,6 +52,17 @@ def contents(db):
         return [connection.execute(query).fetchall() for query in CONTENTS]
 
 
+def replayed(sql):
+    """The levels by the history alone, whose rises are then all the alerts that are due."""
+    levels = {}
+    query = "SELECT path, event, level_before, level, moved_from FROM history ORDER BY time"
+    for path, event, before, level, origin in sql(query):
+        assert levels.pop(origin or path, None) == before
+        if event != "went":
+            levels[path] = level
+    return levels
+
+
 @pytest.mark.parametrize("mode", [[], ["--poll", "0.2"]], ids=["events", "polling"])
 def test_after_random_changes_and_kills_the_index_is_true_and_no_alert_is_missing(
     start, drive, settings, sql, tmp_path, mode
@@ -59,10 +71,14 @@ def test_after_random_changes_and_kills_the_index_is_true_and_no_alert_is_missin
     write(drive, {"top/a.txt": NONE, "stays.txt": NONE})
     daemon = start(*mode).caught_up()
     for kill in range(KILLS + 1):
-        events = sql("SELECT count(*) FROM history")
-        for _ in range(CHANGES):
+        for number in range(CHANGES):
             change_something(drive, chance)
-        until(lambda: sql("SELECT count(*) FROM history") > events)  # noqa: B023
+            if number == CHANGES // 2:
+                write(drive, {f"{kill}.txt": HIGH})
+        until(
+            partial(sql, "SELECT level FROM flagged WHERE path = ?", f"{drive}/{kill}.txt"),
+            [("high",)],
+        )
         for _ in range(chance.randrange(CHANGES)):
             change_something(drive, chance)
         if kill < KILLS:
@@ -78,7 +94,7 @@ def test_after_random_changes_and_kills_the_index_is_true_and_no_alert_is_missin
     rises = sql("""
         SELECT path, level FROM history WHERE event IN ('appeared', 'changed')
         AND (level = 'high' OR level = 'medium' AND level_before IS NOT 'high')""")
-    assert len(rises) > 3
+    assert replayed(sql) == dict(sql("SELECT path, level FROM documents"))
     assert sorted((each["path"], each["level"]) for each in sent if "path" in each) == sorted(rises)
     assert [each["event"] for each in sent].count("summary") == 1
 

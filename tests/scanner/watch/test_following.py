@@ -60,8 +60,9 @@ def test_operation(start, drive, settings, drivesift, levels, tmp_path):
     assert workers
     assert {(each.nice() >= 10, each.ionice().value) for each in [process, *workers]} == {(True, 7)}
 
-    refused = drivesift("scan", drive / "hr")
-    assert (refused.returncode, f"a watch of {tmp_path} into" in refused.stderr) == (2, True)
+    for refused in (drivesift("scan", drive / "hr"), drivesift("watch", tmp_path)):
+        assert (refused.returncode, f"a watch of {tmp_path} into" in refused.stderr) == (2, True)
+    assert "a.txt" in drivesift("find", CARD).stdout
     assert drivesift("query", "SELECT level FROM flagged").stdout.split()[-1] == "high"
     assert drivesift("report", "--out", tmp_path / "report.csv").returncode == 0
     (tmp_path / "report.csv").unlink()

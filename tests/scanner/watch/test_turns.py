@@ -4,9 +4,11 @@ import errno
 import json
 import os
 from contextlib import ExitStack, closing
+from datetime import timedelta
 
 import pytest
 
+from dbs.index.history import now
 from scanner import Settings
 from scanner.mounts import mount_table
 from scanner.opening import open_file
@@ -98,7 +100,13 @@ def test_a_locked_file_is_tried_again(run_until, drive, outcomes, tmp_path, monk
     run_until(outcomes, [("scanned", "high", None)])
 
 
-def test_a_network_mount_is_polled_with_no_setting(run_until, drive, levels, mode, monkeypatch):
+def test_a_watcher_that_has_long_been_silent_is_stalled(run_until, settings, mode, monkeypatch):
+    run_until(mode, "events")
+    monkeypatch.setattr("dbs.index.history.now", lambda: now() + timedelta(minutes=3))
+    assert [each.state for each in statuses(settings.db)] == ["stalled"]
+
+
+def test_a_network_mount_is_polled_unasked(run_until, drive, levels, mode, sql, monkeypatch):
     table = {**mount_table(), str(drive): "cifs"}
     monkeypatch.setattr("scanner.mounts.mount_table", lambda: table)
     monkeypatch.setattr("scanner.watch.walker.SHORTEST_REST_SECONDS", 0)
@@ -106,6 +114,8 @@ def test_a_network_mount_is_polled_with_no_setting(run_until, drive, levels, mod
     run_until(mode, f"polling, as {drive} is cifs, which does not announce others' changes")
     write(drive, {"a.txt": HIGH})
     run_until(levels, {"a.txt": "high"})
+    walks = "SELECT count(*) FROM audits WHERE finished IS NOT NULL GROUP BY date(started)"
+    assert set(sql(walks)) == {(1,)}
 
 
 @pytest.mark.parametrize("is_there_at_start", [True, False])
