@@ -4,7 +4,7 @@ import os
 import re
 import tomllib
 from pathlib import Path
-from typing import Annotated, Any, Literal, get_args
+from typing import Annotated, Any, Literal, TypeVar, get_args
 
 from platformdirs import user_config_path, user_data_path
 from pydantic import (
@@ -14,12 +14,14 @@ from pydantic import (
     NonNegativeInt,
     PositiveFloat,
     PositiveInt,
+    SecretStr,
     ValidationError,
     ValidationInfo,
 )
 
 from matchers.labels import LABELS
 from matchers.tagger.folder import SHIPPED_MODEL
+from scanner.addresses import header_value, syslog_address, webhook_address
 from scanner.errors import UsageError
 from scanner.policy import Level, Policy, Rule, Strict, shipped_rules
 
@@ -27,6 +29,7 @@ APPLICATION = "drivesift"
 HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 MB = 1_000_000
 StrPath = str | os.PathLike[str]
+Table = TypeVar("Table", bound=Strict)
 
 
 def _anchored(path: Path, info: ValidationInfo) -> Path:
@@ -42,6 +45,7 @@ def _folder_or_hub_name(path: Path, info: ValidationInfo) -> Path:
     return path if HUB_NAME.fullmatch(path.as_posix()) and not folder.parent.exists() else folder
 
 
+Seconds = Annotated[float, Field(ge=0.1, le=10_000_000)]
 FilePath = Annotated[Path, AfterValidator(_anchored)]
 MostWords = Annotated[int, Field(ge=1, le=200)]
 Direction = Literal["forwards", "backwards", "both"]
@@ -106,6 +110,19 @@ class Detection(Strict):
     allow: Allowed = Allowed()
 
 
+class Watching(Strict):
+    poll: Seconds | None = None  # None: only where there are no events, and as often as is cheap
+    walk: Seconds = 3_600  # between full walks, where there are events
+    settle: Seconds = 2  # for which a file must not change, if it was not seen to be closed
+
+
+class Alerts(Strict):
+    file: FilePath | None = None  # None: standard output
+    syslog: Annotated[str, AfterValidator(syslog_address)] | None = None
+    webhook: Annotated[SecretStr, AfterValidator(webhook_address)] | None = None
+    authorization: Annotated[SecretStr, AfterValidator(header_value)] | None = None
+
+
 class Settings(Detection):
     db: FilePath = Field(default_factory=lambda: user_data_path(APPLICATION, False) / "index.db")
     key_file: FilePath = Field(default_factory=lambda: user_config_path(APPLICATION, False) / "key")
@@ -121,6 +138,9 @@ class Settings(Detection):
     policy: Literal["default", "contracts"] = "default"
     levels: dict[str, Level] = Field(default_factory=dict)  # by label or kind
     rules: tuple[Rule, ...] = ()
+    history_days: Annotated[int, Field(ge=1, le=36_500)] = 400
+    watch: Watching = Watching()
+    alerts: Alerts = Alerts()
 
     def own_labels(self) -> set[str]:
         declared = [*self.lists.values(), *self.patterns.values(), *self.matchers.values()]
@@ -140,7 +160,16 @@ def load_settings(path: StrPath | None = None, **overrides: object) -> Settings:
     file = Path(path) if path else user_config_path(APPLICATION, False) / "settings.toml"
     stated = _validated(_read_toml(file), file) if path or file.exists() else Settings()
     given = _validated({key: value for key, value in overrides.items() if value is not None}, None)
-    return stated.model_copy(update={key: getattr(given, key) for key in given.model_fields_set})
+    return _overridden(stated, given)
+
+
+def _overridden(stated: Table, given: Table) -> Table:
+    """One key of a table leaves its others as they are."""
+    values = {key: getattr(given, key) for key in given.model_fields_set}
+    for key, value in values.items():
+        if isinstance(value, Watching | Alerts):
+            values[key] = _overridden(getattr(stated, key), value)
+    return stated.model_copy(update=values)
 
 
 def _read_toml(file: Path) -> dict[str, Any]:
