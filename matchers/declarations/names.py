@@ -51,11 +51,21 @@ _DOT_IN_WORD = Is(". _") & ATTACHED & Before(ATTACHED & ~SIGN)
 IN_IDENTIFIER = Shaped("lower") & (
     Before(_DOT_IN_WORD | Is("(") & ATTACHED) | After(_DOT_IN_WORD & After(Longer(1)))
 )
-NAME_WORD = ~(SIGN | HAS_DIGITS | TITLE | ORDINARY_WORD | OTHER_KEYWORD | IN_IDENTIFIER)
+CHANGE_OF_CASE = Shaped("lower") & ~LISTED_NAME & ~PARTICLE & After(CAPITALISED) & ~NEW_LINE
+NAME_WORD = ~(
+    SIGN | HAS_DIGITS | TITLE | ORDINARY_WORD | OTHER_KEYWORD | IN_IDENTIFIER | CHANGE_OF_CASE
+)
 
 # And they find what it missed.
 UNCLAIMED = CAPITALISED & ~SOMETHING_ELSE
-DOUBTED_NAME = UNCLAIMED & PERHAPS & LISTED_NAME
+DOUBTED_NAME = (
+    UNCLAIMED
+    & PERHAPS
+    & LISTED_NAME
+    & Shaped("capitalised")
+    & ~Listed("places", "common")
+    & (~Frequent(3.3) | COMMON_GIVEN_NAME & Tagged("PERSON", 0.35))
+)
 _IN_LONGER_NAME = _FIRM_OR_PLACE & near(_FIRM_OR_PLACE | Keyword("legal_form"), 1) & ~PERHAPS
 NAME_AGAIN = CAPITALISED & KnownName() & ~_IN_LONGER_NAME & (CONCEIVABLY | ~Frequent(4.5))
 AFTER_HONORIFIC = (
@@ -70,27 +80,8 @@ IN_NAME_COLUMN = (
 _SECOND_NAME = (
     UNCLAIMED & ~NEW_LINE & ~NEW_CELL & (COMMON_SURNAME & ~Frequent(5) | SURNAME & ~Frequent(3.5))
 )
-_FIRST_NAME = UNCLAIMED & COMMON_GIVEN_NAME & (CONCEIVABLY | ~Frequent(5)) & Before(_SECOND_NAME)
-# A common given name and one rare word are a person, even if it took them for a place or a firm.
-_LAST_WORD = (
-    Shaped("capitalised")
-    & ~NEW_LINE
-    & ~NEW_CELL
-    & ~Frequent(3.5)
-    & ~Listed("places", "common")
-    & ~Keyword("organisation care_unit street legal_form")
-    & ~Before((CAPITALISED | HAS_DIGITS | Is("&")) & ~NEW_LINE & ~NEW_CELL | Keyword("legal_form"))
-)
-_MISTAKEN = (
-    COMMON_GIVEN_NAME
-    & Shaped("capitalised")
-    & Begins()
-    & CONCEIVABLY
-    & ~Tagged("ADDRESS")
-    & ~Listed("places", "common")
-    & Before(_LAST_WORD)
-)
-LISTED_PAIR = _FIRST_NAME | _MISTAKEN | After(_FIRST_NAME | _MISTAKEN)
+_FIRST_NAME = UNCLAIMED & COMMON_GIVEN_NAME & Tagged("PERSON", 0.1) & Before(_SECOND_NAME)
+LISTED_PAIR = _FIRST_NAME | After(_FIRST_NAME)
 
 NAME = NAME_WORD & (
     Tagged("PERSON") | DOUBTED_NAME | NAME_AGAIN | AFTER_HONORIFIC | IN_NAME_COLUMN | LISTED_PAIR
@@ -98,7 +89,7 @@ NAME = NAME_WORD & (
 SURE_NAME = SURELY & CAPITALISED & Longer(2) & NAME_WORD & ~PARTICLE
 REST_OF_NAME = NAME_WORD & (
     PERHAPS
-    | UNCLAIMED & Tagged("PERSON", 0.05) & (LISTED_NAME | ~Frequent(3))
+    | UNCLAIMED & Tagged("PERSON", 0.05) & COMMON_SURNAME & After(NAME)
     | CAPITALISED & ~NEW_LINE & After(NAME & PARTICLE)
 )
 
