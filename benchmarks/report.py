@@ -23,7 +23,7 @@ from benchmarks.browser import chromium, open_report, wait_for
 from benchmarks.speed import _megabytes
 
 FORMATS = ["html", "xlsx", "csv", "json"]
-SCREENSHOT = (1200, 1060)
+SCREENSHOT = (1200, 1006)
 # Each runs the page's own handler, and ends when the page is laid out again.
 STEPS = {
     "sort by path": "document.querySelector('[data-sort=path]').click()",

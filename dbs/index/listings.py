@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
+from dbs.index.files import under
 from dbs.index.tables import facts, files
 
 Chosen = sa.ColumnElement[bool]
@@ -43,6 +44,16 @@ class Unread(NamedTuple):
     reason: str | None
 
 
+def unindexed(text: sa.ColumnElement[str]) -> sa.ColumnElement[str]:
+    """The same text, but no index serves it: reading most rows through one is many times slower."""
+    return text.concat(sa.literal_column("''"))
+
+
+def anywhere_under(folders: Collection[str]) -> Chosen:
+    """`under`, for folders that may hold most of the index, and so without the index of paths."""
+    return sa.case((under(folders), sa.true()), else_=sa.false())
+
+
 def graded_files(connection: sa.Connection, chosen: Chosen) -> list[Graded]:
     query = sa.select(*files.c[Graded._fields]).where(chosen, files.c.level.is_not(None))
     return list(map(Graded._make, connection.execute(query)))
@@ -69,7 +80,7 @@ def in_unknown_languages(connection: sa.Connection, chosen: Chosen) -> list[tupl
 
 def levels_by_folder(connection: sa.Connection, chosen: Chosen) -> list[tuple[str, str, int]]:
     """Folder, level, and how many files of that level stand directly in it."""
-    group = (files.c.folder, files.c.level)
+    group = (unindexed(files.c.folder), files.c.level)
     rows = connection.execute(sa.select(*group, sa.func.count()).where(chosen).group_by(*group))
     return [(folder, level or UNREAD, number) for folder, level, number in rows]
 

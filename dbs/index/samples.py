@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 
 from dbs.index.files import holding
-from dbs.index.listings import Chosen
+from dbs.index.listings import Chosen, unindexed
 from dbs.index.tables import dismissals, dismissed_values, facts, files
 
 DISMISSED = (
@@ -67,7 +67,8 @@ def recurring_values(
 ) -> list[Recurring]:
     """The undismissed values of these labels, kinds and owners that stand in most texts."""
     sort = facts.c["label", "kind", "whose"]
-    one_of_each_text = sa.select(sa.func.min(files.c.id)).where(chosen).group_by(files.c.digest)
+    text = unindexed(files.c.digest)
+    one_of_each_text = sa.select(sa.func.min(files.c.id)).where(chosen).group_by(text)
     counts = facts.c.file_id.in_(one_of_each_text) & sa.tuple_(*sort).in_(sorts)
     frequent = (
         sa.select(facts.c.fingerprint)

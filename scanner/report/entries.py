@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
@@ -41,6 +41,8 @@ class Entry:
     file: Graded
     risk: float
     held: Sequence[Held] = ()  # highest level first
+    kinds: Sequence[str] = ()  # in a flagged file, only those that flag it
+    hidden_values: int = 0
     is_old: bool = False
     copy_set: int | None = None  # the same for files with the same text
     is_spare: bool = False  # any copy but the best guarded
@@ -54,17 +56,6 @@ class Entry:
     @property
     def is_open(self) -> bool:
         return self.file.exposure == "everyone"
-
-    @property
-    def hidden_values(self) -> int:
-        return sum(each.values for each in self.held if each.sort.hidden)
-
-    @property
-    def kinds(self) -> list[str]:
-        """In a flagged file, only those that flag it."""
-        is_flagged = self.is_flagged
-        telling = (each for each in self.held if not is_flagged or each.rule.level in FLAGGED)
-        return list({each.rule.says: None for each in telling})
 
 
 def risk_of(file: Graded) -> float:
@@ -80,15 +71,17 @@ def list_entries(connection: sa.Connection, chosen: Chosen, policy: Policy) -> l
     names = {name for rule in policy.rules for name in (*rule.what, rule.beside) if name}
     rules_for = cache(lambda sorts: _rules_for(sorts, policy))
     for batch, span in _batches([each for each in entries if each.file.level != Level.NONE]):
-        found: dict[int, dict[tuple[object, ...], list[Sample]]] = defaultdict(dict)
+        found: dict[int, dict[tuple[Any, ...], list[Sample]]] = defaultdict(dict)
         for row in sample_findings(connection, list(batch), names, span):
             samples = found[row[0]].setdefault(row[1:7], [])
             if len(samples) < MOST_SAMPLES:
                 samples.append((sys.intern(row[7]), sys.intern(row[8]), row[9]))
         for file_id, groups in found.items():
             sized = {key[:-1]: (key[-1], tuple(samples)) for key, samples in groups.items()}
-            ruled = rules_for(frozenset(sized))
-            batch[file_id].held = [Held(rule, sort, *sized[sort]) for rule, sort in ruled]
+            entry = batch[file_id]
+            ruled, entry.kinds = rules_for(frozenset(sized))
+            entry.held = [Held(rule, sort, *sized[sort]) for rule, sort in ruled]
+            entry.hidden_values = sum(each.values for each in entry.held if each.sort.hidden)
     return entries
 
 
@@ -101,9 +94,11 @@ def _batches(entries: list[Entry]) -> Iterator[tuple[dict[int, Entry], int]]:
             yield {entry.file.id: entry for entry in part[start : start + FILES_A_QUERY]}, span
 
 
-def _rules_for(held: frozenset[Sort], policy: Policy) -> list[tuple[Rule, Sort]]:
-    """The sorts that count in a file with these, by letting one fact stand in for each."""
+def _rules_for(held: frozenset[Sort], policy: Policy) -> tuple[list[tuple[Rule, Sort]], list[str]]:
+    """The sorts that count in a file with these, and its kinds. One fact stands in for each."""
     blank = Fact("", "", "", "", "", "", "", 0, "", 0)
     sorts = {blank._replace(**sort._asdict()): sort for sort in map(Sort._make, sorted(held))}
     ruled = apply_rules(list(sorts), policy)
-    return [(rule, sorts[fact]) for rule, facts in ruled.items() for fact in facts]
+    telling = [rule for rule in ruled if rule.level in FLAGGED] or list(ruled)
+    kinds = list(dict.fromkeys(rule.says for rule in telling))
+    return [(rule, sorts[fact]) for rule, facts in ruled.items() for fact in facts], kinds

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from dbs.index.files import under
 from dbs.index.history import audited_roots
-from dbs.index.listings import UNREAD, Chosen, has_file, labelled
+from dbs.index.listings import UNREAD, Chosen, anywhere_under, has_file, labelled
 from dbs.index.tables import files
 from matchers.labels import LABELS
 from scanner.errors import UsageError
@@ -54,7 +54,7 @@ class Selection:
 
     @property
     def scope(self) -> Chosen:
-        in_folders = under(self.stored_folders) if self.folders else sa.true()
+        in_folders = anywhere_under(self.stored_folders) if self.folders else sa.true()
         return in_folders & (files.c.owner.in_(self.owners) if self.owners else sa.true())
 
     @property

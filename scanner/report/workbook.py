@@ -57,16 +57,17 @@ def _fill(sheet: Any, columns: list[str], section: Iterable[Row], styles: dict[s
         style = {"share_of_risk": styles["share"], "value": styles["left"]}.get(column)
         sheet.set_column(at, at, WIDTHS.get(column, 13), style)
         sheet.write_string(0, at, _title(column), styles["heading"])
-    line = 0
+    line, high = 0, styles["high"]
     for line, row in enumerate(section, 1):
         for at, value in enumerate(row.values()):
-            if isinstance(value, datetime):
+            if isinstance(value, str):
+                sheet.write_string(line, at, printable(value), high if value == "high" else None)
+            elif isinstance(value, datetime):
                 sheet.write_datetime(line, at, value, styles["time"])
-            elif isinstance(value, int | float):
+            elif isinstance(value, (int, float)):
                 sheet.write_number(line, at, value)
             elif value:
-                style = styles["high"] if value == "high" else None
-                sheet.write_string(line, at, printable(rows.in_words(value)), style)
+                sheet.write_string(line, at, printable(rows.in_words(value)))
     sheet.autofilter(0, 0, line, len(columns) - 1)
     sheet.freeze_panes(1, 0)
     sheet.set_landscape()

@@ -1,5 +1,8 @@
 """Index to report file."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from dbs.index.records import IndexUnusableError
@@ -16,6 +19,19 @@ from scanner.settings import Settings, StrPath
 WRITERS = {".html": write_page, ".xlsx": write_workbook, ".csv": write_csv, ".json": write_json}
 
 
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """A report is millions of objects that all stay alive, and that the collector would revisit."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_collecting()
 def write_report(
     path: StrPath, settings: Settings | None = None, selection: Selection | None = None
 ) -> dict[str, int]:

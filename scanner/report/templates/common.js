@@ -1,6 +1,6 @@
 // What the map and the lists share. Text from the drive only ever becomes text nodes.
 
-const PRINTED_ROWS = 500;
+const PRINTED_ROWS = 100;
 
 const byId = (id) => document.getElementById(id);
 const number = (value) => value.toLocaleString("en");
@@ -38,33 +38,44 @@ function searching(search, textOf) {
 
 /** Keeps one page of a table in the document. Returns the function that sets its rows. */
 function paged(name, pageSize, render) {
-  const pager = byId(`${name}-pager`);
-  const [status, previous, next] = pager.children;
+  const body = byId(`${name}-rows`);
+  const [status, previous, next] = byId(`${name}-pager`).children;
   let rows = [];
   let start = 0;
+  let onPaperOnly = [];
 
-  function draw(first, size) {
-    const end = Math.min(first + size, rows.length);
-    byId(`${name}-rows`).replaceChildren(...rows.slice(first, end).map(render));
+  function tell(size) {
+    const end = Math.min(start + size, rows.length);
     status.textContent = rows.length
-      ? `${number(first + 1)}–${number(end)} of ${number(rows.length)}`
+      ? `${number(start + 1)}–${number(end)} of ${number(rows.length)}`
       : "Nothing matches.";
-    previous.ariaDisabled = first === 0;
-    next.ariaDisabled = end === rows.length;
+  }
+
+  function turnTo(first) {
+    start = first;
+    body.replaceChildren(...rows.slice(start, start + pageSize).map(render));
+    tell(pageSize);
+    previous.ariaDisabled = start === 0;
+    next.ariaDisabled = start + pageSize >= rows.length;
     previous.hidden = next.hidden = rows.length <= pageSize;
   }
 
   for (const button of [previous, next]) {
     button.onclick = () => {
-      if (button.ariaDisabled === "true") return;
-      start += pageSize * button.dataset.step;
-      draw(start, pageSize);
+      if (button.ariaDisabled === "false") turnTo(start + pageSize * button.dataset.step);
     };
   }
-  addEventListener("beforeprint", () => draw(0, PRINTED_ROWS));
-  addEventListener("afterprint", () => draw(start, pageSize));
+  addEventListener("beforeprint", () => {
+    onPaperOnly = rows.slice(start + pageSize, start + PRINTED_ROWS).map(render);
+    body.append(...onPaperOnly);
+    tell(PRINTED_ROWS);
+  });
+  addEventListener("afterprint", () => {
+    for (const row of onPaperOnly) row.remove();
+    tell(pageSize);
+  });
   return (chosen) => {
-    [rows, start] = [chosen, 0];
-    draw(start, pageSize);
+    rows = chosen;
+    turnTo(0);
   };
 }

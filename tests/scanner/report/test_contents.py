@@ -130,6 +130,23 @@ def test_filters_choose_the_rows_of_a_worklist(office, report, drive):
             listed(**{wrong: ["typo"]})
 
 
+def test_every_level_can_be_listed_in_every_format(office, report):
+    for level, name in [("low", "minutes.txt"), ("none", "pump.txt"), ("unread", "scan.bin")]:
+        for ending in ENDINGS:
+            assert name in whole_text(report(ending, levels=[level]))
+
+
+def test_a_file_read_in_part_or_earlier_is_flagged_and_not_fully_read(office, told, pretend):
+    pretend("*/lease.txt", status="partial", reason="a page is damaged", gap="page 2")
+    pretend("*/refund.txt", stale=True, setback="permission denied")
+    said = told()
+    assert (said["totals"]["unread"], said["totals"]["incomplete"]) == (1, 2)
+    assert names(said["unread"]) == ["lease.txt", "scan.bin", "refund.txt"]
+    gaps = {row["not_read"] for row in said["files"]}
+    assert gaps == {None, "a page is damaged (at page 2)", "permission denied"}
+    assert not any(row["copy_set"] for row in said["files"])
+
+
 def test_no_format_holds_a_raw_value_or_needs_the_key(office, report, settings):
     settings.key_file.unlink()
     for ending in ENDINGS:

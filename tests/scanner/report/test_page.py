@@ -144,7 +144,7 @@ def test_reports_with_nothing_to_list_open_cleanly(page, drive, settings, report
 
 def test_a_large_report_is_packed_and_shown_a_page_at_a_time(page, tmp_path):
     every_level = Selection(levels=["high", "medium", "low", "none"])
-    totals = write_report(tmp_path / "report.html", build(tmp_path, 4_000), every_level)
+    totals = write_report(tmp_path / "report.html", build(tmp_path, 3_500), every_level)
     page.open(tmp_path / "report.html")
     assert page.one("#data-files").get_attribute("type") == "application/gzip"
     page.press("#file-pager [data-step='1']")
@@ -158,4 +158,8 @@ def test_a_large_report_is_packed_and_shown_a_page_at_a_time(page, tmp_path):
     page.press("#folder-rows button")
     assert page.texts("#trail button")[0] == "/srv/share"
     page.run("dispatchEvent(new Event('beforeprint'))")
-    assert len(page.files()) == 500 and page.one("#unread-list").get_attribute("open")
+    assert (
+        len(page.files()) == 100
+        and page.texts(".details")
+        and page.one("#unread-list").get_attribute("open")
+    )
