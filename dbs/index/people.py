@@ -1,7 +1,7 @@
 """About how many distinct people some files are about, and what they hold of them."""
 
 from dataclasses import dataclass
-from itertools import islice
+from itertools import product
 
 import numpy as np
 import sqlalchemy as sa
@@ -48,16 +48,16 @@ def count_people(connection: sa.Connection, chosen: Selection, private: bool = F
         .group_by(fact.file_id)
     )
     named, identified = _Distinct(), dict[str, _Distinct]()
-    rows = iter(connection.execute(query))
-    while batch := list(islice(rows, BATCH)):
+    for batch in connection.execute(query).partitions(BATCH):
         named.add(_keys("".join(people for people, _ in batch)))
         for sort, fingerprints in _by_sort("\n".join(lines for _, lines in batch if lines)).items():
             identified.setdefault(sort, _Distinct()).add(_keys("".join(fingerprints)))
     someone = [SOMEONE_IN_PRIVATE] if private else [SOMEONE, SOMEONE_IN_PRIVATE]
-    unlisted = sa.select(key.key).where(key.file_id.in_(_with_unlisted(chosen)))
-    for label, distinct in (identified | dict.fromkeys(someone, named)).items():
-        for keys in connection.scalars(unlisted.where(key.label == label)).partitions(BATCH):
-            distinct.add(np.array(keys, np.int64))
+    counted = identified | dict.fromkeys(someone, named)
+    for file_id, label in product(_with_unlisted(connection, chosen), counted):
+        unlisted = sa.select(key.key).filter_by(file_id=file_id, label=label)
+        for keys in connection.scalars(unlisted).partitions(BATCH):
+            counted[label].add(np.array(keys, np.int64))
     return max(each.count() for each in [named, *identified.values()])
 
 
@@ -79,7 +79,7 @@ def holdings(connection: sa.Connection, chosen: Selection) -> list[Holding]:
 
 def lists_all(connection: sa.Connection, chosen: Selection) -> bool:
     """Whether the findings of these files hold all their values and people."""
-    return not connection.scalar(_with_unlisted(chosen).limit(1))
+    return not _with_unlisted(connection, chosen)
 
 
 class _Distinct:
@@ -116,6 +116,8 @@ def _ids(chosen: Selection) -> sa.Select[int]:
     return chosen if isinstance(chosen, sa.Select) else sa.select(files.c.id).where(chosen)
 
 
-def _with_unlisted(chosen: Selection) -> sa.Select[int]:
-    condition = files.c.id.in_(chosen) if isinstance(chosen, sa.Select) else chosen
-    return _ids(IS_DOUBTFUL & files.c.keying.in_([Keying.UNLISTED, Keying.CUT]) & condition)
+def _with_unlisted(connection: sa.Connection, chosen: Selection) -> set[int]:
+    """There are seldom any, so the choice is looked at only then."""
+    has_unlisted = IS_DOUBTFUL & files.c.keying.in_([Keying.UNLISTED, Keying.CUT])
+    found = set(connection.scalars(_ids(has_unlisted)))
+    return found and found.intersection(connection.scalars(_ids(chosen)))

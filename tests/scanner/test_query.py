@@ -36,8 +36,8 @@ def test_every_documented_query_gives_rows_here_and_in_plain_sqlite(drive, setti
     assert len(queries) == MANUAL.read_text("utf-8").count("SELECT") >= 12
     for title, query in queries.items():
         assert rows(settings.db, query) == sql(query) != [], title
-        if " one " in title:
-            assert "SCAN" not in str(sql(f"EXPLAIN QUERY PLAN {query}")), title
+        plan = str(sql(f"EXPLAIN QUERY PLAN {query}"))
+        assert ("SCAN" if " one " in title else "SCAN _facts USING INDEX") not in plan, title
 
 
 def test_every_format_keeps_each_cell_and_makes_no_formula(drive, settings, drivesift):
