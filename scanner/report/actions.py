@@ -13,6 +13,7 @@ from scanner.report.folders import Folder, Tree
 
 MOST_ACTIONS = 10
 OLD_YEARS = 5
+REVIEW_WEIGHT = 0.2  # by itself, a review removes nothing
 BULK = 0.7  # a subfolder with this share of an action's risk gets an action of its own
 
 
@@ -88,7 +89,8 @@ def plan_actions(entries: Sequence[Entry], tree: Tree) -> list[Action]:
     parts = [
         (remedy, part) for (remedy, _), group in groups.items() for part in _split(group, tree)
     ]
-    first, total = sorted(parts, key=lambda each: -_risk(each[1]))[:MOST_ACTIONS], _risk(entries)
+    parts.sort(key=lambda each: -_risk(each[1]) * (REVIEW_WEIGHT if each[0] == REVIEW else 1))
+    first, total = parts[:MOST_ACTIONS], _risk(entries)
     for number, (_, group) in enumerate(first, 1):
         for entry in group:
             entry.action = number

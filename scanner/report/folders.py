@@ -5,13 +5,13 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import count, takewhile
 from typing import Any
 
 from dbs.index.listings import UNREAD
 from scanner.report.entries import Entry
 
-DENSE = 0.3  # a folder with this share of listed files is dealt with as a whole
+DENSE_FILES, DENSE_SHARE = 10, 0.3  # listed files from which a folder is dealt with as a whole
 MOST_TILES = 12
 MOST_STEPS = 5_000  # folders queued and opened; it keeps the map of any drive small
 
@@ -61,14 +61,14 @@ class Tree:
         return self._folders[path]
 
     def home_of(self, path: str) -> Folder:
-        """The highest folder around this one, short of the root, that is dense in listed files."""
-        home = self._folders[path]
-        for folder in home.upwards():
-            if folder is self.root:
-                break
-            if folder.tally["listed"] >= DENSE * folder.tally["files"]:
-                home = folder
-        return home
+        """The highest dense folder around this one, short of the root; or else the highest."""
+        around = list(takewhile(lambda each: each is not self.root, self._folders[path].upwards()))
+        dense = [
+            folder
+            for folder in around
+            if folder.tally["listed"] >= max(DENSE_FILES, DENSE_SHARE * folder.tally["files"])
+        ]
+        return (dense or around or [self.root])[-1]
 
     def map(self) -> dict[str, Any]:
         """Nested tiles, opened riskiest first until there are enough."""

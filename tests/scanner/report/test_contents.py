@@ -110,6 +110,15 @@ def test_an_action_names_the_subfolder_that_has_its_files(drive, settings, told,
     ]
 
 
+def test_scattered_files_are_one_action_and_a_review_counts_less(drive, settings, told, pretend):
+    write(drive, {f"sales/{n}/card.txt": f"{HIGH}It is order {n}.\n" for n in range(4)})
+    write(drive, {"hr/lease.txt": MEDIUM})
+    scan(drive, settings)
+    pretend("*/hr/*", exposure="everyone")
+    actions = [row["action"] for row in told()["actions"]]
+    assert actions == ["Restrict access to 1 file", "Review 4 files"]
+
+
 def test_filters_choose_the_rows_of_a_worklist(office, report, drive):
     def listed(**filters):
         with report("csv", **filters).open(encoding="utf-8-sig", newline="") as file:
