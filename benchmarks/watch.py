@@ -47,8 +47,9 @@ class Watcher:
         return time.monotonic() - start
 
     def cpu_seconds(self) -> float:
+        """With those of its workers, living and ended."""
         times = [each.cpu_times() for each in (self.process, *self.process.children())]
-        return sum(each.user + each.system + each.children_user for each in times)
+        return sum(t.user + t.system + t.children_user + t.children_system for t in times)
 
     def megabytes(self) -> str:
         workers = (each.memory_info().rss for each in self.process.children())
