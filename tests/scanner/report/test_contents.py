@@ -110,6 +110,15 @@ def test_an_action_names_the_subfolder_that_has_its_files(drive, settings, told,
     ]
 
 
+def test_scattered_files_are_one_action_and_a_review_counts_less(drive, settings, told, pretend):
+    write(drive, {f"sales/{n}/card.txt": f"{HIGH}It is order {n}.\n" for n in range(4)})
+    write(drive, {"hr/lease.txt": MEDIUM})
+    scan(drive, settings)
+    pretend("*/hr/*", exposure="everyone")
+    actions = [row["action"] for row in told()["actions"]]
+    assert actions == ["Restrict access to 1 file", "Review 4 files"]
+
+
 def test_filters_choose_the_rows_of_a_worklist(office, report, drive):
     def listed(**filters):
         with report("csv", **filters).open(encoding="utf-8-sig", newline="") as file:
@@ -128,6 +137,23 @@ def test_filters_choose_the_rows_of_a_worklist(office, report, drive):
     for wrong in ["folders", "levels", "labels", "owners"]:
         with pytest.raises(UsageError, match="typo"):
             listed(**{wrong: ["typo"]})
+
+
+def test_every_level_can_be_listed_in_every_format(office, report):
+    for level, name in [("low", "minutes.txt"), ("none", "pump.txt"), ("unread", "scan.bin")]:
+        for ending in ENDINGS:
+            assert name in whole_text(report(ending, levels=[level]))
+
+
+def test_a_file_read_in_part_or_earlier_is_flagged_and_not_fully_read(office, told, pretend):
+    pretend("*/lease.txt", status="partial", reason="a page is damaged", gap="page 2")
+    pretend("*/refund.txt", stale=True, setback="permission denied")
+    said = told()
+    assert (said["totals"]["unread"], said["totals"]["incomplete"]) == (1, 2)
+    assert names(said["unread"]) == ["lease.txt", "scan.bin", "refund.txt"]
+    gaps = {row["not_read"] for row in said["files"]}
+    assert gaps == {None, "a page is damaged (at page 2)", "permission denied"}
+    assert not any(row["copy_set"] for row in said["files"])
 
 
 def test_no_format_holds_a_raw_value_or_needs_the_key(office, report, settings):
