@@ -21,6 +21,7 @@ from matchers.conditions import (
     Tagged,
     Under,
 )
+from matchers.declarations.names import COMMON_GIVEN_NAME
 from matchers.declarations.parties import (
     FIRM,
     INDIVIDUAL,
@@ -66,6 +67,7 @@ MONEY = Keyword("currency") | Is("€ $ £")
 GREETED = NAME & After(Keyword("greeting"), 5)
 IN_NAME_FIELD = NAME & (After(Keyword("name name_label"), 3) | Under("name name_label"))
 GIVEN_NAME_ALONE = NAME & ~After(NAME | Keyword("title honorific"), 2) & ~Before(NAME)
+FULL_NAME = NAME & COMMON_GIVEN_NAME & Before(NAME, 2)
 BLANK_FIELD = Is("_ .") & After(Is("_ .")) & Before(Is("_ ."))
 
 # The first of these that holds, and weighs for it, is the reason: "Home address at line 4: …".
@@ -129,6 +131,7 @@ OTHER_CUES: dict[str, Check] = {
     "perhaps tagged as a matter": Contains(Tagged("MATTER", 0.1)),
     "tagged as a matter": Contains(Tagged("MATTER")),
     "surely tagged as a matter": Contains(Tagged("MATTER", 0.9)),
+    "surely tagged as an address": Contains(Tagged("ADDRESS", 0.9)),
     "a postcode": Contains(Inside(POSTCODE)),
     "a street type": Contains(Keyword("street")),
     "under a header of its kind": Starts(Under("health pay birth bank_account")),
@@ -143,6 +146,7 @@ OTHER_CUES: dict[str, Check] = {
     "after a name in its sentence": Starts(After(NAME, 20, UNIT_STARTS["sentence"])),
     # Its sentence
     "sentence: a titled name": in_sentence(Found("TITLE")),
+    "sentence: a sure name": in_sentence(NAME & Tagged("PERSON", 0.9)),
     "sentence: a job": in_sentence(Keyword("job work_role")),
     "sentence: a word for a firm": in_sentence(Keyword("organisation")),
     "sentence: another matter": in_sentence(MATTER & After(MATTER, 30) & ~After(MATTER)),
@@ -176,6 +180,7 @@ OTHER_CUES: dict[str, Check] = {
     # Its page
     "page: him or her": on_page(Found("GENDER")),
     "page: him or her again and again": on_page(Found("GENDER") & After(Found("GENDER"), 25)),
+    "page: a full name": on_page(FULL_NAME),
     "page: a titled name": on_page(Found("TITLE")),
     "page: a run of names": on_page(
         NAME & After(Is(",") & After(NAME)) & Before(Is(",") & Before(NAME), 3)

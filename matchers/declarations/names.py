@@ -14,6 +14,7 @@ from matchers.conditions import (
     Longer,
     MostOfColumn,
     Shaped,
+    Sharing,
     Tagged,
     Under,
 )
@@ -51,9 +52,19 @@ _DOT_IN_WORD = Is(". _") & ATTACHED & Before(ATTACHED & ~SIGN)
 IN_IDENTIFIER = Shaped("lower") & (
     Before(_DOT_IN_WORD | Is("(") & ATTACHED) | After(_DOT_IN_WORD & After(Longer(1)))
 )
+IN_HEADER = (
+    Frequent(3.5) & ~SURELY & ~COMMON_GIVEN_NAME & ~InTable() & Sharing("line", Before(InTable()))
+)
 CHANGE_OF_CASE = Shaped("lower") & ~LISTED_NAME & ~PARTICLE & After(CAPITALISED) & ~NEW_LINE
 NAME_WORD = ~(
-    SIGN | HAS_DIGITS | TITLE | ORDINARY_WORD | OTHER_KEYWORD | IN_IDENTIFIER | CHANGE_OF_CASE
+    SIGN
+    | HAS_DIGITS
+    | TITLE
+    | ORDINARY_WORD
+    | OTHER_KEYWORD
+    | IN_IDENTIFIER
+    | IN_HEADER
+    | CHANGE_OF_CASE
 )
 
 # And they find what it missed.
@@ -86,9 +97,25 @@ LISTED_PAIR = _FIRST_NAME | After(_FIRST_NAME)
 NAME = NAME_WORD & (
     Tagged("PERSON") | DOUBTED_NAME | NAME_AGAIN | AFTER_HONORIFIC | IN_NAME_COLUMN | LISTED_PAIR
 )
-SURE_NAME = SURELY & CAPITALISED & Longer(2) & NAME_WORD & ~PARTICLE
+# The tagger is apt to take a surname that no list has for a medicine.
+STRANGE_SURNAME = (
+    UNCLAIMED
+    & CONCEIVABLY
+    & ~Frequent(3)
+    & ~NEW_LINE
+    & ~NEW_CELL
+    & After(GIVEN_NAME & Tagged("PERSON", 0.8))
+)
+SURE_NAME = (
+    (Tagged("PERSON", 0.8) | STRANGE_SURNAME & PERHAPS)
+    & CAPITALISED
+    & Longer(2)
+    & NAME_WORD
+    & ~PARTICLE
+)
 REST_OF_NAME = NAME_WORD & (
     PERHAPS
+    | STRANGE_SURNAME
     | UNCLAIMED & Tagged("PERSON", 0.05) & COMMON_SURNAME & After(NAME)
     | CAPITALISED & ~NEW_LINE & After(NAME & PARTICLE)
 )

@@ -1,7 +1,18 @@
 """Who stands around an entity: firms, people at work, and people as private parties."""
 
-from matchers.conditions import After, Before, Found, Keyword, Sharing, Tagged, Under
+from matchers.conditions import (
+    After,
+    Before,
+    Found,
+    InTable,
+    Keyword,
+    MostOfColumn,
+    Sharing,
+    Tagged,
+    Under,
+)
 from matchers.declarations.dates import OF_BIRTH
+from matchers.declarations.names import COMMON_GIVEN_NAME, COMMON_SURNAME, LISTED_NAME
 from matchers.declarations.shorthand import CAPITALISED, NEW_LINE, NEW_PARAGRAPH, SIGN, near
 
 PAGE = 200  # words
@@ -28,7 +39,14 @@ WORKER = (
     & (After(WORK_ROLE | FIRM, 8, BETWEEN) | Before(WORK_ROLE | FIRM, 8, BETWEEN))
 )
 INDIVIDUAL = NAME & ~WORKER
-CLEAR_NAME = NAME & (Tagged("PERSON", 0.8) | near(NAME, 1) | Under("name name_label"))
+# One doubtful word must not make a ledger or a price list someone's private matter.
+_BORNE_OUT = LISTED_NAME | near(NAME, 2) | After(Keyword("title honorific name name_label"), 3)
+CLEAR_NAME = NAME & (
+    Tagged("PERSON", 0.8) & _BORNE_OUT
+    | COMMON_GIVEN_NAME & near(NAME & COMMON_SURNAME, 1)
+    | Under("name name_label")
+    | InTable() & MostOfColumn(NAME, 0.6, 3)
+)
 IDENTIFIABLE = near(
     CLEAR_NAME
     | Found("NATIONAL_ID")

@@ -74,6 +74,15 @@ STREET_AFTER_NAME = (
     & Contains(Tagged("ADDRESS") & Shaped("digits"))
     & ~Contains(~SIGN, 5)
 )
+SURE_STREET = Contains(Tagged("ADDRESS", 0.9) & Shaped("digits")) & Contains(
+    Tagged("ADDRESS", 0.9) & Shaped("capitalised lower") & Longer(3)
+)
+# A row of results: "12 Ann Moore 159".
+BETWEEN_FIGURES = (
+    Starts(Shaped("digits"))
+    & Ends(Shaped("digits") & ~Longer(3))
+    & ~Contains(STREET | Inside(POSTCODE))
+)
 
 ADDRESS = Matcher(
     label="ADDRESS",
@@ -85,7 +94,7 @@ ADDRESS = Matcher(
     most=24,
     split=Begins(0.8) & Tagged("ADDRESS") & ~After(Tagged("ADDRESS"), 2, NEW_LINE)
     | NEW_PARAGRAPH
-    | NEW_CELL & ~Tagged("ADDRESS")
+    | NEW_CELL & ~(Tagged("ADDRESS") & (TOWN | HAS_DIGITS | Inside(POSTCODE) | STREET))
     | NEW_LINE
     & Listed("given_names", "common")
     & ~Listed("places", "common")
@@ -105,7 +114,9 @@ ADDRESS = Matcher(
         | Starts(After(Keyword("address home seat"), 6))
         | Ends(Before(TOWN_AFTER_NUMBER, 3))
         | STREET_AFTER_NAME
-    ),
+        | SURE_STREET
+    )
+    & ~BETWEEN_FIGURES,
 )
 
 # Exports keep the street in a field of its own, and the number in the next.

@@ -9,16 +9,21 @@ from matchers.conditions import (
     Before,
     Condition,
     Found,
+    Inside,
     InTable,
     Is,
     Keyword,
+    Listed,
     MostOfColumn,
     Recurs,
     Sharing,
+    Tagged,
     Under,
 )
 from matchers.declarations.names import COMMON_GIVEN_NAME, COMMON_SURNAME
 from matchers.declarations.parties import FIRM, IDENTIFIABLE, NAME, PAGE, PERSONAL_KEY
+from matchers.declarations.places import POSTCODE, STREET
+from matchers.declarations.shorthand import NEW_CELL, NEW_LINE
 from matchers.entities import Tie, Whose
 
 PRIVATE = (Tie(Whose.PRIVATE, "", ANYTHING),)
@@ -59,6 +64,26 @@ TIES: dict[str, tuple[Tie, ...]] = {
 # In a table, a column is one kind of thing. Weighing each row alone would always find a few wrong.
 IN_PERSONS_ROW = InTable() & Sharing("line", NAME | Found("NATIONAL_ID"))
 _HAS_FIRM_COLUMN = Sharing("line", Under("firm_label company_id")) & ~Sharing("line", PERSONAL_KEY)
+_IN_LIST_OF_FIRMS = Tie(
+    Whose.ORGANISATION,
+    "it is in a list of firms",
+    Starts(
+        InTable()
+        & Sharing("line", MostOfColumn(Tagged("ORG", 0.3), 0.6, 5))
+        & ~Sharing("line", MostOfColumn(NAME, 0.4, 1) | PERSONAL_KEY | Found("CODE"))
+    ),
+)
+# A header alone makes an address of "Desk 4, second floor".
+_POSTAL = Tagged("ADDRESS", 0.6) | STREET | Inside(POSTCODE) | Listed("places", "common")
+_IN_NO_STREET = Tie(
+    Whose.WORK,
+    "it names no street or town",
+    Starts(
+        InTable()
+        & Found("ADDRESS")
+        & ~MostOfColumn(_POSTAL | Before(_POSTAL, 5, NEW_CELL | NEW_LINE), 0.3, 1)
+    ),
+)
 
 
 @cache
@@ -66,7 +91,8 @@ def table_ties(topic: str) -> tuple[Tie, ...]:
     """The ties that overrule the weighing of cues."""
     labels = {"address": "ADDRESS", "account": "IBAN BANK_ACCOUNT"}.get(topic)
     if not labels:
-        return (_in_persons_row(Under(topic)),) if topic in keyword_classes() else ()
+        headed = (_in_persons_row(Under(topic)),) if topic in keyword_classes() else ()
+        return (_IN_LIST_OF_FIRMS, *headed)
     varied = MostOfColumn(Found(labels), 0.5, 8)
     each_their_own = varied & ~Sharing("line", MostOfColumn(FIRM, 0.5, 1))
     return (
@@ -76,6 +102,7 @@ def table_ties(topic: str) -> tuple[Tie, ...]:
             "it is in a firm's row",
             Starts(InTable() & (Under("seat") | _HAS_FIRM_COLUMN)),
         ),
+        _IN_NO_STREET,
         _in_persons_row(each_their_own),
         Tie(
             Whose.ORGANISATION,

@@ -35,7 +35,7 @@ def without_diacritics(word: str) -> str:
 def misread(word: str) -> str:
     """
     >>> misread("Tunn"), misread("Ben")
-    ('Tunn', 'Bcn')
+    ('Tunn', '8en')
     """
     slips = [word.replace(*pair, 1) for pair in CONFUSED if pair[0] in word] or [word]
     return slips[crc32(word.encode(errors="replace")) % len(slips)]

@@ -32,6 +32,7 @@ from matchers.declarations.fields import (
 from matchers.declarations.secrets.values import (
     Reads,
     is_filled_in,
+    is_memorable,
     is_password,
     is_pin,
     is_strong_password,
@@ -44,6 +45,7 @@ from matchers.declarations.shorthand import (
     HAS_DIGITS,
     NEW_CELL,
     NEW_LINE,
+    NEW_PARAGRAPH,
     SIGN,
     by_pattern,
 )
@@ -126,12 +128,14 @@ MENTIONED = replace(
     pivot=_NEAR_LABEL & After(LABEL, 10, NEW_LINE) & Spaced("blank") & ~NEW_LINE & ~SIGN,
     valid=Reads(is_strong_password),
 )
-# "The safe opens with 4471", "log in with Skiff#31": only the sentence says what the value is.
+# "The safe opens with 4471", "log in with Skiff#31". With no word of access before it, the tagger
+# would take any random string for a secret.
 TAGGED = replace(
     ANNOUNCED,
-    pivot=Tagged("SECRET", 0.9)
+    pivot=Tagged("SECRET", 0.7)
+    & After(Keyword("access"), 12, NEW_PARAGRAPH)
     & ~SIGN
     & ~After(Inside(MEETING), 14)
     & (_BREAK | After(_BREAK & SIGN)),
-    valid=Reads(is_password) | Reads(is_pin) & ~Reads(is_year),
+    valid=Reads(is_memorable) & ~Starts(After(Keyword("reference"), 2)),
 )

@@ -33,6 +33,8 @@ SOMETHING_ELSE = re.compile(
 )
 PASSWORD_LENGTHS = range(6, 129)
 PIN = re.compile(r"\d{4,12}#?")
+KEYPAD_CODE = re.compile(r"\d{3,8}[#*]?|\d\d?(-\d\d?){2,3}")
+LONGEST_MEMORABLE = 20
 YEAR = re.compile(r"(19|20)\d\d")
 # A digit, or a symbol that is not the end of an exclamation or the star of a required field.
 NOT_OF_A_WORD = re.compile(r"[\d@#$%^&+]|[!?*].*\w")
@@ -97,6 +99,16 @@ def is_pin(value: str) -> bool:
 
 def is_year(value: str) -> bool:
     return bool(YEAR.fullmatch(value))
+
+
+def is_memorable(value: str) -> bool:
+    """A password or a code that a person could keep in mind, as no machine's key is.
+
+    >>> is_memorable("Skiff#31"), is_memorable("12-40-7"), is_memorable("2019")
+    (True, True, False)
+    """
+    is_code = bool(KEYPAD_CODE.fullmatch(value)) and not is_year(value)
+    return is_code or (is_password(value) and len(value) <= LONGEST_MEMORABLE)
 
 
 def is_wordlike(value: str) -> bool:
