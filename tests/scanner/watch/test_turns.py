@@ -23,13 +23,15 @@ pytestmark = [on_linux, forking]
 
 
 @pytest.fixture
-def run_until(drive, settings):
+def run_until(drive, settings, tmp_path):
+    hasty = Settings(
+        **dict(settings) | {"watch": {"settle": 0.1}, "alerts": {"file": tmp_path / "out"}}
+    )
     with ExitStack() as stack:
         watchers = []
 
         def run_until(look, expected=True):
             if not watchers:
-                hasty = Settings(**dict(settings) | {"watch": {"settle": 0.1}})
                 session = stack.enter_context(open_session([drive], hasty, "watch"))
                 watchers.append(stack.enter_context(closing(Watcher(session))))
             until(lambda: watchers[0].take_turn() and look(), expected)
