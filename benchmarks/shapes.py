@@ -18,7 +18,13 @@ from benchmarks.speed import scan_cost
 GIVEN = ("Anna", "Erik", "Jana", "Petr", "Joost", "Helen", "Karin", "Daniel")
 SYLLABLES = ("ber", "no", "vak", "lind", "mar", "sten", "ho", "ka", "dijk", "son", "ley", "ra")
 CUSTOMER_HEADER = "id;name;date of birth;home address;e-mail;phone\n"
-LAST_ROW = "0;Anna Berg;;card number 4539 1488 0343 6467;;\n"
+TICKET_HEADER = "ticket;customer;e-mail;description\n"
+TICKET_WORDS = (
+    "delivery", "arrived", "without", "the", "ordered", "replacement", "cartridge", "customer",
+    "requests", "another", "invoice", "because", "printer", "stopped", "working", "yesterday",
+    "warehouse", "confirmed", "shipment", "damaged", "and", "technician", "promised", "repair",
+)  # fmt: skip
+LAST_ROW = "0;Anna Berg;;card number 4539 1488 0343 6467\n"
 Files = dict[str, str]
 
 
@@ -30,6 +36,14 @@ def _customers(rng: random.Random) -> Iterator[str]:
     return (
         f"{number};{_name(rng)};{rng.randint(1950, 2005)}-03-{rng.randint(10, 28)};"
         f"Storgatan {rng.randint(1, 99)};user{number}@mail.example;+4670{rng.randrange(10**7):07}\n"
+        for number in count()
+    )
+
+
+def _tickets(rng: random.Random) -> Iterator[str]:
+    return (
+        f"{number};{_name(rng)};user{number}@mail.example;"
+        f"{' '.join(rng.choices(TICKET_WORDS, k=rng.randint(20, 80)))}\n"
         for number in count()
     )
 
@@ -80,10 +94,10 @@ def measure(make: Callable[[random.Random], Files]) -> str:
 
 
 def measure_long_table(megabytes: int) -> str:
-    """Its only card number is in its last row."""
+    """A help desk's export, with a customer in each row. Its only card number is in its last row."""
     with TemporaryDirectory() as state, TemporaryDirectory() as drive:
-        with Path(drive, "customers.csv").open("w", encoding="utf-8") as table:
-            written, rows = table.write(CUSTOMER_HEADER), _customers(random.Random(0))
+        with Path(drive, "tickets.csv").open("w", encoding="utf-8") as table:
+            written, rows = table.write(TICKET_HEADER), _tickets(random.Random(0))
             while written < megabytes * 10**6:
                 written += table.write(next(rows))
             table.write(LAST_ROW)

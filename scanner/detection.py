@@ -9,7 +9,7 @@ from pathlib import Path
 from matchers.declarations.codes import NUMBER
 from matchers.detector import Detector
 from matchers.labels import LABELS
-from matchers.tagger.folder import SHIPPED_MODEL, WEIGHTS, ModelError
+from matchers.tagger.folder import WEIGHTS, ModelError
 from matchers.tagger.loading import load_tagger
 from scanner.errors import UsageError
 from scanner.knowledge import all_matchers, allow_list
@@ -24,7 +24,6 @@ READING_CODE = {
         "declarations/**/*.toml",
         "declarations/*.json",
         "tagger/*.py",
-        "tagger/model/[!w]*",  # all but the trainable weights
     ],
     "dbs": ["lexicons/*.py", "lexicons/tries/*", "lexicons/languages/*/inflection.tsv"],
     "scanner": [
@@ -69,8 +68,7 @@ def detection_version(settings: Settings) -> str:
 
 def _named_files(settings: Detection) -> list[Path]:
     lists = [each.file for each in [*settings.lists.values(), settings.allow] if each.file]
-    is_own = settings.model.is_absolute() and settings.model != SHIPPED_MODEL
-    model = sorted(settings.model.glob("*")) if is_own else []
+    model = sorted(settings.model.glob("*")) if settings.model.is_absolute() else []
     return [*(path for path in model if path.is_file() and path.name != WEIGHTS), *lists]
 
 

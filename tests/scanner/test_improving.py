@@ -84,11 +84,11 @@ def test_an_unknown_label_in_conll_is_refused_with_its_line(drivesift, tmp_path)
     assert "a.conll:3: no label 'PRODUCT'" in refused.stderr
 
 
-@pytest.mark.parametrize("command", ["train", "tune"])
-def test_nothing_is_overwritten(drivesift, sites, command):
+@pytest.mark.parametrize("name", ["train", "tune"])
+def test_nothing_is_overwritten(drivesift, sites, name):
     before = sites.read_bytes()
-    assert drivesift(command, sites, "--out", sites).returncode == 2
-    assert drivesift(command, sites, "--out", sites.parent).returncode == 2
+    assert drivesift(name, sites, "--out", sites).returncode == 2
+    assert drivesift(name, sites, "--out", sites.parent).returncode == 2
     assert sites.read_bytes() == before
 
 
