@@ -18,6 +18,16 @@ RECALL_WEIGHT = 2
 LEAST_GAIN = 0.002
 ROUNDS = 2
 CONFIDENCES = (0.05, 0.15, 0.3, 0.5, 0.8)
+LISTED_EVIDENCE = {
+    "PERSON": ["Listed('given_names', 'common') & Shaped('capitalised')", "KnownName()"],
+    "LOCATION": ["Listed('places', 'common') & Shaped('capitalised')"],
+    "ADDRESS": ["Keyword('street')"],
+    "ORG": ["Keyword('legal_form care_unit')"],
+    "DATE": ["Keyword('month')"],
+    "JOB_TITLE": ["Keyword('job')"],
+    "HEALTH": ["Keyword('health')"],
+    "TITLE": ["Keyword('title')"],
+}
 NOT_SIGN = ~Shaped("sign")
 
 
@@ -58,30 +68,30 @@ def search(
 
 
 def _best_changes(matcher: Matcher, samples: Sequence[Sample]) -> Changes:
-    """One part at a time, keeping each change that helps."""
+    """One change at a time, keeping each that helps."""
     best: Changes = {}
     best_fit = _fit(matcher, samples)
-    for part, value in list(_choices(matcher)) * ROUNDS:
-        changes = best | {part: value}
+    for choice in list(_choices(matcher)) * ROUNDS:
+        changes = best | choice
         fit = _fit(restated(matcher, changes, {}), samples)
         if fit > best_fit + LEAST_GAIN:
             best, best_fit = changes, fit
     return best
 
 
-def _choices(matcher: Matcher) -> Iterator[tuple[str, str | int]]:
-    if matcher.label in TAGGED_LABELS:
-        for tagged in (f"Tagged({matcher.label!r}, {each})" for each in CONFIDENCES):
-            for part in ("pivot", "grow"):
-                yield part, f"usual | {tagged} & {NOT_SIGN}"
-                yield part, f"usual & {tagged}"
-            yield "valid", f"usual | Contains({tagged})"
-            yield "valid", f"usual & Contains({tagged})"
-    yield "grow", "usual | Shaped('capitalised') & ~Frequent() & ~Spaced('cell')"
-    yield "valid", "Starts(Always())"
-    yield from (("tolerance", words) for words in range(4))
-    yield from (("least", words) for words in (1, 2, 3) if words <= matcher.most)
-    yield from (("most", words) for words in (3, 4, 6, 8, 12, 20, 32))
+def _choices(matcher: Matcher) -> Iterator[Changes]:
+    label = matcher.label
+    tagged = [f"Tagged({label!r}, {each})" for each in CONFIDENCES if label in TAGGED_LABELS]
+    for evidence in [*tagged, *LISTED_EVIDENCE.get(label, ())]:
+        wider, held = f"usual | {evidence} & {NOT_SIGN}", f"usual | Contains({evidence})"
+        yield from ({"pivot": wider}, {"grow": wider}, {"valid": held})
+        yield {"pivot": wider, "valid": held}  # a new pivot is no use if its entity is dropped
+        yield from ({"pivot": f"usual & {evidence}"}, {"grow": f"usual & {evidence}"})
+        yield {"valid": f"usual & Contains({evidence})"}
+    yield {"grow": "usual | Shaped('capitalised') & ~Frequent() & ~Spaced('cell')"}
+    yield from ({"tolerance": words} for words in range(4))
+    yield from ({"least": words} for words in (1, 2, 3) if words <= matcher.most)
+    yield from ({"most": words} for words in (3, 4, 6, 8, 12, 20, 32))
 
 
 def _fit(matcher: Matcher, samples: Sequence[Sample]) -> float:
