@@ -51,6 +51,8 @@ def run_query(path: Path, sql: str) -> Iterator[tuple[list[str], Iterator[tuple[
         _revision(connection, path)
         driver = connection.connection.driver_connection
         assert driver is not None
+        # Setting these up looks like a write to the authoriser.
+        driver.execute("SELECT 1 FROM json_each('[]'), json_tree('[]')").fetchall()
         # A read-only connection could still write other files, by ATTACH or VACUUM INTO.
         driver.set_authorizer(_only_reading)
         driver.set_progress_handler(lambda: None, STEPS_BETWEEN_SIGNALS)  # lets Ctrl-C through
@@ -84,6 +86,10 @@ def _engine(path: Path, mode: str) -> Iterator[sa.Engine]:
     # Not `as_uri`: SQLite takes a Windows server's name only as a part of the path.
     rooted = "/" + path.absolute().as_posix().removeprefix("/")
     address = f"file://{quote(os.fsencode(rooted))}?mode={mode}"
+    # SQLite cannot make its journal in a read-only folder. With none there, the file is whole.
+    before = _state(path)
+    is_frozen = mode == "ro" and not before[0] and not os.access(path.resolve().parent, os.W_OK)
+    address += "&immutable=1" if is_frozen else ""
     engine = sa.create_engine(
         "sqlite://",
         creator=lambda: sqlite3.connect(address, BUSY_SECONDS, isolation_level=None, uri=True),
@@ -92,12 +98,19 @@ def _engine(path: Path, mode: str) -> Iterator[sa.Engine]:
     )
     try:
         yield engine
+        if is_frozen and _state(path) != before:
+            raise OSError(f"the index {path} was written to while it was read: ask again")
     except sa.exc.OperationalError as error:
         raise OSError(f"cannot use the index {path}: {error.orig}") from error
     except sa.exc.DatabaseError as error:
         raise IndexUnusableError(f"{path} is not a Drivesift index: {error.orig}") from error
     finally:
         engine.dispose()
+
+
+def _state(path: Path) -> tuple[bool, int]:
+    """Whether the index has a journal, and when it was last written."""
+    return Path(f"{path.resolve()}-wal").exists(), path.stat().st_mtime_ns
 
 
 def _revision(connection: sa.Connection, path: Path, may_be_new: bool = False) -> str | None:
