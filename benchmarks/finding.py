@@ -17,8 +17,8 @@ from dbs.lexicons import fold
 from matchers.corpus import read_documents
 from matchers.documents import Document
 from scanner import Settings, scan
-from scanner.finding import find
-from scanner.name_words import name_words
+from scanner.reading.name_words import name_words
+from scanner.requests.finding import find
 
 
 def labelled_names(documents: list[Document], forms: dict[str, str | None]) -> dict[str, set[int]]:

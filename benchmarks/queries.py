@@ -19,8 +19,8 @@ from statistics import median
 
 from benchmarks.large_index import ROOT, value_of
 from dbs.index.database import open_index, run_query
-from scanner.breach import breach_scope
-from scanner.finding import find
+from scanner.requests.breach import breach_scope
+from scanner.requests.finding import find
 from scanner.settings import Settings
 
 MANUAL = Path(__file__).parents[1] / "docs/index.md"

@@ -20,7 +20,7 @@ from PIL import Image
 from selenium.webdriver import Chrome
 
 from benchmarks.browser import chromium, open_report, wait_for
-from benchmarks.speed import _megabytes
+from benchmarks.speed import peak_megabytes
 
 FORMATS = ["html", "xlsx", "csv", "json"]
 SCREENSHOT = (1200, 1006)
@@ -43,7 +43,7 @@ def measure_command(db: Path, out: Path) -> str:
     wall, cpu = time.monotonic() - start, usage.ru_utime + usage.ru_stime
     return (
         f"{out.suffix[1:]}: {wall:.1f} s, {cpu:.1f} CPU-seconds, "
-        f"{_megabytes(usage):.0f} MB of memory; a file of {out.stat().st_size / 1e6:.1f} MB"
+        f"{peak_megabytes(usage):.0f} MB of memory; a file of {out.stat().st_size / 1e6:.1f} MB"
     )
 
 

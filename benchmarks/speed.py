@@ -37,7 +37,7 @@ def scan_cost(drive: Path, state: Path) -> Cost:
         _, status, usage = os.wait4(scan.pid, 0)
     if status:
         raise SystemExit(f"the scan of {drive} failed")
-    return Cost(usage.ru_utime + usage.ru_stime, _megabytes(usage))
+    return Cost(usage.ru_utime + usage.ru_stime, peak_megabytes(usage))
 
 
 def look_up_milliseconds(words: list[str]) -> float:
@@ -52,7 +52,7 @@ def look_up_milliseconds(words: list[str]) -> float:
     return sorted(times)[REPEATS // 2]
 
 
-def _megabytes(usage: resource.struct_rusage) -> float:
+def peak_megabytes(usage: resource.struct_rusage) -> float:
     return usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
 
 

@@ -5,30 +5,30 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from matchers.entities import Entity as Entity
-    from scanner.audit import Summary as Summary
-    from scanner.audit import scan as scan
     from scanner.errors import UsageError as UsageError
+    from scanner.indexing.audit import Summary as Summary
+    from scanner.indexing.audit import scan as scan
     from scanner.inspection import Inspection as Inspection
     from scanner.inspection import find_entities as find_entities
     from scanner.inspection import inspect_file as inspect_file
     from scanner.inspection import inspect_files as inspect_files
-    from scanner.locations import Finding as Finding
+    from scanner.reading.locations import Finding as Finding
     from scanner.settings import Settings as Settings
     from scanner.settings import load_settings as load_settings
 
 # Imported on first use, so that the command starts quickly.
 _HOMES = {
     "Entity": "matchers.entities",
-    "Finding": "scanner.locations",
+    "Finding": "scanner.reading.locations",
     "Inspection": "scanner.inspection",
     "Settings": "scanner.settings",
-    "Summary": "scanner.audit",
+    "Summary": "scanner.indexing.audit",
     "UsageError": "scanner.errors",
     "find_entities": "scanner.inspection",
     "inspect_file": "scanner.inspection",
     "inspect_files": "scanner.inspection",
     "load_settings": "scanner.settings",
-    "scan": "scanner.audit",
+    "scan": "scanner.indexing.audit",
 }
 __all__ = list(_HOMES)
 

@@ -12,7 +12,7 @@ from matchers.labels import LABELS
 from matchers.tagger.folder import WEIGHTS, ModelError
 from matchers.tagger.loading import load_tagger
 from scanner.errors import UsageError
-from scanner.knowledge import all_matchers, allow_list
+from scanner.reading.knowledge import all_matchers, allow_list
 from scanner.settings import Detection, Settings
 
 # Of our own files, those that can change what is found.
@@ -26,19 +26,7 @@ READING_CODE = {
         "tagger/*.py",
     ],
     "dbs": ["lexicons/*.py", "lexicons/tries/*", "lexicons/languages/*/inflection.tsv"],
-    "scanner": [
-        "coverage.py",
-        "facts.py",
-        "knowledge.py",
-        "locations.py",
-        "name_words.py",
-        "names.py",
-        "reading.py",
-        "search.py",
-        "search_keys.py",
-        "split_names.py",
-        "values.py",
-    ],
+    "scanner": ["reading/*.py"],
 }
 
 

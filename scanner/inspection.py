@@ -11,16 +11,16 @@ from extractors import Block, text_blocks
 from matchers.detector import Reading
 from matchers.entities import Entity
 from scanner.detection import load_detector
-from scanner.isolation import Worker
-from scanner.jobs import OCR, Job, Result, ocr_failure, why_no_ocr
+from scanner.drive.walk import entry_at
 from scanner.keys import Key
-from scanner.locations import Finding
-from scanner.pace import Pace
-from scanner.reading import read_file
+from scanner.reading.file import read_file
+from scanner.reading.locations import Finding
+from scanner.reading.search import Observer
 from scanner.scoring import judge
-from scanner.search import Observer
 from scanner.settings import Settings, StrPath
-from scanner.walk import entry_at
+from scanner.workers.isolation import Worker
+from scanner.workers.jobs import OCR, Job, Result, ocr_failure, why_no_ocr
+from scanner.workers.pace import Pace
 
 Row = tuple[str, ...]
 Tabulate = Callable[[Reading[Block]], list[Row]]

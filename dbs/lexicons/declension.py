@@ -9,7 +9,7 @@ from functools import cache
 from itertools import product
 
 from dbs.lexicons.folding import fold
-from dbs.lexicons.inflection import SHORTEST_STEM, _rules
+from dbs.lexicons.inflection import SHORTEST_STEM, inflection_rules
 from dbs.lexicons.language import LANGUAGES
 
 VOWELS = "aeiouy"
@@ -47,7 +47,7 @@ def _forms(word: str, case: set[Change]) -> Iterator[str]:
 def _cases() -> list[set[Change]]:
     cases: dict[tuple[str, str, str], set[Change]] = defaultdict(set)
     for language in LANGUAGES:
-        for rule in _rules(language):
+        for rule in inflection_rules(language):
             for column in rule.keys() - {"gender", "ending"}:
                 old, new = fold(rule["ending"]), fold(rule[column])
                 shared = 1 if old[:1] == new[:1] and old[:1] not in VOWELS else 0

@@ -16,7 +16,11 @@ LONGEST_ENDING = 5
 
 def inflect(name: str, language: Language, gender: str, case: str) -> str:
     """Put a name in a case, by the rule with the longest ending that fits."""
-    rules = [r for r in _rules(language) if gender in r["gender"] and name.endswith(r["ending"])]
+    rules = [
+        r
+        for r in inflection_rules(language)
+        if gender in r["gender"] and name.endswith(r["ending"])
+    ]
     if not rules:
         return name
     rule = max(rules, key=lambda rule: len(rule["ending"]))
@@ -38,7 +42,7 @@ def base_forms(folded: str) -> list[str]:
 
 
 @cache
-def _rules(language: Language) -> list[dict[str, str]]:
+def inflection_rules(language: Language) -> list[dict[str, str]]:
     path = language.folder / "inflection.tsv"
     if not path.exists():
         return []
@@ -50,7 +54,7 @@ def _rules(language: Language) -> list[dict[str, str]]:
 def _nominative_endings() -> dict[str, set[str]]:
     nominatives = defaultdict(set)
     for language in LANGUAGES:
-        for rule in _rules(language):
+        for rule in inflection_rules(language):
             for case in rule.keys() - {"gender", "ending"}:
                 nominatives[fold(rule[case])].add(fold(rule["ending"]))
     return dict(nominatives)

@@ -30,7 +30,7 @@ def dismiss(
     """Mark a value, a file or a folder as harmless. Scores change at once."""
     if sum(choice is not None for choice in (path, value, undo)) + show != 1:
         raise UsageError("give exactly one of PATH, --value, --list and --undo")
-    from scanner import dismissing
+    from scanner.indexing import dismissing
     from scanner.settings import load_settings
 
     settings = load_settings(settings_file, db=db, key_file=key_file)

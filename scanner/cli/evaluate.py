@@ -37,9 +37,9 @@ def evaluate(
     settings_file: SettingsFile = None,
 ) -> None:
     """Measure detection on labelled documents."""
-    from scanner import evaluation
     from scanner.cli import evaluate_display as display
-    from scanner.labelled import annotated_labels, read_labelled
+    from scanner.labelled import evaluation
+    from scanner.labelled.documents import annotated_labels, read_labelled
     from scanner.settings import load_settings
 
     truths = read_labelled(files)

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 
 from scanner.cli.terminal import print_table
-from scanner.evaluation import ALL, NOTHING, Comparison, Pairs, kappa, scores
+from scanner.labelled.evaluation import ALL, NOTHING, Comparison, Pairs, kappa, scores
 from scanner.policy import Level
 from scanner.scoring import FLAGGED
 

@@ -14,7 +14,7 @@ from scanner.cli.requests import AsJson, ListUnread, lines_of, print_not_searche
 from scanner.cli.terminal import Database, KeyFile, SettingsFile, counted, print_table
 
 if TYPE_CHECKING:
-    from scanner.finding import FoundFile
+    from scanner.requests.finding import FoundFile
 
 SHOWN_PLACES = 5
 ONE_WORD = re.compile(r"[^\W\d][^\s\d@]*")
@@ -36,7 +36,7 @@ def find(
     settings_file: SettingsFile = None,
 ) -> None:
     """List the files and places that hold one person's data."""
-    from scanner import finding
+    from scanner.requests import finding
     from scanner.settings import load_settings
 
     settings = load_settings(settings_file, db=db, key_file=key_file)

@@ -17,7 +17,7 @@ def forget(
     settings_file: SettingsFile = None,
 ) -> None:
     """Drop the rows of files that are gone for good, which an outage would keep."""
-    from scanner import forgetting
+    from scanner.indexing import forgetting
     from scanner.settings import load_settings
 
     dropped = forgetting.forget(path, load_settings(settings_file, db=db, key_file=key_file))

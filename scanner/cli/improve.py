@@ -11,7 +11,7 @@ from scanner.errors import UsageError
 
 if TYPE_CHECKING:
     from matchers.documents import Document
-    from scanner.improving import Outcome
+    from scanner.labelled.improving import Outcome
     from scanner.settings import Settings
 
 ASIDE_IN_TRAINING, ASIDE_IN_TUNING = 0.15, 0.35
@@ -44,7 +44,7 @@ def train(
     settings_file: SettingsFile = None,
 ) -> None:
     """Train a tagger on your labelled documents, for --model."""
-    from scanner import improving
+    from scanner.labelled import improving
     from scanner.settings import load_settings
 
     if tagger is Kind.CRF and (vectors or steps):
@@ -64,7 +64,7 @@ def tune(
     settings_file: SettingsFile = None,
 ) -> None:
     """Fit the matchers to your labelled documents, and write the result as settings."""
-    from scanner import improving
+    from scanner.labelled import improving
     from scanner.settings import load_settings
 
     if out.exists() or not out.parent.is_dir():
@@ -80,14 +80,14 @@ def tune(
 def _split(
     files: list[Path], test: Path | None, share: float, settings: "Settings"
 ) -> tuple[list["Document"], list["Document"]]:
-    from scanner.labelled import keep_aside, read_labelled
+    from scanner.labelled.documents import keep_aside, read_labelled
 
     documents = read_labelled(files, settings)
     return (documents, read_labelled([test], settings)) if test else keep_aside(documents, share)
 
 
 def _print_outcome(outcome: "Outcome", documents: int) -> None:
-    from scanner.evaluation import NOTHING
+    from scanner.labelled.evaluation import NOTHING
 
     rows = []
     for label in outcome.before | outcome.after:

@@ -15,9 +15,9 @@ from matchers.entities import Whose
 from matchers.vertical import Vertical
 from scanner.cli.colours import LEVEL_STYLES, Output
 from scanner.cli.terminal import print_table, printable
+from scanner.drive.walk import stored_path
 from scanner.inspection import Inspection, Row
-from scanner.locations import Finding
-from scanner.walk import stored_path
+from scanner.reading.locations import Finding
 
 ENTITY_STYLES = {Whose.PRIVATE: "bold red", Whose.WORK: "bold yellow"}
 OTHER_STYLE = "cyan"

@@ -9,8 +9,8 @@ from scanner.cli.terminal import counted, print_table, printable
 from scanner.errors import UsageError
 
 if TYPE_CHECKING:
-    from scanner.breach import Scope
-    from scanner.finding import Found
+    from scanner.requests.breach import Scope
+    from scanner.requests.finding import Found
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 ListUnread = Annotated[

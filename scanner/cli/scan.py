@@ -20,7 +20,7 @@ from scanner.cli.terminal import (
 )
 
 if TYPE_CHECKING:
-    from scanner.audit import Summary
+    from scanner.indexing.audit import Summary
 
 
 class FailOn(StrEnum):
@@ -52,8 +52,8 @@ def scan(
     ] = None,
 ) -> None:
     """Audit once. The next run reads only what changed."""
-    from scanner import audit
     from scanner.cli.scan_display import print_summary, progress_bar
+    from scanner.indexing import audit
     from scanner.settings import load_settings
 
     settings = load_settings(

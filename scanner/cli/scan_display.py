@@ -8,10 +8,10 @@ from rich import progress
 from rich.console import Console
 from rich.text import Text
 
-from scanner.audit import Progress, Summary
 from scanner.cli.colours import LEVEL_STYLES, Output
 from scanner.cli.terminal import counted, printable
-from scanner.walk import Entry
+from scanner.drive.walk import Entry
+from scanner.indexing.audit import Progress, Summary
 
 # For the estimate, a file costs its size and a little more, but pictures make big files cheap.
 LEAST_COST, MOST_COST = 2_000, 5_000_000

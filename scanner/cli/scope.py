@@ -13,7 +13,7 @@ from scanner.cli.terminal import Database, SettingsFile, counted, print_table, p
 from scanner.errors import UsageError
 
 if TYPE_CHECKING:
-    from scanner.breach import Scope
+    from scanner.requests.breach import Scope
 
 
 def scope(
@@ -30,7 +30,7 @@ def scope(
     settings_file: SettingsFile = None,
 ) -> None:
     """Tell about how many people, and which of their data, some folders or files hold."""
-    from scanner.breach import breach_scope
+    from scanner.requests.breach import breach_scope
     from scanner.settings import load_settings
 
     asked = [*(paths or ()), *(_listed(listing) if listing else ())]

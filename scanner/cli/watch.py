@@ -43,9 +43,9 @@ def watch(
     stops: list[int] = []
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda received, _: stops.append(received))
-    from scanner.serving import lower_priority
     from scanner.settings import load_settings
     from scanner.watch import daemon
+    from scanner.workers.serving import lower_priority
 
     settings = load_settings(
         settings_file,

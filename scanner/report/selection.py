@@ -12,11 +12,11 @@ from dbs.index.history import audited_roots
 from dbs.index.listings import UNREAD, Chosen, anywhere_under, has_file, labelled
 from dbs.index.tables import files
 from matchers.labels import LABELS
+from scanner.drive.walk import stored_path
 from scanner.errors import UsageError
 from scanner.policy import Level, Policy
 from scanner.scoring import FLAGGED
 from scanner.settings import StrPath
-from scanner.walk import stored_path
 
 LEVELS = (*(level.value for level in reversed(Level)), UNREAD)
 

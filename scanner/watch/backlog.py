@@ -6,13 +6,13 @@ from itertools import product
 from typing import NamedTuple
 
 from dbs.index import files
-from scanner.jobs import Job
-from scanner.looking import file_at
-from scanner.session import Session
-from scanner.walk import Entry, stored_path
+from scanner.drive.looking import file_at
+from scanner.drive.walk import Entry, stored_path
+from scanner.indexing.session import Session
 from scanner.watch.agenda import Agenda
 from scanner.watch.readers import Readers
 from scanner.watch.settling import is_overdue, wait_for
+from scanner.workers.jobs import Job
 
 RETRY_SECONDS = (2, 8, 30, 120, 900)  # the last goes on
 

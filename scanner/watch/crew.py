@@ -4,8 +4,8 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future
 
-from scanner.jobs import Job, Result
-from scanner.workers import Pool
+from scanner.workers.jobs import Job, Result
+from scanner.workers.pool import Pool
 
 
 class Crew:

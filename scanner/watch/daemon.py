@@ -8,10 +8,10 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
+from scanner.drive.walk import stored_path
 from scanner.errors import UsageError
-from scanner.session import Session, open_session
+from scanner.indexing.session import Session, open_session
 from scanner.settings import Settings, StrPath
-from scanner.walk import stored_path
 from scanner.watch.backlog import Backlog
 from scanner.watch.courier import Courier
 from scanner.watch.destinations import destinations

@@ -5,17 +5,17 @@ import time
 from collections import deque
 from collections.abc import Iterator, Sequence
 
-from scanner.changes import Changes
-from scanner.jobs import Job
-from scanner.looking import is_folder, status_at
-from scanner.outages import is_affected
-from scanner.session import Session
-from scanner.survey import Survey
+from scanner.drive.looking import is_folder, status_at
+from scanner.indexing.changes import Changes
+from scanner.indexing.outages import is_affected
+from scanner.indexing.session import Session
+from scanner.indexing.survey import Survey
 from scanner.watch.agenda import Agenda
 from scanner.watch.listener import Sign
 from scanner.watch.root import Root
 from scanner.watch.settling import CLOSED_SECONDS, OPEN_SECONDS, wait_for
 from scanner.watch.walker import ROWS_DROPPED_AT_ONCE
+from scanner.workers.jobs import Job
 
 MOST_HINTS = 100_000  # past that, a walk is cheaper
 GRACE_SECONDS = 2  # in which a missing file may turn up under another name

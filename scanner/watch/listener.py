@@ -10,7 +10,7 @@ from enum import Enum, auto
 from watchdog import events
 from watchdog.observers import Observer
 
-from scanner.walk import LOG_ENDING
+from scanner.drive.walk import LOG_ENDING
 
 MOST_EVENTS = 100_000
 # Not those of opening and reading, which we would set off ourselves.

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 import sqlalchemy as sa
 
 from dbs.index import roots
-from scanner.claims import overlap
-from scanner.walk import stored_path
+from scanner.drive.walk import stored_path
+from scanner.indexing.claims import overlap
 from scanner.watch.walker import Walker
 
 SHORTEST_BEAT_SECONDS, LONGEST_BEAT_SECONDS = 0.5, 10

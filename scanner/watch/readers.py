@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from concurrent.futures import Future
 from functools import partial
 
-from scanner.jobs import Job, Result, passing_failure
-from scanner.looking import file_at
-from scanner.recording import Recorder
-from scanner.session import Session
+from scanner.drive.looking import file_at
+from scanner.indexing.recording import Recorder
+from scanner.indexing.session import Session
 from scanner.watch.crew import Crew
-from scanner.workers import Pool, throttle_for, worker_count
+from scanner.workers.jobs import Job, Result, passing_failure
+from scanner.workers.pool import Pool, throttle_for, worker_count
 
 JOBS_PER_WORKER = 8
 IDLE_SECONDS = 30

@@ -6,11 +6,11 @@ import time
 from contextlib import suppress
 from pathlib import PurePath
 
-from scanner.looking import acl_checksum
-from scanner.mounts import file_system, is_within, mounts_of, sends_events
-from scanner.outages import EMPTY, Outages, find_outages, note_mounts
-from scanner.session import Session
-from scanner.skipping import Skipping
+from scanner.drive.looking import acl_checksum
+from scanner.drive.mounts import file_system, is_within, mounts_of, sends_events
+from scanner.drive.skipping import Skipping
+from scanner.indexing.outages import EMPTY, Outages, find_outages, note_mounts
+from scanner.indexing.session import Session
 from scanner.watch.listener import Listener
 
 log = logging.getLogger(__name__)

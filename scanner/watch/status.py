@@ -11,9 +11,9 @@ from pathlib import Path
 from dbs.index import history, roots
 from dbs.index.records import IndexUnusableError
 from dbs.index.snapshot import snapshot
-from scanner.claims import is_held, overlap
+from scanner.drive.walk import stored_path
 from scanner.errors import UsageError
-from scanner.walk import stored_path
+from scanner.indexing.claims import is_held, overlap
 
 LONGEST_SILENCE = timedelta(minutes=2)
 

@@ -69,8 +69,8 @@ def drivesift(command):
 
 @pytest.fixture
 def scripted(monkeypatch):
-    monkeypatch.setattr("scanner.reading.extract", scripted_extract)
-    monkeypatch.setattr("scanner.jobs.installed_extras", lambda: {"ocr"})
+    monkeypatch.setattr("scanner.reading.file.extract", scripted_extract)
+    monkeypatch.setattr("scanner.workers.jobs.installed_extras", lambda: {"ocr"})
 
 
 @pytest.fixture

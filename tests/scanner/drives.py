@@ -9,7 +9,7 @@ from itertools import repeat
 import pytest
 
 from extractors import Block, Extraction, Gap, Place, Status, extract
-from scanner.audit import Progress
+from scanner.indexing.audit import Progress
 from tests.scanner.samples import NONE
 
 forking = pytest.mark.skipif(

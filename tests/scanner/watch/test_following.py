@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from scanner import scan
-from scanner.dismissing import dismiss_path
+from scanner.indexing.dismissing import dismiss_path
 from tests.scanner.drives import write
 from tests.scanner.samples import CARD, HIGH, LOW, MEDIUM, NONE
 from tests.scanner.watch.daemons import on_linux, until

@@ -10,9 +10,9 @@ import pytest
 
 from dbs.index.history import now
 from scanner import Settings
-from scanner.mounts import mount_table
-from scanner.opening import open_file
-from scanner.session import open_session
+from scanner.drive.mounts import mount_table
+from scanner.drive.opening import open_file
+from scanner.indexing.session import open_session
 from scanner.watch.daemon import Watcher
 from scanner.watch.status import statuses
 from tests.scanner.drives import forking, write
@@ -95,7 +95,7 @@ def test_a_locked_file_is_tried_again(run_until, drive, outcomes, tmp_path, monk
             raise OSError(errno.EBUSY, "")
         return open_file(path)
 
-    monkeypatch.setattr("scanner.reading.open_file", unless_locked)
+    monkeypatch.setattr("scanner.reading.file.open_file", unless_locked)
     write(tmp_path, {"locked": "", "drive/a.txt": HIGH})
     run_until(outcomes, [("failed", None, f"cannot be read: {os.strerror(errno.EBUSY)}")])
     (tmp_path / "locked").unlink()
@@ -110,7 +110,7 @@ def test_a_watcher_that_has_long_been_silent_is_stalled(run_until, settings, mod
 
 def test_a_network_mount_is_polled_unasked(run_until, drive, levels, mode, sql, monkeypatch):
     table = {**mount_table(), str(drive): "cifs"}
-    monkeypatch.setattr("scanner.mounts.mount_table", lambda: table)
+    monkeypatch.setattr("scanner.drive.mounts.mount_table", lambda: table)
     monkeypatch.setattr("scanner.watch.walker.SHORTEST_REST_SECONDS", 0)
     monkeypatch.setattr("scanner.watch.walker.REST_BY_CPU", 1)
     run_until(mode, f"polling, as {drive} is cifs, which does not announce others' changes")

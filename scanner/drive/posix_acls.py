@@ -1,0 +1,39 @@
+"""Who has a permission, by a mode and a POSIX ACL as Linux stores it."""
+
+import errno
+import os
+import struct
+
+from scanner.drive.audience import Exposure
+
+READ, SEARCH = 4, 1
+ATTRIBUTE = "system.posix_acl_access"
+OTHER_ACLS = ("system.nfs4_acl", "system.richacl")
+VERSION_BYTES = 4
+ENTRY = struct.Struct("<HHI")  # tag, permissions, user or group
+NAMED_USER, OWNING_GROUP, NAMED_GROUP = 0x02, 0x04, 0x08
+
+
+def exposure(path: str, status: os.stat_result, permission: int) -> Exposure:
+    if status.st_mode & permission:
+        return Exposure.EVERYONE
+    if not status.st_mode >> 3 & permission:  # with an ACL, these bits are its mask
+        return Exposure.OWNER
+    try:
+        acl = os.getxattr(path, ATTRIBUTE, follow_symlinks=False)
+    except OSError as error:
+        return Exposure.GROUP if error.errno in (errno.ENODATA, errno.ENOTSUP) else Exposure.UNKNOWN
+    is_shared = any(
+        tag in (OWNING_GROUP, NAMED_GROUP) or (tag == NAMED_USER and whom != status.st_uid)
+        for tag, granted, whom in ENTRY.iter_unpack(acl[VERSION_BYTES:])
+        if granted & permission
+    )
+    return Exposure.GROUP if is_shared else Exposure.OWNER
+
+
+def has_other_acl(path: str) -> bool:
+    """Whether an ACL of another kind overrules the mode, as it may on ZFS."""
+    try:
+        return any(name.startswith(OTHER_ACLS) for name in os.listxattr(path))
+    except OSError as error:
+        return error.errno != errno.ENOTSUP

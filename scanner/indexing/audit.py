@@ -1,0 +1,163 @@
+"""Folder to index: the one-shot scan."""
+
+import signal
+import threading
+import time
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+
+from dbs.index.files import mark_unseen
+from dbs.index.totals import Totals, add_up
+from scanner.drive.skipping import Skipping
+from scanner.drive.walk import Entry, stored_path
+from scanner.indexing.audit_log import begin_audit, finish_audit
+from scanner.indexing.changes import Changes, Plan
+from scanner.indexing.outages import find_outages, note_mounts, outage_reason
+from scanner.indexing.recording import Recorder
+from scanner.indexing.session import Session, open_session
+from scanner.indexing.survey import Survey, Unread
+from scanner.settings import Settings, StrPath
+from scanner.workers.jobs import Job, Result
+from scanner.workers.pool import Pool
+
+COMMIT_SECONDS = 0.25
+
+
+@dataclass(frozen=True)
+class Summary:
+    roots: list[str]  # the real paths, without those that lie inside another
+    totals: Totals  # of all that the index holds below them
+    read: int
+    unchanged: int
+    moved: int
+    removed: int
+    outages: dict[str, str]  # roots and mounts that are lost, and how; their rows are kept
+    unlisted: dict[str, str]  # folders that could not be listed, and why
+    skipped: dict[tuple[str, str], int]  # by "file" or "folder", and why
+
+
+class Progress:
+    """Hears how a scan is going. This one says nothing."""
+
+    def listed(self, files: int) -> None: ...
+
+    def planned(self, entries: Sequence[Entry], ocr: bool) -> None: ...
+
+    def finished(self, entry: Entry) -> None: ...
+
+
+def scan(
+    paths: StrPath | Iterable[StrPath],
+    settings: Settings | None = None,
+    progress: Progress | None = None,
+) -> Summary:
+    """Bring the index up to date with these folders and files."""
+    settings, progress = settings or Settings(), progress or Progress()
+    with open_session(paths, settings, "scan") as session:
+        engine, roots = session.engine, session.roots
+        with engine.begin() as connection:
+            audits = [begin_audit(connection, root, "scan", settings) for root in roots]
+        changes = Changes(engine, session.planner, session.is_own)
+        unread = [_survey(session, changes, root, progress) for root in roots]
+        plan = changes.plan()
+        removed = _drop_missed(session, changes, unread)
+        due = len(plan.without_ocr) + len(plan.with_ocr)
+        confirmed = _carry_out(session, plan, progress)
+        with engine.begin() as connection:
+            for audit, of_root in zip(audits, unread, strict=True):
+                finish_audit(connection, audit, of_root)
+            totals = add_up(connection, list(map(stored_path, roots)))
+    moved = sum(job.is_moved for job in confirmed)
+    return Summary(
+        roots=roots,
+        totals=totals,
+        read=due - len(confirmed),
+        unchanged=plan.unchanged + len(confirmed) - moved,
+        moved=moved,
+        removed=removed,
+        outages={path: why for each in unread for path, why in each.outages.items()},
+        unlisted={path: why for each in unread for path, why in each.unlisted.items()},
+        skipped=dict(sum((each.skipped for each in unread), Counter())),
+    )
+
+
+def _survey(session: Session, changes: Changes, root: str, progress: Progress) -> Unread:
+    with session.engine.begin() as connection:
+        outages = find_outages(connection, root)
+        note_mounts(connection, root, outages)
+    survey = Survey(changes, root, Skipping(root, session.settings.exclude), outages)
+    for listed in survey.steps():
+        progress.listed(listed)
+    return survey.unread
+
+
+def _drop_missed(session: Session, changes: Changes, unread: Sequence[Unread]) -> int:
+    """A mount may have been lost during the walk, so outages are looked for again."""
+    lost: list[str] = []
+    with session.engine.begin() as connection:
+        for root, of_root in zip(session.roots, unread, strict=True):
+            for place, why in find_outages(connection, root).items():
+                lost.append(place)
+                of_root.outages[stored := stored_path(place)] = why
+                mark_unseen(connection, stored, {stored: outage_reason(why)})
+    return changes.drop(changes.missed_for(), lost)
+
+
+def _carry_out(session: Session, plan: Plan, progress: Progress) -> list[Job]:
+    """Gives the jobs whose file turned out to hold what it held."""
+    confirmed: list[Job] = []
+    for ocr, jobs in [(False, plan.without_ocr), (True, plan.with_ocr)]:
+        if jobs:
+            progress.planned([job.entry for job in jobs], ocr)
+            with closing(Pool(session.settings, session.key, ocr)) as pool:
+                next_jobs, as_known = _read_and_store(jobs, pool, session, progress)
+            plan.with_ocr.extend(next_jobs)
+            confirmed += as_known
+    return confirmed
+
+
+def _read_and_store(
+    jobs: Iterable[Job], pool: Pool, session: Session, progress: Progress
+) -> tuple[list[Job], list[Job]]:
+    """Gives the jobs that follow from these, and those whose file was as known."""
+    unsaved: list[tuple[Job, Result]] = []
+    next_jobs: list[Job] = []
+    as_known: list[Job] = []
+
+    def store() -> None:
+        with _uninterrupted(), session.engine.begin() as connection:
+            recorder = Recorder(connection, session.planner)
+            next_jobs.extend(filter(None, [recorder.record(*each) for each in unsaved]))
+            unsaved.clear()
+
+    saved_at = time.monotonic()
+    try:
+        for batch in pool.read_all(jobs):
+            unsaved += batch
+            as_known += (job for job, result in batch if result.is_as_known)
+            for job, _ in batch:
+                progress.finished(job.entry)
+            if unsaved and time.monotonic() - saved_at > COMMIT_SECONDS:
+                store()
+                saved_at = time.monotonic()
+    finally:  # after Ctrl-C too
+        store()
+    return next_jobs, as_known
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """Ctrl-C waits for the end of this, since it would undo the transaction that it met."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    received: list[int] = []
+    handler = signal.signal(signal.SIGINT, lambda number, _: received.append(number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+        if received:
+            signal.raise_signal(signal.SIGINT)

@@ -1,0 +1,81 @@
+"""A row in `audits` for each look at a root, and the end of the history's retention."""
+
+import json
+from datetime import timedelta
+from functools import cache
+from importlib.metadata import PackageNotFoundError, version
+
+import sqlalchemy as sa
+
+from dbs.index import alerts, history
+from matchers.tagger.folder import SHIPPED_MODEL
+from scanner.drive.walk import stored_path
+from scanner.indexing.planning import LIMITS
+from scanner.indexing.survey import Unread
+from scanner.settings import Entries, Settings
+from scanner.workers.jobs import why_no_ocr
+
+MOST_FOLDERS_NAMED = 1_000
+
+
+def begin_audit(connection: sa.Connection, root: str, command: str, settings: Settings) -> int:
+    limit = history.now() - timedelta(days=settings.history_days)
+    history.drop_before(connection, limit)
+    alerts.drop_before(connection, limit)
+    return history.begin_audit(
+        connection,
+        root=stored_path(root),
+        command=command,
+        version=_version(),
+        settings=json.dumps(_shown(settings)),
+        unread=_as_json(Unread()),
+    )
+
+
+def finish_audit(connection: sa.Connection, number: int, unread: Unread) -> None:
+    history.finish_audit(connection, number, _as_json(unread))
+
+
+@cache
+def _version() -> str:
+    try:
+        return version("drivesift")
+    except PackageNotFoundError:  # run from its source, and not installed
+        return "unknown"
+
+
+def _shown(settings: Settings) -> dict[str, object]:
+    """Named one by one, so that a new setting is not shown until someone decides that it may be."""
+    return {
+        "policy": settings.policy,
+        "levels": settings.levels,
+        "rules": len(settings.rules),
+        "model": "shipped" if settings.model == SHIPPED_MODEL else stored_path(settings.model),
+        "ocr": not why_no_ocr(settings),
+        "limits": {name: getattr(settings, name) for name in LIMITS},
+        "exclude": list(map(stored_path, settings.exclude)),
+        "lists": {name: _size(entries) for name, entries in settings.lists.items()},
+        "patterns": list(settings.patterns),
+        "matchers": list(settings.matchers),
+        "allow": _size(settings.allow) | {"patterns": len(settings.allow.patterns)},
+    }
+
+
+def _size(entries: Entries) -> dict[str, int]:
+    file = entries.file
+    in_file = {"file_bytes": file.stat().st_size} if file and file.exists() else {}
+    return {"words": len(entries.words)} | in_file
+
+
+def _as_json(unread: Unread) -> str:
+    return json.dumps(
+        {
+            "outages": unread.outages,
+            "unlisted": dict(list(unread.unlisted.items())[:MOST_FOLDERS_NAMED]),
+            "unlisted_folders": len(unread.unlisted),
+            "skipped": [
+                {"sort": sort, "why": why, "count": count}
+                for (sort, why), count in unread.skipped.items()
+            ],
+        }
+    )

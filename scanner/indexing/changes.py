@@ -1,0 +1,123 @@
+"""What differs between drive and index: what must be read, what has moved and what has gone."""
+
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import islice, takewhile
+from pathlib import Path
+from typing import NamedTuple
+
+import sqlalchemy as sa
+
+from dbs.index import files
+from dbs.index.records import State
+from scanner.drive.looking import is_there, names_in
+from scanner.drive.walk import Entry, real_path, stored_path
+from scanner.indexing.outages import is_affected
+from scanner.indexing.planning import Planner, stamp
+from scanner.workers.jobs import Job
+
+
+@dataclass
+class Plan:
+    without_ocr: list[Job] = field(default_factory=list)
+    with_ocr: list[Job] = field(default_factory=list)
+    unchanged: int = 0
+
+
+class _Gone(NamedTuple):
+    state: State
+    cause: str | None  # if the file itself has not gone
+    since: float
+
+
+class Changes:
+    """Surveys fill it. Then plan, and last drop what has not turned up elsewhere."""
+
+    def __init__(self, engine: sa.Engine, planner: Planner, is_own: Callable[[str], bool]) -> None:
+        self.engine, self._planner, self._is_own = engine, planner, is_own
+        self._due: list[tuple[Entry, State | None]] = []
+        self._gone: dict[str, _Gone] = {}
+        self._origins: dict[tuple[str | None, str | None], str] = {}  # by inode and stamp
+        self._unchanged = 0
+
+    def meet(self, path: str, entry: Entry, known: State | None) -> None:
+        self._take_gone(path)
+        if not self._planner.job_for(entry, known):
+            self._unchanged += 1
+        elif not self._is_own(entry.path):
+            self._due.append((entry, known))
+
+    def miss(self, path: str, state: State, cause: str | None = None) -> None:
+        self._take_gone(path)
+        self._gone[path] = _Gone(state, cause, time.monotonic())
+        self._origins[state.inode, state.stamp] = path
+
+    def plan(self) -> Plan:
+        """Move rows, and tell what is left to read."""
+        plan = Plan(unchanged=self._unchanged)
+        due, self._due, self._unchanged = self._due, [], 0
+        with self.engine.begin() as connection:
+            for entry, known in due:
+                job = self._planner.job_for(entry, self._move_to(connection, entry) or known)
+                if job and job.ocr and self._planner.why_no_ocr:
+                    self._postpone(connection, entry)
+                    job = None
+                if job:
+                    (plan.with_ocr if job.ocr else plan.without_ocr).append(job)
+                else:
+                    plan.unchanged += 1
+        return plan
+
+    def missed_for(self, seconds: float = 0, most: int | None = None) -> list[str]:
+        limit = time.monotonic() - seconds
+        paths = takewhile(lambda path: self._gone[path].since <= limit, self._gone)
+        return list(islice(paths, most))
+
+    @property
+    def missed(self) -> int:
+        return len(self._gone)
+
+    def drop(self, missed: Iterable[str], outages: Iterable[str]) -> int:
+        """Gives the number dropped. A file may have come back since, or its mount been lost."""
+        listed = lru_cache(names_in)
+        by_cause: dict[str | None, list[str]] = {}
+        for path in missed:
+            gone, real = self._take_gone(path), real_path(path)
+            if (
+                gone
+                and not is_affected(real, outages)
+                and (gone.cause or not is_there(real, listed))
+            ):
+                by_cause.setdefault(gone.cause, []).append(path)
+        with self.engine.begin() as connection:
+            for cause, paths in by_cause.items():
+                files.drop_files(connection, paths, cause)
+        return sum(map(len, by_cause.values()))
+
+    def _take_gone(self, path: str) -> _Gone | None:
+        if gone := self._gone.pop(path, None):
+            self._origins.pop((gone.state.inode, gone.state.stamp), None)
+        return gone
+
+    def _move_to(self, connection: sa.Connection, entry: Entry) -> State | None:
+        """The file's state, if it is one that went missing elsewhere."""
+        origin = self._origins.get((str(entry.inode), stamp(entry)))
+        gone = origin and self._take_gone(origin)
+        if not origin or not gone or files.state_at(connection, origin) != gone.state:
+            return None
+        state, path = gone.state._replace(changed=None), Path(stored_path(entry.path))
+        # The ending may settle the format, and a stale row is not of this content.
+        if state.stale or Path(origin).suffix.lower() != path.suffix.lower():
+            state = state._replace(sample=None)
+        files.move_file(connection, origin, str(path), str(path.parent), state)
+        return state
+
+    def _postpone(self, connection: sa.Connection, entry: Entry) -> None:
+        """Without OCR a file keeps what it has, and says why."""
+        if known := files.state_at(connection, stored_path(entry.path)):
+            stale = not self._planner.is_current(entry, known)
+            state = known._replace(setback=self._planner.why_no_ocr, stale=stale)
+            if state != known:
+                files.set_state(connection, stored_path(entry.path), state)

@@ -1,0 +1,36 @@
+"""Dropping the rows of a root or mount that is gone for good."""
+
+import os
+from pathlib import Path
+
+from dbs.index import files, roots
+from scanner.drive.looking import file_at
+from scanner.drive.mounts import is_within
+from scanner.drive.walk import real_path, stored_path
+from scanner.errors import UsageError
+from scanner.indexing.claims import is_held
+from scanner.indexing.storage import keyed_index
+from scanner.settings import Settings
+
+
+def forget(path: Path, settings: Settings) -> int:
+    """Gives the number of rows dropped. Those of files that are there, and not skipped, stay."""
+    place = stored_path(os.path.realpath(path))
+    with keyed_index(settings) as (engine, _):
+        with engine.begin() as connection:
+            rows = files.sightings(connection, place)
+            busy = {
+                each.root for each in roots.list_claims(connection) if is_held(settings.db, each)
+            }
+            watched = {each.root for each in roots.list_watches(connection)}
+        retired = [root for root in watched - busy if is_within(root, place)]
+        if not rows and not retired:
+            raise UsageError(f"the index has no file at {place}")
+        gone = [
+            path for path, is_unseen in rows.items() if is_unseen or not file_at(real_path(path))
+        ]
+        with engine.begin() as connection:
+            files.drop_files(connection, gone, "forgotten")
+            for root in retired:
+                roots.remove_watch(connection, root)
+    return len(gone)

@@ -1,0 +1,65 @@
+"""Tells a lost root or mount from deleted files."""
+
+import os
+from collections.abc import Iterable, Sequence
+
+import sqlalchemy as sa
+
+from dbs.index import files, roots
+from scanner.drive.looking import file_at
+from scanner.drive.mounts import is_within, mount_point, mounts_of, refresh_mount_table
+from scanner.drive.opening import open_folder
+from scanner.drive.walk import real_path, stored_path
+
+MISSING = "it is missing"
+EMPTY = "it is suddenly empty"
+UNMOUNTED = "it is no longer mounted"
+FILES_SOUGHT = 20
+
+Outages = dict[str, str]  # why, by root or mount point
+
+
+def find_outages(connection: sa.Connection, root: str) -> Outages:
+    refresh_mount_table()
+    mounts = set(map(real_path, roots.known_mounts(connection)))
+    lost = [mount for mount in mounts if mount_point(mount) != mount]
+    outages: Outages = {}
+    for place in sorted({root, *(mount for mount in mounts if is_within(mount, root))}):
+        known = list(map(real_path, files.some_below(connection, stored_path(place), FILES_SOUGHT)))
+        if (known or place == root) and not is_affected(place, outages):
+            is_unmounted = any(is_within(place, mount) for mount in lost)
+            if why := _why(place, known, is_unmounted):
+                outages[place] = why
+    return outages
+
+
+def outage_reason(why: str) -> str:
+    return f"outage: {why}"
+
+
+def is_affected(path: str, places: Iterable[str]) -> bool:
+    return any(is_within(path, place) for place in places)
+
+
+def note_mounts(connection: sa.Connection, root: str, outages: Outages) -> None:
+    """Remember the mounts that are there, so as to miss them later."""
+    known = set(map(real_path, roots.known_mounts(connection)))
+    present = set(mounts_of(root))
+    ended = {m for m in known - present if is_within(m, root) and not is_affected(m, outages)}
+    roots.change_mounts(connection, map(stored_path, present - known), map(stored_path, ended))
+
+
+def _why(place: str, known: Sequence[str], is_unmounted: bool) -> str | None:
+    try:
+        with open_folder(place) as opened, os.scandir(opened) as children:
+            is_empty = next(children, None) is None
+    except NotADirectoryError:
+        return None if file_at(place) else MISSING
+    except FileNotFoundError:
+        return MISSING
+    except OSError as error:
+        return f"it cannot be listed: {error.strerror}"
+    # Programs go on writing to a bare mount point. But the files may also have been copied there.
+    if known and is_unmounted and not any(map(file_at, known)):
+        return UNMOUNTED
+    return EMPTY if known and is_empty else None

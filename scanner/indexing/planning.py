@@ -1,0 +1,80 @@
+"""Decides what a file needs, from how it is now and how it was last read."""
+
+from dbs.index.history import now
+from dbs.index.records import State
+from extractors import installed_extras
+from scanner.detection import detection_version
+from scanner.drive.looking import acl_checksum
+from scanner.drive.walk import Entry
+from scanner.keys import Key
+from scanner.settings import Settings
+from scanner.workers.jobs import OCR, OTHER_LIMITS, Job, why_no_ocr
+
+LIMITS = ("max_file_size", "file_timeout", "stall_timeout", "worker_memory")
+
+
+class Planner:
+    def __init__(self, settings: Settings, key: Key) -> None:
+        self.detection = key.fingerprint(detection_version(settings))
+        self.limits = ":".join([OTHER_LIMITS, *(f"{getattr(settings, n):g}" for n in LIMITS)])
+        self.why_no_ocr = why_no_ocr(settings)
+        self._extras = installed_extras() - {OCR}
+
+    def job_for(self, entry: Entry, known: State | None) -> Job | None:
+        """None if nothing is to be gained. A job with OCR is given even if OCR is not to be had."""
+        if known is None:
+            return Job(entry)
+        job = self._job_for_known(entry, known)
+        is_resting = job and known.retry_at and known.retry_at > now()
+        return None if job and is_resting and known.failed_attempt == self.attempt(job) else job
+
+    def is_current(self, entry: Entry, known: State) -> bool:
+        """Whether the results are of the file as it is, and by today's detection."""
+        was = known.stamp, _change_time(known), known.detection
+        return was == (stamp(entry), str(entry.changed_ns), self.detection)
+
+    def attempt(self, job: Job) -> str:
+        """The same for two attempts that can be expected to end in the same way."""
+        return f"{stamp(job.entry)} {job.entry.changed_ns} {job.ocr} {self.detection} {self.limits}"
+
+    def _job_for_known(self, entry: Entry, known: State) -> Job | None:
+        if known.stamp != stamp(entry):
+            return Job(entry)
+        awaited = known.waits_for.split()
+        if known.detection == self.detection and not any(map(self._has_come, awaited)):
+            if known.changed is None and known.sample:
+                return Job(entry, sample=known.sample, is_moved=True)
+            if _change_time(known) == str(entry.changed_ns) and not known.stale:
+                return Job(entry, ocr=True) if OCR in awaited else None
+            if known.sample and not known.stale and _has_new_permissions(entry, known):
+                return Job(entry, sample=known.sample)
+        # A first pass would put poorer results in the place of those from OCR.
+        return Job(entry, ocr=known.used_ocr)
+
+    def _has_come(self, awaited: str) -> bool:
+        if awaited.startswith(OTHER_LIMITS):
+            return awaited != self.limits
+        return awaited in self._extras
+
+
+def stamp(entry: Entry) -> str:
+    return f"{entry.size} {entry.modified_ns}{entry.log}"
+
+
+def change_mark(entry: Entry) -> str:
+    """The change time, and the permissions, which may be what moves it next."""
+    return f"{entry.changed_ns} {_permissions(entry)}"
+
+
+def _change_time(known: State) -> str:
+    return (known.changed or "").partition(" ")[0]
+
+
+def _has_new_permissions(entry: Entry, known: State) -> bool:
+    """If not, a new change time means new content, whatever the modification time says."""
+    before = (known.changed or "").partition(" ")[2]
+    return known.inode == str(entry.inode) and before not in ("", _permissions(entry))
+
+
+def _permissions(entry: Entry) -> str:
+    return f"{entry.mode} {entry.user} {entry.group} {acl_checksum(entry.path)}"

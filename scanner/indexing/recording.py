@@ -1,0 +1,124 @@
+"""Puts a result into the index, and keeps what is there if that is worth more."""
+
+from dataclasses import replace
+from datetime import timedelta
+from pathlib import Path
+
+import sqlalchemy as sa
+
+from dbs.index import files
+from dbs.index.history import now
+from dbs.index.records import Fact, File, SearchKeys, Source, State
+from dbs.index.search_keys import keys_of_content, store_keys
+from scanner.drive.exposure import Permissions
+from scanner.drive.walk import Entry, stored_path, user_name
+from scanner.indexing.planning import Planner, change_mark, stamp
+from scanner.indexing.verdicts import Judge
+from scanner.reading.facts import joined
+from scanner.workers.jobs import OCR, OTHER_LIMITS, Job, Result, ocr_failure
+
+OCR_TO_COME = "OCR has yet to run"
+REST = timedelta(days=30)  # for a file that has cost a worker twice in a row, in the same way
+
+
+class Recorder:
+    """Lasts for one transaction."""
+
+    def __init__(self, connection: sa.Connection, planner: Planner) -> None:
+        self._connection, self._planner = connection, planner
+        self._judge, self._permissions = Judge(connection), Permissions()
+
+    def record(self, job: Job, result: Result) -> Job | None:
+        """Gives the file's next job, if it needs OCR now."""
+        if result.is_passing:
+            self._record_failure(job, result)
+            return None
+        state = self._confirm(job, result) if result.is_as_known else self._replace(job, result)
+        needs_ocr = OCR in state.waits_for.split() and not self._planner.why_no_ocr
+        return Job(job.entry, ocr=True) if needs_ocr else None
+
+    def _replace(self, job: Job, result: Result) -> State:
+        entry, planner, facts, keys = job.entry, self._planner, result.facts, result.keys
+        file = _file(entry, result)
+        if job.ocr and OTHER_LIMITS in result.waits_for and (known := self._known(entry)):
+            # Cut short, so the first pass may have come further.
+            earlier, was = known
+            if planner.is_current(entry, was):
+                facts = joined(facts, files.facts_of(self._connection, file.path))
+                keys = keys_of_content(self._connection, file.path) + keys
+                file = file if file.digest else replace(earlier, reason=file.reason, gap=file.gap)
+        awaited = (planner.limits if each == OTHER_LIMITS else each for each in result.waits_for)
+        state = State(
+            stamp=stamp(entry),
+            changed=change_mark(entry),
+            inode=str(entry.inode),
+            sample=result.sample,
+            detection=planner.detection,
+            used_ocr=job.ocr,
+            waits_for=" ".join(sorted(awaited)),
+            setback=(planner.why_no_ocr or OCR_TO_COME) if OCR in result.waits_for else None,
+        )
+        self._store(entry, file, state, facts, keys)
+        return state
+
+    def _confirm(self, job: Job, result: Result) -> State:
+        if not (known := self._known(job.entry)):  # it has just been forgotten
+            return State()
+        file, was = known
+        setback = self._planner.why_no_ocr or OCR_TO_COME
+        state = was._replace(
+            changed=change_mark(job.entry),
+            stale=False,
+            setback=setback if OCR in was.waits_for.split() else None,
+        )
+        if job.is_moved:
+            facts = files.facts_of(self._connection, file.path)
+            of_content = [fact for fact in facts if fact.source != Source.FILE_NAME]
+            file = replace(file, owner=user_name(job.entry.user))
+            keys = keys_of_content(self._connection, file.path) + result.keys
+            self._store(job.entry, file, state, joined(of_content, result.facts), keys)
+        else:
+            files.set_state(self._connection, file.path, state)
+        return state
+
+    def _record_failure(self, job: Job, result: Result) -> None:
+        file, was = self._known(job.entry) or (None, State())
+        setback = ocr_failure(result) if job.ocr else result.reason
+        attempt = self._planner.attempt(job) if result.cost_a_worker else None
+        is_repeated = attempt and (attempt, setback) == (was.failed_attempt, was.setback)
+        is_current = self._planner.is_current(job.entry, was)
+        is_kept = file and (file.digest or is_current)
+        state = (was._replace(stale=not is_current) if is_kept else State())._replace(
+            setback=setback, failed_attempt=attempt, retry_at=now() + REST if is_repeated else None
+        )
+        if file and is_kept:
+            files.set_state(self._connection, file.path, state)
+        else:
+            unread = _file(job.entry, replace(result, reason=None))
+            self._store(job.entry, unread, state, result.facts, result.keys)
+
+    def _store(
+        self, entry: Entry, file: File, state: State, facts: list[Fact], keys: SearchKeys
+    ) -> None:
+        exposure = self._permissions.exposure(entry.path).value
+        self._judge.store(file, state, facts, exposure, entry.changed_ns or 0)
+        store_keys(self._connection, file.path, keys)
+
+    def _known(self, entry: Entry) -> tuple[File, State] | None:
+        return files.known_at(self._connection, stored_path(entry.path))
+
+
+def _file(entry: Entry, result: Result) -> File:
+    return File(
+        path=stored_path(entry.path),
+        folder=stored_path(Path(entry.path).parent),
+        status=result.status.value,
+        reason=result.reason,
+        gap=result.gap,
+        language=result.language,
+        format=result.format,
+        size=entry.size,
+        modified=entry.modified,
+        owner=user_name(entry.user),
+        digest=result.digest,
+    )

@@ -1,0 +1,66 @@
+"""What a scan and a watcher both start with."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import sqlalchemy as sa
+
+from dbs.index import files, history
+from scanner.detection import load_detector
+from scanner.drive.walk import stored_path
+from scanner.errors import UsageError
+from scanner.indexing.claims import claimed
+from scanner.indexing.planning import Planner
+from scanner.indexing.storage import keyed_index, own_files
+from scanner.indexing.verdicts import adopt_policy
+from scanner.keys import Key
+from scanner.settings import Settings, StrPath
+
+
+@dataclass(frozen=True)
+class Session:
+    roots: list[str]  # real paths, none inside another
+    settings: Settings
+    engine: sa.Engine
+    key: Key
+    planner: Planner
+    is_own: Callable[[str], bool]
+
+
+@contextmanager
+def open_session(
+    paths: StrPath | Iterable[StrPath], settings: Settings, command: str
+) -> Iterator[Session]:
+    given = [paths] if isinstance(paths, str | os.PathLike) else paths
+    real = {_real(path, settings) for path in given}
+    roots = sorted(str(root) for root in real if real.isdisjoint(root.parents))
+    load_detector(settings)  # a bad model or setting fails here, and not once for every file
+    with (
+        keyed_index(settings, create=True) as (engine, key),
+        claimed(engine, settings.db, roots, command),
+    ):
+        with engine.begin() as connection:
+            adopt_policy(connection, settings.full_policy())
+        yield Session(roots, settings, engine, key, Planner(settings, key), own_files(settings))
+
+
+def _real(path: StrPath, settings: Settings) -> Path:
+    """A path that cannot be reached is an outage if the index knows it, and else a wrong call."""
+    try:
+        return Path(os.path.realpath(path, strict=True))
+    except OSError as error:
+        if _is_known(stored_path(os.path.realpath(path)), settings):
+            return Path(os.path.realpath(path))
+        raise UsageError(f"cannot scan {path}: {error.strerror}") from None
+
+
+def _is_known(path: str, settings: Settings) -> bool:
+    if not settings.db.exists():
+        return False
+    with keyed_index(settings) as (engine, _), engine.begin() as connection:
+        return path in history.audited_roots(connection) or bool(
+            files.some_below(connection, path, 1)
+        )

@@ -1,0 +1,1 @@
+"""What labelled documents are for: measuring, training and tuning."""

@@ -1,0 +1,1 @@
+"""From one file to its facts. Whatever changes here makes every file be read again."""

@@ -1,0 +1,61 @@
+"""Watches extraction go by, and notes how much of the file was read."""
+
+import re
+import time
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from extractors import PROPERTIES, Block, Gap, Status
+from scanner.workers.jobs import OCR, OTHER_LIMITS
+
+MISSING_EXTRA = re.compile(r"drivesift\[(\w+)\]")
+MOST_PROPERTY_CHARACTERS = 32_000_000
+
+
+@dataclass
+class Coverage:
+    has_text: bool = False
+    gap: Gap | None = None  # the first
+    waits_for: set[str] = field(default_factory=set)
+    properties: list[Block] = field(default_factory=list)
+    _property_characters: int = 0
+
+    def in_time(self, items: Iterable[Block | Gap], seconds: float) -> Iterator[Block | Gap]:
+        deadline = time.monotonic() + seconds
+        for item in items:
+            if time.monotonic() > deadline:
+                self.waits_for.add(OTHER_LIMITS)
+                yield Gap(Status.TOO_LARGE, "reading took longer than file_timeout", item.place)
+                return
+            yield item
+
+    def text(self, items: Iterable[Block | Gap]) -> Iterator[Block]:
+        """Without the properties: an author's name must not make the text beside it theirs."""
+        for item in items:
+            if isinstance(item, Gap):
+                self._note(item)
+            elif item.place.part == PROPERTIES.part:
+                self._put_aside(item)
+            else:
+                self.has_text = self.has_text or bool(item.text.strip())
+                yield item
+
+    @property
+    def status(self) -> Status:
+        if self.gap:
+            return Status.PARTIAL if self.has_text else self.gap.status
+        return Status.SCANNED if self.has_text else Status.EMPTY
+
+    def _note(self, gap: Gap) -> None:
+        self.gap = self.gap or gap
+        self.waits_for.update(MISSING_EXTRA.findall(gap.reason))
+        if gap.status == Status.NEEDS_OCR:
+            self.waits_for.add(OCR)
+
+    def _put_aside(self, block: Block) -> None:
+        self._property_characters += len(block.text)
+        if self._property_characters <= MOST_PROPERTY_CHARACTERS:
+            self.properties.append(block)
+        else:
+            reason = f"more than {MOST_PROPERTY_CHARACTERS:,} characters of properties"
+            self._note(Gap(Status.TOO_LARGE, reason, block.place))

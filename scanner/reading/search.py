@@ -1,0 +1,95 @@
+"""Looks for personal data in a file's text, properties and names, each apart from the others."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import reduce
+
+from dbs.index.records import Source
+from extractors import Block, Extraction, Gap, Place
+from matchers.detector import Detector, Reading
+from scanner.keys import Key
+from scanner.reading.coverage import Coverage
+from scanner.reading.facts import MOST_VALUES_OF_A_SORT, Tally, joined
+from scanner.reading.locations import Finding, describer, finding_at, located
+from scanner.reading.names import name_entities
+from scanner.reading.search_keys import KeyCollector
+from scanner.workers.jobs import Result
+from scanner.workers.pace import Pace
+
+OVERFLOW = f"read in full, but only {MOST_VALUES_OF_A_SORT:,} values of each kind are listed"
+
+
+class Observer:
+    """Hears what is found, with its raw text. This one keeps nothing."""
+
+    def read(self, reading: Reading[Block], findings: Sequence[Finding]) -> None: ...
+
+    def named(self, findings: Sequence[Finding]) -> None: ...
+
+
+class Search:
+    """Gathers the facts of one file."""
+
+    def __init__(self, detector: Detector, key: Key, pace: Pace, observer: Observer) -> None:
+        self.key, self.pace = key, pace
+        self.keys = KeyCollector(key)
+        self.tallies = {source: Tally(key, source, self.keys) for source in Source}
+        self._detector, self._observer = detector, observer
+        self._describe, self._digest = describer(detector), key.hasher()
+
+    def read_content(self, extraction: Extraction, seconds: float) -> Result:
+        coverage = Coverage()
+        items = self._with_names_read(coverage.in_time(extraction.items, seconds))
+        language = self._read(coverage.text(items), Source.TEXT)
+        if coverage.properties:
+            self._read(coverage.properties, Source.PROPERTIES)
+        tallies = [
+            self.tallies[each] for each in (Source.TEXT, Source.MEMBER_NAME, Source.PROPERTIES)
+        ]
+        gap, overflowed = coverage.gap, any(tally.overflowed for tally in tallies)
+        return Result(
+            status=coverage.status,
+            reason=gap.reason if gap else OVERFLOW if overflowed else None,
+            gap=self._describe(gap.place) or None if gap else None,
+            format=extraction.format,
+            language=language,
+            facts=reduce(joined, (tally.facts() for tally in tallies)),
+            digest=self._digest.hexdigest() if coverage.has_text or not gap else None,
+            waits_for=frozenset(coverage.waits_for),
+        )
+
+    def read_name(self, name: str, place: Place, source: Source) -> None:
+        place = place.within(Source.FILE_NAME)
+        entities = name_entities(name, self._detector)
+        findings = [finding_at(place, entity, self._describe) for entity in entities]
+        self._count(findings, source)
+        self.keys.add_names(findings)
+        self._observer.named(findings)
+
+    def _read(self, blocks: Iterable[Block], source: Source) -> str | None:
+        """Gives the language."""
+        language = None
+        for reading in self._detector.read(blocks):
+            findings = list(located(reading, self._describe))
+            self._count(findings, source)
+            text = "".join(block.text for block in reading.window.passages)
+            self.keys.add_names(findings, text, reading.window.offset)
+            self._digest.update(text.encode())
+            self._observer.read(reading, findings)
+            self.pace.progressed()
+            language = reading.language
+        return language
+
+    def _with_names_read(self, items: Iterable[Block | Gap]) -> Iterator[Block | Gap]:
+        last: tuple[str, ...] = ()
+        for item in items:
+            self.pace.progressed()
+            members = item.place.members
+            for depth, name in enumerate(members, 1):
+                if members[:depth] != last[:depth]:
+                    self.read_name(name, Place(members[:depth]), Source.MEMBER_NAME)
+            last = members
+            yield item
+
+    def _count(self, findings: Iterable[Finding], source: Source) -> None:
+        for finding in findings:
+            self.tallies[source].add(finding, finding.hidden)

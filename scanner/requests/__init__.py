@@ -1,0 +1,1 @@
+"""The questions that come with a deadline: one person's files, and the scope of a breach."""

@@ -1,0 +1,39 @@
+"""Folders whose files may have no row at all, so that no count of unread files shows them."""
+
+import json
+import os
+from collections.abc import Sequence
+
+import sqlalchemy as sa
+
+from dbs.index.past import list_audits
+from scanner.drive.mounts import is_within
+
+UNFINISHED = "its last scan has not finished"
+
+
+def blind_spots(connection: sa.Connection, paths: Sequence[str] | None = None) -> dict[str, str]:
+    """Why, by folder; with `paths`, only those above or below one of them."""
+    spots: dict[str, str] = {}
+    seen: set[str] = set()  # the roots of later audits that finished
+
+    def is_seen(folder: str) -> bool:
+        return any(is_within(folder, root) for root in seen)
+
+    for audit in list_audits(connection):
+        if is_seen(audit.root):
+            continue
+        if not audit.finished:
+            spots[audit.root] = UNFINISHED
+            continue
+        unread = json.loads(audit.unread)
+        unlisted = {at: f"cannot be listed: {why}" for at, why in unread["unlisted"].items()}
+        if more := unread["unlisted_folders"] - len(unlisted):
+            unlisted[audit.root + os.sep] = f"{more:,} more folders in it cannot be listed"
+        spots |= {at: why for at, why in (unlisted | unread["outages"]).items() if not is_seen(at)}
+        seen.add(audit.root)
+    return {
+        folder: why
+        for folder, why in sorted(spots.items())
+        if paths is None or any(is_within(folder, at) or is_within(at, folder) for at in paths)
+    }

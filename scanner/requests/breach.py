@@ -1,0 +1,71 @@
+"""Whom and what a breach of some folders or files would touch. Dismissals hide nothing here."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from dbs.index.people import Holding, count_people, holdings, lists_all
+from dbs.index.records import IndexUnusableError
+from dbs.index.search_keys import Doubt, count_doubts, doubtful_files
+from dbs.index.selection import count_levels, ids_under, not_indexed
+from dbs.index.snapshot import snapshot
+from dbs.index.tables import files
+from scanner.drive.walk import stored_path
+from scanner.errors import UsageError
+from scanner.policy import Level
+from scanner.requests.blind_spots import blind_spots
+from scanner.settings import Settings, StrPath
+
+
+@dataclass(frozen=True)
+class Scope:
+    files: int
+    levels: dict[Level, int]
+    people: int
+    people_with_private_details: int
+    holdings: list[Holding]
+    lists_all: bool  # or some files hold more values than `holdings` counts
+    not_indexed: list[str]  # of the paths asked about
+    not_searched: dict[Doubt, int]
+    not_searched_files: dict[str, Doubt]  # if they were asked for
+    not_searched_folders: dict[str, str]
+
+
+def breach_scope(
+    paths: StrPath | Iterable[StrPath],
+    settings: Settings | None = None,
+    list_not_searched: bool = False,
+) -> Scope:
+    """From the index alone, so the files need no longer exist."""
+    given = [paths] if isinstance(paths, str | os.PathLike) else paths
+    try:
+        # A link has a row of its own, but what it gives away is what it points to.
+        roots = sorted({stored_path(os.path.realpath(path)) for path in given})
+    except ValueError:
+        raise UsageError("a path holds a NUL character") from None
+    if not roots:
+        raise UsageError("give at least one folder or file")
+    ids = ids_under(roots)
+    chosen = files.c.id.in_(ids)
+    try:
+        with snapshot((settings or Settings()).db) as connection:
+            if not (levels := count_levels(connection, ids)):
+                raise UsageError(f"the index has no file at {roots[0]}: scan it first")
+            doubts = count_doubts(connection, chosen)
+            private = count_people(connection, ids, private=True)
+            return Scope(
+                files=sum(levels.values()),
+                levels={level: levels.get(level, 0) for level in reversed(Level)},
+                people=max(private, count_people(connection, ids)),
+                people_with_private_details=private,
+                holdings=holdings(connection, ids),
+                lists_all=lists_all(connection, ids),
+                not_indexed=not_indexed(connection, roots),
+                not_searched={doubt: doubts[doubt] for doubt in Doubt},
+                not_searched_files=dict(
+                    doubtful_files(connection, chosen) if list_not_searched else ()
+                ),
+                not_searched_folders=blind_spots(connection, roots),
+            )
+    except IndexUnusableError as error:
+        raise UsageError(error) from None

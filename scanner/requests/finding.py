@@ -1,0 +1,105 @@
+"""The files about one person, through keyed hashes alone. Dismissals hide nothing here."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import sqlalchemy as sa
+
+from dbs.index.records import IndexUnusableError
+from dbs.index.search_keys import Doubt, count_doubts, doubtful_files, look_up
+from dbs.index.snapshot import snapshot
+from scanner.errors import UsageError
+from scanner.indexing.storage import matching_key
+from scanner.keys import Key
+from scanner.reading.values import WORDS
+from scanner.requests.blind_spots import blind_spots
+from scanner.requests.probes import Match, probes
+from scanner.settings import Settings
+
+LONGEST_VALUE = 320  # characters, as of an e-mail address
+MOST_VALUES = 1_000
+UNDECODED = re.compile("[\0\ufffd\ud800-\udfff]")  # a search for it would silently miss
+
+
+@dataclass(frozen=True)
+class Place:
+    location: str
+    match: Match
+    value: int  # which of those asked for, from 1
+
+
+@dataclass(frozen=True)
+class FoundFile:
+    path: str
+    level: str | None
+    places: list[Place]  # surest first
+
+
+@dataclass(frozen=True)
+class Found:
+    matches: list[FoundFile]
+    weaker: list[FoundFile]  # these may be about someone else
+    not_searched: dict[Doubt, int]  # how many files could not be searched in full, and why
+    not_searched_files: dict[str, Doubt]  # which, if that was asked for
+    not_searched_folders: dict[str, str]  # why; their files may not even be counted
+
+
+def find(
+    values: str | Iterable[str], settings: Settings | None = None, list_not_searched: bool = False
+) -> Found:
+    """The files that hold any of these names, e-mail addresses, phones or IDs."""
+    asked = [values] if isinstance(values, str) else list(values)
+    _check(asked)
+    settings = settings or Settings()
+    try:
+        with snapshot(settings.db) as connection:
+            found = _search(connection, matching_key(connection, settings), asked)
+            counts, folders = count_doubts(connection, sa.true()), blind_spots(connection)
+            listed = dict(doubtful_files(connection, sa.true())) if list_not_searched else {}
+    except IndexUnusableError as error:
+        raise UsageError(error) from None
+    return Found(
+        matches=[file for file in found if not file.places[0].match.is_weak],
+        weaker=[file for file in found if file.places[0].match.is_weak],
+        not_searched={doubt: counts[doubt] for doubt in Doubt},
+        not_searched_files=listed,
+        not_searched_folders=folders,
+    )
+
+
+def _check(values: list[str]) -> None:
+    if not values or len(values) > MOST_VALUES:
+        raise UsageError(f"give from 1 to {MOST_VALUES:,} names, e-mail addresses, phones or IDs")
+    for number, value in enumerate(values, 1):
+        if len(value) > LONGEST_VALUE:
+            raise UsageError(f"value {number} is longer than {LONGEST_VALUE} characters")
+        if not WORDS.search(value):
+            raise UsageError(f"value {number} has no letter or digit")
+        if UNDECODED.search(value):
+            raise UsageError(f"value {number} is not valid text")
+
+
+def _search(connection: sa.Connection, key: Key, values: list[str]) -> list[FoundFile]:
+    places: dict[tuple[str, str | None], set[Place]] = {}
+    for number, value in enumerate(values, 1):
+        matches = {key.fingerprint(form): match for form, match in probes(value).items()}
+        weak = {fingerprint for fingerprint, match in matches.items() if match.is_weak}
+        # A surname may be a town too.
+        for fingerprints, label in [(matches.keys() - weak, None), (weak, "PERSON")]:
+            for hit in look_up(connection, fingerprints, label):
+                place = Place(hit.location, matches[hit.fingerprint], number)
+                places.setdefault((hit.path, hit.level), set()).add(place)
+    found = [FoundFile(*file, _surest_first(each)) for file, each in places.items()]
+    return sorted(found, key=lambda file: (max(file.places[0].match.rank, 1), file.path))
+
+
+def _surest_first(places: set[Place]) -> list[Place]:
+    """One for each location."""
+    ordered = sorted(
+        places, key=lambda it: (it.match.rank, len(it.location), it.location, it.value)
+    )
+    surest: dict[tuple[str, int], Place] = {}
+    for place in ordered:
+        surest.setdefault((place.location, place.value), place)
+    return list(surest.values())

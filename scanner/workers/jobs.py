@@ -1,0 +1,64 @@
+"""What a worker is asked to do with a file, and what it answers."""
+
+import os
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from dbs.index.records import Fact, SearchKeys
+from extractors import Status, installed_extras
+from scanner.drive.walk import Entry
+from scanner.settings import Settings
+
+# Besides a missing extra, what the unread rest of a file may wait for.
+OCR = "ocr"
+OTHER_LIMITS = "limits"
+
+
+class Job(NamedTuple):
+    entry: Entry
+    ocr: bool = False
+    sample: str | None = (
+        None  # after a move or new permissions: if it fits, the content is not read
+    )
+    is_moved: bool = False
+    name_only: bool = False
+    alias: str = ""  # the name of the link that the user gave for it
+
+    @property
+    def name(self) -> str:
+        return self.alias or self.entry.path.rpartition(os.sep)[2]
+
+
+@dataclass(frozen=True)
+class Result:
+    status: Status
+    reason: str | None = None
+    gap: str | None = None  # the place that the reason is about
+    format: str | None = None
+    language: str | None = None
+    facts: list[Fact] = field(default_factory=list)
+    keys: SearchKeys = field(default_factory=SearchKeys)
+    digest: str | None = None  # a keyed hash of the text; None if it was not read
+    sample: str | None = None  # a keyed hash of the first and last bytes
+    waits_for: frozenset[str] = frozenset()
+    is_as_known: bool = False  # the sample fits, and the facts are those of a new name
+    is_passing: bool = False  # a failure that may be gone next time
+    cost_a_worker: bool = False
+
+    @property
+    def located_reason(self) -> str | None:
+        return f"{self.reason} (at {self.gap})" if self.gap else self.reason
+
+
+def passing_failure(reason: str, cost_a_worker: bool = False) -> Result:
+    return Result(Status.FAILED, reason, is_passing=True, cost_a_worker=cost_a_worker)
+
+
+def ocr_failure(result: Result) -> str:
+    return f"OCR failed: {result.reason}"
+
+
+def why_no_ocr(settings: Settings) -> str | None:
+    if not settings.ocr:
+        return "OCR is turned off"
+    return None if OCR in installed_extras() else "OCR needs an extra: install drivesift[ocr]"
