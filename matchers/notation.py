@@ -16,7 +16,7 @@ from matchers.engine import Direction, Matcher
 from matchers.logic import Expression
 from matchers.marks import Marker
 
-Changes = dict[str, str | int]  # by the part of a matcher
+Changes = Mapping[str, str | int]  # by the part of a matcher
 VOCABULARIES = {"pivot": conditions, "grow": conditions, "split": conditions, "valid": checks}
 
 

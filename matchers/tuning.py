@@ -72,7 +72,7 @@ def _best_changes(matcher: Matcher, samples: Sequence[Sample]) -> Changes:
     best: Changes = {}
     best_fit = _fit(matcher, samples)
     for choice in list(_choices(matcher)) * ROUNDS:
-        changes = best | choice
+        changes = {**best, **choice}
         fit = _fit(restated(matcher, changes, {}), samples)
         if fit > best_fit + LEAST_GAIN:
             best, best_fit = changes, fit

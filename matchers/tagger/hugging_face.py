@@ -1,5 +1,6 @@
 """Any Hugging Face token classifier, by its folder or its name on the hub."""
 
+from logging import ERROR
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,7 @@ OVERLAP_PIECES = 48
 
 class HuggingFaceTagger:
     def __init__(self, name: str) -> None:
-        logging.get_logger().setLevel("ERROR")
+        logging.set_verbosity(ERROR)
         logging.disable_progress_bar()  # type: ignore[no-untyped-call]
         torch.set_num_threads(1)  # the cores are shared out between files
         try:  # once it is downloaded, the hub is not asked again
