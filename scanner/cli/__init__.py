@@ -6,7 +6,6 @@ Each command imports what it needs when it runs, so that `--help` and a wrong ca
 import io
 import os
 import sys
-from importlib.metadata import version
 from typing import Annotated
 
 import typer
@@ -22,9 +21,11 @@ from scanner.cli.report import report
 from scanner.cli.scan import scan
 from scanner.cli.scope import scope
 from scanner.cli.status import status
-from scanner.cli.terminal import Exit, printable
+from scanner.cli.terminal import Exit
 from scanner.cli.watch import watch
+from scanner.display import printable
 from scanner.errors import UsageError
+from scanner.version import installed_version
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None)
 for command in (
@@ -52,7 +53,7 @@ def drivesift(
 ) -> None:
     """Find the files that hold personal data, score each and say why."""
     if context.invoked_subcommand is None:
-        print(f"drivesift {version('drivesift')}" if show_version else context.get_help())
+        print(f"drivesift {installed_version()}" if show_version else context.get_help())
 
 
 def main() -> None:

@@ -7,7 +7,8 @@ from typing import Annotated
 
 import typer
 
-from scanner.cli.terminal import Database, KeyFile, SettingsFile, counted, print_table, printable
+from scanner.cli.terminal import Database, KeyFile, SettingsFile, print_table
+from scanner.display import counted, printable
 from scanner.errors import UsageError
 
 

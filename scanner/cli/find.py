@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from scanner.cli.requests import AsJson, ListUnread, lines_of, print_not_searched
-from scanner.cli.terminal import Database, KeyFile, SettingsFile, counted, print_table
+from scanner.cli.terminal import Database, KeyFile, SettingsFile, print_table
+from scanner.display import counted
 
 if TYPE_CHECKING:
     from scanner.requests.finding import FoundFile

@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from scanner.cli.terminal import Database, KeyFile, SettingsFile, counted
+from scanner.cli.terminal import Database, KeyFile, SettingsFile
+from scanner.display import counted
 
 
 def forget(

@@ -14,7 +14,8 @@ from matchers.detector import Reading
 from matchers.entities import Whose
 from matchers.vertical import Vertical
 from scanner.cli.colours import LEVEL_STYLES, Output
-from scanner.cli.terminal import print_table, printable
+from scanner.cli.terminal import print_table
+from scanner.display import printable
 from scanner.drive.walk import stored_path
 from scanner.inspection import Inspection, Row
 from scanner.reading.locations import Finding

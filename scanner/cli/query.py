@@ -10,10 +10,9 @@ from typing import Annotated
 import typer
 
 from dbs.index.records import IndexUnusableError, QueryError
-from scanner.cli.terminal import Database, SettingsFile, print_table, printable
+from scanner.cli.terminal import Database, SettingsFile, print_table
+from scanner.display import csv_text
 from scanner.errors import UsageError
-
-FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 class Format(StrEnum):
@@ -41,18 +40,14 @@ def query(
                     print(json.dumps(dict(zip(columns, row, strict=True)), default=bytes.hex))
             elif format == Format.CSV:
                 writer = csv.writer(sys.stdout, lineterminator="\n")
-                writer.writerows(map(_as_text, row) for row in chain([columns], rows))
+                writer.writerows(map(_csv_cell, row) for row in chain([columns], rows))
             else:
                 print_table(columns, rows)
     except (IndexUnusableError, QueryError) as error:
         raise UsageError(error) from None
 
 
-def _as_text(value: object) -> object:
-    """A cell that neither a spreadsheet nor a terminal will act on."""
+def _csv_cell(value: object) -> object:
     if isinstance(value, bytes):
         return value.hex()
-    if not isinstance(value, str):
-        return value
-    text = printable(value, keep="\n")
-    return ("'" if text.lstrip().startswith(FORMULA_STARTS) else "") + text
+    return csv_text(value, keep="\n") if isinstance(value, str) else value

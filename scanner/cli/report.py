@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from scanner.cli.terminal import Database, SettingsFile, counted, printable
+from scanner.cli.terminal import Database, SettingsFile
+from scanner.display import counted, printable
 
 
 def report(

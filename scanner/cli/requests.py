@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from scanner.cli.terminal import counted, print_table, printable
+from scanner.cli.terminal import print_table
+from scanner.display import counted, printable
 from scanner.errors import UsageError
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.text import Text
 
 from scanner.cli.colours import LEVEL_STYLES, Output
-from scanner.cli.terminal import counted, printable
+from scanner.display import counted, printable
 from scanner.drive.walk import Entry
 from scanner.indexing.audit import Progress, Summary
 

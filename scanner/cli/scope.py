@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from scanner.cli.requests import AsJson, ListUnread, lines_of, print_not_searched
-from scanner.cli.terminal import Database, SettingsFile, counted, print_table, printable
+from scanner.cli.terminal import Database, SettingsFile, print_table
+from scanner.display import counted, printable
 from scanner.errors import UsageError
 
 if TYPE_CHECKING:

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from scanner.cli.terminal import Database, Exit, SettingsFile, printable
+from scanner.cli.terminal import Database, Exit, SettingsFile
+from scanner.display import printable
 
 if TYPE_CHECKING:
     from scanner.watch.status import Status

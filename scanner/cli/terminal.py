@@ -1,6 +1,5 @@
-"""What the commands share: options, exit statuses, and keeping users' text harmless on screen."""
+"""What the commands share: options, exit statuses and tables."""
 
-import re
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
 from pathlib import Path
@@ -8,8 +7,7 @@ from typing import Annotated
 
 import typer
 
-# Control characters, those that reorder text, and undecodable bytes.
-UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+from scanner.display import printable
 
 SettingsFile = Annotated[
     Path | None, typer.Option("--settings", metavar="FILE", help="Settings, in place of your own.")
@@ -46,16 +44,6 @@ class Exit(IntEnum):
     UNFINISHED = NOT_RUNNING = 3
 
 
-def printable(text: str, keep: str = "") -> str:
-    """
-    >>> print(printable("a\\x1b[2Jb"))
-    a\\x1b[2Jb
-    """
-    return UNPRINTABLE.sub(
-        lambda found: found[0] if found[0] in keep else ascii(found[0])[1:-1], text
-    )
-
-
 def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Plain aligned columns that are never cut short, so that a path can be copied."""
     lines = [[_cell(value) for value in row] for row in [headers, *rows]]
@@ -63,10 +51,6 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
     lines.insert(1, ["-" * min(width, 40) for width in widths])
     for line in lines:
         print("  ".join(map(str.ljust, line, widths)).rstrip())
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _cell(value: object) -> str:

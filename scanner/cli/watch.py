@@ -16,8 +16,8 @@ from scanner.cli.terminal import (
     ReadRate,
     SettingsFile,
     Workers,
-    printable,
 )
+from scanner.display import printable
 
 
 def watch(

@@ -2,8 +2,6 @@
 
 import json
 from datetime import timedelta
-from functools import cache
-from importlib.metadata import PackageNotFoundError, version
 
 import sqlalchemy as sa
 
@@ -13,6 +11,7 @@ from scanner.drive.walk import stored_path
 from scanner.indexing.planning import LIMITS
 from scanner.indexing.survey import Unread
 from scanner.settings import Entries, Settings
+from scanner.version import installed_version
 from scanner.workers.jobs import why_no_ocr
 
 MOST_FOLDERS_NAMED = 1_000
@@ -26,7 +25,7 @@ def begin_audit(connection: sa.Connection, root: str, command: str, settings: Se
         connection,
         root=stored_path(root),
         command=command,
-        version=_version(),
+        version=installed_version(),
         settings=json.dumps(_shown(settings)),
         unread=_as_json(Unread()),
     )
@@ -34,14 +33,6 @@ def begin_audit(connection: sa.Connection, root: str, command: str, settings: Se
 
 def finish_audit(connection: sa.Connection, number: int, unread: Unread) -> None:
     history.finish_audit(connection, number, _as_json(unread))
-
-
-@cache
-def _version() -> str:
-    try:
-        return version("drivesift")
-    except PackageNotFoundError:  # run from its source, and not installed
-        return "unknown"
 
 
 def _shown(settings: Settings) -> dict[str, object]:

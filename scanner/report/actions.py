@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
-from scanner.cli.terminal import counted
+from scanner.display import counted
 from scanner.report.entries import Entry
 from scanner.report.folders import Folder, Tree
 

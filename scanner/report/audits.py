@@ -13,7 +13,7 @@ import sqlalchemy as sa
 from dbs.index.files import under
 from dbs.index.listings import UNREAD, has_file
 from dbs.index.past import Audit, Event, events_since, list_audits
-from scanner.cli.terminal import counted
+from scanner.display import counted
 from scanner.report.selection import Selection
 from scanner.scoring import FLAGGED
 

@@ -12,7 +12,6 @@ from dbs.index.database import get_property
 from dbs.index.history import now
 from dbs.index.people import count_people
 from dbs.index.samples import recurring_values
-from scanner.indexing.audit_log import _version
 from scanner.indexing.verdicts import POLICY
 from scanner.policy import Level, Policy
 from scanner.report.actions import OLD_YEARS, Action, plan_actions
@@ -21,6 +20,7 @@ from scanner.report.entries import EXPOSURE_WEIGHTS, Entry, list_entries
 from scanner.report.folders import Tree
 from scanner.report.selection import LEVELS, Selection
 from scanner.scoring import FLAGGED
+from scanner.version import installed_version
 
 LEAST_TEXTS = 3
 MOST_RECURRING = 10
@@ -66,7 +66,7 @@ def gather(connection: sa.Connection, selection: Selection) -> Report:
     return Report(
         selection,
         made,
-        _version(),
+        installed_version(),
         _totals(levels, entries, unread) | {"people": people},
         tree,
         entries,

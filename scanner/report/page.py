@@ -10,7 +10,7 @@ from typing import BinaryIO
 import jinja2
 from markupsafe import Markup
 
-from scanner.cli.terminal import counted, printable
+from scanner.display import counted, printable
 from scanner.report import page_data
 from scanner.report.actions import OLD_YEARS
 from scanner.report.contents import LEAST_TEXTS, Report

@@ -10,7 +10,7 @@ from typing import Any
 from markupsafe import Markup
 
 from dbs.index.listings import Unread
-from scanner.cli.terminal import printable
+from scanner.display import printable
 from scanner.report.contents import Report
 from scanner.report.entries import Entry
 from scanner.scoring import READ

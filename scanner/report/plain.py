@@ -6,8 +6,7 @@ import json
 from datetime import datetime
 from typing import BinaryIO
 
-from scanner.cli.query import _as_text
-from scanner.cli.terminal import printable
+from scanner.display import csv_text
 from scanner.report import rows
 from scanner.report.contents import Report
 
@@ -40,7 +39,7 @@ def _cell(value: object) -> object:
     if isinstance(value, datetime):
         return f"{value:%Y-%m-%d %H:%M:%S}"
     text = "; ".join(value) if isinstance(value, list) else value
-    return _as_text(printable(text) if isinstance(text, str) else text)  # a file is one line
+    return csv_text(text) if isinstance(text, str) else text
 
 
 def _timestamp(time: datetime) -> str:

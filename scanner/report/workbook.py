@@ -8,7 +8,7 @@ from typing import Any, BinaryIO
 from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
-from scanner.cli.terminal import printable
+from scanner.display import printable
 from scanner.report import rows
 from scanner.report.audits import Row
 from scanner.report.contents import Report

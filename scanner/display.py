@@ -1,0 +1,29 @@
+"""Text for people to read, in which users' words stay harmless."""
+
+import re
+
+# Control characters, those that reorder text, and undecodable bytes.
+UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+FORMULA_STARTS = ("=", "+", "-", "@")
+
+
+def printable(text: str, keep: str = "") -> str:
+    """
+    >>> print(printable("a\\x1b[2Jb"))
+    a\\x1b[2Jb
+    """
+    if text.isprintable():  # far quicker, and nearly always so
+        return text
+    return UNPRINTABLE.sub(
+        lambda found: found[0] if found[0] in keep else ascii(found[0])[1:-1], text
+    )
+
+
+def csv_text(text: str, keep: str = "") -> str:
+    """A cell that neither a spreadsheet nor a terminal will act on."""
+    text = printable(text, keep)
+    return ("'" if text.lstrip().startswith(FORMULA_STARTS) else "") + text
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
