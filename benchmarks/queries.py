@@ -18,10 +18,9 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.large_index import ROOT, value_of
-from dbs.index.database import open_index, run_query
-from scanner.requests.breach import breach_scope
-from scanner.requests.finding import find
-from scanner.settings import Settings
+from dbs.index.database import open_index
+from dbs.index.query import run_query
+from scanner import Settings, breach_scope, find
 
 MANUAL = Path(__file__).parents[1] / "docs/index.md"
 PEOPLE = range(0, 4_000, 200)  # the first is in the most files

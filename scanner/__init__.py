@@ -1,4 +1,4 @@
-"""Drivesift's Python API: text to entities, file to result, folder to index."""
+"""Drivesift's Python API: text to entities, file to result, folder to index, index to answers."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -13,6 +13,12 @@ if TYPE_CHECKING:
     from scanner.inspection import inspect_file as inspect_file
     from scanner.inspection import inspect_files as inspect_files
     from scanner.reading.locations import Finding as Finding
+    from scanner.report.selection import Selection as Selection
+    from scanner.report.writing import write_report as write_report
+    from scanner.requests.breach import Scope as Scope
+    from scanner.requests.breach import breach_scope as breach_scope
+    from scanner.requests.finding import Found as Found
+    from scanner.requests.finding import find as find
     from scanner.settings import Settings as Settings
     from scanner.settings import load_settings as load_settings
 
@@ -20,15 +26,21 @@ if TYPE_CHECKING:
 _HOMES = {
     "Entity": "matchers.entities",
     "Finding": "scanner.reading.locations",
+    "Found": "scanner.requests.finding",
     "Inspection": "scanner.inspection",
+    "Scope": "scanner.requests.breach",
+    "Selection": "scanner.report.selection",
     "Settings": "scanner.settings",
     "Summary": "scanner.indexing.audit",
     "UsageError": "scanner.errors",
+    "breach_scope": "scanner.requests.breach",
+    "find": "scanner.requests.finding",
     "find_entities": "scanner.inspection",
     "inspect_file": "scanner.inspection",
     "inspect_files": "scanner.inspection",
     "load_settings": "scanner.settings",
     "scan": "scanner.indexing.audit",
+    "write_report": "scanner.report.writing",
 }
 __all__ = list(_HOMES)
 

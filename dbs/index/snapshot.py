@@ -6,14 +6,15 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
-from dbs.index.database import REVISION, _engine, _revision, open_index
+from dbs.index.connecting import REVISION, reading, revision_of
+from dbs.index.database import open_index
 
 
 @contextmanager
 def snapshot(path: Path) -> Iterator[sa.Connection]:
     """The index as it is now. It is only read, unless an older Drivesift made it."""
-    with _engine(path, "ro") as engine, engine.connect() as connection:
-        if _revision(connection, path) != REVISION:
+    with reading(path) as (connection, _):
+        if revision_of(connection, path) != REVISION:
             with open_index(path):
                 pass
         connection.exec_driver_sql("BEGIN")

@@ -33,8 +33,7 @@ def report(
     settings_file: SettingsFile = None,
 ) -> None:
     """Write the audit report, or a worklist. Each filter may be repeated."""
-    from scanner.report import Selection, write_report
-    from scanner.settings import load_settings
+    from scanner import Selection, load_settings, write_report
 
     selection = Selection(folder or (), level or (), label or (), owner or ())
     totals = write_report(out, load_settings(settings_file, db=db), selection)

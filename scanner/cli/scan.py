@@ -67,7 +67,9 @@ def scan(
         read_rate=read_rate,
     )
     if report:
-        from scanner.report import Selection, check_destination, write_report
+        from scanner.report.destination import check_destination
+        from scanner.report.selection import Selection
+        from scanner.report.writing import write_report
 
         check_destination(report)
     with progress_bar() as progress:

@@ -1,13 +1,15 @@
-"""Opens the index together with the key that it was made with."""
+"""Opens the index, and the key that it was made with."""
 
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 import sqlalchemy as sa
 
 from dbs.index.database import get_property, open_index, set_property
 from dbs.index.records import IndexUnusableError
+from dbs.index.snapshot import snapshot
 from scanner.drive.mounts import NETWORK, file_system
 from scanner.errors import UsageError
 from scanner.keys import Key, create_key, read_key
@@ -26,8 +28,18 @@ def keyed_index(settings: Settings, create: bool = False) -> Iterator[tuple[sa.E
     try:
         with open_index(settings.db, create) as engine:
             with engine.begin() as connection:
-                key = matching_key(connection, settings)
+                key = _adopted_key(connection, settings)
             yield engine, key
+    except IndexUnusableError as error:
+        raise UsageError(error) from None
+
+
+@contextmanager
+def read_index(db: Path) -> Iterator[sa.Connection]:
+    """As it is now, with no need of the key."""
+    try:
+        with snapshot(db) as connection:
+            yield connection
     except IndexUnusableError as error:
         raise UsageError(error) from None
 
@@ -40,12 +52,16 @@ def own_files(settings: Settings) -> Callable[[str], bool]:
 
 
 def matching_key(connection: sa.Connection, settings: Settings) -> Key:
-    recorded = get_property(connection, KEY_NAME)
-    if recorded is None and not settings.key_file.exists():
-        create_key(settings.key_file)
     key = read_key(settings.key_file)
-    if recorded is None:
-        set_property(connection, KEY_NAME, key.name)
-    elif recorded != key.name:
+    if get_property(connection, KEY_NAME) not in (None, key.name):
         raise UsageError(f"{settings.db} was made with another key than {settings.key_file}")
     return key
+
+
+def _adopted_key(connection: sa.Connection, settings: Settings) -> Key:
+    """A new index takes the key that is there, or else a new one."""
+    if get_property(connection, KEY_NAME) is None:
+        if not settings.key_file.exists():
+            create_key(settings.key_file)
+        set_property(connection, KEY_NAME, read_key(settings.key_file).name)
+    return matching_key(connection, settings)

@@ -5,9 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from dbs.index.records import IndexUnusableError
-from dbs.index.snapshot import snapshot
-from scanner.errors import UsageError
+from scanner.indexing.storage import read_index
 from scanner.report.contents import gather
 from scanner.report.destination import check_destination, replacing
 from scanner.report.page import write_page
@@ -38,11 +36,8 @@ def write_report(
     """In the format that the path's ending names. Needs no key. Returns the report's totals."""
     path = Path(path)
     check_destination(path)
-    try:
-        with snapshot((settings or Settings()).db) as connection:
-            report = gather(connection, selection or Selection())
-    except IndexUnusableError as error:
-        raise UsageError(error) from None
+    with read_index((settings or Settings()).db) as connection:
+        report = gather(connection, selection or Selection())
     with replacing(path) as file:
         WRITERS[path.suffix.lower()](report, file)
     return report.totals

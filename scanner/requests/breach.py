@@ -5,13 +5,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from dbs.index.people import Holding, count_people, holdings, lists_all
-from dbs.index.records import IndexUnusableError
 from dbs.index.search_keys import Doubt, count_doubts, doubtful_files
 from dbs.index.selection import count_levels, ids_under, not_indexed
-from dbs.index.snapshot import snapshot
 from dbs.index.tables import files
 from scanner.drive.walk import stored_path
 from scanner.errors import UsageError
+from scanner.indexing.storage import read_index
 from scanner.policy import Level
 from scanner.requests.blind_spots import blind_spots
 from scanner.settings import Settings, StrPath
@@ -47,25 +46,22 @@ def breach_scope(
         raise UsageError("give at least one folder or file")
     ids = ids_under(roots)
     chosen = files.c.id.in_(ids)
-    try:
-        with snapshot((settings or Settings()).db) as connection:
-            if not (levels := count_levels(connection, ids)):
-                raise UsageError(f"the index has no file at {roots[0]}: scan it first")
-            doubts = count_doubts(connection, chosen)
-            private = count_people(connection, ids, private=True)
-            return Scope(
-                files=sum(levels.values()),
-                levels={level: levels.get(level, 0) for level in reversed(Level)},
-                people=max(private, count_people(connection, ids)),
-                people_with_private_details=private,
-                holdings=holdings(connection, ids),
-                lists_all=lists_all(connection, ids),
-                not_indexed=not_indexed(connection, roots),
-                not_searched={doubt: doubts[doubt] for doubt in Doubt},
-                not_searched_files=dict(
-                    doubtful_files(connection, chosen) if list_not_searched else ()
-                ),
-                not_searched_folders=blind_spots(connection, roots),
-            )
-    except IndexUnusableError as error:
-        raise UsageError(error) from None
+    with read_index((settings or Settings()).db) as connection:
+        if not (levels := count_levels(connection, ids)):
+            raise UsageError(f"the index has no file at {roots[0]}: scan it first")
+        doubts = count_doubts(connection, chosen)
+        private = count_people(connection, ids, private=True)
+        return Scope(
+            files=sum(levels.values()),
+            levels={level: levels.get(level, 0) for level in reversed(Level)},
+            people=max(private, count_people(connection, ids)),
+            people_with_private_details=private,
+            holdings=holdings(connection, ids),
+            lists_all=lists_all(connection, ids),
+            not_indexed=not_indexed(connection, roots),
+            not_searched={doubt: doubts[doubt] for doubt in Doubt},
+            not_searched_files=dict(
+                doubtful_files(connection, chosen) if list_not_searched else ()
+            ),
+            not_searched_folders=blind_spots(connection, roots),
+        )

@@ -6,11 +6,9 @@ from dataclasses import dataclass
 
 import sqlalchemy as sa
 
-from dbs.index.records import IndexUnusableError
 from dbs.index.search_keys import Doubt, count_doubts, doubtful_files, look_up
-from dbs.index.snapshot import snapshot
 from scanner.errors import UsageError
-from scanner.indexing.storage import matching_key
+from scanner.indexing.storage import matching_key, read_index
 from scanner.keys import Key
 from scanner.reading.values import WORDS
 from scanner.requests.blind_spots import blind_spots
@@ -52,13 +50,10 @@ def find(
     asked = [values] if isinstance(values, str) else list(values)
     _check(asked)
     settings = settings or Settings()
-    try:
-        with snapshot(settings.db) as connection:
-            found = _search(connection, matching_key(connection, settings), asked)
-            counts, folders = count_doubts(connection, sa.true()), blind_spots(connection)
-            listed = dict(doubtful_files(connection, sa.true())) if list_not_searched else {}
-    except IndexUnusableError as error:
-        raise UsageError(error) from None
+    with read_index(settings.db) as connection:
+        found = _search(connection, matching_key(connection, settings), asked)
+        counts, folders = count_doubts(connection, sa.true()), blind_spots(connection)
+        listed = dict(doubtful_files(connection, sa.true())) if list_not_searched else {}
     return Found(
         matches=[file for file in found if not file.places[0].match.is_weak],
         weaker=[file for file in found if file.places[0].match.is_weak],

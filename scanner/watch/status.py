@@ -9,11 +9,9 @@ from enum import StrEnum
 from pathlib import Path
 
 from dbs.index import history, roots
-from dbs.index.records import IndexUnusableError
-from dbs.index.snapshot import snapshot
 from scanner.drive.walk import stored_path
-from scanner.errors import UsageError
 from scanner.indexing.claims import is_held, overlap
+from scanner.indexing.storage import read_index
 
 LONGEST_SILENCE = timedelta(minutes=2)
 
@@ -37,11 +35,8 @@ class Status:
 
 def statuses(db: Path, paths: Sequence[Path] = ()) -> list[Status]:
     """Of every root that was watched, or of those that have to do with these paths."""
-    try:
-        with snapshot(db) as connection:
-            claims, watches = roots.list_claims(connection), roots.list_watches(connection)
-    except IndexUnusableError as error:
-        raise UsageError(error) from None
+    with read_index(db) as connection:
+        claims, watches = roots.list_claims(connection), roots.list_watches(connection)
     alive = {claim.root for claim in claims if claim.command == "watch" and is_held(db, claim)}
     known = [_status(watch, watch.root in alive) for watch in watches]
     asked = [stored_path(os.path.realpath(path)) for path in paths]

@@ -7,7 +7,9 @@ from alembic import command, config
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from dbs.index.database import MIGRATIONS, open_index, run_query
+from dbs.index.connecting import MIGRATIONS
+from dbs.index.database import open_index
+from dbs.index.query import run_query
 from dbs.index.records import IndexUnusableError, QueryError
 from dbs.index.tables import metadata
 

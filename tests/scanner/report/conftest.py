@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from scanner.report import Selection, write_report
+from scanner import Selection, write_report
 
 
 @pytest.fixture

@@ -9,7 +9,8 @@ import pytest
 
 from dbs.index.database import open_index
 from scanner import UsageError, scan
-from scanner.report import check_destination, workbook, writing
+from scanner.report import workbook, writing
+from scanner.report.destination import check_destination
 from tests.scanner.drives import write
 from tests.scanner.samples import HIGH, MEDIUM
 

@@ -9,8 +9,7 @@ from selenium.webdriver.support.select import Select
 
 from benchmarks.browser import CHROMIUM, DRIVER, chromium, open_report, wait_for
 from benchmarks.large_index import build
-from scanner import scan
-from scanner.report import Selection, write_report
+from scanner import Selection, scan, write_report
 from tests.scanner.drives import write
 from tests.scanner.report.office import UNREADABLE, furnish
 from tests.scanner.samples import HIGH, NONE

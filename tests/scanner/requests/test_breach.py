@@ -8,10 +8,8 @@ from stdnum.nl import bsn
 from dbs.index.database import open_index
 from dbs.index.people import count_people
 from dbs.index.tables import files
-from scanner import UsageError, scan
+from scanner import UsageError, breach_scope, find, scan
 from scanner.indexing.dismissing import dismiss_path
-from scanner.requests.breach import breach_scope
-from scanner.requests.finding import find
 from tests.scanner.drives import forking, write
 
 FILES = {

@@ -10,10 +10,9 @@ from hypothesis import strategies as st
 
 from dbs.lexicons import LANGUAGES, fold, inflect
 from dbs.lexicons.declension import declined
-from scanner import Settings, UsageError, scan
+from scanner import Settings, UsageError, find, scan
 from scanner.indexing.dismissing import dismiss_path, dismiss_value
 from scanner.keys import create_key
-from scanner.requests.finding import find
 from scanner.requests.probes import probes
 from tests.scanner.drives import OnPlanned, changed, write
 

@@ -1,0 +1,55 @@
+"""A user's SQL, which can only read."""
+
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from dbs.index.connecting import reading, revision_of
+from dbs.index.records import QueryError
+
+STEPS_BETWEEN_SIGNALS = 100_000
+ROWS_A_CHECK = 100
+READING = {
+    sqlite3.SQLITE_SELECT,
+    sqlite3.SQLITE_READ,
+    sqlite3.SQLITE_FUNCTION,
+    sqlite3.SQLITE_RECURSIVE,
+}
+
+Rows = Iterator[tuple[object, ...]]
+
+
+@contextmanager
+def run_query(path: Path, sql: str) -> Iterator[tuple[list[str], Rows]]:
+    """The column names and rows of one statement."""
+    with reading(path) as (connection, check):
+        revision_of(connection, path)
+        driver = connection.connection.driver_connection
+        assert driver is not None
+        # Setting these up looks like a write to the authoriser.
+        driver.execute("SELECT 1 FROM json_each('[]'), json_tree('[]')").fetchall()
+        # A read-only connection could still write other files, by ATTACH or VACUUM INTO.
+        driver.set_authorizer(_only_reading)
+        driver.set_progress_handler(lambda: None, STEPS_BETWEEN_SIGNALS)  # lets Ctrl-C through
+        try:
+            cursor = driver.execute(sql)
+            yield [column[0] for column in cursor.description or ()], _checked(cursor, check)
+        except sqlite3.Error as error:
+            code = getattr(error, "sqlite_errorcode", None)
+            if code == sqlite3.SQLITE_INTERRUPT:
+                raise KeyboardInterrupt from None
+            refused = code == sqlite3.SQLITE_AUTH
+            raise QueryError("a query can only read" if refused else f"bad SQL: {error}") from None
+        finally:
+            driver.set_authorizer(None)
+
+
+def _checked(cursor: sqlite3.Cursor, check: Callable[[], None]) -> Rows:
+    while rows := cursor.fetchmany(ROWS_A_CHECK):
+        check()
+        yield from rows
+
+
+def _only_reading(action: int, *_: str | None) -> int:
+    return sqlite3.SQLITE_OK if action in READING else sqlite3.SQLITE_DENY
