@@ -65,9 +65,7 @@ class OwnList(Entries):
 class OwnPattern(Strict):
     expression: str
     label: Label | None = None
-    keywords: tuple[
-        str, ...
-    ] = ()  # one of which must come shortly before a value, or head its column
+    keywords: tuple[str, ...] = ()  # one must come shortly before a value, or head its column
 
 
 class OwnMatcher(Strict):

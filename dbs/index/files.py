@@ -61,10 +61,15 @@ def some_below(connection: sa.Connection, folder: str, most: int) -> Sequence[st
     return connection.scalars(sa.select(files.c.path).where(_below(folder)).limit(most)).all()
 
 
-def sightings(connection: sa.Connection, root: str) -> dict[str, bool]:
-    """For each file at or below a path, whether the last walk failed to come to it."""
-    query = sa.select(files.c.path, files.c.unseen.is_not(None)).where(under([root]))
+def why_unseen(connection: sa.Connection, root: str) -> dict[str, str | None]:
+    """For each file at or below a path, why the last walk did not come to it; None if it did."""
+    query = sa.select(files.c.path, files.c.unseen).where(under([root]))
     return dict(connection.execute(query).all())
+
+
+def count_unseen(connection: sa.Connection, roots: Iterable[str], why: str) -> int:
+    query = sa.select(sa.func.count()).where(under(roots), files.c.unseen == why)
+    return connection.execute(query).scalar_one()
 
 
 def drop_files(connection: sa.Connection, paths: Collection[str], cause: str | None = None) -> None:

@@ -109,7 +109,7 @@ class State(NamedTuple):
     """What a file's results were made from, and what could still improve them."""
 
     stamp: str | None = None  # its size and modification time; None if there are no results
-    changed: str | None = None  # its change time; None after a move, until its name is read
+    changed: str | None = None  # change time and permissions; None from a move until it is read
     inode: str | None = None
     sample: str | None = None  # a keyed hash of its first and last bytes
     detection: str | None = None

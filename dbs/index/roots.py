@@ -8,8 +8,11 @@ from typing import NamedTuple
 import sqlalchemy as sa
 from sqlalchemy import BigInteger, Boolean, Column, DateTime, Integer, Table, Text
 
+from dbs.index.database import get_property, set_property
 from dbs.index.history import now
 from dbs.index.tables import metadata
+
+IDENTITY_OF = "identity of "  # and a root, as the name of a property
 
 # Folders that were mount points when they were last walked.
 mounts = Table("_mounts", metadata, Column("path", Text, primary_key=True))
@@ -62,6 +65,16 @@ def change_mounts(connection: sa.Connection, added: Iterable[str], removed: Iter
         connection.execute(mounts.delete().filter_by(path=path))
     for path in added:
         connection.execute(mounts.insert().values(path=path))
+
+
+def known_identity(connection: sa.Connection, root: str) -> str | None:
+    """Empty if the folder had none, and None if it was never a root."""
+    return get_property(connection, IDENTITY_OF + root)
+
+
+def set_identity(connection: sa.Connection, root: str, identity: str) -> None:
+    if identity != known_identity(connection, root):
+        set_property(connection, IDENTITY_OF + root, identity)
 
 
 def list_claims(connection: sa.Connection) -> list[Claim]:

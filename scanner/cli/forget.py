@@ -13,13 +13,17 @@ def forget(
     path: Annotated[
         Path, typer.Argument(metavar="PATH", help="A root, mount or folder.", readable=False)
     ],
+    excluded: Annotated[
+        bool, typer.Option("--excluded", help="Only those of files that the last walk excluded.")
+    ] = False,
     db: Database = None,
     key_file: KeyFile = None,
     settings_file: SettingsFile = None,
 ) -> None:
-    """Drop the rows of files that are gone for good, which an outage would keep."""
+    """Drop the rows of files that are gone for good or now excluded."""
     from scanner.indexing import forgetting
     from scanner.settings import load_settings
 
-    dropped = forgetting.forget(path, load_settings(settings_file, db=db, key_file=key_file))
+    settings = load_settings(settings_file, db=db, key_file=key_file)
+    dropped = forgetting.forget(path, settings, excluded)
     print(f"Forgot {counted(dropped, 'file')}.")

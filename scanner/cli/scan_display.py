@@ -63,9 +63,7 @@ def print_summary(summary: Summary, db: Path) -> None:
 def _summary_lines(summary: Summary) -> Iterator[Text]:
     totals = summary.totals
     moved = f", {summary.moved:,} moved" if summary.moved else ""
-    removed = (
-        f"; {summary.removed:,} gone or excluded since the last scan" if summary.removed else ""
-    )
+    removed = f"; {summary.removed:,} gone since the last scan" if summary.removed else ""
     yield Text(
         f"{counted(totals.files, 'file')} "
         f"({summary.read:,} read now, {summary.unchanged:,} unchanged{moved}{removed})\n"
@@ -93,6 +91,11 @@ def _summary_lines(summary: Summary) -> Iterator[Text]:
         yield Text("\nSkipped, and not read:", "bold")
     for (sort, why), number in summary.skipped.items():
         yield Text(f"  {counted(number, sort)}: {why}")
+    if summary.excluded:
+        yield Text(
+            f"Earlier results of {counted(summary.excluded, 'excluded file')} are kept, and marked "
+            "stale. `drivesift forget --excluded PATH` drops them."
+        )
     if totals.worst:
         yield Text("\nThe worst files:", "bold")
     for path, verdict in totals.worst.items():

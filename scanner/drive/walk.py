@@ -10,6 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from scanner.drive import windows_acls
 from scanner.drive.opening import is_link, open_folder
 from scanner.drive.skipping import LOOP, Skipping
 
@@ -146,8 +147,12 @@ def real_path(stored: str) -> str:
     return os.fsdecode(ESCAPE.sub(lambda found: bytes([int(found[1], 16)]), stored.encode()))
 
 
+def owner_of(entry: Entry) -> str | None:
+    return windows_acls.owner(entry.path) if sys.platform == "win32" else _user_name(entry.user)
+
+
 @cache
-def user_name(user: int | None) -> str | None:
+def _user_name(user: int | None) -> str | None:
     if user is None or sys.platform == "win32":
         return None
     import pwd

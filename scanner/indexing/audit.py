@@ -8,16 +8,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 
-from dbs.index.files import mark_unseen
+from dbs.index.files import count_unseen, mark_unseen
 from dbs.index.totals import Totals, add_up
 from scanner.drive.skipping import Skipping
 from scanner.drive.walk import Entry, stored_path
 from scanner.indexing.audit_log import begin_audit, finish_audit
 from scanner.indexing.changes import Changes, Plan
-from scanner.indexing.outages import find_outages, note_mounts, outage_reason
+from scanner.indexing.outages import find_outages, look_at_root, outage_reason
 from scanner.indexing.recording import Recorder
 from scanner.indexing.session import Session, open_session
-from scanner.indexing.survey import Survey, Unread
+from scanner.indexing.survey import NOW_EXCLUDED, Survey, Unread
 from scanner.settings import Settings, StrPath
 from scanner.workers.jobs import Job, Result
 from scanner.workers.pool import Pool
@@ -33,6 +33,7 @@ class Summary:
     unchanged: int
     moved: int
     removed: int
+    excluded: int  # rows that earlier scans left of files that are now excluded
     outages: dict[str, str]  # roots and mounts that are lost, and how; their rows are kept
     unlisted: dict[str, str]  # folders that could not be listed, and why
     skipped: dict[tuple[str, str], int]  # by "file" or "folder", and why
@@ -68,7 +69,9 @@ def scan(
         with engine.begin() as connection:
             for audit, of_root in zip(audits, unread, strict=True):
                 finish_audit(connection, audit, of_root)
-            totals = add_up(connection, list(map(stored_path, roots)))
+            stored = list(map(stored_path, roots))
+            totals = add_up(connection, stored)
+            excluded = count_unseen(connection, stored, NOW_EXCLUDED)
     moved = sum(job.is_moved for job in confirmed)
     return Summary(
         roots=roots,
@@ -77,6 +80,7 @@ def scan(
         unchanged=plan.unchanged + len(confirmed) - moved,
         moved=moved,
         removed=removed,
+        excluded=excluded,
         outages={path: why for each in unread for path, why in each.outages.items()},
         unlisted={path: why for each in unread for path, why in each.unlisted.items()},
         skipped=dict(sum((each.skipped for each in unread), Counter())),
@@ -85,8 +89,7 @@ def scan(
 
 def _survey(session: Session, changes: Changes, root: str, progress: Progress) -> Unread:
     with session.engine.begin() as connection:
-        outages = find_outages(connection, root)
-        note_mounts(connection, root, outages)
+        outages = look_at_root(connection, root)
     survey = Survey(changes, root, Skipping(root, session.settings.exclude), outages)
     for listed in survey.steps():
         progress.listed(listed)

@@ -28,7 +28,7 @@ class Plan:
 
 class _Gone(NamedTuple):
     state: State
-    cause: str | None  # if the file itself has not gone
+    was_written: bool
     since: float
 
 
@@ -40,7 +40,12 @@ class Changes:
         self._due: list[tuple[Entry, State | None]] = []
         self._gone: dict[str, _Gone] = {}
         self._origins: dict[tuple[str | None, str | None], str] = {}  # by inode and stamp
+        self._written: set[str] = set()
         self._unchanged = 0
+
+    def hear_write(self, path: str) -> None:
+        """Before it is surveyed. Then no sample can vouch for the file, here or after a move."""
+        self._written.add(path)
 
     def meet(self, path: str, entry: Entry, known: State | None) -> None:
         self._take_gone(path)
@@ -49,9 +54,10 @@ class Changes:
         elif not self._is_own(entry.path):
             self._due.append((entry, known))
 
-    def miss(self, path: str, state: State, cause: str | None = None) -> None:
-        self._take_gone(path)
-        self._gone[path] = _Gone(state, cause, time.monotonic())
+    def miss(self, path: str, state: State) -> None:
+        earlier = self._take_gone(path)
+        was_written = path in self._written or bool(earlier and earlier.was_written)
+        self._gone[path] = _Gone(state, was_written, time.monotonic())
         self._origins[state.inode, state.stamp] = path
 
     def plan(self) -> Plan:
@@ -60,7 +66,10 @@ class Changes:
         due, self._due, self._unchanged = self._due, [], 0
         with self.engine.begin() as connection:
             for entry, known in due:
-                job = self._planner.job_for(entry, self._move_to(connection, entry) or known)
+                state = self._move_to(connection, entry) or known
+                if state and state.sample and (path := stored_path(entry.path)) in self._written:
+                    files.set_state(connection, path, state := state._replace(sample=None))
+                job = self._planner.job_for(entry, state)
                 if job and job.ocr and self._planner.why_no_ocr:
                     self._postpone(connection, entry)
                     job = None
@@ -68,6 +77,7 @@ class Changes:
                     (plan.with_ocr if job.ocr else plan.without_ocr).append(job)
                 else:
                     plan.unchanged += 1
+        self._written.clear()
         return plan
 
     def missed_for(self, seconds: float = 0, most: int | None = None) -> list[str]:
@@ -82,19 +92,15 @@ class Changes:
     def drop(self, missed: Iterable[str], outages: Iterable[str]) -> int:
         """Gives the number dropped. A file may have come back since, or its mount been lost."""
         listed = lru_cache(names_in)
-        by_cause: dict[str | None, list[str]] = {}
-        for path in missed:
-            gone, real = self._take_gone(path), real_path(path)
-            if (
-                gone
-                and not is_affected(real, outages)
-                and (gone.cause or not is_there(real, listed))
-            ):
-                by_cause.setdefault(gone.cause, []).append(path)
+        real = {path: real_path(path) for path in missed if self._take_gone(path)}
+        gone = [
+            path
+            for path, at in real.items()
+            if not (is_affected(at, outages) or is_there(at, listed))
+        ]
         with self.engine.begin() as connection:
-            for cause, paths in by_cause.items():
-                files.drop_files(connection, paths, cause)
-        return sum(map(len, by_cause.values()))
+            files.drop_files(connection, gone)
+        return len(gone)
 
     def _take_gone(self, path: str) -> _Gone | None:
         if gone := self._gone.pop(path, None):
@@ -108,8 +114,8 @@ class Changes:
         if not origin or not gone or files.state_at(connection, origin) != gone.state:
             return None
         state, path = gone.state._replace(changed=None), Path(stored_path(entry.path))
-        # The ending may settle the format, and a stale row is not of this content.
-        if state.stale or Path(origin).suffix.lower() != path.suffix.lower():
+        # The ending may settle the format, and a stale row is of other content.
+        if state.stale or gone.was_written or Path(origin).suffix.lower() != path.suffix.lower():
             state = state._replace(sample=None)
         files.move_file(connection, origin, str(path), str(path.parent), state)
         return state

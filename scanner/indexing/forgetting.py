@@ -1,4 +1,4 @@
-"""Dropping the rows of a root or mount that is gone for good."""
+"""Dropping the rows that a scan keeps: of what is gone for good, or is now excluded."""
 
 import os
 from pathlib import Path
@@ -10,15 +10,16 @@ from scanner.drive.walk import real_path, stored_path
 from scanner.errors import UsageError
 from scanner.indexing.claims import is_held
 from scanner.indexing.storage import keyed_index
+from scanner.indexing.survey import NOW_EXCLUDED
 from scanner.settings import Settings
 
 
-def forget(path: Path, settings: Settings) -> int:
+def forget(path: Path, settings: Settings, only_excluded: bool = False) -> int:
     """Gives the number of rows dropped. Those of files that are there, and not skipped, stay."""
     place = stored_path(os.path.realpath(path))
     with keyed_index(settings) as (engine, _):
         with engine.begin() as connection:
-            rows = files.sightings(connection, place)
+            rows = files.why_unseen(connection, place)
             busy = {
                 each.root for each in roots.list_claims(connection) if is_held(settings.db, each)
             }
@@ -26,9 +27,10 @@ def forget(path: Path, settings: Settings) -> int:
         retired = [root for root in watched - busy if is_within(root, place)]
         if not rows and not retired:
             raise UsageError(f"the index has no file at {place}")
-        gone = [
-            path for path, is_unseen in rows.items() if is_unseen or not file_at(real_path(path))
-        ]
+        if only_excluded:
+            gone, retired = [at for at, why in rows.items() if why == NOW_EXCLUDED], []
+        else:
+            gone = [at for at, why in rows.items() if why or not file_at(real_path(at))]
         with engine.begin() as connection:
             files.drop_files(connection, gone, "forgotten")
             for root in retired:

@@ -1,13 +1,22 @@
 """Tells a lost root or mount from deleted files."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from pathlib import PurePath
 
 import sqlalchemy as sa
 
 from dbs.index import files, roots
+from scanner.drive.identity import folder_identity
 from scanner.drive.looking import file_at
-from scanner.drive.mounts import is_within, mount_point, mounts_of, refresh_mount_table
+from scanner.drive.mounts import (
+    file_system,
+    is_within,
+    mount_point,
+    mounts_of,
+    refresh_mount_table,
+    sends_events,
+)
 from scanner.drive.opening import open_folder
 from scanner.drive.walk import real_path, stored_path
 
@@ -28,7 +37,8 @@ def find_outages(connection: sa.Connection, root: str) -> Outages:
         known = list(map(real_path, files.some_below(connection, stored_path(place), FILES_SOUGHT)))
         if (known or place == root) and not is_affected(place, outages):
             is_unmounted = any(is_within(place, mount) for mount in lost)
-            if why := _why(place, known, is_unmounted):
+            why = _why(place, known, is_unmounted)
+            if why and not (why == EMPTY and _was_emptied(connection, place, mounts)):
                 outages[place] = why
     return outages
 
@@ -41,12 +51,31 @@ def is_affected(path: str, places: Iterable[str]) -> bool:
     return any(is_within(path, place) for place in places)
 
 
-def note_mounts(connection: sa.Connection, root: str, outages: Outages) -> None:
-    """Remember the mounts that are there, so as to miss them later."""
+def look_at_root(connection: sa.Connection, root: str) -> Outages:
+    """Find its outages, and remember the folder and mounts that are there, to miss them later."""
+    outages = find_outages(connection, root)
+    if root not in outages:
+        roots.set_identity(connection, stored_path(root), _local_identity(root))
     known = set(map(real_path, roots.known_mounts(connection)))
     present = set(mounts_of(root))
     ended = {m for m in known - present if is_within(m, root) and not is_affected(m, outages)}
     roots.change_mounts(connection, map(stored_path, present - known), map(stored_path, ended))
+    return outages
+
+
+def _was_emptied(connection: sa.Connection, place: str, mounts: Collection[str]) -> bool:
+    """Whether the nearest root is the very folder that had the files, with no mount on the way."""
+    for folder in (place, *map(str, PurePath(place).parents)):
+        if folder in mounts or mount_point(folder) == folder:
+            break
+        if (known := roots.known_identity(connection, stored_path(folder))) is not None:
+            return bool(known) and known == _local_identity(folder)
+    return False
+
+
+def _local_identity(folder: str) -> str:
+    """A server that has lost its own disk may show the same folder, empty."""
+    return (sends_events(file_system(folder)) and folder_identity(folder)) or ""
 
 
 def _why(place: str, known: Sequence[str], is_unmounted: bool) -> str | None:

@@ -1,5 +1,6 @@
 """Puts a result into the index, and keeps what is there if that is worth more."""
 
+from collections.abc import Container
 from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
@@ -11,7 +12,7 @@ from dbs.index.history import now
 from dbs.index.records import Fact, File, SearchKeys, Source, State
 from dbs.index.search_keys import keys_of_content, store_keys
 from scanner.drive.exposure import Permissions
-from scanner.drive.walk import Entry, stored_path, user_name
+from scanner.drive.walk import Entry, owner_of, stored_path
 from scanner.indexing.planning import Planner, change_mark, stamp
 from scanner.indexing.verdicts import Judge
 from scanner.reading.facts import joined
@@ -56,7 +57,7 @@ class Recorder:
             detection=planner.detection,
             used_ocr=job.ocr,
             waits_for=" ".join(sorted(awaited)),
-            setback=(planner.why_no_ocr or OCR_TO_COME) if OCR in result.waits_for else None,
+            setback=self._ocr_setback(result.waits_for),
         )
         self._store(entry, file, state, facts, keys)
         return state
@@ -65,16 +66,15 @@ class Recorder:
         if not (known := self._known(job.entry)):  # it has just been forgotten
             return State()
         file, was = known
-        setback = self._planner.why_no_ocr or OCR_TO_COME
         state = was._replace(
             changed=change_mark(job.entry),
             stale=False,
-            setback=setback if OCR in was.waits_for.split() else None,
+            setback=self._ocr_setback(was.waits_for.split()),
         )
         if job.is_moved:
             facts = files.facts_of(self._connection, file.path)
             of_content = [fact for fact in facts if fact.source != Source.FILE_NAME]
-            file = replace(file, owner=user_name(job.entry.user))
+            file = replace(file, owner=owner_of(job.entry))
             keys = keys_of_content(self._connection, file.path) + result.keys
             self._store(job.entry, file, state, joined(of_content, result.facts), keys)
         else:
@@ -104,6 +104,9 @@ class Recorder:
         self._judge.store(file, state, facts, exposure, entry.changed_ns or 0)
         store_keys(self._connection, file.path, keys)
 
+    def _ocr_setback(self, awaited: Container[str]) -> str | None:
+        return (self._planner.why_no_ocr or OCR_TO_COME) if OCR in awaited else None
+
     def _known(self, entry: Entry) -> tuple[File, State] | None:
         return files.known_at(self._connection, stored_path(entry.path))
 
@@ -119,6 +122,6 @@ def _file(entry: Entry, result: Result) -> File:
         format=result.format,
         size=entry.size,
         modified=entry.modified,
-        owner=user_name(entry.user),
+        owner=owner_of(entry),
         digest=result.digest,
     )

@@ -5,15 +5,18 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import PurePath
 
-from dbs.index import files, history
+from dbs.index import files
 from dbs.index.files import Known
 from scanner.drive.exposure import Permissions
 from scanner.drive.looking import file_at, is_folder, status_at
 from scanner.drive.mounts import is_within
 from scanner.drive.skipping import EXCLUDED, Skipping
-from scanner.drive.walk import Entry, Listing, stored_path, user_name, walk
+from scanner.drive.walk import Entry, Listing, owner_of, stored_path, walk
 from scanner.indexing.changes import Changes
 from scanner.indexing.outages import Outages, is_affected, outage_reason
+
+SKIPPED = "skipped: "
+NOW_EXCLUDED = SKIPPED + EXCLUDED
 
 
 @dataclass
@@ -33,7 +36,6 @@ class Survey:
         self._path, self._skipping, self._outages = path, skipping, outages
         self._permissions = Permissions()
         self._unseen: dict[str, str] = {}  # why the rows at or below a path were not checked
-        self._unwanted: set[str] = set()  # excluded folders
         self.unread = Unread()
 
     def steps(self) -> Iterator[int]:
@@ -72,18 +74,14 @@ class Survey:
             self._unseen[folder] = f"its folder cannot be listed: {listing.error}"
         elif listing.skipped:
             self.unread.skipped["folder", listing.skipped] += 1
-            if listing.skipped == EXCLUDED and not self._holds_a_root(folder):
-                self._unwanted.add(folder)
-            else:
-                self._unseen[folder] = f"skipped: {listing.skipped}"
+            self._unseen[folder] = SKIPPED + listing.skipped
         else:
             unvisited.discard(folder)
             known = self._known_in(folder)
             for path, why in listing.skipped_files.items():
                 self.unread.skipped["file", why] += 1
-                stored = stored_path(path)
-                if (row := known.pop(stored, None)) and not self._holds_a_root(stored):
-                    self._changes.miss(stored, row.state, EXCLUDED)
+                if known.pop(stored := stored_path(path), None):
+                    self._unseen[stored] = SKIPPED + why
             self._sort_out(listing.entries, known)
 
     def _sort_out(self, entries: Iterable[Entry], known: dict[str, Known]) -> None:
@@ -93,7 +91,7 @@ class Survey:
             row = known.pop(stored, None)
             self._changes.meet(stored, entry, row.state if row else None)
             if row:
-                now = user_name(entry.user), self._permissions.exposure(entry.path).value
+                now = owner_of(entry), self._permissions.exposure(entry.path).value
                 if now != (row.owner, row.exposure):
                     access[stored] = now
         for stored, row in known.items():
@@ -105,14 +103,8 @@ class Survey:
     def _miss_folder(self, folder: str) -> None:
         above = [folder, *map(str, PurePath(folder).parents)]
         if self._unseen.keys().isdisjoint(above):
-            cause = None if self._unwanted.isdisjoint(above) else EXCLUDED
             for path, row in self._known_in(folder).items():
-                self._changes.miss(path, row.state, cause)
-
-    def _holds_a_root(self, path: str) -> bool:
-        """What is left out here may be scanned by itself, and those results must stay."""
-        with self._engine.begin() as connection:
-            return any(is_within(root, path) for root in history.audited_roots(connection))
+                self._changes.miss(path, row.state)
 
     def _known_in(self, folder: str) -> dict[str, Known]:
         with self._engine.begin() as connection:

@@ -1,10 +1,10 @@
 """The watcher's loop. One thread does all the looking and writing, in short turns."""
 
 import logging
+import os
 import time
 from collections.abc import Callable, Iterable
 from contextlib import closing, suppress
-from pathlib import Path
 
 import sqlalchemy as sa
 
@@ -33,7 +33,7 @@ def watch(
 ) -> None:
     """Keep the index true to these folders, and send alerts, until told to stop."""
     paths = list(paths)
-    if file := next((path for path in paths if Path(path).is_file()), None):
+    if file := next(filter(os.path.isfile, paths), None):  # which a lost mount cannot make raise
         raise UsageError(f"cannot watch {file}: it is not a folder")
     if settings.alerts.file and not settings.alerts.file.parent.is_dir():
         raise UsageError(f"there is no folder for the alerts file {settings.alerts.file}")

@@ -4,8 +4,10 @@ import logging
 import time
 from collections import deque
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from scanner.drive.looking import is_folder, status_at
+from scanner.drive.walk import stored_path
 from scanner.indexing.changes import Changes
 from scanner.indexing.outages import is_affected
 from scanner.indexing.session import Session
@@ -23,11 +25,17 @@ GRACE_SECONDS = 2  # in which a missing file may turn up under another name
 log = logging.getLogger(__name__)
 
 
+class _Hint(NamedTuple):
+    root: Root
+    changing_since: float
+    was_written: bool
+
+
 class Hints:
     def __init__(self, session: Session, roots: Sequence[Root]) -> None:
         self._session, self._roots = session, roots
         self._changes = Changes(session.engine, session.planner, session.is_own)
-        self._agenda = Agenda[tuple[Root, float]]()  # and since when each has been changing
+        self._agenda = Agenda[_Hint]()
         self._folders: deque[Iterator[int]] = deque()  # surveys under way
 
     def __len__(self) -> int:
@@ -51,9 +59,12 @@ class Hints:
             return
         for path, sign in listener.take():
             earlier = self._agenda.get(path)
-            since = earlier[1] if earlier else time.monotonic()
+            since = earlier.changing_since if earlier else time.monotonic()
+            was_written = sign == Sign.WRITTEN or bool(earlier and earlier.was_written)
             if earlier or len(self._agenda) < MOST_HINTS:
-                self._agenda.put(path, (root, since), self._wait(path, sign, since))
+                self._agenda.put(
+                    path, _Hint(root, since, was_written), self._wait(path, sign, since)
+                )
             else:
                 listener.has_lost_events = True
         if listener.has_lost_events:
@@ -65,13 +76,15 @@ class Hints:
         if sign == Sign.GONE:  # never later than the name that it may have moved to
             return CLOSED_SECONDS
         settle = self._session.settings.watch.settle
-        waits = {Sign.DONE: CLOSED_SECONDS, Sign.OPEN: max(OPEN_SECONDS, settle)}
+        waits = {Sign.DONE: CLOSED_SECONDS, Sign.WRITTEN: max(OPEN_SECONDS, settle)}
         return wait_for(path, waits.get(sign, settle), since)
 
     def _look(self, seconds: float) -> list[tuple[Job, bool]]:
         deadline, settled = time.monotonic() + seconds, set()
-        for path, (root, _) in self._agenda.take_due():
+        for path, (root, _, was_written) in self._agenda.take_due():
             settled.add(path)
+            if was_written:
+                self._changes.hear_write(stored_path(path))
             if not _is_skipped(root, path):
                 steps = Survey(self._changes, path, root.skipping, root.outages).steps()
                 if next(steps, None) is not None:

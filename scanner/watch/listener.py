@@ -28,7 +28,7 @@ class Sign(Enum):
 
     GONE = auto()
     DONE = auto()
-    OPEN = auto()
+    WRITTEN = auto()  # and perhaps still open
     CHANGED = auto()  # on a system that does not tell when a file is closed
 
 
@@ -98,4 +98,4 @@ def _sign(event: events.FileSystemEvent) -> Sign:
         return Sign.GONE
     if sys.platform != "linux":
         return Sign.CHANGED
-    return Sign.OPEN if type(event) is events.FileModifiedEvent else Sign.DONE
+    return Sign.WRITTEN if type(event) is events.FileModifiedEvent else Sign.DONE

@@ -9,7 +9,7 @@ from pathlib import PurePath
 from scanner.drive.looking import acl_checksum
 from scanner.drive.mounts import file_system, is_within, mounts_of, sends_events
 from scanner.drive.skipping import Skipping
-from scanner.indexing.outages import EMPTY, Outages, find_outages, note_mounts
+from scanner.indexing.outages import EMPTY, Outages, look_at_root
 from scanner.indexing.session import Session
 from scanner.watch.listener import Listener
 
@@ -35,8 +35,7 @@ class Root:
     def check(self) -> None:
         """Notice what sends no event: a lost or new mount, and the folders above."""
         with self._session.engine.begin() as connection:
-            outages = find_outages(connection, self.path)
-            note_mounts(connection, self.path, outages)
+            outages = look_at_root(connection, self.path)
         footing = _footing(self.path)
         is_same = footing == self._footing and not (self.listener and self.listener.has_died)
         if is_same:

@@ -17,9 +17,7 @@ OTHER_LIMITS = "limits"
 class Job(NamedTuple):
     entry: Entry
     ocr: bool = False
-    sample: str | None = (
-        None  # after a move or new permissions: if it fits, the content is not read
-    )
+    sample: str | None = None  # after a move or new permissions: if it fits, no more is read
     is_moved: bool = False
     name_only: bool = False
     alias: str = ""  # the name of the link that the user gave for it

@@ -3,6 +3,7 @@
 import ctypes
 import faulthandler
 import multiprocessing
+import os
 import time
 from itertools import repeat
 
@@ -21,6 +22,13 @@ def write(drive, files):
     for name, content in files.items():
         (drive / name).parent.mkdir(parents=True, exist_ok=True)
         (drive / name).write_bytes(content.encode() if isinstance(content, str) else content)
+
+
+def overwrite_unnoticeably(path, text):
+    """Keeps the modification time, and the size if the text is no longer than the file."""
+    before = path.stat()
+    path.write_bytes(text.encode().ljust(before.st_size))
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
 
 
 def changed(settings, **keys):

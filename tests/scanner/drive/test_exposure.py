@@ -2,9 +2,11 @@ import os
 import struct
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
+from scanner import scan
 from scanner.drive import windows_acls
 from scanner.drive.exposure import Permissions
 from scanner.drive.windows_acls import ALLOW, DENY, INHERIT_ONLY, Entry, decide, parse
@@ -161,6 +163,15 @@ def descriptor(owner, entries):
 def test_a_security_descriptor_gives_its_owner_and_entries():
     entries = [deny(FINANCE, WRITE_ONLY), allow(WORLD, flags=0x13)]
     assert parse(descriptor(ALICE, entries)) == (ALICE, entries)
+
+
+def test_on_windows_the_owner_is_the_descriptors(drive, settings, sql, monkeypatch):
+    monkeypatch.setattr("scanner.drive.walk.sys", SimpleNamespace(platform="win32"))
+    (drive / "a.txt").touch()
+    for owner in (ALICE, FINANCE):
+        monkeypatch.setattr(windows_acls, "_descriptor", lambda _, sid=owner: descriptor(sid, []))
+        scan(drive, settings)
+        assert sql("SELECT owner FROM documents") == [(owner,)]
 
 
 @on_linux

@@ -45,21 +45,30 @@ def test_globs(glob, is_excluded):
     assert bool(Skipping("/share", [glob]).why_file("/share/it/old/a.bak", 0)) == is_excluded
 
 
-def test_excluding_drops_earlier_rows_and_says_so(drive, settings, sql, drivesift):
-    write(drive, {"hr/deep/a.txt": HIGH, "b.bak": HIGH})
+def test_what_is_now_excluded_keeps_its_rows_until_they_are_forgotten(
+    drive, settings, outcomes, levels, drivesift
+):
+    write(drive, {"hr/deep/a.txt": HIGH, "b.bak": HIGH, "c.txt": LOW})
     scan(drive, settings)
-    result = drivesift("scan", drive, "--exclude", "hr/", "--exclude", "*.bak")
-    assert "1 file: excluded\n  1 folder: excluded" in result.stdout
-    assert "2 gone or excluded" in result.stdout
-    assert sql("SELECT * FROM documents") == []
-    assert sql("SELECT cause FROM history WHERE event = 'went'") == [(EXCLUDED,)] * 2
+    said = drivesift("scan", drive, "--exclude", "hr/", "--exclude", "*.bak").stdout
+    assert "1 file: excluded\n  1 folder: excluded\nEarlier results of 2 excluded files" in said
+    kept = ("scanned", "high", f"skipped: {EXCLUDED}")
+    assert outcomes() == [kept, ("scanned", "low", None), kept]
+    (drive / "c.txt").unlink()  # gone, but not excluded
+    assert drivesift("forget", "--excluded", drive).stdout == "Forgot 2 files.\n"
+    assert levels() == {"c.txt": "low"}
 
 
-def test_what_is_also_scanned_by_itself_keeps_its_rows_when_excluded(drive, settings, outcomes):
-    write(drive, {"old/archive/a.txt": HIGH})
-    scan(drive / "old/archive", settings)
-    assert scan(drive, changed(settings, exclude=["old"])).removed == 0
-    assert outcomes() == [("scanned", "high", f"skipped: {EXCLUDED}")]
+def test_an_excluded_row_goes_with_its_file_and_is_fresh_once_included(drive, settings, sql):
+    write(drive, {"old/a.txt": HIGH, "b.bak": HIGH, "c.bak": HIGH})
+    scan(drive, settings)
+    narrow = changed(settings, exclude=["old", "*.bak"])
+    assert scan(drive, narrow).excluded == 3
+    shutil.rmtree(drive / "old")
+    (drive / "b.bak").unlink()
+    assert scan(drive, narrow).removed == 2
+    assert scan(drive, settings).read == 0
+    assert sql("SELECT stale, reason FROM documents") == [(0, None)]
 
 
 @on_linux

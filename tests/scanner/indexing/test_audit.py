@@ -12,7 +12,7 @@ from matchers.tagger.folder import MANIFEST, SHIPPED_MODEL
 from scanner import Settings, UsageError, scan
 from scanner.drive.opening import open_folder
 from tests.files import pdf_file, png_file, zip_file
-from tests.scanner.drives import OnPlanned, write
+from tests.scanner.drives import OnPlanned, overwrite_unnoticeably, write
 from tests.scanner.samples import HIGH, LOW, MEDIUM, NONE
 
 on_posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX files")
@@ -71,10 +71,8 @@ def test_a_second_run_reads_only_what_changed_and_drops_what_went(drive, setting
 @on_posix
 def test_a_change_is_seen_though_size_and_time_were_kept(drive, settings, levels):
     write(drive, {"a.txt": NONE.ljust(200)})
-    before = (drive / "a.txt").stat()
     scan(drive, settings)
-    write(drive, {"a.txt": HIGH.ljust(200)})
-    os.utime(drive / "a.txt", ns=(before.st_atime_ns, before.st_mtime_ns))
+    overwrite_unnoticeably(drive / "a.txt", HIGH)
     scan(drive, settings)
     assert levels() == {"a.txt": "high"}
 
@@ -197,7 +195,7 @@ def test_a_scanned_path_may_turn_from_a_file_into_a_folder_and_back(drive, setti
 def test_ctrl_c_in_the_middle_of_storing_loses_nothing(drive, settings, levels, monkeypatch):
     write(drive, {"a.txt": HIGH})
     monkeypatch.setattr(
-        "scanner.indexing.recording.user_name", lambda _: signal.raise_signal(signal.SIGINT)
+        "scanner.indexing.recording.owner_of", lambda _: signal.raise_signal(signal.SIGINT)
     )
     with pytest.raises(KeyboardInterrupt):
         scan(drive, settings)

@@ -3,6 +3,7 @@ import shutil
 import pytest
 
 from scanner import UsageError, scan
+from scanner.drive.identity import folder_identity
 from scanner.drive.mounts import file_system, mount_table, sends_events
 from scanner.indexing.forgetting import forget
 from scanner.indexing.outages import EMPTY, MISSING, UNMOUNTED
@@ -64,14 +65,60 @@ def test_files_copied_to_where_their_mount_was_are_no_outage(drive, settings, mo
     assert (summary.outages, summary.removed) == ({}, 1)
 
 
-def test_an_emptied_root_keeps_its_rows_until_it_is_forgotten(drive, settings, drivesift, levels):
+@pytest.mark.parametrize("below", ["", "hr"], ids=["the root", "a folder of an earlier root"])
+def test_a_local_folder_that_was_emptied_loses_its_rows(drive, settings, levels, below):
+    if not folder_identity(str(drive)):
+        pytest.skip("needs a file system with times of birth")
+    write(drive / below, {"a.txt": HIGH})
+    scan(drive, settings)
+    (drive / below / "a.txt").unlink()
+    summary = scan(drive / below, settings)
+    assert (summary.outages, summary.removed, levels()) == ({}, 1, {})
+
+
+@pytest.mark.parametrize("doubt", ["mount point", "network", "nested mount", "no identity"])
+def test_where_an_empty_folder_may_be_a_lost_mount_its_rows_stay(
+    drive, settings, mounts, monkeypatch, doubt
+):
+    write(drive, {"hr/a.txt": HIGH})
+    root = drive / "hr"
+    if doubt == "no identity":
+        monkeypatch.setattr("scanner.indexing.outages.folder_identity", lambda _: None)
+    else:
+        mounts.update({str(drive): "nfs4"} if doubt == "network" else {str(root): "ext4"})
+    scan(drive if doubt == "nested mount" else root, settings)
+    (root / "a.txt").unlink()
+    summary = scan(root, settings)
+    assert (summary.outages, summary.totals.files) == ({str(root): EMPTY}, 1)
+
+
+@pytest.mark.parametrize("is_replaced", [False, True])
+@pytest.mark.parametrize("is_removed", [False, True])
+def test_a_root_that_went_or_was_replaced_keeps_its_rows(drive, settings, is_removed, is_replaced):
+    write(drive, {"a.txt": HIGH})
+    scan(drive, settings)
+    if is_removed:
+        shutil.rmtree(drive)  # the next new folder often gets its inode number
+    else:
+        drive.rename(drive.with_name("away"))
+    if is_replaced:
+        drive.mkdir()
+    for _ in range(2):
+        summary = scan(drive, settings)
+        assert summary.outages == {str(drive): EMPTY if is_replaced else MISSING}
+        assert summary.totals.files == 1
+
+
+def test_forgetting_ends_an_outage(drive, settings, drivesift, levels):
     write(drive, {"a.txt": HIGH})
     scan(drive, settings)
     assert (forget(drive, settings), levels()) == (0, {"a.txt": "high"})
-    (drive / "a.txt").unlink()
+    drive.rename(drive.with_name("away"))
+    drive.mkdir()
     result = drivesift("scan", drive)
     assert (result.returncode, f"{drive}: {EMPTY}" in result.stdout) == (3, True)
-    assert (drivesift("forget", drive).stdout, levels()) == ("Forgot 1 file.\n", {})
+    assert forget(drive, settings, only_excluded=True) == 0
+    assert (forget(drive, settings), levels()) == (1, {})
     assert scan(drive, settings).outages == {}
     with pytest.raises(UsageError, match="has no file"):
         forget(drive, settings)

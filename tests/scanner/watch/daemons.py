@@ -1,10 +1,13 @@
 """A real watcher in a process of its own, and waiting for what it does."""
 
 import json
+import signal
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 
+import psutil
 import pytest
 
 DEADLINE_SECONDS = 90
@@ -45,6 +48,14 @@ class Daemon:
         return [
             (alert["event"], alert.get("path", "").rpartition("/")[2]) for alert in self.alerts()
         ]
+
+    @contextmanager
+    def paused(self):
+        """What is done meanwhile reaches it all at once, however slow the test is."""
+        self.process.send_signal(signal.SIGSTOP)
+        until(psutil.Process(self.process.pid).status, psutil.STATUS_STOPPED)
+        yield
+        self.process.send_signal(signal.SIGCONT)
 
     def stop(self):
         self.process.terminate()

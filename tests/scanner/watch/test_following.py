@@ -1,7 +1,6 @@
 import json
 import os
 import shutil
-import signal
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -12,7 +11,7 @@ import pytest
 
 from scanner import scan
 from scanner.indexing.dismissing import dismiss_path
-from tests.scanner.drives import write
+from tests.scanner.drives import overwrite_unnoticeably, write
 from tests.scanner.samples import CARD, HIGH, LOW, MEDIUM, NONE
 from tests.scanner.watch.daemons import on_linux, until
 
@@ -24,16 +23,15 @@ def test_a_day_on_a_share(start, drive, settings, levels, sql):
     dismiss_path(drive / "hr/test.txt", "", settings)
 
     # Office saves to a new file, moves the old one aside, and renames the new one.
-    write(drive, {"~$memo.txt": LOW, "~WRD0001.tmp": MEDIUM.ljust(200), "a.bak": HIGH})
-    (drive / "memo.txt").rename(drive / "~WRL0002.tmp")
-    (drive / "~WRD0001.tmp").rename(drive / "memo.txt")
-    (drive / "~WRL0002.tmp").unlink()
-    (drive / "hr").rename(drive / "staff").rename(drive / "people")
+    with daemon.paused():
+        write(drive, {"~$memo.txt": LOW, "~WRD0001.tmp": MEDIUM.ljust(200), "a.bak": HIGH})
+        (drive / "memo.txt").rename(drive / "~WRL0002.tmp")
+        (drive / "~WRD0001.tmp").rename(drive / "memo.txt")
+        (drive / "~WRL0002.tmp").unlink()
+        (drive / "hr").rename(drive / "staff").rename(drive / "people")
     until(levels, {"memo.txt": "medium", "old.txt": "high", "test.txt": "none"})
 
-    before = (drive / "memo.txt").stat()
-    write(drive, {"memo.txt": HIGH.ljust(200)})
-    os.utime(drive / "memo.txt", ns=(before.st_atime_ns, before.st_mtime_ns))
+    overwrite_unnoticeably(drive / "memo.txt", HIGH)
     (drive / "people/old.txt").unlink()
     until(levels, {"memo.txt": "high", "test.txt": "none"})
 
@@ -114,12 +112,10 @@ def test_events_that_overflow_the_queue_are_made_up_for(start, drive, levels):
         pytest.skip("the queue is too long to fill quickly")
     write(drive, {"a.txt": NONE, "b.txt": NONE})
     daemon = start().caught_up()
-    daemon.process.send_signal(signal.SIGSTOP)
-    until(psutil.Process(daemon.process.pid).status, psutil.STATUS_STOPPED)
-    for number in range(room + 1):
-        os.utime(drive / ("a.txt", "b.txt")[number % 2])
-    write(drive, {"new/unheard.txt": HIGH})
-    daemon.process.send_signal(signal.SIGCONT)
+    with daemon.paused():
+        for number in range(room + 1):
+            os.utime(drive / ("a.txt", "b.txt")[number % 2])
+        write(drive, {"new/unheard.txt": HIGH})
     until(lambda: levels().get("unheard.txt"), "high")
     assert daemon.said("events came too fast")
 

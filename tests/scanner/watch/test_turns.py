@@ -3,6 +3,7 @@
 import errno
 import json
 import os
+import shutil
 from contextlib import ExitStack, closing
 from datetime import timedelta
 
@@ -13,9 +14,10 @@ from scanner import Settings
 from scanner.drive.mounts import mount_table
 from scanner.drive.opening import open_file
 from scanner.indexing.session import open_session
+from scanner.reading.file import SAMPLE_BYTES
 from scanner.watch.daemon import Watcher
 from scanner.watch.status import statuses
-from tests.scanner.drives import forking, write
+from tests.scanner.drives import forking, overwrite_unnoticeably, write
 from tests.scanner.samples import HIGH, LOW, MEDIUM, NONE
 from tests.scanner.watch.daemons import on_linux, until
 
@@ -23,10 +25,15 @@ pytestmark = [on_linux, forking]
 
 
 @pytest.fixture
-def run_until(drive, settings, tmp_path):
-    hasty = Settings(
-        **dict(settings) | {"watch": {"settle": 0.1}, "alerts": {"file": tmp_path / "out"}}
-    )
+def poll():
+    return None
+
+
+@pytest.fixture
+def run_until(drive, settings, tmp_path, poll, monkeypatch):
+    monkeypatch.setattr("scanner.watch.backlog.RETRY_SECONDS", (0.1,))
+    more = {"watch": {"settle": 0.1, "poll": poll}, "alerts": {"file": tmp_path / "out"}}
+    hasty = Settings(**dict(settings) | more)
     with ExitStack() as stack:
         watchers = []
 
@@ -80,6 +87,28 @@ def test_a_slow_copy_is_read_once_it_is_whole(run_until, drive, sql, alerted, le
         copy.write(HIGH.encode())
     run_until(lambda: levels().get("copy.txt"), "high")
     assert sql("SELECT event FROM history WHERE path LIKE '%copy.txt'") == [("appeared",)]
+
+
+@pytest.mark.parametrize("poll", [None, 0.1], ids=["events", "polling"])
+def test_a_file_replaced_with_its_size_and_time_kept_is_read(run_until, drive, levels, tmp_path):
+    write(drive, {"in place.txt": NONE.ljust(200), "by rename.txt": NONE.ljust(200)})
+    run_until(lambda: list(levels().values()), ["none"] * 2)
+    overwrite_unnoticeably(drive / "in place.txt", HIGH)
+    overwrite_unnoticeably(shutil.copy2(drive / "by rename.txt", tmp_path / "new"), HIGH)
+    (tmp_path / "new").replace(drive / "by rename.txt")
+    run_until(lambda: list(levels().values()), ["high"] * 2)
+
+
+def test_a_write_that_was_heard_outweighs_the_sample(run_until, drive, levels):
+    margin = "\n" * SAMPLE_BYTES
+    write(drive, {f"{name}.txt": margin + NONE.ljust(200) + margin for name in "abc"})
+    run_until(lambda: list(levels().values()), ["none"] * 3)
+    (drive / "c.txt").rename(drive / "moved first.txt")
+    for path in drive.iterdir():
+        overwrite_unnoticeably(path, margin + HIGH.ljust(200) + margin)
+    (drive / "a.txt").chmod(0o400)
+    (drive / "b.txt").rename(drive / "moved after.txt")
+    run_until(levels, dict.fromkeys(["a.txt", "moved after.txt", "moved first.txt"], "high"))
 
 
 def test_a_file_that_never_rests_is_read_all_the_same(run_until, drive, levels, monkeypatch):

@@ -13,6 +13,12 @@ from tests.scanner.samples import HIGH, LOW
 pytestmark = [forking, pytest.mark.usefixtures("scripted")]
 
 
+@pytest.fixture(autouse=True)
+def usual_priority(monkeypatch):
+    """Or a busy machine would starve a worker past the short limits that are set here."""
+    monkeypatch.setattr("scanner.workers.serving.NICENESS", 0)
+
+
 @pytest.mark.parametrize(
     ("step", "limit", "reason"),
     [

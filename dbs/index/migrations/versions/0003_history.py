@@ -8,7 +8,7 @@ down_revision = "0002"
 
 VIEWS = {
     # `event`: appeared, changed (its level), moved or went.
-    # `cause`: NULL if the file itself is; else dismissal, policy, excluded or forgotten.
+    # `cause`: NULL if the file itself is; else dismissal, policy or forgotten.
     "history": "SELECT path, time, event, level_before, level, moved_from, cause FROM _history",
     # `command`: scan or watch. `settings` and `unread` are JSON, made in `scanner.indexing.audit_log`.
     "audits": "SELECT root, started, finished, version, settings, unread, command FROM _audits",
