@@ -35,7 +35,7 @@ def open_session(
     paths: StrPath | Iterable[StrPath], settings: Settings, command: str
 ) -> Iterator[Session]:
     given = [paths] if isinstance(paths, str | os.PathLike) else paths
-    real = {_real(path, settings) for path in given}
+    real = {_real(path, settings, command) for path in given}
     roots = sorted(str(root) for root in real if real.isdisjoint(root.parents))
     load_detector(settings)  # a bad model or setting fails here, and not once for every file
     with (
@@ -47,14 +47,14 @@ def open_session(
         yield Session(roots, settings, engine, key, Planner(settings, key), own_files(settings))
 
 
-def _real(path: StrPath, settings: Settings) -> Path:
+def _real(path: StrPath, settings: Settings, command: str) -> Path:
     """A path that cannot be reached is an outage if the index knows it, and else a wrong call."""
     try:
         return Path(os.path.realpath(path, strict=True))
     except OSError as error:
         if _is_known(stored_path(os.path.realpath(path)), settings):
             return Path(os.path.realpath(path))
-        raise UsageError(f"cannot scan {path}: {error.strerror}") from None
+        raise UsageError(f"cannot {command} {path}: {error.strerror}") from None
 
 
 def _is_known(path: str, settings: Settings) -> bool:

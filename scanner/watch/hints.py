@@ -20,6 +20,7 @@ from scanner.watch.walker import ROWS_DROPPED_AT_ONCE
 from scanner.workers.jobs import Job
 
 MOST_HINTS = 100_000  # past that, a walk is cheaper
+CROSSING_SECONDS = 0.8  # watchdog tells of a move out of a root half a second late
 GRACE_SECONDS = 2  # in which a missing file may turn up under another name
 
 log = logging.getLogger(__name__)
@@ -76,7 +77,11 @@ class Hints:
         if sign == Sign.GONE:  # never later than the name that it may have moved to
             return CLOSED_SECONDS
         settle = self._session.settings.watch.settle
-        waits = {Sign.DONE: CLOSED_SECONDS, Sign.WRITTEN: max(OPEN_SECONDS, settle)}
+        waits = {
+            Sign.ARRIVED: CLOSED_SECONDS + (CROSSING_SECONDS if len(self._roots) > 1 else 0),
+            Sign.DONE: CLOSED_SECONDS,
+            Sign.WRITTEN: max(OPEN_SECONDS, settle),
+        }
         return wait_for(path, waits.get(sign, settle), since)
 
     def _look(self, seconds: float) -> list[tuple[Job, bool]]:

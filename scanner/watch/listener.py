@@ -27,6 +27,7 @@ class Sign(Enum):
     """What an event says of a path."""
 
     GONE = auto()
+    ARRIVED = auto()  # made, or moved in from outside the root
     DONE = auto()
     WRITTEN = auto()  # and perhaps still open
     CHANGED = auto()  # on a system that does not tell when a file is closed
@@ -98,4 +99,6 @@ def _sign(event: events.FileSystemEvent) -> Sign:
         return Sign.GONE
     if sys.platform != "linux":
         return Sign.CHANGED
+    if event.event_type == events.EVENT_TYPE_CREATED:
+        return Sign.ARRIVED
     return Sign.WRITTEN if type(event) is events.FileModifiedEvent else Sign.DONE

@@ -6,6 +6,7 @@ import time
 from contextlib import suppress
 from pathlib import PurePath
 
+from scanner.drive.identity import folder_identity
 from scanner.drive.looking import acl_checksum
 from scanner.drive.mounts import file_system, is_within, mounts_of, sends_events
 from scanner.drive.skipping import Skipping
@@ -97,13 +98,13 @@ class Root:
         return None
 
 
-def _footing(root: str) -> list[tuple[str, int, int]]:
+def _footing(root: str) -> list[tuple[object, ...]]:
     """Changes when the root or a mount below it becomes another folder."""
-    footing = []
+    footing: list[tuple[object, ...]] = []
     for place in [root, *(mount for mount in mounts_of(root) if is_within(mount, root))]:
         with suppress(OSError):
             status = os.lstat(place)
-            footing.append((place, status.st_dev, status.st_ino))
+            footing.append((place, status.st_dev, status.st_ino, folder_identity(place)))
     return footing
 
 

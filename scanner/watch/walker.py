@@ -43,6 +43,8 @@ class Walker:
         if root.needs_catch_up or (not self._steps and (root.needs_walk or self._is_rested())):
             self._steps, self._earned_rest = self._walk(is_fresh=not root.needs_catch_up), 0
             if root.needs_catch_up:
+                if not (self._is_catching_up or root.path in root.outages):
+                    log.info("%s: catching up", root.path)
                 self._is_catching_up, self._unread = True, None
             root.needs_walk = root.needs_catch_up = False
         if self._steps:

@@ -2,7 +2,20 @@ import sys
 
 import pytest
 
+from scanner.cli import main
 from tests.scanner.watch.daemons import Daemon
+
+# The real command, with shorter pauses, and a priority at which a busy machine does not starve it.
+HASTY = """
+import os
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+from scanner import cli
+from scanner.watch import daemon, hints
+from scanner.workers import serving
+daemon.CHECK_SECONDS = daemon.TROUBLE_PAUSE_SECONDS = 0.2
+daemon.IDLE_PAUSE_SECONDS, hints.GRACE_SECONDS, serving.NICENESS = 0.05, 1, 0
+cli.main()
+"""
 
 
 @pytest.fixture
@@ -13,11 +26,30 @@ def start(command, drive, tmp_path):
     file, started = tmp_path / "settings.toml", []
     stated = file.read_text("utf-8")
 
-    def start(*options, root=drive, more=""):
+    def start(*options, root=drive, more="", is_hasty=True):
         file.write_text(f"{stated}watch.settle = 0.2\n{more}", "utf-8")
-        started.append(Daemon(command("watch", root, *options), tmp_path / "alerts.jsonl"))
+        line = command("watch", root, *options)
+        if is_hasty:
+            line[1:3] = "-c", HASTY
+        started.append(Daemon(line, tmp_path / "alerts.jsonl"))
         return started[-1]
 
     yield start
     for daemon in started:
         daemon.kill()
+
+
+@pytest.fixture
+def ask(command, monkeypatch, capsys):
+    """Runs a command in this process, which spares a start. Gives its exit status and output."""
+
+    def ask(name, *rest):
+        monkeypatch.setattr(sys, "argv", command(name, *rest)[2:])
+        status = 0
+        try:
+            main()
+        except SystemExit as stop:
+            status = stop.code
+        return status, "".join(capsys.readouterr())
+
+    return ask

@@ -38,14 +38,14 @@ def webhook():
 
 
 def test_a_webhook_that_is_down_gets_every_alert_later_even_after_a_restart(
-    start, drive, webhook, drivesift, settings
+    start, drive, webhook, ask, settings
 ):
     more = f"[alerts]\nwebhook = '{webhook.url}'\nauthorization = 'Bearer s3cret'"
     webhook.status = 503
     daemon = start(more=more).caught_up()
     write(drive, {"a.txt": HIGH})
     until(daemon.events, [("summary", ""), ("flagged", "a.txt")])  # the file is not held up
-    until(lambda: "status 503" in drivesift("status").stdout)
+    until(lambda: "status 503" in ask("status")[1])
     daemon.stop()
     assert "s3cret" not in daemon.log()
     assert b"s3cret" not in settings.db.read_bytes()

@@ -12,7 +12,7 @@ from tests.scanner.drives import changed, write
 from tests.scanner.samples import HIGH, LOW, MEDIUM, NONE
 from tests.scanner.watch.daemons import on_linux, until
 
-KILLS, CHANGES = 3, 40
+KILLS, CHANGES = 2, 50
 ACTIONS = ["create", "create folder", "edit", "rename"] * 3
 ACTIONS += ["replace", "delete", "move folder", "move folder", "delete folder"]
 CONTENTS = [

@@ -50,31 +50,43 @@ def test_a_day_on_a_share(start, drive, settings, levels, sql):
 
 
 @on_linux
-def test_operation(start, drive, settings, drivesift, levels, tmp_path):
+def test_operation(start, drive, settings, drivesift, ask, levels, tmp_path):
     write(drive, {"hr/a.txt": HIGH})
-    daemon = start(root=tmp_path, more="exclude = ['*.log', '*.toml']").caught_up()
+    daemon = start(root=tmp_path, more="exclude = ['*.log', '*.toml']", is_hasty=False).caught_up()
     process = psutil.Process(daemon.process.pid)
     workers = process.children()
     assert workers
     assert {(each.nice() >= 10, each.ionice().value) for each in [process, *workers]} == {(True, 7)}
 
-    for refused in (drivesift("scan", drive / "hr"), drivesift("watch", tmp_path)):
-        assert (refused.returncode, f"a watch of {tmp_path} into" in refused.stderr) == (2, True)
-    assert "a.txt" in drivesift("find", CARD).stdout
-    assert drivesift("query", "SELECT level FROM flagged").stdout.split()[-1] == "high"
-    assert drivesift("report", "--out", tmp_path / "report.csv").returncode == 0
+    second = drivesift("watch", tmp_path)
+    for status, said in (ask("scan", drive / "hr"), (second.returncode, second.stderr)):
+        assert (status, f"a watch of {tmp_path} into" in said) == (2, True)
+    assert "a.txt" in ask("find", CARD)[1]
+    assert ask("query", "SELECT level FROM flagged")[1].split()[-1] == "high"
+    assert ask("report", "--out", tmp_path / "report.csv")[0] == 0
     (tmp_path / "report.csv").unlink()
     # The index, the key and the alerts lie in the watched folder, and keep nobody busy.
-    until(lambda: json.loads(drivesift("status", "--json").stdout)["backlog"], 0)
+    until(lambda: json.loads(ask("status", "--json")[1])["backlog"], 0)
     until(levels, {"a.txt": "high"})
-    status = drivesift("status")
-    assert (status.returncode, status.stdout.split("\n")[0]) == (0, f"{tmp_path}: running")
+    status, said = ask("status")
+    assert (status, said.split("\n")[0]) == (0, f"{tmp_path}: running")
 
     daemon.stop()
     assert not any(worker.is_running() for worker in workers)
-    assert drivesift("status").returncode == 3
+    assert ask("status")[0] == 3
     assert not list(settings.db.parent.glob("*lock*"))
     assert scan(drive, settings).read == 0
+
+
+@on_linux
+def test_a_move_between_two_roots_is_a_move(start, drive, sql, tmp_path):
+    write(tmp_path, {"drive/hr/a.txt": HIGH, "drive/b.txt": HIGH, "other/c.txt": NONE})
+    daemon = start(tmp_path / "other")
+    until(daemon.events, [("summary", "")] * 2)
+    for name in ("hr", "b.txt"):
+        (drive / name).rename(tmp_path / "other" / name)
+    until(lambda: sql("SELECT path FROM flagged WHERE path LIKE ?", f"{drive}/%"), [])
+    assert sql("SELECT event FROM history WHERE event != 'appeared'") == [("moved",)] * 2
 
 
 @on_linux
@@ -120,7 +132,7 @@ def test_events_that_overflow_the_queue_are_made_up_for(start, drive, levels):
     assert daemon.said("events came too fast")
 
 
-def test_a_vanishing_root_deletes_nothing_and_is_resumed(start, drive, sql, levels, drivesift):
+def test_a_vanishing_root_deletes_nothing_and_is_resumed(start, drive, sql, levels, ask):
     write(drive, {"a.txt": HIGH, "hr/b.txt": LOW})
     daemon, away = start().caught_up(), drive.parent / "away"
     rows = "SELECT DISTINCT stale, reason FROM documents"
@@ -128,7 +140,7 @@ def test_a_vanishing_root_deletes_nothing_and_is_resumed(start, drive, sql, leve
     until(lambda: sql(rows), [(1, "outage: it is missing")])
     drive.mkdir()
     until(lambda: sql(rows), [(1, "outage: it is suddenly empty")])
-    until(lambda: drivesift("status").returncode, 1)
+    until(lambda: ask("status")[0], 1)
     assert daemon.said(f"outage of {drive}")
 
     away.rename(drive)
