@@ -2,7 +2,7 @@ import pytest
 
 from scanner import UsageError, scan
 from scanner.indexing.dismissing import dismiss_path, dismiss_value, list_dismissals, undo_dismissal
-from scanner.reading.facts import MOST_VALUES_OF_A_SORT
+from tests.scanner.drives import forking
 from tests.scanner.samples import CARD, HIGH, MEDIUM, NONE
 
 
@@ -74,10 +74,12 @@ def test_what_the_index_does_not_hold_cannot_be_dismissed(drive, settings):
         undo_dismissal(7, settings)
 
 
-def test_a_file_with_too_many_values_to_list_comes_back_at_any_change(drive, settings, levels, sql):
-    mails = "".join(
-        f"anna.berg{number}@acme.example\n" for number in range(MOST_VALUES_OF_A_SORT + 50)
-    )
+@forking
+def test_a_file_with_too_many_values_to_list_comes_back_at_any_change(
+    drive, settings, levels, sql, monkeypatch
+):
+    monkeypatch.setattr("scanner.reading.facts.MOST_VALUES_OF_A_SORT", 100)
+    mails = "".join(f"anna.berg{number}@acme.example\n" for number in range(150))
     (drive / "big.txt").write_text(mails)
     scan(drive, settings)
     assert sql("SELECT status FROM documents WHERE reason LIKE '%are listed'") == [("scanned",)]
