@@ -15,6 +15,7 @@ from dbs.index.tables import properties
 MIGRATIONS = Path(__file__).with_name("migrations")
 REVISION = max(path.name[:4] for path in MIGRATIONS.glob("versions/[0-9]*.py"))
 BUSY_SECONDS = 60
+UNLOCKED = "mode=ro&immutable=1"
 
 
 @contextmanager
@@ -35,7 +36,9 @@ def engine_for(path: Path, options: str) -> Iterator[sa.Engine]:
     except sa.exc.OperationalError as error:
         raise OSError(f"cannot use the index {path}: {error.orig}") from error
     except sa.exc.DatabaseError as error:
-        raise IndexUnusableError(f"{path} is not a Drivesift index: {error.orig}") from error
+        is_damaged = getattr(error.orig, "sqlite_errorcode", None) == sqlite3.SQLITE_CORRUPT
+        what = "is damaged" if is_damaged else "is not a Drivesift index"
+        raise IndexUnusableError(f"{path} {what}: {error.orig}") from error
     finally:
         engine.dispose()
 
@@ -56,7 +59,9 @@ def reading(path: Path) -> Iterator[tuple[sa.Connection, Callable[[], None]]]:
         if is_unlocked and _state(path) != before:
             raise OSError(f"the index {path} was written to while it was read: ask again")
 
-    options = "mode=ro&immutable=1" if is_unlocked else "mode=ro"
+    if not has_journal:
+        _refuse_foreign(path, before)
+    options = UNLOCKED if is_unlocked else "mode=ro"
     try:
         with engine_for(path, options) as engine, engine.connect() as connection:
             yield connection, check
@@ -74,6 +79,16 @@ def revision_of(connection: sa.Connection, path: Path, may_be_new: bool = False)
     if revision > REVISION:
         raise IndexUnusableError(f"{path} was made by a newer Drivesift")
     return revision
+
+
+def _refuse_foreign(path: Path, before: tuple[int, bool]) -> None:
+    """Without a lock, which would leave a journal beside someone else's database."""
+    try:
+        with engine_for(path, UNLOCKED) as engine, engine.connect() as connection:
+            revision_of(connection, path)
+    except IndexUnusableError:
+        if _state(path) == before:  # or a writer has just begun, and the locked read decides
+            raise
 
 
 def _check_exists(path: Path) -> None:

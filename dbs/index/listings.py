@@ -89,6 +89,12 @@ def has_file(connection: sa.Connection, chosen: Chosen) -> bool:
     return connection.scalar(sa.select(files.c.id).where(chosen).limit(1)) is not None
 
 
+def count_files(connection: sa.Connection, chosen: Chosen, most: int) -> int:
+    """It stops counting at `most`."""
+    some = sa.select(files.c.id).where(chosen).limit(most).subquery()
+    return connection.execute(sa.select(sa.func.count()).select_from(some)).scalar_one()
+
+
 def labelled(names: Collection[str]) -> Chosen:
     """The files with a finding of one of these labels or kinds, in any case."""
     is_label = facts.c.label.in_([name.upper() for name in names])

@@ -1,21 +1,20 @@
 """About how many distinct people some files are about, and what they hold of them."""
 
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import product
+from typing import Any, NamedTuple
 
 import numpy as np
 import sqlalchemy as sa
-from numpy.typing import NDArray
 
+from dbs.index.distinct import Distinct, Keys, keys_of
 from dbs.index.records import SOMEONE, SOMEONE_IN_PRIVATE, Keying, Source
 from dbs.index.tables import IS_DOUBTFUL, facts, files, search_keys
 
-Selection = sa.ColumnElement[bool] | sa.Select[int]
-Keys = NDArray[np.int64]
-
-FINGERPRINT = np.dtype([("key", ">i8"), ("rest", "V4")])
-BATCH = 10_000
-MOST_LOOSE_KEYS = 4_000_000
+BY_NAME = "name"
+FILES_A_QUERY = 500
+KEYS_A_BATCH = 10_000
 
 
 @dataclass(frozen=True)
@@ -27,97 +26,98 @@ class Holding:
     files: int
 
 
-def count_people(connection: sa.Connection, chosen: Selection, private: bool = False) -> int:
-    """Across the files that meet a condition, or whose ids a query gives.
+class People(NamedTuple):
+    all: int
+    with_private_details: int
 
-    A name in many files counts once. Where national IDs of one kind, or e-mail addresses with no
-    name beside them, outnumber the names, they give the count. With `private`, only those count of
-    whom there is a private detail. Dismissals play no part, nor do a document's properties.
+
+def count_people(connection: sa.Connection, file_ids: Sequence[int]) -> People:
+    """A name in many files counts once.
+
+    Where national IDs of one kind, or e-mail addresses with no name beside them, outnumber the
+    names, they give the count. Dismissals play no part, nor do a document's properties.
     """
-    fact, key = facts.c, search_keys.c
-    is_personal = fact.whose == "private" if private else fact.whose != "organisation"
-    is_identifier = (fact.label == "NATIONAL_ID") | (fact.label == "EMAIL") & (fact.people == "")
-    sort_and_value = fact.label + " " + fact.kind + " " + fact.fingerprint
-    query = (
-        # As one text for each file: a row for each fact would take many times as long.
-        sa.select(
-            sa.func.group_concat(fact.people, ""),
-            sa.func.group_concat(sort_and_value, "\n").filter(is_identifier),
-        )
-        .where(fact.file_id.in_(_ids(chosen)), is_personal, fact.source != Source.PROPERTIES)
-        .group_by(fact.file_id)
+    anyone, in_private = defaultdict[str, Distinct](Distinct), defaultdict[str, Distinct](Distinct)
+    for sort, is_private, keys in _marks_of_people(connection, file_ids):
+        anyone[sort].add(keys)
+        if is_private:
+            in_private[sort].add(keys)
+    for file_id in _with_unlisted(connection, file_ids):
+        _add_unlisted(connection, file_id, anyone, [SOMEONE, SOMEONE_IN_PRIVATE])
+        _add_unlisted(connection, file_id, in_private, [SOMEONE_IN_PRIVATE])
+    return People(
+        *(max(map(Distinct.count, sets.values()), default=0) for sets in (anyone, in_private))
     )
-    named, identified = _Distinct(), dict[str, _Distinct]()
-    for batch in connection.execute(query).partitions(BATCH):
-        named.add(_keys("".join(people for people, _ in batch)))
-        for sort, fingerprints in _by_sort("\n".join(lines for _, lines in batch if lines)).items():
-            identified.setdefault(sort, _Distinct()).add(_keys("".join(fingerprints)))
-    someone = [SOMEONE_IN_PRIVATE] if private else [SOMEONE, SOMEONE_IN_PRIVATE]
-    counted = identified | dict.fromkeys(someone, named)
-    for file_id, label in product(_with_unlisted(connection, chosen), counted):
-        unlisted = sa.select(key.key).filter_by(file_id=file_id, label=label)
-        for keys in connection.scalars(unlisted).partitions(BATCH):
-            counted[label].add(np.array(keys, np.int64))
-    return max(each.count() for each in [named, *identified.values()])
 
 
-def holdings(connection: sa.Connection, chosen: Selection) -> list[Holding]:
+def holdings(connection: sa.Connection, file_ids: Sequence[int]) -> list[Holding]:
     """Each sort of value that is someone's, private ones first, and contacts that may be."""
     fact = facts.c
-    sort = (fact.label, fact.kind, fact.whose)
     may_be = (fact.whose == "nobody") & fact.label.in_(["EMAIL", "PHONE"])
-    is_personal = fact.whose.in_(["work", "private"]) | may_be
-    values = sa.func.count(fact.fingerprint.distinct())
+    columns = fact["label", "kind", "whose"]
     query = (
-        sa.select(*sort, values, sa.func.count(fact.file_id.distinct()))
-        .where(fact.file_id.in_(_ids(chosen)), is_personal)
-        .group_by(*sort)
-        .order_by(fact.whose != "private", values.desc(), *sort)
+        sa.select(*columns, _joined(fact.fingerprint), sa.func.count(fact.file_id.distinct()))
+        .where(fact.whose.in_(["work", "private"]) | may_be)
+        .group_by(*columns)
     )
-    return [Holding(*row) for row in connection.execute(query)]
+    values = defaultdict[tuple[str, str, str], Distinct](Distinct)
+    holders = Counter[tuple[str, str, str]]()
+    for label, kind, whose, fingerprints, number in _in_batches(connection, query, file_ids):
+        values[label, kind, whose].add(keys_of(fingerprints))
+        holders[label, kind, whose] += number
+    found = [Holding(*sort, values[sort].count(), holders[sort]) for sort in sorted(values)]
+    return sorted(found, key=lambda each: (each.whose != "private", -each.values))
 
 
-def lists_all(connection: sa.Connection, chosen: Selection) -> bool:
+def lists_all(connection: sa.Connection, file_ids: Sequence[int]) -> bool:
     """Whether the findings of these files hold all their values and people."""
-    return not _with_unlisted(connection, chosen)
+    return not _with_unlisted(connection, file_ids)
 
 
-class _Distinct:
-    """A set of keys at eight bytes each."""
-
-    def __init__(self) -> None:
-        self._parts, self._loose = [np.empty(0, np.int64)], 0
-
-    def add(self, keys: Keys) -> None:
-        self._parts.append(keys)
-        self._loose += len(keys)
-        if self._loose > MOST_LOOSE_KEYS:
-            self.count()
-
-    def count(self) -> int:
-        keys = np.sort(np.concatenate(self._parts))
-        self._parts, self._loose = [keys[np.diff(keys, prepend=keys[:1] - 1) != 0]], 0
-        return len(self._parts[0])
-
-
-def _keys(fingerprints: str) -> Keys:
-    return np.frombuffer(bytes.fromhex(fingerprints), FINGERPRINT)["key"].astype(np.int64)
-
-
-def _by_sort(lines: str) -> dict[str, list[str]]:
-    fingerprints: dict[str, list[str]] = {}
-    for line in lines.splitlines():
-        sort, _, fingerprint = line.rpartition(" ")
-        fingerprints.setdefault(sort, []).append(fingerprint)
-    return fingerprints
+def _marks_of_people(
+    connection: sa.Connection, file_ids: Sequence[int]
+) -> Iterator[tuple[str, bool, Keys]]:
+    """The keys that tell people apart, with their sort and whether they go with private details."""
+    fact = facts.c
+    counts = (fact.whose != "organisation") & (fact.source != Source.PROPERTIES)
+    is_private = fact.whose == "private"
+    people = _joined(fact.people)
+    names = sa.select(people.filter(is_private), people.filter(~is_private)).where(counts)
+    for private, other in _in_batches(connection, names, file_ids):
+        yield BY_NAME, True, keys_of(private or "")
+        yield BY_NAME, False, keys_of(other or "")
+    is_identifier = (fact.label == "NATIONAL_ID") | (fact.label == "EMAIL") & (fact.people == "")
+    sort = fact["label", "kind", "whose"]
+    identifiers = sa.select(*sort, _joined(fact.fingerprint)).where(is_identifier, counts)
+    for label, kind, whose, joined in _in_batches(
+        connection, identifiers.group_by(*sort), file_ids
+    ):
+        yield f"{label} {kind}", whose == "private", keys_of(joined)
 
 
-def _ids(chosen: Selection) -> sa.Select[int]:
-    return chosen if isinstance(chosen, sa.Select) else sa.select(files.c.id).where(chosen)
+def _add_unlisted(
+    connection: sa.Connection, file_id: int, sets: dict[str, Distinct], name_labels: list[str]
+) -> None:
+    for label, distinct in (sets | dict.fromkeys(name_labels, sets[BY_NAME])).items():
+        unlisted = sa.select(search_keys.c.key).filter_by(file_id=file_id, label=label)
+        for keys in connection.scalars(unlisted).partitions(KEYS_A_BATCH):
+            distinct.add(np.array(keys, np.int64))
 
 
-def _with_unlisted(connection: sa.Connection, chosen: Selection) -> set[int]:
-    """There are seldom any, so the choice is looked at only then."""
+def _joined(fingerprints: sa.ColumnElement[str]) -> sa.Function[str]:
+    """As one text: a row for each fact would take many times as long."""
+    return sa.func.group_concat(fingerprints, "")
+
+
+def _in_batches(
+    connection: sa.Connection, query: sa.Select[*tuple[Any, ...]], file_ids: Sequence[int]
+) -> Iterator[sa.Row[*tuple[Any, ...]]]:
+    """Over the facts of a few neighbouring files at a time, which SQLite can sort in memory."""
+    query, ordered = query.where(facts.c.file_id.in_(sa.bindparam("ids"))), sorted(file_ids)
+    for start in range(0, len(ordered), FILES_A_QUERY):
+        yield from connection.execute(query, {"ids": ordered[start : start + FILES_A_QUERY]})
+
+
+def _with_unlisted(connection: sa.Connection, file_ids: Sequence[int]) -> set[int]:
     has_unlisted = IS_DOUBTFUL & files.c.keying.in_([Keying.UNLISTED, Keying.CUT])
-    found = set(connection.scalars(_ids(has_unlisted)))
-    return found and found.intersection(connection.scalars(_ids(chosen)))
+    return set(connection.scalars(sa.select(files.c.id).where(has_unlisted))).intersection(file_ids)

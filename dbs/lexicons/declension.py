@@ -13,6 +13,7 @@ from dbs.lexicons.inflection import SHORTEST_STEM, inflection_rules
 from dbs.lexicons.language import LANGUAGES
 
 VOWELS = "aeiouy"
+SHORT = "short_"
 
 Change = tuple[str, str]  # an ending, and what it becomes
 
@@ -48,9 +49,17 @@ def _cases() -> list[set[Change]]:
     cases: dict[tuple[str, str, str], set[Change]] = defaultdict(set)
     for language in LANGUAGES:
         for rule in inflection_rules(language):
-            for column in rule.keys() - {"gender", "ending"}:
+            columns = rule.keys() - {"gender", "ending"}
+            for column in columns:
                 old, new = fold(rule["ending"]), fold(rule[column])
                 shared = 1 if old[:1] == new[:1] and old[:1] not in VOWELS else 0
-                case = column.rpartition("_")[2]  # "short_dat" is a dative
-                cases[language.code, rule["gender"], case].add((old[shared:], new[shared:]))
+                for case in _cases_served(column, rule, columns):
+                    cases[language.code, rule["gender"], case].add((old[shared:], new[shared:]))
     return list(cases.values())
+
+
+def _cases_served(column: str, rule: dict[str, str], columns: set[str]) -> list[str]:
+    """A short form stands wherever its long one does: "short_dat" in the dative and locative."""
+    if not column.startswith(SHORT):
+        return [column]
+    return [case for case in columns if rule[case] == rule[column.removeprefix(SHORT)]]

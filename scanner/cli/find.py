@@ -12,7 +12,7 @@ import typer
 
 from scanner.cli.requests import AsJson, ListUnread, lines_of, print_not_searched
 from scanner.cli.terminal import Database, KeyFile, SettingsFile, print_table
-from scanner.display import counted
+from scanner.display import counted, printable
 
 if TYPE_CHECKING:
     from scanner.requests.finding import FoundFile
@@ -46,6 +46,9 @@ def find(
     found = finding.find(asked, settings, list_unread)
     if as_json:
         print(json.dumps(asdict(found)))
+        return
+    if found.index_is_empty:
+        print("The index holds no files, so nothing was searched. Run `drivesift scan` first.")
         return
     print(f"Found in {counted(len(found.matches), 'file')}.")
     _print_files(found.matches, len(asked) > 1)
@@ -81,7 +84,9 @@ def _print_files(files: "list[FoundFile]", is_numbered: bool) -> None:
         where = [each for each in dict.fromkeys(place.location for place in places) if each]
         if len(where) > SHOWN_PLACES:
             where[SHOWN_PLACES:] = [f"and {len(where) - SHOWN_PLACES:,} more"]
-        rows.append((file.path, file.level, ", ".join(dict.fromkeys(how)), "; ".join(where)))
+        rows.append(
+            (printable(file.path), file.level, ", ".join(dict.fromkeys(how)), "; ".join(where))
+        )
     if rows:
         print()
         print_table(["file", "level", "by", "at"], rows)

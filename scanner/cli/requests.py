@@ -51,4 +51,6 @@ def print_not_searched(answer: "Found | Scope") -> None:
         print(printable(f"  {folder}: {why}"))
     if listed:
         print()
-        print_table(["file", "why"], [(path, SAYS[doubt]) for path, doubt in listed.items()])
+        print_table(
+            ["file", "why"], [(printable(path), SAYS[doubt]) for path, doubt in listed.items()]
+        )

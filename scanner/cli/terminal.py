@@ -9,6 +9,8 @@ import typer
 
 from scanner.display import printable
 
+WIDEST_COLUMN = 120  # one longer cell does not pad every row
+
 SettingsFile = Annotated[
     Path | None, typer.Option("--settings", metavar="FILE", help="Settings, in place of your own.")
 ]
@@ -47,7 +49,7 @@ class Exit(IntEnum):
 def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Plain aligned columns that are never cut short, so that a path can be copied."""
     lines = [[_cell(value) for value in row] for row in [headers, *rows]]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    widths = [min(max(map(len, column)), WIDEST_COLUMN) for column in zip(*lines, strict=True)]
     lines.insert(1, ["-" * min(width, 40) for width in widths])
     for line in lines:
         print("  ".join(map(str.ljust, line, widths)).rstrip())

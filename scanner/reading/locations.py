@@ -63,8 +63,10 @@ def describer(detector: Detector) -> Describe:
         return mask_name(name, detector)
 
     def describe(place: Place) -> str:
-        spot = f"{masked(place.sheet)}!{place.spot}".rstrip("!") if place.sheet else place.spot
-        return " › ".join(filter(None, [*map(masked, place.members), place.part, spot]))
+        steps = [masked(place.sheet), place.part, place.spot]
+        if place.sheet and place.spot and not place.part:
+            steps = [f"{masked(place.sheet)}!{place.spot}"]
+        return " › ".join(filter(None, [*map(masked, place.members), *steps]))
 
     return describe
 

@@ -31,6 +31,7 @@ from scanner.reading.values import canonical
 MOST_KEYS = 4_000_000  # of one file, at about 15 bytes each
 BATCH = 50_000
 LETTERS = re.compile(r"[^\W\d_]+")
+REST_OF_WORD = re.compile(r"-[ \r]*\n[ \t]*([^\W\d_]+)")
 
 
 class KeyCollector:
@@ -42,7 +43,7 @@ class KeyCollector:
     def add_names(self, entities: Sequence[Entity], text: str = "", offset: int = 0) -> None:
         mentions = []
         for entity in entities:
-            if entity.label == "PERSON" and (words := name_words(entity.text)):
+            if entity.label == "PERSON" and (words := name_words(_unbroken(entity, text, offset))):
                 mentions.append(Mention(entity, words))
                 as_fact = canonical(entity.label, entity.text)
                 self._add_parts(set(_phrases(words)) - {as_fact}, entity)
@@ -91,6 +92,12 @@ class KeyCollector:
             )
             self._batches.append(SearchKeys.pack(keys))
             self._locations = {}
+
+
+def _unbroken(entity: Entity, text: str, offset: int) -> str:
+    """With the rest of a last word that a hyphen carries over to the next line."""
+    rest = REST_OF_WORD.match(text, entity.end - offset)
+    return entity.text + rest[0] if rest and rest[1].islower() else entity.text
 
 
 def _phrases(words: list[str]) -> Iterator[str]:

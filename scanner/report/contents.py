@@ -61,7 +61,7 @@ def gather(connection: sa.Connection, selection: Selection) -> Report:
     copies = _mark_copies(entries)
     levels = listings.levels_by_folder(connection, selection.scope)
     unread = listings.unread_files(connection, selection.scope)
-    people = count_people(connection, selection.listed)
+    people = count_people(connection, [entry.file.id for entry in entries]).all
     tree = Tree(levels, entries)
     return Report(
         selection,

@@ -1,5 +1,6 @@
 """Which files a report is about."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,7 +10,7 @@ import sqlalchemy as sa
 
 from dbs.index.files import under
 from dbs.index.history import audited_roots
-from dbs.index.listings import UNREAD, Chosen, anywhere_under, has_file, labelled
+from dbs.index.listings import UNREAD, Chosen, anywhere_under, count_files, has_file, labelled
 from dbs.index.tables import files
 from matchers.labels import LABELS
 from scanner.drive.walk import stored_path
@@ -19,6 +20,7 @@ from scanner.scoring import FLAGGED
 from scanner.settings import StrPath
 
 LEVELS = (*(level.value for level in reversed(Level)), UNREAD)
+MOST_UNFLAGGED = 200_000  # listed files, each of which is held in memory
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,11 @@ class Selection:
     levels: Sequence[str] = ()  # by default those that flag a file
     labels: Sequence[str] = ()  # or kinds
     owners: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        for name, values in vars(self).items():
+            if isinstance(values, str | os.PathLike):  # its letters would pass for a list
+                raise UsageError(f"{name} must be a list")
 
     @cached_property
     def stored_folders(self) -> list[str]:
@@ -66,6 +73,16 @@ class Selection:
         return files.c.level.in_(self.listed_levels) & self.at_any_level
 
     def check(self, connection: sa.Connection, policy: Policy) -> None:
+        self._check_names(connection, policy)
+        if unflagged := set(self.levels).difference(FLAGGED, [UNREAD]):
+            chosen = files.c.level.in_(unflagged) & self.at_any_level
+            if count_files(connection, chosen, MOST_UNFLAGGED + 1) > MOST_UNFLAGGED:
+                raise UsageError(
+                    f"a report lists at most {MOST_UNFLAGGED:,} files that are not flagged: choose "
+                    "a folder or an owner, or list them with `drivesift query --format csv`"
+                )
+
+    def _check_names(self, connection: sa.Connection, policy: Policy) -> None:
         """A mistyped filter must not give a clean report."""
         for level in set(self.levels).difference(LEVELS):
             raise UsageError(f"there is no level {level}; there are {', '.join(LEVELS)}")

@@ -36,28 +36,22 @@ def breach_scope(
     list_not_searched: bool = False,
 ) -> Scope:
     """From the index alone, so the files need no longer exist."""
-    given = [paths] if isinstance(paths, str | os.PathLike) else paths
-    try:
-        # A link has a row of its own, but what it gives away is what it points to.
-        roots = sorted({stored_path(os.path.realpath(path)) for path in given})
-    except ValueError:
-        raise UsageError("a path holds a NUL character") from None
-    if not roots:
-        raise UsageError("give at least one folder or file")
+    roots = _roots([paths] if isinstance(paths, str | os.PathLike) else list(paths))
     ids = ids_under(roots)
     chosen = files.c.id.in_(ids)
     with read_index((settings or Settings()).db) as connection:
         if not (levels := count_levels(connection, ids)):
             raise UsageError(f"the index has no file at {roots[0]}: scan it first")
         doubts = count_doubts(connection, chosen)
-        private = count_people(connection, ids, private=True)
+        file_ids = connection.scalars(ids.distinct()).all()
+        people = count_people(connection, file_ids)
         return Scope(
             files=sum(levels.values()),
             levels={level: levels.get(level, 0) for level in reversed(Level)},
-            people=max(private, count_people(connection, ids)),
-            people_with_private_details=private,
-            holdings=holdings(connection, ids),
-            lists_all=lists_all(connection, ids),
+            people=people.all,
+            people_with_private_details=people.with_private_details,
+            holdings=holdings(connection, file_ids),
+            lists_all=lists_all(connection, file_ids),
             not_indexed=not_indexed(connection, roots),
             not_searched={doubt: doubts[doubt] for doubt in Doubt},
             not_searched_files=dict(
@@ -65,3 +59,13 @@ def breach_scope(
             ),
             not_searched_folders=blind_spots(connection, roots),
         )
+
+
+def _roots(paths: list[StrPath]) -> list[str]:
+    if not paths or "" in paths:  # which would pass for the current folder
+        raise UsageError("give at least one folder or file, and no empty path")
+    try:
+        # A link has a row of its own, but what it gives away is what it points to.
+        return sorted({stored_path(os.path.realpath(path)) for path in paths})
+    except ValueError:
+        raise UsageError("a path holds a NUL character") from None

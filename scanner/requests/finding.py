@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import sqlalchemy as sa
 
+from dbs.index.listings import has_file
 from dbs.index.search_keys import Doubt, count_doubts, doubtful_files, look_up
 from scanner.errors import UsageError
 from scanner.indexing.storage import matching_key, read_index
@@ -41,6 +42,7 @@ class Found:
     not_searched: dict[Doubt, int]  # how many files could not be searched in full, and why
     not_searched_files: dict[str, Doubt]  # which, if that was asked for
     not_searched_folders: dict[str, str]  # why; their files may not even be counted
+    index_is_empty: bool
 
 
 def find(
@@ -53,6 +55,7 @@ def find(
     with read_index(settings.db) as connection:
         found = _search(connection, matching_key(connection, settings), asked)
         counts, folders = count_doubts(connection, sa.true()), blind_spots(connection)
+        is_empty = not has_file(connection, sa.true())
         listed = dict(doubtful_files(connection, sa.true())) if list_not_searched else {}
     return Found(
         matches=[file for file in found if not file.places[0].match.is_weak],
@@ -60,6 +63,7 @@ def find(
         not_searched={doubt: counts[doubt] for doubt in Doubt},
         not_searched_files=listed,
         not_searched_folders=folders,
+        index_is_empty=is_empty,
     )
 
 

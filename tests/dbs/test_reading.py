@@ -8,6 +8,7 @@ import pytest
 
 from dbs.index.database import open_index
 from dbs.index.query import ROWS_A_CHECK, run_query
+from dbs.index.records import IndexUnusableError
 from dbs.index.snapshot import snapshot
 
 ROWS = 3 * ROWS_A_CHECK
@@ -93,3 +94,9 @@ def test_a_snapshot_stays_as_it_was(index):
 def test_a_query_can_take_json_apart(index):
     sql = "SELECT each.value, tree.key FROM json_each('[7]') each, json_tree('{\"a\": 1}') tree"
     assert answer(index, sql) == [(7, None), (7, "a")]
+
+
+def test_an_index_that_was_cut_short_is_called_damaged(index):
+    os.truncate(index, index.stat().st_size // 2)
+    with pytest.raises(IndexUnusableError, match="is damaged"):
+        answer(index)

@@ -8,11 +8,11 @@ import openpyxl
 import pytest
 
 from dbs.index.database import open_index
-from scanner import UsageError, scan
+from scanner import Selection, UsageError, scan
 from scanner.report import workbook, writing
 from scanner.report.destination import check_destination
 from tests.scanner.drives import write
-from tests.scanner.samples import HIGH, MEDIUM
+from tests.scanner.samples import HIGH, MEDIUM, NONE
 
 ENDINGS = ["html", "xlsx", "csv", "json"]
 posix = pytest.mark.skipif(os.name != "posix", reason="needs modes, links and odd names")
@@ -44,6 +44,21 @@ def test_rows_past_a_sheets_end_go_on_the_next(scanned, report, monkeypatch):
     monkeypatch.setattr(workbook, "ROWS_A_SHEET", 1)
     book = openpyxl.load_workbook(report("xlsx"))
     assert [book[name]["B2"].value for name in ("Files", "Files 2")] == ["high", "medium"]
+
+
+def test_too_many_unflagged_files_are_refused(drive, settings, told, monkeypatch):
+    write(drive, {"a/1.txt": NONE, "b/2.txt": NONE, "card.txt": HIGH, "lease.txt": MEDIUM})
+    scan(drive, settings)
+    monkeypatch.setattr("scanner.report.selection.MOST_UNFLAGGED", 1)
+    with pytest.raises(UsageError, match="at most 1 files"):
+        told(levels=["none", "high"])
+    assert len(told(levels=["none"], folders=[drive / "a"])["files"]) == 1
+    assert len(told(levels=["high", "medium"])["files"]) == 2
+
+
+def test_one_text_is_not_taken_for_a_list_of_its_letters():
+    with pytest.raises(UsageError, match="folders must be a list"):
+        Selection(folders="/")
 
 
 @posix
@@ -91,6 +106,7 @@ def test_a_failed_report_leaves_the_earlier_one(scanned, report, tmp_path, monke
 
 def test_a_missing_or_foreign_database_is_refused_and_left_alone(drivesift, tmp_path):
     with closing(sqlite3.connect(tmp_path / "other.db")) as connection:
+        connection.execute("PRAGMA journal_mode = WAL")
         connection.execute("CREATE TABLE recipes (name)")
     write(tmp_path, {"text.db": "Not a database at all, whatever its name says."})
     before = {path: path.is_file() and path.read_bytes() for path in tmp_path.iterdir()}

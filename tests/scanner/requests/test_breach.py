@@ -2,12 +2,8 @@ import json
 from itertools import product
 
 import pytest
-import sqlalchemy as sa
 from stdnum.nl import bsn
 
-from dbs.index.database import open_index
-from dbs.index.people import count_people
-from dbs.index.tables import files
 from scanner import UsageError, breach_scope, find, scan
 from scanner.indexing.dismissing import dismiss_path
 from tests.scanner.drives import forking, write
@@ -28,7 +24,7 @@ EXPORT = "Förnamn,Efternamn,email\n" + "".join(
 )
 
 
-def test_a_person_in_many_files_counts_once_though_dismissed(drive, settings):
+def test_a_person_in_many_files_counts_once_though_dismissed(drive, settings, monkeypatch):
     write(drive, FILES)
     scan(drive, settings)
     dismiss_path(drive / "hr", "", settings)
@@ -39,9 +35,13 @@ def test_a_person_in_many_files_counts_once_though_dismissed(drive, settings):
         ("NATIONAL_ID", "cz_birth_number", "private", 1, 1)
     )
     assert scope.not_indexed == [str(drive / "gone")]
-    with open_index(settings.db) as engine, engine.begin() as connection:
-        chosen = [sa.true(), files.c.format == "csv", sa.false()]
-        assert [count_people(connection, each) for each in chosen] == [3, 2, 0]
+    assert [breach_scope(each, settings).people for each in (drive, drive / "hr/staff.csv")] == [
+        3,
+        2,
+    ]
+    monkeypatch.setattr("dbs.index.people.FILES_A_QUERY", 1)
+    monkeypatch.setattr("dbs.index.distinct.MOST_LOOSE_KEYS", 1)
+    assert breach_scope([drive / "hr", drive / "gone"], settings) == scope
 
 
 def test_people_known_only_by_number_are_counted(drive, settings):
@@ -96,3 +96,5 @@ def test_a_missing_index_or_an_unknown_folder_is_an_error(drive, settings):
     scan(drive, settings)
     with pytest.raises(UsageError, match="scan it first"):
         breach_scope(drive, settings)
+    with pytest.raises(UsageError, match="empty path"):
+        breach_scope("", settings)

@@ -8,11 +8,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from dbs.index.database import open_index
+from dbs.index.records import short_key
 from dbs.lexicons import LANGUAGES, fold, inflect
 from dbs.lexicons.declension import declined
+from matchers.entities import Entity
 from scanner import Settings, UsageError, find, scan
 from scanner.indexing.dismissing import dismiss_path, dismiss_value
-from scanner.keys import create_key
+from scanner.keys import Key, create_key
+from scanner.reading.search_keys import KeyCollector
 from scanner.requests.probes import probes
 from tests.scanner.drives import OnPlanned, changed, write
 
@@ -31,6 +35,9 @@ FILES = {
     "dutch.txt": "Geachte heer Pieter van der Berg,\nuw BSN is 012345672. Telefoon: 06-12345678",
     "swedish.txt": "Vi har fått Anna Lindströms ansökan. Personnummer: 811218-9876",
     "english.txt": "We have received Mr Sean O’Neill’s letter. Dr Martin Berg will answer it.",
+    "locative.txt": "Mluvili jsme o panu Petru Černém a o paní Věře Malé.",
+    "lower.csv": "jmeno,prijmeni,mesto\njosef,kratochvil,brno\nhana,pokorna,zlin\n",
+    "chat.txt": "ahoj, včera mi volal josef kratochvíl že přijde později",
     "broken.docx": b"PK\x03\x04 cut short",
 }
 OF_JAN = {"plain.txt", "dative.txt", "listed.txt", "middle.txt", "form.txt"}
@@ -70,6 +77,9 @@ def test_a_name_is_found_however_it_is_written_or_asked_for(scanned, asked):
         ("Eva Novák", set()),
         ("Tomáš Novotný", {"cells.csv"}),
         ("Eva Svobodová", {"cells.csv", "form.txt"}),
+        ("Petr Černý", {"locative.txt"}),
+        ("Věra Malá", {"locative.txt"}),
+        ("Josef Kratochvíl", {"lower.csv", "chat.txt"}),
         ("Eva Novotný", set()),
         ("Martina Berg", set()),
         ("Pieter Berg", {"dutch.txt"}),
@@ -125,6 +135,16 @@ def test_every_case_of_a_word_is_among_its_forms(word, language, gender, case):
 @given(st.text(max_size=30))
 def test_any_text_can_be_asked_for(text):
     assert all(probes(text))
+
+
+@pytest.mark.parametrize("tagged", ["Aleně Proch", "Aleně Proch-\r\názkové"])
+def test_a_name_broken_over_two_lines_gets_the_key_of_the_whole(tagged):
+    key, text = Key(), "Aleně Proch-\r\názkové jsme psali."
+    collector = KeyCollector(key)
+    name = Entity(100, 100 + len(tagged), "PERSON", "full_name", tagged, 1)
+    collector.add_names([name], text, offset=100)
+    stored = {each[1] for batch in collector.packed().unpacked() for each in batch}
+    assert short_key(key.fingerprint("alene prochazkove")) in stored
 
 
 def test_keys_follow_a_move_and_go_with_an_edit(drive, settings, sql):
@@ -185,6 +205,14 @@ def test_a_missing_or_wrong_key_is_an_error(scanned, tmp_path):
     create_key(elsewhere.key_file)
     with pytest.raises(UsageError, match="another key"):
         find("Jan Novák", elsewhere)
+
+
+def test_an_empty_index_gets_no_key_and_is_not_called_searched(settings, drivesift):
+    with open_index(settings.db, create=True):
+        pass
+    assert (drivesift("find", "Jan").returncode, settings.key_file.exists()) == (2, False)
+    create_key(settings.key_file)
+    assert "nothing was searched" in drivesift("find", "Jan").stdout
 
 
 @pytest.mark.parametrize("values", [[], [" - "], ["x" * 400], ["Nov\udce1k"], ["a"] * 2_000])
