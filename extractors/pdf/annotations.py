@@ -68,8 +68,12 @@ def read_annotations(
         if subtype == raw.FPDF_ANNOT_WIDGET:
             if value := _field_value(document.formenv, annotation):
                 printed = printed or _printed_text(words)
-                label = _field_label(document.formenv, annotation, printed, view).rstrip(":._… ")
-                found.append(f"{label}: {value}" if label else value)
+                label = _field_label(document.formenv, annotation, printed, view)
+                found.append(_labelled(label, value))
+        elif subtype == raw.FPDF_ANNOT_FREETEXT:  # how a form with no fields is filled in
+            printed, value = printed or _printed_text(words), _entry(annotation, b"Contents")
+            label = _printed_label(annotation, printed, view) if value.strip() else ""
+            found += (_entry(annotation, b"T"), _labelled(label, value))
         elif subtype == raw.FPDF_ANNOT_LINK:
             found.append(contact_in_link(_link_target(document, annotation)))
         else:
@@ -100,9 +104,18 @@ def _field_label(form: object, widget: object, printed: Neighbours, view: Matrix
     """Its tooltip, or else what is printed by it, or else its name, which is often "Text7"."""
     label = get_string(raw.FPDFAnnot_GetFormFieldAlternateName, form, widget)
     if not label and raw.FPDFAnnot_GetFormFieldType(form, widget) not in _BUTTONS:
-        box = _box(widget, view)
-        label = printed.label_of(box._replace(bottom=min(box.bottom, box.top + LINE_HEIGHT)))
+        label = _printed_label(widget, printed, view)
     return label or get_string(raw.FPDFAnnot_GetFormFieldName, form, widget) or _entry(widget, b"T")
+
+
+def _printed_label(annotation: object, printed: Neighbours, view: Matrix) -> str:
+    box = _box(annotation, view)
+    return printed.label_of(box._replace(bottom=min(box.bottom, box.top + LINE_HEIGHT)))
+
+
+def _labelled(label: str, value: str) -> str:
+    label = label.rstrip(":._… ")
+    return f"{label}: {value}" if label else value
 
 
 def _box(annotation: object, view: Matrix) -> Box:

@@ -23,7 +23,7 @@ _VALUE_SIGN = re.compile(r"[\d@]")
 
 
 class Neighbours:
-    """Finds what stands before or above a place on a page."""
+    """Finds what stands before, above or below a place on a page."""
 
     def __init__(self, fragments: Sequence[Fragment]) -> None:
         self._fragments = fragments
@@ -41,9 +41,10 @@ class Neighbours:
         return near[-1] if is_label(last) and not _asks(first) else near[0]
 
     def label_of(self, box: Box) -> str:
-        index = self.nearest(box)
-        text = "" if index is None else self._fragments[index].text
-        return text if is_label(text) else ""
+        """Some forms print it under the line that is written on."""
+        near = [self._fragments[i] for i in (self.nearest(box), self._below(box)) if i is not None]
+        labels = [fragment for fragment in near if is_label(fragment.text)]
+        return min(labels, key=lambda label: abs(label.box.y - box.y)).text if labels else ""
 
     def before(self, box: Box) -> int | None:
         level = self._between(box.y - 0.6 * box.height, box.y + 0.6 * box.height)
@@ -56,6 +57,12 @@ class Neighbours:
             (other.y, index) for index, other in higher if abs(other.left - box.left) < box.height
         )
         return max(aligned, default=(0, None))[1]
+
+    def _below(self, box: Box) -> int | None:
+        lower = self._between(box.y + box.height / 2, box.y + MAX_CAPTION_DISTANCE * box.height)
+        return next(
+            (i for i, other in lower if box.left < other.right and other.left < box.right), None
+        )
 
     def _between(self, top: float, bottom: float) -> Iterator[tuple[int, Box]]:
         start, end = bisect_left(self._heights, top), bisect_right(self._heights, bottom)

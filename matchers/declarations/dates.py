@@ -4,7 +4,7 @@ import re
 from datetime import date
 
 from matchers.checks import Contains, Ends, Starts
-from matchers.conditions import After, Before, Is, Keyword, Longer, Shaped, Tagged, Under
+from matchers.conditions import After, Before, Is, Keyword, Longer, OpensCell, Shaped, Tagged, Under
 from matchers.declarations.shorthand import (
     ATTACHED,
     HAS_DIGITS,
@@ -93,6 +93,20 @@ WRITTEN_DATE = Matcher(
     valid=Contains(HAS_DIGITS, 2) & Ends(Shaped("digits") & Longer(3)),
     finer_kinds=KINDS,
 )
+# Exports often keep the day, month and year of birth in a column each.
+_PART_OF_BIRTH = Under("birth") & Shaped("digits") & OpensCell() & ~Longer(4)
+SPLIT_BIRTH_DATE = Matcher(
+    label="DATE",
+    kind="date_of_birth",
+    pivot=_PART_OF_BIRTH,
+    grow=_PART_OF_BIRTH,
+    direction=Direction.FORWARDS,
+    tolerance=1,
+    least=3,
+    most=5,
+    split=NEW_LINE | ~(_PART_OF_BIRTH | Is(", ; |")),
+    valid=Contains(HAS_DIGITS, 3) & Contains(BIRTH_YEAR),
+)
 SMALL_NUMBER = Shaped("digits") & ~Longer(2) & ~(ATTACHED & After(After(HAS_DIGITS) & ATTACHED))
 AGE = Matcher(
     label="AGE",
@@ -110,9 +124,12 @@ SURE = (
     by_pattern("DATE", "", NUMERIC_DATE, finer_kinds=KINDS),
     by_pattern("DATE", "date_of_birth", SHORT_DATE, announced("birth", within=4)),
     WRITTEN_DATE,
+    SPLIT_BIRTH_DATE,
     by_pattern("TIME", "", CLOCK_TIME),
 )
 TAGGED_DATE = by_tagger(
-    "DATE", Contains(HAS_DIGITS | MONTH) & ~Starts(After(Keyword("reference")) & ~MONTH), KINDS
+    "DATE",
+    Contains(HAS_DIGITS & ~Longer(8) | MONTH) & ~Starts(After(Keyword("reference")) & ~MONTH),
+    KINDS,
 )
 TAGGED_TIME = by_tagger("TIME", Contains(HAS_DIGITS))

@@ -6,7 +6,18 @@ These find the words. Whether they are said of a person is for `matchers.ownersh
 from dataclasses import replace
 
 from matchers.checks import Contains, Starts
-from matchers.conditions import Begins, Found, Keyword, Longer, Shaped, Sharing, Tagged, Under
+from matchers.conditions import (
+    After,
+    Begins,
+    Found,
+    Frequent,
+    Keyword,
+    Longer,
+    Shaped,
+    Sharing,
+    Tagged,
+    Under,
+)
 from matchers.declarations.shorthand import NEW_CELL, NEW_PARAGRAPH, SIGN, by_tagger, near
 from matchers.engine import Direction, Matcher
 
@@ -50,9 +61,12 @@ MATTERS = tuple(
     )
     for kind in (*SPECIAL_CATEGORIES, *PERSONNEL_MATTERS)
 )
+IN_OUR_LANGUAGES = Sharing("sentence", Frequent(5.5) & Longer(2))  # in others the tagger guesses
 # "Let go", "behind with the rent": no list has them all, and the tagger does not say which it is.
 IN_OTHER_WORDS = replace(
-    by_tagger("MATTER", Contains(Longer(2)) & ~Starts(Sharing("sentence", Found("MATTER")))),
+    by_tagger(
+        "MATTER", Contains(Longer(2)) & Starts(IN_OUR_LANGUAGES & ~After(Found("MATTER"), 2))
+    ),
     kind="private_matter",
     only_of_a_person=True,
 )

@@ -18,6 +18,7 @@ from matchers.conditions import (
     Tagged,
     Under,
 )
+from matchers.declarations.initials import InitialsOf
 from matchers.declarations.shorthand import (
     ATTACHED,
     CAPITALISED,
@@ -93,9 +94,23 @@ _SECOND_NAME = (
 )
 _FIRST_NAME = UNCLAIMED & COMMON_GIVEN_NAME & Tagged("PERSON", 0.1) & Before(_SECOND_NAME)
 LISTED_PAIR = _FIRST_NAME | After(_FIRST_NAME)
+BARE_INITIALS = (
+    Shaped("capitals")
+    & ~Longer(3)
+    & ~Frequent(4.5)
+    & (Longer(2) | ~SOMETHING_ELSE)
+    & ~near(HAS_DIGITS & ATTACHED | HYPHEN_IN_WORD, 1)
+    & InitialsOf(Tagged("PERSON") & ~PARTICLE)
+)
 
 NAME = NAME_WORD & (
-    Tagged("PERSON") | DOUBTED_NAME | NAME_AGAIN | AFTER_HONORIFIC | IN_NAME_COLUMN | LISTED_PAIR
+    Tagged("PERSON")
+    | DOUBTED_NAME
+    | NAME_AGAIN
+    | AFTER_HONORIFIC
+    | IN_NAME_COLUMN
+    | LISTED_PAIR
+    | BARE_INITIALS
 )
 # The tagger is apt to take a surname that no list has for a medicine.
 STRANGE_SURNAME = (
@@ -130,6 +145,10 @@ _ITS_SURNAME = (
     ~NEW_LINE & ~COMMON_GIVEN_NAME & (After(_OPENS_NAME) | After(PARTICLE & After(_OPENS_NAME)))
 )
 GOES_ON = After(LISTING_COMMA | HYPHEN_IN_WORD) | _ITS_SURNAME
+_IN_SURNAMES_TURN = (
+    After(TITLE, 2) & ~NEW_CELL
+    | SURNAME & After(_OPENS_NAME, 2, NEW_LINE & ~NAME) & NEW_CELL & ~NEW_LINE
+)
 
 PERSON = Matcher(
     label="PERSON",
@@ -150,7 +169,7 @@ PERSON = Matcher(
     | Contains(Shaped("initial"), 2),
     finer_kinds=(
         ("full_name", Contains(~SIGN & ~PARTICLE, 2)),
-        ("first_name", Starts(~After(TITLE, 2) & (COMMON_GIVEN_NAME | GIVEN_NAME & ~SURNAME))),
+        ("first_name", Starts(~_IN_SURNAMES_TURN & (COMMON_GIVEN_NAME | GIVEN_NAME & ~SURNAME))),
         ("last_name", Starts(~SIGN)),
     ),
 )

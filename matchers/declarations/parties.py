@@ -12,7 +12,7 @@ from matchers.conditions import (
     Under,
 )
 from matchers.declarations.dates import OF_BIRTH
-from matchers.declarations.names import COMMON_GIVEN_NAME, COMMON_SURNAME, LISTED_NAME
+from matchers.declarations.names import LISTED_NAME
 from matchers.declarations.shorthand import CAPITALISED, NEW_LINE, NEW_PARAGRAPH, SIGN, near
 
 PAGE = 200  # words
@@ -43,7 +43,7 @@ INDIVIDUAL = NAME & ~WORKER
 _BORNE_OUT = LISTED_NAME | near(NAME, 2) | After(Keyword("title honorific name name_label"), 3)
 CLEAR_NAME = NAME & (
     Tagged("PERSON", 0.8) & _BORNE_OUT
-    | COMMON_GIVEN_NAME & near(NAME & COMMON_SURNAME, 1)
+    | LISTED_NAME & near(NAME, 1)
     | Under("name name_label")
     | InTable() & MostOfColumn(NAME, 0.6, 3)
 )

@@ -99,7 +99,7 @@ ADDRESS = Matcher(
     & Listed("given_names", "common")
     & ~Listed("places", "common")
     & Before(Listed("surnames") & ~STREET)
-    | NEW_LINE & InTable()
+    | NEW_LINE & (InTable() | Before(Is(":")))
     | Tagged("PERSON") & ~STREET
     | ~(LIKELY | Is(", . - /") | IN_ADDRESS_COLUMN | After(NUMBERED_STREET)),
     valid=Contains(HAS_DIGITS)

@@ -30,7 +30,7 @@ from matchers.training.generator import GRAMMARS, Draft, read_grammar, read_mark
 
 FILLINGS = 2
 # The tagger was trained on the templates, and is better on them than it will ever be in use.
-GENERATED_WEIGHT = 0.25
+GENERATED_WEIGHT = 0.1
 # Long prose that names people and speaks of illness, pay and crime, hardly ever of theirs.
 PUBLIC_TEXTS = (
     "cuad_contracts-en",

@@ -274,3 +274,10 @@ def test_cells_without_rules_keep_to_the_grid_around_them():
             if not row or not number:
                 pdf.rect(50 + 100 * number, 100 + 20 * row, 100, 20)
     assert reading_of(pdf).text == "".join("\t".join(cells) + "\n" for cells in rows)
+
+
+@pytest.mark.parametrize("label_at", ["20 100", "100 84"], ids=["before", "below"])
+def test_text_typed_over_a_form_has_the_label_printed_by_it(label_at):
+    typed = "/Subtype/FreeText/Rect[100 96 200 112]/Contents(Kos)"
+    reading = read(raw_pdf(f"BT /F 12 Tf {label_at} Td (Surname) Tj ET", typed), "a.pdf")
+    assert reading.parts["page 1 annotations"] == "Surname: Kos\n"

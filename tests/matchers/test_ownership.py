@@ -57,6 +57,8 @@ def test_the_weights_were_learnt_for_todays_cues_and_topics():
         ("high", "Helen Marsh rang to say that she has been diagnosed with epilepsy."),
         ("high", "Pan Petr Svoboda byl loni odsouzen za krádež, sám mi to řekl."),
         ("high", "Samira vertelde mij dat zij moslim is en daarom op vrijdag vrij wil."),
+        ("medium", "Daniel Whitaker was let go on Friday, so please collect his keys."),
+        ("low", "Helen Marsh\nPraesent nibh non erat sodales, vel porta risus luctus."),
         ("medium", "Hej Karin! Din nya månadslön blir 38 500 kr från den 1 april. /Lars"),
         (
             "medium",
@@ -95,6 +97,8 @@ def test_each_row_of_a_table_is_one_person(graded, split):
         ("high", "Namn;Religion", "{name};{n}"),
         ("low", "Namn;Befattning;Adress", "{name};säljare;Storgatan 7, 753 31 Uppsala"),
         ("low", "Företag;Namn;Adress", "Bygg {n} AB;{name};{street} {n}, 753 31 Uppsala"),
+        ("low", "Namn;Adress", "{name};Skrivbord {n}"),
+        ("none", "Företag;Uppsägning", "{name} Bygg AB;{n} tjänster"),
         ("none", "Leverantör;Adress", "{name} AB;{street} {n}, 753 31 Uppsala"),
     ],
 )
