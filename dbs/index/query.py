@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from dbs.index.connecting import reading, revision_of
@@ -33,8 +33,8 @@ def run_query(path: Path, sql: str) -> Iterator[tuple[list[str], Rows]]:
         driver.set_authorizer(_only_reading)
         driver.set_progress_handler(lambda: None, STEPS_BETWEEN_SIGNALS)  # lets Ctrl-C through
         try:
-            cursor = driver.execute(sql)
-            yield [column[0] for column in cursor.description or ()], _checked(cursor, check)
+            with closing(driver.execute(sql)) as cursor:  # an open one holds on to the index
+                yield [column[0] for column in cursor.description or ()], _checked(cursor, check)
         except sqlite3.Error as error:
             code = getattr(error, "sqlite_errorcode", None)
             if code == sqlite3.SQLITE_INTERRUPT:

@@ -7,6 +7,7 @@ from alembic import command, config
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
+from dbs.index import alerts, history, roots  # noqa: F401  (they declare tables too)
 from dbs.index.connecting import MIGRATIONS
 from dbs.index.database import open_index
 from dbs.index.query import run_query

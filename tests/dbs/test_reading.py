@@ -100,3 +100,10 @@ def test_an_index_that_was_cut_short_is_called_damaged(index):
     os.truncate(index, index.stat().st_size // 2)
     with pytest.raises(IndexUnusableError, match="is damaged"):
         answer(index)
+
+
+def test_a_query_that_was_not_read_to_its_end_lets_go_of_the_index(index):
+    with run_query(index, VALUES) as (_, rows):
+        next(rows)
+    with closing(sqlite3.connect(index, timeout=0)) as writer:
+        assert writer.execute("PRAGMA journal_mode = DELETE").fetchone() == ("delete",)
