@@ -94,7 +94,7 @@ def measure(make: Callable[[random.Random], Files]) -> str:
 
 
 def measure_long_table(megabytes: int) -> str:
-    """A help desk's export, with a customer in each row. Its only card number is in its last row."""
+    """A help desk's export, a customer to a row. Its only card number is in its last row."""
     with TemporaryDirectory() as state, TemporaryDirectory() as drive:
         with Path(drive, "tickets.csv").open("w", encoding="utf-8") as table:
             written, rows = table.write(TICKET_HEADER), _tickets(random.Random(0))

@@ -9,6 +9,7 @@ Tagged('PERSON') & ~(Keyword('title honorific') | Shaped('sign'))
 from collections.abc import Collection, Iterable
 from enum import Enum
 from functools import cache
+from itertools import groupby
 
 import numpy as np
 
@@ -217,6 +218,22 @@ class Found(Condition):
         return found
 
 
+class InitialsOf(Condition):
+    """Spells the first letters of a run of words that meet `name`, or of its first and last."""
+
+    name: Condition
+
+    def holds(self, vertical: Vertical) -> Mask:
+        words, named = vertical.words, np.flatnonzero(vertical.where(self.name))
+        runs = (vertical.where(_BEGINS) | ~vertical.where(self.name)).cumsum()[named]
+        letters = (words.keys[number][:1] for number in words.numbers[named].tolist())
+        spelt = {
+            "".join(letter for _, letter in run)
+            for _, run in groupby(zip(runs.tolist(), letters, strict=True), lambda pair: pair[0])
+        }
+        return words.among({*spelt, *(each[0] + each[-1] for each in spelt if len(each) > 2)})
+
+
 class Sharing(Condition):
     """In the same line, sentence or paragraph as a word that meets `condition`."""
 
@@ -300,6 +317,7 @@ class Recurs(Condition):
         return recurs
 
 
+_BEGINS = Begins()
 _ABBREVIATION = Shaped("initial digits") | Keyword("title honorific birth") | ~Longer(2)
 _FULL_STOP = Is("! ?") | Is(".") & ~After(_ABBREVIATION)
 _WRAPPED = Shaped("lower") & ~InTable()

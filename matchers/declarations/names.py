@@ -6,6 +6,7 @@ from matchers.conditions import (
     Before,
     Begins,
     Frequent,
+    InitialsOf,
     InTable,
     Is,
     Keyword,
@@ -18,7 +19,6 @@ from matchers.conditions import (
     Tagged,
     Under,
 )
-from matchers.declarations.initials import InitialsOf
 from matchers.declarations.shorthand import (
     ATTACHED,
     CAPITALISED,
@@ -97,7 +97,7 @@ LISTED_PAIR = _FIRST_NAME | After(_FIRST_NAME)
 BARE_INITIALS = (
     Shaped("capitals")
     & ~Longer(3)
-    & ~Frequent(4.5)
+    & ~Frequent()
     & (Longer(2) | ~SOMETHING_ELSE)
     & ~near(HAS_DIGITS & ATTACHED | HYPHEN_IN_WORD, 1)
     & InitialsOf(Tagged("PERSON") & ~PARTICLE)

@@ -10,7 +10,7 @@ VIEWS = {
     # `event`: appeared, changed (its level), moved or went.
     # `cause`: NULL if the file itself is; else dismissal, policy or forgotten.
     "history": "SELECT path, time, event, level_before, level, moved_from, cause FROM _history",
-    # `command`: scan or watch. `settings` and `unread` are JSON, made in `scanner.indexing.audit_log`.
+    # `command`: scan or watch. `settings` and `unread` are JSON.
     "audits": "SELECT root, started, finished, version, settings, unread, command FROM _audits",
     "alerts": "SELECT id, time, root, message FROM _alerts",
 }
