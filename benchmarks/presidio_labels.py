@@ -8,6 +8,7 @@ imports nothing of ours. FILE is JSON Lines, gzipped or not, with `text` and `la
 
 import gzip
 import json
+import os
 import sys
 from collections.abc import Iterator
 from importlib import import_module
@@ -33,6 +34,7 @@ SPACY_LABELS = {
 
 
 def analyzer_for(languages: list[str]) -> Any:
+    os.environ["TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS"] = ""  # or it fetches that list
     presidio = import_module("presidio_analyzer")
     configuration = {
         "nlp_engine_name": "spacy",
