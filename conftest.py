@@ -1,3 +1,4 @@
+import os
 import signal
 from importlib.util import find_spec
 
@@ -5,6 +6,8 @@ from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+os.environ.setdefault("OMP_NUM_THREADS", "1")  # the cores are shared out between test files
 
 # A shell starts background jobs with Ctrl-C ignored, and the tests of Ctrl-C would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)

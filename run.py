@@ -38,7 +38,8 @@ def main(arguments: list[str]) -> int:
         sys.exit("Drivesift needs Python 3.11 or later.")
     if arguments[:1] == ["test"]:
         install("[test]")
-        return subprocess.call([str(PYTHON), "-m", "pytest", *arguments[1:]], cwd=CHECKOUT)
+        pytest = [str(PYTHON), "-m", "pytest", "--numprocesses=auto", "--dist=loadfile"]
+        return subprocess.call([*pytest, *arguments[1:]], cwd=CHECKOUT)
     install("[all]")
     command = subprocess.Popen([str(PYTHON.with_name("drivesift")), *arguments])
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the command itself

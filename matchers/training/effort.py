@@ -1,6 +1,6 @@
 """How much of each stage the recipe runs, by what it runs on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from matchers.training.fitting import Course
 
@@ -33,3 +33,9 @@ EFFORTS = {
         training=Course("Training", 10_000, 32_768, 5e-3),
     ),
 }
+# Short enough to run once for each part that is left out.
+EFFORTS["trial"] = replace(
+    EFFORTS["gpu"],
+    pretraining=replace(EFFORTS["gpu"].pretraining, steps=800, batch_words=16_384),
+    training=replace(EFFORTS["gpu"].training, steps=2_400, batch_words=16_384),
+)

@@ -103,7 +103,8 @@ class Recipe:
             dictionaries = list(map(self.dictionary, LANGUAGES))
             for part, words in zip(parts, dictionaries, strict=True):
                 if not part.exists():
-                    np.save(part, self.teacher.word_vectors(words))
+                    np.save(unfinished := self.work / "part.npy", self.teacher.word_vectors(words))
+                    unfinished.replace(part)
             words = [word for each in dictionaries for word in each]
             condense(words, np.concatenate(list(map(np.load, parts))), VECTOR_WIDTH).save(stem)
         return Lexicon.open(stem)

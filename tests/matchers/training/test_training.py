@@ -1,4 +1,5 @@
 import random
+from copy import deepcopy
 from itertools import islice, product
 
 import numpy as np
@@ -48,7 +49,7 @@ def model(batches):
 @torch.no_grad()
 def people_by_torch(model):
     features = word_features(SENTENCE.forms, describe(SENTENCE.forms), model.lexicons)
-    network = model.network.cpu()
+    network = deepcopy(model.network).cpu()
     vectors = network.encoder(*map(torch.from_numpy, features.values()))
     likelihoods = network.context(vectors[:, None], torch.from_numpy(SENTENCE.spaces)[:, None])
     return marginals(likelihoods.numpy(), network.transitions().numpy())[:, 0, 1:3].sum(axis=1)
