@@ -5,14 +5,15 @@ from functools import lru_cache
 
 from dbs.lexicons import base_forms, shipped
 
-CAPACITY = 50_000  # words of names; past it, later people are counted but not recognised again
+CAPACITY = 50_000  # people, and words of names; past it, later people are counted but not recognised again
 NAMESAKES = 8  # people remembered for one word
 
 
 class Roster:
     def __init__(self) -> None:
         self._name_words: set[str] = set()
-        self._people: dict[str, list[tuple[str, frozenset[str]]]] = {}
+        self._people: dict[str, list[tuple[str, tuple[str, ...]]]] = {}
+        self._remembered = 0
 
     def learn(self, keys: Iterable[str]) -> None:
         """Note folded words that are surely names."""
@@ -31,12 +32,13 @@ class Roster:
         """
         for spelling in sorted(spellings(max(keys, key=len))):
             for name, known in self._people.get(spelling, ()):
-                if all(not known.isdisjoint(spellings(key)) for key in keys):
+                if all(not spellings(key).isdisjoint(known) for key in keys):
                     return name
         name = " ".join(sorted(keys))
-        if len(self._people) < CAPACITY:
+        if self._remembered < CAPACITY:
+            self._remembered += 1
             words = frozenset().union(*map(spellings, keys))
-            person = (name, words | {key[0] for key in keys})
+            person = (name, (*words, *(key[0] for key in keys)))
             for word in words:
                 self._people[word] = [person, *self._people.get(word, ())][:NAMESAKES]
         return name

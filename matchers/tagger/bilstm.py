@@ -18,7 +18,7 @@ from matchers.word_cache import WordCache
 from matchers.words import Words
 
 STRIP_WORDS = 300
-STRIPS_AT_ONCE = 32
+STRIPS_AT_ONCE = 16
 ENCODED_AT_ONCE = 512
 
 
