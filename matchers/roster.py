@@ -5,7 +5,9 @@ from functools import lru_cache
 
 from dbs.lexicons import base_forms, shipped
 
-CAPACITY = 50_000  # people, and words of names; past it, later people are counted but not recognised again
+CAPACITY = (
+    50_000  # people, and words of names; past it, later people are counted but not recognised again
+)
 NAMESAKES = 8  # people remembered for one word
 
 

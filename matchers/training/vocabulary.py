@@ -17,7 +17,10 @@ LEAST_COUNT = 3
 
 
 def choose_vocabulary(forms: Sequence[str], counts: Indexes) -> Lexicon:
-    """The commonest words first. Rare names stay out, so that none is learnt by heart."""
+    """The commonest words first. A rare word counts only where it is in lower case.
+
+    That keeps out most names, but not one that recurs so often that augmentation lowers it too.
+    """
     recurring = np.flatnonzero(counts >= LEAST_COUNT)
     words = [forms[number] for number in recurring.tolist()]
     entries = describe(words)

@@ -153,6 +153,6 @@ def test_augmentation_changes_words_and_layout_but_no_tag():
     assert {"Dolákovi", "novákovi", "NOVÁKOVI", "Novakovi"} <= first_names
 
 
-def test_rare_names_get_no_row_in_the_vocabulary():
+def test_a_rare_capitalised_word_gets_no_row_in_the_vocabulary():
     vocabulary = choose_vocabulary(["Vondruškovi", "faktura", "Praha"], np.array([50, 50, 50]))
     assert set(vocabulary.trie) == {"faktura", "praha"}
