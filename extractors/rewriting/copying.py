@@ -1,0 +1,48 @@
+"""From a file to its edited copy, by the module for its format."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from importlib import import_module
+from io import SEEK_END
+from pkgutil import iter_modules
+from typing import BinaryIO
+
+from extractors.blocks import WHOLE_FILE, Gap
+from extractors.failures import UnreadableError, guarded
+from extractors.identity.signatures import identify
+from extractors.limits import Budget
+from extractors.rewriting import formats
+from extractors.rewriting.edits import Editor
+from extractors.source import Source
+
+_WRITABLE_FORMATS = frozenset(module.name for module in iter_modules(formats.__path__))
+
+
+@dataclass(frozen=True, slots=True)
+class Rewritten:
+    ending: str | None  # for the copy's name, as ".docx"; None if the original's still fits
+    left_out: tuple[Gap, ...] = ()
+
+
+def rewrite(file: BinaryIO, name: str, out: BinaryIO, ocr: bool, editor: Editor) -> Rewritten:
+    """Write an edited copy of a seekable file to `out`. The editor is called once a document.
+
+    Raises `UnreadableError` if the file is damaged, encrypted or too large; `out` then holds
+    nothing of use.
+    """
+    size = file.seek(0, SEEK_END)
+    identity = identify(file, name)
+    if identity.obstacle:
+        raise UnreadableError(identity.obstacle.status, identity.obstacle.reason)
+    format = "picture" if identity.is_picture else identity.format
+    module = format if format in _WRITABLE_FORMATS else "extracted"
+    file.seek(0)
+    source = Source(file, size, identity.encoding, Budget(size), ocr, name)
+
+    def written() -> Iterator[Rewritten]:
+        yield import_module(f"{formats.__name__}.{module}").write(source, out, editor)
+
+    (result,) = guarded(written(), WHOLE_FILE)
+    if isinstance(result, Gap):
+        raise UnreadableError(result.status, result.reason)
+    return result
