@@ -40,6 +40,13 @@ class BiLstmTagger:
         tags = marginals(likelihoods, self._transitions).reshape(strips.size, -1)
         return Tags.of(tags.take(kept, axis=0), self._tags)
 
+    def tag_apart(self, words: Words, length: int) -> Tags:
+        """Each run of `length` words as a text of its own."""
+        strips = np.arange(len(words)).reshape(-1, length).T
+        likelihoods = self._in_context(self._vectors(words.distinct), words, strips)
+        tags = marginals(likelihoods, self._transitions).swapaxes(0, 1).reshape(len(words), -1)
+        return Tags.of(tags, self._tags)
+
     def _in_context(self, vectors: Floats, words: Words, strips: Indexes) -> Any:
         inputs = {
             "vectors": vectors.take(words.numbers[strips], axis=0),

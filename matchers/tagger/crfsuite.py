@@ -44,6 +44,10 @@ def train_crf(documents: Iterable[Document], folder: Path) -> None:
             tags = [tag if tag in learned else "O" for tag in word_tags(document, words)]
             trainer.append(list(_features(words)), tags)
     trainer.train(str(folder / MODEL))
+    seal(folder)
+
+
+def seal(folder: Path) -> None:
     write_manifest(folder, "crf", sha256=_digest((folder / MODEL).read_bytes()))
 
 

@@ -56,7 +56,7 @@ def word_features(
     return {
         "characters": _characters(words),
         "rows": lexicons.vocabulary.look_up(keys).astype(np.int32),
-        "affixes": _affixes(keys),
+        "affixes": affix_buckets(keys),
         "general": lexicons.vectors.look_up(keys),
         "lexical": lexical_features(entries),
     }
@@ -88,7 +88,7 @@ def _characters(words: Sequence[str]) -> NDArray[np.uint8]:
     return marked.reshape(-1, WORD_CHARACTERS)
 
 
-def _affixes(keys: Sequence[str]) -> NDArray[np.int32]:
+def affix_buckets(keys: Sequence[str]) -> NDArray[np.int32]:
     """The buckets of each word's first and last letters; 0 for a word too short to have both."""
     hashes = [
         (crc32(key[:AFFIX_LETTERS]), crc32(key[-AFFIX_LETTERS:], 1))

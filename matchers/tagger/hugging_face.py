@@ -17,13 +17,7 @@ OVERLAP_PIECES = 48
 
 class HuggingFaceTagger:
     def __init__(self, name: str) -> None:
-        logging.set_verbosity(ERROR)
-        logging.disable_progress_bar()  # type: ignore[no-untyped-call]
-        torch.set_num_threads(1)  # the cores are shared out between files
-        try:  # once it is downloaded, the hub is not asked again
-            self._tokenizer, self._model = _load(name, local_files_only=True)
-        except OSError:
-            self._tokenizer, self._model = _load(name, local_files_only=False)
+        self._tokenizer, self._model = load_pretrained(name, AutoModelForTokenClassification)
         names = self._model.config.id2label
         self._tags = [names[number] for number in range(len(names))]
 
@@ -52,11 +46,22 @@ class HuggingFaceTagger:
         return Tags.of(table, self._tags)
 
 
-def _load(name: str, local_files_only: bool) -> tuple[Any, Any]:
+def load_pretrained(name: str, loader: Any) -> tuple[Any, Any]:
+    """The tokenizer, and the model as one of the library's `AutoModelFor...` classes loads it."""
+    logging.set_verbosity(ERROR)
+    logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+    torch.set_num_threads(1)  # the cores are shared out between files
+    try:  # once it is downloaded, the hub is not asked again
+        return _load(name, loader, local_files_only=True)
+    except OSError:
+        return _load(name, loader, local_files_only=False)
+
+
+def _load(name: str, loader: Any, local_files_only: bool) -> tuple[Any, Any]:
     options: dict[str, Any] = {"local_files_only": local_files_only, "trust_remote_code": False}
-    model, report = AutoModelForTokenClassification.from_pretrained(
-        name, output_loading_info=True, **options
-    )
+    model, report = loader.from_pretrained(name, output_loading_info=True, **options)
     if report["missing_keys"]:  # the library would make them up at random
-        raise ValueError("it is not a trained token classifier")
+        is_tagger = loader is AutoModelForTokenClassification
+        kind = "token classifier" if is_tagger else "masked language model"
+        raise ValueError(f"it is not a trained {kind}")
     return AutoTokenizer.from_pretrained(name, **options), model.eval()

@@ -1,0 +1,88 @@
+"""Which words are names, with no sentence around them.
+
+A list cannot say: "fewer" and "velvet" are someone's name. So the shipped tagger reads each word
+alone, and the lists and the word's frequency set how sure it must be.
+
+>>> sorted(name_like(["Nováková", "lindqvist", "Quillfeather", "Page", "velvet", "glipizide"]))
+['Nováková', 'Quillfeather', 'lindqvist']
+"""
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+from functools import cache
+
+import numpy as np
+
+from dbs.lexicons import fold, shipped
+from matchers.arrays import Floats
+from matchers.lexical import describe
+from matchers.tagger.bilstm import BiLstmTagger
+from matchers.tagger.folder import SHIPPED_MODEL
+from matchers.words import split_words
+
+SHORTEST_NAME = 3
+SHORTEST_UNKNOWN_NAME = 5  # a shorter entry that no list has is mostly a piece of a word
+RARE_BELOW, EVERYDAY_FROM = 35, 45  # ten times a Zipf frequency: 3 and 30 in a million words
+SURE, LIKELY, CONCEIVABLE = 0.8, 0.5, 0.3
+NAME_FORM = re.compile(f"[a-z]{{{SHORTEST_NAME},}}")
+IDENTIFIER = re.compile(r"\d{6}")
+
+FRAME, FRAME_WORDS, PLACE_IN_FRAME = "- , {} , -\n\n", 5, 2  # the same in every language
+FRAMES_AT_ONCE = 1_000
+
+
+def name_like(words: Iterable[str], leeway: float = 0.0) -> set[str]:
+    """Case and diacritics play no part. `leeway` lowers how sure the tagger must be."""
+    folded = {word: fold(word) for word in words}
+    keys = sorted(set(filter(NAME_FORM.fullmatch, folded.values())))
+    names = {
+        key
+        for first in range(0, len(keys), FRAMES_AT_ONCE)
+        for key in _names_among(keys[first : first + FRAMES_AT_ONCE], leeway)
+    }
+    return {word for word, key in folded.items() if key in names}
+
+
+def identifying(entries: Collection[str], known: Collection[str], leeway: float = 0.0) -> set[str]:
+    """The entries that are name-like, hold a long number, or are rare words of `known` names."""
+    telling = set(filter(is_rare, known))
+    certain = {each for each in entries if fold(each) in telling or IDENTIFIER.search(each)}
+    return certain | name_like(entries, leeway)
+
+
+def name_words(names: Iterable[str]) -> set[str]:
+    """
+    >>> sorted(name_words(["J. Dlouhá-Okafor"]))
+    ['dlouha', 'okafor']
+    """
+    keys = split_words("\n".join(names)).keys
+    return {key for key in keys if len(key) >= SHORTEST_NAME and key.isalpha()}
+
+
+def is_rare(word: str) -> bool:
+    """Too seldom in public text to be in a model by chance."""
+    return bool(shipped("frequencies").value(fold(word)).max() < RARE_BELOW)
+
+
+def _names_among(keys: Sequence[str], leeway: float) -> list[str]:
+    entries = describe(keys)
+    frequencies = entries["frequency"]
+    is_listed = np.hstack([entries["listed"][:, :2], entries["listed_base"][:, :2]]).any(axis=1)
+    is_unknown = (frequencies == 0) & (np.char.str_len(keys) >= SHORTEST_UNKNOWN_NAME)
+    least = np.select(
+        [is_unknown, is_listed & (frequencies < EVERYDAY_FROM)], [CONCEIVABLE, LIKELY], SURE
+    )
+    # A capital would make a name of any everyday word; an unknown word gets the benefit of it.
+    forms = np.where(is_unknown, np.char.title(keys), keys).tolist()
+    is_name = _chance_of_person(forms) >= least - leeway
+    return [keys[number] for number in np.flatnonzero(is_name)]
+
+
+def _chance_of_person(words: Sequence[str]) -> Floats:
+    tags = _judge().tag_apart(split_words("".join(map(FRAME.format, words))), FRAME_WORDS)
+    return tags.labels["PERSON"][PLACE_IN_FRAME::FRAME_WORDS]
+
+
+@cache
+def _judge() -> BiLstmTagger:
+    return BiLstmTagger(SHIPPED_MODEL)

@@ -1,0 +1,25 @@
+"""The second step to an anonymous model: names leave its vocabulary, and its weights."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from matchers.tagger.folder import ModelError
+from matchers.training.anonymity.memory import open_memory
+from matchers.training.anonymity.names import identifying, name_words
+
+LEEWAY = 0.05  # a word that is nearly name-like goes too
+
+
+def scrub(model: Path, out: Path, names: Iterable[str] = ()) -> list[str]:
+    """Write a copy of a model in a new or empty folder, and return the entries that it lacks.
+
+    `model` is a folder's absolute path, or a name on the Hugging Face hub. `names` are people known
+    to be in its training text. What is returned is personal data: keep it apart from the model.
+    """
+    if out.exists() and any(out.iterdir()):
+        raise ModelError(f"{out} exists already; name a new or empty folder")
+    memory = open_memory(model)
+    removed = identifying(memory.entries(), name_words(names), LEEWAY)
+    out.mkdir(0o700, parents=True, exist_ok=True)
+    memory.save_without(removed, out)
+    return sorted(removed)
