@@ -11,6 +11,7 @@ from typing import Annotated
 
 import typer
 
+from scanner.cli.anonymity import leak_test, scrub
 from scanner.cli.dismiss import dismiss
 from scanner.cli.evaluate import evaluate
 from scanner.cli.find import find
@@ -41,6 +42,8 @@ for command in (
     evaluate,
     train,
     tune,
+    scrub,
+    leak_test,
 ):
     app.command()(command)
 

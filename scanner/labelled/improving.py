@@ -49,10 +49,10 @@ def train(
     if annotated_labels(documents).isdisjoint(TAGGED_LABELS):
         raise UsageError(f"nothing to learn: no span is one of {', '.join(TAGGED_LABELS)}")
     labels = annotated_labels([*documents, *aside])
-    before = _word_scores(aside, labels, settings)
-    with _new_folder(out) as folder:
-        _train(documents, folder, settings.model, how)
-    after = _word_scores(aside, labels, settings.model_copy(update={"model": out.absolute()}))
+    before = word_scores(aside, labels, settings)
+    with new_folder(out) as folder:
+        train_into(documents, folder, settings.model, how)
+    after = word_scores(aside, labels, settings.model_copy(update={"model": out.absolute()}))
     return Outcome(before, after)
 
 
@@ -62,7 +62,7 @@ def tune(
     """The changes, by matcher, that win on `documents` and still help on `aside`."""
 
     def scores_with(adjusted: dict[str, Changes]) -> dict[str, Score]:
-        return _word_scores(aside, labels, _adjusted(settings, adjusted))
+        return word_scores(aside, labels, _adjusted(settings, adjusted))
 
     def gain(label: str) -> float:
         return f_score(*trial.get(label, NOTHING)[:2]) - f_score(*best.get(label, NOTHING)[:2])
@@ -105,13 +105,13 @@ def _adjusted(settings: Settings, adjusted: dict[str, Changes]) -> Settings:
     return settings.model_copy(update={"adjust": tables})
 
 
-def _word_scores(
+def word_scores(
     documents: Sequence[Document], labels: set[str], settings: Settings
 ) -> dict[str, Score]:
     return scores(evaluate(documents, labels, settings).words[ALL])
 
 
-def _train(documents: Sequence[Document], folder: Path, base: Path, how: Training) -> None:
+def train_into(documents: Sequence[Document], folder: Path, base: Path, how: Training) -> None:
     if how.is_crf:
         from matchers.tagger.crfsuite import train_crf
 
@@ -129,7 +129,7 @@ def _train(documents: Sequence[Document], folder: Path, base: Path, how: Trainin
 
 
 @contextmanager
-def _new_folder(out: Path) -> Iterator[Path]:
+def new_folder(out: Path) -> Iterator[Path]:
     """A private folder that becomes `out` once it is whole: a model may remember its documents."""
     if out.exists() and (not out.is_dir() or any(out.iterdir())):
         raise UsageError(f"{out} exists already; name a new or empty folder")

@@ -1,0 +1,101 @@
+"""Scrubbing a model and testing it for leaks, with the names of the text that it was trained on."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from extractors import Status
+from matchers.documents import Document, Span
+from matchers.tagger.folder import ModelError
+from scanner.detection import load_detector
+from scanner.drive.skipping import Skipping
+from scanner.drive.walk import walk
+from scanner.errors import UsageError
+from scanner.inspection import inspect_files
+from scanner.labelled.documents import annotated_labels, read_labelled
+from scanner.labelled.evaluation import label_document
+from scanner.labelled.improving import new_folder
+from scanner.settings import Settings
+
+if TYPE_CHECKING:
+    from matchers.training.anonymity.leaks import Leaks as Leaks
+    from matchers.training.anonymity.leaks import Prediction as Prediction
+
+CORPUS_ENDINGS = {".jsonl", ".conll", ".bio", ".iob", ".iob2"}
+
+
+class Corpus(NamedTuple):
+    documents: Sequence[Document] = ()  # with each name marked as a PERSON
+    unread: Sequence[str] = ()  # paths that were not read whole
+
+
+def read_corpus(path: Path, settings: Settings) -> Corpus:
+    """JSON Lines or CoNLL, or any document or folder. Names are found where none is marked."""
+    if not path.exists():
+        raise UsageError(f"no such file or folder: {path}")
+    is_labelled = path.is_file() and not CORPUS_ENDINGS.isdisjoint(path.suffixes)
+    corpus = (_read_labelled if is_labelled else _read_files)(path, settings)
+    if "PERSON" not in annotated_labels(corpus.documents):
+        raise UsageError(f"no names in {path}: give the text as it was before they were replaced")
+    return corpus
+
+
+def leak_test(model: Path, corpus: Corpus) -> "Leaks":
+    from matchers.training.anonymity.leaks import find_leaks
+
+    try:
+        return find_leaks(model, corpus.documents)
+    except ModelError as error:
+        raise UsageError(error) from None
+
+
+def scrub_model(model: Path, out: Path, review: Path, corpus: Corpus) -> int:
+    """Write the model in `out` and what it lost in `review`; return how many entries that is."""
+    from matchers.training.anonymity.blanks import names_in
+    from matchers.training.scrubbing import scrub
+
+    if out.resolve().is_relative_to(model.resolve()):
+        raise UsageError(f"{out} is inside the model, which is never changed")
+    if any(review.resolve().is_relative_to(folder.resolve()) for folder in (model, out)):
+        raise UsageError(f"{review} would hold names inside a model's folder")
+    if os.path.lexists(review):
+        raise UsageError(f"{review} exists already; name a new file with --review")
+    with new_folder(out) as folder:
+        try:
+            removed = scrub(model, folder, names_in(corpus.documents))
+        except ModelError as error:
+            raise UsageError(error) from None
+        write_review(review, removed)
+    return len(removed)
+
+
+def write_review(path: Path, entries: Iterable[str]) -> None:
+    """A new file that only its owner can read, with an entry a line."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.touch(0o600, exist_ok=False)
+    path.write_text("".join(f"{entry}\n" for entry in entries), "utf-8")
+
+
+def _read_labelled(path: Path, settings: Settings) -> Corpus:
+    documents = read_labelled([path])
+    if annotated_labels(documents).isdisjoint({"PERSON"}):
+        detector, policy = load_detector(settings), settings.full_policy()
+        documents = [label_document(each, detector, policy) for each in documents]
+    return Corpus(documents)
+
+
+def _read_files(path: Path, settings: Settings) -> Corpus:
+    documents: list[Document] = []
+    unread: list[str] = []
+
+    def files(root: str) -> Iterator[str]:
+        for listing in walk(root, Skipping(root)):
+            unread.extend([listing.folder] if listing.error else [])
+            yield from sorted(entry.path for entry in listing.entries)
+
+    for seen in inspect_files(files(str(path.resolve())) if path.is_dir() else [path], settings):
+        spans = tuple(Span(each.start, each.end, each.label) for each in seen.entities)
+        documents.append(Document(seen.text, spans, language=seen.language))
+        unread += [] if seen.status in (Status.SCANNED, Status.EMPTY) else [seen.path]
+    return Corpus(documents, unread)
