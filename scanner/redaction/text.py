@@ -2,11 +2,16 @@
 
 from collections.abc import Collection, Sequence
 
+from extractors.rewriting import apply_edits
 from matchers.documents import Document, Span
 from matchers.entities import Entity
-from matchers.labels import DIRECT_IDENTIFIERS
 from scanner.keys import Key
 from scanner.redaction.modes import Mode
+from scanner.redaction.originals import Originals
+from scanner.redaction.profiles import DEFAULT, is_removed
+from scanner.redaction.substitution import Substitution
+
+_KEY_OF_THIS_RUN = Key()
 
 
 def deidentified(
@@ -15,9 +20,9 @@ def deidentified(
     mode: Mode = Mode.PSEUDONYM,
     key: Key | None = None,
     language: str | None = None,
-    labels: Collection[str] = DIRECT_IDENTIFIERS,
+    labels: Collection[str] = DEFAULT,
 ) -> Document:
-    """The text with the spans of these labels replaced, and every given span, moved.
+    """The text with the spans of these labels or kinds replaced, and every given span, moved.
 
     The spans must be in order and must not overlap; as many come back, in the same order. Where
     a value recurs outside any span it is replaced too, so the text between spans may change.
@@ -26,10 +31,25 @@ def deidentified(
     >>> deidentified("Ask Eva Lind.", [Span(4, 12, "PERSON")], Mode.LABEL).text
     'Ask PERSON.'
     """
-    new, moved, done = "", [], 0
-    for span in spans:
-        new += text[done : span.start]
-        value = span.label if span.label in labels else text[span.start : span.end]
-        moved.append(Span(len(new), len(new) + len(value), span.label))
-        new, done = new + value, span.end
-    return Document(new + text[done:], tuple(moved), language=language)
+    originals = Originals()
+    kinds = [span.kind if isinstance(span, Entity) else "" for span in spans]
+    for span, kind in zip(spans, kinds, strict=True):
+        if is_removed(span.label, kind, labels):
+            originals.learn_at(text, span.start, span.end, span.label, kind)
+    substitution = Substitution(originals, mode, key or _KEY_OF_THIS_RUN, language)
+
+    def cleaned(part: str) -> str:
+        return apply_edits(part, substitution.edits(part))
+
+    pieces, moved, done, length = [], [], 0, 0
+    for span, kind in zip(spans, kinds, strict=True):
+        before, value = cleaned(text[done : span.start]), text[span.start : span.end]
+        if is_removed(span.label, kind, labels):
+            value = substitution.replacement(span.label, kind, value)
+        else:
+            value = cleaned(value)
+        pieces += before, value
+        length += len(before) + len(value)
+        moved.append(Span(length - len(value), length, span.label))
+        done = span.end
+    return Document("".join(pieces) + cleaned(text[done:]), tuple(moved), language=language)

@@ -1,0 +1,173 @@
+"""The values found in one file, and every place in a text where one of them recurs."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from scanner.reading.values import canonical
+from scanner.redaction.recurrence import is_everyday, may_be_inflected, stems
+from scanner.redaction.tokens import TOKEN, compact, folded
+from scanner.redaction.variants import variants
+
+SHORTEST_REGROUPED = 7  # "12 34" is not the PIN 1234, but "850101 1233" is 8501011233
+SHORTEST_NUMBER = 4  # an age of 45 is not every 45
+LONGEST_GAP = 2  # signs between two tokens of a value
+NEIGHBOUR_REACH = 40
+INFLECTED_LABELS = ("PERSON", "LOCATION", "ORG", "ADDRESS")
+BETWEEN_CELLS_AND_LINES = re.compile(r"[\t\r\n]")
+
+
+@dataclass
+class Original:
+    label: str
+    kind: str
+    identity: str  # the same for all ways of writing it
+    groupings: set[str] = field(default_factory=set)
+    signs: set[tuple[str, str]] = field(default_factory=set)  # before and after its tokens
+    in_lower_case: bool = False
+    anywhere: bool = False
+    neighbours: set[str] = field(default_factory=set)  # where it counts, if not anywhere
+
+
+class Hit(NamedTuple):
+    start: int
+    end: int
+    original: Original
+
+
+class Originals:
+    """
+    >>> originals = Originals()
+    >>> originals.learn("PERSON", "", "Jan Hájek")
+    >>> [hit[:2] for hit in originals.find("HAJKOVI a jan_hajek")]
+    [(0, 7), (10, 19)]
+    """
+
+    def __init__(self) -> None:
+        self.mentions: dict[tuple[str, str], str] = {}  # the kinds, by label and text
+        self._by_key: dict[str, Original] = {}
+        self._by_stem: dict[str, Original] = {}
+        self._all_signs: dict[str, Original] = {}  # a password may have no letter or digit
+        self._gaps: set[str] = set()
+        self._sorted_keys: list[str] = []
+        self._may_start: dict[str, bool] = {}
+
+    def learn(self, label: str, kind: str, value: str, before: str = "", after: str = "") -> None:
+        """`before` and `after` are the text around the value."""
+        is_short = len(value) < SHORTEST_NUMBER
+        if (label, value) in self.mentions and not is_short:
+            return
+        self.mentions[label, value] = kind
+        self._may_start.clear()
+        for variant, identity in variants(label, value):
+            original = Original(label, kind, identity or canonical(label, variant))
+            if not (key := compact(variant)):
+                if label == "SECRET":
+                    self._all_signs[variant] = original
+                continue
+            original = self._by_key.setdefault(key, original)
+            self._note_writing(original, variant)
+            is_weak = len(key) < (SHORTEST_NUMBER if key.isdigit() else 2)
+            if is_weak and label != "NUMBER":
+                original.neighbours |= _neighbours(before, after)
+            else:
+                original.anywhere = True
+            if label in INFLECTED_LABELS and key == folded(variant):
+                for stem in stems(key):
+                    self._by_stem.setdefault(stem, original)
+
+    def learn_at(self, text: str, start: int, end: int, label: str, kind: str) -> None:
+        self.learn(label, kind, text[start:end], *_around(text, start, end))
+
+    def find(self, text: str) -> list[Hit]:
+        """In order, the longest first where they overlap."""
+        hits = list(self._find_tokens(text))
+        for signs, original in self._all_signs.items():
+            hits += (Hit(*found.span(), original) for found in re.finditer(re.escape(signs), text))
+        kept: list[Hit] = []
+        for hit in sorted(hits, key=lambda hit: (hit.start, -hit.end)):
+            reached = kept[-1].end if kept else 0
+            if hit.end > reached:  # what sticks out of the one before must go too
+                rest = text[max(hit.start, reached) : hit.end]
+                kept.append(hit._replace(start=hit.end - len(rest.lstrip())))
+        return kept
+
+    def _note_writing(self, original: Original, value: str) -> None:
+        before, *gaps, after = TOKEN.split(value)
+        self._gaps.update(gaps)
+        original.signs.add((before, after))
+        original.groupings.add(_grouping(value))
+        original.in_lower_case |= value.islower()
+
+    def _find_tokens(self, text: str) -> Iterator[Hit]:
+        if len(self._sorted_keys) != len(self._by_key):
+            self._sorted_keys = sorted(self._by_key)
+        for token in TOKEN.finditer(text) if self._by_key else ():
+            word = token[0]
+            if (may_start := self._may_start.get(word)) is None:
+                may_start = self._opens_key(folded(word)) or bool(self._inflected(word))
+                self._may_start[word] = may_start
+            if may_start and (hit := self._longest(text, token)):
+                yield hit
+
+    def _longest(self, text: str, first: re.Match[str]) -> Hit | None:
+        hit, key, (start, end) = None, folded(first[0]), first.span()
+        while self._opens_key(key):
+            if (original := self._by_key.get(key)) and _fits(original, key, text, start, end):
+                hit = _with_signs(Hit(start, end, original), text)
+            following = TOKEN.search(text, end)
+            if not following or not self._may_cross(text[end : following.start()]):
+                break
+            key, end = key + folded(following[0]), following.end()
+        if not hit and (original := self._inflected(first[0])):
+            return Hit(*first.span(), original)
+        return hit
+
+    def _opens_key(self, start: str) -> bool:
+        index = bisect_left(self._sorted_keys, start)
+        return index < len(self._sorted_keys) and self._sorted_keys[index].startswith(start)
+
+    def _may_cross(self, gap: str) -> bool:
+        return gap in self._gaps or (len(gap.strip()) <= LONGEST_GAP and "\t" not in gap)
+
+    def _inflected(self, word: str) -> Original | None:
+        key = folded(word)
+        if key.isalpha() and key not in self._by_key:
+            shared = [stem for stem in stems(key) if stem in self._by_stem]
+            if shared and may_be_inflected(word, key):
+                return self._by_stem[min(shared)]
+        return None
+
+
+def _fits(original: Original, key: str, text: str, start: int, end: int) -> bool:
+    written = text[start:end]
+    if len(key) < SHORTEST_REGROUPED and _grouping(written) not in original.groupings:
+        return False
+    if not original.anywhere:
+        return not original.neighbours.isdisjoint(_neighbours(*_around(text, start, end)))
+    is_word = written.isalpha() and written.islower() and original.label in INFLECTED_LABELS
+    return not is_word or original.in_lower_case or not is_everyday(key)
+
+
+def _with_signs(hit: Hit, text: str) -> Hit:
+    start, end, original = hit
+    lead = max(len(sign) * text.endswith(sign, 0, start) for sign, _ in original.signs)
+    tail = max(len(sign) * text.startswith(sign, end) for _, sign in original.signs)
+    return Hit(start - lead, end + tail, original)
+
+
+def _grouping(value: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+", folded(value)))
+
+
+def _around(text: str, start: int, end: int) -> tuple[str, str]:
+    return text[max(0, start - NEIGHBOUR_REACH) : start], text[end : end + NEIGHBOUR_REACH]
+
+
+def _neighbours(before: str, after: str) -> set[str]:
+    """The token on either side, in the same line or cell; or that there is none at all."""
+    left = TOKEN.findall(BETWEEN_CELLS_AND_LINES.split(before)[-1])[-1:]
+    right = TOKEN.findall(BETWEEN_CELLS_AND_LINES.split(after)[0])[:1]
+    return {*(f"{word}<" for word in left), *(f">{word}" for word in right)} or {""}

@@ -1,0 +1,73 @@
+"""Stand-ins for names, a word at a time, so that a surname alone still fits the full name."""
+
+import re
+from collections.abc import Callable
+
+from dbs.lexicons import Language, fold, inflect
+from dbs.lexicons.local import local
+from scanner.keys import Key
+from scanner.redaction.name_forms import is_womans_surname
+from scanner.redaction.people import POSSESSIVE, Name, Part, People
+from scanner.redaction.stand_ins.drawing import chance
+from scanner.redaction.tokens import in_case_of
+
+LISTED_ATTEMPTS = 4  # after these, two names are spliced, of which there is no shortage
+MOST_ATTEMPTS = 40
+PARTICLES = re.compile(r"\w+[ -]?")  # and whatever else stands between the parts
+
+
+class Names:
+    def __init__(
+        self, people: People, language: Language, key: Key, is_original: Callable[[str], bool]
+    ) -> None:
+        self._people, self._language, self._key = people, language, key
+        self._local, self._is_original = local(language), is_original
+        self._drawn: dict[tuple[str, str], str] = {}
+        self._surnames_taken: set[str] = set()
+
+    def stand_in(self, mention: str) -> str:
+        name, bearer = self._people.read(mention), self._people.whose(mention)
+        written, done = "", 0
+        for part in name.parts:
+            word = (
+                self._word(part, name.gender) if len(part.base) > 1 else self._initial(part, bearer)
+            )
+            written += PARTICLES.sub("", mention[done : part.start])
+            written += in_case_of(mention[part.start : part.end], word)
+            done = part.end
+        rest = mention[done:]
+        return written + (rest if POSSESSIVE.fullmatch(rest) else PARTICLES.sub("", rest)).rstrip()
+
+    def _word(self, part: Part, gender: str) -> str:
+        if not part.is_surname:
+            word = self._draw(self._local.given_names[gender], gender, part.base)
+        else:
+            is_hers = gender == "f" and is_womans_surname(part.base, self._language)
+            family = part.base if is_hers else fold(self._local.womans(part.base))
+            word = self._draw(self._local.surnames, "surname", family)
+            word = self._local.womans(word) if gender == "f" else word
+        return inflect(word, self._language, gender, part.case) if part.case else word
+
+    def _initial(self, part: Part, bearer: Name) -> str:
+        for whole in bearer.parts:
+            if len(whole.base) > 1 and whole.base[0] == part.base and not whole.is_surname:
+                return self._word(whole, bearer.gender)[0]
+        initials = [name[0] for name in self._local.surnames if fold(name[0]) != part.base]
+        return chance(self._key, "initial", part.base).choice(initials)
+
+    def _draw(self, names: list[str], sort: str, base: str) -> str:
+        """The key's first choice, unless the file has that name, or gave it to another family."""
+        if (sort, base) not in self._drawn:
+            rng = chance(self._key, sort, base)
+            for attempt in range(MOST_ATTEMPTS):
+                name = rng.choice(names)
+                if attempt >= LISTED_ATTEMPTS:
+                    name = rng.choice(names)[: rng.randint(3, 5)] + name[len(name) // 2 :]
+                forms = {name, self._local.womans(name)} if sort == "surname" else {name}
+                is_taken = name in self._surnames_taken or any(map(self._is_original, forms))
+                if not is_taken:
+                    break
+            self._drawn[sort, base] = name
+            if sort == "surname":
+                self._surnames_taken.add(name)
+        return self._drawn[sort, base]

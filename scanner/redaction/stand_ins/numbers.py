@@ -1,0 +1,116 @@
+"""Stand-ins for numbers: laid out as the original, and valid by the rule that it is valid by."""
+
+from collections.abc import Callable
+from datetime import date, timedelta
+from random import Random
+
+from stdnum import iban, luhn
+from stdnum.cz import bankaccount as czech_account
+
+from matchers.declarations.identifiers.belgium import is_national_number
+from matchers.declarations.identifiers.britain import is_national_insurance_number, is_nhs_number
+from matchers.declarations.identifiers.companies import is_vat_number
+from matchers.declarations.identifiers.czechia import is_birth_number
+from matchers.declarations.identifiers.netherlands import is_bsn
+from matchers.declarations.identifiers.others import SCHEMES
+from matchers.declarations.identifiers.sweden import is_personnummer
+from matchers.declarations.identifiers.united_states import is_ssn
+from scanner.reading.values import canonical
+from scanner.redaction.stand_ins.drawing import poured, scrambled
+
+MOST_ATTEMPTS = 20_000
+Rule = Callable[[str], object]
+NATIONAL_RULES: dict[str, Rule] = {
+    "cz_birth_number": is_birth_number,
+    "se_personnummer": is_personnummer,
+    "nl_bsn": is_bsn,
+    "be_national_number": is_national_number,
+    "gb_nino": is_national_insurance_number,
+    "gb_nhs": is_nhs_number,
+    "us_ssn": is_ssn,
+    **{scheme.kind: scheme.is_valid for scheme in SCHEMES},
+}
+# These open with the date of birth. The digit at the index is odd for a man.
+GENDER_DIGITS = {"cz_birth_number": None, "se_personnummer": 8, "be_national_number": 8}
+# What opens a number and tells only its country, network or issuer.
+KEPT_OPENING = {"PHONE": 1, "CARD": 4, "COMPANY_ID": 2}
+IBAN_OPENING = 8  # the country, the check digits and the bank
+
+
+def number_stand_in(label: str, kind: str, value: str, rng: Random, shift: timedelta) -> str:
+    number = canonical(label, value).upper()
+    if label == "IBAN" and iban.is_valid(number, check_country=False):
+        return poured(_iban(number, rng), value)
+    if label == "BANK_ACCOUNT" and czech_account.is_valid(value):
+        account, slash, bank = value.partition("/")
+        return (
+            _drawn("", account, rng, lambda new: czech_account.is_valid(new + slash + bank))
+            + slash
+            + bank
+        )
+    if label == "NATIONAL_ID":
+        return poured(_national_id(kind, number, rng, shift), value)
+    kept = KEPT_OPENING.get(label, 0) if len(number) > 6 else 0
+    rule = {"CARD": luhn.is_valid, "COMPANY_ID": is_vat_number}.get(label, bool)
+    return poured(_drawn(number[:kept], number[kept:], rng, rule if rule(number) else bool), value)
+
+
+def _drawn(opening: str, rest: str, rng: Random, is_valid: Rule) -> str:
+    for _ in range(MOST_ATTEMPTS):
+        number = opening + scrambled(rest, rng).upper()
+        if (
+            number != opening + rest
+            and number.startswith("0") <= (opening + rest).startswith("0")
+            and is_valid(number)
+        ):
+            break
+    return number
+
+
+def _iban(number: str, rng: Random) -> str:
+    def checked(new: str) -> str:
+        return new[:2] + iban.calc_check_digits(new) + new[4:]
+
+    def is_valid(new: str) -> bool:
+        if new.startswith("CZ"):  # the account inside has a checksum of its own
+            return bool(czech_account.is_valid(f"{new[8:14]}-{new[14:]}/0100"))
+        return bool(iban.is_valid(checked(new)))
+
+    rest = number[IBAN_OPENING:].lstrip("0").rjust(6, "0")
+    return checked(_drawn(number[: -len(rest)], rest, rng, is_valid))
+
+
+def _national_id(kind: str, number: str, rng: Random, shift: timedelta) -> str:
+    kinds = [kind] if kind in NATIONAL_RULES else NATIONAL_RULES
+    kind = next((each for each in kinds if _passes(NATIONAL_RULES[each], number)), "")
+    rule = NATIONAL_RULES.get(kind, bool)
+    if kind not in GENDER_DIGITS or len(number) < 10:
+        return _drawn("", number, rng, lambda new: _passes(rule, new))
+    index = GENDER_DIGITS[kind]
+
+    def is_valid(new: str) -> bool:
+        return (index is None or int(new[index]) % 2 == int(number[index]) % 2) and bool(rule(new))
+
+    return _drawn(_shifted_birth(number, shift), number[6:], rng, is_valid)
+
+
+def _passes(rule: Rule, number: str) -> bool:
+    try:
+        return bool(rule(number))
+    except (ValueError, IndexError):  # a rule counts on the form of its own kind
+        return False
+
+
+def _shifted_birth(number: str, shift: timedelta) -> str:
+    """What is added to a month or day, as for a woman in Czechia, is added again.
+
+    >>> _shifted_birth("8551031234", timedelta(-7))
+    '846227'
+    """
+    year, month, day = (int(number[start : start + 2]) for start in (0, 2, 4))
+    plain_month, plain_day = month % 50 % 20, day % 60
+    try:
+        born = date(2000 + year, plain_month, plain_day) + shift
+    except ValueError:
+        return f"{year:02}0101"
+    return f"{born:%y}{born.month + month - plain_month:02}{born.day + day - plain_day:02}"

@@ -1,0 +1,105 @@
+"""Decides what is written in the place of each value of one file."""
+
+import re
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+from functools import cached_property
+
+from dbs.lexicons import LANGUAGES, Language
+from dbs.lexicons.local import local
+from extractors.rewriting import Edit
+from scanner.keys import Key
+from scanner.reading.name_words import is_keyword
+from scanner.reading.values import canonical
+from scanner.redaction.modes import Mode
+from scanner.redaction.originals import Hit, Originals
+from scanner.redaction.people import People
+from scanner.redaction.stand_ins.pseudonyms import Pseudonyms
+from scanner.redaction.tokens import WORD, folded
+
+MASK = "*"
+SECRET_MASK = MASK * 8  # its length would be a clue
+FALLBACK_LANGUAGE = "en"
+INITIALS = re.compile(r"(?<![\w.])(?:[A-Z]\. ?){1,3}$")
+LONGEST_INITIALS = 9
+
+
+class Substitution:
+    def __init__(self, originals: Originals, mode: Mode, key: Key, language: str | None) -> None:
+        self._originals, self._mode, self._key, self._code = originals, mode, key, language
+        self._numbers: dict[str, dict[Hashable, int]] = defaultdict(dict)
+        self.written: dict[tuple[str, str], str] = {}  # by label and value
+
+    def edits(self, text: str) -> Iterator[Edit]:
+        for start, end, original in _with_names_joined(self._originals.find(text), text):
+            value = text[start:end]
+            identity = original.identity
+            yield Edit(start, end, self.replacement(original.label, original.kind, value, identity))
+
+    def replacement(self, label: str, kind: str, value: str, identity: str = "") -> str:
+        if (label, value) not in self.written:
+            self.written[label, value] = self._replacement(label, kind, value, identity)
+        return self.written[label, value]
+
+    def _replacement(self, label: str, kind: str, value: str, identity: str) -> str:
+        if self._mode == Mode.LABEL:
+            return label
+        if self._mode == Mode.MASK:
+            return (
+                SECRET_MASK if label == "SECRET" else re.sub(r"\S", MASK, " ".join(value.split()))
+            )
+        if self._mode == Mode.PSEUDONYM:
+            if stand_in := self._pseudonyms.stand_in(label, kind, " ".join(value.split())):
+                return stand_in
+        numbers = self._numbers[label]
+        one = (
+            self._people.whose(value) if label == "PERSON" else identity or canonical(label, value)
+        )
+        return f"<{label}-{numbers.setdefault(one, len(numbers) + 1)}>"
+
+    @cached_property
+    def _names(self) -> list[str]:
+        return [text for label, text in self._originals.mentions if label == "PERSON"]
+
+    @cached_property
+    def _language(self) -> Language:
+        """A table has too few words to tell its language by, but its given names may."""
+        words = [] if self._code else [*map(folded, WORD.findall(" ".join(self._names)))]
+        return max(
+            LANGUAGES,
+            key=lambda each: (
+                each.code == self._code,
+                sum(word in local(each).genders for word in words),
+                each.code == FALLBACK_LANGUAGE,
+            ),
+        )
+
+    @cached_property
+    def _people(self) -> People:
+        return People(self._names, self._language)
+
+    @cached_property
+    def _pseudonyms(self) -> Pseudonyms:
+        return Pseudonyms(self._originals, self._people, self._language, self._key)
+
+
+def _with_names_joined(hits: list[Hit], text: str) -> list[Hit]:
+    """Words of names that were met one by one make one mention, with any initials before them."""
+    joined: list[Hit] = []
+    is_open = False
+    for hit in hits:
+        is_word = hit.original.label == "PERSON" and bool(WORD.fullmatch(text, hit.start, hit.end))
+        reached = joined[-1].end if joined else 0
+        if is_word and is_open and _is_inside_name(text[reached : hit.start]):
+            joined[-1] = joined[-1]._replace(end=hit.end)
+            continue
+        earliest = max(reached, hit.start - LONGEST_INITIALS)
+        initials = INITIALS.search(text, earliest, hit.start) if is_word else None
+        joined.append(hit._replace(start=initials.start()) if initials else hit)
+        is_open = is_word
+    return joined
+
+
+def _is_inside_name(gap: str) -> bool:
+    is_spaced = gap[:1] == gap[-1:] == " "
+    return gap == "-" or (is_spaced and all(is_keyword(word, "particle") for word in gap.split()))
