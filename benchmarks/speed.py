@@ -32,11 +32,15 @@ class Cost(NamedTuple):
 def scan_cost(drive: Path, state: Path) -> Cost:
     """The cost of a scan, start-up and worker included."""
     options = ["--workers", "1", "--db", str(state / "index.db"), "--key-file", str(state / "key")]
-    command = [sys.executable, "-m", "scanner", "scan", str(drive), *options]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as scan:
-        _, status, usage = os.wait4(scan.pid, 0)
+    return command_cost("scan", str(drive), *options)
+
+
+def command_cost(*arguments: str) -> Cost:
+    command = [sys.executable, "-m", "scanner", *arguments]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+        _, status, usage = os.wait4(process.pid, 0)
     if status:
-        raise SystemExit(f"the scan of {drive} failed")
+        raise SystemExit(f"{' '.join(arguments[:2])} failed")
     return Cost(usage.ru_utime + usage.ru_stime, peak_megabytes(usage))
 
 

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from scanner.inspection import inspect_file as inspect_file
     from scanner.inspection import inspect_files as inspect_files
     from scanner.reading.locations import Finding as Finding
+    from scanner.redaction.run import redact as redact
     from scanner.settings import Settings as Settings
     from scanner.settings import load_settings as load_settings
 
@@ -28,6 +29,7 @@ _HOMES = {
     "inspect_file": "scanner.inspection",
     "inspect_files": "scanner.inspection",
     "load_settings": "scanner.settings",
+    "redact": "scanner.redaction.run",
     "scan": "scanner.indexing.audit",
 }
 __all__ = list(_HOMES)

@@ -20,16 +20,19 @@ _DELIMITER_HINT = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*(?:\r\n?|\n)', re.IGNORE
 
 
 def read(source: Source) -> Iterator[Block]:
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_CHARACTERS))  # there is no local one
     text = TextIOWrapper(source.file, source.encoding, errors="replace", newline="")
+    delimiter, _ = delimiter_of(text)
+    yield from table_blocks(_rows(_bounded_lines(text), delimiter), WHOLE_FILE)
+
+
+def delimiter_of(text: TextIOWrapper) -> tuple[str, str]:
+    """With the line that names it, if there is one. The text is left at its first row."""
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_CHARACTERS))  # there is no local one
     sample = text.read(SAMPLE_CHARACTERS)
     text.seek(0)
     if hint := _DELIMITER_HINT.match(sample):
-        delimiter = hint[1]
-        text.readline()  # a spreadsheet does not count it as a row either
-    else:
-        delimiter = max(DELIMITERS, key=partial(_rows_in_agreement, sample))
-    yield from table_blocks(_rows(_bounded_lines(text), delimiter), WHOLE_FILE)
+        return hint[1], text.readline()  # a spreadsheet does not count it as a row either
+    return max(DELIMITERS, key=partial(_rows_in_agreement, sample)), ""
 
 
 def _rows(lines: Iterable[str], delimiter: str) -> Iterator[list[str]]:

@@ -35,10 +35,14 @@ _ENDINGS = {"message/rfc822": ".eml", "text/csv": ".csv", "text/html": ".html"}
 
 
 def read(source: Source) -> Iterator[Piece]:
+    return read_mail(bytes_of(source))
+
+
+def bytes_of(source: Source) -> bytes:
     data = source.read_whole(MAX_MARKUP_BYTES)
     if source.is_from_text_editor:
         data = data.decode(source.encoding, errors="replace").encode()
-    return read_mail(data)
+    return data
 
 
 def read_mail(data: bytes) -> Iterator[Piece]:
@@ -52,13 +56,13 @@ def _read_part(part: Message, numbers: Iterator[int]) -> Iterator[Piece]:
     if media_type == "multipart/encrypted" or _is_smime_envelope(part):
         yield Gap(Status.ENCRYPTED, NEEDS_PASSWORD, BODY)
     elif media_type == "multipart/alternative" and part.is_multipart():
-        richest_first = reversed(_children(part))
+        richest_first = reversed(children_of(part))
         yield from read_versions(guarded(_read_part(each, numbers), BODY) for each in richest_first)
     elif media_type.startswith("multipart/") and part.is_multipart():
-        for child in _children(part):
+        for child in children_of(part):
             yield from guarded(_read_part(child, numbers), WHOLE_FILE)
-    elif _is_body(part):
-        text = decode(_content(part), part.get_content_charset())
+    elif is_body(part):
+        text = decode(content_of(part), part.get_content_charset())
         yield from read_written_body(text, is_html=media_type == "text/html")
     elif not _SIGNATURE_TYPE.fullmatch(media_type):
         yield _attachment(part, next(numbers))
@@ -73,7 +77,7 @@ def _attachment(part: Message, number: int) -> Member:
     disposition = part.get_content_disposition()
     is_referenced = "content-id" in part or "content-location" in part
     inline = disposition == "inline" or (disposition is None and is_referenced)
-    return Member.of_bytes(name, _content(part), inline=inline)
+    return Member.of_bytes(name, content_of(part), inline=inline)
 
 
 def _is_smime_envelope(part: Message) -> bool:
@@ -81,21 +85,21 @@ def _is_smime_envelope(part: Message) -> bool:
     return is_smime and part.get_param("smime-type") != "signed-data"
 
 
-def _is_body(part: Message) -> bool:
+def is_body(part: Message) -> bool:
     media_type = part.get_content_type()
     is_text = media_type in ("text/plain", "text/html") or media_type.startswith("multipart/")
     return is_text and part.get_content_disposition() != "attachment" and not part.get_filename()
 
 
-def _children(part: Message) -> list[Message]:
+def children_of(part: Message) -> list[Message]:
     return [child for child in part.get_payload() if isinstance(child, Message)]
 
 
-def _content(part: Message) -> bytes:
+def content_of(part: Message) -> bytes:
     if not part.is_multipart():
         content = part.get_payload(decode=True)
         return content if isinstance(content, bytes) else b""
     # An attached message, which the parser has already taken apart without decoding it.
-    content = b"".join(child.as_bytes() for child in _children(part))
+    content = b"".join(child.as_bytes() for child in children_of(part))
     is_base64 = part.get("content-transfer-encoding", "").strip().lower() == "base64"
     return b64decode(content + b"==") if is_base64 else content

@@ -97,7 +97,7 @@ class _Page:
                     self.properties.append(f"{name}: {content}")
             case "input":
                 self.flow.write(f" {attributes.get('value', '')} ")
-            case _ if not _is_inline(tag):
+            case _ if not is_inline(tag):
                 self.flow.end_paragraph()
         self._preformatted += tag in _PREFORMATTED_TAGS
 
@@ -111,7 +111,7 @@ class _Page:
             case "table" if self._spans:
                 self.flow.end_table()
                 self._spans.pop()
-            case _ if not _is_inline(tag):
+            case _ if not is_inline(tag):
                 self.flow.end_paragraph()
         if self._undisplayed_depth == 1:
             self.undisplayed.end_paragraph()
@@ -167,7 +167,7 @@ class _Spans:
         return passed
 
 
-def _is_inline(tag: str) -> bool:
+def is_inline(tag: str) -> bool:
     return tag in _INLINE_TAGS or ":" in tag  # Office wraps names in tags like <st1:PersonName>
 
 

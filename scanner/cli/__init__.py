@@ -19,6 +19,7 @@ from scanner.cli.forget import forget
 from scanner.cli.improve import train, tune
 from scanner.cli.inspect import inspect
 from scanner.cli.query import query
+from scanner.cli.redact import redact
 from scanner.cli.report import report
 from scanner.cli.scan import scan
 from scanner.cli.scope import scope
@@ -39,6 +40,7 @@ for command in (
     scope,
     dismiss,
     forget,
+    redact,
     evaluate,
     train,
     tune,

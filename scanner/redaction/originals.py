@@ -130,7 +130,7 @@ class Originals:
         return index < len(self._sorted_keys) and self._sorted_keys[index].startswith(start)
 
     def _may_cross(self, gap: str) -> bool:
-        return gap in self._gaps or (len(gap.strip()) <= LONGEST_GAP and "\t" not in gap)
+        return "\t" not in gap and (gap in self._gaps or len(gap.strip()) <= LONGEST_GAP)
 
     def _inflected(self, word: str) -> Original | None:
         key = folded(word)

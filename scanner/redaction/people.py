@@ -111,7 +111,10 @@ class People:
         ]
         # A foreign name stays as it is among inflected ones.
         unchanged = self._likelihood(key, key, gender) - (AS_WRITTEN if case and inflects else 0)
-        return max([*readings, (unchanged, key, case if inflects else NOMINATIVE)], key=lambda each: each[0])
+        return max(
+            [*readings, (unchanged, key, case if inflects else NOMINATIVE)],
+            key=lambda each: each[0],
+        )
 
     def _likelihood(self, key: str, base: str, gender: str) -> float:
         ending = len(key) - len(base)

@@ -5,7 +5,6 @@ from functools import cache, lru_cache
 from dbs.lexicons import LANGUAGES, base_forms, fold, shipped
 from dbs.lexicons.local import local
 from scanner.reading.locations import is_plain
-from scanner.reading.name_words import is_given_name
 from scanner.redaction.tokens import CACHED_WORDS
 
 SHORTEST_STEM = 3
@@ -13,15 +12,15 @@ SHORTEST_STEM = 3
 EVERYDAY, EVERYDAY_GIVEN_NAME, EVERYDAY_INFLECTED = 50, 56, 38
 
 
+@lru_cache(maxsize=CACHED_WORDS)
 def is_everyday(key: str) -> bool:
     """Whether a word in lower case stays, although someone is called so.
 
     >>> is_everyday("will"), is_everyday("peter"), is_everyday("novak")
     (True, False, False)
     """
-    return is_plain(key) or frequency(key) >= (
-        EVERYDAY_GIVEN_NAME if is_given_name(key) else EVERYDAY
-    )
+    is_given = any(key in local(language).genders for language in LANGUAGES)
+    return is_plain(key) or frequency(key) >= (EVERYDAY_GIVEN_NAME if is_given else EVERYDAY)
 
 
 def may_be_inflected(word: str, key: str) -> bool:

@@ -42,15 +42,13 @@ class Substitution:
         return self.written[label, value]
 
     def _replacement(self, label: str, kind: str, value: str, identity: str) -> str:
+        value = " ".join(value.split())
         if self._mode == Mode.LABEL:
             return label
         if self._mode == Mode.MASK:
-            return (
-                SECRET_MASK if label == "SECRET" else re.sub(r"\S", MASK, " ".join(value.split()))
-            )
-        if self._mode == Mode.PSEUDONYM:
-            if stand_in := self._pseudonyms.stand_in(label, kind, " ".join(value.split())):
-                return stand_in
+            return SECRET_MASK if label == "SECRET" else re.sub(r"\S", MASK, value)
+        if self._mode == Mode.PSEUDONYM and (new := self._pseudonyms.stand_in(label, kind, value)):
+            return new
         numbers = self._numbers[label]
         one = (
             self._people.whose(value) if label == "PERSON" else identity or canonical(label, value)

@@ -18,6 +18,7 @@ from scanner.settings import MB, Settings
 from scanner.workers.isolation import OCR_WORKER_MB, Worker
 from scanner.workers.jobs import Job, Result
 from scanner.workers.pace import Throttle
+from scanner.workers.serving import Work
 
 QUEUED_PER_WORKER = 16
 LONGEST_WAIT_SECONDS = 0.2
@@ -28,12 +29,17 @@ class Pool:
     """Workers start when there is a job for them, and last until the pool is closed."""
 
     def __init__(
-        self, settings: Settings, key: Key, ocr: bool = False, throttle: Throttle | None = None
+        self,
+        settings: Settings,
+        key: Key,
+        ocr: bool = False,
+        throttle: Throttle | None = None,
+        work: Work[Result] = read_file,
     ) -> None:
         """Pools that work at the same time must be given one throttle."""
         throttle = throttle or throttle_for(settings)
         self._workers = [
-            Worker(read_file, lambda failure: failure, settings, key, throttle)
+            Worker(work, lambda failure: failure, settings, key, throttle)
             for _ in range(worker_count(settings, ocr))
         ]
         self._idle: LifoQueue[Worker[Result]] = LifoQueue()

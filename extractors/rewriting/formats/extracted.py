@@ -1,0 +1,45 @@
+"""Any other format comes out as its text, in UTF-8, without its properties."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import BinaryIO, cast
+
+from extractors.blocks import PROPERTIES, Block, Gap, Place
+from extractors.extraction import extract
+from extractors.failures import UnreadableError
+from extractors.rewriting.copying import Rewritten
+from extractors.rewriting.edits import Editor, apply_edits, with_edits
+from extractors.source import Source
+
+
+def write(source: Source, out: BinaryIO, editor: Editor) -> Rewritten:
+    return rewrite_as_text(cast("BinaryIO", source.file), source.name, out, source.ocr, editor)
+
+
+def rewrite_as_text(
+    file: BinaryIO, name: str, out: BinaryIO, ocr: bool, editor: Editor
+) -> Rewritten:
+    """Like `rewrite`, whatever the format."""
+    gaps: list[Gap] = []
+    has_text = False
+    for block, edits in with_edits(_with_headings(extract(file, name, ocr).items, gaps), editor):
+        out.write(apply_edits(block.text, edits).encode())
+        has_text = True
+    if gaps and not has_text:
+        raise UnreadableError(gaps[0].status, gaps[0].reason)
+    return Rewritten(None if name.lower().endswith(".txt") else ".txt", tuple(gaps))
+
+
+def _with_headings(items: Iterable[Block | Gap], gaps: list[Gap]) -> Iterator[Block]:
+    """Each member and sheet starts with its name."""
+    last = Place()
+    for item in items:
+        if isinstance(item, Gap):
+            gaps.append(item)
+        elif item.place.part != PROPERTIES.part:
+            place = replace(item.place, part="", spot="", hidden=False)
+            if place != last:
+                names = filter(None, [*place.members, place.sheet])
+                yield Block(f"\n== {' / '.join(names)} ==\n", place)
+            last = place
+            yield item

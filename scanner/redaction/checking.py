@@ -1,0 +1,38 @@
+"""Extracts a copy again, and searches it for the original values."""
+
+import re
+from collections.abc import Iterator
+from typing import BinaryIO
+
+from extractors import Gap, extract
+from extractors.failures import UnreadableError
+from scanner.redaction.editing import searched_text
+from scanner.redaction.originals import Originals
+from scanner.workers.pace import Pace
+
+UNCHECKABLE = "the copy could not be read to check it"
+
+
+def survivors(
+    copy: BinaryIO, name: str, ocr: bool, originals: Originals, pace: Pace
+) -> set[tuple[str, str]]:
+    """The label and text of each original value that is still there."""
+    labels = "|".join({label for label, _ in originals.mentions})
+    # A name may lose a tag's brackets, and OCR may misread them.
+    own_writing = re.compile(rf"<?(?<![^\W\d_])(?:{labels})(?:-\d+)?(?![^\W\d_])>?")
+    found = set()
+    for written in _texts(copy, name, ocr):
+        text = own_writing.sub("<...>", written) if labels else written
+        found |= {(hit.original.label, text[hit.start : hit.end]) for hit in originals.find(text)}
+        pace.progressed()
+    return found
+
+
+def _texts(copy: BinaryIO, name: str, ocr: bool) -> Iterator[str]:
+    names: set[str] = set()
+    for item in extract(copy, name, ocr).items:
+        if isinstance(item, Gap):
+            raise UnreadableError(item.status, f"{UNCHECKABLE}: {item.reason}")
+        names.update(item.place.members, [item.place.sheet])
+        yield searched_text(item)
+    yield from names

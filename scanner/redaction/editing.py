@@ -1,0 +1,42 @@
+"""Answers a rewriter's blocks with edits."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, pairwise
+
+from extractors import BLOCK_CHARACTERS, Block
+from extractors.rewriting import Edit
+
+LINE = re.compile(r"[^\r\n]+")
+OVERLAP = 500  # characters of the next block, into which a value may run
+
+
+def block_edits(
+    blocks: Iterable[Block], edits_of: Callable[[str], Iterable[Edit]]
+) -> Iterator[list[Edit]]:
+    """Line ends stay. A value that runs over several has its replacement in the first."""
+    carried: list[Edit] = []
+    for block, following in pairwise(chain(blocks, [None])):
+        assert block
+        length, text = len(block.text), searched_text(block)
+        if following and following.place == block.place and length > BLOCK_CHARACTERS // 2:
+            text += searched_text(following)[:OVERLAP]
+        reached = carried[-1].end if carried else 0
+        own = (edit for edit in edits_of(text) if edit.start < length and edit.end > reached)
+        edits = [*carried, *(piece for edit in own for piece in _by_line(edit, text, reached))]
+        carried = [
+            Edit(max(start - length, 0), end - length, "")
+            for start, end, _ in edits
+            if end > length
+        ]
+        yield [edit._replace(end=min(edit.end, length)) for edit in edits if edit.start < length]
+
+
+def searched_text(block: Block) -> str:
+    """No value runs from one row of a table into the next."""
+    return block.text if block.headers is None else block.text.replace("\n", "\t")
+
+
+def _by_line(edit: Edit, text: str, earliest: int) -> Iterator[Edit]:
+    for number, line in enumerate(LINE.finditer(text, max(edit.start, earliest), edit.end)):
+        yield Edit(*line.span(), "" if number else edit.replacement)

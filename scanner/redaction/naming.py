@@ -1,0 +1,79 @@
+"""Gives each copy its place: a path with the names replaced, where nothing was before."""
+
+import os
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from extractors.rewriting import Edit, apply_edits
+from scanner.reading.locations import FILE_ENDING
+from scanner.redaction.substitution import Substitution
+
+# Windows allows none of these in a name.
+FIT_FOR_A_NAME = str.maketrans({"<": "", ">": "", "*": "X"} | dict.fromkeys('/\\:"|?', "-"))
+LONGEST_STEM_BYTES = 200
+ENDINGS = re.compile(r"(?<=.)(\.\w{1,5}){1,2}$")
+
+
+def name_edits(name: str, substitution: Substitution) -> list[Edit]:
+    return [
+        edit._replace(replacement=edit.replacement.translate(FIT_FOR_A_NAME))
+        for edit in substitution.edits(FILE_ENDING.sub("", name))
+    ]
+
+
+class Placing:
+    """A folder's name loses what any of the files below it is known to hold."""
+
+    def __init__(self, out: Path) -> None:
+        self._edits: dict[tuple[str, ...], set[Edit]] = defaultdict(set)
+        self._folders: dict[tuple[str, ...], Path] = {(): out}
+        self._taken: Counter[tuple[Path, str]] = Counter()
+
+    def note(self, steps: tuple[str, ...], edits: Sequence[Iterable[Edit]]) -> None:
+        for depth, own in enumerate(edits, 1):
+            self._edits[steps[:depth]].update(own)
+
+    def place(self, staged: Path, steps: tuple[str, ...], ending: str) -> Path:
+        """Call it when every file has been noted."""
+        path = self._claim(self._folder(steps[:-1]), self._name(steps) + ending, _reserve_file)
+        return staged.replace(path)
+
+    def _folder(self, steps: tuple[str, ...]) -> Path:
+        for depth in range(1, len(steps) + 1):
+            if (inner := steps[:depth]) not in self._folders:
+                outer = self._folders[inner[:-1]]
+                self._folders[inner] = self._claim(outer, self._name(inner), _make_folder)
+        return self._folders[steps]
+
+    def _name(self, steps: tuple[str, ...]) -> str:
+        merged: list[Edit] = []
+        for edit in sorted(self._edits[steps], key=lambda each: (each.start, -each.end, each)):
+            if merged and edit.start < merged[-1].end:
+                merged[-1] = merged[-1]._replace(end=max(edit.end, merged[-1].end))
+            else:
+                merged.append(edit)
+        return apply_edits(steps[-1], merged)
+
+    def _claim(self, folder: Path, name: str, create: Callable[[Path], None]) -> Path:
+        """Names that differ only in case count as one: the copies may be taken to Windows."""
+        whole_stem = ENDINGS.sub("", name)
+        stem = os.fsdecode(os.fsencode(whole_stem)[:LONGEST_STEM_BYTES])
+        while True:
+            self._taken[folder, name.casefold()] += 1
+            number = self._taken[folder, name.casefold()]
+            path = folder / f"{stem}{f' ({number})' if number > 1 else ''}{name[len(whole_stem) :]}"
+            with suppress(FileExistsError):
+                create(path)
+                return path
+
+
+def _make_folder(path: Path) -> None:
+    path.mkdir(0o700)
+
+
+def _reserve_file(path: Path) -> None:
+    """Renaming alone would overwrite."""
+    path.touch(0o600, exist_ok=False)

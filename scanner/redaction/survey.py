@@ -1,0 +1,103 @@
+"""Finds the values of one file that are to be removed."""
+
+from collections.abc import Collection, Iterable, Iterator
+
+from dbs.lexicons import Standing
+from extractors import Block, Gap, text_blocks
+from matchers.entities import Entity
+from scanner.detection import load_detector
+from scanner.reading.locations import FILE_ENDING, is_plain, name_standing
+from scanner.reading.name_words import is_keyword
+from scanner.reading.names import OF_NO_ONE_IN_PARTICULAR, as_words, name_entities
+from scanner.redaction.originals import NEIGHBOUR_REACH, Originals
+from scanner.redaction.profiles import is_removed
+from scanner.redaction.recurrence import is_everyday
+from scanner.redaction.tokens import TOKEN, WORD, folded
+from scanner.settings import Adjustment, Allowed, Settings
+from scanner.workers.pace import Pace
+
+# What else starts an entity, by matcher. A word too many costs less than a name left in.
+DOUBTFUL = {
+    "person": "Tagged('PERSON', 0.2) & Shaped('capitalised') & ~Frequent(4.0)"
+    " & ~Keyword('title honorific')",
+    "code": "Tagged('CODE', 0.25)",
+}
+SHORTEST_NAME_IN_PATH = 3
+
+
+def leaning_to_recall(settings: Settings) -> Settings:
+    """With no allow-list, and a lower bar for the tagger."""
+    adjust = dict(settings.adjust)
+    for name, doubtful in DOUBTFUL.items():
+        stated = adjust.get(name, Adjustment())
+        wider = {
+            part: f"({getattr(stated, part) or 'usual'}) | {doubtful}" for part in ("pivot", "grow")
+        }
+        adjust[name] = stated.model_copy(update=wider)
+    return settings.model_copy(update={"allow": Allowed(), "adjust": adjust})
+
+
+class Survey:
+    def __init__(self, settings: Settings, removed: Collection[str], pace: Pace) -> None:
+        self.originals = Originals()
+        self.language: str | None = None
+        self.name_detector = load_detector(settings)
+        self._detector = (
+            load_detector(settings, numbers=True) if "NUMBER" in removed else self.name_detector
+        )
+        self._removed, self._pace = removed, pace
+        self._words: set[str] = set()
+        self._names: set[str] = set()
+
+    def read(self, blocks: Iterable[Block]) -> None:
+        language = None
+        for reading in self._detector.read(blocks):
+            window = reading.window
+            text = "".join(block.text for block in window.passages)
+            self._words.update(text.split())
+            for entity in filter(self._is_removed, reading.entities):
+                start, end = entity.start - window.offset, entity.end - window.offset
+                around = (
+                    text[max(0, start - NEIGHBOUR_REACH) : start],
+                    text[end : end + NEIGHBOUR_REACH],
+                )
+                self.originals.learn(entity.label, entity.kind, entity.text, *around)
+            language = reading.language
+            self._pace.progressed()
+        self.language = self.language or language
+
+    def read_if_new(self, block: Block) -> None:
+        """A copy may have parts that extraction passes by."""
+        if not self._words.issuperset(block.text.split()):
+            self.read([block])
+
+    def with_names_read(self, items: Iterable[Block | Gap]) -> Iterator[Block | Gap]:
+        for item in items:
+            for name in (*item.place.members, item.place.sheet):
+                self.read_name(name)
+            yield item
+
+    def read_name(self, name: str) -> None:
+        """Of a file, folder, member or sheet, where the tagger has little to go by."""
+        if not name or name in self._names:
+            return
+        self._names.add(name)
+        entities = name_entities(name, self.name_detector)
+        text = as_words(FILE_ENDING.sub("", name))
+        if not OF_NO_ONE_IN_PARTICULAR.isdisjoint(self._removed):
+            readings = self._detector.read(text_blocks(text))
+            entities += (e for each in readings for e in each.entities if e.label != "PERSON")
+        for entity in filter(self._is_removed, entities):
+            if entity.label != "PERSON" or not all(map(is_plain, WORD.findall(entity.text))):
+                self.originals.learn(entity.label, entity.kind, entity.text)
+        for word in filter(_is_surely_name, TOKEN.findall(text)):
+            self.originals.learn("PERSON", "", word.title())
+
+    def _is_removed(self, entity: Entity) -> bool:
+        return is_removed(entity.label, entity.kind, self._removed)
+
+
+def _is_surely_name(word: str) -> bool:
+    key = folded(word)
+    is_common = len(key) >= SHORTEST_NAME_IN_PATH and name_standing(key) == Standing.COMMON
+    return is_common and not is_everyday(key) and not is_keyword(key, "month")
