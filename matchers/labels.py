@@ -12,6 +12,7 @@ TAGGED_LABELS = (
     "PERSON", "ADDRESS", "LOCATION", "ORG", "DATE", "TIME", "AGE", "JOB_TITLE", "HEALTH", "MATTER",
     "CODE", "SECRET",
 )  # fmt: skip
+UNSURE = "UNSURE"  # training leaves the words of such a span open
 # What public corpora and models call them.
 ALIASES = {
     "PER": "PERSON", "PRS": "PERSON", "NAME": "PERSON", "PRIVATE_PERSON": "PERSON",

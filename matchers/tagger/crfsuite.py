@@ -2,13 +2,14 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
 import pycrfsuite
 
 from matchers.documents import Document, word_tags
-from matchers.labels import TAGGED_LABELS
+from matchers.labels import TAGGED_LABELS, UNSURE
 from matchers.lexical import Shape, cached_describe
 from matchers.tagger.features import lexical_features
 from matchers.tagger.folder import read_manifest, write_manifest
@@ -41,8 +42,12 @@ def train_crf(documents: Iterable[Document], folder: Path) -> None:
     learned = set(tag_names(TAGGED_LABELS))
     for document in documents:
         if len(words := split_words(document.text)):
-            tags = [tag if tag in learned else "O" for tag in word_tags(document, words)]
-            trainer.append(list(_features(words)), tags)
+            rows = zip(_features(words), word_tags(document, words), strict=True)
+            # The library needs a tag for each word, so a sequence ends at one that is left open.
+            for is_open, run in groupby(rows, lambda row: row[1].endswith(UNSURE)):
+                if not is_open:
+                    features, tags = zip(*run, strict=True)
+                    trainer.append(features, [tag if tag in learned else "O" for tag in tags])
     trainer.train(str(folder / MODEL))
     seal(folder)
 

@@ -7,11 +7,13 @@ import numpy as np
 
 from matchers.arrays import Indexes
 from matchers.documents import Document, word_tags
+from matchers.labels import UNSURE
 from matchers.training.tagset import TAGS
 from matchers.words import split_words
 
 WORD, SPACE, TAG = range(3)  # the columns
 TAG_NUMBERS = {tag: number for number, tag in enumerate(TAGS)}
+TAG_NUMBERS |= dict.fromkeys([f"B-{UNSURE}", f"I-{UNSURE}"], len(TAGS))
 
 
 @dataclass

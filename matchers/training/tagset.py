@@ -21,8 +21,12 @@ def tags_of(label: str) -> list[int]:
 
 
 def allowed_tags(annotated: Collection[str]) -> Floats:
-    """For each tag that a corpus gives, the weight of every tag that may be the true one."""
-    allowed = np.eye(len(TAGS), dtype=np.float32)
+    """For each tag that a corpus gives, the weight of every tag that may be the true one.
+
+    The last row is for words that are left open.
+    """
+    allowed = np.eye(len(TAGS) + 1, len(TAGS), dtype=np.float32)
+    allowed[-1] = 1
     for label in set(TAGGED_LABELS) - set(annotated):
         allowed[TAGS.index("O"), tags_of(label)] = LOWER_ODDS.get(label, USUAL_ODDS)
     if "ADDRESS" not in annotated:  # such corpora call streets and their towns places

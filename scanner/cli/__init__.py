@@ -12,6 +12,7 @@ from typing import Annotated
 import typer
 
 from scanner.cli.anonymity import leak_test, scrub
+from scanner.cli.adapt import adapt
 from scanner.cli.dismiss import dismiss
 from scanner.cli.evaluate import evaluate
 from scanner.cli.find import find
@@ -44,6 +45,7 @@ for command in (
     evaluate,
     train,
     tune,
+    adapt,
     scrub,
     leak_test,
 ):

@@ -1,0 +1,81 @@
+"""Who votes: the tagger, the patterns, the databases, and the user's lists and functions."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import chain
+
+import numpy as np
+
+from matchers.detector import Detector
+from matchers.documents import Span
+from matchers.engine import Matcher
+from matchers.entities import claim
+from matchers.roster import Roster
+from matchers.declarations.shorthand import SIGN
+from matchers.training.weak.rules import EVERYDAY_WORD, FAMILIES, RULES
+from matchers.training.weak.votes import ABSTAIN, CLASSES, NO_ENTITY, Choices, Run, Votes
+from matchers.vertical import Vertical
+
+SCAN, TAGGER, PATTERNS = "tagger and matchers", "tagger", "patterns"
+# Their matchers take in every keyword, and leave it to ownership to drop most.
+KEYWORD_LABELS = ("HEALTH", "MATTER", "GENDER", "TITLE")
+SURE_OF_NO_ENTITY = 0.9
+
+Function = Callable[[str], Iterable[Span]]
+
+
+@dataclass(frozen=True)
+class Voters:
+    detector: Detector  # if it is without its tagger, nothing that votes has seen the tagger
+    own_matchers: Mapping[str, Matcher] = field(default_factory=dict)
+    functions: Mapping[str, Function] = field(default_factory=dict)
+
+    @property
+    def names(self) -> list[str]:
+        """In the order of their columns. The first finds what a scan would."""
+        taggers = [] if TAGGER in self.detector.without else [SCAN, TAGGER]
+        return [*taggers, PATTERNS, *RULES, *self.own_matchers, *self.functions]
+
+    def vote(self, text: str) -> Votes:
+        seen = self.detector.vertical(text, Roster())
+        untagged = replace(self.detector, without=[TAGGER]).vertical(text, Roster())
+        taggers = [] if TAGGER in self.detector.without else [self._scanned(seen), []]
+        rules = [runs for family in FAMILIES for runs in _in_turn(family.values(), untagged)]
+        own = [_in_turn([matcher], seen)[0] for matcher in self.own_matchers.values()]
+        own += (
+            [(seen.words.within(start, end), label) for start, end, label in function(text)]
+            for function in self.functions.values()
+        )
+        votes = Votes.of([*taggers, self._scanned(untagged), *rules, *own], len(seen))
+        is_plain = untagged.where(EVERYDAY_WORD | SIGN)
+        for run, label in chain.from_iterable(own):
+            votes.vouched[run] |= label != NO_ENTITY and not is_plain[run].all()
+        if taggers:
+            votes.choices[:, 1] = _of_tagger(seen, votes)
+            votes.opens[:, 1] = seen.tags.begins >= 0.5
+        return votes
+
+    def _scanned(self, vertical: Vertical) -> list[Run]:
+        ours = (each for each in self.detector.matchers if each not in self.own_matchers.values())
+        runs = chain.from_iterable(_in_turn(ours, vertical))
+        return [(run, label) for run, label in runs if label not in KEYWORD_LABELS]
+
+
+def _in_turn(matchers: Iterable[Matcher], vertical: Vertical) -> list[list[Run]]:
+    """What each matcher finds among the words that those before it left."""
+    taken, found = np.zeros(len(vertical), np.bool_), []
+    for matcher in matchers:
+        spans = claim(matcher, vertical, taken)
+        runs = map(slice, spans.firsts, spans.lasts + 1) if matcher.label in CLASSES else ()
+        found.append([(run, matcher.label) for run in runs])
+    return found
+
+
+def _of_tagger(vertical: Vertical, votes: Votes) -> Choices:
+    table = np.stack([vertical.likelihood(label) for label in CLASSES], axis=1)
+    is_nothing = (1 - table.sum(axis=1) >= SURE_OF_NO_ENTITY) & ~votes.vouched
+    return np.select(
+        [table.max(axis=1) >= 0.5, is_nothing],
+        [table.argmax(axis=1), CLASSES.index(NO_ENTITY)],
+        ABSTAIN,
+    ).astype(np.uint8)

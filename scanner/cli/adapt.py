@@ -1,0 +1,132 @@
+"""`drivesift adapt`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from scanner.cli.improve import Kind
+from scanner.cli.terminal import (
+    Exclude,
+    Model,
+    NoOcr,
+    SettingsFile,
+    counted,
+    print_table,
+    printable,
+)
+from scanner.errors import UsageError
+
+if TYPE_CHECKING:
+    from scanner.labelled.evaluation import Score
+    from scanner.labelled.unlabelled import Texts
+    from scanner.labelled.voting import Poll
+
+BARS = "▁▂▃▄▅▆▇█"
+LEAST_RISE = 0.1  # of F1, from the lowest bar to the highest, so that noise looks flat
+
+
+def adapt(
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Unlabelled documents.")],
+    out: Annotated[Path, typer.Option(metavar="FOLDER", help="A new folder for the model.")],
+    tagger: Annotated[
+        Kind, typer.Option(help="Fine-tune the BiLSTM, or train a feature-based CRF.")
+    ] = Kind.BILSTM,
+    functions: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Labelling functions in Python, to be run.")
+    ] = None,
+    export: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A new file for the raw text and labels.")
+    ] = None,
+    sample: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Labelled documents, for a learning curve.")
+    ] = None,
+    keep_names: Annotated[
+        bool, typer.Option("--keep-names", help="Let the model learn real names and identifiers.")
+    ] = False,
+    steps: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Batches to train the BiLSTM on.")
+    ] = None,
+    exclude: Exclude = None,
+    no_ocr: NoOcr = False,
+    model: Model = None,
+    settings_file: SettingsFile = None,
+) -> None:
+    """Train a tagger on your unlabelled documents, for --model."""
+    from scanner.labelled import voting
+    from scanner.labelled.adapting import Adaptation
+    from scanner.labelled.documents import read_labelled
+    from scanner.labelled.functions import load_functions
+    from scanner.labelled.improving import Training, new_folder
+    from scanner.labelled.private_files import check_new, write_private
+    from scanner.labelled.unlabelled import read_texts
+    from scanner.settings import load_settings
+
+    if tagger is Kind.CRF and steps:
+        raise UsageError("--steps is for the BiLSTM only")
+    ocr = False if no_ocr else None
+    settings = load_settings(settings_file, model=model, exclude=exclude, ocr=ocr)
+    voters = voting.voters_of(settings, load_functions(functions) if functions else {})
+    truths = read_labelled([sample], settings) if sample else []
+    out = out.resolve()
+    review = Path(f"{out}.removed.txt")
+    if export and (out == export.resolve() or out in export.resolve().parents):
+        raise UsageError(f"{export} would hold raw text, so it must be outside {out}")
+    with new_folder(out) as folder:
+        for file in filter(None, [export, None if keep_names else review]):
+            check_new(file)
+        texts = read_texts(paths, settings)
+        _print_texts(texts)
+        poll = voting.poll(texts.documents, voters)
+        _print_poll(poll)
+        if export:
+            write_private(export, voting.as_json_lines(poll.labelled))
+        how = Training(tagger is Kind.CRF, steps=steps)
+        adaptation = Adaptation(poll.labelled, settings, how, is_anonymous=not keep_names)
+        removed = adaptation.write(folder)
+    print(f"Learnt from {counted(len(adaptation.documents), 'document')}.")
+    if removed:
+        write_private(review, removed)
+        print(f"{counted(len(removed), 'name-like word')} taken out: see {printable(str(review))}")
+    if truths:
+        _print_curve(adaptation.curve(truths, out))
+    print(f"Use the model with --model {printable(str(out))}")
+
+
+def _print_texts(texts: "Texts") -> None:
+    print(f"Read {counted(len(texts.documents), 'document')}.")
+    for why, count in sorted(texts.left_out.items()):
+        print(f"Left out, {why}: {count:,}")
+    if not texts.documents:
+        raise UsageError("nothing to learn from: no file has text that can be read")
+
+
+def _print_poll(poll: "Poll") -> None:
+    rows = [
+        [voter, *(f"{share:.2%}" for share in record), f"{accuracy:.2f}" if any(record) else ""]
+        for voter, record, accuracy in poll.standings
+    ]
+    print()
+    print_table(["voter", "coverage", "overlap", "conflict", "accuracy"], rows)
+    sure = [found.is_sure for each in poll.labelled for found in each.guesses]
+    print(f"\n{counted(sum(sure), 'span')} labelled, {sure.count(False):,} left open.", flush=True)
+
+
+def _print_curve(curve: dict[int, dict[str, "Score"]]) -> None:
+    rows = []
+    for label, before in curve[0].items():
+        if before.support:
+            figures = [scores[label].f1 for scores in curve.values()]
+            rows.append([label, before.support, *(f"{f1:.3f}" for f1 in figures), _drawn(figures)])
+    print("\nF1 by word on the sample, by the share of the documents learnt from:\n")
+    print_table(["label", "words", *(f"{n}%" if n else "before" for n in curve), "curve"], rows)
+    print()
+
+
+def _drawn(figures: list[float]) -> str:
+    """
+    >>> _drawn([0.2, 0.5, 0.9, 0.9]), _drawn([0.9, 0.901])
+    ('▁▄██', '▁▁')
+    """
+    rise = max(max(figures) - min(figures), LEAST_RISE)
+    return "".join(BARS[round((len(BARS) - 1) * (f1 - min(figures)) / rise)] for f1 in figures)

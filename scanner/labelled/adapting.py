@@ -1,0 +1,87 @@
+"""From guessed labels to a model that may leave the building."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from itertools import accumulate
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from matchers.documents import Document
+from matchers.labels import TAGGED_LABELS
+from matchers.tagger.folder import ModelError
+from matchers.training.weak.guesses import Guessed
+from scanner.errors import UsageError
+from scanner.labelled.anonymous_text import names_in, with_stand_ins
+from scanner.labelled.documents import annotated_labels
+from scanner.labelled.evaluation import Score
+from scanner.labelled.improving import Training, train_into, word_scores
+from scanner.settings import Settings
+
+PERCENTAGES = (20, 40, 60, 80)  # of the learning curve, before the whole
+# Guessed labels are gone through less often than true ones, or their mistakes are learnt.
+WORDS_A_STEP, LEAST_STEPS, MOST_STEPS = 300, 120, 1_500
+MOST_CRF_WORDS = 150_000
+
+
+class Adaptation:
+    def __init__(
+        self, labelled: Sequence[Guessed], settings: Settings, how: Training, is_anonymous: bool
+    ) -> None:
+        labelled = _first(labelled, MOST_CRF_WORDS) if how.is_crf else labelled
+        self._names = names_in(labelled) if is_anonymous else None
+        safe = with_stand_ins(labelled) if is_anonymous else labelled
+        self.documents = [each.for_training() for each in safe]
+        self._settings, self._how = settings, how
+        if annotated_labels(self.documents).isdisjoint(TAGGED_LABELS):
+            raise UsageError(f"nothing to learn: the voters find no {', '.join(TAGGED_LABELS)}")
+
+    def write(self, folder: Path) -> list[str]:
+        """Train into an empty folder. The result is the entries that were taken out."""
+        if self._names is None:
+            self._train(self.documents, folder)
+            return []
+        with TemporaryDirectory(dir=folder.parent) as whole:
+            self._train(self.documents, Path(whole))
+            return _scrub(Path(whole), folder, self._names)
+
+    def curve(self, sample: Sequence[Document], finished: Path) -> dict[int, dict[str, Score]]:
+        """The scores on a labelled sample, by the percentage of the documents learnt from."""
+        labels = annotated_labels(sample)
+        return {
+            percentage: word_scores(
+                sample, labels, self._settings.model_copy(update={"model": model})
+            )
+            for percentage, model in self._growing_models(finished)
+        }
+
+    def _growing_models(self, finished: Path) -> Iterator[tuple[int, Path]]:
+        yield 0, self._settings.model
+        for percentage in PERCENTAGES:
+            count = max(1, round(len(self.documents) * percentage / 100))
+            with TemporaryDirectory(dir=finished.parent) as folder:
+                self._train(self.documents[:count], Path(folder))
+                yield percentage, Path(folder)
+        yield 100, finished
+
+    def _train(self, documents: Sequence[Document], folder: Path) -> None:
+        usual = min(max(sum(map(words_in, documents)) // WORDS_A_STEP, LEAST_STEPS), MOST_STEPS)
+        how = replace(self._how, steps=self._how.steps or usual)
+        train_into(documents, folder, self._settings.model, how)
+
+
+def words_in(document: Document) -> int:
+    return len(document.text.split())
+
+
+def _first(labelled: Sequence[Guessed], words: int) -> Sequence[Guessed]:
+    totals = accumulate(words_in(each.document) for each in labelled)
+    return labelled[: 1 + sum(total < words for total in totals)]
+
+
+def _scrub(model: Path, out: Path, names: Collection[str]) -> list[str]:
+    from matchers.training.scrubbing import scrub
+
+    try:
+        return scrub(model, out, names)
+    except ModelError as error:
+        raise UsageError(error) from None
