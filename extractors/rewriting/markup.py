@@ -10,14 +10,14 @@ from extractors.formats.html import is_inline
 from extractors.rewriting.gaps import left_out
 from extractors.rewriting.passages import Passage, Slot, prose
 
-_INLINE = frozenset(["a", "b", "big", "code", "em", "font", "i", "s", "small", "span", "strike", "strong", "sub", "sup", "u"])
-_BLOCKS = frozenset(
-    ["blockquote", "body", "br", "caption", "center", "dd", "div", "dl", "dt", "h1", "h2", "h3", "h4", "h5", "h6", "hr", "html", "li", "ol", "p", "pre", "table", "tbody", "td", "tfoot", "th", "thead", "tr", "ul"]
+_KEPT_TAG = re.compile(
+    "a|b|big|blockquote|body|br|caption|center|code|d[dlt]|div|em|font|h[1-6r]|html|i|li|[ou]l|p"
+    "|pre|s|small|span|strike|strong|su[bp]|table|t(body|d|foot|h|head|r)|u"
 )
 _UNSHOWN = frozenset({"script", "style", "title"})
 _EMBEDDED = frozenset({"img", "svg", "object", "embed", "iframe", "video", "audio"})
-_ATTRIBUTES = frozenset(
-    ["align", "bgcolor", "border", "cellpadding", "cellspacing", "color", "colspan", "dir", "height", "rowspan", "size", "valign", "width"]
+_KEPT_ATTRIBUTE = re.compile(
+    "v?align|(bg)?color|border|cell(padding|spacing)|(col|row)span|dir|height|size|width"
 )
 _MEASURE = r"(?:#[\da-f]{3,8}|-?\d{0,4}\.?\d{1,2}(?:%|[a-z]{2})?|rgba?\([\d\s,.]{5,20}\))"
 _KEYWORD = (
@@ -73,7 +73,7 @@ class Markup(HTMLParser):
             self._lines[-1].append(slot)
 
     def _add_tag(self, tag: str, opening: str) -> None:
-        if tag in _INLINE or tag in _BLOCKS:
+        if _KEPT_TAG.fullmatch(tag):
             self._pieces += opening, ">"
         elif not is_inline(tag):
             self._pieces.append("\n")
@@ -94,7 +94,7 @@ def _looks(attributes: dict[str, str]) -> str:
     kept = {
         name: value
         for name, value in attributes.items()
-        if name in _ATTRIBUTES and _LOOKS.fullmatch(value)
+        if _KEPT_ATTRIBUTE.fullmatch(name) and _LOOKS.fullmatch(value)
     }
     declarations = (each.partition(":") for each in attributes.get("style", "").split(";"))
     if style := ";".join(

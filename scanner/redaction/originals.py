@@ -167,7 +167,9 @@ def _around(text: str, start: int, end: int) -> tuple[str, str]:
 
 
 def _neighbours(before: str, after: str) -> set[str]:
-    """The token on either side, in the same line or cell; or that there is none at all."""
-    left = TOKEN.findall(BETWEEN_CELLS_AND_LINES.split(before)[-1])[-1:]
-    right = TOKEN.findall(BETWEEN_CELLS_AND_LINES.split(after)[0])[:1]
-    return {*(f"{word}<" for word in left), *(f">{word}" for word in right)} or {""}
+    """The token on either side in the same line or cell; failing those, its signs."""
+    before = BETWEEN_CELLS_AND_LINES.split(before)[-1]
+    after = BETWEEN_CELLS_AND_LINES.split(after)[0]
+    left = {f"{word}<" for word in TOKEN.findall(before)[-1:]}
+    right = {f">{word}" for word in TOKEN.findall(after)[:1]}
+    return left | right or {before.strip() + after.strip()}

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import NamedTuple
 
 from dbs.lexicons import Language
@@ -22,7 +23,11 @@ NAME_WORD = re.compile(rf"{WORD.pattern}(?:['’]{WORD.pattern})*")
 POSSESSIVE = re.compile(r"['’][sS]$")
 MOST_NAMESAKES = 50  # looked through for one mention
 # What speaks for one reading of a word, in steps of a name's standing in the lexicons.
-AS_WRITTEN, FOR_EACH_LETTER_OF_ENDING, OTHER_FORM_IN_FILE, KNOWN_PERSON = 0.9, 0.4, 1.1, 3
+AS_WRITTEN = 0.9
+FOR_EACH_LETTER_OF_ENDING = 0.4
+OTHER_FORM_IN_FILE = 1.1
+KNOWN_PERSON = 3
+UNINFLECTED = 1  # against
 
 
 class Part(NamedTuple):
@@ -103,25 +108,24 @@ class People:
         key = keys[index]
         if len(key) == 1:
             return 0, key, NOMINATIVE
-        inflects = self._language.inflects_whole_names or index == len(keys) - 1
+        if not self._language.inflects_whole_names and index < len(keys) - 1:
+            case = NOMINATIVE
+        is_alone = sum(len(each) > 1 for each in keys) == 1
         readings = [
-            (self._likelihood(key, base, gender), base, form)
+            (self._likelihood(key, base, gender, is_alone), base, form)
             for base, form in readings_of(key, self._language, gender)
-            if inflects and form.endswith(case) and bool(form) == bool(case)
+            if case and form.endswith(case)  # "short_dat" is a dative
         ]
         # A foreign name stays as it is among inflected ones.
-        unchanged = self._likelihood(key, key, gender) - (AS_WRITTEN if case and inflects else 0)
-        return max(
-            [*readings, (unchanged, key, case if inflects else NOMINATIVE)],
-            key=lambda each: each[0],
-        )
+        unchanged = self._likelihood(key, key, gender, is_alone) - UNINFLECTED * bool(case)
+        return max([*readings, (unchanged, key, case)], key=itemgetter(0))
 
-    def _likelihood(self, key: str, base: str, gender: str) -> float:
+    def _likelihood(self, key: str, base: str, gender: str, is_alone: bool) -> float:
         ending = len(key) - len(base)
         likelihood = AS_WRITTEN if key == base else FOR_EACH_LETTER_OF_ENDING * max(ending, 0)
         likelihood += OTHER_FORM_IN_FILE * (self._forms[base] > 1)
-        if any(bearer.gender == gender for bearer in self._bearers.get(base, ())[:MOST_NAMESAKES]):
-            likelihood += KNOWN_PERSON
+        bearers = self._bearers.get(base, [])[:MOST_NAMESAKES] if is_alone else []
+        likelihood += KNOWN_PERSON * any(bearer.gender == gender for bearer in bearers)
         return likelihood + fit(base, self._language, gender)
 
     def _surnames(self, bases: list[str], words: list[re.Match[str]], comma: int) -> list[bool]:

@@ -50,7 +50,7 @@ def redact(
     as_text: bool = False,
     progressed: Callable[[int], object] = lambda _: None,
 ) -> list[Outcome]:
-    """Write de-identified copies under `out`. `also` names labels to remove beyond the profile's."""
+    """Write de-identified copies under `out`. `also` adds labels to the profile's."""
     settings, mode = leaning_to_recall(settings or Settings()), Mode(mode)
     roots, out = [Path(path) for path in paths], Path(out)
     removed = _removed(profile, also, settings)
@@ -106,6 +106,7 @@ def _lasting_key(path: Path) -> Key:
 def _jobs(roots: list[Path], settings: Settings, ocr: bool, unread: list[Outcome]) -> Iterator[Job]:
     """Each file once, with its path below the output folder as the alias."""
     given = {os.path.realpath(root): root for root in roots}
+    key_file = os.path.realpath(settings.key_file)
     for real, root in given.items():
         if any(str(folder) in given for folder in Path(real).parents):
             continue
@@ -122,7 +123,10 @@ def _jobs(roots: list[Path], settings: Settings, ocr: bool, unread: list[Outcome
                     Outcome(listing.folder, "failed", f"cannot be listed: {listing.error}")
                 )
             for entry in listing.entries:
-                yield Job(entry, ocr, alias=str(Path(entry.path).relative_to(base)))
+                if entry.path == key_file:  # beside the copies, it would undo the pseudonyms
+                    unread.append(Outcome(entry.path, SKIPPED, "the key"))
+                else:
+                    yield Job(entry, ocr, alias=str(Path(entry.path).relative_to(base)))
 
 
 def _delivered(

@@ -16,11 +16,23 @@ from scanner.redaction.tokens import TOKEN, WORD, folded
 from scanner.settings import Adjustment, Allowed, Settings
 from scanner.workers.pace import Pace
 
-# What else starts an entity, by matcher. A word too many costs less than a name left in.
+# What else the matchers accept. A word too many costs less than a name left in.
+_DOUBTFUL_NAME = """
+    ~Keyword('title honorific') & ~Frequent(4.2) & (
+        Tagged('PERSON', 0.15) & Shaped('capitalised')
+        | Tagged('PERSON', 0.05) & Listed('given_names') & Longer(2)
+    )"""
 DOUBTFUL = {
-    "person": "Tagged('PERSON', 0.2) & Shaped('capitalised') & ~Frequent(4.0)"
-    " & ~Keyword('title honorific')",
-    "code": "Tagged('CODE', 0.25)",
+    "person": {
+        "pivot": _DOUBTFUL_NAME,
+        "grow": _DOUBTFUL_NAME,
+        "valid": f"Contains({_DOUBTFUL_NAME})",
+    },
+    "address": {
+        "valid": "Contains(Tagged('ADDRESS', 0.35) & Shaped('digits'))"
+        " & Contains(Tagged('ADDRESS', 0.35) & Shaped('capitalised'))"
+    },
+    "code": {"pivot": "Tagged('CODE', 0.2)", "grow": "Tagged('CODE', 0.1)"},
 }
 SHORTEST_NAME_IN_PATH = 3
 
@@ -28,10 +40,10 @@ SHORTEST_NAME_IN_PATH = 3
 def leaning_to_recall(settings: Settings) -> Settings:
     """With no allow-list, and a lower bar for the tagger."""
     adjust = dict(settings.adjust)
-    for name, doubtful in DOUBTFUL.items():
+    for name, parts in DOUBTFUL.items():
         stated = adjust.get(name, Adjustment())
         wider = {
-            part: f"({getattr(stated, part) or 'usual'}) | {doubtful}" for part in ("pivot", "grow")
+            part: f"({getattr(stated, part) or 'usual'}) | {more}" for part, more in parts.items()
         }
         adjust[name] = stated.model_copy(update=wider)
     return settings.model_copy(update={"allow": Allowed(), "adjust": adjust})

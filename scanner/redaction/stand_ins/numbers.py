@@ -28,8 +28,8 @@ NATIONAL_RULES: dict[str, Rule] = {
     "gb_nino": is_national_insurance_number,
     "gb_nhs": is_nhs_number,
     "us_ssn": is_ssn,
-    **{scheme.kind: scheme.is_valid for scheme in SCHEMES},
 }
+OTHER_RULES: dict[str, Rule] = {scheme.kind: scheme.is_valid for scheme in SCHEMES}
 # These open with the date of birth. The digit at the index is odd for a man.
 GENDER_DIGITS = {"cz_birth_number": None, "se_personnummer": 8, "be_national_number": 8}
 # What opens a number and tells only its country, network or issuer.
@@ -42,12 +42,12 @@ def number_stand_in(label: str, kind: str, value: str, rng: Random, shift: timed
     if label == "IBAN" and iban.is_valid(number, check_country=False):
         return poured(_iban(number, rng), value)
     if label == "BANK_ACCOUNT" and czech_account.is_valid(value):
-        account, slash, bank = value.partition("/")
-        return (
-            _drawn("", account, rng, lambda new: czech_account.is_valid(new + slash + bank))
-            + slash
-            + bank
+        start, end = value.find("-") + 1, value.index("/")
+        bank = value[end:]
+        account = _drawn(
+            value[:start], value[start:end], rng, lambda new: czech_account.is_valid(new + bank)
         )
+        return account + bank
     if label == "NATIONAL_ID":
         return poured(_national_id(kind, number, rng, shift), value)
     kept = KEPT_OPENING.get(label, 0) if len(number) > 6 else 0
@@ -56,13 +56,11 @@ def number_stand_in(label: str, kind: str, value: str, rng: Random, shift: timed
 
 
 def _drawn(opening: str, rest: str, rng: Random, is_valid: Rule) -> str:
+    original = opening + rest
     for _ in range(MOST_ATTEMPTS):
         number = opening + scrambled(rest, rng).upper()
-        if (
-            number != opening + rest
-            and number.startswith("0") <= (opening + rest).startswith("0")
-            and is_valid(number)
-        ):
+        gains_zero = number.startswith("0") and not original.startswith("0")
+        if not rest or (number != original and not gains_zero and is_valid(number)):
             break
     return number
 
@@ -81,11 +79,13 @@ def _iban(number: str, rng: Random) -> str:
 
 
 def _national_id(kind: str, number: str, rng: Random, shift: timedelta) -> str:
-    kinds = [kind] if kind in NATIONAL_RULES else NATIONAL_RULES
-    kind = next((each for each in kinds if _passes(NATIONAL_RULES[each], number)), "")
-    rule = NATIONAL_RULES.get(kind, bool)
-    if kind not in GENDER_DIGITS or len(number) < 10:
-        return _drawn("", number, rng, lambda new: _passes(rule, new))
+    """One of no known kind passes every rule that the original does."""
+    kinds = [kind] if kind in NATIONAL_RULES or kind in OTHER_RULES else list(NATIONAL_RULES)
+    named = {each: NATIONAL_RULES.get(each) or OTHER_RULES[each] for each in kinds}
+    rules = {each: rule for each, rule in named.items() if _passes(rule, number)}
+    if len(rules) != 1 or rules.keys().isdisjoint(GENDER_DIGITS) or len(number) < 10:
+        return _drawn("", number, rng, lambda new: all(_passes(r, new) for r in rules.values()))
+    ((kind, rule),) = rules.items()
     index = GENDER_DIGITS[kind]
 
     def is_valid(new: str) -> bool:
