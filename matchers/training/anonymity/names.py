@@ -13,7 +13,7 @@ from functools import cache
 
 import numpy as np
 
-from dbs.lexicons import fold, shipped
+from dbs.lexicons import Standing, fold, keyword_bit, keyword_flags, shipped
 from matchers.arrays import Floats
 from matchers.lexical import describe
 from matchers.tagger.bilstm import BiLstmTagger
@@ -23,7 +23,7 @@ from matchers.words import split_words
 SHORTEST_NAME = 3
 SHORTEST_UNKNOWN_NAME = 5  # a shorter entry that no list has is mostly a piece of a word
 RARE_BELOW, EVERYDAY_FROM = 35, 45  # ten times a Zipf frequency: 3 and 30 in a million words
-SURE, LIKELY, CONCEIVABLE = 0.8, 0.5, 0.3
+SURE, LIKELY, CONCEIVABLE = 0.8, 0.5, 0.15
 NAME_FORM = re.compile(f"[a-z]{{{SHORTEST_NAME},}}")
 IDENTIFIER = re.compile(r"\d{6}")
 
@@ -32,7 +32,7 @@ FRAMES_AT_ONCE = 1_000
 
 
 def name_like(words: Iterable[str], leeway: float = 0.0) -> set[str]:
-    """Case and diacritics play no part. `leeway` lowers how sure the tagger must be."""
+    """`leeway` lowers how sure the tagger must be."""
     folded = {word: fold(word) for word in words}
     keys = sorted(set(filter(NAME_FORM.fullmatch, folded.values())))
     names = {
@@ -40,7 +40,7 @@ def name_like(words: Iterable[str], leeway: float = 0.0) -> set[str]:
         for first in range(0, len(keys), FRAMES_AT_ONCE)
         for key in _names_among(keys[first : first + FRAMES_AT_ONCE], leeway)
     }
-    return {word for word, key in folded.items() if key in names}
+    return {word for word, key in folded.items() if key in names or _is_unknown_name(word)}
 
 
 def identifying(entries: Collection[str], known: Collection[str], leeway: float = 0.0) -> set[str]:
@@ -52,11 +52,12 @@ def identifying(entries: Collection[str], known: Collection[str], leeway: float 
 
 def name_words(names: Iterable[str]) -> set[str]:
     """
-    >>> sorted(name_words(["J. Dlouhá-Okafor"]))
+    >>> sorted(name_words(["J. van Dlouhá-Okafor"]))
     ['dlouha', 'okafor']
     """
     keys = split_words("\n".join(names)).keys
-    return {key for key in keys if len(key) >= SHORTEST_NAME and key.isalpha()}
+    words = [key for key in keys if len(key) >= SHORTEST_NAME and key.isalpha()]
+    return {word for word in words if not _is_particle(word)}
 
 
 def is_rare(word: str) -> bool:
@@ -64,17 +65,28 @@ def is_rare(word: str) -> bool:
     return bool(shipped("frequencies").value(fold(word)).max() < RARE_BELOW)
 
 
+def _is_unknown_name(word: str) -> bool:
+    """Where a vocabulary keeps case, a capital on a word that no dictionary has is enough."""
+    key = fold(word)
+    is_word = len(key) >= SHORTEST_UNKNOWN_NAME and bool(NAME_FORM.fullmatch(key))
+    return is_word and word.istitle() and key not in shipped("frequencies")
+
+
+@cache
+def _is_particle(word: str) -> bool:
+    return bool((keyword_flags([word]) & keyword_bit("particle")).any())
+
+
 def _names_among(keys: Sequence[str], leeway: float) -> list[str]:
     entries = describe(keys)
     frequencies = entries["frequency"]
     is_listed = np.hstack([entries["listed"][:, :2], entries["listed_base"][:, :2]]).any(axis=1)
     is_unknown = (frequencies == 0) & (np.char.str_len(keys) >= SHORTEST_UNKNOWN_NAME)
-    least = np.select(
-        [is_unknown, is_listed & (frequencies < EVERYDAY_FROM)], [CONCEIVABLE, LIKELY], SURE
-    )
-    # A capital would make a name of any everyday word; an unknown word gets the benefit of it.
-    forms = np.where(is_unknown, np.char.title(keys), keys).tolist()
-    is_name = _chance_of_person(forms) >= least - leeway
+    is_given_name = entries["listed"][:, 0] == Standing.COMMON
+    is_plausible = is_given_name | is_listed & (frequencies < EVERYDAY_FROM)
+    least = np.select([is_unknown, is_plausible], [CONCEIVABLE, LIKELY], SURE)
+    # In lower case, since a capital would make a name of any word.
+    is_name = _chance_of_person(keys) >= least - leeway
     return [keys[number] for number in np.flatnonzero(is_name)]
 
 

@@ -13,7 +13,8 @@ UNLIKELIEST = -1e4
 def words_by_id(tokenizer: Any) -> dict[int, str]:
     """Each piece as text, but for the special ones."""
     ids = sorted(set(tokenizer.get_vocab().values()) - set(tokenizer.all_special_ids))
-    return {number: tokenizer.decode([number]).strip() for number in ids}
+    added = {number: piece for piece, number in tokenizer.get_added_vocab().items()}  # not encoded
+    return {number: (added.get(number) or tokenizer.decode([number])).strip() for number in ids}
 
 
 def save_tokenizer_without(tokenizer: Any, ids: Collection[int], out: Path) -> None:
