@@ -35,13 +35,13 @@ logging.getLogger("pypdfium2").addHandler(logging.NullHandler())
 def read(source: Source) -> Iterator[Piece]:
     # From memory, since an error raised inside a read callback would be lost in C.
     data = source.read_whole(MAX_IN_MEMORY_BYTES)
-    with closing(_open(data)) as document:
+    with closing(open_document(data)) as document:
         document.init_forms()  # must precede the loading of any page
         found_nothing = True
         for piece in _read_document(document, source.ocr):
             found_nothing = False
             yield piece
-        if _is_cut_short(document, data) or (found_nothing and _lost_its_content(document, data)):
+        if is_cut_short(document, data) or (found_nothing and _lost_its_content(document, data)):
             yield Gap(Status.FAILED, DAMAGED)
         yield from guarded(read_properties(document, data, source.budget), PROPERTIES)
 
@@ -55,7 +55,7 @@ def _read_document(document: pdfium.PdfDocument, ocr: bool) -> Iterator[Piece]:
         yield from guarded(attached(raw.FPDFDoc_GetAttachment(document, index)), WHOLE_FILE)
 
 
-def _is_cut_short(document: pdfium.PdfDocument, data: bytes) -> bool:
+def is_cut_short(document: pdfium.PdfDocument, data: bytes) -> bool:
     was_repaired = not raw.FPDF_DocumentHasValidCrossReferenceTable(document)
     return was_repaired and b"%%EOF" not in data[-TRAILER_BYTES:]
 
@@ -66,7 +66,7 @@ def _lost_its_content(document: pdfium.PdfDocument, data: bytes) -> bool:
     return is_blank and len(data) > MAX_BLANK_BYTES
 
 
-def _open(data: bytes) -> pdfium.PdfDocument:
+def open_document(data: bytes) -> pdfium.PdfDocument:
     try:
         return pdfium.PdfDocument(data)
     except pdfium.PdfiumError as error:

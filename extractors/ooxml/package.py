@@ -20,6 +20,7 @@ class Relation:
     kind: str  # the last word of its type: "header", "image", "hyperlink"
     target: str  # the name of a part, or a URL if external
     is_external: bool
+    type: str
 
 
 class Package:
@@ -45,6 +46,9 @@ class Package:
         entry = self._entries[part]
         self._budget.spend_bytes(entry.file_size)
         return open_entry(self._archive, entry)
+
+    def size(self, part: str) -> int:
+        return self._entries[part].file_size
 
     def verify(self, part: str) -> None:
         """Check the size and checksum of a part that another library is about to unpack."""
@@ -87,8 +91,8 @@ def _relation(element: Element, folder: str) -> Relation:
     is_external = attribute(element, "TargetMode") == "External" or target.startswith("#")
     if not is_external:
         target = _part_name(posixpath.join(folder, target.replace("\\", "/")))
-    kind = attribute(element, "Type").rpartition("/")[2]
-    return Relation(attribute(element, "Id"), kind, target, is_external)
+    type = attribute(element, "Type")
+    return Relation(attribute(element, "Id"), type.rpartition("/")[2], target, is_external, type)
 
 
 def _part_name(path: str) -> str:

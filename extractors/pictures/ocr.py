@@ -37,18 +37,24 @@ Corners = NDArray[np.float32]  # four of them, clockwise from the top left
 
 
 def read_text(picture: Image.Image) -> str:
+    _, lines = read_lines(picture)
+    fragments = (fragment for fragment, _ in lines if fragment.text)
+    return _LINE_END_HYPHEN.sub(rejoined, "\n".join(reading_order(fragments)))
+
+
+def read_lines(picture: Image.Image) -> tuple[int, list[tuple[Fragment, Corners]]]:
+    """The left turns that put the picture upright, and its lines then. Illegible ones are empty."""
     outlines = list(_find_lines(picture))
     if turns := _quarter_turns(picture, outlines):
         picture = picture.rotate(90 * turns, expand=True)
         outlines = list(_find_lines(picture))
     slope = _slope(outlines)
-    fragments = []
-    for corners in outlines:
-        text, confidence = _read_either_way(_cut_out(picture, corners))
-        if text and confidence >= MIN_CONFIDENCE:
-            fragments.append(Fragment(text, _levelled(corners, slope)))
-    text = _LINE_END_HYPHEN.sub(rejoined, "\n".join(reading_order(fragments)))
-    return _with_carons(text) if _CZECH_LETTER.search(text) else text
+    readings = (_read_either_way(_cut_out(picture, corners)) for corners in outlines)
+    texts = [text if confidence >= MIN_CONFIDENCE else "" for text, confidence in readings]
+    if any(map(_CZECH_LETTER.search, texts)):
+        texts = list(map(_with_carons, texts))
+    lines = zip(texts, outlines, strict=True)
+    return turns, [(Fragment(text, _levelled(corners, slope)), corners) for text, corners in lines]
 
 
 def _with_carons(text: str) -> str:

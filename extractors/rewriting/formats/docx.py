@@ -1,0 +1,43 @@
+"""Word documents."""
+
+from typing import BinaryIO
+
+from extractors.blocks import Place
+from extractors.rewriting.copying import Rewritten
+from extractors.rewriting.edits import Editor
+from extractors.rewriting.gaps import left_out
+from extractors.rewriting.office import fields
+from extractors.rewriting.office.editing import edit_copy
+from extractors.rewriting.office.kinds import WORD_PARTS
+from extractors.rewriting.office.parts import Copy
+from extractors.rewriting.passages import prose
+from extractors.source import Source
+from extractors.xml import text_of
+
+FIELD_CODES = Place(part="field codes", hidden=True)
+
+
+def write(source: Source, out: BinaryIO, editor: Editor) -> Rewritten:
+    copy = Copy(source, WORD_PARTS)
+    roots = [part.root for part in copy.parts.values()]
+    found = [field for root in roots for field in fields.fields(root)]
+    fields.number_styles(roots)
+    fields.number_bookmarks(roots, [code for field in found for code in field.codes])
+    lines, links = [], []
+    for field in found:
+        if not fields.is_kept(field):
+            copy.left_out.append(left_out("a field, except for its result", FIELD_CODES))
+            for code in field.codes:
+                code.change("")
+        elif link := fields.link_of(field):
+            links.append((link, field, field.result()))
+            lines.append([link.slot])
+        else:
+            lines += ([argument] for argument in fields.arguments(field))
+    own = [prose(lines, FIELD_CODES)]
+    edit_copy(copy, editor, own, fields.FIELD_PLACES, lambda _, link: text_of(link))
+    for link, field, label in links:
+        link.settle(label != field.result())
+    copy.save(out)
+    ending = None if source.name.lower().endswith(".docx") else ".docx"
+    return Rewritten(ending, tuple(dict.fromkeys(copy.left_out)))
