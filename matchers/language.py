@@ -1,9 +1,12 @@
 """Tells a text's language from how frequent its words are in each."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from numpy.typing import NDArray
 
 from dbs.lexicons import LANGUAGES
+from matchers.arrays import Mask
 from matchers.lexical import Shape
 from matchers.vertical import Vertical
 
@@ -19,10 +22,12 @@ class LanguageVotes:
         self._frequencies: NDArray[np.float64] = np.zeros(len(LANGUAGES))
         self._weight = 0.0
 
-    def add(self, vertical: Vertical) -> None:
+    def add(self, vertical: Vertical, ignored: Iterable[Mask] = ()) -> None:
         entries, words = vertical.entries, vertical.words
         weights = np.take([SHAPE_WEIGHTS.get(shape, 0) for shape in Shape], entries["shape"])
         weights[words.ends - words.starts == 1] = 0
+        for mask in ignored:
+            weights[mask] = 0
         self._frequencies += weights @ entries["frequencies"]
         self._weight += weights.sum()
 

@@ -4,13 +4,17 @@ import re
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from extractors import Gap, extract
+from extractors import PROPERTIES, Gap, extract
 from extractors.failures import UnreadableError
+from extractors.mail import HEADERS
 from scanner.redaction.editing import searched_text
 from scanner.redaction.originals import Originals
 from scanner.workers.pace import Pace
 
 UNCHECKABLE = "the copy could not be read to check it"
+# Here extraction writes "author: " before a value, which is not the job title that the text had.
+NAMED_FIELDS = (PROPERTIES.part, HEADERS.part)
+FIELD_NAME = re.compile(r"^(?:[a-z][a-zA-Z ]{1,24}|From|To|Cc|Date|Subject|Sender): ", re.MULTILINE)
 
 
 def survivors(
@@ -34,5 +38,6 @@ def _texts(copy: BinaryIO, name: str, ocr: bool) -> Iterator[str]:
         if isinstance(item, Gap):
             raise UnreadableError(item.status, f"{UNCHECKABLE}: {item.reason}")
         names.update(item.place.members, [item.place.sheet])
-        yield searched_text(item)
+        text = searched_text(item)
+        yield FIELD_NAME.sub("", text) if item.place.part in NAMED_FIELDS else text
     yield from names

@@ -115,7 +115,7 @@ class _Redaction:
 
         while True:
             known = len(survey.originals.mentions)
-            substitution = Substitution(survey.originals, mode, self._key, survey.language)
+            substitution = Substitution(survey.originals, mode, self._key, survey.votes.winner())
             copy.seek(0)
             copy.truncate()
             rewritten = write(self._opened(), self._steps[-1], copy, self._job.ocr, editor)
@@ -135,8 +135,10 @@ class _Redaction:
         self, found: set[tuple[str, str]], substitution: Substitution
     ) -> set[tuple[str, str]]:
         """A shifted date may land on another. A copy with tags tells that from a date left in."""
-        stand_ins = "\0".join(map(compact, substitution.written.values()))
-        if unexplained := {each for each in found if compact(each[1]) not in stand_ins}:
+        wholes = set(map(compact, substitution.written.values()))
+        parts = "\0".join(wholes)
+        others = (each for each in found if compact(each[1]) not in wholes)
+        if unexplained := {each for each in others if compact(each[1]) not in parts}:
             return unexplained
         with TemporaryFile(dir=self._plan.staging) as probe:
             return self._survivors(probe, self._write(probe, Mode.TAG)[1])

@@ -26,6 +26,7 @@ MOST_NAMESAKES = 50  # looked through for one mention
 AS_WRITTEN = 0.9
 FOR_EACH_LETTER_OF_ENDING = 0.4
 OTHER_FORM_IN_FILE = 1.1
+NOMINATIVE_IN_FILE = 0.2
 KNOWN_PERSON = 3
 UNINFLECTED = 1  # against
 
@@ -59,8 +60,8 @@ class People:
     def __init__(self, mentions: Iterable[str], language: Language) -> None:
         self._language = language
         worded = {mention: _words(mention) for mention in mentions}
-        keys = {folded(word[0]) for words in worded.values() for word in words}
-        self._forms = Counter(base for key in keys for base in bases_of(key, language))
+        self._keys = {folded(word[0]) for words in worded.values() for word in words}
+        self._forms = Counter(base for key in self._keys for base in bases_of(key, language))
         self._bearers: dict[str, list[Name]] = defaultdict(list)
         self._names: dict[str, Name] = {}
         self._by_bases: dict[frozenset[str], Name] = {}
@@ -124,6 +125,7 @@ class People:
         ending = len(key) - len(base)
         likelihood = AS_WRITTEN if key == base else FOR_EACH_LETTER_OF_ENDING * max(ending, 0)
         likelihood += OTHER_FORM_IN_FILE * (self._forms[base] > 1)
+        likelihood += NOMINATIVE_IN_FILE * (base in self._keys)
         bearers = self._bearers.get(base, [])[:MOST_NAMESAKES] if is_alone else []
         likelihood += KNOWN_PERSON * any(bearer.gender == gender for bearer in bearers)
         return likelihood + fit(base, self._language, gender)

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 from dbs.lexicons import Standing
 from extractors import Block, Gap, text_blocks
 from matchers.entities import Entity
+from matchers.language import LanguageVotes
 from scanner.detection import load_detector
 from scanner.reading.locations import FILE_ENDING, is_plain, name_standing
 from scanner.reading.name_words import is_keyword
@@ -52,7 +53,7 @@ def leaning_to_recall(settings: Settings) -> Settings:
 class Survey:
     def __init__(self, settings: Settings, removed: Collection[str], pace: Pace) -> None:
         self.originals = Originals()
-        self.language: str | None = None
+        self.votes = LanguageVotes()
         self.name_detector = load_detector(settings)
         self._detector = (
             load_detector(settings, numbers=True) if "NUMBER" in removed else self.name_detector
@@ -62,7 +63,6 @@ class Survey:
         self._names: set[str] = set()
 
     def read(self, blocks: Iterable[Block]) -> None:
-        language = None
         for reading in self._detector.read(blocks):
             window = reading.window
             text = "".join(block.text for block in window.passages)
@@ -74,9 +74,9 @@ class Survey:
                     text[end : end + NEIGHBOUR_REACH],
                 )
                 self.originals.learn(entity.label, entity.kind, entity.text, *around)
-            language = reading.language
+            # In a table, addresses of mail would outvote the headers.
+            self.votes.add(reading.vertical, ignored=reading.vertical.found.values())
             self._pace.progressed()
-        self.language = self.language or language
 
     def read_if_new(self, block: Block) -> None:
         """A copy may have parts that extraction passes by."""

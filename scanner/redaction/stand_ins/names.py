@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from itertools import filterfalse
 
 from dbs.lexicons import Language, fold, inflect
 from dbs.lexicons.local import local
@@ -11,7 +12,7 @@ from scanner.redaction.people import POSSESSIVE, Name, Part, People
 from scanner.redaction.stand_ins.drawing import chance
 from scanner.redaction.tokens import in_case_of
 
-LISTED_ATTEMPTS = 4  # after these, two names are spliced, of which there is no shortage
+CHOICES = 8
 MOST_ATTEMPTS = 40
 PARTICLES = re.compile(r"\w+[ -]?")  # and whatever else stands between the parts
 
@@ -40,11 +41,11 @@ class Names:
 
     def _word(self, part: Part, gender: str) -> str:
         if not part.is_surname:
-            word = self._draw(self._local.given_names[gender], gender, part.base)
+            word = self._given_name(part.base, gender)
         else:
             is_hers = gender == "f" and is_womans_surname(part.base, self._language)
             family = part.base if is_hers else fold(self._local.womans(part.base))
-            word = self._draw(self._local.surnames, "surname", family)
+            word = self._surname(family)
             word = self._local.womans(word) if gender == "f" else word
         return inflect(word, self._language, gender, part.case) if part.case else word
 
@@ -55,19 +56,25 @@ class Names:
         initials = [name[0] for name in self._local.surnames if fold(name[0]) != part.base]
         return chance(self._key, "initial", part.base).choice(initials)
 
-    def _draw(self, names: list[str], sort: str, base: str) -> str:
-        """The key's first choice, unless the file has that name, or gave it to another family."""
-        if (sort, base) not in self._drawn:
-            rng = chance(self._key, sort, base)
+    def _given_name(self, base: str, gender: str) -> str:
+        """The key's first choice that the file does not have. A long list may have them all."""
+        if (gender, base) not in self._drawn:
+            names = chance(self._key, gender, base).sample(self._local.given_names[gender], CHOICES)
+            others = [name for name in names if fold(name) != base]
+            self._drawn[gender, base] = next(filterfalse(self._is_original, others), others[0])
+        return self._drawn[gender, base]
+
+    def _surname(self, family: str) -> str:
+        """The key's first choice that the file neither has nor gave to another family."""
+        if ("", family) not in self._drawn:
+            rng, names = chance(self._key, "surname", family), self._local.surnames
             for attempt in range(MOST_ATTEMPTS):
                 name = rng.choice(names)
-                if attempt >= LISTED_ATTEMPTS:
+                if attempt >= CHOICES:  # of two names spliced there is no shortage
                     name = rng.choice(names)[: rng.randint(3, 5)] + name[len(name) // 2 :]
-                forms = {name, self._local.womans(name)} if sort == "surname" else {name}
-                is_taken = name in self._surnames_taken or any(map(self._is_original, forms))
-                if not is_taken:
+                forms = name, self._local.womans(name)
+                if name not in self._surnames_taken and not any(map(self._is_original, forms)):
                     break
-            self._drawn[sort, base] = name
-            if sort == "surname":
-                self._surnames_taken.add(name)
-        return self._drawn[sort, base]
+            self._drawn["", family] = name
+            self._surnames_taken.add(name)
+        return self._drawn["", family]

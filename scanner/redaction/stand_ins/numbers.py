@@ -20,16 +20,18 @@ from scanner.redaction.stand_ins.drawing import poured, scrambled
 
 MOST_ATTEMPTS = 20_000
 Rule = Callable[[str], object]
-NATIONAL_RULES: dict[str, Rule] = {
-    "cz_birth_number": is_birth_number,
-    "se_personnummer": is_personnummer,
-    "nl_bsn": is_bsn,
-    "be_national_number": is_national_number,
-    "gb_nino": is_national_insurance_number,
-    "gb_nhs": is_nhs_number,
-    "us_ssn": is_ssn,
+USUAL_IDS: dict[str, tuple[Rule, tuple[int, ...]]] = {  # each with its lengths
+    "cz_birth_number": (is_birth_number, (9, 10)),
+    "se_personnummer": (is_personnummer, (10,)),
+    "nl_bsn": (is_bsn, (8, 9)),
+    "be_national_number": (is_national_number, (11,)),
+    "gb_nino": (is_national_insurance_number, (9,)),
+    "gb_nhs": (is_nhs_number, (10,)),
+    "us_ssn": (is_ssn, (9,)),
 }
-OTHER_RULES: dict[str, Rule] = {scheme.kind: scheme.is_valid for scheme in SCHEMES}
+ID_RULES: dict[str, Rule] = {scheme.kind: scheme.is_valid for scheme in SCHEMES} | {
+    kind: rule for kind, (rule, _) in USUAL_IDS.items()
+}
 # These open with the date of birth. The digit at the index is odd for a man.
 GENDER_DIGITS = {"cz_birth_number": None, "se_personnummer": 8, "be_national_number": 8}
 # What opens a number and tells only its country, network or issuer.
@@ -80,18 +82,21 @@ def _iban(number: str, rng: Random) -> str:
 
 def _national_id(kind: str, number: str, rng: Random, shift: timedelta) -> str:
     """One of no known kind passes every rule that the original does."""
-    kinds = [kind] if kind in NATIONAL_RULES or kind in OTHER_RULES else list(NATIONAL_RULES)
-    named = {each: NATIONAL_RULES.get(each) or OTHER_RULES[each] for each in kinds}
-    rules = {each: rule for each, rule in named.items() if _passes(rule, number)}
-    if len(rules) != 1 or rules.keys().isdisjoint(GENDER_DIGITS) or len(number) < 10:
-        return _drawn("", number, rng, lambda new: all(_passes(r, new) for r in rules.values()))
-    ((kind, rule),) = rules.items()
-    index = GENDER_DIGITS[kind]
+    fitting = [each for each, (_, lengths) in USUAL_IDS.items() if len(number) in lengths]
+    kinds = [
+        each
+        for each in ([kind] if kind in ID_RULES else fitting)
+        if _passes(ID_RULES[each], number)
+    ]
+    dated = [each for each in kinds if each in GENDER_DIGITS and len(number) >= 10]
+    opening = _shifted_birth(number, shift) if dated else ""
+    index = GENDER_DIGITS[dated[0]] if dated else None
 
     def is_valid(new: str) -> bool:
-        return (index is None or int(new[index]) % 2 == int(number[index]) % 2) and bool(rule(new))
+        has_gender = index is None or int(new[index]) % 2 == int(number[index]) % 2
+        return has_gender and all(_passes(ID_RULES[each], new) for each in kinds)
 
-    return _drawn(_shifted_birth(number, shift), number[6:], rng, is_valid)
+    return _drawn(opening, number[len(opening) :], rng, is_valid)
 
 
 def _passes(rule: Rule, number: str) -> bool:

@@ -15,7 +15,7 @@ from scanner.redaction.stand_ins.numbers import number_stand_in
 from scanner.redaction.tokens import compact, in_case_of
 
 ATTEMPTS = 6
-NUMBERS = ("PHONE", "NATIONAL_ID", "COMPANY_ID", "IBAN", "BANK_ACCOUNT", "CARD", "CODE", "NUMBER")
+NUMBERS = ("PHONE", "NATIONAL_ID", "COMPANY_ID", "IBAN", "BANK_ACCOUNT", "CARD", "CODE")
 
 
 class Pseudonyms:
@@ -28,7 +28,7 @@ class Pseudonyms:
         )
 
     def stand_in(self, label: str, kind: str, value: str) -> str | None:
-        """None for what has no harmless stand-in, as an age or a job title."""
+        """None for what has no harmless stand-in, as an age, a dose or a job title."""
         if label == "PERSON":
             return self._names.stand_in(value) or None
         if label == "DATE":  # it must keep its distance to the others, even if it lands on one

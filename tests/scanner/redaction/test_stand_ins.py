@@ -14,6 +14,7 @@ from stdnum.se import personnummer
 from dbs.lexicons import LANGUAGES, inflect
 from dbs.lexicons.local import local
 from matchers.documents import Span
+from matchers.labels import LABELS
 from scanner.keys import Key
 from scanner.redaction.modes import Mode
 from scanner.redaction.text import deidentified
@@ -146,7 +147,7 @@ def test_dates_move_together(key):
 @settings(max_examples=60, derandomize=True, deadline=None)
 @given(
     st.text(min_size=1, max_size=12),
-    st.sampled_from(["PERSON", "DATE", "IBAN", "NATIONAL_ID", "BANK_ACCOUNT", "ADDRESS", "EMAIL", "CARD", "SECRET"]),
+    st.sampled_from(LABELS),
     st.sampled_from(Mode),
 )
 def test_any_text_can_be_a_value(value, label, mode):
