@@ -13,7 +13,7 @@ from extractors.rewriting.office import formulas
 from extractors.rewriting.office.cells import Cell, cell_styles, set_cell_text, sheet_cells
 from extractors.rewriting.office.editing import edit_copy
 from extractors.rewriting.office.kinds import EXCEL_PARTS
-from extractors.rewriting.office.names import NAME_PLACES, Names
+from extractors.rewriting.office.names import NAME_PLACES, Names, number_table_styles
 from extractors.rewriting.office.parts import Copy, Part
 from extractors.rewriting.office.pruning import remove
 from extractors.rewriting.passages import Passage, Slot, prose, table, text_in
@@ -32,6 +32,7 @@ def write(source: Source, out: BinaryIO, editor: Editor) -> Rewritten:
     sheets, passages = _read_sheets(copy)
     tables = [(each.root, sheets[part]) for part in sheets for each in copy.related(part, "table")]
     names = Names(copy.main.root, tables)
+    number_table_styles([part.root for part in copy.of_kind("styles", "table")])
     found = _own_formulas(copy)
     literals = [literal for formula in found.values() for literal in formulas.literals(formula)]
     passages += prose([[literal] for literal in literals], FORMULAS), *names.passages()
@@ -92,10 +93,8 @@ def _follow_cells(slots: Iterable[Slot], edited: Iterable[Cell]) -> None:
     new = {}
     for cell in edited:
         new[cell.original] = text_in(cell.line)
-        if cell.stored and cell.element.get("t") != "inlineStr":
-            new.setdefault(cell.stored, cell.element.findtext("{*}v") or "")
-        elif cell.stored:
-            new.setdefault(cell.stored, new[cell.original])
+        if cell.stored:  # a date's serial number, or an identifier without its format
+            new.setdefault(cell.stored, cell.element.findtext("{*}v") or text_in(cell.line))
     for slot in slots:
         if len(slot.text) > 1:
             slot.change(new.get(slot.text, slot.text))

@@ -37,7 +37,7 @@ _LOOKS = frozenset(
         *("color2", "strokecolor", "position", "xrange", "yrange", "styleId", "csCatId"),
         *("rFonts@", "font@", "altName@", "rFont@", "sym@", "mathFont@", "charset@", "lang@"),
         *("lsdException@", "compatSetting@", "gd@", "activeWritingStyle@", "tableStyles@"),
-        *("tableStyleInfo@", "tableStyle@", "docPartGallery@", "dateFormat@", "lid@", "cfvo@type"),
+        *("tableStyleInfo@", "tableStyle@", "docPartGallery@", "dateFormat@", "lid@"),
         *("pStyle@", "rStyle@", "tblStyle@", "basedOn@", "next@", "link@", "numStyleLink@"),
         *("styleLink@", "clickAndTypeStyle@", "defaultTableStyle@", "fileVersion@"),
         *("noLineBreaksAfter@", "noLineBreaksBefore@", "ClientData@", "cell3D@"),

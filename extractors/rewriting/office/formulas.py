@@ -12,7 +12,7 @@ _ELEMENTS = (
     *("f", "formula", "formula1", "formula2", "definedName"),
     *("calculatedColumnFormula", "totalsRowFormula"),
 )
-FORMULA_PLACES = frozenset({*_ELEMENTS, "hyperlink@location"})
+FORMULA_PLACES = frozenset({*_ELEMENTS, "hyperlink@location", "cfvo@"})
 
 _STRING = r'"(?:[^"]|"")*"'
 _QUOTED_SHEET = r"'(?:[^']|'')*'"
@@ -42,6 +42,8 @@ def formulas(root: Element) -> Iterator[tuple[Element, Slot]]:
             yield element, text_slot(element)
     for link in root.iterfind("{*}hyperlinks/{*}hyperlink[@location]"):
         yield link, attribute_slot(link, "location")
+    for threshold in root.iterfind("{*}conditionalFormatting//{*}cfvo[@val]"):
+        yield threshold, attribute_slot(threshold, "val")
 
 
 def literals(formula: Slot) -> Iterator[Slot]:

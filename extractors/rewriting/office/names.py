@@ -110,3 +110,18 @@ def _unique(name: str, taken: set[str], limit: int) -> str:
         new = name[: limit - len(suffix)] + suffix
     taken.add(new.lower())
     return new
+
+
+def number_table_styles(roots: Sequence[Element]) -> None:
+    """Those that the user made and named."""
+    styles = [style for root in roots for style in root.iterfind("{*}tableStyles/{*}tableStyle")]
+    numbered = {style.get("name"): f"Table Style {n}" for n, style in enumerate(styles, 1)}
+    uses = (
+        use
+        for root in roots
+        for use in root.findall("{*}tableStyleInfo") + root.findall("{*}tableStyles")
+    )
+    for element in (*styles, *uses):
+        for key in ("name", "defaultTableStyle", "defaultPivotStyle"):
+            if element.get(key, "") in numbered:
+                element.set(key, numbered[element.get(key)])

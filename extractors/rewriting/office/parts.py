@@ -17,7 +17,7 @@ from extractors.rewriting.gaps import left_out
 from extractors.rewriting.office.kinds import BOOKKEEPING, Kind, description
 from extractors.rewriting.office.pruning import prune
 from extractors.source import Source
-from extractors.xml import Element, parse
+from extractors.xml import Element, parse, text_of
 
 
 @dataclass(eq=False, slots=True)
@@ -71,9 +71,16 @@ class Copy:
             elif relation.kind in self._kinds and not relation.is_external:
                 if relation.target in self.parts or self._load(relation, place):
                     kept[relation.id] = relation
-            elif relation.kind not in BOOKKEEPING:
+            elif relation.kind not in BOOKKEEPING and not self._is_blank_data(relation):
                 self.left_out.append(left_out(description(relation.kind), place))
         return kept
+
+    def _is_blank_data(self, relation: Relation) -> bool:
+        """Word gives most documents an empty bibliography."""
+        if relation.kind != "customXml":
+            return False
+        (root,) = guarded(map(self._parse, [relation.target]), WHOLE_FILE)
+        return not isinstance(root, Gap) and not text_of(root).strip()
 
     def _load(self, relation: Relation, parent: Place) -> bool:
         kind = self._kinds[relation.kind]
