@@ -11,6 +11,7 @@ import pycrfsuite
 from matchers.documents import Document, word_tags
 from matchers.labels import TAGGED_LABELS, UNSURE
 from matchers.lexical import Shape, cached_describe
+from matchers.tagger.advice import ADVICE, advice
 from matchers.tagger.features import lexical_features
 from matchers.tagger.folder import read_manifest, write_manifest
 from matchers.tagger.tags import Tags, tag_names
@@ -20,6 +21,7 @@ MODEL = "model.crfsuite"
 REACH = 2  # words on each side
 AFFIX_LENGTHS = (2, 3, 5)
 PARAMETERS = {"c1": 0.05, "c2": 0.05, "max_iterations": 120, "feature.possible_transitions": True}
+WHEN_ADVISED = {"c1": 0.5, "c2": 1.0, "max_iterations": 80}  # only what recurs overrules the advice
 
 
 class CrfTagger:
@@ -27,22 +29,24 @@ class CrfTagger:
         self._model = (folder / MODEL).read_bytes()  # the library reads it in place
         if _digest(self._model) != read_manifest(folder)["sha256"]:  # it would crash on damage
             raise ValueError(f"{MODEL} is damaged")
+        self._is_advised = ADVICE.encode() in self._model
         self._crf = pycrfsuite.Tagger()
         self._crf.open_inmemory(self._model)
 
     def tag(self, words: Words) -> Tags:
         crf, tags = self._crf, self._crf.labels()
-        crf.set(list(_features(words)))
+        crf.set(list(_features(words, self._is_advised)))
         table = [[crf.marginal(tag, word) for tag in tags] for word in range(len(words))]
         return Tags.of(np.array(table, np.float32), tags)
 
 
-def train_crf(documents: Iterable[Document], folder: Path) -> None:
-    trainer = pycrfsuite.Trainer(params=PARAMETERS, verbose=False)
+def train_crf(documents: Iterable[Document], folder: Path, is_advised: bool = False) -> None:
+    parameters = PARAMETERS | WHEN_ADVISED if is_advised else PARAMETERS
+    trainer = pycrfsuite.Trainer(params=parameters, verbose=False)
     learned = set(tag_names(TAGGED_LABELS))
     for document in documents:
         if len(words := split_words(document.text)):
-            rows = zip(_features(words), word_tags(document, words), strict=True)
+            rows = zip(_features(words, is_advised), word_tags(document, words), strict=True)
             # The library needs a tag for each word, so a sequence ends at one that is left open.
             for is_open, run in groupby(rows, lambda row: row[1].endswith(UNSURE)):
                 if not is_open:
@@ -56,7 +60,7 @@ def seal(folder: Path) -> None:
     write_manifest(folder, "crf", sha256=_digest((folder / MODEL).read_bytes()))
 
 
-def _features(words: Words) -> Iterator[list[str]]:
+def _features(words: Words, is_advised: bool) -> Iterator[list[str]]:
     """For each word: its own spelling, and what it and its neighbours are."""
     entries = cached_describe()(words.distinct)
     keys = [key.encode(errors="replace").decode() for key in words.keys]
@@ -73,8 +77,9 @@ def _features(words: Words) -> Iterator[list[str]]:
         for key, shape in zip(keys, entries["shape"], strict=True)
     ]
     numbers, spaces = words.numbers.tolist(), words.spaces.tolist()
+    advised = advice(words) if is_advised else [[]] * len(words)
     for word, number in enumerate(numbers):
-        features = spellings[number].copy()
+        features = spellings[number] + advised[word]
         for other in range(max(0, word - REACH), min(len(numbers), word + REACH + 1)):
             facts = (f"after space {spaces[other]}", *sorts[numbers[other]])
             features += [f"{other - word} {fact}" for fact in facts]

@@ -65,7 +65,7 @@ def adapt(
     if tagger is Kind.CRF and steps:
         raise UsageError("--steps is for the BiLSTM only")
     ocr = False if no_ocr else None
-    settings = load_settings(settings_file, model=model, exclude=exclude, ocr=ocr)
+    settings = load_settings(settings_file, model=model, exclude=exclude or None, ocr=ocr)
     voters = voting.voters_of(settings, load_functions(functions) if functions else {})
     truths = read_labelled([sample], settings) if sample else []
     out = out.resolve()

@@ -65,7 +65,7 @@ class Adaptation:
 
     def _train(self, documents: Sequence[Document], folder: Path) -> None:
         usual = min(max(sum(map(words_in, documents)) // WORDS_A_STEP, LEAST_STEPS), MOST_STEPS)
-        how = replace(self._how, steps=self._how.steps or usual)
+        how = replace(self._how, steps=self._how.steps or usual, is_advised=True)
         train_into(documents, folder, self._settings.model, how)
 
 

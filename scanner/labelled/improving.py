@@ -37,6 +37,7 @@ class Training:
     is_crf: bool = False
     vectors: Path | None = None
     steps: int | None = None
+    is_advised: bool = False  # the CRF is told what the shipped tagger says
 
 
 def train(
@@ -115,7 +116,7 @@ def train_into(documents: Sequence[Document], folder: Path, base: Path, how: Tra
     if how.is_crf:
         from matchers.tagger.crfsuite import train_crf
 
-        return train_crf(documents, folder)
+        return train_crf(documents, folder, how.is_advised)
     if not (base / WEIGHTS).exists():
         raise UsageError(f"{base} cannot be trained further: it is no BiLSTM with its {WEIGHTS}")
     try:

@@ -8,7 +8,7 @@ import numpy as np
 from matchers.documents import Document, Span, tagged_spans
 from matchers.labels import DIRECT_IDENTIFIERS, UNSURE
 from matchers.training.weak.label_model import Table
-from matchers.training.weak.votes import ABSTAIN, CLASSES, Votes
+from matchers.training.weak.votes import CLASSES, Votes
 from matchers.words import Space, split_words
 
 SURE = 0.7
@@ -39,9 +39,7 @@ class Guessed:
 def guess(document: Document, votes: Votes, probabilities: Table) -> Guessed:
     """Whatever is not surely plain text gets its likeliest label."""
     words = split_words(document.text)
-    is_capitalised = np.array([form[0].isupper() for form in words.forms], np.bool_)
-    is_unheard_of = is_capitalised & (votes.choices == ABSTAIN).all(axis=1)
-    is_plain = (probabilities[:, 0] >= SURE) & ~(is_unheard_of & OPEN)
+    is_plain = probabilities[:, 0] >= SURE
     classes = np.where(is_plain, 0, 1 + probabilities[:, 1:].argmax(axis=1))
     # An identifier that a scan finds is never taught as plain text, and never left unreplaced.
     scanned = votes.choices[:, 0]
@@ -61,6 +59,3 @@ def guess(document: Document, votes: Votes, probabilities: Table) -> Guessed:
         document,
         [Guess(*span, float(likelihoods[words.within(*span[:2])].mean())) for span in spans],
     )
-
-
-OPEN = True

@@ -75,7 +75,7 @@ def _shares(table: Table) -> Table:
 
 def _distinct(votes: Votes) -> tuple[Votes, NDArray[np.intp]]:
     """One word for each way of voting, of which there are few, and how many are like it."""
-    table = np.column_stack([votes.choices, votes.vouched])
+    table = np.ascontiguousarray(np.column_stack([votes.choices, votes.vouched]))
     whole_rows = table.view(f"V{table.shape[1]}").ravel()
     _, firsts, counts = np.unique(whole_rows, return_index=True, return_counts=True)
     return Votes(votes.choices[firsts], votes.opens[firsts], votes.vouched[firsts]), counts

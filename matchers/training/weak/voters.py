@@ -6,13 +6,14 @@ from itertools import chain
 
 import numpy as np
 
+from matchers.declarations.shorthand import SIGN
 from matchers.detector import Detector
 from matchers.documents import Span
 from matchers.engine import Matcher
 from matchers.entities import claim
 from matchers.roster import Roster
-from matchers.declarations.shorthand import SIGN
-from matchers.training.weak.rules import EVERYDAY_WORD, FAMILIES, RULES
+from matchers.training.weak.parts import EVERYDAY_WORD
+from matchers.training.weak.rules import FAMILIES, RULES
 from matchers.training.weak.votes import ABSTAIN, CLASSES, NO_ENTITY, Choices, Run, Votes
 from matchers.vertical import Vertical
 

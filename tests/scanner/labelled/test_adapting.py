@@ -1,0 +1,124 @@
+import json
+import os
+from importlib.util import find_spec
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from scanner import Settings, UsageError, find_entities
+from scanner.cli import app
+from scanner.labelled import unlabelled
+from scanner.labelled.documents import read_labelled
+from scanner.labelled.functions import load_functions
+
+EXAMPLE = Path(__file__).parents[3] / "examples/labelling_functions.py"
+DEPOTS = ("otter", "lantern", "walnut", "anvil", "meadow", "falcon", "thimble", "acorn")
+NOTE = "Helen Quillfeather says that the crates are at depot {} until noon.\n"
+UNSEEN = "Daniel Holt says that the crates are at depot marble until noon."
+
+
+@pytest.fixture
+def adapt(command, drive, tmp_path):
+    for depot in DEPOTS:
+        (drive / f"{depot}.txt").write_text(NOTE.format(depot) * 3)
+
+    def run(*options):
+        arguments = command("adapt", drive, "--out", tmp_path / "ours", *options)[3:]
+        return CliRunner().invoke(app, arguments, catch_exceptions=False).stdout
+
+    return run
+
+
+def found(text, model):
+    return {(each.label, each.text) for each in find_entities(text, Settings(model=model))}
+
+
+def row(output, name):
+    line = next(line for line in output.splitlines() if line.startswith(name))
+    return line.removeprefix(name).split()
+
+
+def test_a_crf_learns_what_a_function_knows_and_no_name(adapt, drive, tmp_path):
+    (drive / "broken.docx").write_bytes(b"PK\x03\x04 and no more")
+    (drive / "copy.txt").write_text(NOTE.format("otter") * 3)
+    start = UNSEEN.index("marble")
+    span = {"start": start, "end": start + len("marble"), "label": "LOCATION"}
+    (sample := tmp_path / "sample.jsonl").write_text(json.dumps({"text": UNSEEN, "spans": [span]}))
+    export = tmp_path / "labels.jsonl"
+
+    output = adapt(
+        "--tagger", "crf", "--functions", EXAMPLE, "--sample", sample, "--export", export
+    )
+
+    assert "Read 8 documents.\nLeft out, copies: 1\nLeft out, failed: 1\n" in output
+    assert row(output, "depot")[:3] == ["7.69%", "0.00%", "0.00%"]
+    _, before, *_, whole, curve = row(output, "LOCATION")
+    assert (before, whole, len(curve)) == ("0.000", "1.000", 6)
+    assert ("LOCATION", "marble") in found(UNSEEN, tmp_path / "ours")
+    assert ("PERSON", "Radka Kolářová") in found("Podepsala Radka Kolářová.", tmp_path / "ours")
+    for file in (tmp_path / "ours").iterdir():
+        assert b"quillfeather" not in file.read_bytes().lower()
+    note = read_labelled([export])[0]
+    assert note.text[slice(*note.spans[0][:2])] == "Helen Quillfeather"
+    assert os.name == "nt" or export.stat().st_mode & 0o077 == 0
+
+
+def test_names_are_learnt_only_when_asked(adapt, tmp_path):
+    adapt("--tagger", "crf", "--keep-names")
+    assert b"quillfeather" in (tmp_path / "ours/model.crfsuite").read_bytes()
+
+
+@pytest.mark.skipif(not find_spec("torch"), reason="needs the extra `train`")
+def test_the_bilstm_learns_from_a_list_and_does_not_forget(adapt, tmp_path):
+    with (tmp_path / "settings.toml").open("a") as settings:
+        settings.write(f"[lists.depots]\nlabel = 'LOCATION'\nwords = {json.dumps(DEPOTS)}\n")
+    assert "depots (settings)" in adapt("--steps", "25")
+    assert ("LOCATION", "marble") in found(UNSEEN, tmp_path / "ours")
+    assert ("PERSON", "Radka Kolářová") in found("Podepsala Radka Kolářová.", tmp_path / "ours")
+
+
+@pytest.mark.parametrize("name", ["labels.jsonl", "ours.removed.txt", "ours"])
+def test_nothing_is_overwritten(adapt, tmp_path, name):
+    (tmp_path / name).write_text("mine")
+    with pytest.raises(UsageError, match=name):
+        adapt("--export", tmp_path / "labels.jsonl")
+    assert (tmp_path / name).read_text() == "mine"
+
+
+def test_raw_text_is_not_exported_into_the_model(adapt, tmp_path):
+    (tmp_path / "ours").mkdir()
+    with pytest.raises(UsageError, match="must be outside"):
+        adapt("--export", tmp_path / "ours/labels.jsonl")
+
+
+def test_a_folder_with_no_text_gives_no_model(adapt, tmp_path):
+    with pytest.raises(UsageError, match="nothing to learn from"):
+        adapt("--exclude", "*.txt")
+    assert not (tmp_path / "ours").exists()
+
+
+def test_reading_stops_at_what_training_can_use(adapt, drive, settings, monkeypatch):
+    line = len(NOTE.format("otter"))
+    monkeypatch.setattr(unlabelled, "MOST_CHARACTERS_A_FILE", line + 10)
+    monkeypatch.setattr(unlabelled, "MOST_CHARACTERS", 3 * line)
+    texts = unlabelled.read_texts([drive], settings)
+    assert [each.text.count("\n") for each in texts.documents] == [1, 1, 1]
+    assert texts.left_out == {"not needed": 5}
+
+
+@pytest.mark.parametrize(
+    ("body", "problem"),
+    [
+        ("return {}[text]", r"function faulty raised KeyError at .*own\.py:2$"),
+        ("yield 0, 99, 'PERSON'", "function faulty gave the span 0-99"),
+        ("yield 0, 3, text", "function faulty gave a label that is none of O, PERSON"),
+        ("yield text", r"function faulty gave something other than \(start, end, label\)"),
+        ("return (", r"cannot load .*own\.py.*SyntaxError"),
+    ],
+)
+def test_a_faulty_function_is_named_and_quotes_nothing(tmp_path, body, problem):
+    (tmp_path / "own.py").write_text(f"def faulty(text):\n    {body}\n")
+    with pytest.raises(UsageError, match=problem) as refusal:
+        load_functions(tmp_path / "own.py")["faulty"]("Ann Lee")
+    assert "Ann" not in str(refusal.value)
