@@ -103,6 +103,7 @@ class _Redaction:
             survey.read(coverage.properties)
         for step in self._steps:
             survey.read_name(step)
+        survey.match_birth_dates()
         return coverage.status
 
     def _write(self, copy: BinaryIO, mode: Mode) -> tuple[Substitution, Rewritten]:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from functools import cached_property
+from urllib.parse import unquote
 
 from dbs.lexicons import LANGUAGES, Language
 from dbs.lexicons.local import local
@@ -42,7 +43,7 @@ class Substitution:
         return self.written[label, value]
 
     def _replacement(self, label: str, kind: str, value: str, identity: str) -> str:
-        value = " ".join(value.split())
+        value = " ".join((unquote(value) if label in ("PERSON", "EMAIL") else value).split())
         if self._mode == Mode.LABEL:
             return label
         if self._mode == Mode.MASK:

@@ -1,5 +1,6 @@
 """Finds the values of one file that are to be removed."""
 
+import re
 from collections.abc import Collection, Iterable, Iterator
 
 from dbs.lexicons import Standing
@@ -13,6 +14,7 @@ from scanner.reading.names import OF_NO_ONE_IN_PARTICULAR, as_words, name_entiti
 from scanner.redaction.originals import NEIGHBOUR_REACH, Originals
 from scanner.redaction.profiles import is_removed
 from scanner.redaction.recurrence import is_everyday
+from scanner.redaction.stand_ins.dates import days_meant
 from scanner.redaction.tokens import TOKEN, WORD, folded
 from scanner.settings import Adjustment, Allowed, Settings
 from scanner.workers.pace import Pace
@@ -36,6 +38,8 @@ DOUBTFUL = {
     "code": {"pivot": "Tagged('CODE', 0.2)", "grow": "Tagged('CODE', 0.1)"},
 }
 SHORTEST_NAME_IN_PATH = 3
+DATE_IN_NAME = re.compile(r"(?<!\d)(?:\d{8}|\d{1,4}[-._]\d\d?[-._]\d{1,4})(?!\d)")
+BIRTH_DATE = "date_of_birth"
 
 
 def leaning_to_recall(settings: Settings) -> Settings:
@@ -61,12 +65,14 @@ class Survey:
         self._removed, self._pace = removed, pace
         self._words: set[str] = set()
         self._names: set[str] = set()
+        self._dates: set[str] = set()  # that stay, unless they turn out to be someone's birth date
 
     def read(self, blocks: Iterable[Block]) -> None:
         for reading in self._detector.read(blocks):
             window = reading.window
             text = "".join(block.text for block in window.passages)
             self._words.update(text.split())
+            self._dates.update(each.text for each in reading.entities if each.kind == "full_date")
             for entity in filter(self._is_removed, reading.entities):
                 start, end = entity.start - window.offset, entity.end - window.offset
                 around = (
@@ -77,6 +83,15 @@ class Survey:
             # In a table, addresses of mail would outvote the headers.
             self.votes.add(reading.vertical, ignored=reading.vertical.found.values())
             self._pace.progressed()
+
+    def match_birth_dates(self) -> None:
+        """One may recur in another form, with nothing beside it to say what it is."""
+        mentions = self.originals.mentions
+        births = [text for (_, text), kind in mentions.items() if kind == BIRTH_DATE]
+        days = {day for text in births for day in days_meant(text)} if self._dates else set()
+        for text in sorted(self._dates) if days else ():
+            if not days.isdisjoint(days_meant(text)):
+                self.originals.learn("DATE", BIRTH_DATE, text)
 
     def read_if_new(self, block: Block) -> None:
         """A copy may have parts that extraction passes by."""
@@ -96,6 +111,7 @@ class Survey:
         self._names.add(name)
         entities = name_entities(name, self.name_detector)
         text = as_words(FILE_ENDING.sub("", name))
+        self._dates.update(DATE_IN_NAME.findall(name))
         if not OF_NO_ONE_IN_PARTICULAR.isdisjoint(self._removed):
             readings = self._detector.read(text_blocks(text))
             entities += (e for each in readings for e in each.entities if e.label != "PERSON")

@@ -41,7 +41,8 @@ def deidentified(
     def cleaned(part: str) -> str:
         return apply_edits(part, substitution.edits(part))
 
-    pieces, moved, done, length = [], [], 0, 0
+    pieces: list[str] = []
+    moved, done, length = [], 0, 0
     for span, kind in zip(spans, kinds, strict=True):
         before, value = cleaned(text[done : span.start]), text[span.start : span.end]
         if is_removed(span.label, kind, labels):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from urllib.parse import quote
 
 from scanner.reading.name_words import is_keyword
 from scanner.reading.values import canonical
@@ -29,7 +30,10 @@ def variants(label: str, value: str) -> Iterator[tuple[str, str]]:
         yield from ((line, "") for line in lines)
     if label == "PERSON":
         words = (word for word in WORD.findall(value) if len(folded(word)) > 1)
-        yield from ((word, "") for word in words if not is_keyword(folded(word), "particle"))
+        for word in (word for word in words if not is_keyword(folded(word), "particle")):
+            yield from ((form, "") for form in dict.fromkeys([word, quote(word, errors="ignore")]))
+    elif label == "EMAIL":
+        yield quote(value, errors="ignore"), whole  # as in a link
     elif label == "ADDRESS":
         parts = (part.strip() for line in lines for part in line.split(","))
         yield from ((part, "") for part in parts if STREET_OR_TOWN.match(part))

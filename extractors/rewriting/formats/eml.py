@@ -4,6 +4,7 @@ The headers that servers add are not carried over: they name machines and mailbo
 """
 
 import mimetypes
+import re
 from collections.abc import Iterator
 from email.headerregistry import HeaderRegistry
 from email.message import EmailMessage, Message
@@ -25,6 +26,8 @@ from extractors.source import Member, Source, moved_inside
 from extractors.text.decoding import decode
 
 _ADDRESS_HEADERS = ("from", "sender", "to", "cc", "bcc", "return-path")  # how their names end
+# Decoding leaves "Novák, Jan" without the quotes that it needs.
+_NAME_WITH_COMMA = re.compile(r'(^|>, ?)([^<>@",]++,[^<>@",]+?) ?(?=<)')
 # Any header is free text: a tag in the place of an address is no valid address.
 _POLICY = SMTP.clone(header_factory=HeaderRegistry(use_default_map=False), refold_source="none")
 
@@ -65,7 +68,8 @@ def _headers(message: Message, editor: Editor) -> Iterator[bytes]:
 
 def _slots(name: str, value: str) -> list[Slot]:
     """One for free text, or four for each mailbox."""
-    mailboxes = getaddresses([value]) if name.lower().endswith(_ADDRESS_HEADERS) else []
+    quoted = _NAME_WITH_COMMA.sub(r'\1"\2" ', value)
+    mailboxes = getaddresses([quoted]) if name.lower().endswith(_ADDRESS_HEADERS) else []
     if not mailboxes or not all("@" in where and where.isascii() for _, where in mailboxes):
         return [Slot(value)]
     return [Slot(text) for who, where in mailboxes for text in (who, " <", where, ">, ")]

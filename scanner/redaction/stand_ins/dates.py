@@ -1,6 +1,7 @@
 """Moves dates, all by the same number of days, and writes each as it was written."""
 
 import re
+from contextlib import suppress
 from datetime import date, timedelta
 
 from dbs.lexicons import LANGUAGES, Language, fold
@@ -30,22 +31,13 @@ def shifted(value: str, shift: timedelta, language: Language, month_first: bool)
     >>> shifted("3. března 1984", week, czech, False), shifted("01/03/84", week, english, True)
     ('25. února 1984', '12/27/83')
     """
-    fields = _fields(value, language, month_first)
-    if not fields:
-        return None
-    written = {name: value[start:end] for name, (start, end) in fields.items()}
-    forms = _month_forms(written.get("month", ""), language)
-    numbers = {
-        name: int(found[0]) for name in written if (found := re.match(r"\d+", written[name]))
-    }
-    if forms:
-        numbers["month"] = [*map(fold, forms)].index(fold(written["month"])) + 1
-    year = numbers.get("year", LEAP_YEAR)
     try:
-        month, day = numbers.get("month", MID_YEAR), numbers.get("day", MID_MONTH)
-        moved = date(year if year > 99 else LEAP_YEAR + year, month, day) + shift
+        fields = _fields(value, language, month_first) or {}
+        written = {name: value[start:end] for name, (start, end) in fields.items()}
+        moved = _date(written, language) + shift
     except (ValueError, OverflowError):
         return None
+    forms = _month_forms(written.get("month", ""), language)
     is_padded = not forms and all(len(each) > 1 for each in written.values())
     new = {
         "year": str(moved.year)[-len(written.get("year", "")) :],
@@ -57,6 +49,33 @@ def shifted(value: str, shift: timedelta, language: Language, month_first: bool)
     for name, (start, end) in sorted(fields.items(), key=lambda field: field[1], reverse=True):
         value = value[:start] + new[name] + value[end:]
     return value
+
+
+def days_meant(value: str) -> set[date]:
+    """The days that a full date may be, in any language and with either order of day and month.
+
+    >>> days_meant("9 March 1984") == days_meant("1984-03-09") < days_meant("03/09/1984")
+    True
+    """
+    days = set()
+    for month_first in (False, True):
+        fields = _fields(value, LANGUAGES[0], month_first) or {}
+        with suppress(ValueError, OverflowError):
+            written = {name: value[slice(*fields[name])] for name in fields}
+            days |= {_date(written, LANGUAGES[0])} if len(fields) == 3 else set()
+    return days
+
+
+def _date(written: dict[str, str], language: Language) -> date:
+    """What is not written is taken from the middle of the month or year."""
+    if not written:
+        raise ValueError("no date")
+    numbers = {name: int(n[0]) for name in written if (n := re.match(r"\d+", written[name]))}
+    if forms := _month_forms(written.get("month", ""), language):
+        numbers["month"] = [*map(fold, forms)].index(fold(written["month"])) + 1
+    year = numbers.get("year", LEAP_YEAR)
+    month, day = numbers.get("month", MID_YEAR), numbers.get("day", MID_MONTH)
+    return date(year if year > 99 else LEAP_YEAR + year, month, day)
 
 
 def _fields(value: str, language: Language, month_first: bool) -> Fields | None:
@@ -83,5 +102,5 @@ def _fields(value: str, language: Language, month_first: bool) -> Fields | None:
 
 def _month_forms(word: str, language: Language) -> list[str]:
     """The twelve months in the form that this one has."""
-    rows = (row for each in (language, *LANGUAGES) for row in local(each).months)
+    rows = (row for each in (language, *LANGUAGES) for row in local(each).months if word.isalpha())
     return next((row.split() for row in rows if fold(word) in fold(row).split()), [])

@@ -32,6 +32,7 @@ USUAL_IDS: dict[str, tuple[Rule, tuple[int, ...]]] = {  # each with its lengths
 ID_RULES: dict[str, Rule] = {scheme.kind: scheme.is_valid for scheme in SCHEMES} | {
     kind: rule for kind, (rule, _) in USUAL_IDS.items()
 }
+OTHER_RULES: dict[str, Rule] = {"CARD": luhn.is_valid, "COMPANY_ID": is_vat_number}
 # These open with the date of birth. The digit at the index is odd for a man.
 GENDER_DIGITS = {"cz_birth_number": None, "se_personnummer": 8, "be_national_number": 8}
 # What opens a number and tells only its country, network or issuer.
@@ -53,7 +54,7 @@ def number_stand_in(label: str, kind: str, value: str, rng: Random, shift: timed
     if label == "NATIONAL_ID":
         return poured(_national_id(kind, number, rng, shift), value)
     kept = KEPT_OPENING.get(label, 0) if len(number) > 6 else 0
-    rule = {"CARD": luhn.is_valid, "COMPANY_ID": is_vat_number}.get(label, bool)
+    rule = OTHER_RULES.get(label, bool)
     return poured(_drawn(number[:kept], number[kept:], rng, rule if rule(number) else bool), value)
 
 

@@ -84,6 +84,7 @@ def test_mail_is_cleaned_throughout(run):
     for original in ("whit", "sarah", "ashby", "hájek", "hajek", "sw@", "sw%", "pemberton", "0417"):
         assert original not in everything
     assert copy["Subject"].startswith("Přihláška: <PERSON-")
+    assert len(copy["From"].addresses) == 1
     assert len(copy["To"].addresses) == 2
     assert '<p style="color:red">Dear &lt;PERSON-' in parts[1]
     assert [part.get_filename()[:7] for part in copy.iter_attachments()] == ["PERSON-"]
@@ -146,6 +147,13 @@ def test_profiles_add_labels_and_leave_other_numbers(run):
     assert copy.read_text() == (
         "<GENDER-1> <PERSON-1>, aged <AGE-1>, came on <DATE-1> at <TIME-1>. <GENDER-2> takes 5 mg."
     )
+
+
+def test_a_birth_date_goes_in_any_form_and_other_dates_stay(run):
+    note = "Date of birth: 9 March 1984.\n\nThe form of 2 May 2021 gives 1984-03-09."
+    copy = run({"form_19840309.txt": note})["form_19840309.txt"].copy
+    assert "1984" not in copy.name + copy.read_text()
+    assert "2 May 2021" in copy.read_text()
 
 
 DIARY = "".join(f"Seen on {year}-{month:02}-{day:02}.\n" for year in (2019, 2020, 2021)

@@ -65,6 +65,8 @@ def test_a_person_has_one_number(language, mentions, numbers):
     [
         ("PERSON", "Jan Hájek", "hajek, HÁJKOVI, Hájkův, JanHajek", "PERSON, " * 3 + "PERSON"),
         ("PERSON", "Jan Hájek", "Ha\u0301jek, Há\xadjek", "PERSON, PERSON"),
+        ("PERSON", "Jan Hájek", "/u/H%C3%A1jek/", "/u/PERSON/"),
+        ("EMAIL", "jh@firma.test", "?to=jh%40firma.test", "?to=EMAIL"),
         ("PERSON", "Will Price", "Price will ask the price", "PERSON will ask the price"),
         ("PHONE", "+31 20 555 0134", "020-5550134 or 2055501345", "PHONE or 2055501345"),
         ("NATIONAL_ID", "710319/2745", "7103192745", "NATIONAL_ID"),
