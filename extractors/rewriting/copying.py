@@ -1,14 +1,15 @@
 """From a file to its edited copy, by the module for its format."""
 
+import errno
 from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib import import_module
-from io import SEEK_END
+from io import SEEK_END, BufferedReader
 from pkgutil import iter_modules
 from typing import BinaryIO
 
 from extractors.blocks import WHOLE_FILE, Gap
-from extractors.failures import UnreadableError, guarded
+from extractors.failures import ShieldedFile, UnreadableError, guarded
 from extractors.identity.signatures import identify
 from extractors.limits import Budget
 from extractors.rewriting import formats
@@ -28,8 +29,29 @@ def rewrite(file: BinaryIO, name: str, out: BinaryIO, ocr: bool, editor: Editor)
     """Write an edited copy of a seekable file to `out`. The editor is called once a document.
 
     Raises `UnreadableError` if the file is damaged, encrypted or too large; `out` then holds
-    nothing of use.
+    nothing of use. An OSError of either file is raised as it is.
     """
+    shielded = ShieldedFile(file)
+    failures: list[OSError] = []
+
+    def written() -> Iterator[Rewritten]:
+        try:
+            yield _write(BufferedReader(shielded), name, out, ocr, editor)
+        except OSError as error:
+            if error.errno not in (None, errno.EINVAL):  # which parsers raise for bad content
+                failures.append(error)
+            raise
+
+    with shielded.reraising_errors():
+        (result,) = guarded(written(), WHOLE_FILE)
+    if failures:
+        raise failures[0]
+    if isinstance(result, Gap):
+        raise UnreadableError(result.status, result.reason)
+    return result
+
+
+def _write(file: BinaryIO, name: str, out: BinaryIO, ocr: bool, editor: Editor) -> Rewritten:
     size = file.seek(0, SEEK_END)
     identity = identify(file, name)
     if identity.obstacle:
@@ -38,11 +60,5 @@ def rewrite(file: BinaryIO, name: str, out: BinaryIO, ocr: bool, editor: Editor)
     module = format if format in _WRITABLE_FORMATS else "extracted"
     file.seek(0)
     source = Source(file, size, identity.encoding, Budget(size), ocr, name)
-
-    def written() -> Iterator[Rewritten]:
-        yield import_module(f"{formats.__name__}.{module}").write(source, out, editor)
-
-    (result,) = guarded(written(), WHOLE_FILE)
-    if isinstance(result, Gap):
-        raise UnreadableError(result.status, result.reason)
+    result: Rewritten = import_module(f"{formats.__name__}.{module}").write(source, out, editor)
     return result

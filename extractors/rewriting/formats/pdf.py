@@ -73,7 +73,8 @@ def _flatten(document: pdfium.PdfDocument, index: int, place: Place) -> list[Gap
         for number, kind in reversed(list(enumerate(kinds))):
             if kind in _UNSHOWN_ANNOTATIONS:
                 raw.FPDFPage_RemoveAnnot(page, number)
-        raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY)
+        if raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY) == raw.FLATTEN_FAIL:
+            raise damaged()  # a box drawn over a word would be lifted
     lost = (_UNSHOWN_ANNOTATIONS[kind] for kind in kinds if kind in _UNSHOWN_ANNOTATIONS)
     return [left_out(what, place) for what in lost]
 

@@ -1,7 +1,6 @@
 """Pictures, as new files that have nothing of the old but pixels."""
 
 from collections.abc import Iterator
-from importlib import import_module
 from io import BytesIO
 from itertools import count, takewhile
 from typing import BinaryIO
@@ -15,6 +14,7 @@ from extractors.pictures import bitmaps, metafiles
 from extractors.pictures.reading import NEEDS_OCR
 from extractors.rewriting.copying import Rewritten
 from extractors.rewriting.edits import Editor
+from extractors.rewriting.formats import extracted
 from extractors.rewriting.gaps import left_out
 from extractors.rewriting.pages.recognised import Recognised, recognise
 from extractors.rewriting.passages import edit_passages
@@ -35,8 +35,7 @@ _OPTIONS: dict[str, dict[str, object]] = {
 def write(source: Source, out: BinaryIO, editor: Editor) -> Rewritten:
     if metafiles.is_metafile(source.file.read(OPENING_BYTES)):
         source.file.seek(0)
-        as_text: Rewritten = import_module(f"{__package__}.extracted").write(source, out, editor)
-        return as_text
+        return extracted.write(source, out, editor)
     if not source.ocr:
         raise UnreadableError(NEEDS_OCR.status, NEEDS_OCR.reason)
     original = bitmaps.open_picture(source.file)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field, replace
+from io import BytesIO
 from typing import BinaryIO
 
 from docx.opc.package import OpcPackage
@@ -55,13 +56,14 @@ class Copy:
             kind = self._kinds[part.kind]
             data = etree.tostring(part.root, encoding="UTF-8", standalone=True)
             uri = PackURI("/" + kind.name.format(numbers[part.kind]))
-            saved[name] = SavedPart(uri, kind.content_type, data, package)
+            saved[name] = SavedPart(uri, kind.content_type, data)
         owners = [(saved[name].rels, part.relations) for name, part in self.parts.items()]
         for listing, relations in [(package.rels, self._relations), *owners]:
             for each in relations.values():
                 target = each.target if each.is_external else saved[each.target]
                 listing.add_relationship(each.type, target, each.id, each.is_external)
-        package.save(out)
+        package.save(archive := BytesIO())  # a ZIP file that fails halfway cannot be closed
+        out.write(archive.getbuffer())
 
     def _follow(self, name: str, place: Place) -> dict[str, Relation]:
         kept = {}

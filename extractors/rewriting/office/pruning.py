@@ -10,7 +10,8 @@ _STANDARD = r"http://(schemas\.openxmlformats\.org|purl\.oclc\.org/ooxml)/"
 _KNOWN_NAMESPACE = re.compile(
     rf"|{_STANDARD}(wordprocessingml|spreadsheetml|drawingml|officeDocument|package)/.*"
     rf"|{_STANDARD}markup-compatibility/2006"
-    r"|http://schemas\.microsoft\.com/office/(word/201[02]/word(ml|processing.*)|excel/2006/main"
+    r"|http://schemas\.microsoft\.com/office/(excel/2006/main"
+    r"|word/201[02]/word(ml|processing(Shape|Group|Canvas))"
     r"|spreadsheetml/(2009/9/main|2018/threadedcomments))"
     r"|urn:schemas-microsoft-com:(vml|office:(office|word|excel))"
     r"|http://purl\.org/dc/elements/1\.1/|http://www\.w3\.org/XML/1998/namespace"
@@ -65,7 +66,7 @@ def prune(root: Element, relations: Container[str]) -> list[str]:
             if not _is_wanted(key, _REMOVED_ATTRIBUTES):
                 del element.attrib[key]
             elif _is_reference(key) and element.get(key) and element.get(key) not in relations:
-                dangling.append((element, key))
+                dangling.append((element, str(key)))
     for key in [key for key in root.attrib if not _is_wanted(key, _REMOVED_ATTRIBUTES)]:
         del root.attrib[key]
     for element, key in dangling:
@@ -121,6 +122,8 @@ def _remove_reference(element: Element, key: str) -> None:
         fill.tag = f"{_DRAWINGML}noFill"
     elif name == "imagedata" or nearest(element, "buBlip") is not None:
         remove(element.getparent())  # type: ignore[arg-type]
+    elif name == "sheet":
+        _remove_sheet(element)
     elif name.startswith("hlink"):
         remove(element)
     else:
@@ -128,6 +131,19 @@ def _remove_reference(element: Element, key: str) -> None:
         is_grouped = shape is not None and local_name(shape.getparent()) in _GROUPS
         frame = shape if is_grouped else nearest(element, *_FRAMES)
         remove(element if frame is None else frame)
+
+
+def _remove_sheet(sheet: Element) -> None:
+    """Names and views know a sheet by its position."""
+    position = len(list(sheet.itersiblings(preceding=True)))
+    for element in list(sheet.getroottree().iter("{*}definedName", "{*}workbookView")):
+        for key in ("localSheetId", "activeTab", "firstSheet"):
+            number = int(element.get(key, "-1"))
+            if number == position and key == "localSheetId":
+                remove(element)
+            elif number >= position:
+                element.set(key, str(max(number - 1, 0)))
+    remove(sheet)
 
 
 def _remove_extensions(root: Element) -> None:

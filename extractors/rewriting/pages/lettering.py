@@ -1,10 +1,11 @@
 """Paints over text in a picture, and writes its stand-in there."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from importlib.resources import files
 from io import BytesIO
+from statistics import mean
 from typing import NamedTuple, Self
 
 from PIL import Image, ImageDraw, ImageFont, ImageStat
@@ -15,7 +16,8 @@ FONT = (files(__package__) / "DejaVuSans.ttf").read_bytes()
 FONT_SIZE = 0.8  # in line heights
 BASELINE = 0.22  # in line heights, from the bottom
 MARGIN = 0.12  # in line heights, for accents and for outlines that OCR draws too tight
-DARK_PAPER = 110
+EDGE = 0.18  # in line heights
+DARK_PAPER = 140
 
 Point = tuple[float, float]
 
@@ -53,7 +55,12 @@ class Outline(NamedTuple):
         return Box(min(xs), min(ys), max(xs), max(ys))
 
     def scaled(self, scale: float, origin: Point = (0, 0)) -> Self:
-        return self._make((origin[0] + x * scale, origin[1] + y * scale) for x, y in self)
+        return type(self)(*((origin[0] + x * scale, origin[1] + y * scale) for x, y in self))
+
+    def core(self) -> list[Point]:
+        """Without the top and the bottom, where the outlines of close lines overlap."""
+        pairs = zip(self, reversed(self), strict=True)
+        return [(x + (x2 - x) * EDGE, y + (y2 - y) * EDGE) for (x, y), (x2, y2) in pairs]
 
 
 class Lettering(NamedTuple):
@@ -66,14 +73,21 @@ def font(size: int) -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(BytesIO(FONT), max(size, 1), layout_engine=ImageFont.Layout.BASIC)
 
 
-def paint_out(picture: Image.Image, outlines: Iterable[Outline]) -> None:
-    """In one colour, that of the paper."""
-    draw = ImageDraw.Draw(picture)
+def paint_out(picture: Image.Image, outlines: Sequence[Outline], spared: Iterable[Outline]) -> None:
+    """In one colour, that of the paper. The edges give way to the cores of `spared` lines."""
+    if not outlines:
+        return
+    painted, stencil = picture.copy(), Image.new("1", picture.size, 1)
+    draw = ImageDraw.Draw(painted)
     for outline in outlines:
         paper = _paper(picture, outline)
         margin = math.ceil(2 * MARGIN * min(outline.width, outline.height))
         draw.polygon(outline, fill=paper)
         draw.line([*outline, *outline[:2]], fill=paper, width=margin, joint="curve")
+    for some, is_painted in ((spared, 0), (outlines, 1)):
+        for outline in some:
+            ImageDraw.Draw(stencil).polygon(outline.core(), fill=is_painted)
+    picture.paste(painted, mask=stencil)
 
 
 def write_in(picture: Image.Image, letterings: Iterable[Lettering]) -> None:
@@ -87,7 +101,7 @@ def write_in(picture: Image.Image, letterings: Iterable[Lettering]) -> None:
             ImageDraw.Draw(stencil).text((0, (1 - BASELINE) * height), text, 255, letters, "ls")
             stencil = stencil.resize((width, height))
             stencil = stencil.rotate(math.degrees(outline.angle), Image.Resampling.BILINEAR, True)
-            ink = "white" if max(_paper(picture, outline)) < DARK_PAPER else "black"
+            ink = "white" if mean(_paper(picture, outline)) < DARK_PAPER else "black"
             x, y = outline.box.x - stencil.width / 2, outline.box.y - stencil.height / 2
             picture.paste(ink, (round(x), round(y)), stencil)
 

@@ -1,7 +1,7 @@
 """The lines that OCR finds in a picture.
 
 It does not tell where in a line a word stands, so an edited line is painted out and written anew
-as a whole. So is one that it cannot read, such as handwriting, but nothing is written there.
+as a whole. One that it cannot read, such as handwriting, is only painted out.
 """
 
 from collections.abc import Iterator
@@ -39,7 +39,8 @@ class Recognised:
             if slot.text != line.text
         ]
         illegible = [outline.scaled(scale) for outline in self.illegible]
-        paint_out(picture, illegible + [outline for _, outline in edited])
+        kept = (line.outline.scaled(scale) for line, slot in self.lines if slot.text == line.text)
+        paint_out(picture, illegible + [outline for _, outline in edited], kept)
         write_in(picture, edited)
 
 

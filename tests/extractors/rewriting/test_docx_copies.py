@@ -1,3 +1,4 @@
+import errno
 from io import BytesIO
 from itertools import pairwise
 
@@ -13,6 +14,7 @@ from hypothesis import strategies as st
 from extractors import Status
 from extractors.blocks import Place
 from extractors.failures import UnreadableError
+from extractors.rewriting import rewrite
 from extractors.rewriting.passages import Slot, edit_passages, prose, text_in
 from tests.extractors.rewriting.copies import (
     copy_of,
@@ -175,3 +177,15 @@ def test_the_result_does_not_depend_on_where_runs_end(text, cuts):
     runs = [Slot(text[start:end]) for start, end in pairwise(ends)]
     edit_passages([prose([runs], Place())], editor)
     assert text_in(runs) == text.replace("Jana", "Eva").replace("Dlouhá", "Řezáčová")
+
+
+def test_a_full_disk_is_not_blamed_on_the_document():
+    class FullDisk(BytesIO):
+        def write(self, data):
+            if not self.tell():
+                self.seek(1)
+                raise OSError(errno.ENOSPC, "full")
+            return super().write(data)
+
+    with pytest.raises(OSError, match="full"):
+        rewrite(BytesIO(letter()), "letter.docx", FullDisk(), False, editor)
