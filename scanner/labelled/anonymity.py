@@ -1,7 +1,6 @@
 """Scrubbing a model and testing it for leaks, with the names of the text that it was trained on."""
 
-import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -16,6 +15,7 @@ from scanner.inspection import inspect_files
 from scanner.labelled.documents import annotated_labels, read_labelled
 from scanner.labelled.evaluation import label_document
 from scanner.labelled.improving import new_folder
+from scanner.labelled.private_files import check_new, write_private
 from scanner.settings import Settings
 
 if TYPE_CHECKING:
@@ -59,22 +59,14 @@ def scrub_model(model: Path, out: Path, review: Path, corpus: Corpus) -> int:
         raise UsageError(f"{out} is inside the model, which is never changed")
     if any(review.resolve().is_relative_to(folder.resolve()) for folder in (model, out)):
         raise UsageError(f"{review} would hold names inside a model's folder")
-    if os.path.lexists(review):
-        raise UsageError(f"{review} exists already; name a new file with --review")
     with new_folder(out) as folder:
+        check_new(review)
         try:
             removed = scrub(model, folder, names_in(corpus.documents))
         except ModelError as error:
             raise UsageError(error) from None
-        write_review(review, removed)
+        write_private(review, removed)
     return len(removed)
-
-
-def write_review(path: Path, entries: Iterable[str]) -> None:
-    """A new file that only its owner can read, with an entry a line."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.touch(0o600, exist_ok=False)
-    path.write_text("".join(f"{entry}\n" for entry in entries), "utf-8")
 
 
 def _read_labelled(path: Path, settings: Settings) -> Corpus:

@@ -12,7 +12,7 @@ from transformers import AutoConfig, AutoModelForMaskedLM, AutoModelForTokenClas
 
 from matchers.tagger.hugging_face import MOST_PIECES, load_pretrained
 from matchers.training.anonymity.memory import TOP, Blank, Guess
-from matchers.training.anonymity.tokenizer import save_tokenizer_without, words_by_id
+from matchers.training.anonymity.tokenizer import save_tokenizer_without, stems, words_by_id
 from matchers.words import split_words
 
 NEVER = -1e4  # the bias of a piece that stands for no word
@@ -27,16 +27,18 @@ class HuggingFaceMemory:
         self._words = words_by_id(self._tokenizer)
         if not self._words:  # the library makes up an empty tokenizer where there is none
             raise ValueError("it has no tokenizer")
+        needed = stems(self._tokenizer)
+        self._entries = {at: word for at, word in self._words.items() if at not in needed}
         self._ids = torch.tensor(list(self._words))
         self._most = min(MOST_PIECES, self._model.config.max_position_embeddings - 2)
 
     def entries(self) -> Collection[str]:
-        return set(self._words.values())
+        return set(self._entries.values())
 
     @torch.no_grad()
     def save_without(self, entries: Collection[str], out: Path) -> None:
         """Every piece keeps its number, so the model keeps its shape."""
-        ids = [number for number, word in self._words.items() if word in entries]
+        ids = [number for number, word in self._entries.items() if word in entries]
         model = deepcopy(self._model)
         for layer in filter(None, [model.get_input_embeddings(), model.get_output_embeddings()]):
             layer.weight[ids] = 0

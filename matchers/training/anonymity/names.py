@@ -87,7 +87,7 @@ def _names_among(keys: Sequence[str], leeway: float) -> list[str]:
     least = np.select([is_unknown, is_plausible], [CONCEIVABLE, LIKELY], SURE)
     # In lower case, since a capital would make a name of any word.
     is_name = _chance_of_person(keys) >= least - leeway
-    return [keys[number] for number in np.flatnonzero(is_name)]
+    return [keys[number] for number in np.flatnonzero(is_name).tolist()]
 
 
 def _chance_of_person(words: Sequence[str]) -> Floats:

@@ -8,6 +8,7 @@ from typing import Any
 
 TOKENIZER, CONFIG = "tokenizer.json", "tokenizer_config.json"
 UNLIKELIEST = -1e4
+LONGEST_STEM = 4
 
 
 def words_by_id(tokenizer: Any) -> dict[int, str]:
@@ -15,6 +16,14 @@ def words_by_id(tokenizer: Any) -> dict[int, str]:
     ids = sorted(set(tokenizer.get_vocab().values()) - set(tokenizer.all_special_ids))
     added = {number: piece for piece, number in tokenizer.get_added_vocab().items()}  # not encoded
     return {number: (added.get(number) or tokenizer.decode([number])).strip() for number in ids}
+
+
+def stems(tokenizer: Any) -> set[int]:
+    """BPE's short lower-case pieces that longer ones are built of: "market" needs "mar"."""
+    merges = json.loads(tokenizer.backend_tokenizer.to_str())["model"].get("merges", [])
+    ids = tokenizer.convert_tokens_to_ids(list({piece for pair in merges for piece in pair}))
+    words = {number: tokenizer.decode([number]).strip() for number in ids}
+    return {at for at, word in words.items() if word.islower() and len(word) <= LONGEST_STEM}
 
 
 def save_tokenizer_without(tokenizer: Any, ids: Collection[int], out: Path) -> None:

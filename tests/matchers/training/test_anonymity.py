@@ -245,13 +245,23 @@ def test_the_commands_fail_a_model_and_pass_its_scrubbed_copy(crf, tmp_path):
     assert run("leak-test", tmp_path / "out", "--corpus", corpus).exit_code == 0
 
 
+def test_a_folder_is_a_corpus_and_an_unread_file_in_it_is_no_pass(crf, tmp_path):
+    (share := tmp_path / "share").mkdir()
+    (share / "letter.txt").write_text("Please send the form to Sarah Wilson today.", "utf-8")
+    scrub(crf, tmp_path / "out", NAMES)
+    assert run("leak-test", tmp_path / "out", "--corpus", share).exit_code == 0
+    (share / "broken.pdf").write_bytes(b"%PDF-1.7 and no more")
+    unfinished = run("leak-test", tmp_path / "out", "--corpus", share)
+    assert unfinished.exit_code == 3 and "broken.pdf" in unfinished.stderr
+
+
 def test_wrong_calls_are_refused_and_write_nothing(crf, tmp_path):
     (taken := tmp_path / "taken.jsonl").write_text('{"text": "The rent is due."}', "utf-8")
     out = tmp_path / "out"
     for arguments, message in [
         (["scrub", crf, "--out", crf / "copy"], "inside the model"),
         (["scrub", crf, "--out", out, "--review", out / "list"], "inside a model's folder"),
-        (["scrub", crf, "--out", out, "--review", taken], "exists already"),
+        (["scrub", crf, "--out", out, "--review", taken], "taken.jsonl"),
         (["scrub", tmp_path / "missing", "--out", out], "cannot load the model"),
         (["leak-test", crf, "--corpus", tmp_path / "missing"], "no such file"),
         (["leak-test", crf, "--corpus", taken], "no names in"),
