@@ -20,6 +20,8 @@ from extractors.tables.cells import cell_mask, cell_text
 from extractors.tables.dates import date_text, is_date_format
 from extractors.xml import Element, text_of
 
+MAX_SHEET_CHARACTERS = 64_000_000  # a small file may show one long string in every cell
+
 _BUILT_IN_DATES = frozenset(map(str, (*range(14, 18), 22, *range(27, 32), 36, *range(50, 59))))
 # Each field of this moment has its own digits, which thus show where a format puts it.
 _PROBE = datetime(2033, 11, 22, 10, 44, 55)
@@ -62,7 +64,7 @@ def sheet_cells(
     """The filled cells by their addresses, and their text in rows that leave out none."""
     cells = {}
     rows: list[list[Line]] = []
-    size = 0
+    size = characters = 0
     for row in sheet.iterfind("{*}sheetData/{*}row"):
         number = max(int(row.get("r") or 0), len(rows) + 1)
         lines: list[Line] = []
@@ -77,6 +79,8 @@ def sheet_cells(
                 lines += [()] * (column - len(lines)) + [line]
                 cell = Cell(element, line, text_in(line), "" if is_shared else stored)
                 cells[f"{column_letters(column)}{number}"] = cell
+                if (characters := characters + len(cell.original)) > MAX_SHEET_CHARACTERS:
+                    raise too_large("characters in a sheet", MAX_SHEET_CHARACTERS)
         if (size := size + len(lines) + number - len(rows)) > MAX_SHEET_CELLS:
             raise too_large("cells", MAX_SHEET_CELLS)
         rows += [[]] * (number - 1 - len(rows)) + [lines]

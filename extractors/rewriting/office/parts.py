@@ -12,13 +12,15 @@ from lxml import etree
 
 from extractors.blocks import PROPERTIES, WHOLE_FILE, Gap, Place
 from extractors.failures import damaged, guarded
-from extractors.limits import MAX_MARKUP_BYTES, too_many_bytes
+from extractors.limits import MIB, too_many_bytes
 from extractors.ooxml.package import ROOT, Package, Relation
 from extractors.rewriting.gaps import left_out
 from extractors.rewriting.office.kinds import BOOKKEEPING, Kind, description
 from extractors.rewriting.office.pruning import prune
 from extractors.source import Source
 from extractors.xml import Element, parse, text_of
+
+MAX_HELD_BYTES = 48 * MIB  # of XML, which takes 40 times as much memory while it is edited
 
 
 @dataclass(eq=False, slots=True)
@@ -91,8 +93,8 @@ class Copy:
         is_properties = relation.kind.endswith("properties")
         place = PROPERTIES if is_properties else replace(parent, part=kind.label)
         (root,) = guarded(map(self._parse, [relation.target]), place)
-        if self._markup_bytes > MAX_MARKUP_BYTES:
-            raise too_many_bytes(MAX_MARKUP_BYTES)
+        if self._markup_bytes > MAX_HELD_BYTES:
+            raise too_many_bytes(MAX_HELD_BYTES)
         if isinstance(root, Gap):
             if relation.kind in ("officeDocument", "worksheet", "sharedStrings"):
                 raise damaged()
@@ -105,8 +107,8 @@ class Copy:
 
     def _parse(self, name: str) -> Element:
         self._markup_bytes += self._package.size(name)
-        if self._markup_bytes > MAX_MARKUP_BYTES:
-            raise too_many_bytes(MAX_MARKUP_BYTES)
+        if self._markup_bytes > MAX_HELD_BYTES:
+            raise too_many_bytes(MAX_HELD_BYTES)
         with self._package.open(name) as file:
             for _, _, element in parse(file):
                 root = element

@@ -6,6 +6,8 @@ import openpyxl
 import pytest
 import xlsxwriter
 
+from extractors import Status
+from extractors.failures import UnreadableError
 from extractors.rewriting import Edit
 from tests.extractors.rewriting.copies import copy_of, leftovers, members, png, reasons, zipped
 
@@ -108,3 +110,10 @@ def test_masks_leave_sheets_and_columns_valid_and_apart():
     [table] = book["___"].tables.values()
     headers = [cell.value for cell in book["___"][1][:4]]
     assert table.column_names == headers == ["***", "*** 2", "*** 3", "*** 4"]
+
+
+def test_a_workbook_too_large_to_hold_is_refused(monkeypatch):
+    monkeypatch.setattr("extractors.rewriting.office.parts.MAX_HELD_BYTES", 5000)
+    with pytest.raises(UnreadableError) as raised:
+        copy_of(workbook(), "staff.xlsx")
+    assert raised.value.status == Status.TOO_LARGE
