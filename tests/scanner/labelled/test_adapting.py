@@ -6,11 +6,15 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
+from matchers.documents import Document
 from scanner import Settings, UsageError, find_entities
 from scanner.cli import app
 from scanner.labelled import unlabelled
+from scanner.labelled.adapting import Adaptation
 from scanner.labelled.documents import read_labelled
 from scanner.labelled.functions import load_functions
+from scanner.labelled.improving import Training
+from scanner.labelled.voting import poll, voters_of
 
 EXAMPLE = Path(__file__).parents[3] / "examples/labelling_functions.py"
 DEPOTS = ("otter", "lantern", "walnut", "anvil", "meadow", "falcon", "thimble", "acorn")
@@ -64,9 +68,13 @@ def test_a_crf_learns_what_a_function_knows_and_no_name(adapt, drive, tmp_path):
     assert os.name == "nt" or export.stat().st_mode & 0o077 == 0
 
 
-def test_names_are_learnt_only_when_asked(adapt, tmp_path):
-    adapt("--tagger", "crf", "--keep-names")
-    assert b"quillfeather" in (tmp_path / "ours/model.crfsuite").read_bytes()
+@pytest.mark.parametrize("is_anonymous", [True, False])
+def test_names_reach_training_only_when_asked(settings, is_anonymous):
+    labelled = poll([Document(NOTE.format("otter") * 3)], voters_of(settings, {})).labelled
+    (document,) = Adaptation(labelled, settings, Training(), is_anonymous).documents
+    assert ("Quillfeather" not in document.text) == is_anonymous
+    start, end, label = document.spans[0]
+    assert (label, document.text[end:].split()[0], start) == ("PERSON", "says", 0)
 
 
 @pytest.mark.skipif(not find_spec("torch"), reason="needs the extra `train`")
