@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from scanner.inspection import inspect_file as inspect_file
     from scanner.inspection import inspect_files as inspect_files
     from scanner.reading.locations import Finding as Finding
+    from scanner.redaction.run import redact as redact
     from scanner.report.selection import Selection as Selection
     from scanner.report.writing import write_report as write_report
     from scanner.requests.breach import Scope as Scope
@@ -39,6 +40,7 @@ _HOMES = {
     "inspect_file": "scanner.inspection",
     "inspect_files": "scanner.inspection",
     "load_settings": "scanner.settings",
+    "redact": "scanner.redaction.run",
     "scan": "scanner.indexing.audit",
     "write_report": "scanner.report.writing",
 }

@@ -10,6 +10,8 @@ from typing import Annotated
 
 import typer
 
+from scanner.cli.adapt import adapt
+from scanner.cli.anonymity import leak_test, scrub
 from scanner.cli.dismiss import dismiss
 from scanner.cli.evaluate import evaluate
 from scanner.cli.find import find
@@ -17,6 +19,7 @@ from scanner.cli.forget import forget
 from scanner.cli.improve import train, tune
 from scanner.cli.inspect import inspect
 from scanner.cli.query import query
+from scanner.cli.redact import redact
 from scanner.cli.report import report
 from scanner.cli.scan import scan
 from scanner.cli.scope import scope
@@ -39,9 +42,13 @@ for command in (
     scope,
     dismiss,
     forget,
+    redact,
     evaluate,
     train,
     tune,
+    adapt,
+    scrub,
+    leak_test,
 ):
     app.command()(command)
 
