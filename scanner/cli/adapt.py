@@ -6,15 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from scanner.cli.improve import Kind
-from scanner.cli.terminal import (
-    Exclude,
-    Model,
-    NoOcr,
-    SettingsFile,
-    counted,
-    print_table,
-    printable,
-)
+from scanner.cli.terminal import Exclude, Model, NoOcr, SettingsFile, print_table
+from scanner.display import counted, printable
 from scanner.errors import UsageError
 
 if TYPE_CHECKING:

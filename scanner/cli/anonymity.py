@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from scanner.cli.terminal import Exit, SettingsFile, counted, print_table, printable
+from scanner.cli.terminal import Exit, SettingsFile, print_table
+from scanner.display import counted, printable
 
 if TYPE_CHECKING:
     from scanner.labelled.anonymity import Corpus, Leaks, Prediction

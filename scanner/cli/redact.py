@@ -7,17 +7,8 @@ from typing import Annotated, Literal
 
 import typer
 
-from scanner.cli.terminal import (
-    Exclude,
-    Exit,
-    KeyFile,
-    Model,
-    NoOcr,
-    SettingsFile,
-    Workers,
-    counted,
-    printable,
-)
+from scanner.cli.terminal import Exclude, Exit, KeyFile, Model, NoOcr, SettingsFile, Workers
+from scanner.display import counted, printable
 from scanner.redaction.modes import Mode
 
 
