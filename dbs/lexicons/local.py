@@ -20,6 +20,9 @@ class Local:
     streets: list[str]
     towns: list[str]
     months: list[str]
+    honorifics: dict[str, list[str]]  # by gender
+    words_that_are_names: list[str]
+    personal_papers: list[str]
     possessives: list[str] = field(default_factory=list)
     feminine: dict[str, str] = field(default_factory=dict)
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from scanner.reading.values import canonical
+from scanner.redaction.honorifics import honorific_in
 from scanner.redaction.recurrence import is_everyday, may_be_inflected, stems
 from scanner.redaction.tokens import TOKEN, compact, folded
 from scanner.redaction.variants import variants
@@ -47,6 +48,7 @@ class Originals:
 
     def __init__(self) -> None:
         self.mentions: dict[tuple[str, str], str] = {}  # the kinds, by label and text
+        self.honorifics: dict[tuple[str, str], None] = {}  # names, with one that stood before each
         self._by_key: dict[str, Original] = {}
         self._by_stem: dict[str, Original] = {}
         self._all_signs: dict[str, Original] = {}  # a password may have no letter or digit
@@ -56,6 +58,8 @@ class Originals:
 
     def learn(self, label: str, kind: str, value: str, before: str = "", after: str = "") -> None:
         """`before` and `after` are the text around the value."""
+        if label == "PERSON" and (honorific := honorific_in(before)):
+            self.honorifics[value, honorific] = None
         is_short = len(value) < SHORTEST_NUMBER
         if (label, value) in self.mentions and not is_short:
             return

@@ -9,11 +9,13 @@ from typing import NamedTuple
 
 from dbs.lexicons import Language
 from scanner.reading.name_words import is_keyword
+from scanner.redaction.honorifics import MOST_NAMESAKES, Addressed
 from scanner.redaction.name_forms import (
     NOMINATIVE,
     bases_of,
     cases_of,
     fit,
+    gender_of,
     given_name_rank,
     readings_of,
 )
@@ -21,7 +23,6 @@ from scanner.redaction.tokens import WORD, folded
 
 NAME_WORD = re.compile(rf"{WORD.pattern}(?:['’]{WORD.pattern})*")
 POSSESSIVE = re.compile(r"['’][sS]$")
-MOST_NAMESAKES = 50  # looked through for one mention
 # What speaks for one reading of a word, in steps of a name's standing in the lexicons.
 AS_WRITTEN = 0.9
 FOR_EACH_LETTER_OF_ENDING = 0.4
@@ -57,8 +58,15 @@ class People:
     [['jan', 'novak'], ['jana', 'novakova']]
     """
 
-    def __init__(self, mentions: Iterable[str], language: Language) -> None:
+    def __init__(
+        self,
+        mentions: Iterable[str],
+        language: Language,
+        honorifics: Iterable[tuple[str, str]] = (),
+    ) -> None:
         self._language = language
+        addressed = ((_whole_words(name), honorific) for name, honorific in honorifics)
+        self._addressed = Addressed(addressed, language)
         worded = {mention: _words(mention) for mention in mentions}
         self._keys = {folded(word[0]) for words in worded.values() for word in words}
         self._forms = Counter(base for key in self._keys for base in bases_of(key, language))
@@ -70,7 +78,7 @@ class People:
 
     def read(self, mention: str) -> Name:
         if mention not in self._names:
-            self._names[mention] = self._read(mention)
+            self._names[mention] = self._as_addressed(mention)
         return self._names[mention]
 
     def whose(self, mention: str) -> Name:
@@ -87,12 +95,22 @@ class People:
             self._bearers[word].append(name)
         return self._by_bases.setdefault(name.bases, name)
 
-    def _read(self, mention: str) -> Name:
+    def _as_addressed(self, mention: str) -> Name:
+        """An honorific decides the gender, unless the lists know that of a given name."""
+        name, words = self._read(mention, "mf"), _whole_words(mention)
+        gender = self._addressed.gender(words)
+        if not gender or gender == name.gender:
+            return name
+        given = (part.base for part in name.parts if not part.is_surname)
+        is_known = any(gender_of(base, self._language) for base in given)
+        return name if is_known else self._read(mention, gender)
+
+    def _read(self, mention: str, genders: str) -> Name:
         words = _words(mention)
         keys = [folded(word[0]) for word in words]
         readings = [
             (gender, [self._best(keys, index, gender, case) for index in range(len(keys))])
-            for gender in "mf"
+            for gender in genders
             for case in cases_of(keys, self._language, gender)
         ]
         gender, best = max(readings, key=lambda each: sum(score for score, _, _ in each[1]))
@@ -142,6 +160,10 @@ class People:
         first, last = whole[0], whole[-1]
         surname, given = (first, last) if ranks[last] > ranks[first] + 1 else (last, first)
         return [base == surname or (base != given and ranks.get(base) == 0) for base in bases]
+
+
+def _whole_words(mention: str) -> frozenset[str]:
+    return frozenset(folded(word[0]) for word in _words(mention) if len(word[0]) > 1)
 
 
 def _words(mention: str) -> list[re.Match[str]]:

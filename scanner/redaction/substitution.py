@@ -75,7 +75,7 @@ class Substitution:
 
     @cached_property
     def _people(self) -> People:
-        return People(self._names, self._language)
+        return People(self._names, self._language, self._originals.honorifics)
 
     @cached_property
     def _pseudonyms(self) -> Pseudonyms:

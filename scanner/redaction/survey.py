@@ -3,19 +3,17 @@
 import re
 from collections.abc import Collection, Iterable, Iterator
 
-from dbs.lexicons import Standing
 from extractors import Block, Gap, text_blocks
 from matchers.entities import Entity
 from matchers.language import LanguageVotes
 from scanner.detection import load_detector
-from scanner.reading.locations import FILE_ENDING, is_plain, name_standing
-from scanner.reading.name_words import is_keyword
+from scanner.reading.locations import FILE_ENDING, is_plain
 from scanner.reading.names import OF_NO_ONE_IN_PARTICULAR, as_words, name_entities
 from scanner.redaction.originals import NEIGHBOUR_REACH, Originals
+from scanner.redaction.path_words import is_surely_name, mere_words
 from scanner.redaction.profiles import is_removed
-from scanner.redaction.recurrence import is_everyday
 from scanner.redaction.stand_ins.dates import days_meant
-from scanner.redaction.tokens import TOKEN, WORD, folded
+from scanner.redaction.tokens import TOKEN, WORD
 from scanner.settings import Adjustment, Allowed, Settings
 from scanner.workers.pace import Pace
 
@@ -37,7 +35,6 @@ DOUBTFUL = {
     },
     "code": {"pivot": "Tagged('CODE', 0.2)", "grow": "Tagged('CODE', 0.1)"},
 }
-SHORTEST_NAME_IN_PATH = 3
 DATE_IN_NAME = re.compile(r"(?<!\d)(?:\d{8}|\d{1,4}[-._]\d\d?[-._]\d{1,4})(?!\d)")
 BIRTH_DATE = "date_of_birth"
 
@@ -115,17 +112,15 @@ class Survey:
         if not OF_NO_ONE_IN_PARTICULAR.isdisjoint(self._removed):
             readings = self._detector.read(text_blocks(text))
             entities += (e for each in readings for e in each.entities if e.label != "PERSON")
+        words = TOKEN.findall(text)
+        mere = mere_words(words)
         for entity in filter(self._is_removed, entities):
-            if entity.label != "PERSON" or not all(map(is_plain, WORD.findall(entity.text))):
+            is_ordinary = all(word in mere or is_plain(word) for word in WORD.findall(entity.text))
+            if entity.label != "PERSON" or not is_ordinary:
                 self.originals.learn(entity.label, entity.kind, entity.text)
-        for word in filter(_is_surely_name, TOKEN.findall(text)):
-            self.originals.learn("PERSON", "", word.title())
+        for word in words:
+            if word not in mere and is_surely_name(word):
+                self.originals.learn("PERSON", "", word.title())
 
     def _is_removed(self, entity: Entity) -> bool:
         return is_removed(entity.label, entity.kind, self._removed)
-
-
-def _is_surely_name(word: str) -> bool:
-    key = folded(word)
-    is_common = len(key) >= SHORTEST_NAME_IN_PATH and name_standing(key) == Standing.COMMON
-    return is_common and not is_everyday(key) and not is_keyword(key, "month")

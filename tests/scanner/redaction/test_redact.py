@@ -1,6 +1,7 @@
 import codecs
 import io
 import os
+import re
 import sys
 import zipfile
 from email import message_from_bytes, policy
@@ -126,6 +127,19 @@ def test_names_in_paths_go_and_nothing_is_overwritten(run, out):
     assert (out / "notes.txt").read_text() == "mine"
     if os.name == "posix":
         assert {path.stat().st_mode & 0o077 for path in [out / "cv", *out.glob("cv/*")]} == {0}
+
+
+def test_an_everyday_word_in_a_path_stays_unless_it_is_a_name(run):
+    words = ["spring_launch", "summer-sales", "grant_report", "winter_2021", "zima_ceník"]
+    names = ["rose_ashworth", "rose_hill", "mr_baker", "cv_rose", "peter_notes", "novak_smlouva"]
+    files = {f"{stem}.txt": "It opens in spring." for stem in words + names}
+    outcomes = run(files | {"grant_letter.txt": "Dear Mr Oliver Grant, thank you."})
+    for stem in words:
+        assert outcomes[f"{stem}.txt"].copy.stem == stem
+        assert outcomes[f"{stem}.txt"].copy.read_text() == "It opens in spring."
+    for stem in [*names, "grant_letter"]:
+        copy = outcomes[f"{stem}.txt"].copy
+        assert not re.search("rose|ashworth|hill|baker|peter|novak|grant", copy.name)
 
 
 def test_an_output_inside_an_input_is_refused(drive, tmp_path, settings):

@@ -93,6 +93,27 @@ def test_gender_case_and_family_are_kept(key):
     assert surname == he.split()[1].upper()
 
 
+@pytest.mark.parametrize(
+    ("code", "marked", "gender"),
+    [
+        ("en", "[Bronwen Ashworth] wrote to Ms [Bronwen Ashworth]", "f"),
+        ("en", "[Bronwen Wilson] wrote. Thank you, Mrs. [B. Wilson]", "f"),
+        ("en", "[Bronwen] is Miss [Bronwen Ashworth]", "f"),
+        ("en", "[Tendaya Ashworth] is Mr [Ashworth]", "m"),
+        ("en", "[John Ashworth] came with Mrs [Ashworth]", "m"),
+        ("nl", "[Bronwen Smit] is mevrouw mr. [Smit]", "f"),
+        ("sv", "[Bronwen Lind] är fru [Lind]", "f"),
+        ("cs", "[Bronwen Ashworth] je paní Ing. [Ashworth]", "f"),
+    ],
+)
+def test_an_honorific_decides_a_gender_that_the_lists_do_not_know(code, marked, gender):
+    names = enumerate(re.finditer(r"\[.*?]", marked))
+    spans = [Span(name.start() - 2 * n, name.end() - 2 * n - 2, "PERSON") for n, name in names]
+    new = deidentified(re.sub(r"[\[\]]", "", marked), spans, Mode.PSEUDONYM, KEY, code)
+    (language,) = (each for each in LANGUAGES if each.code == code)
+    assert new.text.split()[0] in local(language).given_names[gender]
+
+
 def test_one_key_gives_one_stand_in_in_every_text():
     (alone,) = replaced("PERSON", "Sarah Whitlock")
     assert replaced("PERSON", "Tom Price", "Sarah Whitlock")[1] == alone

@@ -1,0 +1,63 @@
+"""Which words of a file's or folder's name are someone's name."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from dbs.lexicons import LANGUAGES, Standing, fold, shipped
+from dbs.lexicons.local import local
+from scanner.reading.locations import is_plain, name_standing
+from scanner.reading.name_words import is_keyword
+from scanner.redaction.recurrence import is_everyday
+from scanner.redaction.tokens import folded
+
+SHORTEST_NAME = 3
+
+
+def is_surely_name(word: str) -> bool:
+    key = folded(word)
+    is_common = len(key) >= SHORTEST_NAME and name_standing(key) == Standing.COMMON
+    return is_common and not is_everyday(key) and not is_keyword(key, "month")
+
+
+def mere_words(words: Sequence[str]) -> set[str]:
+    """The everyday words in lower case that nothing beside them makes a name.
+
+    >>> mere_words(["spring", "launch"]) >= {"spring"}, "spring" in mere_words(["spring", "cv"])
+    (True, False)
+    """
+    keys = [folded(word) for word in words]
+    if not _listed("personal_papers").isdisjoint(keys):
+        return set()
+    return {
+        word
+        for word, before, key, after in zip(words, ["", *keys], keys, [*keys[1:], ""], strict=False)
+        if word.islower() and _is_word(key) and not _is_in_name(before, key, after)
+    }
+
+
+def _is_in_name(before: str, key: str, after: str) -> bool:
+    return (
+        is_keyword(before, "honorific")
+        or is_keyword(before, "title")
+        or any(_may_be_name(each) and not _is_word(each) for each in (before, after))
+        or _is_full_name(before, key)
+        or _is_full_name(key, after)
+    )
+
+
+def _may_be_name(key: str) -> bool:
+    return len(key) >= SHORTEST_NAME and key.isalpha() and not is_plain(key)
+
+
+def _is_full_name(given: str, surname: str) -> bool:
+    is_given = any(given in local(language).genders for language in LANGUAGES)
+    return is_given and bool(shipped("surnames").value(surname) == Standing.COMMON)
+
+
+def _is_word(key: str) -> bool:
+    return key in _listed("words_that_are_names") or is_everyday(key)
+
+
+@cache
+def _listed(name: str) -> frozenset[str]:
+    return frozenset(fold(word) for each in LANGUAGES for word in getattr(local(each), name))
