@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from extractors import PROPERTIES, Gap, extract
+from extractors import PROPERTIES, Gap, Status, extract
 from extractors.failures import UnreadableError
 from extractors.mail import HEADERS
 from scanner.redaction.editing import searched_text
@@ -36,6 +36,8 @@ def _texts(copy: BinaryIO, name: str, ocr: bool) -> Iterator[str]:
     names: set[str] = set()
     for item in extract(copy, name, ocr).items:
         if isinstance(item, Gap):
+            if item.status == Status.NEEDS_OCR and not ocr:
+                continue  # then a copy's only pictures are its PDF pages, drawn from their text
             raise UnreadableError(item.status, f"{UNCHECKABLE}: {item.reason}")
         names.update(item.place.members, [item.place.sheet])
         text = searched_text(item)

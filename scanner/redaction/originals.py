@@ -10,7 +10,7 @@ from scanner.reading.values import canonical
 from scanner.redaction.honorifics import honorific_in
 from scanner.redaction.recurrence import is_everyday, may_be_inflected, stems
 from scanner.redaction.tokens import TOKEN, compact, folded
-from scanner.redaction.variants import variants
+from scanner.redaction.variants import logins, variants
 
 SHORTEST_REGROUPED = 7  # "12 34" is not the PIN 1234, but "850101 1233" is 8501011233
 SHORTEST_NUMBER = 4  # an age of 45 is not every 45
@@ -51,6 +51,7 @@ class Originals:
         self.honorifics: dict[tuple[str, str], None] = {}  # names, with one that stood before each
         self._by_key: dict[str, Original] = {}
         self._by_stem: dict[str, Original] = {}
+        self._by_login: dict[str, Original] = {}
         self._all_signs: dict[str, Original] = {}  # a password may have no letter or digit
         self._gaps: set[str] = set()
         self._sorted_keys: list[str] = []
@@ -65,6 +66,8 @@ class Originals:
             return
         self.mentions[label, value] = kind
         self._may_start.clear()
+        for login in logins(value) if label == "PERSON" else ():
+            self._by_login.setdefault(login, Original(label, kind, login))
         for variant, identity in variants(label, value):
             original = Original(label, kind, identity or canonical(label, variant))
             if not (key := compact(variant)):
@@ -142,7 +145,7 @@ class Originals:
             shared = [stem for stem in stems(key) if stem in self._by_stem]
             if shared and may_be_inflected(word, key):
                 return self._by_stem[min(shared)]
-        return None
+        return self._by_login.get(key)
 
 
 def _fits(original: Original, key: str, text: str, start: int, end: int) -> bool:

@@ -1,22 +1,42 @@
 """Which words of a file's or folder's name are someone's name."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cache
+from itertools import pairwise
 
 from dbs.lexicons import LANGUAGES, Standing, fold, shipped
 from dbs.lexicons.local import local
 from scanner.reading.locations import is_plain, name_standing
 from scanner.reading.name_words import is_keyword
-from scanner.redaction.recurrence import is_everyday
+from scanner.redaction.recurrence import frequency, is_everyday
 from scanner.redaction.tokens import folded
 
 SHORTEST_NAME = 3
+SHORTEST_NAME_IN_LOGIN = 5
 
 
-def is_surely_name(word: str) -> bool:
+def names_among(words: Sequence[str], mere: Collection[str]) -> Iterator[str]:
+    """Common names, logins, and full names even if both their words are everyday ones."""
+    yield from (word.title() for word in words if word not in mere and _is_surely_name(word))
+    yield from filter(_is_login, words)
+    for given, surname in pairwise(words):
+        if _is_full_name(folded(given), folded(surname)) and not is_keyword(folded(given), "month"):
+            yield f"{given} {surname}".title()
+
+
+def _is_surely_name(word: str) -> bool:
     key = folded(word)
     is_common = len(key) >= SHORTEST_NAME and name_standing(key) == Standing.COMMON
     return is_common and not is_everyday(key) and not is_keyword(key, "month")
+
+
+def _is_login(word: str) -> bool:
+    """An initial and a surname: "jsmith"."""
+    key = folded(word)
+    surname = key[1:]
+    if len(surname) < SHORTEST_NAME_IN_LOGIN or frequency(key) or is_plain(surname):
+        return False
+    return bool(shipped("surnames").value(surname))
 
 
 def mere_words(words: Sequence[str]) -> set[str]:
@@ -50,7 +70,9 @@ def _may_be_name(key: str) -> bool:
 
 
 def _is_full_name(given: str, surname: str) -> bool:
-    is_given = any(given in local(language).genders for language in LANGUAGES)
+    is_given = len(given) >= SHORTEST_NAME and any(
+        given in local(language).genders for language in LANGUAGES
+    )
     return is_given and bool(shipped("surnames").value(surname) == Standing.COMMON)
 
 

@@ -10,7 +10,7 @@ from scanner.detection import load_detector
 from scanner.reading.locations import FILE_ENDING, is_plain
 from scanner.reading.names import OF_NO_ONE_IN_PARTICULAR, as_words, name_entities
 from scanner.redaction.originals import NEIGHBOUR_REACH, Originals
-from scanner.redaction.path_words import is_surely_name, mere_words
+from scanner.redaction.path_words import mere_words, names_among
 from scanner.redaction.profiles import is_removed
 from scanner.redaction.stand_ins.dates import days_meant
 from scanner.redaction.tokens import TOKEN, WORD
@@ -118,9 +118,8 @@ class Survey:
             is_ordinary = all(word in mere or is_plain(word) for word in WORD.findall(entity.text))
             if entity.label != "PERSON" or not is_ordinary:
                 self.originals.learn(entity.label, entity.kind, entity.text)
-        for word in words:
-            if word not in mere and is_surely_name(word):
-                self.originals.learn("PERSON", "", word.title())
+        for person in names_among(words, mere):
+            self.originals.learn("PERSON", "", person)
 
     def _is_removed(self, entity: Entity) -> bool:
         return is_removed(entity.label, entity.kind, self._removed)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from urllib.parse import quote
 
+from scanner.reading.locations import is_plain, name_standing
 from scanner.reading.name_words import is_keyword
 from scanner.reading.values import canonical
 from scanner.redaction.tokens import WORD, folded
@@ -11,6 +12,7 @@ from scanner.redaction.tokens import WORD, folded
 LINE_OR_CELL = re.compile(r"[^\t\r\n]+")
 STREET_OR_TOWN = re.compile(r"(?=.*\d)(?=.*[^\W\d]{3})")  # with its number or postcode
 SHORTEST_NATIONAL_NUMBER = 7
+SHORTEST_LOGIN = 5
 DOMESTIC_ACCOUNT = re.compile(r"[1-9]\d{6,9}$")
 
 
@@ -43,3 +45,19 @@ def variants(label: str, value: str) -> Iterator[tuple[str, str]]:
             yield f"0{whole}", whole
     elif label == "IBAN" and (account := DOMESTIC_ACCOUNT.search(whole)):
         yield account[0], ""
+
+
+def logins(name: str) -> list[str]:
+    """An initial and the rest run together, whichever way round the name is written.
+
+    >>> logins("Eva Whitlock"), "shall" in logins("Sam Hall")
+    (['ewhitlock', 'whitlocke'], False)
+    """
+    words = [folded(word) for word in WORD.findall(name)]
+    ends = [(words[0], words[-1]), (words[-1], words[0])] if len(words) > 1 else []
+    joined = (each for one, other in ends for each in (one[0] + other, other + one[0]))
+    return [each for each in joined if len(each) >= SHORTEST_LOGIN and not _means_more(each)]
+
+
+def _means_more(key: str) -> bool:
+    return is_plain(key) or bool(name_standing(key))

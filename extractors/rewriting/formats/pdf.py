@@ -73,6 +73,10 @@ def _flatten(document: pdfium.PdfDocument, index: int, place: Place) -> list[Gap
         for number, kind in reversed(list(enumerate(kinds))):
             if kind in _UNSHOWN_ANNOTATIONS:
                 raw.FPDFPage_RemoveAnnot(page, number)
+        # Flattening takes a page that inherits its size for US Letter, and cuts off the rest.
+        shown = page.get_bbox()
+        page.set_mediabox(*shown)
+        page.set_cropbox(*shown)
         if raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY) == raw.FLATTEN_FAIL:
             raise damaged()  # a box drawn over a word would be lifted
     lost = (_UNSHOWN_ANNOTATIONS[kind] for kind in kinds if kind in _UNSHOWN_ANNOTATIONS)

@@ -94,8 +94,14 @@ def _letterings(survey: Survey) -> Iterator[tuple[Lettering, bool]]:
     for phrase in phrases_of([word for word, _ in survey.words]):
         for is_new, group in groupby(phrase, lambda word: texts[word.index] != word.text):
             run = list(group)
-            text = "".join(w.before + texts[w.index] for w in run if texts[w.index]).strip()
+            text = "".join(_spaced(word, texts[word.index]) for word in run).strip()
             yield Lettering(text.replace(LINE_END_HYPHEN, "-"), _outline(run)), is_new
+
+
+def _spaced(word: Word, text: str) -> str:
+    """What is left of a word whose start was replaced, as a comma, follows with no space."""
+    is_rest = text != word.text and word.text.endswith(text)
+    return text if is_rest else word.before + text
 
 
 def _outline(run: Sequence[Word]) -> Outline:

@@ -14,7 +14,7 @@ from scanner.redaction.tokens import in_case_of
 
 CHOICES = 8
 MOST_ATTEMPTS = 40
-PARTICLES = re.compile(r"\w+[ -]?")  # and whatever else stands between the parts
+PARTICLES = re.compile(r"[^\W_]+[ _-]?")  # and whatever else stands between the parts
 
 
 class Names:

@@ -7,7 +7,9 @@ import zipfile
 from email import message_from_bytes, policy
 from email.message import EmailMessage
 
+import pypdfium2 as pdfium
 import pytest
+from fpdf import FPDF
 
 from scanner import UsageError, redact
 from scanner.redaction import file
@@ -93,6 +95,20 @@ def test_mail_is_cleaned_throughout(run):
     assert "Whitlock" not in str(outcome)
 
 
+@pytest.mark.parametrize("size", ["A4", "A3"])
+def test_a_pdf_of_few_words_is_copied_whole_without_ocr(run, size):
+    pdf = FPDF(format=size)  # its pages inherit their size
+    pdf.add_page()
+    pdf.set_font("Helvetica")
+    pdf.cell(text="Dear Sarah Whitlock, thank you.", link="mailto:sw@firm.test")
+    pdf.text_annotation(20, 40, "Seen")
+    pdf.add_page()
+    copy = pdfium.PdfDocument(run({"a.pdf": bytes(pdf.output())})["a.pdf"].copy.read_bytes())
+    assert copy[0].get_size() == pytest.approx((pdf.w_pt, pdf.h_pt), abs=0.1)
+    text = copy[0].get_textpage().get_text_range()
+    assert text.split() == ["Dear", "<PERSON-1>,", "thank", "you."]
+
+
 def test_other_formats_come_out_as_text(run):
     archive = io.BytesIO()
     with zipfile.ZipFile(archive, "w") as members:
@@ -132,6 +148,7 @@ def test_names_in_paths_go_and_nothing_is_overwritten(run, out):
 def test_an_everyday_word_in_a_path_stays_unless_it_is_a_name(run):
     words = ["spring_launch", "summer-sales", "grant_report", "winter_2021", "zima_ceník"]
     names = ["rose_ashworth", "rose_hill", "mr_baker", "cv_rose", "peter_notes", "novak_smlouva"]
+    names += ["will_price", "jwhitlock"]
     files = {f"{stem}.txt": "It opens in spring." for stem in words + names}
     outcomes = run(files | {"grant_letter.txt": "Dear Mr Oliver Grant, thank you."})
     for stem in words:
@@ -139,7 +156,7 @@ def test_an_everyday_word_in_a_path_stays_unless_it_is_a_name(run):
         assert outcomes[f"{stem}.txt"].copy.read_text() == "It opens in spring."
     for stem in [*names, "grant_letter"]:
         copy = outcomes[f"{stem}.txt"].copy
-        assert not re.search("rose|ashworth|hill|baker|peter|novak|grant", copy.name)
+        assert not re.search("rose|ashworth|hill|baker|peter|novak|grant|price|whitlock", copy.name)
 
 
 def test_an_output_inside_an_input_is_refused(drive, tmp_path, settings):

@@ -68,6 +68,8 @@ def test_a_person_has_one_number(language, mentions, numbers):
         ("PERSON", "Jan Hájek", "/u/H%C3%A1jek/", "/u/PERSON/"),
         ("EMAIL", "jh@firma.test", "?to=jh%40firma.test", "?to=EMAIL"),
         ("PERSON", "Will Price", "Price will ask the price", "PERSON will ask the price"),
+        ("PERSON", "Sarah Whitlock", "/home/swhitlock2, WHITLOCKS", "/home/PERSON2, PERSON"),
+        ("PERSON", "Hall, Sam", "we shall", "we shall"),
         ("PHONE", "+31 20 555 0134", "020-5550134 or 2055501345", "PHONE or 2055501345"),
         ("NATIONAL_ID", "710319/2745", "7103192745", "NATIONAL_ID"),
         ("ADDRESS", "Husova 12, 602 00 Brno", "na Husova 12", "na ADDRESS"),
@@ -112,6 +114,11 @@ def test_an_honorific_decides_a_gender_that_the_lists_do_not_know(code, marked, 
     new = deidentified(re.sub(r"[\[\]]", "", marked), spans, Mode.PSEUDONYM, KEY, code)
     (language,) = (each for each in LANGUAGES if each.code == code)
     assert new.text.split()[0] in local(language).given_names[gender]
+
+
+def test_a_stand_in_keeps_the_signs_between_its_words():
+    spaced, joined = replaced("PERSON", "Tom Ashby", "tom_ashby")
+    assert joined == spaced.lower().replace(" ", "_")
 
 
 def test_one_key_gives_one_stand_in_in_every_text():
