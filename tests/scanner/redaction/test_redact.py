@@ -147,6 +147,7 @@ def test_names_in_paths_go_and_nothing_is_overwritten(run, out):
 
 def test_an_everyday_word_in_a_path_stays_unless_it_is_a_name(run):
     words = ["spring_launch", "summer-sales", "grant_report", "winter_2021", "zima_ceník"]
+    words += ["job_advert", "wage_table", "lonen_2021"]
     names = ["rose_ashworth", "rose_hill", "mr_baker", "cv_rose", "peter_notes", "novak_smlouva"]
     names += ["will_price", "jwhitlock"]
     files = {f"{stem}.txt": "It opens in spring." for stem in words + names}
