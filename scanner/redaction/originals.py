@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from scanner.reading.values import canonical
+from scanner.redaction.honorifics import honorific_in
 from scanner.redaction.recurrence import is_everyday, may_be_inflected, stems
 from scanner.redaction.tokens import TOKEN, compact, folded
-from scanner.redaction.variants import variants
+from scanner.redaction.variants import logins, variants
 
 SHORTEST_REGROUPED = 7  # "12 34" is not the PIN 1234, but "850101 1233" is 8501011233
 SHORTEST_NUMBER = 4  # an age of 45 is not every 45
@@ -47,8 +48,10 @@ class Originals:
 
     def __init__(self) -> None:
         self.mentions: dict[tuple[str, str], str] = {}  # the kinds, by label and text
+        self.honorifics: dict[tuple[str, str], None] = {}  # names, with one that stood before each
         self._by_key: dict[str, Original] = {}
         self._by_stem: dict[str, Original] = {}
+        self._by_login: dict[str, Original] = {}
         self._all_signs: dict[str, Original] = {}  # a password may have no letter or digit
         self._gaps: set[str] = set()
         self._sorted_keys: list[str] = []
@@ -56,11 +59,15 @@ class Originals:
 
     def learn(self, label: str, kind: str, value: str, before: str = "", after: str = "") -> None:
         """`before` and `after` are the text around the value."""
+        if label == "PERSON" and (honorific := honorific_in(before)):
+            self.honorifics[value, honorific] = None
         is_short = len(value) < SHORTEST_NUMBER
         if (label, value) in self.mentions and not is_short:
             return
         self.mentions[label, value] = kind
         self._may_start.clear()
+        for login in logins(value) if label == "PERSON" else ():
+            self._by_login.setdefault(login, Original(label, kind, login))
         for variant, identity in variants(label, value):
             original = Original(label, kind, identity or canonical(label, variant))
             if not (key := compact(variant)):
@@ -138,7 +145,7 @@ class Originals:
             shared = [stem for stem in stems(key) if stem in self._by_stem]
             if shared and may_be_inflected(word, key):
                 return self._by_stem[min(shared)]
-        return None
+        return self._by_login.get(key)
 
 
 def _fits(original: Original, key: str, text: str, start: int, end: int) -> bool:
