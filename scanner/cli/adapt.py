@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from scanner.cli.improve import Kind
+from scanner.cli.improve import Kind, NewModel, Steps, TaggerKind
 from scanner.cli.terminal import Exclude, Model, NoOcr, SettingsFile, print_table
 from scanner.display import counted, printable
 from scanner.errors import UsageError
@@ -21,10 +21,8 @@ LEAST_RISE = 0.1  # of F1, from the lowest bar to the highest, so that noise loo
 
 def adapt(
     paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Unlabelled documents.")],
-    out: Annotated[Path, typer.Option(metavar="FOLDER", help="A new folder for the model.")],
-    tagger: Annotated[
-        Kind, typer.Option(help="Fine-tune the BiLSTM, or train a feature-based CRF.")
-    ] = Kind.BILSTM,
+    out: NewModel,
+    tagger: TaggerKind = Kind.BILSTM,
     functions: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Labelling functions in Python, to be run.")
     ] = None,
@@ -37,9 +35,7 @@ def adapt(
     keep_names: Annotated[
         bool, typer.Option("--keep-names", help="Let the model learn real names and identifiers.")
     ] = False,
-    steps: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="Batches to train the BiLSTM on.")
-    ] = None,
+    steps: Steps = None,
     exclude: Exclude = None,
     no_ocr: NoOcr = False,
     model: Model = None,

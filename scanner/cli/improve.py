@@ -28,18 +28,23 @@ class Kind(StrEnum):
     CRF = "crf"
 
 
+NewModel = Annotated[Path, typer.Option(metavar="FOLDER", help="A new folder for the model.")]
+TaggerKind = Annotated[
+    Kind, typer.Option(help="Fine-tune the BiLSTM, or train a feature-based CRF.")
+]
+Steps = Annotated[
+    int | None, typer.Option(min=1, metavar="N", help="Batches to train the BiLSTM on.")
+]
+
+
 def train(
     files: LabelledFiles,
-    out: Annotated[Path, typer.Option(metavar="FOLDER", help="A new folder for the model.")],
-    tagger: Annotated[
-        Kind, typer.Option(help="Fine-tune the BiLSTM, or train a feature-based CRF.")
-    ] = Kind.BILSTM,
+    out: NewModel,
+    tagger: TaggerKind = Kind.BILSTM,
     vectors: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Word vectors in fastText's text format.")
     ] = None,
-    steps: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="Batches to train the BiLSTM on.")
-    ] = None,
+    steps: Steps = None,
     test: TestFile = None,
     model: Model = None,
     settings_file: SettingsFile = None,
@@ -66,10 +71,10 @@ def tune(
 ) -> None:
     """Fit the matchers to your labelled documents, and write the result as settings."""
     from scanner.labelled import improving
+    from scanner.labelled.private_files import check_new
     from scanner.settings import load_settings
 
-    if out.exists() or not out.parent.is_dir():
-        raise UsageError(f"{out} must be a new file in a folder that exists")
+    check_new(out)
     settings = load_settings(settings_file, model=model)
     documents, aside = _split(files, test, ASIDE_IN_TUNING, settings)
     adjusted, outcome = improving.tune(documents, aside, settings)
