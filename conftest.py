@@ -14,4 +14,8 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 collect_ignore = ["dbs/index/migrations"]  # only Alembic can import these
 if not find_spec("torch"):
-    collect_ignore += ["matchers/training", "tests/matchers/training"]
+    collect_ignore += [
+        "matchers/tagger/hugging_face.py",
+        "matchers/training",
+        "tests/matchers/training",
+    ]
