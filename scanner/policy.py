@@ -2,6 +2,7 @@
 
 import tomllib
 from enum import StrEnum
+from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
@@ -16,7 +17,7 @@ class Level(StrEnum):
     MEDIUM = "medium"
     HIGH = "high"
 
-    @property
+    @cached_property
     def rank(self) -> int:
         return list(Level).index(self)
 
@@ -35,6 +36,20 @@ class Rule(Strict):
 
 class Policy(Strict):
     rules: tuple[Rule, ...]  # the first that fits a fact decides
+
+    def fitting(self, label: str, kind: str, whose: str) -> list[int]:
+        """The numbers of the rules for such a fact, whatever it stands beside."""
+        if (sort := (label, kind, whose)) not in self._fitting:
+            self._fitting[sort] = [
+                number
+                for number, rule in enumerate(self.rules)
+                if (label in rule.what or kind in rule.what) and whose in (rule.whose or [whose])
+            ]
+        return self._fitting[sort]
+
+    @cached_property
+    def _fitting(self) -> dict[tuple[str, str, str], list[int]]:
+        return {}
 
 
 def shipped_rules(name: str) -> list[Rule]:

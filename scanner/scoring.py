@@ -3,7 +3,6 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import cache
 
 from dbs.index.records import Fact, Source, Verdict
 from extractors import Status
@@ -26,15 +25,16 @@ def judge(status: str, facts: Sequence[Fact], policy: Policy) -> Verdict:
         return Verdict()  # the rest may be worse
     if status == Status.EMPTY and level not in FLAGGED:
         ruled, level = {}, Level.NONE
+    is_flagged = level in FLAGGED
     deciding = [
         fact
         for rule, found in ruled.items()
+        if (rule.level in FLAGGED) == is_flagged
         for fact in found
-        if (rule.level in FLAGGED) == (level in FLAGGED)
     ]
     reasons = [_reason(rule, found) for rule, found in ruled.items()]
     exposed = len(_people(fact for fact in deciding if fact.whose == "private"))
-    if level in FLAGGED and exposed >= CROWD:
+    if is_flagged and exposed >= CROWD:
         level = Level.HIGH
         reasons.insert(0, f"Private details of {exposed:,} people")
     people = len(_people(fact for found in ruled.values() for fact in found))
@@ -46,22 +46,13 @@ def apply_rules(facts: Sequence[Fact], policy: Policy) -> dict[Rule, list[Fact]]
     """The facts that count, under the rule that makes them, highest level first."""
     shown = [fact for fact in facts if fact.source != Source.PROPERTIES]
     held = {"", *(fact.label for fact in shown), *(fact.kind for fact in shown)}
-    rules = [rule for rule in policy.rules if rule.beside in held]
-
-    @cache
-    def first_rule(label: str, kind: str, whose: str) -> int | None:
-        fitting = (
-            number
-            for number, rule in enumerate(rules)
-            if (label in rule.what or kind in rule.what) and (not rule.whose or whose in rule.whose)
-        )
-        return next(fitting, None)
-
-    ruled = defaultdict(list)
+    rules, ruled = policy.rules, defaultdict(list)
     for fact in facts:
-        number = first_rule(fact.label, fact.kind, fact.whose)
-        if number is not None and _counts(fact, rules[number].level):
-            ruled[number].append(fact)
+        for number in policy.fitting(fact.label, fact.kind, fact.whose):
+            if rules[number].beside in held:
+                if _counts(fact, rules[number].level):
+                    ruled[number].append(fact)
+                break
     return {rules[n]: ruled[n] for n in sorted(ruled, key=lambda n: (-rules[n].level.rank, n))}
 
 

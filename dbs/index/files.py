@@ -13,7 +13,6 @@ from dbs.index.tables import facts, files
 
 AT_PATH = files.c.path == sa.bindparam("at")
 DELETE_FILE = files.delete().where(AT_PATH)
-INSERT_FILE = files.insert().returning(files.c.id)
 UPDATE_FILE = files.update().where(AT_PATH)
 FILE = sa.select(*(files.c[field.name] for field in fields(File)))
 STATE = sa.select(*files.c[State._fields])
@@ -21,6 +20,7 @@ KNOWN = STATE.add_columns(files.c.owner, files.c.exposure, files.c.path)
 KNOWN_IN = KNOWN.where(files.c.folder == sa.bindparam("folder"))
 KNOWN_AS = KNOWN.where(AT_PATH)
 LEVEL = sa.select(files.c.level).where(AT_PATH)
+VERDICT_COLUMNS = ("level", "score", "people", "reasons", "level_before_dismissal")
 
 
 class Known(NamedTuple):
@@ -78,30 +78,6 @@ def drop_files(connection: sa.Connection, paths: Collection[str], cause: str | N
         connection.execute(DELETE_FILE, [{"at": path} for path in paths])
 
 
-def store_file(
-    connection: sa.Connection,
-    file: File,
-    state: State,
-    found: Sequence[Fact],
-    verdicts: tuple[Verdict, Verdict],
-    exposure: str,
-) -> str | None:
-    """Replace all that is known of a file. Gives the level that it had."""
-    was = connection.execute(LEVEL, {"at": file.path}).first()
-    before, level = was.level if was else None, verdicts[0].level
-    if was:
-        connection.execute(DELETE_FILE, {"at": file.path})
-    if not was or before != level:
-        event = "changed" if was else "appeared"
-        add_event(connection, file.path, event, level_before=before, level=level)
-    row = vars(file) | state._asdict() | _verdict_columns(*verdicts) | {"exposure": exposure}
-    file_id = connection.scalar(INSERT_FILE, row)
-    if found:
-        rows = [fact._asdict() | {"file_id": file_id, "number": n} for n, fact in enumerate(found)]
-        connection.execute(facts.insert(), rows)
-    return before
-
-
 def set_state(connection: sa.Connection, path: str, state: State) -> None:
     connection.execute(UPDATE_FILE, state._asdict() | {"at": path})
 
@@ -138,8 +114,14 @@ def set_verdict(
     before: str | None = connection.scalar(LEVEL, {"at": path})
     if before != (level := verdicts[0].level):
         add_event(connection, path, "changed", level_before=before, level=level, cause=cause)
-    connection.execute(UPDATE_FILE, _verdict_columns(*verdicts) | {"at": path})
+    columns = dict(zip(VERDICT_COLUMNS, verdict_values(*verdicts), strict=True))
+    connection.execute(UPDATE_FILE, columns | {"at": path})
     return before
+
+
+def verdict_values(verdict: Verdict, before: Verdict) -> tuple[str | int | None, ...]:
+    reasons = "\n".join(verdict.reasons) or None
+    return verdict.level, verdict.score, verdict.people, reasons, before.level
 
 
 def read_files(connection: sa.Connection, chosen: sa.ColumnElement[bool]) -> list[File]:
@@ -172,8 +154,3 @@ def _below(root: str) -> sa.ColumnElement[bool]:
 
 def _by_path(rows: Iterable[Sequence[Any]]) -> dict[str, Known]:
     return {row[-1]: Known(State._make(row[:-3]), row[-3], row[-2]) for row in rows}
-
-
-def _verdict_columns(verdict: Verdict, before: Verdict) -> dict[str, object]:
-    reasons = "\n".join(verdict.reasons) or None
-    return vars(verdict) | {"reasons": reasons, "level_before_dismissal": before.level}

@@ -1,22 +1,18 @@
-"""Storing search keys, and looking people up by them and by the findings' fingerprints."""
+"""Looking people up by search keys and by the findings' fingerprints."""
 
 from collections import Counter
 from collections.abc import Collection, Iterator
 from enum import StrEnum
-from itertools import islice
 from typing import NamedTuple
 
 import sqlalchemy as sa
 
+from dbs.index.bulk import batches
+from dbs.index.files import AT_PATH
 from dbs.index.records import SOMEONE, SOMEONE_IN_PRIVATE, Keying, SearchKeys, Source, short_key
 from dbs.index.tables import IS_DOUBTFUL, facts, files, search_keys
 
 BATCH = 50_000
-KEYS_A_QUERY = 5_000
-AT_PATH = files.c.path == sa.bindparam("at")
-FILE_ID = sa.select(files.c.id).where(AT_PATH)
-# Straight to the driver, which takes half the time for each of very many rows.
-INSERT = "INSERT INTO _search_keys VALUES ({}, ?, ?, ?) ON CONFLICT DO NOTHING"
 
 
 class Doubt(StrEnum):
@@ -45,24 +41,14 @@ class Hit(NamedTuple):
     location: str
 
 
-def store_keys(connection: sa.Connection, path: str, keys: SearchKeys) -> None:
-    """For a file that has just been stored. A key's first location is the one kept."""
-    if keys.keying != Keying.LISTED:
-        connection.execute(files.update().where(AT_PATH), {"at": path, "keying": keys.keying})
-    if keys.batches:
-        insert = INSERT.format(connection.scalar(FILE_ID, {"at": path}))
-        for batch in filter(None, keys.unpacked()):
-            connection.exec_driver_sql(insert, sorted(map(tuple, batch)))
-
-
 def keys_of_content(connection: sa.Connection, path: str) -> SearchKeys:
     """A file's keys, without those of its name."""
     key = search_keys.c
     query = sa.select(key.label, key.key, key.location).join(files)
     rows = connection.execute(query.where(AT_PATH, key.location != Source.FILE_NAME), {"at": path})
-    batches = tuple(SearchKeys.pack(map(tuple, batch)) for batch in rows.partitions(BATCH))
+    packed = tuple(SearchKeys.pack(map(tuple, batch)) for batch in rows.partitions(BATCH))
     keying = connection.execute(sa.select(files.c.keying).where(AT_PATH), {"at": path})
-    return SearchKeys(batches, Keying(keying.scalar_one()))
+    return SearchKeys(packed, Keying(keying.scalar_one()))
 
 
 def look_up(
@@ -78,8 +64,8 @@ def look_up(
         (search_keys.c.key, is_for_search, short),
     ]:
         query = sa.select(column, files.c.path, files.c.level, column.table.c.location)
-        query, remaining = query.join_from(column.table, files).where(condition), iter(asked)
-        while some := list(islice(remaining, KEYS_A_QUERY)):
+        query = query.join_from(column.table, files).where(condition)
+        for some in batches(asked):
             for found, *rest in connection.execute(query.where(column.in_(some))).all():
                 yield Hit(asked[found], *rest)
 

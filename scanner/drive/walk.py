@@ -135,6 +135,8 @@ def with_log(entry: Entry, log: Entry | None) -> Entry:
 
 def stored_path(path: str | Path) -> str:
     """A path as text, with backslash escapes for bytes that are not UTF-8."""
+    if isinstance(path, str) and path.isascii() and "\\x" not in path:
+        return path
     name = os.fsencode(path)
     if os.sep == "/":  # or two files could share a row
         name = LIKE_AN_ESCAPE.sub(rb"\\x5c", name)

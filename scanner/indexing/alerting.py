@@ -18,8 +18,10 @@ class Alerter:
         self._watches = roots.list_watches(connection)
 
     def note(self, path: str, before: str | None, verdict: Verdict, changed_ns: int) -> None:
-        level = Level(verdict.level or Level.NONE)
-        if level not in FLAGGED or level.rank <= Level(before or Level.NONE).rank:
+        if not self._watches or verdict.level not in FLAGGED:
+            return
+        level = Level(verdict.level)
+        if level.rank <= Level(before or Level.NONE).rank:
             return
         watch = next((each for each in self._watches if is_within(path, each.root)), None)
         # What was there from the start is left to the summary.

@@ -15,7 +15,7 @@ from scanner.drive.walk import Entry, stored_path
 from scanner.indexing.audit_log import begin_audit, finish_audit
 from scanner.indexing.changes import Changes, Plan
 from scanner.indexing.outages import find_outages, look_at_root, outage_reason
-from scanner.indexing.recording import Recorder
+from scanner.indexing.recording import record
 from scanner.indexing.session import Session, open_session
 from scanner.indexing.survey import NOW_EXCLUDED, Survey, Unread
 from scanner.settings import Settings, StrPath
@@ -131,8 +131,7 @@ def _read_and_store(
 
     def store() -> None:
         with _uninterrupted(), session.engine.begin() as connection:
-            recorder = Recorder(connection, session.planner)
-            next_jobs.extend(filter(None, [recorder.record(*each) for each in unsaved]))
+            next_jobs.extend(record(connection, session.planner, unsaved))
             unsaved.clear()
 
     saved_at = time.monotonic()

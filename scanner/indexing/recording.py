@@ -1,16 +1,17 @@
-"""Puts a result into the index, and keeps what is there if that is worth more."""
+"""Puts results into the index, and keeps what is there if that is worth more."""
 
-from collections.abc import Container
+import os
+from collections.abc import Container, Iterable
 from dataclasses import replace
 from datetime import timedelta
-from pathlib import Path
 
 import sqlalchemy as sa
 
 from dbs.index import files
 from dbs.index.history import now
 from dbs.index.records import Fact, File, SearchKeys, Source, State
-from dbs.index.search_keys import keys_of_content, store_keys
+from dbs.index.search_keys import keys_of_content
+from dbs.index.storing import Record
 from scanner.drive.exposure import Permissions
 from scanner.drive.walk import Entry, owner_of, stored_path
 from scanner.indexing.planning import Planner, change_mark, stamp
@@ -22,15 +23,29 @@ OCR_TO_COME = "OCR has yet to run"
 REST = timedelta(days=30)  # for a file that has cost a worker twice in a row, in the same way
 
 
-class Recorder:
-    """Lasts for one transaction."""
+def record(
+    connection: sa.Connection, planner: Planner, finished: Iterable[tuple[Job, Result]]
+) -> list[Job]:
+    """Each job is of another file. Gives the jobs of those that need OCR now."""
+    recorder = _Recorder(connection, planner)
+    next_jobs = [next_job for each in finished if (next_job := recorder.take(*each))]
+    recorder.write()
+    return next_jobs
+
+
+class _Recorder:
+    """Gathers new rows, to write them all at once."""
 
     def __init__(self, connection: sa.Connection, planner: Planner) -> None:
         self._connection, self._planner = connection, planner
         self._judge, self._permissions = Judge(connection), Permissions()
+        self._records: list[Record] = []
+        self._changed_ns: dict[str, int] = {}
 
-    def record(self, job: Job, result: Result) -> Job | None:
-        """Gives the file's next job, if it needs OCR now."""
+    def write(self) -> None:
+        self._judge.store(self._records, self._changed_ns)
+
+    def take(self, job: Job, result: Result) -> Job | None:
         if result.is_passing:
             self._record_failure(job, result)
             return None
@@ -101,8 +116,10 @@ class Recorder:
         self, entry: Entry, file: File, state: State, facts: list[Fact], keys: SearchKeys
     ) -> None:
         exposure = self._permissions.exposure(entry.path).value
-        self._judge.store(file, state, facts, exposure, entry.changed_ns or 0)
-        store_keys(self._connection, file.path, keys)
+        self._records.append(
+            Record(file, state, facts, keys, self._judge.verdicts(file, facts), exposure)
+        )
+        self._changed_ns[file.path] = entry.changed_ns or 0
 
     def _ocr_setback(self, awaited: Container[str]) -> str | None:
         return (self._planner.why_no_ocr or OCR_TO_COME) if OCR in awaited else None
@@ -114,7 +131,7 @@ class Recorder:
 def _file(entry: Entry, result: Result) -> File:
     return File(
         path=stored_path(entry.path),
-        folder=stored_path(Path(entry.path).parent),
+        folder=stored_path(os.path.dirname(entry.path)),  # noqa: PTH120
         status=result.status.value,
         reason=result.reason,
         gap=result.gap,

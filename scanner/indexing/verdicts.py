@@ -1,6 +1,6 @@
 """Keeps the verdicts in the index true to its facts, its policy and its dismissals."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -8,7 +8,8 @@ import sqlalchemy as sa
 
 from dbs.index import dismissals, files
 from dbs.index.database import get_property, set_property
-from dbs.index.records import Dismissal, Fact, File, Source, State, Verdict
+from dbs.index.records import Dismissal, Fact, File, Source, Verdict
+from dbs.index.storing import Record, store_files
 from scanner.indexing.alerting import Alerter
 from scanner.policy import Policy
 from scanner.reading.facts import may_be_incomplete
@@ -30,22 +31,24 @@ class Judge:
             *(self._values_of(each) for each in known if each.scope == "value")
         )
 
-    def store(
-        self, file: File, state: State, facts: Sequence[Fact], exposure: str, changed_ns: int
-    ) -> None:
-        verdicts = self._verdicts(file, facts)
-        before = files.store_file(self._connection, file, state, facts, verdicts, exposure)
-        self._alerter.note(file.path, before, verdicts[0], changed_ns)
+    def store(self, records: Sequence[Record], changed_ns: Mapping[str, int]) -> None:
+        """With the time of each file's last change, by path."""
+        before = store_files(self._connection, records)
+        for record in records:
+            path = record.file.path
+            self._alerter.note(path, before.get(path), record.verdicts[0], changed_ns[path])
 
     def rescore(self, chosen: Sequence[File], cause: str) -> None:
         for file in chosen:
-            verdicts = self._verdicts(file, files.facts_of(self._connection, file.path))
+            verdicts = self.verdicts(file, files.facts_of(self._connection, file.path))
             before = files.set_verdict(self._connection, file.path, verdicts, cause)
             self._alerter.note(file.path, before, verdicts[0], changed_ns=0)
 
-    def _verdicts(self, file: File, facts: Sequence[Fact]) -> tuple[Verdict, Verdict]:
+    def verdicts(self, file: File, facts: Sequence[Fact]) -> tuple[Verdict, Verdict]:
         """With dismissals, and before them. A dismissal that applies is told of the file."""
         before = judge(file.status, facts, self._policy)
+        if not (self._harmless or self._of_paths):
+            return before, before
         kept = [fact for fact in facts if fact.fingerprint not in self._harmless]
         if dismissal := self._dismissal_of(file, kept, may_be_incomplete(facts)):
             dismissals.follow(self._connection, dismissal, file)

@@ -1,12 +1,11 @@
 """Has files read, and stores the results."""
 
 import math
-from collections.abc import Iterator
 from concurrent.futures import Future
 from functools import partial
 
 from scanner.drive.looking import file_at
-from scanner.indexing.recording import Recorder
+from scanner.indexing.recording import record
 from scanner.indexing.session import Session
 from scanner.watch.crew import Crew
 from scanner.workers.jobs import Job, Result, passing_failure
@@ -38,7 +37,7 @@ class Readers:
         """
         for crew in (self._fresh, self._old, self._ocr):
             self._unsaved += crew.take_finished()
-        stored = list(self._store()) if self._unsaved else []
+        stored = self._store() if self._unsaved else []
         self._unsaved.clear()
         return stored
 
@@ -46,14 +45,13 @@ class Readers:
         for crew in (self._fresh, self._old, self._ocr):
             crew.close()
 
-    def _store(self) -> Iterator[tuple[Job, bool]]:
+    def _store(self) -> list[tuple[Job, bool]]:
+        finished = [(job, _result(future)) for job, future in self._unsaved]
+        # Without its file, a row would come back that has just been dropped.
+        present = (each for each in finished if file_at(each[0].entry.path))
         with self._session.engine.begin() as connection:
-            recorder = Recorder(connection, self._session.planner)
-            for job, future in self._unsaved:
-                result = _result(future)
-                if file_at(job.entry.path):  # or a row would come back that has just been dropped
-                    recorder.record(job, result)
-                yield job, result.is_passing
+            record(connection, self._session.planner, present)
+        return [(job, result.is_passing) for job, result in finished]
 
 
 def _result(future: Future[Result]) -> Result:
