@@ -3,22 +3,22 @@
 import os
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import fields
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import sqlalchemy as sa
 
+from dbs.index.bulk import ROWS_AT_ONCE, batches
 from dbs.index.history import add_departures, add_event
 from dbs.index.records import Fact, File, State, Verdict
 from dbs.index.tables import facts, files
 
 AT_PATH = files.c.path == sa.bindparam("at")
+AT_PATHS = files.c.path.in_(sa.bindparam("paths", expanding=True))
 DELETE_FILE = files.delete().where(AT_PATH)
 UPDATE_FILE = files.update().where(AT_PATH)
 FILE = sa.select(*(files.c[field.name] for field in fields(File)))
 STATE = sa.select(*files.c[State._fields])
-KNOWN = STATE.add_columns(files.c.owner, files.c.exposure, files.c.path)
-KNOWN_IN = KNOWN.where(files.c.folder == sa.bindparam("folder"))
-KNOWN_AS = KNOWN.where(AT_PATH)
+KNOWN = STATE.add_columns(*files.c["path", "id", "owner", "exposure"]).where(AT_PATHS)
 LEVEL = sa.select(files.c.level).where(AT_PATH)
 VERDICT_COLUMNS = ("level", "score", "people", "reasons", "level_before_dismissal")
 
@@ -26,6 +26,7 @@ VERDICT_COLUMNS = ("level", "score", "people", "reasons", "level_before_dismissa
 class Known(NamedTuple):
     """What a walk compares a file with."""
 
+    id: int
     state: State
     owner: str | None
     exposure: str
@@ -36,16 +37,17 @@ def under(roots: Iterable[str]) -> sa.ColumnElement[bool]:
     return sa.or_(sa.false(), *((files.c.path == root) | _below(root) for root in roots))
 
 
-def known_in(connection: sa.Connection, folder: str) -> dict[str, Known]:
-    return _by_path(connection.execute(KNOWN_IN, {"folder": folder}))
-
-
-def known_as(connection: sa.Connection, path: str) -> dict[str, Known]:
-    return _by_path(connection.execute(KNOWN_AS, {"at": path}))
+def known_of(connection: sa.Connection, paths: Iterable[str]) -> dict[str, Known]:
+    """Of those that have a row."""
+    return {
+        path: Known(id_, State._make(state), owner, exposure)
+        for batch in batches(paths)
+        for *state, path, id_, owner, exposure in connection.execute(KNOWN, {"paths": batch}).all()
+    }
 
 
 def state_at(connection: sa.Connection, path: str) -> State | None:
-    return next((known.state for known in known_as(connection, path).values()), None)
+    return next((known.state for known in known_of(connection, [path]).values()), None)
 
 
 def known_at(connection: sa.Connection, path: str) -> tuple[File, State] | None:
@@ -53,8 +55,17 @@ def known_at(connection: sa.Connection, path: str) -> tuple[File, State] | None:
     return (File(*file), state) if file and (state := state_at(connection, path)) else None
 
 
-def folders_under(connection: sa.Connection, root: str) -> Sequence[str]:
-    return connection.scalars(sa.select(files.c.folder).where(_below(root)).distinct()).all()
+def last_id(connection: sa.Connection) -> int:
+    return connection.scalar(sa.select(sa.func.max(files.c.id))) or 0
+
+
+def page_below(connection: sa.Connection, root: str, after: str) -> Sequence[tuple[str, int]]:
+    """The next paths in their order, with their rows' ids."""
+    start, end = _range_below(root)
+    query = sa.select(files.c.path, files.c.id).order_by(files.c.path).limit(ROWS_AT_ONCE)
+    return connection.execute(
+        query.where(files.c.path > max(start, after), files.c.path < end)
+    ).all()
 
 
 def some_below(connection: sa.Connection, folder: str, most: int) -> Sequence[str]:
@@ -97,14 +108,20 @@ def move_file(connection: sa.Connection, old: str, path: str, folder: str, state
     connection.execute(UPDATE_FILE, state._asdict() | place)
 
 
-def mark_unseen(connection: sa.Connection, root: str, why: Mapping[str, str]) -> None:
-    """Below the root, these files and folders were not looked at, and all others were."""
-    if root not in why:
-        was_unseen = under([root]) & files.c.unseen.is_not(None)
-        connection.execute(files.update().where(was_unseen).values(unseen=None))
-    for path, reason in why.items():
-        unmarked = under([path]) & files.c.unseen.is_distinct_from(reason)
-        connection.execute(files.update().where(unmarked).values(unseen=reason))
+def mark_seen(connection: sa.Connection, root: str) -> None:
+    was_unseen = under([root]) & files.c.unseen.is_not(None)
+    connection.execute(files.update().where(was_unseen).values(unseen=None))
+
+
+def mark_unseen(connection: sa.Connection, reasons: Iterable[tuple[str, str]]) -> None:
+    """Paths, and why the files at or below each were not looked at."""
+    below = (files.c.path >= sa.bindparam("start")) & (files.c.path < sa.bindparam("end"))
+    why = sa.bindparam("why", type_=files.c.unseen.type)
+    update = files.update().where(AT_PATH | below, files.c.unseen.is_distinct_from(why))
+    for batch in batches(reasons):
+        ranges = ((at, reason, *_range_below(at)) for at, reason in batch)
+        rows = [dict(zip(("at", "why", "start", "end"), each, strict=True)) for each in ranges]
+        connection.execute(update.values(unseen=why), rows)
 
 
 def set_verdict(
@@ -148,9 +165,10 @@ def mask_of(connection: sa.Connection, fingerprint: str) -> str | None:
 
 def _below(root: str) -> sa.ColumnElement[bool]:
     """A range, because LIKE ignores case and uses no index."""
+    start, end = _range_below(root)
+    return (files.c.path >= start) & (files.c.path < end)
+
+
+def _range_below(root: str) -> tuple[str, str]:
     folder = root.rstrip(os.sep)
-    return (files.c.path >= folder + os.sep) & (files.c.path < folder + chr(ord(os.sep) + 1))
-
-
-def _by_path(rows: Iterable[Sequence[Any]]) -> dict[str, Known]:
-    return {row[-1]: Known(State._make(row[:-3]), row[-3], row[-2]) for row in rows}
+    return folder + os.sep, folder + chr(ord(os.sep) + 1)

@@ -8,14 +8,13 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 
 from dbs.index.bulk import batches, insert_rows
-from dbs.index.files import VERDICT_COLUMNS, verdict_values
+from dbs.index.files import AT_PATHS, VERDICT_COLUMNS, verdict_values
 from dbs.index.history import history, now
 from dbs.index.records import Fact, File, SearchKeys, State, Verdict
 from dbs.index.tables import facts, files, search_keys
 
 FILE_COLUMNS = [field.name for field in fields(File)]
 ALL_COLUMNS = [*FILE_COLUMNS, *State._fields, *VERDICT_COLUMNS, "exposure", "keying"]
-AT_PATHS = files.c.path.in_(sa.bindparam("paths", expanding=True))
 LEVELS = sa.select(files.c.path, files.c.level).where(AT_PATHS)
 IDS = sa.select(files.c.path, files.c.id).where(AT_PATHS)
 DELETE_FILES = files.delete().where(AT_PATHS)

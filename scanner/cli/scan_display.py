@@ -1,6 +1,6 @@
 """What `scan` shows: a progress bar while it runs, and a summary at the end."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -30,9 +30,13 @@ class Bar(Progress):
         self._listed += files
         self._display.update(self._task, description=f"Listing: {counted(self._listed, 'file')}")
 
-    def planned(self, entries: Sequence[Entry], ocr: bool) -> None:
-        self._doing, self._planned, self._finished = "OCR" if ocr else "Reading", len(entries), 0
-        self._display.reset(self._task, description=self._doing, total=sum(map(_cost, entries)))
+    def planned(self, entries: Iterable[Entry], ocr: bool) -> None:
+        self._doing = "OCR" if ocr else "Reading"
+        self._planned = self._finished = cost = 0
+        for entry in entries:
+            self._planned += 1
+            cost += _cost(entry)
+        self._display.reset(self._task, description=self._doing, total=cost)
 
     def finished(self, entry: Entry) -> None:
         self._finished += 1
@@ -41,14 +45,13 @@ class Bar(Progress):
 
 
 @contextmanager
-def progress_bar() -> Iterator[Bar]:
+def progress_bar() -> Iterator[Progress]:
     console = Console(stderr=True)
+    if not console.is_terminal:
+        yield Progress()
+        return
     with progress.Progress(
-        console=console,
-        transient=True,
-        refresh_per_second=4,
-        speed_estimate_period=300,
-        disable=not console.is_terminal,
+        console=console, transient=True, refresh_per_second=4, speed_estimate_period=300
     ) as display:
         yield Bar(display)
 

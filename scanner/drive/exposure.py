@@ -4,12 +4,12 @@ import os
 import stat
 import sys
 from functools import lru_cache
-from pathlib import PurePath
 from typing import NamedTuple
 
 from scanner.drive import posix_acls, windows_acls
 from scanner.drive.audience import Exposure, narrower
 from scanner.drive.mounts import file_system
+from scanner.drive.walk import Entry, entry_at
 
 # Modes and POSIX ACLs are the whole truth only on these. Others make them up, or have more.
 LOCAL = {"ext2", "ext3", "ext4", "xfs", "btrfs", "zfs", "f2fs", "jfs", "reiserfs", "bcachefs"}
@@ -29,7 +29,7 @@ class _Way(NamedTuple):
 class Permissions:
     """Tells exposures. It remembers folders, so make a new one for each scan or batch of events.
 
-    A file costs one `lstat`, and at most one more call for its ACL; no file is opened. A folder's
+    A listed file costs at most one call, for its ACL; no file is opened. A folder's
     permissions change the exposure of all below it, and leave their change times as they were.
     """
 
@@ -38,16 +38,19 @@ class Permissions:
 
     def exposure(self, path: str) -> Exposure:
         """Of the file at an absolute path with no link in it. It never raises."""
+        return self.exposure_as_listed(entry_at(path))
+
+    def exposure_as_listed(self, entry: Entry) -> Exposure:
         try:
             if sys.platform == "win32":  # where anyone may pass through any folder
-                return windows_acls.exposure(path)
-            return self._exposure(path) if sys.platform == "linux" else Exposure.UNKNOWN
+                return windows_acls.exposure(entry.path)
+            return self._exposure(entry) if sys.platform == "linux" else Exposure.UNKNOWN
         except (OSError, ValueError, RecursionError):
             return Exposure.UNKNOWN
 
-    def _exposure(self, path: str) -> Exposure:
-        status = os.lstat(path)
-        if stat.S_ISLNK(status.st_mode):
+    def _exposure(self, entry: Entry) -> Exposure:
+        path, mode, owner = entry.path, entry.mode, entry.user
+        if mode is None or owner is None or stat.S_ISLNK(mode):
             return Exposure.UNKNOWN
         way = self._way_into(path.rpartition("/")[0] or "/")
         if way.file_system in SMB:
@@ -55,15 +58,17 @@ class Permissions:
             own = windows_acls.exposure(path)
             return own if narrower(own, way.open_to) == own else Exposure.UNKNOWN
         if way.file_system in LOCAL or way.file_system in REMOTE:
-            return narrower(posix_acls.exposure(path, status, posix_acls.READ), way.open_to)
+            return narrower(posix_acls.exposure(path, mode, owner, posix_acls.READ), way.open_to)
         return Exposure.UNKNOWN
 
     def _find_way_into(self, folder: str) -> _Way:
-        system, parent = file_system(folder), str(PurePath(folder).parent)
+        system, parent = file_system(folder), folder.rpartition("/")[0] or "/"
         if system in SMB:
             way = _Way(system, windows_acls.exposure(folder, windows_acls.PASS_THROUGH))
         elif system in LOCAL | REMOTE and not posix_acls.has_other_acl(folder):
-            way = _Way(system, posix_acls.exposure(folder, os.lstat(folder), posix_acls.SEARCH))
+            status = os.lstat(folder)
+            open_to = posix_acls.exposure(folder, status.st_mode, status.st_uid, posix_acls.SEARCH)
+            way = _Way(system, open_to)
         else:
             return _Way("", Exposure.UNKNOWN)
         # Other machines reach a share without passing the folders above our mount of it.

@@ -4,7 +4,6 @@ import os
 import time
 from collections.abc import Mapping
 from functools import lru_cache
-from pathlib import PurePath
 
 import psutil
 
@@ -19,14 +18,16 @@ SHARED = frozenset({"9p", "virtiofs", "vboxsf", "prl_fs", "drvfs", "gfs2", "ocfs
 
 def file_system(path: str | os.PathLike[str]) -> str:
     """The type, such as "ext4" or "cifs", for an absolute path with no link; "" if unknown."""
-    if PurePath(path).drive.startswith("\\\\"):
+    if os.path.splitdrive(path)[0].startswith("\\\\"):
         return "smb"
     return mount_table().get(mount_point(path), "")
 
 
 def mount_point(path: str | os.PathLike[str]) -> str:
-    table, pure = mount_table(), PurePath(path)
-    return next((str(each) for each in (pure, *pure.parents) if str(each) in table), pure.anchor)
+    table, point = mount_table(), os.fspath(path)
+    while point not in table and (above := os.path.dirname(point)) != point:  # noqa: PTH120
+        point = above
+    return point
 
 
 def mounts_of(root: str) -> dict[str, str]:

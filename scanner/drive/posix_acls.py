@@ -14,17 +14,17 @@ ENTRY = struct.Struct("<HHI")  # tag, permissions, user or group
 NAMED_USER, OWNING_GROUP, NAMED_GROUP = 0x02, 0x04, 0x08
 
 
-def exposure(path: str, status: os.stat_result, permission: int) -> Exposure:
-    if status.st_mode & permission:
+def exposure(path: str, mode: int, owner: int, permission: int) -> Exposure:
+    if mode & permission:
         return Exposure.EVERYONE
-    if not status.st_mode >> 3 & permission:  # with an ACL, these bits are its mask
+    if not mode >> 3 & permission:  # with an ACL, these bits are its mask
         return Exposure.OWNER
     try:
         acl = os.getxattr(path, ATTRIBUTE, follow_symlinks=False)
     except OSError as error:
         return Exposure.GROUP if error.errno in (errno.ENODATA, errno.ENOTSUP) else Exposure.UNKNOWN
     is_shared = any(
-        tag in (OWNING_GROUP, NAMED_GROUP) or (tag == NAMED_USER and whom != status.st_uid)
+        tag in (OWNING_GROUP, NAMED_GROUP) or (tag == NAMED_USER and whom != owner)
         for tag, granted, whom in ENTRY.iter_unpack(acl[VERSION_BYTES:])
         if granted & permission
     )

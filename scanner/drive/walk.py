@@ -3,10 +3,12 @@
 import os
 import re
 import sys
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import cache
+from itertools import islice
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,7 +21,9 @@ ESCAPE = re.compile(rb"\\x([\da-f]{2})")
 LOG_ENDING = "-wal"  # of the file in which an SQLite database has its latest rows
 EPOCH = datetime(1970, 1, 1)
 
+Child = os.DirEntry[str]
 FolderIdentity = tuple[int, ...]
+Way = tuple[FolderIdentity, ...]  # the folders from the root down
 
 
 class Entry(NamedTuple):
@@ -58,35 +62,25 @@ class Listing:
     error: str | None = None  # why it could not be listed
 
 
-def walk(root: str, skipping: Skipping, avoided: Container[str] = ()) -> Iterator[Listing]:
-    waiting = [(root, 0)]
-    above: list[FolderIdentity] = []
+def walk(
+    root: str, skipping: Skipping, avoided: Container[str] = (), most: int | None = None
+) -> Iterator[Listing]:
+    """A folder with more than `most` children comes in parts, of which the last may be an error."""
+    waiting = [_parts(root, (), skipping, most)]
     while waiting:
-        folder, depth = waiting.pop()
-        del above[depth:]
-        if depth and (why := skipping.why_folder(folder)):
-            yield Listing(folder, skipped=why)
-            continue
-        try:
-            with open_folder(folder) as opened:
-                identity = _identity(os.stat(opened))  # noqa: PTH116
-                is_loop = identity and identity in above
-                listing = (
-                    Listing(folder, skipped=LOOP) if is_loop else _list(folder, opened, skipping)
-                )
-            above.append(identity)
-        except OSError as error:
-            listing = Listing(folder, error=error.strerror or "unknown error")
-        waiting += (
-            (each, depth + 1) for each in reversed(listing.subfolders) if each not in avoided
-        )
-        yield listing
+        if part := next(waiting[-1], None):
+            listing, way = part
+            below = (each for each in reversed(listing.subfolders) if each not in avoided)
+            waiting += (_parts(each, way, skipping, most) for each in below)
+            yield listing
+        else:
+            waiting.pop()
 
 
 def entry_at(path: str) -> Entry:
     try:
         return entry_of(path, os.lstat(path))
-    except OSError:
+    except (OSError, ValueError):
         return Entry(path)
 
 
@@ -96,31 +90,75 @@ def _identity(status: os.stat_result) -> FolderIdentity:
     return identity if status.st_ino else ()
 
 
-def _list(folder: str, opened: int | str, skipping: Skipping) -> Listing:
-    listing, prefix = Listing(folder), folder.rstrip(os.sep) + os.sep
+def _parts(
+    folder: str, way: Way, skipping: Skipping, most: int | None
+) -> Iterator[tuple[Listing, Way]]:
+    """Only a folder that comes in parts stays open while those below it are walked."""
+    if way and (why := skipping.why_folder(folder)):
+        yield Listing(folder, skipped=why), way
+        return
+    try:
+        with open_folder(folder) as opened:
+            identity = _identity(os.stat(opened))  # noqa: PTH116
+            is_loop, way = identity and identity in way, (*way, identity)
+            if is_loop:
+                listing = Listing(folder, skipped=LOOP)
+            elif (children := _all_if_few(opened, most)) is not None:
+                listing = _list(folder, children, _logs_among(children), skipping)
+            else:
+                yield from ((part, way) for part in _list_many(folder, opened, skipping, most))
+                return
+    except OSError as error:
+        listing = Listing(folder, error=error.strerror or "unknown error")
+    yield listing, way
+
+
+def _all_if_few(opened: int | str, most: int | None) -> list[Child] | None:
     with os.scandir(opened) as found:
-        children = sorted(found, key=lambda child: child.name)
-    logs: dict[str, Entry] = {}
-    for child in children:
-        path = prefix + child.name
-        try:
-            status = child.stat(follow_symlinks=False)
-            # Windows lists no inode numbers, and calls a junction a folder.
-            entry = entry_of(path, status, status.st_ino or child.inode())
-            is_folder = child.is_dir(follow_symlinks=False) and not is_link(status)
-        except OSError:
-            entry, is_folder = Entry(path), child.is_dir(follow_symlinks=False)
-        if path.endswith(LOG_ENDING):
-            logs[path.removesuffix(LOG_ENDING)] = entry
+        children = list(islice(found, most))
+        return None if next(found, None) else children
+
+
+def _list_many(
+    folder: str, opened: int | str, skipping: Skipping, most: int | None
+) -> Iterator[Listing]:
+    with os.scandir(opened) as found:  # a log may be in another part than its database
+        logs = _logs_among(found)
+    with os.scandir(opened) as found:
+        while children := list(islice(found, most)):
+            yield _list(folder, children, logs, skipping)
+
+
+def _logs_among(children: Iterable[Child]) -> dict[str, Entry]:
+    """By the name of the database."""
+    logs = (child for child in children if child.name.endswith(LOG_ENDING))
+    return {log.name.removesuffix(LOG_ENDING): _look_at(log, log.name)[0] for log in logs}
+
+
+def _list(
+    folder: str, children: list[Child], logs: dict[str, Entry], skipping: Skipping
+) -> Listing:
+    listing, prefix = Listing(folder), folder.rstrip(os.sep) + os.sep
+    for child in sorted(children, key=attrgetter("name")):
+        entry, is_folder = _look_at(child, prefix + child.name)
         if is_folder:
-            listing.subfolders.append(path)
-        elif why := skipping.why_file(path, entry.size):
-            listing.skipped_files[path] = why
+            listing.subfolders.append(entry.path)
+        elif why := skipping.why_file(entry.path, entry.size):
+            listing.skipped_files[entry.path] = why
         else:
-            listing.entries.append(entry)
-    if logs:
-        listing.entries[:] = (with_log(each, logs.get(each.path)) for each in listing.entries)
+            listing.entries.append(with_log(entry, logs.get(child.name)) if logs else entry)
     return listing
+
+
+def _look_at(child: Child, path: str) -> tuple[Entry, bool]:
+    """And whether it is a folder."""
+    try:
+        status = child.stat(follow_symlinks=False)
+        # Windows lists no inode numbers, and calls a junction a folder.
+        entry = entry_of(path, status, status.st_ino or child.inode())
+        return entry, child.is_dir(follow_symlinks=False) and not is_link(status)
+    except OSError:
+        return Entry(path), child.is_dir(follow_symlinks=False)
 
 
 def entry_of(path: str, status: os.stat_result, inode: int = 0) -> Entry:

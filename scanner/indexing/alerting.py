@@ -26,7 +26,7 @@ class Alerter:
         watch = next((each for each in self._watches if is_within(path, each.root)), None)
         # What was there from the start is left to the summary.
         if watch and (watch.is_summarised or changed_ns >= watch.since_ns):
-            row = files.known_as(self._connection, path)[path]
+            row = files.known_of(self._connection, [path])[path]
             fields = {
                 "event": "rose" if before in FLAGGED else "flagged",
                 "text": f"Drivesift: a file is now {level}, with a score of {verdict.score}",

@@ -16,6 +16,7 @@ from scanner.indexing.audit_log import begin_audit, finish_audit
 from scanner.indexing.changes import Changes, Plan
 from scanner.indexing.outages import find_outages, look_at_root, outage_reason
 from scanner.indexing.recording import record
+from scanner.indexing.scratch import Spool
 from scanner.indexing.session import Session, open_session
 from scanner.indexing.survey import NOW_EXCLUDED, Survey, Unread
 from scanner.settings import Settings, StrPath
@@ -44,7 +45,7 @@ class Progress:
 
     def listed(self, files: int) -> None: ...
 
-    def planned(self, entries: Sequence[Entry], ocr: bool) -> None: ...
+    def planned(self, entries: Iterable[Entry], ocr: bool) -> None: ...
 
     def finished(self, entry: Entry) -> None: ...
 
@@ -72,13 +73,12 @@ def scan(
             stored = list(map(stored_path, roots))
             totals = add_up(connection, stored)
             excluded = count_unseen(connection, stored, NOW_EXCLUDED)
-    moved = sum(job.is_moved for job in confirmed)
     return Summary(
         roots=roots,
         totals=totals,
-        read=due - len(confirmed),
-        unchanged=plan.unchanged + len(confirmed) - moved,
-        moved=moved,
+        read=due - confirmed.total(),
+        unchanged=plan.unchanged + confirmed["in place"],
+        moved=confirmed["moved"],
         removed=removed,
         excluded=excluded,
         outages={path: why for each in unread for path, why in each.outages.items()},
@@ -104,16 +104,16 @@ def _drop_missed(session: Session, changes: Changes, unread: Sequence[Unread]) -
             for place, why in find_outages(connection, root).items():
                 lost.append(place)
                 of_root.outages[stored := stored_path(place)] = why
-                mark_unseen(connection, stored, {stored: outage_reason(why)})
-    return changes.drop(changes.missed_for(), lost)
+                mark_unseen(connection, [(stored, outage_reason(why))])
+    return sum(changes.drop(missed, lost) for missed in iter(changes.missed_for, []))
 
 
-def _carry_out(session: Session, plan: Plan, progress: Progress) -> list[Job]:
-    """Gives the jobs whose file turned out to hold what it held."""
-    confirmed: list[Job] = []
+def _carry_out(session: Session, plan: Plan, progress: Progress) -> Counter[str]:
+    """Counts the files that turned out to hold what they held, "moved" or "in place"."""
+    confirmed: Counter[str] = Counter()
     for ocr, jobs in [(False, plan.without_ocr), (True, plan.with_ocr)]:
         if jobs:
-            progress.planned([job.entry for job in jobs], ocr)
+            progress.planned((job.entry for job in jobs), ocr)
             with closing(Pool(session.settings, session.key, ocr)) as pool:
                 next_jobs, as_known = _read_and_store(jobs, pool, session, progress)
             plan.with_ocr.extend(next_jobs)
@@ -123,11 +123,11 @@ def _carry_out(session: Session, plan: Plan, progress: Progress) -> list[Job]:
 
 def _read_and_store(
     jobs: Iterable[Job], pool: Pool, session: Session, progress: Progress
-) -> tuple[list[Job], list[Job]]:
-    """Gives the jobs that follow from these, and those whose file was as known."""
+) -> tuple[Spool[Job], Counter[str]]:
+    """Gives the jobs that follow from these, and counts the files that were as known."""
     unsaved: list[tuple[Job, Result]] = []
-    next_jobs: list[Job] = []
-    as_known: list[Job] = []
+    next_jobs = Spool[Job]()
+    as_known: Counter[str] = Counter()
 
     def store() -> None:
         with _uninterrupted(), session.engine.begin() as connection:
@@ -138,9 +138,10 @@ def _read_and_store(
     try:
         for batch in pool.read_all(jobs):
             unsaved += batch
-            as_known += (job for job, result in batch if result.is_as_known)
-            for job, _ in batch:
+            for job, result in batch:
                 progress.finished(job.entry)
+                if result.is_as_known:
+                    as_known["moved" if job.is_moved else "in place"] += 1
             if unsaved and time.monotonic() - saved_at > COMMIT_SECONDS:
                 store()
                 saved_at = time.monotonic()

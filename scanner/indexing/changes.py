@@ -1,35 +1,35 @@
 """What differs between drive and index: what must be read, what has moved and what has gone."""
 
-import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import islice, takewhile
+from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
 
 import sqlalchemy as sa
 
 from dbs.index import files
+from dbs.index.bulk import batches
 from dbs.index.records import State
 from scanner.drive.looking import is_there, names_in
 from scanner.drive.walk import Entry, real_path, stored_path
+from scanner.indexing.missing import Missing
 from scanner.indexing.outages import is_affected
 from scanner.indexing.planning import Planner, stamp
+from scanner.indexing.scratch import Spool
 from scanner.workers.jobs import Job
+
+ROWS_A_TRANSACTION = 1_000
 
 
 @dataclass
 class Plan:
-    without_ocr: list[Job] = field(default_factory=list)
-    with_ocr: list[Job] = field(default_factory=list)
+    without_ocr: Spool[Job] = field(default_factory=Spool)
+    with_ocr: Spool[Job] = field(default_factory=Spool)
     unchanged: int = 0
 
-
-class _Gone(NamedTuple):
-    state: State
-    was_written: bool
-    since: float
+    def jobs(self) -> Iterator[Job]:
+        return chain(self.without_ocr, self.with_ocr)
 
 
 class Changes:
@@ -37,9 +37,8 @@ class Changes:
 
     def __init__(self, engine: sa.Engine, planner: Planner, is_own: Callable[[str], bool]) -> None:
         self.engine, self._planner, self._is_own = engine, planner, is_own
-        self._due: list[tuple[Entry, State | None]] = []
-        self._gone: dict[str, _Gone] = {}
-        self._origins: dict[tuple[str | None, str | None], str] = {}  # by inode and stamp
+        self._due = Spool[tuple[Entry, State | None]]()
+        self._missing = Missing()
         self._written: set[str] = set()
         self._unchanged = 0
 
@@ -48,51 +47,41 @@ class Changes:
         self._written.add(path)
 
     def meet(self, path: str, entry: Entry, known: State | None) -> None:
-        self._take_gone(path)
+        self._missing.take(path)
         if not self._planner.job_for(entry, known):
             self._unchanged += 1
         elif not self._is_own(entry.path):
             self._due.append((entry, known))
 
     def miss(self, path: str, state: State) -> None:
-        earlier = self._take_gone(path)
-        was_written = path in self._written or bool(earlier and earlier.was_written)
-        self._gone[path] = _Gone(state, was_written, time.monotonic())
-        self._origins[state.inode, state.stamp] = path
+        self._missing.add(path, state, path in self._written)
 
     def plan(self) -> Plan:
         """Move rows, and tell what is left to read."""
         plan = Plan(unchanged=self._unchanged)
-        due, self._due, self._unchanged = self._due, [], 0
-        with self.engine.begin() as connection:
-            for entry, known in due:
-                state = self._move_to(connection, entry) or known
-                if state and state.sample and (path := stored_path(entry.path)) in self._written:
-                    files.set_state(connection, path, state := state._replace(sample=None))
-                job = self._planner.job_for(entry, state)
-                if job and job.ocr and self._planner.why_no_ocr:
-                    self._postpone(connection, entry)
-                    job = None
-                if job:
-                    (plan.with_ocr if job.ocr else plan.without_ocr).append(job)
-                else:
-                    plan.unchanged += 1
+        due, self._due, self._unchanged = self._due, Spool(), 0
+        for batch in batches(due, ROWS_A_TRANSACTION):
+            with self.engine.begin() as connection:
+                for entry, known in batch:
+                    if job := self._job_for(connection, entry, known):
+                        (plan.with_ocr if job.ocr else plan.without_ocr).append(job)
+                    else:
+                        plan.unchanged += 1
         self._written.clear()
         return plan
 
-    def missed_for(self, seconds: float = 0, most: int | None = None) -> list[str]:
-        limit = time.monotonic() - seconds
-        paths = takewhile(lambda path: self._gone[path].since <= limit, self._gone)
-        return list(islice(paths, most))
+    def missed_for(self, seconds: float = 0) -> list[str]:
+        """As many of them as are dropped at once."""
+        return self._missing.oldest(seconds, ROWS_A_TRANSACTION)
 
     @property
     def missed(self) -> int:
-        return len(self._gone)
+        return len(self._missing)
 
     def drop(self, missed: Iterable[str], outages: Iterable[str]) -> int:
         """Gives the number dropped. A file may have come back since, or its mount been lost."""
         listed = lru_cache(names_in)
-        real = {path: real_path(path) for path in missed if self._take_gone(path)}
+        real = {path: real_path(path) for path in missed if self._missing.take(path)}
         gone = [
             path
             for path, at in real.items()
@@ -102,15 +91,20 @@ class Changes:
             files.drop_files(connection, gone)
         return len(gone)
 
-    def _take_gone(self, path: str) -> _Gone | None:
-        if gone := self._gone.pop(path, None):
-            self._origins.pop((gone.state.inode, gone.state.stamp), None)
-        return gone
+    def _job_for(self, connection: sa.Connection, entry: Entry, known: State | None) -> Job | None:
+        state = (self._move_to(connection, entry) if self._missing else None) or known
+        if state and state.sample and (path := stored_path(entry.path)) in self._written:
+            files.set_state(connection, path, state := state._replace(sample=None))
+        job = self._planner.job_for(entry, state)
+        if job and job.ocr and self._planner.why_no_ocr:
+            self._postpone(connection, entry)
+            return None
+        return job
 
     def _move_to(self, connection: sa.Connection, entry: Entry) -> State | None:
         """The file's state, if it is one that went missing elsewhere."""
-        origin = self._origins.get((str(entry.inode), stamp(entry)))
-        gone = origin and self._take_gone(origin)
+        origin = self._missing.path_of(str(entry.inode), stamp(entry))
+        gone = origin and self._missing.take(origin)
         if not origin or not gone or files.state_at(connection, origin) != gone.state:
             return None
         state, path = gone.state._replace(changed=None), Path(stored_path(entry.path))

@@ -26,9 +26,11 @@ REST = timedelta(days=30)  # for a file that has cost a worker twice in a row, i
 def record(
     connection: sa.Connection, planner: Planner, finished: Iterable[tuple[Job, Result]]
 ) -> list[Job]:
-    """Each job is of another file. Gives the jobs of those that need OCR now."""
+    """Gives the jobs of the files that need OCR now."""
     recorder = _Recorder(connection, planner)
-    next_jobs = [next_job for each in finished if (next_job := recorder.take(*each))]
+    # A folder that changes while it is listed may name a file twice.
+    latest = {job.entry.path: (job, result) for job, result in finished}
+    next_jobs = [next_job for each in latest.values() if (next_job := recorder.take(*each))]
     recorder.write()
     return next_jobs
 

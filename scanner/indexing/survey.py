@@ -1,8 +1,11 @@
-"""Compares the drive with the index, a folder at a time."""
+"""Compares the drive with the index, a batch of files at a time."""
 
+import time
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import chain
 from pathlib import PurePath
 
 from dbs.index import files
@@ -14,9 +17,12 @@ from scanner.drive.skipping import EXCLUDED, Skipping
 from scanner.drive.walk import Entry, Listing, owner_of, stored_path, walk
 from scanner.indexing.changes import Changes
 from scanner.indexing.outages import Outages, is_affected, outage_reason
+from scanner.indexing.scratch import NumberSet, Spool
 
 SKIPPED = "skipped: "
 NOW_EXCLUDED = SKIPPED + EXCLUDED
+FILES_A_STEP = 1_000
+STEP_SECONDS = 0.02  # a slow mount must not hold up the watcher
 
 
 @dataclass
@@ -35,11 +41,13 @@ class Survey:
         self._changes, self._engine = changes, changes.engine
         self._path, self._skipping, self._outages = path, skipping, outages
         self._permissions = Permissions()
-        self._unseen: dict[str, str] = {}  # why the rows at or below a path were not checked
+        self._met = NumberSet()  # the rows whose files are there
+        self._unseen: dict[str, str] = {}  # why the rows at or below a folder were not checked
+        self._unseen_files = Spool[tuple[str, str]]()
         self.unread = Unread()
 
     def steps(self) -> Iterator[int]:
-        """The number of files in each folder, once it is compared."""
+        """The number of files that each step has compared. Only a folder takes any steps."""
         stored = stored_path(self._path)
         for place, why in self._outages.items():
             if is_within(place, self._path) or is_within(self._path, place):
@@ -47,27 +55,51 @@ class Survey:
                 self._unseen[max(stored_path(place), stored, key=len)] = outage_reason(why)
         if not is_affected(self._path, self._outages):
             with self._engine.begin() as connection:
-                unvisited = set(files.folders_under(connection, stored))
-                itself = files.known_as(connection, stored)
-            for listing in self._listings(itself):
-                self._compare(listing, unvisited)
-                yield len(listing.entries)
-            for folder in unvisited:
-                self._miss_folder(folder)
+                last = files.last_id(connection)  # the watcher may add rows behind the walk
+                itself = files.known_of(connection, [stored])
+            is_tree = False
+            for listings in _gathered(self._listings(itself)):
+                is_tree = True
+                yield self._compare(listings)
+            for _ in self._miss_the_rest(stored, last):
+                if is_tree:  # or its files must all be missed before they are met elsewhere
+                    yield 0
         with self._engine.begin() as connection:
-            files.mark_unseen(connection, stored, self._unseen)
+            if stored not in self._unseen:
+                files.mark_seen(connection, stored)
+            files.mark_unseen(connection, chain(self._unseen.items(), self._unseen_files))
 
     def _listings(self, itself: dict[str, Known]) -> Iterable[Listing]:
         try:
             status = status_at(self._path)
         except OSError as error:
             return [Listing(self._path, error=error.strerror)]
-        entry = file_at(self._path)
-        self._sort_out([entry] if entry else [], itself)
+        if entry := file_at(self._path):
+            self._meet({stored_path(self._path): entry}, itself)
+        else:
+            for path, row in itself.items():
+                self._changes.miss(path, row.state)
         is_tree = status and is_folder(status)
-        return walk(self._path, self._skipping, self._outages) if is_tree else []
+        return walk(self._path, self._skipping, self._outages, FILES_A_STEP) if is_tree else []
 
-    def _compare(self, listing: Listing, unvisited: set[str]) -> None:
+    def _compare(self, listings: Sequence[Listing]) -> int:
+        entries: dict[str, Entry] = {}
+        skipped: dict[str, str] = {}
+        for listing in listings:
+            self._note_unread(listing)
+            entries |= {stored_path(entry.path): entry for entry in listing.entries}
+            skipped |= {stored_path(path): why for path, why in listing.skipped_files.items()}
+        with self._engine.begin() as connection:
+            known = files.known_of(connection, [*entries, *skipped])
+        for row in known.values():
+            self._met.add(row.id)
+        for path, why in skipped.items():
+            if path in known:
+                self._unseen_files.append((path, SKIPPED + why))
+        self._meet(entries, known)
+        return len(entries)
+
+    def _note_unread(self, listing: Listing) -> None:
         folder = stored_path(listing.folder)
         if listing.error:
             self.unread.unlisted[folder] = listing.error
@@ -75,37 +107,51 @@ class Survey:
         elif listing.skipped:
             self.unread.skipped["folder", listing.skipped] += 1
             self._unseen[folder] = SKIPPED + listing.skipped
-        else:
-            unvisited.discard(folder)
-            known = self._known_in(folder)
-            for path, why in listing.skipped_files.items():
-                self.unread.skipped["file", why] += 1
-                if known.pop(stored := stored_path(path), None):
-                    self._unseen[stored] = SKIPPED + why
-            self._sort_out(listing.entries, known)
+        for why in listing.skipped_files.values():
+            self.unread.skipped["file", why] += 1
 
-    def _sort_out(self, entries: Iterable[Entry], known: dict[str, Known]) -> None:
+    def _meet(self, entries: dict[str, Entry], known: dict[str, Known]) -> None:
         access = {}
-        for entry in entries:
-            stored = stored_path(entry.path)
-            row = known.pop(stored, None)
+        for stored, entry in entries.items():
+            row = known.get(stored)
             self._changes.meet(stored, entry, row.state if row else None)
             if row:
-                now = owner_of(entry), self._permissions.exposure(entry.path).value
+                now = owner_of(entry), self._permissions.exposure_as_listed(entry).value
                 if now != (row.owner, row.exposure):
                     access[stored] = now
-        for stored, row in known.items():
-            self._changes.miss(stored, row.state)
         if access:
             with self._engine.begin() as connection:
                 files.set_access(connection, access)
 
-    def _miss_folder(self, folder: str) -> None:
-        above = [folder, *map(str, PurePath(folder).parents)]
-        if self._unseen.keys().isdisjoint(above):
-            for path, row in self._known_in(folder).items():
+    def _miss_the_rest(self, root: str, last: int) -> Iterator[None]:
+        """The rows that were not met though their folders were listed, a page at a time."""
+        was_looked_for = lru_cache(self._was_looked_into)
+        after = ""
+        while True:
+            with self._engine.begin() as connection:
+                if not (page := files.page_below(connection, root, after)):
+                    return
+                unmet = [path for path, id_ in page if id_ <= last and id_ not in self._met]
+                sought = [path for path in unmet if was_looked_for(PurePath(path).parent)]
+                known = files.known_of(connection, sought)
+            for path, row in known.items():
                 self._changes.miss(path, row.state)
+            after = page[-1][0]
+            yield
 
-    def _known_in(self, folder: str) -> dict[str, Known]:
-        with self._engine.begin() as connection:
-            return files.known_in(connection, folder)
+    def _was_looked_into(self, folder: PurePath) -> bool:
+        return self._unseen.keys().isdisjoint(map(str, [folder, *folder.parents]))
+
+
+def _gathered(listings: Iterable[Listing]) -> Iterator[list[Listing]]:
+    """Small folders go together, since a query costs as much as a dozen files do."""
+    gathered: list[Listing] = []
+    count, deadline = 0, time.monotonic() + STEP_SECONDS
+    for listing in listings:
+        gathered.append(listing)
+        count += len(listing.entries) + len(listing.skipped_files)
+        if count >= FILES_A_STEP or time.monotonic() > deadline:
+            yield gathered
+            gathered, count, deadline = [], 0, time.monotonic() + STEP_SECONDS
+    if gathered:
+        yield gathered

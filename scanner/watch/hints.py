@@ -16,7 +16,6 @@ from scanner.watch.agenda import Agenda
 from scanner.watch.listener import Sign
 from scanner.watch.root import Root
 from scanner.watch.settling import CLOSED_SECONDS, OPEN_SECONDS, wait_for
-from scanner.watch.walker import ROWS_DROPPED_AT_ONCE
 from scanner.workers.jobs import Job
 
 MOST_HINTS = 100_000  # past that, a walk is cheaper
@@ -98,11 +97,10 @@ class Hints:
                 break
         while self._folders and not any(time.monotonic() > deadline for _ in self._folders[0]):
             self._folders.popleft()
-        plan = self._changes.plan()
-        return [(job, job.entry.path in settled) for job in plan.without_ocr + plan.with_ocr]
+        return [(job, job.entry.path in settled) for job in self._changes.plan().jobs()]
 
     def _drop_missed(self) -> None:
-        if missed := self._changes.missed_for(GRACE_SECONDS, ROWS_DROPPED_AT_ONCE):
+        if missed := self._changes.missed_for(GRACE_SECONDS):
             for root in self._roots:
                 root.check()
             self._changes.drop(missed, [place for root in self._roots for place in root.outages])

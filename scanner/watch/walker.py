@@ -19,7 +19,6 @@ from scanner.watch.root import Root
 SHORTEST_REST_SECONDS = 5
 # Between polls, the rest is so many times what the last took of the processor, and of the clock.
 REST_BY_CPU, REST_BY_CLOCK = 200, 10
-ROWS_DROPPED_AT_ONCE = 1_000
 
 log = logging.getLogger(__name__)
 
@@ -75,11 +74,10 @@ class Walker:
         changes = Changes(session.engine, session.planner, session.is_own)
         survey = Survey(changes, root.path, root.skipping, root.outages)
         yield from survey.steps()
-        plan = changes.plan()
-        for job in plan.without_ocr + plan.with_ocr:
+        for job in changes.plan().jobs():
             self._backlog.add(job, is_fresh)
             yield job
-        while missed := changes.missed_for(most=ROWS_DROPPED_AT_ONCE):
+        while missed := changes.missed_for():
             root.check()
             yield changes.drop(missed, root.outages)
         self._unread = survey.unread
