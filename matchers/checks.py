@@ -12,39 +12,54 @@ import numpy as np
 from numpy.typing import NDArray
 
 from matchers.arrays import Indexes, Mask
+from matchers.bits import Bits, pack_places, spread, unpack
 from matchers.conditions import ALWAYS, Condition
 from matchers.logic import Expression
 from matchers.vertical import Vertical
 
 
-@dataclass(frozen=True)
+@dataclass
 class Spans:
-    """Runs of words in a vertical, each from its first to its last word inclusive."""
+    """Runs of words in a vertical, in order and apart, each from its first to its last word.
+
+    In a set of spans, the bit of its last word stands for each.
+    """
 
     vertical: Vertical
     firsts: Indexes
     lasts: Indexes
 
+    def __post_init__(self) -> None:
+        self.opens = pack_places(self.firsts, len(self.vertical))
+        self.all = pack_places(self.lasts, len(self.vertical))
+        self.inside = self.all - self.opens | self.all
+
     def __len__(self) -> int:
         return len(self.firsts)
 
     def __getitem__(self, chosen: Mask) -> "Spans":
+        if chosen.all():
+            return self
         return Spans(self.vertical, self.firsts[chosen], self.lasts[chosen])
 
-    def where(self, check: "Check") -> Mask:
+    def bits(self, check: "Check") -> Bits:
         return check.holds(self)
 
-    def covered(self) -> Mask:
-        """Which words of the vertical are in a span."""
-        steps = np.zeros(len(self.vertical) + 1, np.int8)
-        steps[self.firsts] = 1
-        steps[self.lasts + 1] -= 1
-        return steps[:-1].cumsum(dtype=np.int8).view(np.bool_)
+    def where(self, check: "Check") -> Mask:
+        """For each span, whether it passes."""
+        if (passing := check.holds(self)) in (0, self.all):
+            return (np.ones if passing else np.zeros)(len(self), np.bool_)
+        return unpack(passing, len(self.vertical))[self.lasts]
+
+    def holding(self, words: Bits) -> Bits:
+        """The spans that have any of these words."""
+        return words and spread(words & self.inside, self.inside ^ self.all) & self.all
 
     def totals(self, column: NDArray[Any]) -> NDArray[np.float64]:
         """A column's sum over each span."""
-        running: NDArray[np.float64] = np.append(0.0, column.cumsum(dtype=np.float64))
-        return running.take(self.lasts + 1) - running.take(self.firsts)
+        running = np.zeros(len(column) + 1)
+        np.add.accumulate(column, dtype=np.float64, out=running[1:])
+        return running[1:].take(self.lasts) - running.take(self.firsts)
 
 
 Check = Expression[Spans]
@@ -54,24 +69,25 @@ class Contains(Check):
     condition: Condition
     times: int = 1
 
-    def holds(self, spans: Spans) -> Mask:
-        words = np.flatnonzero(spans.vertical.where(self.condition))
-        found = words.searchsorted(spans.lasts, "right") - words.searchsorted(spans.firsts)
-        return found >= self.times
+    def holds(self, spans: Spans) -> Bits:
+        words = spans.vertical.bits(self.condition)
+        for _ in range(1, min(self.times, words.bit_count() + 1)):
+            words &= (words | spans.all) - spans.opens  # borrowing clears the first in each span
+        return spans.holding(words) if self.times > 0 else spans.all
 
 
 class Starts(Check):
     condition: Condition
 
-    def holds(self, spans: Spans) -> Mask:
-        return spans.vertical.where(self.condition)[spans.firsts]
+    def holds(self, spans: Spans) -> Bits:
+        return spans.holding(spans.vertical.bits(self.condition) & spans.opens)
 
 
 class Ends(Check):
     condition: Condition
 
-    def holds(self, spans: Spans) -> Mask:
-        return spans.vertical.where(self.condition)[spans.lasts]
+    def holds(self, spans: Spans) -> Bits:
+        return spans.vertical.bits(self.condition) & spans.all
 
 
 ANYTHING = Starts(ALWAYS)

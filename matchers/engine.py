@@ -1,6 +1,6 @@
 """The vertical matcher: start at a pivot, grow a word at a time, then check the whole.
 
-Every entity comes out of `match`. All candidates grow together, so the work is done on columns.
+Every entity comes out of `match`.
 """
 
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from enum import Flag
 
 import numpy as np
 
-from matchers.arrays import Indexes, Mask
+from matchers.bits import Bits, unpack
 from matchers.checks import ANYTHING, Check, Spans
 from matchers.conditions import NEVER, Condition
 from matchers.vertical import Vertical
@@ -38,54 +38,41 @@ class Matcher:
     only_of_a_person: bool = False  # it is dropped if it turns out to be tied to none
 
 
-def match(matcher: Matcher, vertical: Vertical, taken: Mask) -> Spans:
-    """The matcher's entities, in order. None holds or crosses a word that is `taken`."""
-    pivots = np.flatnonzero(vertical.where(matcher.pivot) & ~taken)
-    if len(pivots) == 0:
-        return Spans(vertical, pivots, pivots)
-    grows = vertical.where(matcher.grow)
-    # joined[i] says whether words i - 1 and i may stand in one entity.
-    joined = np.zeros(len(vertical) + 1, np.bool_)
-    joined[1:-1] = ~(vertical.where(matcher.split)[1:] | taken[1:] | taken[:-1])
+def match(matcher: Matcher, vertical: Vertical, taken: Bits = 0) -> Spans | None:
+    """The matcher's entities, if any. None holds or crosses a word that is `taken`."""
+    pivots = vertical.bits(matcher.pivot)
+    if not (pivots and pivots & ~taken):
+        return None
+    count = len(vertical)
+    grows = vertical.where(matcher.grow).tobytes()
+    # parted[i] says that words i - 1 and i may not stand in one entity.
+    borders = vertical.bits(matcher.split) | taken | taken << 1 | 1 << count
+    parted = unpack(borders, count + 1).tobytes()
+    forwards, backwards = (way in matcher.direction for way in Direction)
 
-    firsts = lasts = pivots
-    if Direction.FORWARDS in matcher.direction:
-        lasts = _grow(pivots, +1, pivots + matcher.most - 1, grows, joined, matcher.tolerance)
-        own = _not_swallowed(pivots, lasts)
-        firsts, lasts = pivots[own], lasts[own]
-    if Direction.BACKWARDS in matcher.direction:
-        after_previous = np.append(0, lasts[:-1] + 1)
-        limits = np.maximum(after_previous, lasts - matcher.most + 1)
-        firsts = _grow(firsts, -1, limits, grows, joined, matcher.tolerance)
+    def grow(pivot: int, step: int, limit: int) -> int:
+        """The furthest word that a candidate takes in, going one way."""
+        edge = word = pivot
+        while (
+            word != limit
+            and not parted[word + (step > 0)]
+            and abs(word - edge) <= matcher.tolerance
+        ):
+            word += step
+            if grows[word]:
+                edge = word
+        return edge
 
-    candidates = Spans(vertical, firsts, lasts)
-    long_enough = lasts - firsts + 1 >= matcher.least
-    return candidates[long_enough & matcher.valid.holds(candidates)]
-
-
-def _grow(
-    pivots: Indexes, step: int, limits: Indexes, grows: Mask, joined: Mask, tolerance: int
-) -> Indexes:
-    """The furthest word that each candidate takes in, going one way, up to its limit."""
-    edges = pivots.copy()
-    growing, words = np.arange(len(pivots)), pivots
-    while len(growing):
-        goes_on = (
-            (words != limits[growing])
-            & joined[np.maximum(words, words + step)]
-            & (abs(words - edges[growing]) <= tolerance)
-        )
-        growing, words = growing[goes_on], words[goes_on] + step
-        takes_in = grows[words]
-        edges[growing[takes_in]] = words[takes_in]
-    return edges
-
-
-def _not_swallowed(pivots: Indexes, lasts: Indexes) -> list[int]:
-    """Which pivots start an entity: those that the entity before them did not reach."""
-    own, reached = [], -1
-    for number, (pivot, last) in enumerate(zip(pivots.tolist(), lasts.tolist(), strict=True)):
-        if pivot > reached:
-            own.append(number)
-            reached = last
-    return own
+    bounds, free = [], 0
+    for pivot in unpack(pivots & ~taken, count).nonzero()[0].tolist():
+        if pivot >= free:  # the entity before did not reach it
+            last = grow(pivot, +1, pivot + matcher.most - 1) if forwards else pivot
+            first = grow(pivot, -1, max(free, last - matcher.most + 1)) if backwards else pivot
+            free = last + 1
+            if free - first >= matcher.least:
+                bounds.append((first, last))
+    if not bounds:
+        return None
+    candidates = Spans(vertical, *np.array(bounds).T)
+    is_valid = candidates.where(matcher.valid)
+    return candidates[is_valid] if is_valid.any() else None

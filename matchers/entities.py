@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from matchers.arrays import Mask
 from matchers.checks import Check, Spans
 from matchers.conditions import Tagged
 from matchers.engine import Matcher, match
@@ -57,8 +56,8 @@ class Matched:
     def kinds(self) -> list[str]:
         kinds = np.full(len(self.spans), self.matcher.kind, object)
         for kind, check in reversed(self.matcher.finer_kinds):
-            kinds[check.holds(self.spans)] = kind
-        return list(kinds)
+            kinds[self.spans.where(check)] = kind
+        return list(kinds.tolist())
 
     def confidences(self) -> list[float]:
         spans = self.spans
@@ -78,17 +77,9 @@ def _asks_tagger(matcher: Matcher) -> bool:
 
 def match_all(matchers: Iterable[Matcher], vertical: Vertical) -> Iterator[Matched]:
     """Run matchers in turn, each over the words that those before it left."""
-    taken = np.zeros(len(vertical), np.bool_)
+    taken = 0
     for matcher in matchers:
-        if len(spans := claim(matcher, vertical, taken)):
+        if spans := match(matcher, vertical, taken):
+            taken |= spans.inside
+            vertical.add_found(matcher.label, spans.inside)
             yield Matched(matcher, spans)
-
-
-def claim(matcher: Matcher, vertical: Vertical, taken: Mask) -> Spans:
-    """Match, and mark the words as taken and found."""
-    spans = match(matcher, vertical, taken)
-    if len(spans):
-        covered = spans.covered()
-        taken |= covered
-        vertical.found[matcher.label] = covered | vertical.found.get(matcher.label, False)
-    return spans

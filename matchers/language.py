@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dbs.lexicons import LANGUAGES
-from matchers.arrays import Mask
+from matchers.bits import Bits, unpack
 from matchers.lexical import Shape
 from matchers.vertical import Vertical
 
@@ -15,6 +15,7 @@ LEAST_MEAN_FREQUENCY = 36
 CLEAR_LEAD = 1.3  # over the next language: enough in a table, whose words are all rare
 # Capitalised words are often names, which say little of the language around them.
 SHAPE_WEIGHTS = {Shape.LOWER: 1.0, Shape.CAPITALISED: 0.2, Shape.CAPITALS: 0.2}
+_BY_SHAPE = np.array([SHAPE_WEIGHTS.get(shape, 0) for shape in Shape])
 
 
 class LanguageVotes:
@@ -22,12 +23,12 @@ class LanguageVotes:
         self._frequencies: NDArray[np.float64] = np.zeros(len(LANGUAGES))
         self._weight = 0.0
 
-    def add(self, vertical: Vertical, ignored: Iterable[Mask] = ()) -> None:
+    def add(self, vertical: Vertical, ignored: Iterable[Bits] = ()) -> None:
         entries, words = vertical.entries, vertical.words
-        weights = np.take([SHAPE_WEIGHTS.get(shape, 0) for shape in Shape], entries["shape"])
-        weights[words.ends - words.starts == 1] = 0
-        for mask in ignored:
-            weights[mask] = 0
+        weights = _BY_SHAPE.take(entries["shape"])
+        weights[words.lengths == 1] = 0
+        for bits in ignored:
+            weights[unpack(bits, len(words))] = 0
         self._frequencies += weights @ entries["frequencies"]
         self._weight += weights.sum()
 

@@ -1,24 +1,41 @@
 """Expressions that combine with `&`, `|` and `~`, and print as they are written."""
 
-from abc import ABC, abstractmethod
+from abc import ABCMeta, abstractmethod
 from collections.abc import Iterator
 from dataclasses import Field, dataclass, fields
+from functools import cached_property
 from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar, dataclass_transform
+from weakref import WeakValueDictionary
 
-from matchers.arrays import Mask
+from matchers.bits import Bits
 
 
 class Rows(Protocol):
     """What an expression is asked of: the words of a vertical, or spans of them."""
 
-    def where(self, expression: "Expression[Self]") -> Mask: ...
+    @property
+    def all(self) -> Bits: ...
+
+    def bits(self, expression: "Expression[Self]") -> Bits: ...
 
 
 Subject = TypeVar("Subject", bound=Rows)
 
+_written: WeakValueDictionary[object, Any] = WeakValueDictionary()
+
+
+class _WrittenOnce(ABCMeta):
+    """Expressions that are written alike are one object, and so are worked out once."""
+
+    def __call__(cls, *values: object, **named: object) -> Any:
+        key = cls, values, *named.items()
+        if (expression := _written.get(key)) is None:
+            expression = _written[key] = super().__call__(*values, **named)
+        return expression
+
 
 @dataclass_transform(frozen_default=True, eq_default=False)
-class Expression(ABC, Generic[Subject]):
+class Expression(Generic[Subject], metaclass=_WrittenOnce):
     """Every subclass is a frozen dataclass of its annotated fields."""
 
     __dataclass_fields__: ClassVar[dict[str, Field[Any]]]
@@ -28,8 +45,13 @@ class Expression(ABC, Generic[Subject]):
         dataclass(frozen=True, eq=False, repr=False)(cls)
 
     @abstractmethod
-    def holds(self, subject: Subject, /) -> Mask:
-        """For each row of the subject, whether this is true of it."""
+    def holds(self, subject: Subject, /) -> Bits:
+        """The rows of the subject of which this is true."""
+
+    @cached_property
+    def is_settled(self) -> bool:
+        """Whether it holds for the same rows, whichever matchers have run."""
+        return all(each.is_settled for each in vars(self).values() if isinstance(each, Expression))
 
     def __and__(self, other: "Expression[Subject]") -> "Expression[Subject]":
         return And(self, other)
@@ -59,9 +81,9 @@ class And(Expression[Subject]):
     left: Expression[Subject]
     right: Expression[Subject]
 
-    def holds(self, subject: Subject) -> Mask:
-        left = subject.where(self.left)
-        return left & subject.where(self.right) if left.any() else left
+    def holds(self, subject: Subject) -> Bits:
+        left = subject.bits(self.left)
+        return left and left & subject.bits(self.right)
 
     def __repr__(self) -> str:
         return f"{_bracketed(self.left, Or)} & {_bracketed(self.right, Or)}"
@@ -71,8 +93,8 @@ class Or(Expression[Subject]):
     left: Expression[Subject]
     right: Expression[Subject]
 
-    def holds(self, subject: Subject) -> Mask:
-        return subject.where(self.left) | subject.where(self.right)
+    def holds(self, subject: Subject) -> Bits:
+        return subject.bits(self.left) | subject.bits(self.right)
 
     def __repr__(self) -> str:
         return f"{self.left} | {self.right}"
@@ -81,8 +103,8 @@ class Or(Expression[Subject]):
 class Not(Expression[Subject]):
     negated: Expression[Subject]
 
-    def holds(self, subject: Subject) -> Mask:
-        return ~subject.where(self.negated)
+    def holds(self, subject: Subject) -> Bits:
+        return subject.all ^ subject.bits(self.negated)
 
     def __repr__(self) -> str:
         return f"~{_bracketed(self.negated, And, Or)}"

@@ -2,11 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from matchers.arrays import Mask
+from matchers.bits import Bits, pack
 from matchers.words import Words
 
 
@@ -21,18 +21,22 @@ class Marker(ABC):
         """The runs of words that it recognises."""
 
 
-@dataclass(frozen=True)
-class Marks:
-    """For each word, whether a value opens with it, holds it, or closes with it."""
+class Marks(NamedTuple):
+    """The words with which a value opens, that are in one, and with which one closes."""
 
-    opens: Mask
-    inside: Mask
-    closes: Mask
+    opens: Bits = 0
+    inside: Bits = 0
+    closes: Bits = 0
+
+
+NO_MARKS = Marks()
 
 
 def mark(values: Iterable[slice], words: int) -> Marks:
-    marks = Marks(*np.zeros((3, words), np.bool_))
-    for value in values:
-        if value.start < value.stop:
-            marks.opens[value.start] = marks.inside[value] = marks.closes[value.stop - 1] = True
-    return marks
+    runs = [value for value in values if value.start < value.stop]
+    if not runs:
+        return NO_MARKS
+    opens, inside, closes = masks = np.zeros((3, words), np.bool_)
+    for run in runs:
+        opens[run.start] = inside[run] = closes[run.stop - 1] = True
+    return Marks(*map(pack, masks))

@@ -97,5 +97,5 @@ def _expression_types(module: ModuleType) -> dict[str, type[Expression[Any]]]:
         for name, member in vars(module).items()
         if isinstance(member, type)
         and issubclass(member, Expression)
-        and member.__module__ == module.__name__
+        and member.__module__.startswith(module.__name__)
     }

@@ -10,7 +10,6 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from matchers.arrays import Floats, Mask
 from matchers.checks import ANYTHING, Spans, Starts
@@ -33,42 +32,45 @@ TOPICS = {
     **{matter.kind: matter.kind for matter in (*MATTERS, IN_OTHER_WORDS)},
 }
 UNTIED = Tie(Whose.NOBODY, "", ANYTHING)
-REASONS = TELLING_CUES | {"the text around it is about a person": ANYTHING}
-PRIVATE_TIES = np.array([Tie(Whose.PRIVATE, cue, check) for cue, check in REASONS.items()])
-
-Ties = NDArray[np.object_]
+PRIVATE_TIES = [Tie(Whose.PRIVATE, cue, check) for cue, check in TELLING_CUES.items()]
+ABOUT_A_PERSON = Tie(Whose.PRIVATE, "the text around it is about a person", ANYTHING)
+NEAR_SOMEONE = Starts(IDENTIFIABLE)
 
 
 def tie(matched: Matched) -> list[Tie]:
     """A tie for each entity."""
-    ties = np.full(len(matched.spans), UNTIED, object)
-    ties = _ruled(ties, matched.spans, TIES.get(matched.matcher.label, ()))
+    ties = [UNTIED] * len(matched.spans)
+    _overrule(ties, matched.spans, TIES.get(matched.matcher.label, ()))
     for topic, chosen in by_topic(matched).items():
-        spans = matched.spans[chosen]
-        ties[chosen] = _ruled(_weighed(ties[chosen], spans, topic), spans, table_ties(topic))
-    return list(ties)
-
-
-def _ruled(ties: Ties, spans: Spans, rules: Sequence[Tie]) -> Ties:
-    """The same ties, but for the first rule that holds."""
-    for rule in reversed(rules):
-        ties = np.where(rule.check.holds(spans), np.array(rule), ties)
+        spans, numbers = matched.spans[chosen], chosen.nonzero()[0].tolist()
+        theirs = [ties[number] for number in numbers]
+        _weigh(theirs, spans, topic)
+        _overrule(theirs, spans, table_ties(topic))
+        for number, each in zip(numbers, theirs, strict=True):
+            ties[number] = each
     return ties
 
 
-def _weighed(ties: Ties, spans: Spans, topic: str) -> Ties:
-    """The same ties, but private where the cues weigh that way."""
+def _overrule(ties: list[Tie], spans: Spans, rules: Sequence[Tie]) -> None:
+    """Put the first rule that holds in each one's place."""
+    for rule in reversed(rules):
+        for number in spans.where(rule.check).nonzero()[0].tolist():
+            ties[number] = rule
+
+
+def _weigh(ties: list[Tie], spans: Spans, topic: str) -> None:
+    """Make them private where the cues weigh that way."""
     cues, (bias, weights) = cue_table(spans), _weights()[topic]
-    telling = np.pad(
-        (cues & (weights > 0))[:, : len(TELLING_CUES)], ((0, 0), (0, 1)), constant_values=True
-    )
     is_private = cues @ weights + bias > 0
     if topic == "health":  # a note names its patient once, and then lists what is wrong
         sure = spans.firsts[is_private]
         is_private = sure.searchsorted(spans.firsts + NOTE_WORDS) > sure.searchsorted(
             spans.firsts - NOTE_WORDS
         )
-    return np.where(is_private, PRIVATE_TIES.take(telling.argmax(axis=1)), ties)
+    telling = (cues & (weights > 0))[:, : len(TELLING_CUES)]
+    for number in is_private.nonzero()[0].tolist():
+        first = telling[number].argmax()
+        ties[number] = PRIVATE_TIES[first] if telling[number, first] else ABOUT_A_PERSON
 
 
 def by_topic(matched: Matched) -> dict[str, Mask]:
@@ -76,7 +78,7 @@ def by_topic(matched: Matched) -> dict[str, Mask]:
     of_label = TOPICS.get(matched.matcher.label, "")
     topics = [TOPICS.get(kind, of_label) for kind in matched.kinds]
     chosen = {
-        topic: (np.array(topics) == topic) & Starts(IDENTIFIABLE).holds(matched.spans)
+        topic: (np.array(topics) == topic) & matched.spans.where(NEAR_SOMEONE)
         for topic in set(topics) - {""}
     }
     return {topic: mask for topic, mask in chosen.items() if mask.any()}
@@ -84,7 +86,7 @@ def by_topic(matched: Matched) -> dict[str, Mask]:
 
 def cue_table(spans: Spans) -> Mask:
     """By span and cue, whether it holds."""
-    return np.array([check.holds(spans) for check in CUES.values()]).T
+    return np.array([spans.where(check) for check in CUES.values()]).T
 
 
 @cache

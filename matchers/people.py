@@ -7,10 +7,11 @@ import numpy as np
 
 from matchers.arrays import Indexes
 from matchers.checks import Spans
-from matchers.conditions import Keyword, Shaped
+from matchers.conditions import InTable, Keyword, Shaped
 from matchers.vertical import Vertical
 
 TELLING_WORD = ~(Shaped("sign") | Keyword("particle"))
+IN_TABLE = InTable()
 LONGEST_SCATTERED_NAME = 3  # words, as in the columns "given name", "middle name" and "surname"
 
 
@@ -47,7 +48,7 @@ def identify_people(names: Sequence[Spans], vertical: Vertical) -> People:
 
 def _mentions(bounds: list[tuple[int, int]], vertical: Vertical) -> dict[int, list[str]]:
     """Each mention's folded words, by its first word. Lone names along a table's row are one."""
-    words, telling = vertical.words, vertical.where(TELLING_WORD)
+    words, telling, in_table = vertical.words, *map(vertical.where, (TELLING_WORD, IN_TABLE))
     mentions: dict[int, list[str]] = {}
     scattered: list[str] = []
     row = -1
@@ -56,7 +57,7 @@ def _mentions(bounds: list[tuple[int, int]], vertical: Vertical) -> dict[int, li
         keys = [
             words.keys[words.numbers[word]] for word in inside if telling[word] or first == last
         ]
-        is_lone = len(keys) == 1 and vertical.columns.numbers[first] > 0
+        is_lone = len(keys) == 1 and in_table[first]
         if is_lone and words.lines[first] == row and len(scattered) < LONGEST_SCATTERED_NAME:
             scattered += keys
         elif keys:

@@ -51,11 +51,17 @@ class Columns:
     headers: Headers
 
 
-def find_columns(words: Words, entries: Entries, declared: Sequence[Table]) -> Columns:
+def find_columns(words: Words, entries: Entries, declared: Sequence[Table]) -> Columns | None:
+    separators = {
+        separator: _separator_offsets(words, separator)
+        for separator in SEPARATORS
+        if separator.isspace() or separator.encode() in words.skeleton
+    }
+    if not (tables := [*declared, *_typed_tables(words, entries, separators)]):
+        return None
     numbers, opens = np.zeros(len(words), np.intp), np.zeros(len(words), np.bool_)
     headers = [""]
-    separators = {separator: _separator_offsets(words, separator) for separator in SEPARATORS}
-    for table in [*declared, *_typed_tables(words, entries, separators)]:
+    for table in tables:
         inside = words.within(table.start, table.end)
         if inside.start == inside.stop or numbers[inside].any():
             continue
@@ -72,10 +78,12 @@ def _typed_tables(
     words: Words, entries: Entries, separators: dict[str, Indexes]
 ) -> Iterator[Table]:
     """Runs of lines with equally many separators. The first is the header, if it has no number."""
-    borders = np.append(words.line_starts, len(words.text))
-    has_number = np.zeros(len(borders), np.bool_)
-    has_number[words.lines[entries["shape"] == Shape.DIGITS]] = True
     for separator, offsets in separators.items():
+        if len(offsets) < LEAST_TYPED_SEPARATORS:
+            continue
+        borders = np.append(words.line_starts, len(words.text))
+        has_number = np.zeros(len(borders), np.bool_)
+        has_number[words.lines[entries["shape"] == Shape.DIGITS]] = True
         before_line = offsets.searchsorted(borders)
         in_line = np.diff(before_line)
         run_borders = np.flatnonzero(np.diff(in_line, prepend=-1, append=-1))
@@ -104,9 +112,9 @@ def _typed_tables(
 def _separator_offsets(words: Words, separator: str) -> Indexes:
     characters = np.frombuffer(words.skeleton, np.uint8)
     if separator.isspace() and len(separator) > 1:  # columns lined up with spaces
-        wide = (words.starts[1:] - words.ends[:-1] >= len(separator)) & (np.diff(words.lines) == 0)
-        return words.ends[:-1].compress(wide)
-    offsets = np.flatnonzero(characters == ord(separator))
+        wide = words.starts[1:] - words.ends[:-1] >= len(separator)
+        return words.ends[:-1].compress(wide & (words.lines[1:] == words.lines[:-1]))
+    offsets: Indexes = (characters == ord(separator)).nonzero()[0]
     if separator == ",":  # with a space after it, it is prose
         return offsets.compress(characters.take(offsets + 1, mode="clip") != ord(" "))
     return offsets

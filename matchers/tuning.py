@@ -5,11 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from matchers.arrays import Mask
+from matchers.bits import Bits, pack
 from matchers.conditions import Shaped
 from matchers.documents import Document, word_tags
 from matchers.engine import Matcher, match
-from matchers.entities import claim
 from matchers.labels import TAGGED_LABELS
 from matchers.notation import Changes, restated
 from matchers.vertical import Vertical
@@ -46,12 +45,12 @@ class Sample:
 
     vertical: Vertical
     labels: np.ndarray  # the true one of each word
-    taken: Mask
+    taken: Bits = 0
 
     @classmethod
     def of(cls, document: Document, vertical: Vertical) -> "Sample":
         labels = np.array([tag[2:] for tag in word_tags(document, vertical.words)])
-        return cls(vertical, labels, np.zeros(len(vertical), np.bool_))
+        return cls(vertical, labels)
 
 
 def search(
@@ -64,7 +63,9 @@ def search(
         if matcher in names and is_labelled and (changes := _best_changes(matcher, samples)):
             yield names[matcher], changes
         for sample in samples:
-            claim(matcher, sample.vertical, sample.taken)
+            if spans := match(matcher, sample.vertical, sample.taken):
+                sample.taken |= spans.inside
+                sample.vertical.add_found(matcher.label, spans.inside)
 
 
 def _best_changes(matcher: Matcher, samples: Sequence[Sample]) -> Changes:
@@ -98,13 +99,11 @@ def _fit(matcher: Matcher, samples: Sequence[Sample]) -> float:
     """By word, for the matcher's label."""
     right = given = true = 0
     for sample in samples:
-        vertical, counted = sample.vertical, sample.vertical.where(NOT_SIGN)
-        found = match(matcher, vertical, sample.taken).covered()
-        found = counted & (found | vertical.found.get(matcher.label, False))
-        wanted = counted & (sample.labels == matcher.label)
-        right, given, true = (
-            right + (found & wanted).sum(),
-            given + found.sum(),
-            true + wanted.sum(),
-        )
+        vertical, counted = sample.vertical, sample.vertical.bits(NOT_SIGN)
+        spans = match(matcher, vertical, sample.taken)
+        found = counted & (vertical.found.get(matcher.label, 0) | (spans.inside if spans else 0))
+        wanted = counted & pack(sample.labels == matcher.label)
+        right += (found & wanted).bit_count()
+        given += found.bit_count()
+        true += wanted.bit_count()
     return f_score(right / (given or 1), right / (true or 1))

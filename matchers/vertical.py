@@ -2,10 +2,12 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
 from matchers.arrays import Floats, Mask
+from matchers.bits import Bits, unpack
 from matchers.lexical import Entries, look_up
 from matchers.logic import Expression
 from matchers.marks import Marker, Marks, mark
@@ -21,21 +23,42 @@ class Vertical:
     words: Words
     tags: Tags  # what the tagger says
     entries: Entries  # what the databases say
-    columns: Columns  # where each word stands in a table
+    columns: Columns | None  # where each word stands in a table, if there is one
     roster: Roster  # the names met in the file
     without: Collection[str] = ()  # tagger, databases or patterns: left empty, to measure them
-    found: dict[str, Mask] = field(default_factory=dict)  # by label, as the matchers go
+    found: dict[str, Bits] = field(default_factory=dict)  # by label, as the matchers go
     _marks: dict[Marker, Marks] = field(default_factory=dict)
-    _masks: dict["Expression[Vertical]", Mask] = field(default_factory=dict)
+    _bits: dict["Expression[Vertical]", Bits] = field(default_factory=dict)
+    _unsettled: list["Expression[Vertical]"] = field(default_factory=list)
 
     def __len__(self) -> int:
-        return len(self.words)
+        return len(self.entries)
+
+    @cached_property
+    def all(self) -> Bits:
+        return (1 << len(self)) - 1
+
+    @cached_property
+    def keyword_flags(self) -> int:
+        """The classes of all its keywords."""
+        return int(np.bitwise_or.reduce(self.entries["keywords"]))
+
+    def bits(self, condition: "Expression[Vertical]") -> Bits:
+        """The words that meet a condition."""
+        bits = self._bits.get(condition)
+        if bits is None:
+            bits = self._bits[condition] = condition.holds(self)
+            if not condition.is_settled:
+                self._unsettled.append(condition)
+        return bits
 
     def where(self, condition: "Expression[Vertical]") -> Mask:
-        """The words that meet a condition. The answer is shared: do not write to it."""
-        if condition not in self._masks:
-            self._masks[condition] = condition.holds(self)
-        return self._masks[condition]
+        return unpack(self.bits(condition), len(self))
+
+    def add_found(self, label: str, words: Bits) -> None:
+        self.found[label] = self.found.get(label, 0) | words
+        while self._unsettled:
+            del self._bits[self._unsettled.pop()]
 
     def marks(self, marker: Marker) -> Marks:
         """What a pattern or a word list says. It is run only once a condition asks."""
@@ -61,8 +84,9 @@ def build_vertical(
     entries = look_up(words)
     columns = find_columns(words, entries, tables)
     if "databases" in without:
-        headers = replace(columns.headers, keywords=np.zeros_like(columns.headers.keywords))
-        columns = replace(columns, headers=headers)
+        if columns:
+            headers = replace(columns.headers, keywords=np.zeros_like(columns.headers.keywords))
+            columns = replace(columns, headers=headers)
         for name in ("listed", "listed_base", "keywords", "frequency"):
             entries[name] = 0
     is_tagged = len(words) and "tagger" not in without

@@ -7,7 +7,8 @@
 ['PARAGRAPH', 'BLANK', 'NONE', 'LINE', 'BLANK']
 """
 
-from collections.abc import Iterable
+from bisect import bisect_left, bisect_right
+from collections.abc import Set
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
@@ -15,7 +16,8 @@ from functools import cached_property
 import numpy as np
 
 from dbs.lexicons import fold_all
-from matchers.arrays import Indexes, Mask
+from matchers.arrays import Indexes
+from matchers.bits import Bits, pack, unpack
 from matchers.characters import Character, classify, code_points, skeleton
 
 
@@ -47,13 +49,17 @@ class Words:
         return [text[start:end] for start, end in bounds]
 
     @cached_property
+    def lengths(self) -> Indexes:
+        return self.ends - self.starts
+
+    @cached_property
     def distinct(self) -> list[str]:
         return list(dict.fromkeys(self.forms))
 
     @cached_property
     def numbers(self) -> Indexes:
         """Where each word stands in `distinct`."""
-        number = {form: index for index, form in enumerate(self.distinct)}
+        number = dict(zip(self.distinct, range(len(self)), strict=False))
         return np.fromiter(map(number.__getitem__, self.forms), np.intp, len(self))
 
     @cached_property
@@ -65,40 +71,51 @@ class Words:
     def skeleton(self) -> bytes:
         return skeleton(self.text)
 
-    def keys_of(self, chosen: Mask) -> list[str]:
-        """The distinct keys of some of the words."""
-        return [self.keys[number] for number in set(self.numbers[chosen].tolist())]
+    def keys_of(self, chosen: Bits) -> set[str]:
+        """The keys of some of the words."""
+        numbers = self.numbers[unpack(chosen, len(self))].tolist() if chosen else []
+        return set(map(self.keys.__getitem__, numbers))
 
-    def among(self, keys: Iterable[str]) -> Mask:
-        """Which words fold to one of these keys."""
-        wanted = set(keys)
-        return np.fromiter(map(wanted.__contains__, self.keys), np.bool_).take(self.numbers)
+    def among(self, keys: Set[str]) -> Bits:
+        """The words that fold to one of these keys."""
+        present = self._key_numbers.keys() & keys
+        if not present:
+            return 0
+        wanted = np.zeros(len(self.keys), np.bool_)
+        wanted[[self._key_numbers[key] for key in present]] = True
+        return pack(wanted.take(self._keyed))
 
     def within(self, start: int, end: int) -> slice:
         """The words that overlap a range of characters."""
-        first = self.ends.searchsorted(start, side="right")
-        return slice(int(first), int(self.starts.searchsorted(end)))
+        return slice(bisect_right(self.ends.data, start), bisect_left(self.starts.data, end))
+
+    @cached_property
+    def _key_numbers(self) -> dict[str, int]:
+        return dict(zip(self.keys, range(len(self)), strict=False))
+
+    @cached_property
+    def _keyed(self) -> Indexes:
+        """For each word, the number of its key."""
+        return np.fromiter(map(self._key_numbers.__getitem__, self.keys), np.intp)[self.numbers]
 
 
 def split_words(text: str) -> Words:
-    characters = classify(code_points(text))
-    letters, signs = characters == Character.LETTER, characters == Character.SIGN
-    padded = np.pad(letters, 1)
-    starts = np.flatnonzero(signs | (letters & ~padded[:-2]))
-    ends = np.flatnonzero(signs | (letters & ~padded[2:])) + 1
+    # Between two line breaks and a blank, the text needs no care at its ends.
+    characters = classify(code_points(f"\n\n{text} "))
+    letters, signs = characters == Character.LETTER.value, characters == Character.SIGN.value
+    starts = (signs[2:] | letters[2:] & ~letters[1:-1]).nonzero()[0]
+    ends = (signs[1:-1] | letters[1:-1] & ~letters[2:]).nonzero()[0]
 
-    breaks = characters == Character.LINE_BREAK
-    breaks[:-1] |= (characters[:-1] == Character.RETURN) & ~breaks[1:]
-    lines = _count_before(breaks, starts)
-    new_lines = np.diff(lines, prepend=-2)
-    new_cells = np.diff(_count_before(characters == Character.TAB, starts), prepend=0)
-    spaces = np.select(
-        [new_lines > 1, new_lines == 1, new_cells > 0, starts > np.roll(ends, 1)],
-        [Space.PARAGRAPH, Space.LINE, Space.CELL, Space.BLANK],
-        Space.NONE,
-    )
-    return Words(text, starts, ends, spaces, lines, np.append(0, np.flatnonzero(breaks) + 1))
+    breaks = characters == Character.LINE_BREAK.value
+    breaks[:-1] |= (characters[:-1] == Character.RETURN.value) & ~breaks[1:]
+    line_starts = breaks[1:].nonzero()[0]
+    lines = line_starts[1:].searchsorted(starts, "right")
+    tabs = (characters[2:] == Character.TAB.value).nonzero()[0].searchsorted(starts)
 
-
-def _count_before(marked: Mask, offsets: Indexes) -> Indexes:
-    return np.flatnonzero(marked).searchsorted(offsets)
+    spaces = np.full(len(starts), Space.PARAGRAPH.value)
+    new_lines, gaps = lines[1:] - lines[:-1], spaces[1:]
+    gaps[:] = starts[1:] > ends[:-1]  # none or a blank
+    gaps[tabs[1:] > tabs[:-1]] = Space.CELL.value
+    gaps[new_lines > 0] = Space.LINE.value
+    gaps[new_lines > 1] = Space.PARAGRAPH.value
+    return Words(text, starts, ends, spaces, lines, line_starts)

@@ -20,6 +20,7 @@ READING_CODE = {
     "extractors": ["**/*.py"],
     "matchers": [
         "*.py",
+        "conditions/*.py",
         "declarations/**/*.py",
         "declarations/**/*.toml",
         "declarations/*.json",

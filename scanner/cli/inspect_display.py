@@ -127,7 +127,7 @@ def _patterns(reading: Reading[Block]) -> Iterator[str]:
     markers = markers_of(each.matcher for each in reading.matched)
     inside = {name: reading.vertical.marks(marker).inside for name, marker in markers.items()}
     for word in range(len(reading.vertical)):
-        yield ", ".join(name for name, marked in inside.items() if marked[word])
+        yield ", ".join(name for name, marked in inside.items() if marked >> word & 1)
 
 
 def _entities(reading: Reading[Block]) -> list[str]:

@@ -8,6 +8,7 @@ import numpy as np
 
 from dbs.lexicons import Standing, fold, shipped
 from extractors import Block, Place, locate, text_blocks
+from matchers.bits import unpack
 from matchers.conditions import After, Keyword
 from matchers.detector import Detector, Reading
 from matchers.entities import Entity
@@ -97,11 +98,12 @@ def mask_name(name: str, detector: Detector) -> str:
 def _personal_offsets(text: str, detector: Detector) -> Iterator[int]:
     """Of what any matcher finds, whether or not it can be tied to a person."""
     for window, vertical, matches in detector.match(text_blocks(text)):
-        personal = vertical.where(AFTER_SECRET).copy()
+        personal = vertical.bits(AFTER_SECRET)
         for matched in matches:
             if matched.matcher.label not in HARMLESS_LABELS:
-                personal |= matched.spans[~np.isin(matched.kinds, HARMLESS_KINDS)].covered()
-        starts, lasts = vertical.words.starts[personal], vertical.words.ends[personal] - 1
+                personal |= matched.spans[~np.isin(matched.kinds, HARMLESS_KINDS)].inside
+        chosen = unpack(personal, len(vertical))
+        starts, lasts = vertical.words.starts[chosen], vertical.words.ends[chosen] - 1
         for start, last in zip(
             window.in_whole_text(starts), window.in_whole_text(lasts), strict=True
         ):

@@ -1,6 +1,5 @@
 """The engine, against a reference that goes a word at a time."""
 
-import numpy as np
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
@@ -49,9 +48,9 @@ def found(words, needs_valid=0, **declaration):
         valid=Contains(having("v"), needs_valid),
         **declaration,
     )
-    taken = np.array(["t" in word for word in words], bool)
+    taken = sum(1 << place for place, word in enumerate(words) if "t" in word)
     spans = match(matcher, untagged(" ".join(words)), taken)
-    return matcher, list(zip(spans.firsts.tolist(), spans.lasts.tolist(), strict=True))
+    return matcher, list(zip(spans.firsts, spans.lasts, strict=True)) if spans else []
 
 
 texts = st.lists(st.sampled_from([*WORDS, "g", "g", "o"]), max_size=40)
@@ -66,7 +65,7 @@ declarations = st.fixed_dictionaries(
 
 
 @settings(max_examples=600)
-@given(texts, declarations, st.integers(0, 1))
+@given(texts, declarations, st.integers(0, 3))
 @example([], {}, 0)
 def test_agrees_with_the_reference(words, declaration, needs_valid):
     matcher, spans = found(words, needs_valid, **declaration)

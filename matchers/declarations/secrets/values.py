@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from matchers.arrays import Mask
+from matchers.bits import Bits, pack_places
 from matchers.checks import Check, Spans
 
 PLACEHOLDER = re.compile(
@@ -48,10 +48,11 @@ class Reads(Check):
 
     test: Callable[[str], bool]
 
-    def holds(self, spans: Spans) -> Mask:
+    def holds(self, spans: Spans) -> Bits:
         words = spans.vertical.words
         bounds = zip(words.starts[spans.firsts], words.ends[spans.lasts], strict=True)
-        return np.array([self.test(words.text[start:end]) for start, end in bounds], np.bool_)
+        passes = np.array([self.test(words.text[start:end]) for start, end in bounds], np.bool_)
+        return pack_places(spans.lasts[passes], len(words))
 
     def __repr__(self) -> str:
         return f"Reads({self.test.__name__})"

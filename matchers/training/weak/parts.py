@@ -8,7 +8,7 @@ from pathlib import Path
 from phonenumbers.geodata.locale import LOCALE_DATA
 
 from dbs.lexicons import LANGUAGES
-from matchers.arrays import Mask
+from matchers.bits import Bits
 from matchers.checks import ANYTHING, Check, Contains, Ends
 from matchers.conditions import (
     NEVER,
@@ -52,8 +52,8 @@ class Elsewhere(Condition):
 
     condition: Condition
 
-    def holds(self, vertical: Vertical) -> Mask:
-        return vertical.words.among(vertical.words.keys_of(vertical.where(self.condition)))
+    def holds(self, vertical: Vertical) -> Bits:
+        return vertical.words.among(vertical.words.keys_of(vertical.bits(self.condition)))
 
 
 class Within(Condition):
@@ -61,8 +61,9 @@ class Within(Condition):
 
     matcher: Matcher
 
-    def holds(self, vertical: Vertical) -> Mask:
-        return match(self.matcher, vertical, vertical.where(NEVER)).covered()
+    def holds(self, vertical: Vertical) -> Bits:
+        spans = match(self.matcher, vertical)
+        return spans.inside if spans else 0
 
 
 def _countries() -> Iterator[str]:

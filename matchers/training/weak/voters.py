@@ -10,7 +10,7 @@ from matchers.declarations.shorthand import SIGN
 from matchers.detector import Detector
 from matchers.documents import Span
 from matchers.engine import Matcher
-from matchers.entities import claim
+from matchers.entities import match_all
 from matchers.roster import Roster
 from matchers.training.weak.parts import EVERYDAY_WORD
 from matchers.training.weak.rules import FAMILIES, RULES
@@ -64,12 +64,12 @@ class Voters:
 
 def _in_turn(matchers: Iterable[Matcher], vertical: Vertical) -> list[list[Run]]:
     """What each matcher finds among the words that those before it left."""
-    taken, found = np.zeros(len(vertical), np.bool_), []
-    for matcher in matchers:
-        spans = claim(matcher, vertical, taken)
-        runs = map(slice, spans.firsts, spans.lasts + 1) if matcher.label in CLASSES else ()
-        found.append([(run, matcher.label) for run in runs])
-    return found
+    found: dict[Matcher, list[Run]] = {matcher: [] for matcher in matchers}
+    for each in match_all(found, vertical):
+        if (label := each.matcher.label) in CLASSES:
+            runs = map(slice, each.spans.firsts, each.spans.lasts + 1)
+            found[each.matcher].extend((run, label) for run in runs)
+    return list(found.values())
 
 
 def _of_tagger(vertical: Vertical, votes: Votes) -> Choices:

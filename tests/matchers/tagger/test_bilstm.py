@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from matchers.bits import pack
 from matchers.tagger.crf import marginals
 from matchers.tagger.folder import SHIPPED_MODEL
 from matchers.tagger.loading import load_tagger
@@ -42,7 +43,7 @@ def test_marginals_are_the_sums_over_every_path(length, seed):
 def test_a_name_is_tagged_wherever_it_falls_among_the_strips():
     words = split_words("The form was signed by Miriam Oakley last week. It is in the post. " * 200)
     people = load_tagger(SHIPPED_MODEL).tag(words).labels["PERSON"]
-    assert ((people > 0.5) == words.among(["miriam", "oakley"])).all()
+    assert pack(people > 0.5) == words.among({"miriam", "oakley"})
 
 
 def test_a_text_is_tagged_the_same_whatever_was_tagged_before_it():

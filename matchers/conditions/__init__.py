@@ -1,0 +1,57 @@
+"""Conditions on words, each worked out for a whole vertical at once.
+
+Where a condition takes several names, they stand in one string with spaces between them.
+
+>>> Tagged("PERSON") & ~(Keyword("title honorific") | Shaped("sign"))
+Tagged('PERSON') & ~(Keyword('title honorific') | Shaped('sign'))
+"""
+
+from matchers.conditions.base import ALWAYS, NEVER, Always, Condition
+from matchers.conditions.cells import Headed, InTable, MostOfColumn, OpensCell, Recurs, Under
+from matchers.conditions.evidence import (
+    Begins,
+    Closes,
+    Found,
+    Frequent,
+    InitialsOf,
+    Inside,
+    Keyword,
+    KnownName,
+    Listed,
+    Opens,
+    Tagged,
+)
+from matchers.conditions.neighbours import UNIT_STARTS, After, Before, Sharing
+from matchers.conditions.spelling import Is, Longer, Shaped, Spaced
+
+__all__ = [
+    "ALWAYS",
+    "NEVER",
+    "UNIT_STARTS",
+    "After",
+    "Always",
+    "Before",
+    "Begins",
+    "Closes",
+    "Condition",
+    "Found",
+    "Frequent",
+    "Headed",
+    "InTable",
+    "InitialsOf",
+    "Inside",
+    "Is",
+    "Keyword",
+    "KnownName",
+    "Listed",
+    "Longer",
+    "MostOfColumn",
+    "Opens",
+    "OpensCell",
+    "Recurs",
+    "Shaped",
+    "Sharing",
+    "Spaced",
+    "Tagged",
+    "Under",
+]

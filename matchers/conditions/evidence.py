@@ -1,0 +1,137 @@
+"""Conditions on what the tagger, the databases, the patterns and earlier matchers say of a word."""
+
+from functools import cache, reduce
+from itertools import groupby
+from operator import or_
+
+import numpy as np
+
+from dbs.lexicons import Standing, keyword_bit, keyword_classes
+from matchers.arrays import Flags, Indexes
+from matchers.bits import Bits, pack
+from matchers.conditions.base import Condition, names_of, require
+from matchers.conditions.spelling import Shaped
+from matchers.labels import LABELS
+from matchers.lexical import NAME_LEXICONS
+from matchers.marks import Marker
+from matchers.vertical import Vertical
+
+
+class Tagged(Condition):
+    label: str
+    confidence: float = 0.5
+
+    def __post_init__(self) -> None:
+        require([self.label], LABELS)
+
+    def holds(self, vertical: Vertical) -> Bits:
+        return pack(vertical.likelihood(self.label) >= self.confidence)
+
+
+class Begins(Condition):
+    """The tagger starts a new entity here."""
+
+    confidence: float = 0.5
+
+    def holds(self, vertical: Vertical) -> Bits:
+        return pack(vertical.tags.begins >= self.confidence)
+
+
+class Listed(Condition):
+    """In `given_names`, `surnames` or `places`, as it is or in its dictionary form."""
+
+    lexicon: str
+    standing: str = "rare"
+
+    def __post_init__(self) -> None:
+        require([self.lexicon], NAME_LEXICONS)
+        require([self.standing], names_of(Standing))
+
+    def holds(self, vertical: Vertical) -> Bits:
+        entries, column = vertical.entries, NAME_LEXICONS.index(self.lexicon)
+        best: Indexes = np.maximum(entries["listed"][:, column], entries["listed_base"][:, column])
+        return pack(best >= Standing[self.standing.upper()].value)
+
+
+class Keyword(Condition):
+    classes: str
+
+    def __post_init__(self) -> None:
+        require(self.classes.split(), keyword_classes())
+
+    def holds(self, vertical: Vertical) -> Bits:
+        keywords: Flags = vertical.entries["keywords"]
+        wanted = flags_of(self.classes) & vertical.keyword_flags
+        return wanted and pack((keywords & np.uint64(wanted)).astype(np.bool_))
+
+
+class Frequent(Condition):
+    """An everyday word in one of our languages. At Zipf 4 it is met once in 100,000 words."""
+
+    zipf: float = 4.0
+
+    def holds(self, vertical: Vertical) -> Bits:
+        return pack(vertical.entries["frequency"] >= 10 * self.zipf)
+
+
+class KnownName(Condition):
+    """Surely a name somewhere else in the file."""
+
+    def holds(self, vertical: Vertical) -> Bits:
+        keys = vertical.words.keys_of(vertical.bits(_CAPITALISED))
+        return vertical.words.among(set(filter(vertical.roster.knows, keys)))
+
+
+class InitialsOf(Condition):
+    """Spells the first letters of a run of words that meet `name`, or of its first and last."""
+
+    name: Condition
+
+    def holds(self, vertical: Vertical) -> Bits:
+        words, named = vertical.words, np.flatnonzero(vertical.where(self.name))
+        runs = (vertical.where(_BEGINS) | ~vertical.where(self.name)).cumsum()[named]
+        letters = (words.keys[number][:1] for number in words.numbers[named].tolist())
+        spelt = {
+            "".join(letter for _, letter in run)
+            for _, run in groupby(zip(runs.tolist(), letters, strict=True), lambda pair: pair[0])
+        }
+        return words.among({*spelt, *(each[0] + each[-1] for each in spelt if len(each) > 2)})
+
+
+class Opens(Condition):
+    marker: Marker
+
+    def holds(self, vertical: Vertical) -> Bits:
+        return vertical.marks(self.marker).opens
+
+
+class Inside(Condition):
+    marker: Marker
+
+    def holds(self, vertical: Vertical) -> Bits:
+        return vertical.marks(self.marker).inside
+
+
+class Closes(Condition):
+    marker: Marker
+
+    def holds(self, vertical: Vertical) -> Bits:
+        return vertical.marks(self.marker).closes
+
+
+class Found(Condition):
+    """In an entity with one of these labels, of those that the matchers have found so far."""
+
+    labels: str
+    is_settled = False
+
+    def holds(self, vertical: Vertical) -> Bits:
+        return reduce(or_, [vertical.found.get(label, 0) for label in self.labels.split()], 0)
+
+
+_BEGINS, _CAPITALISED = Begins(), Shaped("capitalised capitals")
+
+
+@cache
+def flags_of(classes: str) -> int:
+    return sum({keyword_bit(name) for name in classes.split()})

@@ -1,0 +1,61 @@
+"""Conditions on the word itself, as it is written."""
+
+from functools import cached_property
+
+import numpy as np
+
+from dbs.lexicons import fold
+from matchers.arrays import Mask
+from matchers.bits import Bits, pack
+from matchers.conditions.base import Condition, names_of, require
+from matchers.lexical import Shape
+from matchers.vertical import Vertical
+from matchers.words import Space
+
+
+class Is(Condition):
+    """One of these words, whatever its case and diacritics."""
+
+    words: str
+
+    def holds(self, vertical: Vertical) -> Bits:
+        return vertical.words.among(self._keys)
+
+    @cached_property
+    def _keys(self) -> frozenset[str]:
+        return frozenset(fold(self.words).split())
+
+
+class Shaped(Condition):
+    """Lower, capitalised, capitals, initial, digits, alphanumeric or sign."""
+
+    shapes: str
+
+    def __post_init__(self) -> None:
+        require(self.shapes.split(), names_of(Shape))
+
+    def holds(self, vertical: Vertical) -> Bits:
+        return pack(self._by_shape.take(vertical.entries["shape"]))
+
+    @cached_property
+    def _by_shape(self) -> Mask:
+        return np.array([name in self.shapes.split() for name in names_of(Shape)])
+
+
+class Spaced(Condition):
+    """At least a blank, a cell border, a line break or a paragraph break stands before it."""
+
+    space: str
+
+    def __post_init__(self) -> None:
+        require([self.space], names_of(Space))
+
+    def holds(self, vertical: Vertical) -> Bits:
+        return pack(vertical.words.spaces >= Space[self.space.upper()].value)
+
+
+class Longer(Condition):
+    characters: int
+
+    def holds(self, vertical: Vertical) -> Bits:
+        return pack(vertical.words.lengths > self.characters)
