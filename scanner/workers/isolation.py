@@ -1,9 +1,8 @@
 """One worker process under watch: a file that hangs, crashes or eats memory costs only itself."""
 
-import multiprocessing
-import threading
-from collections.abc import Callable
-from typing import Generic, TypeVar, cast
+from collections.abc import Callable, Sequence
+from itertools import count
+from typing import Generic, TypeVar
 
 import psutil
 
@@ -11,7 +10,8 @@ from scanner.keys import Key
 from scanner.settings import MB, Settings
 from scanner.workers.jobs import Job, Result, passing_failure
 from scanner.workers.pace import Throttle
-from scanner.workers.serving import ALIVE, Failure, Work, serve
+from scanner.workers.process import WorkerProcess
+from scanner.workers.serving import Failure, Work
 
 T = TypeVar("T")
 
@@ -20,9 +20,6 @@ WATCH_SECONDS = 0.05
 CRASHED = "the reader crashed"
 STALLED = "the reader made no progress within stall_timeout"
 OUT_OF_MEMORY = "the reader needed more than worker_memory"
-
-# A process forked meanwhile would hold the new worker's end of the pipe open for ever.
-_starting = threading.Lock()
 
 
 class Worker(Generic[T]):
@@ -35,65 +32,88 @@ class Worker(Generic[T]):
         settings: Settings,
         key: Key,
         throttle: Throttle | None = None,
+        start_method: str | None = None,
     ) -> None:
-        self._arguments = work, settings, key, throttle
+        self._arguments, self._start_method = (work, settings, key, throttle), start_method
         self._failed, self._settings = failed, settings
-        self._process: multiprocessing.Process | None = None
+        self._process: WorkerProcess | None = None
+        self._numbers = count(1)
+        self._last_seen = 0, 0
+        self._quiet_seconds = 0.0  # counted and not clocked, as the machine may sleep
+        self.held: dict[int, Job] = {}  # by number. One that leaves unanswered is not done
         self.is_cancelled = False  # set it to make a `read` in another thread give up
 
     def read(self, job: Job) -> T:
-        if not (self._process and self._process.is_alive()):
-            self._start()
-        limit = (self._settings.worker_memory + (OCR_WORKER_MB if job.ocr else 0)) * MB
-        try:
-            self._pipe.send(job)
-            answer = self._answer(limit)
-        except (EOFError, OSError, psutil.NoSuchProcess):
-            answer = Failure(passing_failure(CRASHED, cost_a_worker=True))
-        # What one file left behind must not be held against the next.
-        if isinstance(answer, Failure) or self._last_growth > limit / 2:
+        while not self.is_cancelled:
+            if not self.held:
+                self.hand_over([job])
+            for _, answer in self.watch():
+                return answer
+        self.close()
+        return self._failed(passing_failure(STALLED, cost_a_worker=True))
+
+    def hand_over(self, jobs: Sequence[Job]) -> list[int]:
+        """Gives their numbers."""
+        if not (self._process and (self.held or self._process.is_alive)):
             self.close()
-        return self._failed(answer.result) if isinstance(answer, Failure) else answer
+            self._process = WorkerProcess(self._arguments, self._start_method)
+        batch = [(next(self._numbers), job) for job in jobs]
+        self.held.update(batch)
+        self._process.send(batch)
+        return [number for number, _ in batch]
+
+    def take_back(self) -> None:
+        """The jobs that it has not begun and, if it is stuck, those that it has not answered."""
+        assert self._process
+        board = self._process.board
+        if board.current in self.held:
+            board.first_wanted = next(self._numbers)
+            last = board.current
+            first = last if self._quiet_seconds and last == self._last_seen[0] else 0
+            self.held = {n: job for n, job in self.held.items() if first <= n <= last}
+
+    def watch(self) -> list[tuple[int, T]]:
+        """Waits a moment for answers to the jobs held, and ends a process that has gone wrong."""
+        assert self._process
+        process, first = self._process, next(iter(self.held.values()))
+        limit = (self._settings.worker_memory + (OCR_WORKER_MB if first.ocr else 0)) * MB
+        try:
+            has_answered = process.pipe.poll(WATCH_SECONDS)
+            seen = process.board.current, process.board.signs
+            is_swollen = not has_answered and process.growth() > limit
+            if has_answered or (is_swollen and process.pipe.poll()):
+                return self._receive(process, limit)
+        except (EOFError, OSError, psutil.NoSuchProcess):
+            return self._blame(process.board.current, CRASHED)
+        if is_swollen:
+            return self._blame(seen[0], OUT_OF_MEMORY)
+        self._quiet_seconds = self._quiet_seconds + WATCH_SECONDS if seen == self._last_seen else 0
+        self._last_seen = seen
+        is_stalled = self._quiet_seconds >= self._settings.stall_timeout
+        return self._blame(seen[0], STALLED) if is_stalled else []
 
     def close(self) -> None:
+        self.held = {}
         if self._process:
-            self._process.kill()
-            self._process.join()
-            self._pipe.close()
+            self._process.end()
             self._process = None
 
-    def _start(self) -> None:
+    def _receive(self, process: WorkerProcess, limit: int) -> list[tuple[int, T]]:
+        received: list[tuple[int, T | Failure]] = process.pipe.recv()
+        answers = [
+            (number, self._failed(answer.result) if isinstance(answer, Failure) else answer)
+            for number, answer in received
+            if self.held.pop(number, None)
+        ]
+        # What one file left behind must not be held against the next.
+        if isinstance(received[-1][1], Failure) or process.growth() > limit / 2:
+            self.close()
+        return answers
+
+    def _blame(self, current: int, reason: str) -> list[tuple[int, T]]:
+        """No file is to blame between two, but a process that never began one costs the first."""
+        culprit = current or next(iter(self.held))
+        is_held = culprit in self.held
         self.close()
-        with _starting:
-            self._pipe, theirs = multiprocessing.Pipe()
-            process = multiprocessing.Process(
-                target=serve, args=(theirs, *self._arguments), daemon=True
-            )
-            process.start()
-            self._process = process
-            theirs.close()
-        try:
-            self._pipe.recv()
-            self._gauge = psutil.Process(process.pid)
-            self._memory_at_start, self._last_growth = self._memory(), 0
-        except (EOFError, psutil.NoSuchProcess):
-            raise OSError("cannot start a worker") from None
-
-    def _answer(self, memory_limit: int) -> T | Failure:
-        quiet_seconds = 0.0  # counted and not clocked, as the machine may sleep
-        while quiet_seconds < self._settings.stall_timeout and not self.is_cancelled:
-            if not self._pipe.poll(WATCH_SECONDS):
-                quiet_seconds += WATCH_SECONDS
-            elif (message := self._pipe.recv()) is ALIVE:
-                quiet_seconds = 0
-            else:
-                return cast("T | Failure", message)
-            self._last_growth = self._memory() - self._memory_at_start
-            if self._last_growth > memory_limit:
-                return Failure(passing_failure(OUT_OF_MEMORY, cost_a_worker=True))
-        return Failure(passing_failure(STALLED, cost_a_worker=True))
-
-    def _memory(self) -> int:
-        """Watched from outside: only Linux enforces a limit, and only on address space."""
-        memory = self._gauge.memory_info()
-        return int(getattr(memory, "private", memory.rss))
+        failure = self._failed(passing_failure(reason, cost_a_worker=True))
+        return [(culprit, failure)] if is_held else []

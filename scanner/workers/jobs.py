@@ -2,7 +2,7 @@
 
 import os
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from dbs.index.records import Fact, SearchKeys
 from extractors import Status, installed_extras
@@ -46,6 +46,13 @@ class Result:
     @property
     def located_reason(self) -> str | None:
         return f"{self.reason} (at {self.gap})" if self.gap else self.reason
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Plain tuples are pickled in half the time of named ones."""
+        return vars(self) | {"facts": list(map(tuple, self.facts))}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, facts=list(map(Fact._make, state["facts"])))
 
 
 def passing_failure(reason: str, cost_a_worker: bool = False) -> Result:

@@ -2,30 +2,28 @@
 
 import os
 import sys
-from collections.abc import Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+import threading
+from concurrent.futures import Future
 from contextlib import suppress
-from dataclasses import replace
-from itertools import islice
 from pathlib import Path
-from queue import LifoQueue
 
 import psutil
 
 from scanner.keys import Key
 from scanner.reading.file import read_file
 from scanner.settings import MB, Settings
+from scanner.workers.backlog import Backlog, Order
+from scanner.workers.dispatch import Dispatcher
 from scanner.workers.isolation import OCR_WORKER_MB, Worker
 from scanner.workers.jobs import Job, Result
 from scanner.workers.pace import Throttle
 from scanner.workers.serving import Work
+from scanner.workers.tending import LARGEST_BATCH, Tender
 
-QUEUED_PER_WORKER = 16
-LONGEST_WAIT_SECONDS = 0.2
 CONTAINER_MEMORY = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 
-class Pool:
+class Pool(Dispatcher):
     """Workers start when there is a job for them, and last until the pool is closed."""
 
     def __init__(
@@ -35,50 +33,39 @@ class Pool:
         ocr: bool = False,
         throttle: Throttle | None = None,
         work: Work[Result] = read_file,
+        start_method: str | None = None,
     ) -> None:
         """Pools that work at the same time must be given one throttle."""
         throttle = throttle or throttle_for(settings)
         self._workers = [
-            Worker(work, lambda failure: failure, settings, key, throttle)
+            Worker(work, lambda failure: failure, settings, key, throttle, start_method)
             for _ in range(worker_count(settings, ocr))
         ]
-        self._idle: LifoQueue[Worker[Result]] = LifoQueue()
-        for worker in self._workers:
-            self._idle.put(worker)
-        self._threads = ThreadPoolExecutor(len(self._workers))
+        self.backlog = Backlog(takers=self.size)
+        # After a crash, part of a batch is done again, which only mere reading is sure to bear.
+        largest = LARGEST_BATCH if work is read_file and not ocr else 0
+        self._threads = [
+            threading.Thread(target=Tender(worker, self.backlog, largest).run, daemon=True)
+            for worker in self._workers
+        ]
+        for thread in self._threads:
+            thread.start()
+
+    @property
+    def size(self) -> int:
+        return len(self._workers)
 
     def submit(self, job: Job) -> Future[Result]:
-        return self._threads.submit(self._read, job)
-
-    def read_all(self, jobs: Iterable[Job]) -> Iterator[list[tuple[Job, Result]]]:
-        """The jobs that have finished, several times a second."""
-        waiting = iter(jobs)
-        running: dict[Future[Result], Job] = {}
-        while True:
-            for job in islice(waiting, len(self._workers) * QUEUED_PER_WORKER - len(running)):
-                running[self.submit(job)] = job
-            if not running:
-                return
-            finished, _ = wait(running, LONGEST_WAIT_SECONDS, FIRST_COMPLETED)
-            yield [(running.pop(future), future.result()) for future in finished]
+        future: Future[Result] = Future()
+        self.backlog.add(Order(job, future))
+        return future
 
     def close(self) -> None:
-        self._threads.shutdown(wait=False, cancel_futures=True)
+        self.backlog.close()
         for worker in self._workers:
             worker.is_cancelled = True
-        self._threads.shutdown()
-        for worker in self._workers:
-            worker.close()
-
-    def _read(self, job: Job) -> Result:
-        worker = self._idle.get()
-        try:
-            result = worker.read(job)
-            if result.cost_a_worker and not (job.ocr or worker.is_cancelled):
-                return replace(result, facts=worker.read(job._replace(name_only=True)).facts)
-            return result
-        finally:
-            self._idle.put(worker)
+        for thread in self._threads:
+            thread.join()
 
 
 def throttle_for(settings: Settings) -> Throttle | None:

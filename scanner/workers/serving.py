@@ -1,5 +1,7 @@
 """The inside of a worker process."""
 
+import ctypes
+import gc
 import multiprocessing
 import os
 import signal
@@ -10,7 +12,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 import psutil
 
@@ -25,8 +27,7 @@ Work = Callable[[Job, Settings, Key, Pace], T]
 
 NICENESS = 10
 LOWEST_DISK_PRIORITY = 7
-ALIVE = None  # the message of a worker that is ready, or getting on
-SECONDS_BETWEEN_SIGNS = 0.1
+SECONDS_BETWEEN_ANSWERS = 0.05
 
 
 @dataclass(frozen=True)
@@ -34,29 +35,77 @@ class Failure:
     result: Result
 
 
+class Board(ctypes.Structure):
+    """Memory that a worker shares with its watcher. Jobs are known by their rising numbers."""
+
+    current: int  # the job that it has begun last
+    signs: int  # of life
+    first_wanted: int  # the watcher has taken back any earlier job that is not begun
+    _fields_ = tuple((name, ctypes.c_int64) for name in ("current", "signs", "first_wanted"))
+
+
+class Outbox(Generic[T]):
+    """Gathers quick answers, as a message costs more than a tiny file's result."""
+
+    def __init__(self, pipe: Connection) -> None:
+        self._pipe = pipe
+        self._answers: list[tuple[int, T | Failure]] = []
+        self._due_at = 0.0
+
+    def add(self, number: int, answer: T | Failure, begun_at: float) -> None:
+        if not self._answers:
+            self._due_at = begun_at + SECONDS_BETWEEN_ANSWERS
+        self._answers.append((number, answer))
+        self.send_if_due()
+
+    def send_if_due(self) -> None:
+        if self._answers and time.monotonic() > self._due_at:
+            self.send()
+
+    def send(self) -> None:
+        if self._answers:
+            self._pipe.send(self._answers)
+            self._answers = []
+
+
 def serve(
-    pipe: Connection, work: Work[T], settings: Settings, key: Key, throttle: Throttle | None
+    pipe: Connection,
+    board: Board,
+    work: Work[T],
+    settings: Settings,
+    key: Key,
+    throttle: Throttle | None,
 ) -> None:
     _settle_in()
     load_detector(settings)  # now, so that it does not count against the first file
-    pipe.send(ALIVE)
-    heard_at = 0.0
+    gc.freeze()  # or each full collection would go through it, and copy the parent's pages
+    pipe.send(None)
+    outbox: Outbox[T] = Outbox(pipe)
 
     def progressed() -> None:
-        nonlocal heard_at
-        if time.monotonic() - heard_at > SECONDS_BETWEEN_SIGNS:
-            pipe.send(ALIVE)
-            heard_at = time.monotonic()
+        board.signs += 1
+        outbox.send_if_due()
 
+    pace = Pace(progressed, throttle)
     while True:
-        job = pipe.recv()
-        heard_at = time.monotonic()
-        try:
-            pipe.send(work(job, settings, key, Pace(progressed, throttle)))
-        except MemoryError:
-            pipe.send(Failure(passing_failure("not enough memory", cost_a_worker=True)))
-        except Exception as error:  # no file stops a scan; the message might quote the file
-            pipe.send(Failure(passing_failure(f"internal error ({type(error).__name__})")))
+        for number, job in pipe.recv():
+            if number >= board.first_wanted:
+                board.current, begun_at = number, time.monotonic()
+                answer = _attempt(work, job, settings, key, pace)
+                outbox.add(number, answer, begun_at)
+                if isinstance(answer, Failure):  # we may be in no state to read another file
+                    outbox.send()
+                    return
+        outbox.send()
+
+
+def _attempt(work: Work[T], job: Job, settings: Settings, key: Key, pace: Pace) -> T | Failure:
+    try:
+        return work(job, settings, key, pace)
+    except MemoryError:
+        return Failure(passing_failure("not enough memory", cost_a_worker=True))
+    except Exception as error:  # no file stops a scan; the message might quote the file
+        return Failure(passing_failure(f"internal error ({type(error).__name__})"))
 
 
 def lower_priority() -> None:

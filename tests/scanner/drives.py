@@ -47,14 +47,14 @@ def scripted_extract(file, name, ocr, path):
     if not name.endswith(".script"):
         return extract(file, name, ocr, path)
     steps = file.read().decode().splitlines()
-    return Extraction("script", (item for step in steps for item in _step(step, ocr, path)))
+    return Extraction("script", (item for step in steps for item in script_step(step, ocr, path)))
 
 
-def _step(step, ocr, path):
+def script_step(step, ocr, path):
     action, _, rest = step.partition(": ")
     if action == "picture":
         gap = Gap(Status.NEEDS_OCR, "a picture may hold text", Place(part="page 2"))
-        yield from _step(rest, ocr, path) if ocr else [gap]
+        yield from script_step(rest, ocr, path) if ocr else [gap]
     elif action == "crash":
         faulthandler.disable()  # or pytest prints a traceback
         ctypes.string_at(0)
