@@ -20,7 +20,7 @@ import sqlalchemy as sa
 from dbs.index import history, tables
 from dbs.index.records import Fact, Verdict
 from scanner.indexing.audit_log import begin_audit, finish_audit
-from scanner.indexing.storage import keyed_index
+from scanner.indexing.storage import index_exists, keyed_index
 from scanner.indexing.survey import Unread
 from scanner.indexing.verdicts import adopt_policy
 from scanner.keys import Key
@@ -65,7 +65,7 @@ def value_of(label: str, person: int) -> str:
 
 def build(folder: Path, files: int) -> Settings:
     settings = Settings(db=folder / "index.db", key_file=folder / "key")
-    if settings.db.exists():
+    if index_exists(settings.db):
         raise SystemExit(f"{settings.db} exists")
     with keyed_index(settings, create=True) as (engine, key), engine.begin() as connection:
         adopt_policy(connection, settings.full_policy())

@@ -9,17 +9,15 @@ first gets random ones, as many as a scan would have stored.
 
 import argparse
 import re
-import sqlite3
 import time
 from collections.abc import Callable
-from contextlib import closing
 from functools import partial
 from pathlib import Path
 from statistics import median
 
 from benchmarks.large_index import ROOT, value_of
-from dbs.index.database import open_index
-from dbs.index.query import run_query
+from dbs.index.address import Address
+from dbs.index.database import open_index, run_query
 from scanner import Settings, breach_scope, find
 
 MANUAL = Path(__file__).parents[1] / "docs/index.md"
@@ -45,15 +43,15 @@ def milliseconds(call: Callable[[], object]) -> float:
     return 1000 * (time.perf_counter() - start)
 
 
-def rows(db: Path, sql: str) -> list[tuple[object, ...]]:
+def rows(db: Address, sql: str) -> list[tuple[object, ...]]:
     with run_query(db, sql) as (_, found):
         return list(found)
 
 
 def measure(settings: Settings) -> None:
-    with open_index(settings.db), closing(sqlite3.connect(settings.db)) as connection, connection:
-        connection.execute("PRAGMA cache_size = -300000")
-        connection.execute(PAD)
+    with open_index(settings.db) as engine, engine.begin() as connection:
+        connection.exec_driver_sql("PRAGMA cache_size = -300000")
+        connection.exec_driver_sql(PAD)
     for label in ("PERSON", "EMAIL", "PHONE", "NATIONAL_ID"):
         calls = [partial(find, value_of(label, person), settings) for person in PEOPLE]
         files = max(len(found.matches + found.weaker) for found in (call() for call in calls))

@@ -12,6 +12,8 @@ from pydantic import (
     BaseModel,
     Field,
     NonNegativeInt,
+    PlainSerializer,
+    PlainValidator,
     PositiveFloat,
     PositiveInt,
     SecretStr,
@@ -19,6 +21,7 @@ from pydantic import (
     ValidationInfo,
 )
 
+from dbs.index.address import Address, Server, address_of
 from matchers.labels import LABELS
 from matchers.tagger.folder import SHIPPED_MODEL
 from scanner.addresses import header_value, syslog_address, webhook_address
@@ -39,6 +42,13 @@ def _anchored(path: Path, info: ValidationInfo) -> Path:
     return (Path(info.context or "") / os.path.expanduser(path)).absolute()  # noqa: PTH111
 
 
+def _index_address(given: object, info: ValidationInfo) -> Address:
+    if not isinstance(given, str | Path | Server):
+        raise ValueError("must be a path or a URL")
+    address = given if isinstance(given, Server) else address_of(str(given))
+    return _anchored(address, info) if isinstance(address, Path) else address
+
+
 def _folder_or_hub_name(path: Path, info: ValidationInfo) -> Path:
     """`owner/name` stays as it is, unless there is a folder `owner`."""
     folder = _anchored(path, info)
@@ -47,6 +57,9 @@ def _folder_or_hub_name(path: Path, info: ValidationInfo) -> Path:
 
 Seconds = Annotated[float, Field(ge=0.1, le=10_000_000)]
 FilePath = Annotated[Path, AfterValidator(_anchored)]
+IndexAddress = Annotated[
+    Address, PlainValidator(_index_address), PlainSerializer(str, when_used="json")
+]
 MostWords = Annotated[int, Field(ge=1, le=200)]
 Direction = Literal["forwards", "backwards", "both"]
 Label = Annotated[str, Field(pattern="^[A-Z][A-Z0-9_]*$")]
@@ -122,7 +135,9 @@ class Alerts(Strict):
 
 
 class Settings(Detection):
-    db: FilePath = Field(default_factory=lambda: user_data_path(APPLICATION, False) / "index.db")
+    db: IndexAddress = Field(
+        default_factory=lambda: user_data_path(APPLICATION, False) / "index.db"
+    )
     key_file: FilePath = Field(default_factory=lambda: user_config_path(APPLICATION, False) / "key")
     workers: Annotated[int, Field(ge=1, le=1024)] | None = None  # None: one for each core
     ocr: bool = True

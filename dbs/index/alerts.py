@@ -7,15 +7,16 @@ from typing import NamedTuple
 from uuid import uuid4
 
 import sqlalchemy as sa
-from sqlalchemy import Column, DateTime, Integer, Table, Text
+from sqlalchemy import Column, DateTime, Table, Text
 
+from dbs.index.columns import ID
 from dbs.index.history import now
 from dbs.index.tables import metadata
 
 alerts = Table(
     "_alerts",
     metadata,
-    Column("number", Integer, primary_key=True),
+    Column("number", ID, primary_key=True),
     Column("id", Text, nullable=False),
     Column("root", Text, nullable=False),
     Column("message", Text, nullable=False),
@@ -28,7 +29,7 @@ deliveries = Table(
     metadata,
     Column("root", Text, primary_key=True),
     Column("destination", Text, primary_key=True),
-    Column("number", Integer, nullable=False),  # of the last alert that it took
+    Column("number", ID, nullable=False),  # of the last alert that it took
 )
 
 

@@ -1,33 +1,40 @@
-"""Opening the index to write to it: privately, and at today's revision."""
+"""Opening the index, at today's revision: to write to it, to read it, or for a user's SQL."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
+from contextlib import AbstractContextManager, contextmanager
 
 import sqlalchemy as sa
 
-from dbs.index.connecting import MIGRATIONS, REVISION, engine_for, revision_of
+from dbs.index.address import Address
+from dbs.index.backend import Answer, backend_of
+from dbs.index.revisions import REVISION, revision_of, upgrade
 from dbs.index.tables import properties
 
 
 @contextmanager
-def open_index(path: Path, create: bool = False) -> Iterator[sa.Engine]:
+def open_index(db: Address, create: bool = False) -> Iterator[sa.Engine]:
     """An engine whose transactions may write."""
-    if create and not path.exists():
-        path.parent.mkdir(0o700, parents=True, exist_ok=True)
-        path.touch(0o600)
-    if create and path.is_file() and path.stat().st_size == 0:
-        path.chmod(0o600)  # SQLite gives its journal the same mode
-    with engine_for(path, "mode=rw") as engine:
-        with engine.connect() as connection:
-            revision = revision_of(connection, path, may_be_new=create)
-            for pragma in ("journal_mode = WAL", "synchronous = NORMAL", "foreign_keys = ON"):
-                connection.exec_driver_sql(f"PRAGMA {pragma}")
-        # A writer takes the lock at once: one that has read first cannot wait for it.
-        sa.event.listen(engine, "begin", lambda begun: begun.exec_driver_sql("BEGIN IMMEDIATE"))
-        if revision != REVISION:
-            _upgrade(engine)
+    with backend_of(db).writing(db, create) as engine:
+        with engine.begin() as connection:
+            if revision_of(connection, db, may_be_new=create) != REVISION:
+                upgrade(connection)
         yield engine
+
+
+@contextmanager
+def snapshot(db: Address) -> Iterator[sa.Connection]:
+    """The index as it is now. It is only read, unless an older Drivesift made it."""
+    with backend_of(db).reading(db) as connection:
+        if revision_of(connection, db) != REVISION:
+            connection.rollback()
+            with open_index(db):
+                pass
+        yield connection
+
+
+def run_query(db: Address, sql: str) -> AbstractContextManager[Answer]:
+    """The column names and rows of one statement, which can only read."""
+    return backend_of(db).asking(db, sql)
 
 
 def get_property(connection: sa.Connection, name: str) -> str | None:
@@ -38,12 +45,3 @@ def get_property(connection: sa.Connection, name: str) -> str | None:
 def set_property(connection: sa.Connection, name: str, value: str) -> None:
     connection.execute(properties.delete().where(properties.c.name == name))
     connection.execute(properties.insert().values(name=name, value=value))
-
-
-def _upgrade(engine: sa.Engine) -> None:
-    from alembic import command, config  # slow to import, and seldom needed
-
-    with engine.begin() as connection:
-        settings = config.Config(attributes={"connection": connection})
-        settings.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-        command.upgrade(settings, "head")

@@ -4,14 +4,15 @@ from collections.abc import Collection
 from datetime import UTC, datetime, time
 
 import sqlalchemy as sa
-from sqlalchemy import Column, DateTime, Integer, Table, Text
+from sqlalchemy import Column, DateTime, Table, Text
 
+from dbs.index.columns import ID
 from dbs.index.tables import files, metadata
 
 history = Table(
     "_history",
     metadata,
-    Column("number", Integer, primary_key=True),
+    Column("number", ID, primary_key=True),
     Column("path", Text, nullable=False, index=True),
     Column("time", DateTime, nullable=False, index=True),
     Column("event", Text, nullable=False),
@@ -24,7 +25,7 @@ history = Table(
 audits = Table(
     "_audits",
     metadata,
-    Column("number", Integer, primary_key=True),
+    Column("number", ID, primary_key=True),
     Column("root", Text, nullable=False),
     Column("command", Text, nullable=False),
     Column("version", Text, nullable=False),

@@ -106,7 +106,7 @@ def _add_unlisted(
 
 def _joined(fingerprints: sa.ColumnElement[str]) -> sa.Function[str]:
     """As one text: a row for each fact would take many times as long."""
-    return sa.func.group_concat(fingerprints, "")
+    return sa.func.aggregate_strings(fingerprints, "")
 
 
 def _in_batches(

@@ -17,6 +17,9 @@ class QueryError(Exception):
     """A user's SQL was refused."""
 
 
+ONLY_READS = "a query can only read"
+
+
 class Source(StrEnum):
     """Where in a file a value stands."""
 

@@ -54,6 +54,7 @@ def sample_findings(
         sa.select(*group, sorts.c.size, *facts.c["masked", "location", "occurrences"])
         .join_from(sorts, facts, sa.and_(is_near, *(each == sorts.c[each.name] for each in group)))
         .where(facts.c.fingerprint.not_in(DISMISSED))
+        .order_by(*facts.c["file_id", "number"])
     )
     return connection.execute(query).all()
 
@@ -82,7 +83,8 @@ def recurring_values(
     for fingerprint in connection.scalars(frequent).all():
         example = sa.select(*sort, *facts.c["masked", "fingerprint"], files.c.path).join(files)
         example = example.where(chosen, facts.c.fingerprint == fingerprint)
-        first = connection.execute(example.where(sa.tuple_(*sort).in_(sorts)).limit(1)).one()
+        example = example.where(sa.tuple_(*sort).in_(sorts)).order_by(files.c.path, facts.c.number)
+        first = connection.execute(example.limit(1)).one()
         holders = (
             sa.select(sa.func.count()).select_from(files).where(holding([fingerprint]), chosen)
         )

@@ -9,15 +9,15 @@ import sqlalchemy as sa
 from dbs.index.tables import files
 
 
-def ids_under(paths: Sequence[str]) -> sa.Select[int]:
-    listed = _as_table(paths)
+def ids_under(connection: sa.Connection, paths: Sequence[str]) -> sa.Select[int]:
+    listed = _as_table(connection, paths)
     return sa.select(files.c.id).join_from(listed, files, _is_under(listed.c.value))
 
 
 def not_indexed(connection: sa.Connection, paths: Sequence[str]) -> list[str]:
-    listed = _as_table(paths)
+    listed = _as_table(connection, paths)
     query = sa.select(listed.c.value).where(~sa.exists().where(_is_under(listed.c.value)))
-    return list(connection.scalars(query))
+    return sorted(connection.scalars(query))
 
 
 def count_levels(connection: sa.Connection, ids: sa.Select[int]) -> dict[str | None, int]:
@@ -27,8 +27,11 @@ def count_levels(connection: sa.Connection, ids: sa.Select[int]) -> dict[str | N
     return dict(connection.execute(query).all())
 
 
-def _as_table(paths: Sequence[str]) -> sa.TableValuedAlias:
-    return sa.func.json_each(json.dumps(paths)).table_valued(sa.column("value", sa.Text))
+def _as_table(connection: sa.Connection, paths: Sequence[str]) -> sa.TableValuedAlias:
+    value = sa.column("value", sa.Text)
+    if connection.dialect.name == "sqlite":  # which has no arrays
+        return sa.func.json_each(json.dumps(paths)).table_valued(value)
+    return sa.func.unnest(sa.literal(paths, sa.ARRAY(sa.Text))).table_valued(value).render_derived()
 
 
 def _is_under(root: sa.ColumnElement[str]) -> sa.ColumnElement[bool]:

@@ -16,6 +16,8 @@ from sqlalchemy import (
     text,
 )
 
+from dbs.index.columns import ID
+
 metadata = MetaData()
 
 properties = Table(
@@ -28,7 +30,7 @@ properties = Table(
 files = Table(
     "_files",
     metadata,
-    Column("id", Integer, primary_key=True),
+    Column("id", ID, primary_key=True),
     Column("path", Text, nullable=False, unique=True),
     Column("folder", Text, nullable=False, index=True),
     Column("status", Text, nullable=False),
@@ -104,7 +106,7 @@ search_keys = Table(
 dismissals = Table(
     "_dismissals",
     metadata,
-    Column("id", Integer, primary_key=True),
+    Column("id", ID, primary_key=True),
     Column("scope", Text, nullable=False),
     Column("subject", Text, nullable=False),
     Column("note", Text, nullable=False),

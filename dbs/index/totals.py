@@ -33,11 +33,12 @@ def add_up(connection: sa.Connection, roots: Sequence[str]) -> Totals:
         under(roots) & column.level.is_not(None),
         under(roots) & column.level.is_(None),
     )
-    levels = sa.select(column.level, count).where(graded).group_by(column.level)
-    cause = (column.status, column.reason, column.setback)
-    unread = (
-        sa.select(*cause, count).where(ungraded).group_by(*cause).order_by(count.desc(), *cause)
+    levels = (
+        sa.select(column.level, count).where(graded).group_by(column.level).order_by(column.level)
     )
+    cause = (column.status, column.reason, column.setback)
+    unread = sa.select(*cause, count).where(ungraded).group_by(*cause)
+    unread = unread.order_by(count.desc(), *map(sa.nulls_first, cause))
     is_incomplete = column.stale | column.unseen.is_not(None) | (column.status == "partial")
     incomplete = sa.select(count).where(graded, is_incomplete)
     worst = (

@@ -10,6 +10,7 @@ from typing import Annotated
 
 import typer
 
+from dbs.index.address import without_passwords
 from scanner.cli.adapt import adapt
 from scanner.cli.anonymity import leak_test, scrub
 from scanner.cli.dismiss import dismiss
@@ -90,5 +91,8 @@ def main() -> None:
 
 
 def _fail(message: str, status: Exit) -> None:
-    print(f"drivesift: {printable(' '.join(message.splitlines()))}", file=sys.stderr)
+    print(
+        f"drivesift: {printable(without_passwords(' '.join(message.splitlines())))}",
+        file=sys.stderr,
+    )
     sys.exit(status)

@@ -28,7 +28,7 @@ def query(
     settings_file: SettingsFile = None,
 ) -> None:
     """Ask the index a question in SQL. It can only read."""
-    from dbs.index.query import run_query
+    from dbs.index.database import run_query
     from scanner.settings import load_settings
 
     try:

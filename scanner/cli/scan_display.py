@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 from rich import progress
 from rich.console import Console
 from rich.text import Text
 
+from dbs.index.address import Address
 from scanner.cli.colours import LEVEL_STYLES, Output
 from scanner.display import counted, printable
 from scanner.drive.walk import Entry
@@ -56,7 +56,7 @@ def progress_bar() -> Iterator[Progress]:
         yield Bar(display)
 
 
-def print_summary(summary: Summary, db: Path) -> None:
+def print_summary(summary: Summary, db: Address) -> None:
     console = Output()
     for line in _summary_lines(summary):
         console.print(line)

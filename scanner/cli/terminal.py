@@ -15,7 +15,8 @@ SettingsFile = Annotated[
     Path | None, typer.Option("--settings", metavar="FILE", help="Settings, in place of your own.")
 ]
 Database = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="The index, if not the one in your data folder.")
+    str | None,
+    typer.Option(metavar="FILE|URL", help="The index, if not the one in your data folder."),
 ]
 KeyFile = Annotated[
     Path | None,

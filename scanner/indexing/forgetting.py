@@ -8,7 +8,7 @@ from scanner.drive.looking import file_at
 from scanner.drive.mounts import is_within
 from scanner.drive.walk import real_path, stored_path
 from scanner.errors import UsageError
-from scanner.indexing.claims import is_held
+from scanner.indexing.claims import held_claims
 from scanner.indexing.storage import keyed_index
 from scanner.indexing.survey import NOW_EXCLUDED
 from scanner.settings import Settings
@@ -20,9 +20,7 @@ def forget(path: Path, settings: Settings, only_excluded: bool = False) -> int:
     with keyed_index(settings) as (engine, _):
         with engine.begin() as connection:
             rows = files.why_unseen(connection, place)
-            busy = {
-                each.root for each in roots.list_claims(connection) if is_held(settings.db, each)
-            }
+            busy = {each.root for each in held_claims(connection, settings.db)}
             watched = {each.root for each in roots.list_watches(connection)}
         retired = [root for root in watched - busy if is_within(root, place)]
         if not rows and not retired:

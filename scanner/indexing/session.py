@@ -14,7 +14,7 @@ from scanner.drive.walk import stored_path
 from scanner.errors import UsageError
 from scanner.indexing.claims import claimed
 from scanner.indexing.planning import Planner
-from scanner.indexing.storage import keyed_index, own_files
+from scanner.indexing.storage import index_exists, keyed_index, own_files
 from scanner.indexing.verdicts import adopt_policy
 from scanner.keys import Key
 from scanner.settings import Settings, StrPath
@@ -58,7 +58,7 @@ def _real(path: StrPath, settings: Settings, command: str) -> Path:
 
 
 def _is_known(path: str, settings: Settings) -> bool:
-    if not settings.db.exists():
+    if not index_exists(settings.db):
         return False
     with keyed_index(settings) as (engine, _), engine.begin() as connection:
         return path in history.audited_roots(connection) or bool(

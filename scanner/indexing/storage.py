@@ -7,9 +7,10 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
-from dbs.index.database import get_property, open_index, set_property
+from dbs.index.address import Address
+from dbs.index.backend import backend_of
+from dbs.index.database import get_property, open_index, set_property, snapshot
 from dbs.index.records import IndexUnusableError
-from dbs.index.snapshot import snapshot
 from scanner.drive.mounts import NETWORK, file_system
 from scanner.errors import UsageError
 from scanner.keys import Key, create_key, read_key
@@ -20,34 +21,35 @@ KEY_NAME = "key"
 
 @contextmanager
 def keyed_index(settings: Settings, create: bool = False) -> Iterator[tuple[sa.Engine, Key]]:
-    if (kind := file_system(settings.db.resolve())) in NETWORK:
+    if isinstance(settings.db, Path) and (kind := file_system(settings.db.resolve())) in NETWORK:
         raise UsageError(
             f"the index {settings.db} is on a network mount ({kind}), where SQLite's locks and "
             "shared memory do not hold and it would be damaged: give --db a path on a local disk"
         )
-    try:
-        with open_index(settings.db, create) as engine:
-            with engine.begin() as connection:
-                key = _adopted_key(connection, settings)
-            yield engine, key
-    except IndexUnusableError as error:
-        raise UsageError(error) from None
+    with _as_wrong_call(), open_index(settings.db, create) as engine:
+        with engine.begin() as connection:
+            key = _adopted_key(connection, settings)
+        yield engine, key
 
 
 @contextmanager
-def read_index(db: Path) -> Iterator[sa.Connection]:
+def read_index(db: Address) -> Iterator[sa.Connection]:
     """As it is now, with no need of the key."""
-    try:
-        with snapshot(db) as connection:
-            yield connection
-    except IndexUnusableError as error:
-        raise UsageError(error) from None
+    with _as_wrong_call(), snapshot(db) as connection:
+        yield connection
+
+
+def index_exists(db: Address) -> bool:
+    with _as_wrong_call():
+        return backend_of(db).exists(db)
 
 
 def own_files(settings: Settings) -> Callable[[str], bool]:
     """Tells the files that are ours, which are not read even if they lie below a root."""
-    index = re.compile(re.escape(str(settings.db.resolve())) + r"(-wal|-shm|-journal|-lock-\w+)?")
     others = {str(path.resolve()) for path in (settings.key_file, settings.alerts.file) if path}
+    if not isinstance(settings.db, Path):
+        return others.__contains__
+    index = re.compile(re.escape(str(settings.db.resolve())) + r"(-wal|-shm|-journal|-lock-\w+)?")
     return lambda path: path in others or bool(index.fullmatch(path))
 
 
@@ -65,3 +67,11 @@ def _adopted_key(connection: sa.Connection, settings: Settings) -> Key:
             create_key(settings.key_file)
         set_property(connection, KEY_NAME, read_key(settings.key_file).name)
     return matching_key(connection, settings)
+
+
+@contextmanager
+def _as_wrong_call() -> Iterator[None]:
+    try:
+        yield
+    except IndexUnusableError as error:
+        raise UsageError(error) from None

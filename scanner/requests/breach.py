@@ -37,9 +37,9 @@ def breach_scope(
 ) -> Scope:
     """From the index alone, so the files need no longer exist."""
     roots = _roots([paths] if isinstance(paths, str | os.PathLike) else list(paths))
-    ids = ids_under(roots)
-    chosen = files.c.id.in_(ids)
     with read_index((settings or Settings()).db) as connection:
+        ids = ids_under(connection, roots)
+        chosen = files.c.id.in_(ids)
         if not (levels := count_levels(connection, ids)):
             raise UsageError(f"the index has no file at {roots[0]}: scan it first")
         doubts = count_doubts(connection, chosen)

@@ -10,6 +10,7 @@ import sqlalchemy as sa
 
 from scanner.drive.walk import stored_path
 from scanner.errors import UsageError
+from scanner.indexing.claims import ClaimedError
 from scanner.indexing.session import Session, open_session
 from scanner.settings import Settings, StrPath
 from scanner.watch.backlog import Backlog
@@ -24,6 +25,8 @@ TURN_SECONDS = 0.05
 BUSY_PAUSE_SECONDS, IDLE_PAUSE_SECONDS, TROUBLE_PAUSE_SECONDS = 0.01, 0.2, 2
 CHECK_SECONDS = 2
 LAST_ALERTS_SECONDS = 2
+# The second, if a scan took a root while the index's server could not be reached.
+CANNOT_WRITE = (sa.exc.OperationalError, ClaimedError)
 
 log = logging.getLogger(__name__)
 
@@ -56,22 +59,23 @@ class Watcher:
         ]
         self._pulse = Pulse(session.engine, stored)
         self._check_at = 0.0
-        self._was_busy = self._cannot_write = False
+        self._was_busy = False
+        self._cannot_write: str | None = None  # why
 
     def take_turn(self) -> float:
         """Gives the seconds until the next."""
         try:
             self._work()
-        except sa.exc.OperationalError as error:
+        except CANNOT_WRITE as error:
             self._start_over(error)
             return TROUBLE_PAUSE_SECONDS
         if self._cannot_write:
-            self._cannot_write = False
+            self._cannot_write = None
             log.info("the index can be written again")
         return BUSY_PAUSE_SECONDS if self._was_busy else IDLE_PAUSE_SECONDS
 
     def close(self) -> None:
-        with suppress(sa.exc.OperationalError):  # then the next start sends them
+        with suppress(*CANNOT_WRITE):  # then the next start sends them
             deadline = time.monotonic() + LAST_ALERTS_SECONDS
             for courier in self._couriers:
                 courier.finish(deadline)
@@ -94,17 +98,18 @@ class Watcher:
                 courier.step()
         troubles = [courier.trouble for courier in self._couriers if courier.trouble]
         waiting = len(self._backlog) + len(self._hints)
-        self._pulse.beat(self._walkers, waiting, troubles, at_once=self._cannot_write)
+        self._pulse.beat(self._walkers, waiting, troubles, at_once=bool(self._cannot_write))
         self._was_busy = (
             bool(waiting)
             or any(walker.is_walking for walker in self._walkers)
             or any(courier.is_sending for courier in self._couriers)
         )
 
-    def _start_over(self, error: sa.exc.OperationalError) -> None:
+    def _start_over(self, error: Exception) -> None:
         """After a full disk, say. What was under way is lost, and a walk finds it again."""
-        if not self._cannot_write:
-            log.error("cannot write the index: %s; trying on", error.orig)
-        self._cannot_write, self._hints = True, Hints(self._session, self._roots)
+        cause = str(getattr(error, "orig", error)).partition("\n")[0]
+        if cause != self._cannot_write:
+            log.error("cannot write the index: %s; trying on", cause)
+        self._cannot_write, self._hints = cause, Hints(self._session, self._roots)
         for root in self._roots:
             root.needs_catch_up = True

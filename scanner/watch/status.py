@@ -9,8 +9,9 @@ from enum import StrEnum
 from pathlib import Path
 
 from dbs.index import history, roots
+from dbs.index.address import Address
 from scanner.drive.walk import stored_path
-from scanner.indexing.claims import is_held, overlap
+from scanner.indexing.claims import held_claims, overlap
 from scanner.indexing.storage import read_index
 
 LONGEST_SILENCE = timedelta(minutes=2)
@@ -33,11 +34,11 @@ class Status:
     troubles: tuple[str, ...] = ()
 
 
-def statuses(db: Path, paths: Sequence[Path] = ()) -> list[Status]:
+def statuses(db: Address, paths: Sequence[Path] = ()) -> list[Status]:
     """Of every root that was watched, or of those that have to do with these paths."""
     with read_index(db) as connection:
-        claims, watches = roots.list_claims(connection), roots.list_watches(connection)
-    alive = {claim.root for claim in claims if claim.command == "watch" and is_held(db, claim)}
+        claims, watches = held_claims(connection, db), roots.list_watches(connection)
+    alive = {claim.root for claim in claims if claim.command == "watch"}
     known = [_status(watch, watch.root in alive) for watch in watches]
     asked = [stored_path(os.path.realpath(path)) for path in paths]
     found = [each for each in known if not asked or any(overlap(each.root, at) for at in asked)]

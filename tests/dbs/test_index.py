@@ -3,15 +3,13 @@ from contextlib import closing
 
 import pytest
 import sqlalchemy as sa
-from alembic import command, config
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from dbs.index import alerts, history, roots  # noqa: F401  (they declare tables too)
-from dbs.index.connecting import MIGRATIONS
-from dbs.index.database import open_index
-from dbs.index.query import run_query
+from dbs.index.database import open_index, run_query
 from dbs.index.records import IndexUnusableError, QueryError
+from dbs.index.revisions import upgrade
 from dbs.index.tables import metadata
 
 
@@ -29,9 +27,7 @@ def test_the_migrations_make_the_tables_that_the_code_uses(index):
 def test_an_index_of_the_first_revision_opens_whole(tmp_path):
     path = tmp_path / "old.db"
     with sa.create_engine(f"sqlite:///{path}", poolclass=sa.NullPool).begin() as connection:
-        settings = config.Config(attributes={"connection": connection})
-        settings.set_main_option("script_location", str(MIGRATIONS))
-        command.upgrade(settings, "0001")
+        upgrade(connection, "0001")
     tables = ["documents", "flagged", "findings", "_dismissals", "_dismissed_values"]
     with closing(sqlite3.connect(path)) as old:
         old.executescript("""

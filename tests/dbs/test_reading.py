@@ -6,10 +6,9 @@ from contextlib import closing
 
 import pytest
 
-from dbs.index.database import open_index
-from dbs.index.query import ROWS_A_CHECK, run_query
+from dbs.index.database import open_index, run_query, snapshot
 from dbs.index.records import IndexUnusableError
-from dbs.index.snapshot import snapshot
+from dbs.index.sqlite.query import ROWS_A_CHECK
 
 ROWS = 3 * ROWS_A_CHECK
 VALUES = "SELECT substr(value, 1, 3) FROM _properties"

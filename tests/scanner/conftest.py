@@ -1,12 +1,13 @@
-import sqlite3
 import subprocess
 import sys
-from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 from scanner import Settings
+from scanner.cli import main
+from tests.indexes import plain_sql, spelt_out
 from tests.scanner.drives import scripted_extract
 
 
@@ -17,19 +18,13 @@ def drive(tmp_path):
 
 
 @pytest.fixture
-def settings(tmp_path):
-    return Settings(db=tmp_path / "state/index.db", key_file=tmp_path / "state/key", workers=1)
+def settings(tmp_path, db):
+    return Settings(db=db, key_file=tmp_path / "state/key", workers=1)
 
 
 @pytest.fixture
 def sql(settings):
-    """Asks the index with plain sqlite3, as any user's tool would."""
-
-    def rows(query, *parameters):
-        with closing(sqlite3.connect(settings.db)) as connection:
-            return connection.execute(query, parameters).fetchall()
-
-    return rows
+    return partial(plain_sql, settings.db)
 
 
 @pytest.fixture
@@ -44,7 +39,7 @@ def command(tmp_path, settings):
     """The command line of a real process, with settings that name the test's own index."""
     file = tmp_path / "settings.toml"
     file.write_text(
-        f"db = '{settings.db}'\nkey_file = '{settings.key_file}'\nworkers = 1\n", "utf-8"
+        f"db = '{spelt_out(settings.db)}'\nkey_file = '{settings.key_file}'\nworkers = 1\n", "utf-8"
     )
     return lambda name, *rest: [
         sys.executable,
@@ -76,3 +71,19 @@ def scripted(monkeypatch):
 @pytest.fixture
 def outcomes(sql):
     return lambda: sql("SELECT status, level, reason FROM documents ORDER BY path")
+
+
+@pytest.fixture
+def ask(command, monkeypatch, capsys):
+    """Runs a command in this process, which spares a start. Gives its exit status and output."""
+
+    def ask(name, *rest):
+        monkeypatch.setattr(sys, "argv", command(name, *rest)[2:])
+        status = 0
+        try:
+            main()
+        except SystemExit as stop:
+            status = stop.code
+        return status, "".join(capsys.readouterr())
+
+    return ask

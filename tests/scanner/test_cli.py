@@ -36,7 +36,7 @@ def test_the_summary_counts_every_file_and_gives_reasons(drivesift):
         (["scan", ".", "--workers", "0"], "--workers"),
         (["scan", ".", "--fail-on", "severe"], "severe"),
         (["scan", ".", "--model", "no-such-model"], "no-such-model"),
-        (["scan", ".", "--db", "postgresql://user:hunter2@host/db"], "not a URL"),
+        (["scan", ".", "--db", "mysql://user:hunter2@host/db"], "postgresql://"),
         (["query", "SELECT 1"], "index.db"),
         (["inspect", "no-such-file"], "no-such-file"),
         (["dismiss"], "--value"),

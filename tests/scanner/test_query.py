@@ -33,7 +33,7 @@ def test_every_documented_query_gives_rows_here_and_in_plain_sqlite(drive, setti
             UPDATE _files SET exposure = 'everyone'; UPDATE _facts SET hidden = 1""")
     [(fingerprint,), *_] = sql("SELECT fingerprint FROM findings")
     queries = documented_queries(str(drive / "hr"), str(drive / "hr/a.txt"), fingerprint)
-    assert len(queries) == MANUAL.read_text("utf-8").count("SELECT") >= 12
+    assert len(queries) == MANUAL.read_text("utf-8").count("\nSELECT") >= 12
     for title, query in queries.items():
         assert rows(settings.db, query) == sql(query) != [], title
         plan = str(sql(f"EXPLAIN QUERY PLAN {query}"))

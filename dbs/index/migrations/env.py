@@ -1,4 +1,4 @@
-"""Alembic's entry point. `dbs.index.database` hands it an open connection."""
+"""Alembic's entry point. `dbs.index.revisions` hands it an open connection."""
 
 from alembic import context
 

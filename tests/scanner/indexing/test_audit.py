@@ -15,6 +15,8 @@ from tests.files import pdf_file, png_file, zip_file
 from tests.scanner.drives import OnPlanned, overwrite_unnoticeably, write
 from tests.scanner.samples import HIGH, LOW, MEDIUM, NONE
 
+pytestmark = pytest.mark.index_in("sqlite", "postgres")
+
 on_posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX files")
 
 
@@ -162,6 +164,7 @@ def test_the_index_and_key_are_not_scanned_themselves(drive, settings, levels):
 
 
 @on_posix
+@pytest.mark.index_in("sqlite")
 def test_the_index_and_key_are_private(drive, settings):
     scan(drive, settings)
     assert {stat.S_IMODE(path.stat().st_mode) for path in settings.db.parent.iterdir()} == {0o600}

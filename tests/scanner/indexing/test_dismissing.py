@@ -5,6 +5,8 @@ from scanner.indexing.dismissing import dismiss_path, dismiss_value, list_dismis
 from tests.scanner.drives import forking
 from tests.scanner.samples import CARD, HIGH, MEDIUM, NONE
 
+pytestmark = pytest.mark.index_in("sqlite", "postgres")
+
 
 @pytest.fixture(autouse=True)
 def scanned(drive, settings):
@@ -14,6 +16,7 @@ def scanned(drive, settings):
     scan(drive, settings)
 
 
+@pytest.mark.index_in("sqlite")
 def test_a_value_is_dismissed_however_it_is_written_without_reading_and_for_new_files(
     drive, settings, sql, levels
 ):

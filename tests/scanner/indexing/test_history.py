@@ -24,6 +24,7 @@ from tests.scanner.samples import HIGH, LOW, MEDIUM, NONE
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's files")
 
 
+@pytest.mark.index_in("sqlite", "postgres")
 def test_the_history_tells_a_files_life(drive, settings, sql):
     for text in (LOW, LOW + NONE, MEDIUM):
         write(drive, {"a.txt": text, "other.txt": NONE})
@@ -47,6 +48,7 @@ def test_the_history_tells_a_files_life(drive, settings, sql):
     assert sql("SELECT * FROM alerts") == []
 
 
+@pytest.mark.index_in("sqlite", "postgres")
 def test_history_and_audits_end_with_their_retention(drive, settings, sql, monkeypatch):
     write(drive, {"a/a.txt": LOW, "b/b.txt": LOW})
     for root in ("a", "a", "b"):

@@ -1,6 +1,4 @@
 import json
-import sqlite3
-from contextlib import closing
 
 import pytest
 
@@ -24,12 +22,11 @@ def told(report):
 
 
 @pytest.fixture
-def pretend(settings):
+def pretend(sql):
     """Sets what a test cannot set on a real file without being root, such as its owner."""
 
     def update(glob, **columns):
-        with closing(sqlite3.connect(settings.db)) as connection, connection:
-            for name, value in columns.items():
-                connection.execute(f"UPDATE _files SET {name} = ? WHERE path GLOB ?", [value, glob])
+        for name, value in columns.items():
+            sql(f"UPDATE _files SET {name} = ? WHERE path LIKE ?", value, glob.replace("*", "%"))
 
     return update

@@ -38,6 +38,7 @@ def whole_text(path):
         return "".join(package.read(name).decode() for name in package.namelist())
 
 
+@pytest.mark.index_in("sqlite", "postgres")
 def test_every_section_tells_of_the_drive(office, told, drive):
     said = told()
     assert said["totals"] == {
@@ -119,6 +120,7 @@ def test_scattered_files_are_one_action_and_a_review_counts_less(drive, settings
     assert actions == ["Restrict access to 1 file", "Review 4 files"]
 
 
+@pytest.mark.index_in("sqlite", "postgres")
 def test_filters_choose_the_rows_of_a_worklist(office, report, drive):
     def listed(**filters):
         with report("csv", **filters).open(encoding="utf-8-sig", newline="") as file:
@@ -145,6 +147,7 @@ def test_every_level_can_be_listed_in_every_format(office, report):
             assert name in whole_text(report(ending, levels=[level]))
 
 
+@pytest.mark.index_in("sqlite", "postgres")
 def test_a_file_read_in_part_or_earlier_is_flagged_and_not_fully_read(office, told, pretend):
     pretend("*/lease.txt", status="partial", reason="a page is damaged", gap="page 2")
     pretend("*/refund.txt", stale=True, setback="permission denied")
@@ -192,6 +195,7 @@ def test_a_worklist_tells_nothing_of_other_files(drive, settings, report, preten
         assert "card.txt" in text and "zebra" not in text
 
 
+@pytest.mark.index_in("sqlite", "postgres")
 def test_changes_are_those_since_the_audit_before(drive, settings, told):
     write(drive, {f"{name}.txt": HIGH + name for name in ["gone", "moved", "cleaned", "same"]})
     write(drive, {"worse.txt": NONE})

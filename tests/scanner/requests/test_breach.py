@@ -8,6 +8,8 @@ from scanner import UsageError, breach_scope, find, scan
 from scanner.indexing.dismissing import dismiss_path
 from tests.scanner.drives import forking, write
 
+pytestmark = pytest.mark.index_in("sqlite", "postgres")
+
 FILES = {
     "hr/lease.txt": "Nájemce: Jan Novák, rodné číslo 850101/1233.",
     "hr/letter.txt": "Dobrý den,\nsmlouvu jsme včera poslali panu Janu Novákovi.",
@@ -89,6 +91,7 @@ def test_the_command_takes_a_long_list_of_files_that_are_gone(drive, settings, d
     assert "broken.docx" in text
 
 
+@pytest.mark.index_in("sqlite")
 def test_a_missing_index_or_an_unknown_folder_is_an_error(drive, settings):
     with pytest.raises(UsageError, match="no index"):
         breach_scope(drive, settings)

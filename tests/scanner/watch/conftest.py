@@ -2,7 +2,6 @@ import sys
 
 import pytest
 
-from scanner.cli import main
 from tests.scanner.watch.daemons import Daemon
 
 # The real command, with shorter pauses, and a priority at which a busy machine does not starve it.
@@ -37,19 +36,3 @@ def start(command, drive, tmp_path):
     yield start
     for daemon in started:
         daemon.kill()
-
-
-@pytest.fixture
-def ask(command, monkeypatch, capsys):
-    """Runs a command in this process, which spares a start. Gives its exit status and output."""
-
-    def ask(name, *rest):
-        monkeypatch.setattr(sys, "argv", command(name, *rest)[2:])
-        status = 0
-        try:
-            main()
-        except SystemExit as stop:
-            status = stop.code
-        return status, "".join(capsys.readouterr())
-
-    return ask

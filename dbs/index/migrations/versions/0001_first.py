@@ -3,6 +3,8 @@
 import sqlalchemy as sa
 from alembic import op
 
+from dbs.index.columns import ID, TEXT
+
 revision = "0001"
 down_revision = None
 
@@ -20,20 +22,18 @@ VIEWS = {
 
 
 def upgrade() -> None:
-    op.create_table(
-        "_properties", sa.Column("name", sa.Text, primary_key=True), *_required("value")
-    )
+    op.create_table("_properties", sa.Column("name", TEXT, primary_key=True), *_required("value"))
     op.create_table(
         "_files",
-        sa.Column("id", sa.Integer, primary_key=True),
-        sa.Column("path", sa.Text, nullable=False, unique=True),
-        sa.Column("folder", sa.Text, nullable=False, index=True),
+        sa.Column("id", ID, primary_key=True),
+        sa.Column("path", TEXT, nullable=False, unique=True),
+        sa.Column("folder", TEXT, nullable=False, index=True),
         *_required("status"),
         *_optional("reason", "language", "format", "owner", "stamp"),
         sa.Column("size", sa.BigInteger),
         sa.Column("modified", sa.DateTime),
-        sa.Column("exposure", sa.Text, nullable=False, server_default="unknown"),
-        sa.Column("digest", sa.Text, index=True),
+        sa.Column("exposure", TEXT, nullable=False, server_default="unknown"),
+        sa.Column("digest", TEXT, index=True),
         sa.Column("stale", sa.Boolean, nullable=False),
         sa.Column("score", sa.Integer, index=True),
         sa.Column("people", sa.Integer),
@@ -43,7 +43,7 @@ def upgrade() -> None:
         "_facts",
         _belongs_to("file_id", "_files.id"),
         sa.Column("number", sa.Integer, primary_key=True),
-        sa.Column("fingerprint", sa.Text, nullable=False, index=True),
+        sa.Column("fingerprint", TEXT, nullable=False, index=True),
         *_required("label", "kind", "masked", "whose", "cue", "people", "location"),
         sa.Column("occurrences", sa.Integer, nullable=False),
         sa.Column("confidence", sa.Float, nullable=False),
@@ -51,7 +51,7 @@ def upgrade() -> None:
     )
     op.create_table(
         "_dismissals",
-        sa.Column("id", sa.Integer, primary_key=True),
+        sa.Column("id", ID, primary_key=True),
         *_required("scope", "subject", "note"),
         sa.Column("created", sa.DateTime, nullable=False),
         sqlite_autoincrement=True,
@@ -59,24 +59,24 @@ def upgrade() -> None:
     op.create_table(
         "_dismissed_values",
         _belongs_to("dismissal_id", "_dismissals.id"),
-        sa.Column("fingerprint", sa.Text, primary_key=True),
+        sa.Column("fingerprint", TEXT, primary_key=True),
     )
     op.create_table(
         "_dismissed_files",
         _belongs_to("dismissal_id", "_dismissals.id"),
-        *(sa.Column(name, sa.Text, primary_key=True, index=True) for name in ("path", "digest")),
+        *(sa.Column(name, TEXT, primary_key=True, index=True) for name in ("path", "digest")),
     )
     for name, query in VIEWS.items():
         op.execute(f"CREATE VIEW {name} AS {query}")
 
 
 def _required(*names: str) -> list[sa.Column[str]]:
-    return [sa.Column(name, sa.Text, nullable=False) for name in names]
+    return [sa.Column(name, TEXT, nullable=False) for name in names]
 
 
 def _optional(*names: str) -> list[sa.Column[str]]:
-    return [sa.Column(name, sa.Text) for name in names]
+    return [sa.Column(name, TEXT) for name in names]
 
 
 def _belongs_to(name: str, parent: str) -> sa.Column[int]:
-    return sa.Column(name, sa.Integer, sa.ForeignKey(parent, ondelete="CASCADE"), primary_key=True)
+    return sa.Column(name, ID, sa.ForeignKey(parent, ondelete="CASCADE"), primary_key=True)

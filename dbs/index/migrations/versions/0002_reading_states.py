@@ -3,6 +3,8 @@
 import sqlalchemy as sa
 from alembic import op
 
+from dbs.index.columns import TEXT
+
 revision = "0002"
 down_revision = "0001"
 
@@ -30,13 +32,13 @@ def upgrade() -> None:
     for name in reversed(VIEWS):
         op.execute(f"DROP VIEW {name}")
     for name in TEXT_COLUMNS.split():
-        op.add_column("_files", sa.Column(name, sa.Text))
+        op.add_column("_files", sa.Column(name, TEXT))
     op.add_column("_files", sa.Column("retry_at", sa.DateTime))
     for table, flag, text, default in [
         ("_files", "used_ocr", "waits_for", ""),
         ("_facts", "hidden", "source", "text"),
     ]:
         op.add_column(table, sa.Column(flag, sa.Boolean, nullable=False, server_default=sa.false()))
-        op.add_column(table, sa.Column(text, sa.Text, nullable=False, server_default=default))
+        op.add_column(table, sa.Column(text, TEXT, nullable=False, server_default=default))
     for name, query in VIEWS.items():
         op.execute(f"CREATE VIEW {name} AS {query}")

@@ -9,17 +9,43 @@ from urllib.parse import quote
 
 import sqlalchemy as sa
 
+from dbs.index.backend import BUSY_SECONDS
 from dbs.index.records import IndexUnusableError
-from dbs.index.tables import properties
+from dbs.index.revisions import revision_of
 
-MIGRATIONS = Path(__file__).with_name("migrations")
-REVISION = max(path.name[:4] for path in MIGRATIONS.glob("versions/[0-9]*.py"))
-BUSY_SECONDS = 60
 UNLOCKED = "mode=ro&immutable=1"
 
 
+def exists(db: Path) -> bool:
+    return db.exists()
+
+
 @contextmanager
-def engine_for(path: Path, options: str) -> Iterator[sa.Engine]:
+def writing(db: Path, create: bool) -> Iterator[sa.Engine]:
+    if create and not db.exists():
+        db.parent.mkdir(0o700, parents=True, exist_ok=True)
+        db.touch(0o600)
+    if create and db.is_file() and db.stat().st_size == 0:
+        db.chmod(0o600)  # SQLite gives its journal the same mode
+    with _engine_for(db, "mode=rw") as engine:
+        with engine.connect() as connection:
+            revision_of(connection, db, may_be_new=create)  # someone else's keeps its journal mode
+            for pragma in ("journal_mode = WAL", "synchronous = NORMAL", "foreign_keys = ON"):
+                connection.exec_driver_sql(f"PRAGMA {pragma}")
+        # A writer takes the lock at once: one that has read first cannot wait for it.
+        sa.event.listen(engine, "begin", lambda begun: begun.exec_driver_sql("BEGIN IMMEDIATE"))
+        yield engine
+
+
+@contextmanager
+def reading(db: Path) -> Iterator[sa.Connection]:
+    with checked_reading(db) as (connection, _):
+        sa.event.listen(connection, "begin", lambda begun: begun.exec_driver_sql("BEGIN"))
+        yield connection
+
+
+@contextmanager
+def _engine_for(path: Path, options: str) -> Iterator[sa.Engine]:
     """With the options of an SQLite URI. Errors come out as ones that name the index."""
     _check_exists(path)
     # Not `as_uri`: SQLite takes a Windows server's name only as a part of the path.
@@ -44,7 +70,7 @@ def engine_for(path: Path, options: str) -> Iterator[sa.Engine]:
 
 
 @contextmanager
-def reading(path: Path) -> Iterator[tuple[sa.Connection, Callable[[], None]]]:
+def checked_reading(path: Path) -> Iterator[tuple[sa.Connection, Callable[[], None]]]:
     """A connection that cannot write, and a check that all that it has read so far is sound.
 
     The check is made at the end. Whoever hands rows on before then must make it first.
@@ -63,28 +89,16 @@ def reading(path: Path) -> Iterator[tuple[sa.Connection, Callable[[], None]]]:
         _refuse_foreign(path, before)
     options = UNLOCKED if is_unlocked else "mode=ro"
     try:
-        with engine_for(path, options) as engine, engine.connect() as connection:
+        with _engine_for(path, options) as engine, engine.connect() as connection:
             yield connection, check
     finally:
         check()  # after an error too, which half-written pages may have caused
 
 
-def revision_of(connection: sa.Connection, path: Path, may_be_new: bool = False) -> str | None:
-    tables = sa.inspect(connection).get_table_names()
-    if not tables and may_be_new:
-        return None
-    if not {properties.name, "alembic_version"} <= set(tables):
-        raise IndexUnusableError(f"{path} is not a Drivesift index")
-    revision: str = connection.exec_driver_sql("SELECT * FROM alembic_version").scalar_one()
-    if revision > REVISION:
-        raise IndexUnusableError(f"{path} was made by a newer Drivesift")
-    return revision
-
-
 def _refuse_foreign(path: Path, before: tuple[int, bool]) -> None:
     """Without a lock, which would leave a journal beside someone else's database."""
     try:
-        with engine_for(path, UNLOCKED) as engine, engine.connect() as connection:
+        with _engine_for(path, UNLOCKED) as engine, engine.connect() as connection:
             revision_of(connection, path)
     except IndexUnusableError:
         if _state(path) == before:  # or a writer has just begun, and the locked read decides

@@ -5,8 +5,10 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from dbs.index.connecting import reading, revision_of
-from dbs.index.records import QueryError
+from dbs.index.backend import Answer, Rows
+from dbs.index.records import ONLY_READS, QueryError
+from dbs.index.revisions import revision_of
+from dbs.index.sqlite.connecting import checked_reading
 
 STEPS_BETWEEN_SIGNALS = 100_000
 ROWS_A_CHECK = 100
@@ -17,14 +19,11 @@ READING = {
     sqlite3.SQLITE_RECURSIVE,
 }
 
-Rows = Iterator[tuple[object, ...]]
-
 
 @contextmanager
-def run_query(path: Path, sql: str) -> Iterator[tuple[list[str], Rows]]:
-    """The column names and rows of one statement."""
-    with reading(path) as (connection, check):
-        revision_of(connection, path)
+def asking(db: Path, sql: str) -> Iterator[Answer]:
+    with checked_reading(db) as (connection, check):
+        revision_of(connection, db)
         driver = connection.connection.driver_connection
         assert driver is not None
         # Setting these up looks like a write to the authoriser.
@@ -40,7 +39,7 @@ def run_query(path: Path, sql: str) -> Iterator[tuple[list[str], Rows]]:
             if code == sqlite3.SQLITE_INTERRUPT:
                 raise KeyboardInterrupt from None
             refused = code == sqlite3.SQLITE_AUTH
-            raise QueryError("a query can only read" if refused else f"bad SQL: {error}") from None
+            raise QueryError(ONLY_READS if refused else f"bad SQL: {error}") from None
         finally:
             driver.set_authorizer(None)
 

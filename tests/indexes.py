@@ -1,0 +1,23 @@
+"""Looking at an index of either sort without Drivesift, as any user's tool would."""
+
+import sqlite3
+from contextlib import closing
+
+from dbs.index.address import Server
+
+
+def spelt_out(db):
+    return db.secret_url if isinstance(db, Server) else str(db)
+
+
+def plain_sql(db, query, *parameters):
+    if isinstance(db, Server):
+        import psycopg
+
+        connection = psycopg.connect(db.secret_url, autocommit=True)
+        query = query.replace("%", "%%").replace("?", "%s")
+    else:
+        connection = sqlite3.connect(db, isolation_level=None)
+    with closing(connection):
+        cursor = connection.execute(query, parameters)
+        return cursor.fetchall() if cursor.description else []
