@@ -5,15 +5,15 @@ from dataclasses import replace
 from functools import lru_cache
 from importlib.resources import files
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from matchers.declarations.codes import NUMBER
-from matchers.detector import Detector
 from matchers.labels import LABELS
 from matchers.tagger.folder import WEIGHTS, ModelError
-from matchers.tagger.loading import load_tagger
 from scanner.errors import UsageError
-from scanner.reading.knowledge import all_matchers, allow_list
 from scanner.settings import Detection, Settings
+
+if TYPE_CHECKING:  # the matchers are slow to import, and the version needs none of them
+    from matchers.detector import Detector
 
 # Of our own files, those that can change what is found.
 READING_CODE = {
@@ -31,12 +31,23 @@ READING_CODE = {
 }
 
 
-def load_detector(settings: Settings, numbers: bool = False) -> Detector:
+def load_detector(settings: Settings, numbers: bool = False) -> "Detector":
     """The same detector is given again while the settings and their files stay the same."""
     changed = tuple(path.stat().st_mtime_ns for path in _named_files(settings) if path.exists())
     detector = _load(settings.model_dump_json(include=set(Detection.model_fields)), changed)
     _check_policy(settings, detector)
-    return replace(detector, matchers=(*detector.matchers, NUMBER)) if numbers else detector
+    if not numbers:
+        return detector
+    from matchers.declarations.codes import NUMBER
+
+    return replace(detector, matchers=(*detector.matchers, NUMBER))
+
+
+def check_detection(settings: Settings) -> None:
+    """Raises if the user's model, matchers or rules are wrong. Ours need not be loaded for that."""
+    stated = {*Detection.model_fields, "levels", "rules"}
+    if settings.model_dump(include=stated) != Settings().model_dump(include=stated):
+        load_detector(settings)
 
 
 def detection_version(settings: Settings) -> str:
@@ -62,7 +73,11 @@ def _named_files(settings: Detection) -> list[Path]:
 
 
 @lru_cache(maxsize=2)
-def _load(stated: str, _changed: tuple[int, ...]) -> Detector:
+def _load(stated: str, _changed: tuple[int, ...]) -> "Detector":
+    from matchers.detector import Detector
+    from matchers.tagger.loading import load_tagger
+    from scanner.reading.knowledge import all_matchers, allow_list
+
     settings = Detection.model_validate_json(stated)
     try:
         return Detector(
@@ -72,7 +87,7 @@ def _load(stated: str, _changed: tuple[int, ...]) -> Detector:
         raise UsageError(error) from None
 
 
-def _check_policy(settings: Settings, detector: Detector) -> None:
+def _check_policy(settings: Settings, detector: "Detector") -> None:
     """A level for a label or kind that nothing finds is a slip of the pen."""
     named = {f"levels.{name}": [name] for name in settings.levels}
     named |= {f"rules.{n}": [*rule.what, rule.beside] for n, rule in enumerate(settings.rules)}

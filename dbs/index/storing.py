@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
@@ -76,8 +76,8 @@ def _fact_rows(records: Iterable[Record], ids: Mapping[str, int]) -> Iterator[tu
 
 
 def _key_rows(records: Iterable[Record], ids: Mapping[str, int]) -> Iterator[tuple[Any, ...]]:
-    """A key's first location comes first."""
+    """In the order of the index, which is the fastest. A key's first location comes first."""
     for record in records:
         file_id = ids[record.file.path]
         for batch in record.keys.unpacked():
-            yield from sorted((file_id, *key) for key in batch)
+            yield from ((file_id, *key) for key in sorted(batch, key=itemgetter(1)))

@@ -1,29 +1,21 @@
 """Folder to index: the one-shot scan."""
 
-import signal
-import threading
-import time
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Iterable, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 
 from dbs.index.files import count_unseen, mark_unseen
 from dbs.index.totals import Totals, add_up
+from scanner.detection import load_detector
 from scanner.drive.skipping import Skipping
 from scanner.drive.walk import Entry, stored_path
 from scanner.indexing.audit_log import begin_audit, finish_audit
 from scanner.indexing.changes import Changes, Plan
 from scanner.indexing.outages import find_outages, look_at_root, outage_reason
-from scanner.indexing.recording import record
-from scanner.indexing.scratch import Spool
 from scanner.indexing.session import Session, open_session
 from scanner.indexing.survey import NOW_EXCLUDED, Survey, Unread
 from scanner.settings import Settings, StrPath
-from scanner.workers.jobs import Job, Result
-from scanner.workers.pool import Pool
-
-COMMIT_SECONDS = 0.25
 
 
 @dataclass(frozen=True)
@@ -66,7 +58,7 @@ def scan(
         plan = changes.plan()
         removed = _drop_missed(session, changes, unread)
         due = len(plan.without_ocr) + len(plan.with_ocr)
-        confirmed = _carry_out(session, plan, progress)
+        confirmed = _carry_out(session, plan, progress) if due else Counter()
         with engine.begin() as connection:
             for audit, of_root in zip(audits, unread, strict=True):
                 finish_audit(connection, audit, of_root)
@@ -110,57 +102,17 @@ def _drop_missed(session: Session, changes: Changes, unread: Sequence[Unread]) -
 
 def _carry_out(session: Session, plan: Plan, progress: Progress) -> Counter[str]:
     """Counts the files that turned out to hold what they held, "moved" or "in place"."""
+    # Slow to import, and a scan that finds nothing changed needs neither.
+    from scanner.indexing.committing import store_all
+    from scanner.workers.pool import Pool
+
+    load_detector(session.settings)  # once, for all the workers that are forked
     confirmed: Counter[str] = Counter()
     for ocr, jobs in [(False, plan.without_ocr), (True, plan.with_ocr)]:
         if jobs:
             progress.planned((job.entry for job in jobs), ocr)
             with closing(Pool(session.settings, session.key, ocr)) as pool:
-                next_jobs, as_known = _read_and_store(jobs, pool, session, progress)
+                next_jobs, as_known = store_all(pool.read_all(jobs), session, progress.finished)
             plan.with_ocr.extend(next_jobs)
             confirmed += as_known
     return confirmed
-
-
-def _read_and_store(
-    jobs: Iterable[Job], pool: Pool, session: Session, progress: Progress
-) -> tuple[Spool[Job], Counter[str]]:
-    """Gives the jobs that follow from these, and counts the files that were as known."""
-    unsaved: list[tuple[Job, Result]] = []
-    next_jobs = Spool[Job]()
-    as_known: Counter[str] = Counter()
-
-    def store() -> None:
-        with _uninterrupted(), session.engine.begin() as connection:
-            next_jobs.extend(record(connection, session.planner, unsaved))
-            unsaved.clear()
-
-    saved_at = time.monotonic()
-    try:
-        for batch in pool.read_all(jobs):
-            unsaved += batch
-            for job, result in batch:
-                progress.finished(job.entry)
-                if result.is_as_known:
-                    as_known["moved" if job.is_moved else "in place"] += 1
-            if unsaved and time.monotonic() - saved_at > COMMIT_SECONDS:
-                store()
-                saved_at = time.monotonic()
-    finally:  # after Ctrl-C too
-        store()
-    return next_jobs, as_known
-
-
-@contextmanager
-def _uninterrupted() -> Iterator[None]:
-    """Ctrl-C waits for the end of this, since it would undo the transaction that it met."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    received: list[int] = []
-    handler = signal.signal(signal.SIGINT, lambda number, _: received.append(number))
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, handler)
-        if received:
-            signal.raise_signal(signal.SIGINT)

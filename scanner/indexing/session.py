@@ -9,7 +9,7 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from dbs.index import files, history
-from scanner.detection import load_detector
+from scanner.detection import check_detection
 from scanner.drive.walk import stored_path
 from scanner.errors import UsageError
 from scanner.indexing.claims import claimed
@@ -37,7 +37,7 @@ def open_session(
     given = [paths] if isinstance(paths, str | os.PathLike) else paths
     real = {_real(path, settings, command) for path in given}
     roots = sorted(str(root) for root in real if real.isdisjoint(root.parents))
-    load_detector(settings)  # a bad model or setting fails here, and not once for every file
+    check_detection(settings)  # a bad model or setting fails here, and not once for every file
     with (
         keyed_index(settings, create=True) as (engine, key),
         claimed(engine, settings.db, roots, command),

@@ -12,7 +12,6 @@ from dbs.index.records import Dismissal, Fact, File, Source, Verdict
 from dbs.index.storing import Record, store_files
 from scanner.indexing.alerting import Alerter
 from scanner.policy import Policy
-from scanner.reading.facts import may_be_incomplete
 from scanner.scoring import FLAGGED, apply_rules, judge
 
 POLICY = "policy"
@@ -50,7 +49,7 @@ class Judge:
         if not (self._harmless or self._of_paths):
             return before, before
         kept = [fact for fact in facts if fact.fingerprint not in self._harmless]
-        if dismissal := self._dismissal_of(file, kept, may_be_incomplete(facts)):
+        if dismissal := self._dismissal_of(file, kept, facts):
             dismissals.follow(self._connection, dismissal, file)
             reason = f"Dismissed as harmless (dismissal {dismissal.id})"
             return replace(judge(file.status, [], self._policy), reasons=(reason,)), before
@@ -61,12 +60,14 @@ class Judge:
         return replace(after, reasons=(*reasons, "Dismissed values are not counted")), before
 
     def _dismissal_of(
-        self, file: File, facts: Sequence[Fact], incomplete: bool
+        self, file: File, kept: Sequence[Fact], facts: Sequence[Fact]
     ) -> Dismissal | None:
         """The dismissal of this file or its folder that knew of all that now counts in it."""
         if not self._of_paths or not file.digest:
             return None
-        ruled = apply_rules(facts, self._policy).items()
+        from scanner.reading.facts import may_be_incomplete  # it brings all the matchers
+
+        ruled = apply_rules(kept, self._policy).items()
         counted = [(rule, fact) for rule, found in ruled for fact in found]
         # A new file name ends a dismissal only if it is enough to flag the file.
         needed = {
@@ -75,6 +76,7 @@ class Judge:
             if fact.source != Source.FILE_NAME or rule.level in FLAGGED
         }
         # Where not every value is listed, only the same text is sure to hold nothing new.
+        incomplete = may_be_incomplete(facts)
         covering = dismissals.covering(self._connection, self._of_paths, file, same_text=incomplete)
         return next(
             (each for each in covering if counted and needed <= self._values_of(each)), None

@@ -4,6 +4,7 @@ import math
 from concurrent.futures import Future
 from functools import partial
 
+from scanner.detection import load_detector
 from scanner.drive.looking import file_at
 from scanner.indexing.recording import record
 from scanner.indexing.session import Session
@@ -20,6 +21,7 @@ class Readers:
 
     def __init__(self, session: Session) -> None:
         self._session, settings = session, session.settings
+        load_detector(settings)  # once, for all the workers that are forked
         pool = partial(Pool, settings, session.key, throttle=throttle_for(settings))
         places = worker_count(settings, ocr=False) * JOBS_PER_WORKER
         self._fresh = Crew(pool, places, math.inf)

@@ -1,0 +1,61 @@
+"""Commits a scan's results as they come, several times a second."""
+
+import signal
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+
+from scanner.drive.walk import Entry
+from scanner.indexing.recording import record
+from scanner.indexing.scratch import Spool
+from scanner.indexing.session import Session
+from scanner.workers.jobs import Job, Result
+
+COMMIT_SECONDS = 0.25
+
+
+def store_all(
+    finished: Iterable[list[tuple[Job, Result]]], session: Session, tell: Callable[[Entry], None]
+) -> tuple[Spool[Job], Counter[str]]:
+    """Gives the jobs that follow from these, and counts the files that were as known."""
+    unsaved: list[tuple[Job, Result]] = []
+    next_jobs = Spool[Job]()
+    as_known: Counter[str] = Counter()
+
+    def store() -> None:
+        with _uninterrupted(), session.engine.begin() as connection:
+            next_jobs.extend(record(connection, session.planner, unsaved))
+            unsaved.clear()
+
+    saved_at = time.monotonic()
+    try:
+        for batch in finished:
+            unsaved += batch
+            for job, result in batch:
+                tell(job.entry)
+                if result.is_as_known:
+                    as_known["moved" if job.is_moved else "in place"] += 1
+            if unsaved and time.monotonic() - saved_at > COMMIT_SECONDS:
+                store()
+                saved_at = time.monotonic()
+    finally:  # after Ctrl-C too
+        store()
+    return next_jobs, as_known
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """Ctrl-C waits for the end of this, since it would undo the transaction that it met."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    received: list[int] = []
+    handler = signal.signal(signal.SIGINT, lambda number, _: received.append(number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+        if received:
+            signal.raise_signal(signal.SIGINT)
