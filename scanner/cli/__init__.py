@@ -3,6 +3,8 @@
 Each command imports what it needs when it runs, so that `--help` and a wrong call are quick.
 """
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -67,6 +69,7 @@ def drivesift(
 def main() -> None:
     # The cores are shared out between files; NumPy's own threads would only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    atexit.register(gc.freeze)  # taking every module apart at the end would only cost time
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     command = typer.main.get_command(app)
