@@ -1,20 +1,22 @@
 """The database columns of the vertical: what the lexicons know of each word."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from enum import IntEnum
-from functools import cache
+from functools import cache, lru_cache
+from itertools import chain
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from dbs.lexicons import LANGUAGES, Lexicon, base_forms, fold_all, keyword_flags, shipped
+from dbs.lexicons import LANGUAGES, base_forms, fold_all, keyword_flags, shipped
 from matchers.arrays import Indexes, Mask
 from matchers.word_cache import WordCache
 from matchers.words import Words
 
 NAME_LEXICONS = ("given_names", "surnames", "places")
 LANGUAGE_REACH = 30  # words on each side
+CACHED_PHRASES = 30_000
 
 Entries = NDArray[Any]
 ENTRY = np.dtype(
@@ -64,18 +66,19 @@ def describe(words: Sequence[str]) -> Entries:
     """An entry for each word, taken alone."""
     keys = fold_all(words)
     entries = np.zeros(len(words), ENTRY)
-    entries["shape"] = [shape_of(word) for word in words]
+    entries["shape"] = np.fromiter(map(shape_of, words), np.uint8)
     entries["keywords_by_language"] = keyword_flags(words)
-    entries["frequencies"] = shipped("frequencies").look_up(keys)
-    entries["frequency"] = entries["frequencies"].max(axis=1)
+    entries["frequencies"] = frequencies = shipped("frequencies").look_up(keys)
+    entries["frequency"] = np.maximum.reduce(frequencies, axis=1)
     entries["opens_keyword"] = list(map(shipped("keywords").continues, keys))
     entries["opens_place"] = list(map(shipped("places").continues, keys))
     bases = [base_forms(key) if key.isalpha() else [] for key in keys]
-    owners = np.repeat(np.arange(len(keys)), [len(forms) for forms in bases])
-    all_bases = [form for forms in bases for form in forms]
-    for column, lexicon in enumerate(map(shipped, NAME_LEXICONS)):
-        entries["listed"][:, column] = lexicon.look_up(keys)
-        np.maximum.at(entries["listed_base"][:, column], owners, lexicon.look_up(all_bases))
+    owners = [number for number, forms in enumerate(bases) for _ in forms]
+    forms = [*keys, *chain.from_iterable(bases)]
+    listed = np.array([shipped(name).look_up(forms) for name in NAME_LEXICONS]).T
+    entries["listed"] = listed[: len(keys)]
+    if owners:
+        np.maximum.at(entries["listed_base"], owners, listed[len(keys) :])
     return entries
 
 
@@ -88,36 +91,48 @@ def look_up(words: Words) -> Entries:
     """An entry for each word in its place: a listed phrase marks all of its words."""
     entries = cached_describe()(words.distinct).take(words.numbers)
     keywords = entries["keywords_by_language"]
-    for phrase, flags in find_phrases(words, entries["opens_keyword"], shipped("keywords")):
+    for phrase, flags in _phrases(words, entries["opens_keyword"], "keywords"):
         keywords[phrase] |= flags
-    entries["keywords"] = keywords[np.arange(len(words)), _local_languages(entries)]
+    marked = np.bitwise_or.reduce(keywords.T).nonzero()[0]
+    if len(marked):
+        entries["keywords"][marked] = keywords[marked, _languages_around(marked, entries)]
     places = entries["listed"][:, NAME_LEXICONS.index("places")]
-    capitalised = entries["shape"] != Shape.LOWER
-    for phrase, standing in find_phrases(
-        words, entries["opens_place"] & capitalised, shipped("places")
-    ):
+    capitalised = entries["shape"] != Shape.LOWER.value
+    for phrase, standing in _phrases(words, entries["opens_place"] & capitalised, "places"):
         places[phrase] = np.maximum(places[phrase], standing)
     return entries
 
 
-def _local_languages(entries: Entries) -> Indexes:
-    """For each word, the language in which the words around it are most frequent."""
-    votes = np.pad(entries["frequencies"], ((LANGUAGE_REACH + 1, LANGUAGE_REACH), (0, 0)))
-    running = votes.cumsum(axis=0, dtype=np.int32)
-    languages: Indexes = (running[2 * LANGUAGE_REACH + 1 :] - running[: len(entries)]).argmax(
-        axis=1
-    )
+def _languages_around(words: Indexes, entries: Entries) -> Indexes:
+    """For each of these words, the language in which the words around it are most frequent."""
+    running = np.zeros((len(entries) + 1, len(LANGUAGES)), np.int32)
+    np.add.accumulate(entries["frequencies"], dtype=np.int32, out=running[1:])
+    ends = running.take(words + (LANGUAGE_REACH + 1), axis=0, mode="clip")
+    languages: Indexes = (ends - running.take(words - LANGUAGE_REACH, 0, mode="clip")).argmax(1)
     return languages
 
 
-def find_phrases(words: Words, opens: Mask, lexicon: Lexicon) -> Iterator[tuple[slice, Any]]:
+def _phrases(words: Words, opens: Mask, lexicon: str) -> Iterator[tuple[slice, Any]]:
     """The listed phrases of two words or more that start where `opens`, with their values."""
-    keys, numbers = words.keys, words.numbers.tolist()
-    for first in np.flatnonzero(opens).tolist():
+    keys, numbers, look_up_phrase = words.keys, words.numbers.data, _phrase_book(lexicon)
+    for first in opens.nonzero()[0].tolist():
         phrase = keys[numbers[first]]
         for last in range(first + 1, len(numbers)):
             phrase = f"{phrase} {keys[numbers[last]]}"
-            if phrase in lexicon:
-                yield slice(first, last + 1), lexicon.value(phrase)
-            if not lexicon.continues(phrase):
+            value, continues = look_up_phrase(phrase)
+            if value is not None:
+                yield slice(first, last + 1), value
+            if not continues:
                 break
+
+
+@cache
+def _phrase_book(name: str) -> Callable[[str], tuple[Any, bool]]:
+    """Gives a phrase's value, if it is listed, and whether a longer one starts with it."""
+    lexicon = shipped(name)
+
+    @lru_cache(maxsize=CACHED_PHRASES)
+    def look_up_phrase(phrase: str) -> tuple[Any, bool]:
+        return lexicon.value(phrase) if phrase in lexicon else None, lexicon.continues(phrase)
+
+    return look_up_phrase

@@ -1,6 +1,7 @@
 """Work that depends on a word alone is done once for it, across files."""
 
 from collections.abc import Callable, Sequence
+from itertools import filterfalse
 from threading import Lock
 from typing import Any
 
@@ -27,7 +28,7 @@ class WordCache:
             return self._compute(distinct)
         with self._lock:
             numbers = self._numbers
-            new = [word for word in distinct if word not in numbers]
+            new = list(filterfalse(numbers.__contains__, distinct))
             if len(numbers) + len(new) > len(self._rows):
                 numbers.clear()
                 new = list(distinct)
@@ -35,4 +36,5 @@ class WordCache:
                 first, last = len(numbers), len(numbers) + len(new)
                 self._rows[first:last] = self._compute(new)
                 numbers.update(zip(new, range(first, last), strict=True))
-            return self._rows.take([numbers[word] for word in distinct], axis=0)
+            rows = np.fromiter(map(numbers.__getitem__, distinct), np.intp, len(distinct))
+            return self._rows.take(rows, axis=0)

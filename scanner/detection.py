@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from matchers.labels import LABELS
-from matchers.tagger.folder import WEIGHTS, ModelError
+from matchers.tagger.folder import SHIPPED_MODEL, WEIGHTS, ModelError
 from scanner.errors import UsageError
 from scanner.settings import Detection, Settings
 
@@ -25,6 +25,7 @@ READING_CODE = {
         "declarations/**/*.toml",
         "declarations/*.json",
         "tagger/*.py",
+        "tagger/model/*",
     ],
     "dbs": ["lexicons/*.py", "lexicons/tries/*", "lexicons/languages/*/inflection.tsv"],
     "scanner": ["reading/*.py"],
@@ -57,6 +58,7 @@ def detection_version(settings: Settings) -> str:
         for package, patterns in READING_CODE.items()
         for pattern in patterns
         for path in sorted(Path(str(files(package))).glob(pattern))
+        if path.name != WEIGHTS
     ]
     anywhere = {"model"} if settings.model.is_absolute() else set()  # a folder counts by its files
     stated = settings.model_dump_json(include=set(Detection.model_fields) - anywhere)
@@ -68,7 +70,8 @@ def detection_version(settings: Settings) -> str:
 
 def _named_files(settings: Detection) -> list[Path]:
     lists = [each.file for each in [*settings.lists.values(), settings.allow] if each.file]
-    model = sorted(settings.model.glob("*")) if settings.model.is_absolute() else []
+    is_users = settings.model != SHIPPED_MODEL and settings.model.is_absolute()
+    model = sorted(settings.model.glob("*")) if is_users else []
     return [*(path for path in model if path.is_file() and path.name != WEIGHTS), *lists]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, repeat
 from pathlib import Path
 from typing import Any, Self
 
@@ -55,8 +55,8 @@ class Lexicon:
 
     def look_up(self, keys: Sequence[str]) -> NDArray[Any]:
         """Each key's value, or zero."""
-        number = self.trie.get
-        return self.values.take([number(key, -1) for key in keys], axis=0)
+        numbers = np.fromiter(map(self.trie.get, keys, repeat(-1)), np.intp, len(keys))
+        return self.values.take(numbers, axis=0)
 
     def __contains__(self, key: str) -> bool:
         return key in self.trie

@@ -20,7 +20,7 @@ NOT_ASCII = 128
 CHARACTERS = 2 * NOT_ASCII
 AFFIX_LETTERS = 5  # enough for a stem under its endings, and for the last part of a compound
 AFFIX_BUCKETS = 2**15
-FREQUENCY_STEPS = (1, 25, 30, 35, 40, 45, 50, 60)
+FREQUENCY_STEPS = np.array([1, 25, 30, 35, 40, 45, 50, 60], np.uint8)
 STANDINGS = (Standing.RARE, Standing.COMMON)
 KEYWORD_CLASSES = (
     "job", "health", "title", "honorific", "month", "legal_form", "organisation", "care_unit",
@@ -28,6 +28,7 @@ KEYWORD_CLASSES = (
     "person_code", "reference", "currency", "age", "secret", "religion", "ethnicity", "union",
     "politics", "sex_life", "conviction", "pay", "appraisal", "discipline", "dismissal", "debt",
 )  # fmt: skip
+KEYWORD_BITS = np.array(list(map(keyword_bit, KEYWORD_CLASSES)), np.uint64)
 LISTING_FEATURES = 2 * len(NAME_LEXICONS) * len(STANDINGS) + len(KEYWORD_CLASSES)
 LEXICAL_FEATURES = LISTING_FEATURES + len(FREQUENCY_STEPS) + len(Shape)
 
@@ -63,16 +64,15 @@ def word_features(
 
 
 def lexical_features(entries: Entries) -> NDArray[np.bool_]:
-    standings = np.hstack([entries["listed"], entries["listed_base"]])
+    standings = np.concatenate([entries["listed"], entries["listed_base"]], axis=1)
     keywords = np.bitwise_or.reduce(entries["keywords_by_language"], axis=1, keepdims=True)
-    return np.hstack(
-        [
-            *(standings >= standing for standing in STANDINGS),
-            keywords & np.array(list(map(keyword_bit, KEYWORD_CLASSES)), np.uint64) > 0,
-            entries["frequency"][:, None] >= FREQUENCY_STEPS,
-            entries["shape"][:, None] == np.arange(len(Shape)),
-        ]
-    )
+    parts = [
+        *(standings >= standing.value for standing in STANDINGS),
+        (keywords & KEYWORD_BITS).astype(np.bool_),
+        entries["frequency"][:, None] >= FREQUENCY_STEPS,
+        entries["shape"][:, None] == np.arange(len(Shape)),
+    ]
+    return np.concatenate(parts, axis=1)
 
 
 def _characters(words: Sequence[str]) -> NDArray[np.uint8]:

@@ -13,6 +13,8 @@ def cut_strips(count: int, most: int) -> tuple[Indexes, Indexes]:
     Returns the words' numbers, a strip to a column, and for each word the place in that flattened
     table where it has context on both sides.
     """
+    if count <= most:
+        return np.arange(count)[:, None], np.arange(count)
     strips = -(-count // most)
     own = -(-count // strips)
     length = min(count, own + 2 * MARGIN)
@@ -23,4 +25,5 @@ def cut_strips(count: int, most: int) -> tuple[Indexes, Indexes]:
 
 
 def in_batches(strips: Indexes, most: int) -> list[Indexes]:
-    return np.array_split(strips, -(-strips.shape[1] // most), axis=1)
+    batches = -(-strips.shape[1] // most)
+    return np.array_split(strips, batches, axis=1) if batches > 1 else [strips]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Protocol, Self
 
 import numpy as np
@@ -19,15 +20,9 @@ class Tags:
     @classmethod
     def of(cls, probabilities: Floats, names: Sequence[str]) -> Self:
         """From a table of words by tags such as B-PERSON. Labels that are not ours are dropped."""
-        nothing = np.zeros(len(probabilities), np.float32)
-        labels: dict[str, Floats] = {}
-        begins = nothing
-        for name, column in zip(names, np.ascontiguousarray(probabilities.T), strict=True):
-            place, label = split_tag(name)
-            if label.upper() in LABELS:
-                labels[label.upper()] = labels.get(label.upper(), nothing) + column
-                begins = begins + column if place in OPENING else begins
-        return cls(labels, begins)
+        labels, sums = _sums(tuple(names))
+        *columns, begins = sums @ probabilities.T
+        return cls(dict(zip(labels, columns, strict=True)), begins)
 
 
 class Tagger(Protocol):
@@ -41,3 +36,13 @@ def tag_names(labels: Sequence[str]) -> list[str]:
     ['O', 'B-PERSON', 'I-PERSON']
     """
     return ["O", *(f"{place}-{label}" for label in labels for place in "BI")]
+
+
+@cache
+def _sums(names: tuple[str, ...]) -> tuple[list[str], Floats]:
+    """Our labels among some tags, and a row that picks each one's tags; then the opening tags."""
+    tags = [(place, label.upper()) for place, label in map(split_tag, names)]
+    labels = list(dict.fromkeys(label for _, label in tags if label in LABELS))
+    rows = [[label == each for _, label in tags] for each in labels]
+    opening = [place in OPENING and label in labels for place, label in tags]
+    return labels, np.array([*rows, opening], np.float32)

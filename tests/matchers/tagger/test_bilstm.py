@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from matchers.bits import pack
-from matchers.tagger.crf import marginals
+from matchers.tagger.crf import both_ways, marginals
 from matchers.tagger.folder import SHIPPED_MODEL
 from matchers.tagger.loading import load_tagger
 from matchers.tagger.strips import MARGIN, cut_strips
@@ -37,7 +37,20 @@ def test_marginals_are_the_sums_over_every_path(length, seed):
         )
         expected[range(length), path] += weight
     expected /= expected.sum(axis=1, keepdims=True)
-    assert marginals(likelihoods, transitions)[:, 0] == pytest.approx(expected, abs=1e-4)
+    assert marginals(likelihoods, both_ways(transitions))[:, 0] == pytest.approx(expected, abs=1e-4)
+
+
+def test_marginals_survive_a_long_run_of_scores_that_no_path_can_follow():
+    likelihoods = np.tile(np.eye(2, dtype=np.float32), (200, 1))[:, None]
+    assert marginals(likelihoods, both_ways(np.eye(2, dtype=np.float32))) == pytest.approx(0.5)
+
+
+def test_a_name_is_tagged_among_long_stretches_of_numbers_which_are_left_untagged():
+    numbers = "12.03.1984 1984 " * 400
+    words = split_words(f"{numbers}The form was signed by Miriam Oakley last week. {numbers}")
+    tags = load_tagger(SHIPPED_MODEL).tag(words)
+    assert pack(tags.labels["PERSON"] > 0.5) == words.among({"miriam", "oakley"})
+    assert not tags.labels["DATE"][:1_000].any()
 
 
 def test_a_name_is_tagged_wherever_it_falls_among_the_strips():

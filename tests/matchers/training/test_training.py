@@ -11,7 +11,7 @@ from matchers.corpus import CorpusError
 from matchers.documents import Document, Span
 from matchers.lexical import describe
 from matchers.tagger.bilstm import BiLstmTagger
-from matchers.tagger.crf import marginals
+from matchers.tagger.crf import both_ways, marginals
 from matchers.tagger.features import ModelLexicons, word_features
 from matchers.training import fitting
 from matchers.training.augmentation import augment
@@ -52,7 +52,9 @@ def people_by_torch(model):
     network = deepcopy(model.network).cpu()
     vectors = network.encoder(*map(torch.from_numpy, features.values()))
     likelihoods = network.context(vectors[:, None], torch.from_numpy(SENTENCE.spaces)[:, None])
-    return marginals(likelihoods.numpy(), network.transitions().numpy())[:, 0, 1:3].sum(axis=1)
+    return marginals(likelihoods.numpy(), both_ways(network.transitions().numpy()))[:, 0, 1:3].sum(
+        axis=1
+    )
 
 
 def test_a_briefly_trained_model_finds_names(model):
