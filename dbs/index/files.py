@@ -18,6 +18,9 @@ DELETE_FILE = files.delete().where(AT_PATH)
 UPDATE_FILE = files.update().where(AT_PATH)
 FILE = sa.select(*(files.c[field.name] for field in fields(File)))
 STATE = sa.select(*files.c[State._fields])
+STATE_AT = STATE.where(AT_PATH)
+FILE_AND_STATE_AT = FILE.add_columns(*STATE.selected_columns).where(AT_PATH)
+FACTS_AT = sa.select(*facts.c[Fact._fields]).join(files).where(AT_PATH).order_by(facts.c.number)
 KNOWN = STATE.add_columns(*files.c["path", "id", "owner", "exposure"]).where(AT_PATHS)
 LEVEL = sa.select(files.c.level).where(AT_PATH)
 VERDICT_COLUMNS = ("level", "score", "people", "reasons", "level_before_dismissal")
@@ -47,12 +50,13 @@ def known_of(connection: sa.Connection, paths: Iterable[str]) -> dict[str, Known
 
 
 def state_at(connection: sa.Connection, path: str) -> State | None:
-    return next((known.state for known in known_of(connection, [path]).values()), None)
+    row = connection.execute(STATE_AT, {"at": path}).first()
+    return State._make(row) if row else None
 
 
 def known_at(connection: sa.Connection, path: str) -> tuple[File, State] | None:
-    file = connection.execute(FILE.where(AT_PATH), {"at": path}).first()
-    return (File(*file), state) if file and (state := state_at(connection, path)) else None
+    row, split = connection.execute(FILE_AND_STATE_AT, {"at": path}).first(), len(State._fields)
+    return (File(*row[:-split]), State._make(row[-split:])) if row else None
 
 
 def last_id(connection: sa.Connection) -> int:
@@ -148,8 +152,7 @@ def read_files(connection: sa.Connection, chosen: sa.ColumnElement[bool]) -> lis
 
 
 def facts_of(connection: sa.Connection, path: str) -> list[Fact]:
-    query = sa.select(*facts.c[Fact._fields]).join(files).where(AT_PATH).order_by(facts.c.number)
-    return list(map(Fact._make, connection.execute(query, {"at": path})))
+    return list(map(Fact._make, connection.execute(FACTS_AT, {"at": path}).all()))
 
 
 def holding(fingerprints: Iterable[str]) -> sa.ColumnElement[bool]:

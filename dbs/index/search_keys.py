@@ -13,6 +13,12 @@ from dbs.index.records import SOMEONE, SOMEONE_IN_PRIVATE, Keying, SearchKeys, S
 from dbs.index.tables import IS_DOUBTFUL, facts, files, search_keys
 
 BATCH = 50_000
+KEYING_AT = sa.select(files.c.keying).where(AT_PATH)
+OF_CONTENT_AT = (
+    sa.select(*search_keys.c["label", "key", "location"])
+    .join(files)
+    .where(AT_PATH, search_keys.c.location != Source.FILE_NAME)
+)
 
 
 class Doubt(StrEnum):
@@ -43,11 +49,9 @@ class Hit(NamedTuple):
 
 def keys_of_content(connection: sa.Connection, path: str) -> SearchKeys:
     """A file's keys, without those of its name."""
-    key = search_keys.c
-    query = sa.select(key.label, key.key, key.location).join(files)
-    rows = connection.execute(query.where(AT_PATH, key.location != Source.FILE_NAME), {"at": path})
+    rows = connection.execute(OF_CONTENT_AT, {"at": path})
     packed = tuple(SearchKeys.pack(map(tuple, batch)) for batch in rows.partitions(BATCH))
-    keying = connection.execute(sa.select(files.c.keying).where(AT_PATH), {"at": path})
+    keying = connection.execute(KEYING_AT, {"at": path})
     return SearchKeys(packed, Keying(keying.scalar_one()))
 
 

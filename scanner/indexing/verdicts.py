@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 
 import sqlalchemy as sa
 
@@ -16,13 +16,15 @@ from scanner.scoring import FLAGGED, apply_rules, judge
 
 POLICY = "policy"
 
+_parsed_policy = lru_cache(maxsize=1)(Policy.model_validate_json)
+
 
 class Judge:
     """Judges files by what the index holds now. It lasts for one transaction."""
 
     def __init__(self, connection: sa.Connection) -> None:
         self._connection, self._alerter = connection, Alerter(connection)
-        self._policy = Policy.model_validate_json(get_property(connection, POLICY) or "")
+        self._policy = _parsed_policy(get_property(connection, POLICY) or "")
         self._values_of = cache(lambda dismissal: dismissals.values_of(connection, dismissal))
         known = dismissals.list_dismissals(connection)
         self._of_paths = [each for each in known if each.scope != "value"]
