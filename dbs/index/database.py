@@ -8,6 +8,7 @@ import sqlalchemy as sa
 from dbs.index.address import Address
 from dbs.index.backend import Answer, backend_of
 from dbs.index.revisions import REVISION, revision_of, upgrade
+from dbs.index.schema import create_schema
 from dbs.index.tables import properties
 
 
@@ -16,7 +17,9 @@ def open_index(db: Address, create: bool = False) -> Iterator[sa.Engine]:
     """An engine whose transactions may write."""
     with backend_of(db).writing(db, create) as engine:
         with engine.begin() as connection:
-            if revision_of(connection, db, may_be_new=create) != REVISION:
+            if not (revision := revision_of(connection, db, may_be_new=create)):
+                create_schema(connection)
+            elif revision != REVISION:
                 upgrade(connection)
         yield engine
 

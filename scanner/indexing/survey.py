@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import chain
+from os.path import dirname
 from pathlib import PurePath
 
 from dbs.index import files
@@ -125,22 +126,22 @@ class Survey:
 
     def _miss_the_rest(self, root: str, last: int) -> Iterator[None]:
         """The rows that were not met though their folders were listed, a page at a time."""
-        was_looked_for = lru_cache(self._was_looked_into)
+        was_looked_into = lru_cache(self._was_looked_into)
         after = ""
         while True:
             with self._engine.begin() as connection:
                 if not (page := files.page_below(connection, root, after)):
                     return
                 unmet = [path for path, id_ in page if id_ <= last and id_ not in self._met]
-                sought = [path for path in unmet if was_looked_for(PurePath(path).parent)]
+                sought = [path for path in unmet if was_looked_into(dirname(path))]  # noqa: PTH120
                 known = files.known_of(connection, sought)
             for path, row in known.items():
                 self._changes.miss(path, row.state)
             after = page[-1][0]
             yield
 
-    def _was_looked_into(self, folder: PurePath) -> bool:
-        return self._unseen.keys().isdisjoint(map(str, [folder, *folder.parents]))
+    def _was_looked_into(self, folder: str) -> bool:
+        return self._unseen.keys().isdisjoint([folder, *map(str, PurePath(folder).parents)])
 
 
 def _gathered(listings: Iterable[Listing]) -> Iterator[list[Listing]]:

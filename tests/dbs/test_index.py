@@ -10,6 +10,7 @@ from dbs.index import alerts, history, roots  # noqa: F401  (they declare tables
 from dbs.index.database import open_index, run_query
 from dbs.index.records import IndexUnusableError, QueryError
 from dbs.index.revisions import upgrade
+from dbs.index.schema import SCHEMA, migrated_schema
 from dbs.index.tables import metadata
 
 
@@ -22,6 +23,10 @@ def index(tmp_path):
 def test_the_migrations_make_the_tables_that_the_code_uses(index):
     with open_index(index) as engine, engine.connect() as connection:
         assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+
+
+def test_a_new_index_is_what_the_migrations_make():
+    assert SCHEMA.read_text("utf-8") == migrated_schema(), "run: python -m dbs.index.schema"
 
 
 def test_an_index_of_the_first_revision_opens_whole(tmp_path):

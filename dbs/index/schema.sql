@@ -1,0 +1,200 @@
+-- Written by `python -m dbs.index.schema`.
+CREATE TABLE _alerts (
+	number INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+	id TEXT NOT NULL,
+	root TEXT NOT NULL,
+	message TEXT NOT NULL,
+	time DATETIME NOT NULL
+);
+
+CREATE TABLE _audits (
+	number INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+	root TEXT NOT NULL,
+	command TEXT NOT NULL,
+	version TEXT NOT NULL,
+	settings TEXT NOT NULL,
+	unread TEXT NOT NULL,
+	started DATETIME NOT NULL,
+	finished DATETIME
+);
+
+CREATE TABLE _claims (
+	root TEXT NOT NULL,
+	command TEXT NOT NULL,
+	lock TEXT NOT NULL,
+	PRIMARY KEY (root)
+);
+
+CREATE TABLE _deliveries (
+	root TEXT NOT NULL,
+	destination TEXT NOT NULL,
+	number INTEGER NOT NULL,
+	PRIMARY KEY (root, destination)
+);
+
+CREATE TABLE _dismissals (
+	id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+	scope TEXT NOT NULL,
+	subject TEXT NOT NULL,
+	note TEXT NOT NULL,
+	created DATETIME NOT NULL
+);
+
+CREATE TABLE _dismissed_files (
+	dismissal_id INTEGER NOT NULL,
+	path TEXT NOT NULL,
+	digest TEXT NOT NULL,
+	PRIMARY KEY (dismissal_id, path, digest),
+	FOREIGN KEY(dismissal_id) REFERENCES _dismissals (id) ON DELETE CASCADE
+);
+
+CREATE TABLE _dismissed_values (
+	dismissal_id INTEGER NOT NULL,
+	fingerprint TEXT NOT NULL,
+	PRIMARY KEY (dismissal_id, fingerprint),
+	FOREIGN KEY(dismissal_id) REFERENCES _dismissals (id) ON DELETE CASCADE
+);
+
+CREATE TABLE _facts (
+	file_id INTEGER NOT NULL,
+	number INTEGER NOT NULL,
+	fingerprint TEXT NOT NULL,
+	label TEXT NOT NULL,
+	kind TEXT NOT NULL,
+	masked TEXT NOT NULL,
+	whose TEXT NOT NULL,
+	cue TEXT NOT NULL,
+	people TEXT NOT NULL,
+	location TEXT NOT NULL,
+	occurrences INTEGER NOT NULL,
+	confidence FLOAT NOT NULL, hidden BOOLEAN DEFAULT 0 NOT NULL, source TEXT DEFAULT 'text' NOT NULL,
+	PRIMARY KEY (file_id, number),
+	FOREIGN KEY(file_id) REFERENCES _files (id) ON DELETE CASCADE
+)
+ WITHOUT ROWID
+
+;
+
+CREATE TABLE _files (
+	id INTEGER NOT NULL,
+	path TEXT NOT NULL,
+	folder TEXT NOT NULL,
+	status TEXT NOT NULL,
+	reason TEXT,
+	language TEXT,
+	format TEXT,
+	owner TEXT,
+	stamp TEXT,
+	size BIGINT,
+	modified DATETIME,
+	exposure TEXT DEFAULT 'unknown' NOT NULL,
+	digest TEXT,
+	stale BOOLEAN NOT NULL,
+	score INTEGER,
+	people INTEGER,
+	level TEXT,
+	reasons TEXT,
+	level_before_dismissal TEXT, gap TEXT, changed TEXT, inode TEXT, sample TEXT, detection TEXT, setback TEXT, failed_attempt TEXT, unseen TEXT, retry_at DATETIME, used_ocr BOOLEAN DEFAULT 0 NOT NULL, waits_for TEXT DEFAULT '' NOT NULL, keying TEXT DEFAULT 'listed' NOT NULL,
+	PRIMARY KEY (id),
+	UNIQUE (path)
+);
+
+CREATE TABLE _history (
+	number INTEGER NOT NULL,
+	path TEXT NOT NULL,
+	time DATETIME NOT NULL,
+	event TEXT NOT NULL,
+	level_before TEXT,
+	level TEXT,
+	moved_from TEXT,
+	cause TEXT,
+	PRIMARY KEY (number)
+);
+
+CREATE TABLE _mounts (
+	path TEXT NOT NULL,
+	PRIMARY KEY (path)
+);
+
+CREATE TABLE _properties (
+	name TEXT NOT NULL,
+	value TEXT NOT NULL,
+	PRIMARY KEY (name)
+);
+
+CREATE TABLE _search_keys (
+	file_id INTEGER NOT NULL,
+	label TEXT NOT NULL,
+	"key" BIGINT NOT NULL,
+	location TEXT NOT NULL,
+	PRIMARY KEY (file_id, label, "key"),
+	FOREIGN KEY(file_id) REFERENCES _files (id) ON DELETE CASCADE
+)
+ WITHOUT ROWID
+
+;
+
+CREATE TABLE _watches (
+	root TEXT NOT NULL,
+	since_ns BIGINT NOT NULL,
+	is_summarised BOOLEAN NOT NULL,
+	heard DATETIME NOT NULL,
+	mode TEXT NOT NULL,
+	troubles TEXT NOT NULL,
+	backlog INTEGER NOT NULL,
+	last_walk DATETIME,
+	PRIMARY KEY (root)
+);
+
+CREATE TABLE alembic_version (
+	version_num VARCHAR(32) NOT NULL,
+	CONSTRAINT alembic_version_pkc PRIMARY KEY (version_num)
+);
+
+CREATE VIEW alerts AS SELECT id, time, root, message FROM _alerts;
+
+CREATE VIEW audits AS SELECT root, started, finished, version, settings, unread, command FROM _audits;
+
+CREATE VIEW documents AS
+        SELECT path, status,
+               NULLIF(SUBSTR(
+                   COALESCE('; ' || reason || COALESCE(' (at ' || gap || ')', ''), '')
+                   || COALESCE('; ' || setback, '') || COALESCE('; ' || unseen, ''), 3
+               ), '') AS reason,
+               level, score, people, reasons, level_before_dismissal,
+               (stale OR unseen IS NOT NULL) AS stale,
+               language, format, size, modified, owner, exposure
+        FROM _files;
+
+CREATE VIEW findings AS
+    SELECT path, label, NULLIF(kind, '') AS kind, masked, fingerprint, occurrences, location,
+           confidence, whose, hidden, source
+    FROM _facts, _files WHERE occurrences > 0 AND _files.id = _facts.file_id;
+
+CREATE VIEW flagged AS SELECT * FROM documents WHERE level IN ('medium', 'high');
+
+CREATE VIEW history AS SELECT path, time, event, level_before, level, moved_from, cause FROM _history;
+
+CREATE INDEX ix__alerts_time ON _alerts (time);
+
+CREATE INDEX ix__dismissed_files_digest ON _dismissed_files (digest);
+
+CREATE INDEX ix__dismissed_files_path ON _dismissed_files (path);
+
+CREATE INDEX ix__facts_fingerprint ON _facts (fingerprint);
+
+CREATE INDEX ix__files_digest ON _files (digest);
+
+CREATE INDEX ix__files_doubtful ON _files (status, stale, unseen, keying, path) WHERE (status NOT IN ('scanned', 'empty') OR stale OR unseen IS NOT NULL OR keying != 'listed');
+
+CREATE INDEX ix__files_folder ON _files (folder);
+
+CREATE INDEX ix__files_score ON _files (score);
+
+CREATE INDEX ix__history_path ON _history (path);
+
+CREATE INDEX ix__history_time ON _history (time);
+
+CREATE INDEX ix__search_keys_key ON _search_keys ("key");
+
+INSERT INTO alembic_version VALUES ('0004');
