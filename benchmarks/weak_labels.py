@@ -22,6 +22,7 @@ from matchers.labels import TAGGED_LABELS
 from matchers.tagger.bilstm import BiLstmTagger
 from matchers.tagger.crfsuite import CrfTagger, train_crf
 from matchers.tagger.tags import Tagger
+from matchers.training.weak.echo import with_echo
 from matchers.training.weak.guesses import guess
 from matchers.training.weak.label_model import LabelModel, majority
 from matchers.training.weak.voters import TAGGER, Voters
@@ -41,7 +42,7 @@ def some_of(file: Path, words: int) -> list[Document]:
 
 def labellings(documents: list[Document]) -> dict[str, list[Document]]:
     voters = Voters(replace(load_detector(Settings()), without=[TAGGER]))
-    votes = [voters.vote(document.text) for document in documents]
+    votes = with_echo([voters.vote(document.text) for document in documents])
     ways = {
         "majority vote": majority,
         "label model": LabelModel.fit(Votes.joined(votes)).probabilities,

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from matchers.declarations import MATCHERS
 from matchers.documents import Document
 from matchers.labels import LABELS
+from matchers.training.weak.echo import ECHO, with_echo
 from matchers.training.weak.guesses import Guessed, guess
 from matchers.training.weak.label_model import LabelModel
 from matchers.training.weak.voters import Function, Voters
@@ -37,15 +38,16 @@ def voters_of(settings: Settings, functions: Mapping[str, Function]) -> Voters:
 
 
 def poll(documents: Sequence[Document], voters: Voters) -> Poll:
-    votes = [_votes_on(document, voters) for document in documents]
+    votes = with_echo([_votes_on(document, voters) for document in documents])
     together = Votes.joined(votes)
     model = LabelModel.fit(together)
+    names = [*voters.names, ECHO]
     return Poll(
         [
             guess(document, own, model.probabilities(own))
             for document, own in zip(documents, votes, strict=True)
         ],
-        list(map(Standing, voters.names, records(together.choices), model.accuracies.tolist())),
+        list(map(Standing, names, records(together.choices), model.accuracies.tolist())),
     )
 
 

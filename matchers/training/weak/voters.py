@@ -3,18 +3,20 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import chain
+from zlib import crc32
 
 import numpy as np
 
+from matchers.arrays import Indexes
 from matchers.declarations.shorthand import SIGN
 from matchers.detector import Detector
 from matchers.documents import Span
 from matchers.engine import Matcher
 from matchers.entities import match_all
 from matchers.roster import Roster
-from matchers.training.weak.parts import EVERYDAY_WORD
 from matchers.training.weak.rules import FAMILIES, RULES
 from matchers.training.weak.votes import ABSTAIN, CLASSES, NO_ENTITY, Choices, Run, Votes
+from matchers.training.weak.words import EVERYDAY_WORD, SINGLED_OUT
 from matchers.vertical import Vertical
 
 SCAN, TAGGER, PATTERNS = "tagger and matchers", "tagger", "patterns"
@@ -47,13 +49,16 @@ class Voters:
             [(seen.words.within(start, end), label) for start, end, label in function(text)]
             for function in self.functions.values()
         )
-        votes = Votes.of([*taggers, self._scanned(untagged), *rules, *own], len(seen))
+        ours = [*taggers, self._scanned(untagged), *rules]
+        votes = Votes.of([*ours, *own], _names(untagged))
+        if taggers:
+            votes.choices[:, 1], votes.opens[:, 1] = _of_tagger(seen), seen.tags.begins >= 0.5
         is_plain = untagged.where(EVERYDAY_WORD | SIGN)
         for run, label in chain.from_iterable(own):
-            votes.vouched[run] |= label != NO_ENTITY and not is_plain[run].all()
-        if taggers:
-            votes.choices[:, 1] = _of_tagger(seen, votes)
-            votes.opens[:, 1] = seen.tags.begins >= 0.5
+            # That our voters see nothing is no answer to what only the user knows.
+            if label != NO_ENTITY and not is_plain[run].all():
+                answers = votes.choices[run, : len(ours)]
+                answers[answers == CLASSES.index(NO_ENTITY)] = ABSTAIN
         return votes
 
     def _scanned(self, vertical: Vertical) -> list[Run]:
@@ -72,9 +77,14 @@ def _in_turn(matchers: Iterable[Matcher], vertical: Vertical) -> list[list[Run]]
     return list(found.values())
 
 
-def _of_tagger(vertical: Vertical, votes: Votes) -> Choices:
+def _names(vertical: Vertical) -> Indexes:
+    hashes = np.array([crc32(key.encode(errors="replace")) for key in vertical.words.keys], np.intp)
+    return hashes[vertical.words.numbers] * vertical.where(SINGLED_OUT)
+
+
+def _of_tagger(vertical: Vertical) -> Choices:
     table = np.stack([vertical.likelihood(label) for label in CLASSES], axis=1)
-    is_nothing = (1 - table.sum(axis=1) >= SURE_OF_NO_ENTITY) & ~votes.vouched
+    is_nothing = 1 - table.sum(axis=1) >= SURE_OF_NO_ENTITY
     return np.select(
         [table.max(axis=1) >= 0.5, is_nothing],
         [table.argmax(axis=1), CLASSES.index(NO_ENTITY)],

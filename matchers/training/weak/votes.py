@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from matchers.arrays import Mask
+from matchers.arrays import Indexes, Mask
 from matchers.labels import LABELS
 
 NO_ENTITY = "O"
@@ -22,25 +22,28 @@ Run = tuple[slice, str]  # some words, and their class
 class Votes:
     choices: Choices
     opens: Mask  # where a voter starts a new entity
-    vouched: Mask  # by word: the user says that it is an entity, and it could be one
+    names: Indexes  # by word: a hash of it if it looks like a name, else 0
 
     @classmethod
-    def of(cls, voters: Sequence[Iterable[Run]], words: int) -> Self:
-        choices = np.full((words, len(voters)), ABSTAIN, np.uint8)
+    def of(cls, voters: Sequence[Iterable[Run]], names: Indexes) -> Self:
+        choices = np.full((len(names), len(voters)), ABSTAIN, np.uint8)
         opens = np.zeros(choices.shape, np.bool_)
         for voter, runs in enumerate(voters):
             for run, label in runs:
                 choices[run, voter] = CLASSES.index(label)
                 opens[run, voter][:1] = True
-        return cls(choices, opens, np.zeros(words, np.bool_))
+        return cls(choices, opens, names)
 
     @classmethod
     def joined(cls, texts: Sequence[Self]) -> Self:
         return cls(
             np.concatenate([each.choices for each in texts]),
             np.concatenate([each.opens for each in texts]),
-            np.concatenate([each.vouched for each in texts]),
+            np.concatenate([each.names for each in texts]),
         )
+
+    def __getitem__(self, words: Mask | Indexes) -> "Votes":
+        return Votes(self.choices[words], self.opens[words], self.names[words])
 
 
 class Record(NamedTuple):
