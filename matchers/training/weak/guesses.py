@@ -11,7 +11,7 @@ from matchers.training.weak.label_model import Table
 from matchers.training.weak.votes import CLASSES, Votes
 from matchers.words import Space, split_words
 
-SURE = 0.55  # more would leave open most words on which two voters differ
+SURE = 0.6
 _IDENTIFYING = [CLASSES.index(label) for label in DIRECT_IDENTIFIERS]
 
 

@@ -16,7 +16,7 @@ from matchers.training.weak.votes import ABSTAIN, CLASSES, Votes
 
 ROUNDS = 8
 # A voter starts as if it had cast so many votes, of which this share was right.
-PRIOR_VOTES, PRIOR_ACCURACY = 10, 0.8
+PRIOR_VOTES, PRIOR_ACCURACY = 50, 0.8
 RIVALS = 3  # classes that a wrong vote could plausibly have had
 
 Table = NDArray[np.float64]

@@ -23,6 +23,7 @@ SCAN, TAGGER, PATTERNS = "tagger and matchers", "tagger", "patterns"
 # Their matchers take in every keyword, and leave it to ownership to drop most.
 KEYWORD_LABELS = ("HEALTH", "MATTER", "GENDER", "TITLE")
 SURE_OF_NO_ENTITY = 0.9
+PLAIN = CLASSES.index(NO_ENTITY)
 
 Function = Callable[[str], Iterable[Span]]
 
@@ -49,16 +50,20 @@ class Voters:
             [(seen.words.within(start, end), label) for start, end, label in function(text)]
             for function in self.functions.values()
         )
-        ours = [*taggers, self._scanned(untagged), *rules]
+        patterns = self._scanned(untagged)
+        ours = [*taggers, patterns, *rules]
         votes = Votes.of([*ours, *own], _names(untagged))
         if taggers:
             votes.choices[:, 1], votes.opens[:, 1] = _of_tagger(seen), seen.tags.begins >= 0.5
+            # Where the tagger is in doubt, the rules decide.
+            scanned, tagged = votes.choices.T[:2]
+            scanned[(scanned == ABSTAIN) & (tagged == PLAIN)] = PLAIN
         is_plain = untagged.where(EVERYDAY_WORD | SIGN)
-        for run, label in chain.from_iterable(own):
-            # That our voters see nothing is no answer to what only the user knows.
+        for run, label in chain(patterns, *own):
+            # That the others see nothing is no answer to a pattern, or to what only the user knows.
             if label != NO_ENTITY and not is_plain[run].all():
                 answers = votes.choices[run, : len(ours)]
-                answers[answers == CLASSES.index(NO_ENTITY)] = ABSTAIN
+                answers[answers == PLAIN] = ABSTAIN
         return votes
 
     def _scanned(self, vertical: Vertical) -> list[Run]:
@@ -87,6 +92,6 @@ def _of_tagger(vertical: Vertical) -> Choices:
     is_nothing = 1 - table.sum(axis=1) >= SURE_OF_NO_ENTITY
     return np.select(
         [table.max(axis=1) >= 0.5, is_nothing],
-        [table.argmax(axis=1), CLASSES.index(NO_ENTITY)],
+        [table.argmax(axis=1), PLAIN],
         ABSTAIN,
     ).astype(np.uint8)

@@ -5,7 +5,13 @@ from matchers.declarations.dates import DAY, MONTH, SMALL_NUMBER
 from matchers.declarations.shorthand import ATTACHED, CAPITALISED, HAS_DIGITS, by_pattern, near
 from matchers.pattern import Pattern
 from matchers.training.weak import words as word
-from matchers.training.weak.mentions import AFTER_ADJECTIVES, FREE, STREET_ADDRESS, SURE_PERSON
+from matchers.training.weak.mentions import (
+    AFTER_ADJECTIVES,
+    FREE,
+    PLACE_CODE,
+    STREET_ADDRESS,
+    SURE_PERSON,
+)
 from matchers.training.weak.parts import BREAK, run_of
 from matchers.training.weak.votes import NO_ENTITY
 
@@ -32,7 +38,8 @@ FAMILIES = (
             NO_ENTITY, word.EVERYDAY_WORD & FREE & ~(word.PLACE_WORD & AFTER_ADJECTIVES)
         ),
         "opening word": run_of(
-            NO_ENTITY, CAPITALISED & (word.ORDINARY & word.OPENS_SENTENCE & FREE | word.TITLE)
+            NO_ENTITY,
+            CAPITALISED & (word.ORDINARY & word.OPENS_SENTENCE & FREE & ~PLACE_CODE | word.TITLE),
         ),
         "no name": run_of(NO_ENTITY, CAPITALISED & word.NO_NAME & FREE),
     },
