@@ -25,6 +25,7 @@ from dbs.index.address import Address, Server, address_of
 from matchers.labels import LABELS
 from matchers.tagger.folder import SHIPPED_MODEL
 from scanner.addresses import header_value, syslog_address, webhook_address
+from scanner.cluster.addresses import scheduler_address
 from scanner.errors import UsageError
 from scanner.policy import Level, Policy, Rule, Strict, shipped_rules
 
@@ -140,6 +141,8 @@ class Settings(Detection):
     )
     key_file: FilePath = Field(default_factory=lambda: user_config_path(APPLICATION, False) / "key")
     workers: Annotated[int, Field(ge=1, le=1024)] | None = None  # None: one for each core
+    cluster: Annotated[str, AfterValidator(scheduler_address)] | None = None  # a Dask scheduler
+    cluster_wait: Seconds = 60  # for a worker, when the cluster has none
     ocr: bool = True
     ocr_memory: PositiveInt | None = None  # MB for all OCR workers; None: half of what is free
     worker_memory: PositiveInt = 3_000  # MB that one file may take

@@ -36,6 +36,10 @@ def scan(
     ],
     db: Database = None,
     workers: Workers = None,
+    cluster: Annotated[
+        str | None,
+        typer.Option(metavar="ADDRESS", help="Read on the workers of this Dask scheduler."),
+    ] = None,
     no_ocr: NoOcr = False,
     exclude: Exclude = None,
     read_rate: ReadRate = None,
@@ -60,6 +64,7 @@ def scan(
         settings_file,
         db=db,
         workers=workers,
+        cluster=cluster,
         model=model,
         key_file=key_file,
         ocr=False if no_ocr else None,
@@ -73,6 +78,8 @@ def scan(
 
         check_destination(report)
     with progress_bar() as progress:
+        if settings.cluster:
+            _prepare_for_cluster(settings.cluster)
         summary = audit.scan(paths, settings, progress)
     print_summary(summary, settings.db)
     if report:
@@ -82,6 +89,17 @@ def scan(
         raise typer.Exit(Exit.FAIL_ON_MET)
     if summary.outages:
         raise typer.Exit(Exit.UNFINISHED)
+
+
+def _prepare_for_cluster(address: str) -> None:
+    import logging
+
+    from scanner.cluster.opening import check_cluster
+
+    handler = logging.StreamHandler()
+    handler.addFilter(logging.Filter("scanner"))  # Dask tells the same in pages of tracebacks
+    logging.basicConfig(format="drivesift: %(message)s", handlers=[handler])
+    check_cluster(address)
 
 
 def _is_met(condition: FailOn, summary: "Summary") -> bool:

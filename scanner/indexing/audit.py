@@ -103,15 +103,15 @@ def _drop_missed(session: Session, changes: Changes, unread: Sequence[Unread]) -
 def _carry_out(session: Session, plan: Plan, progress: Progress) -> Counter[str]:
     """Counts the files that turned out to hold what they held, "moved" or "in place"."""
     # Slow to import, and a scan that finds nothing changed needs neither.
+    from scanner.cluster.opening import open_pool
     from scanner.indexing.committing import store_all
-    from scanner.workers.pool import Pool
 
     load_detector(session.settings)  # once, for all the workers that are forked
     confirmed: Counter[str] = Counter()
     for ocr, jobs in [(False, plan.without_ocr), (True, plan.with_ocr)]:
         if jobs:
             progress.planned((job.entry for job in jobs), ocr)
-            with closing(Pool(session.settings, session.key, ocr)) as pool:
+            with closing(open_pool(session.settings, session.key, ocr)) as pool:
                 next_jobs, as_known = store_all(pool.read_all(jobs), session, progress.finished)
             plan.with_ocr.extend(next_jobs)
             confirmed += as_known

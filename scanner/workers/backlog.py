@@ -44,6 +44,10 @@ class Backlog:
     def has_idle_taker(self) -> bool:
         return bool(self._idle)
 
+    @property
+    def has_waiting(self) -> bool:
+        return bool(self._waiting)
+
     def add(self, order: Order) -> None:
         with self._lock:
             self._waiting.append(order)

@@ -22,12 +22,16 @@ class Throttle:
     """One read rate for many processes. It has no lock, which a killed one would leave held."""
 
     def __init__(self, megabytes_a_second: float) -> None:
-        self._rate = megabytes_a_second * MB
-        self._free_at = RawValue(c_double)
+        self._rate, self._free_at = RawValue(c_double), RawValue(c_double)
+        self.set_rate(megabytes_a_second)
+
+    def set_rate(self, megabytes_a_second: float) -> None:
+        self._rate.value = megabytes_a_second * MB
 
     def book(self, size: int) -> float:
         """The time by which the rate allows so many more bytes."""
-        self._free_at.value = max(self._free_at.value, time.monotonic()) + size / self._rate
+        seconds = size / self._rate.value
+        self._free_at.value = max(self._free_at.value, time.monotonic()) + seconds
         return self._free_at.value
 
 

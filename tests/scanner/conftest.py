@@ -8,7 +8,7 @@ import pytest
 from scanner import Settings
 from scanner.cli import main
 from tests.indexes import plain_sql, spelt_out
-from tests.scanner.drives import scripted_extract
+from tests.scanner.scripts import scripted_extract
 
 
 @pytest.fixture

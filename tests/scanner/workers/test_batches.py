@@ -17,7 +17,8 @@ from scanner.workers.dispatch import JOBS_AHEAD_PER_WORKER
 from scanner.workers.isolation import CRASHED, OUT_OF_MEMORY, STALLED
 from scanner.workers.jobs import Job, Result
 from scanner.workers.pool import Pool
-from tests.scanner.drives import changed, forking, script_step
+from tests.scanner.drives import changed, forking
+from tests.scanner.scripts import script_step
 
 pytestmark = forking
 FACT = Fact("PERSON", "", "A***", "ab", "person", "", "", 1, "line 1", 0.5)

@@ -1,0 +1,56 @@
+"""The files that a cluster has yet to read, and what becomes of those that go wrong there."""
+
+from collections import deque
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future
+from dataclasses import replace
+
+from scanner.workers.backlog import Backlog, Order
+from scanner.workers.jobs import Job, Result, passing_failure
+from scanner.workers.pool import Pool
+
+LOSSES_BEFORE_ALONE = 2
+KILLED = "each cluster worker that read it was lost"
+
+
+class Work:
+    def __init__(self, local: Pool) -> None:
+        self.backlog = Backlog()
+        self.suspects: deque[Order] = deque()  # each is to have a worker to itself
+        self._local = local
+
+    @property
+    def awaits_workers(self) -> bool:
+        return bool(self.suspects) or self.backlog.has_waiting
+
+    def give_back(self, orders: list[Order]) -> None:
+        self.suspects.extend(order for order in orders if order.losses >= LOSSES_BEFORE_ALONE)
+        self.backlog.give_back([order for order in orders if order.losses < LOSSES_BEFORE_ALONE])
+
+    def note_loss(self, orders: Iterable[Order]) -> None:
+        """Of the worker that held these. Only a file that it held alone can be the cause."""
+        again = []
+        for order in orders:
+            order.losses += 1
+            if order.losses <= LOSSES_BEFORE_ALONE:
+                again.append(order)
+            else:
+                self._read_here(order, order.job._replace(name_only=True), _killed)
+        self.give_back(again)
+
+    def read_here(self, order: Order) -> None:
+        """A file that changed or failed on a worker gets the result that a local scan gives."""
+        self._read_here(order, order.job, lambda result: result)
+
+    def _read_here(self, order: Order, job: Job, outcome: Callable[[Result], Result]) -> None:
+        def deliver(future: Future[Result]) -> None:
+            try:
+                self.backlog.deliver([(order, outcome(future.result()))])
+            except Exception as error:
+                self.backlog.close(error)
+
+        self._local.submit(job).add_done_callback(deliver)
+
+
+def _killed(named: Result) -> Result:
+    return replace(passing_failure(KILLED, cost_a_worker=True), facts=named.facts)

@@ -1,0 +1,34 @@
+"""Loaded by the tests' Dask workers, so that their readers act on `.script` files."""
+
+import multiprocessing
+import os
+import signal
+import time
+from pathlib import Path
+
+from scanner.reading import file as reading
+from scanner.workers import process, serving
+from tests.scanner.scripts import scripted_extract
+
+
+def dask_setup(worker):
+    from scanner.cluster import reception
+
+    process.serve = serve
+    reception.LEASE_SECONDS = float(os.environ.get("LEASE_SECONDS", reception.LEASE_SECONDS))
+
+
+def serve(*arguments):
+    serving.NICENESS, reading.extract = 0, extract
+    serving.serve(*arguments)
+
+
+def extract(file, name, ocr, path):
+    if name.endswith("killer.txt"):
+        os.kill(multiprocessing.parent_process().pid, signal.SIGKILL)
+        time.sleep(60)
+    if name == "gate.txt":  # tells who has come so far, and waits
+        Path(path.parent.parent, "reached").write_text(str(os.getppid()))
+        while not Path(path.parent.parent, "opened").exists():
+            time.sleep(0.02)
+    return scripted_extract(file, name, ocr, path)

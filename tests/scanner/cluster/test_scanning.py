@@ -1,0 +1,170 @@
+import os
+import shutil
+import signal
+import sqlite3
+import threading
+from contextlib import closing
+
+import pytest
+
+from scanner import Settings, scan
+from scanner.keys import read_key
+from scanner.workers.isolation import CRASHED, OUT_OF_MEMORY, STALLED
+from tests.scanner.cluster.clusters import CHECKOUT, end, free_port, spawned_by, until
+from tests.scanner.drives import OnPlanned, changed, write
+from tests.scanner.samples import CARD, EXAMPLE_DRIVE, HIGH, LOW, MEDIUM
+
+distributed = pytest.importorskip("distributed")
+
+VIEWS = ("documents ORDER BY path", "findings ORDER BY path, label, fingerprint")
+
+
+@pytest.fixture(scope="module")
+def cluster(new_cluster):
+    cluster = new_cluster()
+    cluster.nannies = [cluster.add_worker(threads=2), cluster.add_worker()]
+    with distributed.Client(cluster.address, set_as_default=False) as cluster.client:
+        yield cluster
+
+
+@pytest.fixture
+def on_cluster(cluster, settings):
+    until(lambda: len(cluster.client.nthreads()) == 2)
+    return changed(settings, cluster=cluster.address)
+
+
+def notes(number):
+    return {f"notes/{n}.txt": (HIGH, LOW, MEDIUM)[n % 3] + str(n) for n in range(number)}
+
+
+def views(db):
+    with closing(sqlite3.connect(db)) as connection:
+        connection.row_factory = sqlite3.Row
+        rows = [row for view in VIEWS for row in connection.execute(f"SELECT * FROM {view}")]
+    return [dict(row) for row in rows]
+
+
+def while_at_the_gate(drive, action):
+    """The scan cannot end before the action has. It is given the worker that waits."""
+
+    def act():
+        reached = drive.parent / "reached"
+        try:
+            action(int(until(lambda: reached.exists() and reached.read_text())))
+        finally:
+            (drive.parent / "opened").touch()
+
+    write(drive, {"gate.txt": HIGH})
+    threading.Thread(target=act, daemon=True).start()
+
+
+def test_with_a_worker_killed_the_index_is_that_of_a_local_scan_and_dask_holds_nothing(
+    cluster, on_cluster, drive, tmp_path, caplog
+):
+    shutil.copytree(EXAMPLE_DRIVE / "hr", drive / "hr")
+    write(drive, {**notes(200), "Helen Marsh.txt": HIGH, os.fsdecode(b"caf\xe9.txt"): LOW})
+    (drive / "link.txt").symlink_to(drive / "gate.txt")
+    own = {"allow": {"words": ["Brandreth"]}, "ocr": False, "workers": None}
+    stated = Settings(**dict(on_cluster) | own)
+    while_at_the_gate(drive, lambda worker: os.kill(worker, signal.SIGKILL))
+    scan(drive, stated)
+    assert "lost worker tcp://127.0.0.1" in caplog.text
+    assert not [each for n in cluster.nannies for w in spawned_by(n) for each in spawned_by(w)]
+    scan(drive, changed(stated, cluster=None, workers=1, db=tmp_path / "local.db"))
+    assert views(stated.db) == views(tmp_path / "local.db")
+
+    state = cluster.client.run_on_scheduler
+    until(lambda: state(lambda dask_scheduler: len(dask_scheduler.tasks)) == 0)
+    assert state(lambda dask_scheduler: dask_scheduler.n_tasks) < 100
+    secret, logs = read_key(stated.key_file).secret, cluster.logs()
+    assert b"DEBUG" in logs
+    for value in ("Marsh", "Brandreth", CARD, secret.hex(), repr(secret)[2:-1], str(drive)):
+        assert value.encode() not in logs
+
+
+def test_a_file_that_kills_workers_takes_no_other_with_it(on_cluster, drive, outcomes, sql):
+    write(drive, {**notes(20), "notes/1 Anna Berg killer.txt": LOW})
+    scan(drive, on_cluster)
+    unread = [row for row in outcomes() if row[0] != "scanned"]
+    assert unread == [("failed", None, "each cluster worker that read it was lost")]
+    assert len(outcomes()) == 21
+    assert sql("SELECT masked FROM findings WHERE source = 'file name'") == [("A*** B***",)]
+
+
+def test_limits_ocr_and_files_that_change_fare_as_in_a_local_scan(
+    on_cluster, drive, outcomes, caplog
+):
+    pytest.importorskip("rapidocr")
+    bad = {"a.script": "crash", "b.script": "hang", "c.script": "swell"}
+    write(drive, {**bad, "d.script": f"picture: {HIGH}", "e.txt": LOW, "f.txt": LOW})
+
+    def change():
+        write(drive, {"e.txt": MEDIUM})
+        (drive / "f.txt").unlink()
+
+    limited = changed(on_cluster, stall_timeout=2, worker_memory=150, read_rate=50)
+    scan(drive, limited, OnPlanned(change))
+    assert outcomes() == [
+        *(("failed", None, why) for why in (CRASHED, STALLED, OUT_OF_MEMORY)),
+        ("scanned", "high", None),
+        ("scanned", "medium", None),
+        ("failed", None, "cannot be read: No such file or directory"),
+    ]
+    assert "refused" not in caplog.text
+
+
+def test_workers_that_join_later_are_refused_too(
+    cluster, on_cluster, drive, tmp_path, levels, caplog
+):
+    other = tmp_path / "other"
+    for package in ("dbs", "extractors", "matchers", "scanner"):
+        shutil.copytree(CHECKOUT / package, other / package, copy_function=os.symlink)
+    (other / "matchers/declarations/more.toml").touch()
+    (names := tmp_path / "names.txt").write_text("Acme\n")
+    ports, joined = [free_port() for _ in range(3)], []
+
+    def join(port, contact="127.0.0.1", **environment):
+        at = ["--listen-address", f"tcp://127.0.0.1:{port}"]
+        at += ["--contact-address", f"tcp://{contact}:{port}"]
+        joined.append(cluster.add_worker("--no-nanny", listening=at, **environment))
+
+    def join_three(_):
+        names.write_text("Acme\nBolt\n")
+        join(ports[0], PYTHONPATH=f"{other}{os.pathsep}{CHECKOUT}")
+        join(ports[1])
+        join(ports[2], contact="0.0.0.0")  # its own socket, by an address that is not loopback
+        until(lambda: caplog.text.count("is refused") == 3)
+
+    while_at_the_gate(drive, join_three)
+    try:
+        scan(drive, Settings(**dict(on_cluster) | {"lists": {"firms": {"file": names}}}))
+    finally:
+        for worker in joined:
+            end(worker)
+    assert levels() == {"gate.txt": "high"}
+    differs = "its Drivesift differs from this one in matchers/declarations/more.toml"
+    assert f"127.0.0.1:{ports[0]} is refused: {differs}" in caplog.text
+    assert f"127.0.0.1:{ports[1]} is refused: its list {names} differs" in caplog.text
+    assert f"0.0.0.0:{ports[2]} is refused: workers are sent the key" in caplog.text
+
+
+def test_workers_that_see_another_tree_or_none_record_nothing(
+    cluster, on_cluster, drive, tmp_path, outcomes, caplog
+):
+    write(drive, {"a.txt": HIGH, "b.txt": HIGH})
+    shutil.copytree(drive, tmp_path / "copy")  # with the same sizes and modification times
+    ours = str(drive)
+
+    def mount(theirs):
+        from scanner.cluster import sight
+        from scanner.drive.looking import file_at
+
+        sight.file_at = lambda path: file_at(path.replace(ours, theirs))
+
+    for worker, tree in zip(cluster.client.nthreads(), ("copy", "nothing"), strict=True):
+        cluster.client.run(mount, str(tmp_path / tree), workers=[worker])
+    with pytest.raises(OSError, match=r"every worker .* is refused"):
+        scan(drive, on_cluster)
+    assert not [row for row in outcomes() if row[0] in ("scanned", "failed")]
+    assert ".txt has another size or time" in caplog.text
+    assert ".txt is not there" in caplog.text
