@@ -48,9 +48,9 @@ def file_at(path: str) -> Entry | None:
 
 def is_there(path: str, names_in: Callable[[str], set[str] | None]) -> bool:
     """By this very spelling: where case is ignored, a renamed file answers to its old name too."""
-    steps = (PurePath(path), *PurePath(path).parents[:-1])
     return file_at(path) is not None and all(
-        (names := names_in(str(step.parent))) is None or step.name in names for step in steps
+        (names := names_in(str(step.parent))) is None or step.name in names
+        for step in (PurePath(path), *PurePath(path).parents[:-1])
     )
 
 

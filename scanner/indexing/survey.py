@@ -12,10 +12,10 @@ from pathlib import PurePath
 from dbs.index import files
 from dbs.index.files import Known
 from scanner.drive.exposure import Permissions
-from scanner.drive.looking import file_at, is_folder, status_at
+from scanner.drive.looking import file_at, is_folder, is_there, names_in, status_at
 from scanner.drive.mounts import is_within
 from scanner.drive.skipping import EXCLUDED, Skipping
-from scanner.drive.walk import Entry, Listing, owner_of, stored_path, walk
+from scanner.drive.walk import Entry, Listing, owner_of, real_path, stored_path, walk
 from scanner.indexing.changes import Changes
 from scanner.indexing.outages import Outages, is_affected, outage_reason
 from scanner.indexing.scratch import NumberSet, Spool
@@ -126,7 +126,7 @@ class Survey:
 
     def _miss_the_rest(self, root: str, last: int) -> Iterator[None]:
         """The rows that were not met though their folders were listed, a page at a time."""
-        was_looked_into = lru_cache(self._was_looked_into)
+        was_looked_into, listed = lru_cache(self._was_looked_into), lru_cache(names_in)
         after = ""
         while True:
             with self._engine.begin() as connection:
@@ -136,7 +136,8 @@ class Survey:
                 sought = [path for path in unmet if was_looked_into(dirname(path))]  # noqa: PTH120
                 known = files.known_of(connection, sought)
             for path, row in known.items():
-                self._changes.miss(path, row.state)
+                if not is_there(real_path(path), listed):  # as after a move behind the walk
+                    self._changes.miss(path, row.state)
             after = page[-1][0]
             yield
 

@@ -3,6 +3,7 @@ import os
 import shutil
 import signal
 import stat
+import subprocess
 import sys
 from pathlib import Path
 
@@ -203,3 +204,13 @@ def test_ctrl_c_in_the_middle_of_storing_loses_nothing(drive, settings, levels, 
     with pytest.raises(KeyboardInterrupt):
         scan(drive, settings)
     assert levels() == {"a.txt": "high"}
+
+
+def test_a_scan_that_reads_nothing_loads_no_detector(drive, settings, command):
+    write(drive, {"a.txt": LOW})
+    scan(drive, settings)
+    python, *arguments = command("scan", drive)
+    done = subprocess.run([python, "-v", *arguments], capture_output=True, text=True, check=True)
+    assert "1 unchanged" in done.stdout
+    assert "import 'scanner.indexing.survey'" in done.stderr
+    assert "import 'matchers.detector'" not in done.stderr

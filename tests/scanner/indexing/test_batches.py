@@ -16,6 +16,9 @@ from hypothesis import strategies as st
 from scanner import scan
 from scanner.drive import walk as walking
 from scanner.drive.skipping import Skipping
+from scanner.indexing.changes import Changes
+from scanner.indexing.session import open_session
+from scanner.indexing.survey import Survey
 from tests.scanner.drives import changed, forking, write
 from tests.scanner.samples import HIGH, LOW, NONE
 
@@ -62,6 +65,23 @@ def test_no_row_goes_when_a_listing_breaks_off(drive, settings, sql, monkeypatch
     assert list(scan(drive, settings).unlisted) == [str(drive)]
     assert sql("SELECT count(*) FROM documents WHERE stale") == [(20,)]
     assert scan(drive, settings).removed == 1
+
+
+def test_a_row_that_is_moved_behind_a_walk_is_not_taken_for_missing(drive, settings, sql):
+    write(drive, {"a.txt": LOW, "b.txt": LOW, "z/c.txt": HIGH})
+    scan(drive, settings)
+    (drive / "z/c.txt").rename(drive / "c.txt")
+    with open_session(drive, settings, "watch") as session:
+        slow, quick = (Changes(session.engine, session.planner, session.is_own) for _ in range(2))
+        walks = [Survey(by, str(drive), Skipping(str(drive)), {}).steps() for by in (slow, quick)]
+        listed = 0
+        while listed < 3:
+            listed += next(walks[0])
+        assert sum(walks[1]) == 3
+        quick.plan()
+        assert sum(walks[0]) == slow.missed == 0
+        slow.plan()
+    assert sql("SELECT path FROM flagged") == [(str(drive / "c.txt"),)]
 
 
 def test_a_database_is_read_again_when_only_its_log_has_grown(drive, settings, levels):
