@@ -59,6 +59,12 @@ def test_writers_take_turns_from_the_first_migration_on(db):
     assert answer(db, "SELECT value FROM _properties") == [("60",)]
 
 
+def test_a_table_that_has_grown_is_measured_at_once(index):
+    with open_index(index) as engine, engine.begin() as connection:
+        connection.exec_driver_sql("INSERT INTO _mounts SELECT generate_series(1, 10000)")
+    assert plain_sql(index, "SELECT reltuples FROM pg_class WHERE relname = '_mounts'") == [(1e4,)]
+
+
 def test_a_snapshot_stays_as_it_was(index):
     with snapshot(index) as connection:
         count_up(index)

@@ -1,7 +1,7 @@
 """Connections to the server. Writers take turns, as they do in SQLite."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import cast
 
 import psycopg
@@ -14,6 +14,12 @@ from dbs.index.records import IndexUnusableError
 
 # So a transaction sees all that those before it wrote, and alerts are numbered in their order.
 TAKE_TURN = "SELECT pg_advisory_xact_lock(hashtext('drivesift'), hashtext(current_schema()))"
+# Autovacuum would measure them too, but not before a report that follows the scan at once, for
+# which the server would then read all findings anew for each batch of files.
+GROWN_TABLES = """
+    SELECT oid::regclass::text FROM pg_class
+    WHERE relkind = 'r' AND relnamespace = quote_ident(current_schema())::regnamespace
+    AND pg_relation_size(oid) > 2 * (relpages + 10) * current_setting('block_size')::bigint"""
 CALLERS_TO_MEND = (InsufficientPrivilege, ReadOnlySqlTransaction, DuplicateTable)
 
 
@@ -27,6 +33,9 @@ def writing(db: Server, create: bool) -> Iterator[sa.Engine]:
     with _engine_for(db, "READ COMMITTED") as engine:
         sa.event.listen(engine, "begin", lambda begun: begun.exec_driver_sql(TAKE_TURN))
         yield engine
+        with suppress(sa.exc.OperationalError), engine.begin() as connection:
+            for table in connection.exec_driver_sql(GROWN_TABLES).scalars().all():
+                connection.exec_driver_sql(f"ANALYZE {table}")
 
 
 @contextmanager
