@@ -54,6 +54,7 @@ def sample_findings(
         sa.select(*group, sorts.c.size, *facts.c["masked", "location", "occurrences"])
         .join_from(sorts, facts, sa.and_(is_near, *(each == sorts.c[each.name] for each in group)))
         .where(facts.c.fingerprint.not_in(DISMISSED))
+        .where(facts.c.file_id.in_(file_ids))  # again, or PostgreSQL reads the facts of all files
         .order_by(*facts.c["file_id", "number"])
     )
     return connection.execute(query).all()
