@@ -8,10 +8,14 @@ from typing import Any, NamedTuple
 import numpy as np
 import sqlalchemy as sa
 
-from dbs.index.distinct import Distinct, Keys, keys_of
+from dbs.index.bulk import batches
+from dbs.index.distinct import Distinct, keys_of
 from dbs.index.records import SOMEONE, SOMEONE_IN_PRIVATE, Keying, Source
 from dbs.index.tables import IS_DOUBTFUL, facts, files, search_keys
 
+Sort = tuple[str, str, str]  # label, kind and whose
+
+CONTACTS = ("EMAIL", "PHONE")
 BY_NAME = "name"
 FILES_A_QUERY = 500
 KEYS_A_BATCH = 10_000
@@ -29,6 +33,8 @@ class Holding:
 class People(NamedTuple):
     all: int
     with_private_details: int
+    holdings: list[Holding]  # each sort of value that is someone's, and contacts that may be
+    lists_all: bool  # or some files hold more values than `holdings` counts
 
 
 def count_people(connection: sa.Connection, file_ids: Sequence[int]) -> People:
@@ -38,61 +44,44 @@ def count_people(connection: sa.Connection, file_ids: Sequence[int]) -> People:
     names, they give the count. Dismissals play no part, nor do a document's properties.
     """
     anyone, in_private = defaultdict[str, Distinct](Distinct), defaultdict[str, Distinct](Distinct)
-    for sort, is_private, keys in _marks_of_people(connection, file_ids):
-        anyone[sort].add(keys)
-        if is_private:
-            in_private[sort].add(keys)
-    for file_id in _with_unlisted(connection, file_ids):
+    values, holders = defaultdict[Sort, Distinct](Distinct), Counter[Sort]()
+    for label, kind, whose, names, identifiers, held, number in _sums(connection, file_ids):
+        for mark, joined in [(BY_NAME, names), (f"{label} {kind}", identifiers)]:
+            if joined:
+                anyone[mark].add(keys := keys_of(joined))
+                if whose == "private":
+                    in_private[mark].add(keys)
+        if whose in ("work", "private") or (whose == "nobody" and label in CONTACTS):
+            values[label, kind, whose].add(keys_of(held))
+            holders[label, kind, whose] += number
+    with_unlisted = _with_unlisted(connection, file_ids)
+    for file_id in with_unlisted:
         _add_unlisted(connection, file_id, anyone, [SOMEONE, SOMEONE_IN_PRIVATE])
         _add_unlisted(connection, file_id, in_private, [SOMEONE_IN_PRIVATE])
+    holdings = [Holding(*sort, values[sort].count(), holders[sort]) for sort in sorted(values)]
     return People(
-        *(max(map(Distinct.count, sets.values()), default=0) for sets in (anyone, in_private))
+        max(map(Distinct.count, anyone.values()), default=0),
+        max(map(Distinct.count, in_private.values()), default=0),
+        sorted(holdings, key=lambda each: (each.whose != "private", -each.values)),
+        not with_unlisted,
     )
 
 
-def holdings(connection: sa.Connection, file_ids: Sequence[int]) -> list[Holding]:
-    """Each sort of value that is someone's, private ones first, and contacts that may be."""
+def _sums(connection: sa.Connection, file_ids: Sequence[int]) -> Iterator[sa.Row[*tuple[Any, ...]]]:
+    """Over the facts of a few neighbouring files at a time, which SQLite can sort in memory."""
     fact = facts.c
-    may_be = (fact.whose == "nobody") & fact.label.in_(["EMAIL", "PHONE"])
-    columns = fact["label", "kind", "whose"]
-    query = (
-        sa.select(*columns, _joined(fact.fingerprint), sa.func.count(fact.file_id.distinct()))
-        .where(fact.whose.in_(["work", "private"]) | may_be)
-        .group_by(*columns)
-    )
-    values = defaultdict[tuple[str, str, str], Distinct](Distinct)
-    holders = Counter[tuple[str, str, str]]()
-    for label, kind, whose, fingerprints, number in _in_batches(connection, query, file_ids):
-        values[label, kind, whose].add(keys_of(fingerprints))
-        holders[label, kind, whose] += number
-    found = [Holding(*sort, values[sort].count(), holders[sort]) for sort in sorted(values)]
-    return sorted(found, key=lambda each: (each.whose != "private", -each.values))
-
-
-def lists_all(connection: sa.Connection, file_ids: Sequence[int]) -> bool:
-    """Whether the findings of these files hold all their values and people."""
-    return not _with_unlisted(connection, file_ids)
-
-
-def _marks_of_people(
-    connection: sa.Connection, file_ids: Sequence[int]
-) -> Iterator[tuple[str, bool, Keys]]:
-    """The keys that tell people apart, with their sort and whether they go with private details."""
-    fact = facts.c
-    counts = (fact.whose != "organisation") & (fact.source != Source.PROPERTIES)
-    is_private = fact.whose == "private"
-    people = _joined(fact.people)
-    names = sa.select(people.filter(is_private), people.filter(~is_private)).where(counts)
-    for private, other in _in_batches(connection, names, file_ids):
-        yield BY_NAME, True, keys_of(private or "")
-        yield BY_NAME, False, keys_of(other or "")
+    sort, counts = fact["label", "kind", "whose"], fact.source != Source.PROPERTIES
     is_identifier = (fact.label == "NATIONAL_ID") | (fact.label == "EMAIL") & (fact.people == "")
-    sort = fact["label", "kind", "whose"]
-    identifiers = sa.select(*sort, _joined(fact.fingerprint)).where(is_identifier, counts)
-    for label, kind, whose, joined in _in_batches(
-        connection, identifiers.group_by(*sort), file_ids
-    ):
-        yield f"{label} {kind}", whose == "private", keys_of(joined)
+    query = sa.select(
+        *sort,
+        _joined(fact.people).filter(counts),
+        _joined(fact.fingerprint).filter(counts & is_identifier),
+        _joined(fact.fingerprint),
+        sa.func.count(fact.file_id.distinct()),
+    )
+    query = query.where(fact.file_id.in_(sa.bindparam("ids")), fact.whose != "organisation")
+    for ids in batches(sorted(file_ids), FILES_A_QUERY):
+        yield from connection.execute(query.group_by(*sort), {"ids": ids})
 
 
 def _add_unlisted(
@@ -107,15 +96,6 @@ def _add_unlisted(
 def _joined(fingerprints: sa.ColumnElement[str]) -> sa.Function[str]:
     """As one text: a row for each fact would take many times as long."""
     return sa.func.aggregate_strings(fingerprints, "")
-
-
-def _in_batches(
-    connection: sa.Connection, query: sa.Select[*tuple[Any, ...]], file_ids: Sequence[int]
-) -> Iterator[sa.Row[*tuple[Any, ...]]]:
-    """Over the facts of a few neighbouring files at a time, which SQLite can sort in memory."""
-    query, ordered = query.where(facts.c.file_id.in_(sa.bindparam("ids"))), sorted(file_ids)
-    for start in range(0, len(ordered), FILES_A_QUERY):
-        yield from connection.execute(query, {"ids": ordered[start : start + FILES_A_QUERY]})
 
 
 def _with_unlisted(connection: sa.Connection, file_ids: Sequence[int]) -> set[int]:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from dbs.index.people import Holding, count_people, holdings, lists_all
+from dbs.index.people import Holding, count_people
 from dbs.index.search_keys import Doubt, count_doubts, doubtful_files
 from dbs.index.selection import count_levels, ids_under, not_indexed
 from dbs.index.tables import files
@@ -50,8 +50,8 @@ def breach_scope(
             levels={level: levels.get(level, 0) for level in reversed(Level)},
             people=people.all,
             people_with_private_details=people.with_private_details,
-            holdings=holdings(connection, file_ids),
-            lists_all=lists_all(connection, file_ids),
+            holdings=people.holdings,
+            lists_all=people.lists_all,
             not_indexed=not_indexed(connection, roots),
             not_searched={doubt: doubts[doubt] for doubt in Doubt},
             not_searched_files=dict(
