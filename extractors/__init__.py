@@ -12,19 +12,22 @@
 """
 
 from extractors.blocks import BLOCK_CHARACTERS, PROPERTIES, Block, Gap, Place, Status
-from extractors.extraction import Extraction, extract
+from extractors.extraction import FORMATS_NOT_BY_CONTENT_ALONE, Extraction, extract
 from extractors.extras import installed_extras
+from extractors.identity.signatures import ending_of
 from extractors.spots import locate
 from extractors.text.lines import text_blocks
 
 __all__ = [
     "BLOCK_CHARACTERS",
+    "FORMATS_NOT_BY_CONTENT_ALONE",
     "PROPERTIES",
     "Block",
     "Extraction",
     "Gap",
     "Place",
     "Status",
+    "ending_of",
     "extract",
     "installed_extras",
     "locate",

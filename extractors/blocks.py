@@ -28,6 +28,9 @@ class Place:
     spot: str = ""  # "C14" or "line 7"
     hidden: bool = False  # from someone who opens the file and looks
 
+    def at(self, spot: str, hidden: bool = False) -> "Place":
+        return Place(self.members, self.sheet, self.part, spot, self.hidden or hidden)
+
     def within(self, part: str) -> "Place":
         """
         >>> Place(part="slide 2").within("notes").part

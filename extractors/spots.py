@@ -1,13 +1,9 @@
 """From an offset in a block to the cell or line that a person would look for."""
 
-import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from string import ascii_uppercase
 
 from extractors.blocks import Block, Place
-
-_LINE_END = re.compile(r"\r\n?|\n")
 
 
 def locate(block: Block, offsets: Iterable[int]) -> Iterator[Place]:
@@ -20,23 +16,21 @@ def locate(block: Block, offsets: Iterable[int]) -> Iterator[Place]:
         return (block.place for _ in offsets)
     if block.headers is None:
         spots = _lines(block.text, block.first_line, offsets)
-        return (replace(block.place, spot=spot) for spot in spots)
+        return (block.place.at(spot) for spot in spots)
     cells = _cells(block.text, block.first_line, block.first_column, offsets)
     return (_cell_place(block, row, column) for row, column in cells)
 
 
 def _cell_place(block: Block, row: int, column: int) -> Place:
-    hidden = block.place.hidden or row - 1 in block.hidden_rows or column in block.hidden_columns
-    return replace(block.place, spot=f"{column_letters(column)}{row}", hidden=hidden)
+    hidden = row - 1 in block.hidden_rows or column in block.hidden_columns
+    return block.place.at(f"{column_letters(column)}{row}", hidden)
 
 
 def _lines(text: str, line: int, offsets: Iterable[int]) -> Iterator[str]:
-    line_ends = _LINE_END.finditer(text)
-    line_end = next(line_ends, None)
+    position, text = 0, text.replace("\r\n", " \n").replace("\r", "\n")
     for offset in offsets:
-        while line_end and line_end.end() <= offset:
-            line += 1
-            line_end = next(line_ends, None)
+        line += text.count("\n", position, offset)
+        position = offset
         yield f"line {line}"
 
 

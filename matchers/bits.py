@@ -18,7 +18,7 @@ def pack(mask: Mask) -> Bits:
     return int.from_bytes(np.packbits(mask, bitorder="little").tobytes(), "little")
 
 
-def pack_places(places: Indexes | list[int], count: int) -> Bits:
+def pack_places(places: Indexes, count: int) -> Bits:
     mask = np.zeros(count, np.bool_)
     mask[places] = True
     return pack(mask)
@@ -27,6 +27,14 @@ def pack_places(places: Indexes | list[int], count: int) -> Bits:
 def unpack(bits: Bits, count: int) -> Mask:
     packed = np.frombuffer(bits.to_bytes(-(-count // 8), "little"), np.uint8)
     return np.unpackbits(packed, count=count, bitorder="little").view(np.bool_)
+
+
+def pick(sets: list[Bits], places: Indexes, count: int) -> Mask:
+    """By place and set, whether the set has the word there."""
+    size = -(-count // 8)
+    packed = np.frombuffer(b"".join([bits.to_bytes(size, "little") for bits in sets]), np.uint8)
+    picked: Indexes = packed.reshape(len(sets), size)[:, places >> 3] >> (places & 7) & 1
+    return picked.T.astype(np.bool_)
 
 
 def mirrored(bits: Bits, count: int) -> Bits:

@@ -5,17 +5,17 @@
 Contains(Listed('places')) | Starts(After(Keyword('address'), 4))
 """
 
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TypeVar
 
 from matchers.arrays import Indexes, Mask
-from matchers.bits import Bits, pack_places, spread, unpack
+from matchers.bits import Bits, pack_places, pick, spread, unpack
 from matchers.conditions import ALWAYS, Condition
 from matchers.logic import Expression
 from matchers.vertical import Vertical
+
+T = TypeVar("T")
 
 
 @dataclass
@@ -37,9 +37,10 @@ class Spans:
     def __len__(self) -> int:
         return len(self.firsts)
 
+    def __iter__(self) -> Iterator[tuple[int, int]]:
+        return zip(self.firsts.tolist(), self.lasts.tolist(), strict=True)
+
     def __getitem__(self, chosen: Mask) -> "Spans":
-        if chosen.all():
-            return self
         return Spans(self.vertical, self.firsts[chosen], self.lasts[chosen])
 
     def bits(self, check: "Check") -> Bits:
@@ -47,19 +48,27 @@ class Spans:
 
     def where(self, check: "Check") -> Mask:
         """For each span, whether it passes."""
-        if (passing := check.holds(self)) in (0, self.all):
-            return (np.ones if passing else np.zeros)(len(self), np.bool_)
-        return unpack(passing, len(self.vertical))[self.lasts]
+        return unpack(check.holds(self), len(self.vertical)).take(self.lasts)
+
+    def table(self, checks: Iterable["Check"]) -> Mask:
+        """By span and check, whether it passes."""
+        return pick([check.holds(self) for check in checks], self.lasts, len(self.vertical))
+
+    def first_passed(self, choices: Sequence[tuple[T, "Check"]], otherwise: list[T]) -> list[T]:
+        """For each span, the first choice whose check it passes."""
+        chosen, left = list(otherwise), self.all
+        for choice, check in choices:
+            if passing := left and left & check.holds(self):
+                if passing == self.all:
+                    return [choice] * len(self)
+                left ^= passing
+                for number in unpack(passing, len(self.vertical))[self.lasts].nonzero()[0].tolist():
+                    chosen[number] = choice
+        return chosen
 
     def holding(self, words: Bits) -> Bits:
         """The spans that have any of these words."""
         return words and spread(words & self.inside, self.inside ^ self.all) & self.all
-
-    def totals(self, column: NDArray[Any]) -> NDArray[np.float64]:
-        """A column's sum over each span."""
-        running = np.zeros(len(column) + 1)
-        np.add.accumulate(column, dtype=np.float64, out=running[1:])
-        return running[1:].take(self.lasts) - running.take(self.firsts)
 
 
 Check = Expression[Spans]

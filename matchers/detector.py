@@ -19,7 +19,8 @@ from matchers.tagger.tags import Tagger
 from matchers.vertical import Vertical, build_vertical
 from matchers.windows import AnyPassage, Window, cut_windows
 
-LOOKAHEAD_WORDS = 120_000  # some 250 pages, and 40 MB
+LOOKAHEAD_WORDS = 120_000  # some 250 pages, and 25 MB
+PERSONAL = (Whose.WORK, Whose.PRIVATE)
 
 
 @dataclass(frozen=True)
@@ -92,25 +93,14 @@ def _entities(
 
 def _describe(matched: Matched, people: People, window: Window[AnyPassage]) -> Iterator[Entity]:
     matcher, spans, words = matched.matcher, matched.spans, matched.spans.vertical.words
-    for start, end, kind, confidence, tied, person in zip(
-        window.in_whole_text(words.starts[spans.firsts]).tolist(),
-        (window.in_whole_text(words.ends[spans.lasts] - 1) + 1).tolist(),
-        matched.kinds,
-        matched.confidences(),
-        tie(matched),
-        people.nearest(spans),
-        strict=True,
+    starts, ends = words.starts.data, words.ends.data
+    for (first, last), kind, confidence, tied in zip(
+        spans, matched.kinds, matched.confidences(), tie(matched), strict=True
     ):
-        is_personal = tied.whose in (Whose.WORK, Whose.PRIVATE)
+        is_personal = tied.whose in PERSONAL
         if is_personal or not matcher.only_of_a_person:
+            start, end = window.in_whole_text(starts[first], ends[last])
+            text, person = window.quote(start, end), people.nearest(first) if is_personal else ""
             yield Entity(
-                start=start,
-                end=end,
-                label=matcher.label,
-                kind=kind,
-                text=window.quote(start, end),
-                confidence=confidence,
-                whose=tied.whose,
-                cue=tied.cue,
-                person=person if is_personal else "",
+                start, end, matcher.label, kind, text, confidence, tied.whose, tied.cue, person
             )

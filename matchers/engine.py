@@ -48,7 +48,8 @@ def match(matcher: Matcher, vertical: Vertical, taken: Bits = 0) -> Spans | None
     # parted[i] says that words i - 1 and i may not stand in one entity.
     borders = vertical.bits(matcher.split) | taken | taken << 1 | 1 << count
     parted = unpack(borders, count + 1).tobytes()
-    forwards, backwards = (way in matcher.direction for way in Direction)
+    forwards = matcher.direction is not Direction.BACKWARDS
+    backwards = matcher.direction is not Direction.FORWARDS
 
     def grow(pivot: int, step: int, limit: int) -> int:
         """The furthest word that a candidate takes in, going one way."""
@@ -74,5 +75,7 @@ def match(matcher: Matcher, vertical: Vertical, taken: Bits = 0) -> Spans | None
     if not bounds:
         return None
     candidates = Spans(vertical, *np.array(bounds).T)
-    is_valid = candidates.where(matcher.valid)
-    return candidates[is_valid] if is_valid.any() else None
+    valid = candidates.bits(matcher.valid)
+    if valid == candidates.all:
+        return candidates
+    return candidates[unpack(valid, count)[candidates.lasts]] if valid else None

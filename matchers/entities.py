@@ -6,8 +6,6 @@ from enum import StrEnum
 from functools import cache, cached_property
 from typing import NamedTuple
 
-import numpy as np
-
 from matchers.checks import Check, Spans
 from matchers.conditions import Tagged
 from matchers.engine import Matcher, match
@@ -54,18 +52,17 @@ class Matched:
 
     @cached_property
     def kinds(self) -> list[str]:
-        kinds = np.full(len(self.spans), self.matcher.kind, object)
-        for kind, check in reversed(self.matcher.finer_kinds):
-            kinds[self.spans.where(check)] = kind
-        return list(kinds.tolist())
+        return self.spans.first_passed(
+            self.matcher.finer_kinds, [self.matcher.kind] * len(self.spans)
+        )
 
     def confidences(self) -> list[float]:
         spans = self.spans
         if not _asks_tagger(self.matcher):
             return [RULE_CONFIDENCE] * len(spans)
-        likelihood = spans.vertical.likelihood(self.matcher.label)
-        means = spans.totals(likelihood) / (spans.lasts - spans.firsts + 1)
-        return list(means.clip(LEAST_CONFIDENCE, 1).round(2).tolist())
+        likelihood = spans.vertical.likelihood(self.matcher.label).data
+        means = (sum(likelihood[first : last + 1]) / (last + 1 - first) for first, last in spans)
+        return [round(min(max(mean, LEAST_CONFIDENCE), 1.0), 2) for mean in means]
 
 
 @cache

@@ -36,7 +36,8 @@ def mark(values: Iterable[slice], words: int) -> Marks:
     runs = [value for value in values if value.start < value.stop]
     if not runs:
         return NO_MARKS
-    opens, inside, closes = masks = np.zeros((3, words), np.bool_)
+    opens, inside, closes = masks = [bytearray(words) for _ in Marks._fields]
     for run in runs:
-        opens[run.start] = inside[run] = closes[run.stop - 1] = True
-    return Marks(*map(pack, masks))
+        opens[run.start] = closes[run.stop - 1] = True
+        inside[run] = b"\1" * (run.stop - run.start)
+    return Marks(*(pack(np.frombuffer(mask, np.bool_)) for mask in masks))

@@ -39,23 +39,20 @@ NEAR_SOMEONE = Starts(IDENTIFIABLE)
 
 def tie(matched: Matched) -> list[Tie]:
     """A tie for each entity."""
-    ties = [UNTIED] * len(matched.spans)
-    _overrule(ties, matched.spans, TIES.get(matched.matcher.label, ()))
+    spans = matched.spans
+    ties = _ruled([UNTIED] * len(spans), spans, TIES.get(matched.matcher.label, ()))
     for topic, chosen in by_topic(matched).items():
-        spans, numbers = matched.spans[chosen], chosen.nonzero()[0].tolist()
+        some, numbers = spans[chosen], chosen.nonzero()[0].tolist()
         theirs = [ties[number] for number in numbers]
-        _weigh(theirs, spans, topic)
-        _overrule(theirs, spans, table_ties(topic))
-        for number, each in zip(numbers, theirs, strict=True):
+        _weigh(theirs, some, topic)
+        for number, each in zip(numbers, _ruled(theirs, some, table_ties(topic)), strict=True):
             ties[number] = each
     return ties
 
 
-def _overrule(ties: list[Tie], spans: Spans, rules: Sequence[Tie]) -> None:
-    """Put the first rule that holds in each one's place."""
-    for rule in reversed(rules):
-        for number in spans.where(rule.check).nonzero()[0].tolist():
-            ties[number] = rule
+def _ruled(ties: list[Tie], spans: Spans, rules: Sequence[Tie]) -> list[Tie]:
+    """The same ties, but for the first rule that holds."""
+    return spans.first_passed([(rule, rule.check) for rule in rules], ties)
 
 
 def _weigh(ties: list[Tie], spans: Spans, topic: str) -> None:
@@ -86,7 +83,7 @@ def by_topic(matched: Matched) -> dict[str, Mask]:
 
 def cue_table(spans: Spans) -> Mask:
     """By span and cue, whether it holds."""
-    return np.array([spans.where(check) for check in CUES.values()]).T
+    return spans.table(CUES.values())
 
 
 @cache

@@ -5,9 +5,8 @@ from functools import lru_cache
 
 from dbs.lexicons import base_forms, shipped
 
-CAPACITY = (
-    50_000  # people, and words of names; past it, later people are counted but not recognised again
-)
+MOST_NAME_WORDS = 50_000
+MOST_PEOPLE = 20_000  # later ones are counted, but not known again by a part of their name
 NAMESAKES = 8  # people remembered for one word
 
 
@@ -19,7 +18,7 @@ class Roster:
 
     def learn(self, keys: Iterable[str]) -> None:
         """Note folded words that are surely names."""
-        if len(self._name_words) < CAPACITY:
+        if len(self._name_words) < MOST_NAME_WORDS:
             self._name_words.update(*map(spellings, keys))
 
     def knows(self, key: str) -> bool:
@@ -37,7 +36,7 @@ class Roster:
                 if all(not spellings(key).isdisjoint(known) for key in keys):
                     return name
         name = " ".join(sorted(keys))
-        if self._remembered < CAPACITY:
+        if self._remembered < MOST_PEOPLE:
             self._remembered += 1
             words = frozenset().union(*map(spellings, keys))
             person = (name, (*words, *(key[0] for key in keys)))

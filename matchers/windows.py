@@ -1,15 +1,13 @@
 """Cuts a stream of text into bounded windows that overlap, so that no entity meets an edge."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Generic, Protocol, TypeVar
 
-import numpy as np
-
 from dbs.lexicons import INVISIBLE
-from matchers.arrays import Indexes
 from matchers.tables import Table
 
 WINDOW_CHARACTERS = 64_000
@@ -46,11 +44,12 @@ class Window(Generic[AnyPassage]):
     @cached_property
     def visible_text(self) -> str:
         """All its text but the invisible characters, which would break up words and numbers."""
-        return INVISIBLE_CHARACTER.sub("", self._text) if len(self._gaps) else self._text
+        return INVISIBLE_CHARACTER.sub("", self._text) if self._gaps else self._text
 
-    def in_whole_text(self, offsets: Indexes) -> Indexes:
-        """Where characters of `visible_text` stand in the whole text."""
-        return offsets + self._gaps.searchsorted(offsets, "right") + self._origin
+    def in_whole_text(self, start: int, end: int) -> tuple[int, int]:
+        """Where a range of `visible_text` stands in the whole text."""
+        gaps, origin = self._gaps, self._origin
+        return origin + start + bisect_right(gaps, start), origin + end + bisect_left(gaps, end)
 
     def quote(self, start: int, end: int) -> str:
         """A range of the whole text."""
@@ -65,7 +64,7 @@ class Window(Generic[AnyPassage]):
                 yield Table(start, end, passage.headers)
             start = end
 
-    @property
+    @cached_property
     def _origin(self) -> int:
         return self.offset - len(self.before)
 
@@ -74,10 +73,10 @@ class Window(Generic[AnyPassage]):
         return "".join([self.before, *(passage.text for passage in self.passages), self.after])
 
     @cached_property
-    def _gaps(self) -> Indexes:
+    def _gaps(self) -> list[int]:
         """For each invisible character, the offset in `visible_text` of what follows it."""
         found = INVISIBLE_CHARACTER.finditer(self._text)
-        return np.array([each.start() - before for before, each in enumerate(found)], np.intp)
+        return [each.start() - before for before, each in enumerate(found)]
 
 
 def _visible_length(text: str) -> int:

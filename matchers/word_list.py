@@ -24,7 +24,7 @@ class WordList(Marker):
         """The longest entry at each place, from left to right."""
         opens, free = self._opens(words.distinct).take(words.numbers), 0
         for first in np.flatnonzero(opens).tolist():
-            if first >= free and (end := self._end_of_entry(words.forms, first)):
+            if first >= free and (end := self._end_of_entry(words, first)):
                 free = end
                 yield slice(first, end)
 
@@ -35,10 +35,11 @@ class WordList(Marker):
 
         return WordCache(lambda forms: np.array(list(map(opens, forms))), CACHED_WORDS)
 
-    def _end_of_entry(self, forms: list[str], first: int) -> int | None:
+    def _end_of_entry(self, words: Words, first: int) -> int | None:
         openings, end = [""], None
-        for last in range(first, len(forms)):
-            phrases = [opening + key for opening in openings for key in _keys(forms[last])]
+        for last in range(first, len(words)):
+            keys = _keys(words.distinct[words.numbers[last]])
+            phrases = [opening + key for opening in openings for key in keys]
             if any(phrase in self.lexicon for phrase in phrases):
                 end = last + 1
             openings = [f"{phrase} " for phrase in phrases if self.lexicon.continues(phrase)]

@@ -8,10 +8,12 @@
 """
 
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Set
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
+from itertools import count
 
 import numpy as np
 
@@ -34,6 +36,8 @@ class Space(IntEnum):
 @dataclass(frozen=True)
 class Words:
     text: str
+    distinct: list[str]
+    numbers: Indexes  # where each word stands in `distinct`
     starts: Indexes
     ends: Indexes
     spaces: Indexes
@@ -43,24 +47,13 @@ class Words:
     def __len__(self) -> int:
         return len(self.starts)
 
-    @cached_property
+    @property
     def forms(self) -> list[str]:
-        text, bounds = self.text, zip(self.starts.tolist(), self.ends.tolist(), strict=True)
-        return [text[start:end] for start, end in bounds]
+        return list(map(self.distinct.__getitem__, self.numbers.tolist()))
 
-    @cached_property
+    @property
     def lengths(self) -> Indexes:
         return self.ends - self.starts
-
-    @cached_property
-    def distinct(self) -> list[str]:
-        return list(dict.fromkeys(self.forms))
-
-    @cached_property
-    def numbers(self) -> Indexes:
-        """Where each word stands in `distinct`."""
-        number = dict(zip(self.distinct, range(len(self)), strict=False))
-        return np.fromiter(map(number.__getitem__, self.forms), np.intp, len(self))
 
     @cached_property
     def keys(self) -> list[str]:
@@ -118,4 +111,8 @@ def split_words(text: str) -> Words:
     gaps[tabs[1:] > tabs[:-1]] = Space.CELL.value
     gaps[new_lines > 0] = Space.LINE.value
     gaps[new_lines > 1] = Space.PARAGRAPH.value
-    return Words(text, starts, ends, spaces, lines, line_starts)
+
+    numbering: defaultdict[str, int] = defaultdict(count().__next__)
+    bounds = zip(starts.tolist(), ends.tolist(), strict=True)
+    numbers = np.array([numbering[text[start:end]] for start, end in bounds], np.intp)
+    return Words(text, list(numbering), numbers, starts, ends, spaces, lines, line_starts)

@@ -1,6 +1,7 @@
 """What the index stores. Nothing here holds a raw value from a file."""
 
 import json
+import struct
 import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -75,10 +76,16 @@ class SearchKeys:
 
     @staticmethod
     def pack(keys: Iterable[SearchKey]) -> bytes:
-        return zlib.compress(json.dumps(list(keys)).encode(), 1)
+        """A column at a time, as the random keys would keep the rest from being compressed."""
+        labels, numbers, locations = zip(*keys, strict=True)
+        rest = zlib.compress(json.dumps([labels, locations]).encode(), 1)
+        return struct.pack(f"<I{len(numbers)}q", len(numbers), *numbers) + rest
 
     def unpacked(self) -> Iterator[list[SearchKey]]:
-        return (json.loads(zlib.decompress(batch)) for batch in self.batches)
+        for batch in self.batches:
+            head = struct.Struct(f"<4x{int.from_bytes(batch[:4], 'little')}q")
+            labels, locations = json.loads(zlib.decompress(batch[head.size :]))
+            yield list(zip(labels, head.unpack_from(batch), locations, strict=True))
 
     def __add__(self, more: "SearchKeys") -> "SearchKeys":
         keying = max(self.keying, more.keying, key=list(Keying).index)

@@ -30,7 +30,7 @@ def declined(*words: str) -> set[tuple[str, ...]]:
 
 def undeclined(*words: str) -> set[tuple[str, ...]]:
     """All that the words may be a case of."""
-    return _changed(words, [{(new, old) for old, new in case} for case in _cases()])
+    return _changed(words, _cases_undone())
 
 
 def _changed(words: tuple[str, ...], cases: list[set[Change]]) -> set[tuple[str, ...]]:
@@ -56,6 +56,11 @@ def _cases() -> list[set[Change]]:
                 for case in _cases_served(column, rule, columns):
                     cases[language.code, rule["gender"], case].add((old[shared:], new[shared:]))
     return list(cases.values())
+
+
+@cache
+def _cases_undone() -> list[set[Change]]:
+    return [{(new, old) for old, new in case} for case in _cases()]
 
 
 def _cases_served(column: str, rule: dict[str, str], columns: set[str]) -> list[str]:

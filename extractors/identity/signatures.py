@@ -56,9 +56,13 @@ class Identity:
     obstacle: Gap | None = None  # why no reader need try
 
 
-def identify(file: IO[bytes], name: str) -> Identity:
+def ending_of(name: str) -> str:
     _, dot, ending = name.lower().rpartition(".")
-    ending = ending if dot else ""
+    return ending if dot else ""
+
+
+def identify(file: IO[bytes], name: str) -> Identity:
+    ending = ending_of(name)
     try:
         identity = _by_content(file, ending)
     except BaseException as error:

@@ -51,14 +51,14 @@ class BiLstmTagger:
 
     def _in_context(self, words: Words, strips: Indexes) -> Floats:
         """The probability of each tag, by word and strip."""
-        vectors, likelihoods = self._vectors_of(words, strips), []
+        vectors, tags = self._vectors_of(words, strips), []
         for batch in in_batches(strips, STRIPS_AT_ONCE):
             inputs = {
                 "vectors": vectors.take(words.numbers[batch], axis=0),
                 "spaces": words.spaces[batch].astype(np.int64),
             }
-            likelihoods += self._context.run(["output"], inputs)
-        return marginals(np.concatenate(likelihoods, axis=1), self._steps)
+            tags.append(marginals(self._context.run(None, inputs)[0], self._steps))
+        return np.concatenate(tags, axis=1)
 
     def _vectors_of(self, words: Words, strips: Indexes) -> Floats:
         """A row for each distinct word. Those in none of the strips are spared the encoder."""

@@ -1,6 +1,7 @@
 """What `inspect` shows: highlighted text, the vertical, or JSON."""
 
 import json
+from bisect import bisect_left
 from collections.abc import Iterator
 
 import numpy as np
@@ -79,9 +80,8 @@ def print_vertical(inspection: Inspection) -> None:
 
 def vertical_rows(reading: Reading[Block]) -> list[Row]:
     vertical, window = reading.vertical, reading.window
-    own = slice(
-        *window.in_whole_text(vertical.words.starts).searchsorted([window.offset, window.end])
-    )
+    starts = [window.in_whole_text(start, start + 1)[0] for start in vertical.words.starts.tolist()]
+    own = slice(bisect_left(starts, window.offset), bisect_left(starts, window.end))
     columns = [
         vertical.words.forms,
         _tags(vertical),

@@ -1,9 +1,8 @@
 """Entities to facts: one for each distinct value in a file, with nothing raw left in it."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cache
 
 from dbs.index.records import Fact, Source
 from matchers.entities import Entity, Whose
@@ -46,7 +45,7 @@ class Tally:
     unlisted: KeyCollector | None = None  # takes what there is no room for
     overflowed: bool = False
     _values: dict[tuple[str, str], Sightings] = field(default_factory=dict)
-    _sorts: Counter[tuple[str, str, Whose]] = field(default_factory=Counter)
+    _sorts: dict[tuple[str, str, Whose], int] = field(default_factory=lambda: defaultdict(int))
 
     def add(self, entity: Entity, hidden: bool = False) -> None:
         value = (entity.label, canonical(entity.label, entity.text))
@@ -80,7 +79,8 @@ class Tally:
             self.unlisted.add_person(entity)
 
     def facts(self) -> list[Fact]:
-        of_person = cache(lambda person: self.key.fingerprint(identity(person)))
+        people = {person for seen in self._values.values() for person in seen.people}
+        of_person = {person: self.key.fingerprint(identity(person)) for person in people}
         return [
             Fact(
                 label=label,
@@ -89,7 +89,7 @@ class Tally:
                 fingerprint=self.key.fingerprint(value),
                 whose=seen.entity.whose.value,
                 cue=seen.entity.cue,
-                people=" ".join(map(of_person, seen.people)),
+                people=" ".join(map(of_person.__getitem__, seen.people)),
                 occurrences=seen.count,
                 location=seen.entity.location,
                 confidence=seen.entity.confidence,

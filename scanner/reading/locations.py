@@ -26,6 +26,7 @@ AFTER_SECRET = After(Keyword("secret"), 99)
 HARMLESS_NUMBER = re.compile(r"\d{1,2}|20\d\d")
 # How frequent a word must be to be shown, in tenths of Zipf, by its standing as a name.
 PLAIN_FREQUENCY = {Standing.UNLISTED: 30, Standing.RARE: 44, Standing.COMMON: 99}
+CACHED_NAMES = 10_000
 
 Describe = Callable[[Place], str]
 
@@ -37,7 +38,7 @@ class Finding(Entity):
 
 
 def finding_at(place: Place, entity: Entity, describe: Describe) -> Finding:
-    finding = Finding._make(entity._replace(location=describe(place)))
+    finding = Finding._make((*entity[:-1], describe(place)))
     if place.hidden:
         finding.hidden = True
     return finding
@@ -58,12 +59,16 @@ def located(reading: Reading[Block], describe: Describe) -> Iterator[Finding]:
 
 def describer(detector: Detector) -> Describe:
     """Describes the places of one file, with what is personal in their names masked."""
+    masks: dict[str, str] = {"": ""}
 
-    @lru_cache(maxsize=256)
     def masked(name: str) -> str:
-        return mask_name(name, detector)
+        if name not in masks:
+            masks[name] = mask_name(name, detector)
+        return masks[name]
 
     def describe(place: Place) -> str:
+        if not (place.members or place.sheet or place.part):
+            return place.spot
         steps = [masked(place.sheet), place.part, place.spot]
         if place.sheet and place.spot and not place.part:
             steps = [f"{masked(place.sheet)}!{place.spot}"]
@@ -80,10 +85,8 @@ def mask_name(name: str, detector: Detector) -> str:
     ending = FILE_ENDING.search(name)
     stem = name[: ending.start()] if ending else name
     spaced = re.sub("[_/.]", " ", stem)
-    personal = {
-        *_personal_offsets(spaced, detector),
-        *_personal_offsets(_capitalised(spaced), detector),
-    }
+    spellings = {spaced, _capitalised(spaced)}
+    personal = {offset for each in spellings for offset in _personal_offsets(each, detector)}
 
     def shown(piece: re.Match[str]) -> str:
         return (
@@ -103,11 +106,8 @@ def _personal_offsets(text: str, detector: Detector) -> Iterator[int]:
             if matched.matcher.label not in HARMLESS_LABELS:
                 personal |= matched.spans[~np.isin(matched.kinds, HARMLESS_KINDS)].inside
         chosen = unpack(personal, len(vertical))
-        starts, lasts = vertical.words.starts[chosen], vertical.words.ends[chosen] - 1
-        for start, last in zip(
-            window.in_whole_text(starts), window.in_whole_text(lasts), strict=True
-        ):
-            yield from range(start, last + 1)
+        for bounds in zip(vertical.words.starts[chosen], vertical.words.ends[chosen], strict=True):
+            yield from range(*window.in_whole_text(*bounds))
 
 
 def _capitalised(text: str) -> str:
@@ -121,5 +121,6 @@ def is_plain(word: str) -> bool:
     return bool(shipped("frequencies").value(key).max() >= PLAIN_FREQUENCY[name_standing(key)])
 
 
+@lru_cache(maxsize=CACHED_NAMES)
 def name_standing(key: str) -> Standing:
     return Standing(max(shipped(name).value(key) for name in ("given_names", "surnames")))

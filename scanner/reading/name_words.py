@@ -13,7 +13,7 @@ LINE_BREAK_IN_WORD = re.compile(r"-\s*\n\s*(?=\w)")
 JOINED_INITIALS = re.compile(r"\b[A-Z]{2}\b(?=.*[a-z])")  # "JP de Vries"
 MOST_WORDS = 6
 LONGEST_DECLINED_NAME = 3
-CACHED_WORDS = 20_000
+CACHED_WORDS, CACHED_PEOPLE = 10_000, 1_000
 
 
 def name_words(name: str) -> list[str]:
@@ -50,6 +50,7 @@ def in_address(one: str, other: str) -> str:
     return f"\0in an address {phrase(one, other)}"
 
 
+@lru_cache(maxsize=CACHED_PEOPLE)
 def identity(person: str) -> str:
     """One form for a person, in whichever case a file first names them.
 

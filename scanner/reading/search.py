@@ -33,7 +33,7 @@ class Search:
         self.key, self.pace = key, pace
         self.keys = KeyCollector(key)
         self.tallies = {source: Tally(key, source, self.keys) for source in Source}
-        self._detector, self._observer = detector, observer
+        self.detector, self._observer = detector, observer
         self._describe, self._digest = describer(detector), key.hasher()
 
     def read_content(self, extraction: Extraction, seconds: float) -> Result:
@@ -53,13 +53,14 @@ class Search:
             format=extraction.format,
             language=language,
             facts=reduce(joined, (tally.facts() for tally in tallies)),
+            keys=self.keys.take(),
             digest=self._digest.hexdigest() if coverage.has_text or not gap else None,
             waits_for=frozenset(coverage.waits_for),
         )
 
     def read_name(self, name: str, place: Place, source: Source) -> None:
         place = place.within(Source.FILE_NAME)
-        entities = name_entities(name, self._detector)
+        entities = name_entities(name, self.detector)
         findings = [finding_at(place, entity, self._describe) for entity in entities]
         self._count(findings, source)
         self.keys.add_names(findings)
@@ -68,7 +69,7 @@ class Search:
     def _read(self, blocks: Iterable[Block], source: Source) -> str | None:
         """Gives the language."""
         language = None
-        for reading in self._detector.read(blocks):
+        for reading in self.detector.read(blocks):
             findings = list(located(reading, self._describe))
             self._count(findings, source)
             text = "".join(block.text for block in reading.window.passages)

@@ -28,8 +28,8 @@ from scanner.reading.names import OF_NO_ONE_IN_PARTICULAR
 from scanner.reading.split_names import Mention, joined_parts
 from scanner.reading.values import canonical
 
-MOST_KEYS = 4_000_000  # of one file, at about 15 bytes each
-BATCH = 50_000
+MOST_KEYS = 4_000_000  # of one file, at about 10 bytes each
+BATCH = 20_000
 LETTERS = re.compile(r"[^\W\d_]+")
 REST_OF_WORD = re.compile(r"-[ \r]*\n[ \t]*([^\W\d_]+)")
 
@@ -63,9 +63,11 @@ class KeyCollector:
         label = SOMEONE_IN_PRIVATE if entity.whose == Whose.PRIVATE else SOMEONE
         self._add_unlisted(label, identity(entity.person), "")
 
-    def packed(self) -> SearchKeys:
+    def take(self) -> SearchKeys:
+        """Those gathered since the last time."""
         self._pack()
-        return SearchKeys(tuple(self._batches), self._keying)
+        batches, self._batches = self._batches, []
+        return SearchKeys(tuple(batches), self._keying)
 
     def _add_unlisted(self, label: str, value: str, location: str) -> None:
         if self._keying == Keying.LISTED:

@@ -1,6 +1,7 @@
 """What is kept of a value: the form that is hashed, and the mask that is shown."""
 
 import re
+from functools import lru_cache
 
 from phonenumbers import COUNTRY_CODE_TO_REGION_CODE
 
@@ -14,8 +15,10 @@ YEAR = re.compile(r"\d{4}")
 CENTURY_FIRST = re.compile(r"(?:19|20)(\d{10})")
 NUMBERS = {"NATIONAL_ID": 2, "COMPANY_ID": 2, "PHONE": 2, "BANK_ACCOUNT": 2, "IBAN": 4, "CARD": 4}
 NAMES = {"PERSON", "ORG", "LOCATION", "ADDRESS", "EMAIL"}
+CACHED_VALUES = 2_000
 
 
+@lru_cache(maxsize=CACHED_VALUES)
 def canonical(label: str, text: str) -> str:
     """One form for the ways in which a value is written.
 

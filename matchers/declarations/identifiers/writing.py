@@ -7,7 +7,8 @@ from matchers.pattern import Pattern
 
 SPACE = r"(?: ?\r?\n ?| )?"
 GAP = rf"(?: ?[./-])?{SPACE}"
-COUNTING = ("01234567890", "9876543210")
+COUNTING = "01234567890 9876543210"
+NOT_ALPHANUMERIC, NOT_DIGITS = re.compile(r"\W+"), re.compile(r"\D+")
 SHORTEST_COUNTING_DUMMY = 9
 
 
@@ -21,7 +22,7 @@ def compact(value: str) -> str:
     >>> compact("jg 10-37.59 a")
     'JG103759A'
     """
-    return re.sub(r"\W", "", value).upper()
+    return NOT_ALPHANUMERIC.sub("", value).upper()
 
 
 def is_dummy(value: str) -> bool:
@@ -29,8 +30,8 @@ def is_dummy(value: str) -> bool:
     >>> is_dummy("123-45-6789"), is_dummy("AA 00 00 00 A"), is_dummy("536-90-4399")
     (True, True, False)
     """
-    figures = re.sub(r"\D", "", value)
-    if len(figures) >= SHORTEST_COUNTING_DUMMY and any(figures in run for run in COUNTING):
+    figures = value if value.isdigit() else NOT_DIGITS.sub("", value)
+    if len(figures) >= SHORTEST_COUNTING_DUMMY and figures in COUNTING:
         return True
     return len(figures) > 4 and len(set(figures)) == 1
 

@@ -143,7 +143,7 @@ def test_a_name_broken_over_two_lines_gets_the_key_of_the_whole(tagged):
     collector = KeyCollector(key)
     name = Entity(100, 100 + len(tagged), "PERSON", "full_name", tagged, 1)
     collector.add_names([name], text, offset=100)
-    stored = {each[1] for batch in collector.packed().unpacked() for each in batch}
+    stored = {each[1] for batch in collector.take().unpacked() for each in batch}
     assert short_key(key.fingerprint("alene prochazkove")) in stored
 
 
