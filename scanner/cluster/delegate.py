@@ -10,6 +10,7 @@ from scanner.cluster.station import Reply
 from scanner.cluster.work import Work
 from scanner.drive.walk import stored_path
 from scanner.workers.backlog import Order
+from scanner.workers.isolation import CRASHED
 
 MOST_HELD_PER_READER = 1_024
 EXCHANGES_AHEAD = 3
@@ -69,10 +70,13 @@ class Delegate:
         self._work.give_back([self.held.pop(path) for path in reply.returned])
         finished = []
         for path, result in reply.results.items():
-            if result.is_passing and not result.cost_a_worker:
-                self._work.read_here(self.held.pop(path))
+            order = self.held.pop(path)
+            if result.reason == CRASHED and not order.losses:
+                self._work.note_loss([order])  # a machine that shuts down may end readers first
+            elif result.is_passing and not result.cost_a_worker:
+                self._work.read_here(order)
             else:
-                finished.append((self.held.pop(path), result))
+                finished.append((order, result))
             self._credit = MOST_UNSEEN_IN_A_ROW
         self._work.backlog.deliver(finished)
         if reply.unseen:

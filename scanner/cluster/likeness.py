@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from importlib.resources import files
 from pathlib import Path
 
-from matchers.tagger.folder import SHIPPED_MODEL
+from matchers.tagger.folder import SHIPPED_MODEL, WEIGHTS
 from scanner.detection import READING_CODE, detection_version
 from scanner.settings import Settings
 
@@ -13,22 +13,20 @@ AROUND_READING = ["cluster/*.py", "workers/*.py", "drive/*.py", "keys.py", "sett
 
 
 def code_prints() -> dict[str, str]:
-    """A hash of each file of code, rules and lexicons that a worker uses."""
+    """A hash of each file of code, rules, lexicons and the shipped model that a worker uses."""
     prints = {}
     for package, patterns in [*READING_CODE.items(), ("scanner", AROUND_READING)]:
         folder = Path(str(files(package)))
-        for path in (path for pattern in patterns for path in folder.glob(pattern)):
-            name = path.relative_to(folder.parent).as_posix()
-            prints[name] = hashlib.sha256(path.read_bytes()).hexdigest()
+        for path in (path for pattern in patterns for path in sorted(folder.glob(pattern))):
+            if path.name != WEIGHTS:
+                name = path.relative_to(folder.parent).as_posix()
+                prints[name] = hashlib.sha256(path.read_bytes()).hexdigest()
     return prints
 
 
 def data_prints(settings: Settings) -> dict[str, str | None]:
-    """A hash of each thing that the settings only name. None if it cannot be read.
-
-    Each includes the code, and those of lists the shipped model, so the first difference counts.
-    """
-    parts = {"shipped model": Settings()}  # which also completes a model that lacks labels
+    """A hash of each thing that the settings only name. None if it cannot be read."""
+    parts = {}
     if settings.model != SHIPPED_MODEL:
         parts[f"model {settings.model}"] = Settings(model=settings.model)
     for name, entries in settings.lists.items():

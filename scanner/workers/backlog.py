@@ -50,6 +50,9 @@ class Backlog:
 
     def add(self, order: Order) -> None:
         with self._lock:
+            if self.error:
+                order.fail(self.error)
+                return
             self._waiting.append(order)
             self.outstanding += not order.future
             if len(self._waiting) == 1:
@@ -115,6 +118,8 @@ class Backlog:
         with self._lock:
             if not self.is_closed:
                 self.is_closed, self.error = True, error
+            while self.error and self._waiting:
+                self._waiting.pop().fail(self.error)
             self._for_takers.notify_all()
             self._for_collector.notify()
 

@@ -31,7 +31,7 @@ class WorkerProcess:
             self.pipe.recv()
             self._gauge = psutil.Process(self._process.pid)
             self._memory_at_start = self._memory()
-        except (EOFError, psutil.NoSuchProcess):
+        except (EOFError, OSError, psutil.NoSuchProcess):
             self.end()
             raise OSError("cannot start a worker") from None
 

@@ -54,7 +54,7 @@ class Tender:
             return
         try:
             numbers = self._worker.hand_over([order.job for order in orders])
-        except OSError as error:  # memory or processes may be short for only a while
+        except Exception as error:  # memory or processes may be short for only a while
             if not all(order.future for order in orders):
                 raise
             for order in orders:

@@ -7,7 +7,9 @@ from contextlib import closing
 
 import pytest
 
+from matchers.tagger.folder import CONTEXT, SHIPPED_MODEL
 from scanner import Settings, scan
+from scanner.cluster.likeness import data_prints, first_difference
 from scanner.keys import read_key
 from scanner.workers.isolation import CRASHED, OUT_OF_MEMORY, STALLED
 from tests.scanner.cluster.clusters import CHECKOUT, end, free_port, spawned_by, until
@@ -75,7 +77,7 @@ def test_with_a_worker_killed_the_index_is_that_of_a_local_scan_and_dask_holds_n
 
     state = cluster.client.run_on_scheduler
     until(lambda: state(lambda dask_scheduler: len(dask_scheduler.tasks)) == 0)
-    assert state(lambda dask_scheduler: dask_scheduler.n_tasks) < 100
+    assert state(lambda dask_scheduler: dask_scheduler.n_tasks) < 200  # not one a file
     secret, logs = read_key(stated.key_file).secret, cluster.logs()
     assert b"DEBUG" in logs
     for value in ("Marsh", "Brandreth", CARD, secret.hex(), repr(secret)[2:-1], str(drive)):
@@ -146,6 +148,14 @@ def test_workers_that_join_later_are_refused_too(
     assert f"127.0.0.1:{ports[0]} is refused: {differs}" in caplog.text
     assert f"127.0.0.1:{ports[1]} is refused: its list {names} differs" in caplog.text
     assert f"0.0.0.0:{ports[2]} is refused: workers are sent the key" in caplog.text
+
+
+def test_a_model_folder_with_other_files_is_named_as_the_difference(tmp_path):
+    model = shutil.copytree(SHIPPED_MODEL, tmp_path / "model", copy_function=os.symlink)
+    ours = data_prints(Settings(model=model))
+    assert not first_difference(ours, data_prints(Settings(model=model)))
+    (model / CONTEXT).unlink()
+    assert first_difference(ours, data_prints(Settings(model=model))) == f"model {model}"
 
 
 def test_workers_that_see_another_tree_or_none_record_nothing(

@@ -132,6 +132,16 @@ def test_results_that_wait_are_given_before_an_interrupt(pool):
     assert [result.digest for _, result in read] == ["tiny"]
 
 
+def test_a_worker_that_cannot_start_fails_a_submitted_job_and_ends_a_scan(pool, monkeypatch):
+    with pool() as one:
+        with monkeypatch.context() as broken:
+            broken.setattr("scanner.workers.serving.load_detector", lambda _: os._exit(1))
+            assert isinstance(one.submit(Job(Entry("tiny"))).exception(60), OSError)
+            with pool() as other, pytest.raises(OSError, match="cannot start a worker"):
+                failures(other, tiny(3))
+        assert one.submit(Job(Entry("tiny"))).result(60).status == Status.SCANNED
+
+
 def test_no_job_is_given_out_while_facts_pile_up():
     backlog, order = Backlog(), Order(Job(Entry("a")))
     backlog.add(order)
