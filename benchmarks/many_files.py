@@ -15,7 +15,7 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.speed import peak_megabytes
+from benchmarks.speed import index_options, peak_megabytes
 
 FOLDERS_A_FOLDER = 100
 # The command, which then tells what its own process used, apart from its workers.
@@ -37,7 +37,7 @@ def make_drive(drive: Path, count: int, per_folder: int, is_empty: bool) -> None
 
 
 def timed_scan(drive: Path, state: Path, count: int) -> str:
-    options = ["--workers=1", f"--db={state / 'index.db'}", f"--key-file={state / 'key'}"]
+    options = ["--workers=1", *index_options(state)]
     command = [sys.executable, "-c", MEASURED, "scan", str(drive), *options]
     started = time.monotonic()
     said = subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout

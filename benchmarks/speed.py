@@ -27,21 +27,30 @@ REPEATS = 9
 class Cost(NamedTuple):
     cpu_seconds: float
     megabytes: float  # of the largest process
+    seconds: float
 
 
-def scan_cost(drive: Path, state: Path) -> Cost:
-    """The cost of a scan, start-up and worker included."""
-    options = ["--workers", "1", "--db", str(state / "index.db"), "--key-file", str(state / "key")]
+def index_options(state: Path) -> list[str]:
+    return [f"--db={state / 'index.db'}", f"--key-file={state / 'key'}"]
+
+
+def scan_cost(drive: Path, state: Path, workers: int = 1) -> Cost:
+    """The cost of a scan without OCR, start-up and workers included."""
+    options = [f"--workers={workers}", "--no-ocr", *index_options(state)]
     return command_cost("scan", str(drive), *options)
 
 
 def command_cost(*arguments: str) -> Cost:
-    command = [sys.executable, "-m", "scanner", *arguments]
+    return program_cost(sys.executable, "-m", "scanner", *arguments)
+
+
+def program_cost(*command: str) -> Cost:
+    started = time.monotonic()
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
         _, status, usage = os.wait4(process.pid, 0)
     if status:
-        raise SystemExit(f"{' '.join(arguments[:2])} failed")
-    return Cost(usage.ru_utime + usage.ru_stime, peak_megabytes(usage))
+        raise SystemExit(f"{' '.join(command[:5])} failed")
+    return Cost(usage.ru_utime + usage.ru_stime, peak_megabytes(usage), time.monotonic() - started)
 
 
 def look_up_milliseconds(words: list[str]) -> float:
