@@ -25,7 +25,6 @@ READING_CODE = {
         "declarations/**/*.toml",
         "declarations/*.json",
         "tagger/*.py",
-        "tagger/model/*",
     ],
     "dbs": ["lexicons/*.py", "lexicons/tries/*", "lexicons/languages/*/inflection.tsv"],
     "scanner": ["reading/*.py"],
@@ -34,7 +33,9 @@ READING_CODE = {
 
 def load_detector(settings: Settings, numbers: bool = False) -> "Detector":
     """The same detector is given again while the settings and their files stay the same."""
-    changed = tuple(path.stat().st_mtime_ns for path in _named_files(settings) if path.exists())
+    model = [] if settings.model == SHIPPED_MODEL else _model_files(settings)  # ours never changes
+    named = [*model, *_list_files(settings)]
+    changed = tuple(path.stat().st_mtime_ns for path in named if path.exists())
     detector = _load(settings.model_dump_json(include=set(Detection.model_fields)), changed)
     _check_policy(settings, detector)
     if not numbers:
@@ -58,21 +59,22 @@ def detection_version(settings: Settings) -> str:
         for package, patterns in READING_CODE.items()
         for pattern in patterns
         for path in sorted(Path(str(files(package))).glob(pattern))
-        if path.name != WEIGHTS
     ]
     anywhere = {"model"} if settings.model.is_absolute() else set()  # a folder counts by its files
     stated = settings.model_dump_json(include=set(Detection.model_fields) - anywhere)
     version = hashlib.sha256(stated.encode())
-    for path in [*own, *_named_files(settings)]:
+    for path in [*own, *_model_files(settings), *_list_files(settings)]:
         version.update(path.read_bytes())
     return version.hexdigest()
 
 
-def _named_files(settings: Detection) -> list[Path]:
-    lists = [each.file for each in [*settings.lists.values(), settings.allow] if each.file]
-    is_users = settings.model != SHIPPED_MODEL and settings.model.is_absolute()
-    model = sorted(settings.model.glob("*")) if is_users else []
-    return [*(path for path in model if path.is_file() and path.name != WEIGHTS), *lists]
+def _model_files(settings: Detection) -> list[Path]:
+    model = sorted(settings.model.glob("*")) if settings.model.is_absolute() else []
+    return [path for path in model if path.is_file() and path.name != WEIGHTS]
+
+
+def _list_files(settings: Detection) -> list[Path]:
+    return [each.file for each in [*settings.lists.values(), settings.allow] if each.file]
 
 
 @lru_cache(maxsize=2)

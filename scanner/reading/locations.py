@@ -2,16 +2,15 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import lru_cache
 
 import numpy as np
 
-from dbs.lexicons import Standing, fold, shipped
 from extractors import Block, Place, locate, text_blocks
 from matchers.bits import unpack
 from matchers.conditions import After, Keyword
 from matchers.detector import Detector, Reading
 from matchers.entities import Entity
+from scanner.reading.plain_words import is_plain
 from scanner.reading.values import STARS, mask_word
 
 # Runs of digits and of letters, the latter cut where a capital starts a new word.
@@ -23,10 +22,6 @@ FILE_ENDING = re.compile(
 HARMLESS_LABELS = {"ORG", "LOCATION", "JOB_TITLE", "TITLE", "GENDER"}
 HARMLESS_KINDS = ("date_part", "pay")
 AFTER_SECRET = After(Keyword("secret"), 99)
-HARMLESS_NUMBER = re.compile(r"\d{1,2}|20\d\d")
-# How frequent a word must be to be shown, in tenths of Zipf, by its standing as a name.
-PLAIN_FREQUENCY = {Standing.UNLISTED: 30, Standing.RARE: 44, Standing.COMMON: 99}
-CACHED_NAMES = 10_000
 
 Describe = Callable[[Place], str]
 
@@ -63,7 +58,7 @@ def describer(detector: Detector) -> Describe:
 
     def masked(name: str) -> str:
         if name not in masks:
-            masks[name] = mask_name(name, detector)
+            masks[name] = mask_name(name, detector).replace("\0", "\ufffd")  # PostgreSQL has no NUL
         return masks[name]
 
     def describe(place: Place) -> str:
@@ -112,15 +107,3 @@ def _personal_offsets(text: str, detector: Detector) -> Iterator[int]:
 
 def _capitalised(text: str) -> str:
     return re.sub(r"\b[a-z]", lambda letter: letter[0].upper(), text)
-
-
-def is_plain(word: str) -> bool:
-    if word.isdigit():
-        return bool(HARMLESS_NUMBER.fullmatch(word))
-    key = fold(word)
-    return bool(shipped("frequencies").value(key).max() >= PLAIN_FREQUENCY[name_standing(key)])
-
-
-@lru_cache(maxsize=CACHED_NAMES)
-def name_standing(key: str) -> Standing:
-    return Standing(max(shipped(name).value(key) for name in ("given_names", "surnames")))

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from dbs.lexicons import Standing, base_forms, fold, keyword_bit, keyword_flags, shipped
 from dbs.lexicons.declension import undeclined
-from scanner.reading.locations import name_standing
+from scanner.reading.plain_words import name_standing
 from scanner.reading.values import WORDS
 
 APOSTROPHE = re.compile(r"'(s\b)?")

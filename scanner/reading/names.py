@@ -8,7 +8,8 @@ from extractors import text_blocks
 from matchers.declarations import MATCHERS
 from matchers.detector import Detector
 from matchers.entities import Entity, Whose
-from scanner.reading.locations import FILE_ENDING, NAME_PIECES, is_plain, name_standing
+from scanner.reading.locations import FILE_ENDING, NAME_PIECES
+from scanner.reading.plain_words import is_plain, name_standing
 
 LETTER = r"[^\W\d_]"
 BETWEEN_WORDS = re.compile(

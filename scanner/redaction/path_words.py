@@ -6,8 +6,8 @@ from itertools import pairwise
 
 from dbs.lexicons import LANGUAGES, Standing, fold, shipped
 from dbs.lexicons.local import local
-from scanner.reading.locations import is_plain, name_standing
 from scanner.reading.name_words import is_keyword
+from scanner.reading.plain_words import is_plain, name_standing
 from scanner.redaction.recurrence import frequency, is_everyday
 from scanner.redaction.tokens import folded
 

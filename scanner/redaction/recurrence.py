@@ -4,7 +4,7 @@ from functools import cache, lru_cache
 
 from dbs.lexicons import LANGUAGES, base_forms, fold, shipped
 from dbs.lexicons.local import local
-from scanner.reading.locations import is_plain
+from scanner.reading.plain_words import is_plain
 from scanner.redaction.tokens import CACHED_WORDS
 
 SHORTEST_STEM = 3

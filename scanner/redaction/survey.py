@@ -7,8 +7,9 @@ from extractors import Block, Gap, text_blocks
 from matchers.entities import Entity
 from matchers.language import LanguageVotes
 from scanner.detection import load_detector
-from scanner.reading.locations import FILE_ENDING, is_plain
+from scanner.reading.locations import FILE_ENDING
 from scanner.reading.names import OF_NO_ONE_IN_PARTICULAR, as_words, name_entities
+from scanner.reading.plain_words import is_plain
 from scanner.redaction.originals import NEIGHBOUR_REACH, Originals
 from scanner.redaction.path_words import mere_words, names_among
 from scanner.redaction.profiles import is_removed

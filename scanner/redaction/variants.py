@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from urllib.parse import quote
 
-from scanner.reading.locations import is_plain, name_standing
 from scanner.reading.name_words import is_keyword
+from scanner.reading.plain_words import is_plain, name_standing
 from scanner.reading.values import canonical
 from scanner.redaction.tokens import WORD, folded
 
