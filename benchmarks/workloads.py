@@ -1,4 +1,4 @@
-"""The folders on which speed is compared. Nothing was profiled on these corpora or this seed."""
+"""The folders on which speed is compared. Profile on other documents, with another seed."""
 
 import random
 from collections.abc import Callable, Iterator

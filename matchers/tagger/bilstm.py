@@ -18,8 +18,8 @@ from matchers.word_cache import WordCache
 from matchers.words import Words
 
 STRIP_WORDS = 300
-STRIPS_AT_ONCE = 16
-ENCODED_AT_ONCE = 512
+STRIPS_AT_ONCE = 8
+ENCODED_AT_ONCE = 128
 LETTER = re.compile(r"[^\W\d_]")
 
 
