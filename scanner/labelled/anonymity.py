@@ -1,6 +1,6 @@
 """Scrubbing a model and testing it for leaks, with the names of the text that it was trained on."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -8,8 +8,7 @@ from extractors import Status
 from matchers.documents import Document, Span
 from matchers.tagger.folder import ModelError
 from scanner.detection import load_detector
-from scanner.drive.skipping import Skipping
-from scanner.drive.walk import walk
+from scanner.drive.given import PassedBy, given_files
 from scanner.errors import UsageError
 from scanner.inspection import inspect_files
 from scanner.labelled.documents import annotated_labels, read_labelled
@@ -32,10 +31,10 @@ class Corpus(NamedTuple):
 
 def read_corpus(path: Path, settings: Settings) -> Corpus:
     """JSON Lines or CoNLL, or any document or folder. Names are found where none is marked."""
-    if not path.exists():
-        raise UsageError(f"no such file or folder: {path}")
     is_labelled = path.is_file() and not CORPUS_ENDINGS.isdisjoint(path.suffixes)
     corpus = (_read_labelled if is_labelled else _read_files)(path, settings)
+    if not any(each.text.strip() for each in corpus.documents):
+        raise UsageError(f"{path} has no text that can be read")
     if "PERSON" not in annotated_labels(corpus.documents):
         raise UsageError(f"no names in {path}: give the text as it was before they were replaced")
     return corpus
@@ -78,16 +77,10 @@ def _read_labelled(path: Path, settings: Settings) -> Corpus:
 
 
 def _read_files(path: Path, settings: Settings) -> Corpus:
-    documents: list[Document] = []
-    unread: list[str] = []
-
-    def files(root: str) -> Iterator[str]:
-        for listing in walk(root, Skipping(root)):
-            unread.extend([listing.folder] if listing.error else [])
-            yield from sorted(entry.path for entry in listing.entries)
-
-    for seen in inspect_files(files(str(path.resolve())) if path.is_dir() else [path], settings):
+    documents, unread, passed = list[Document](), list[str](), list[PassedBy]()
+    given = given_files([path], settings.exclude, settings.key_file, passed)
+    for seen in inspect_files((each.entry.path for each in given), settings):
         spans = tuple(Span(each.start, each.end, each.label) for each in seen.entities)
         documents.append(Document(seen.text, spans, language=seen.language))
         unread += [] if seen.status in (Status.SCANNED, Status.EMPTY) else [seen.path]
-    return Corpus(documents, unread)
+    return Corpus(documents, unread + [each.path for each in passed if each.is_failure])

@@ -1,6 +1,5 @@
 """The texts of a folder, read as a scan reads them, up to as much as training can use."""
 
-import os
 import random
 from collections import Counter
 from collections.abc import Sequence
@@ -10,9 +9,8 @@ from pathlib import Path
 from matchers.documents import Document
 from matchers.windows import INVISIBLE_CHARACTER
 from matchers.words import split_words
-from scanner.drive.skipping import Skipping
-from scanner.drive.walk import stored_path, walk
-from scanner.errors import UsageError
+from scanner.drive.given import PassedBy, given_files
+from scanner.drive.walk import stored_path
 from scanner.inspection import inspect_files
 from scanner.settings import Settings
 
@@ -28,8 +26,10 @@ class Texts:
 
 
 def read_texts(paths: Sequence[Path], settings: Settings) -> Texts:
-    texts, seen, room = Texts(), set[str](), MOST_CHARACTERS
-    files = _files(paths, settings, texts.left_out)
+    texts, seen, room, passed = Texts(), set[str](), MOST_CHARACTERS, list[PassedBy]()
+    given = given_files(paths, settings.exclude, settings.key_file, passed)
+    files = sorted(each.entry.path for each in given)
+    texts.left_out.update(each.reason for each in passed)
     random.Random(0).shuffle(files)
     limited = {"max_file_size": min(settings.max_file_size, LARGEST_FILE)}
     for done, file in enumerate(inspect_files(files, settings.model_copy(update=limited)), 1):
@@ -46,21 +46,6 @@ def read_texts(paths: Sequence[Path], settings: Settings) -> Texts:
             texts.left_out += Counter({"not needed": len(files) - done})
             break
     return texts
-
-
-def _files(paths: Sequence[Path], settings: Settings, left_out: Counter[str]) -> list[str]:
-    files = set()
-    for path in paths:
-        if not path.exists():
-            raise UsageError(f"no such file or folder: {path}")
-        root = os.path.realpath(path)
-        if not path.is_dir():
-            files.add(root)
-            continue
-        for listing in walk(root, Skipping(root, settings.exclude)):
-            files.update(entry.path for entry in listing.entries)
-            left_out += Counter({"folders that cannot be listed": bool(listing.error)})
-    return sorted(files)
 
 
 def _beginning(text: str) -> str:

@@ -10,8 +10,7 @@ from tempfile import TemporaryDirectory
 
 from matchers.labels import LABELS
 from scanner.detection import load_detector
-from scanner.drive.skipping import Skipping
-from scanner.drive.walk import entry_at, walk
+from scanner.drive.given import PassedBy, check_exist, given_files
 from scanner.errors import UsageError
 from scanner.keys import Key, create_key, read_key
 from scanner.redaction.file import Copied, redact_file
@@ -24,7 +23,7 @@ from scanner.settings import Settings, StrPath
 from scanner.workers.jobs import Job, Result, why_no_ocr
 from scanner.workers.pool import Pool
 
-COPIED, WITHHELD, SKIPPED = "copied", "withheld", "skipped"
+COPIED, WITHHELD, SKIPPED, FAILED = "copied", "withheld", "skipped", "failed"
 
 
 @dataclass(frozen=True)
@@ -62,20 +61,21 @@ def redact(
         staging = TemporaryDirectory(prefix=".drivesift-", dir=out)
     except OSError as error:
         raise UsageError(f"cannot write to {out}: {error.strerror}") from None
-    outcomes: list[Outcome] = []
+    passed: list[PassedBy] = []
     finished: list[tuple[Job, Result]] = []
     ocr = not why_no_ocr(settings)
+    files = given_files(roots, settings.exclude, settings.key_file, passed)
     with staging:
         plan = Plan(mode, removed, as_text, Path(staging.name).absolute())
         try:
             with closing(Pool(settings, key, ocr, work=partial(redact_file, plan=plan))) as pool:
-                for batch in pool.read_all(_jobs(roots, settings, ocr, outcomes)):
+                for batch in pool.read_all(Job(entry, ocr, alias=name) for entry, name in files):
                     finished += batch
                     progressed(len(finished))
         finally:  # after Ctrl-C too
-            outcomes += _delivered(
-                sorted(finished, key=lambda each: each[0].entry.path), out, plan, key
-            )
+            finished.sort(key=lambda each: each[0].entry.path)
+            outcomes = list(_delivered(finished, out, plan, key))
+    outcomes += (Outcome(path, FAILED if failed else SKIPPED, why) for path, why, failed in passed)
     return sorted(outcomes, key=lambda outcome: outcome.path)
 
 
@@ -90,9 +90,8 @@ def _removed(profile: str, also: Collection[str], settings: Settings) -> frozens
 def _check_places(roots: list[Path], out: Path) -> None:
     real = Path(os.path.realpath(out))
     around = [folder for folder in (real, *real.parents) if folder.exists()]
+    check_exist(roots)
     for root in roots:
-        if not root.exists():
-            raise UsageError(f"no such file or folder: {root}")
         if any(map(root.samefile, around)):
             raise UsageError(f"the output folder {out} must not be inside the input {root}")
 
@@ -101,32 +100,6 @@ def _lasting_key(path: Path) -> Key:
     if not path.exists():
         create_key(path)
     return read_key(path)
-
-
-def _jobs(roots: list[Path], settings: Settings, ocr: bool, unread: list[Outcome]) -> Iterator[Job]:
-    """Each file once, with its path below the output folder as the alias."""
-    given = {os.path.realpath(root): root for root in roots}
-    key_file = os.path.realpath(settings.key_file)
-    for real, root in given.items():
-        if any(str(folder) in given for folder in Path(real).parents):
-            continue
-        if not root.is_dir():
-            yield Job(entry_at(real), ocr, alias=root.name)
-            continue
-        base = Path(real) if len(given) == 1 else Path(real).parent
-        for listing in walk(real, Skipping(real, settings.exclude)):
-            unread += (Outcome(path, SKIPPED, why) for path, why in listing.skipped_files.items())
-            if listing.skipped:
-                unread.append(Outcome(listing.folder, SKIPPED, listing.skipped))
-            if listing.error:
-                unread.append(
-                    Outcome(listing.folder, "failed", f"cannot be listed: {listing.error}")
-                )
-            for entry in listing.entries:
-                if entry.path == key_file:  # beside the copies, it would undo the pseudonyms
-                    unread.append(Outcome(entry.path, SKIPPED, "the key"))
-                else:
-                    yield Job(entry, ocr, alias=str(Path(entry.path).relative_to(base)))
 
 
 def _delivered(
@@ -147,6 +120,4 @@ def _delivered(
                 copy = placing.place(plan.staged(job, key), Path(job.alias).parts, result.ending)
                 yield Outcome(job.entry.path, COPIED, None, copy, result.values, result.left_out)
             except OSError as error:
-                yield replace(
-                    outcome, status="failed", reason=f"cannot be written: {error.strerror}"
-                )
+                yield replace(outcome, status=FAILED, reason=f"cannot be written: {error.strerror}")
