@@ -1,20 +1,22 @@
 """How much `redact` removes and keeps, and how fast it is beside `scan`.
 
-    python -m benchmarks.redaction LABELLED.jsonl... [--repeat N]
+    python -m benchmarks.redaction LABELLED.jsonl... [--repeat N] [--rows N]
 
 Each document becomes a text file. A word is a run of letters and digits. It is gone if the masked
 copy has none of its characters, and ordinary if it lies in no span that the default profile could
 remove: a birth date is labelled DATE, so dates count neither way. For speed, the command runs with
-one worker on N files of each document, start-up included. Unix only.
+one worker on N files of each document, start-up included, or on one table of customers. Unix only.
 """
 
 import argparse
+import random
 import re
 from collections import Counter
 from difflib import SequenceMatcher
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from benchmarks.shapes import customer_table
 from benchmarks.speed import command_cost, scan_cost
 from matchers.corpus import read_documents
 from matchers.documents import Document
@@ -63,7 +65,7 @@ def speed(drive: Path, state: Path) -> str:
     lines = [f"scan: {scan:.1f} CPU-seconds"]
     for mode in ("tag", "pseudonym"):
         options = ["--workers", "1", "--key-file", str(state / "key"), "--mode", mode]
-        seconds, megabytes = command_cost(
+        seconds, megabytes, _ = command_cost(
             "redact", str(drive), "--out", str(state / mode), *options
         )
         lines.append(
@@ -71,6 +73,14 @@ def speed(drive: Path, state: Path) -> str:
             f"{scan / seconds:.2f} of the speed of scan, {megabytes:.0f} MB"
         )
     return "\n".join(lines)
+
+
+def table_speed(rows: int) -> str:
+    with TemporaryDirectory() as folder:
+        (drive := Path(folder, "drive")).mkdir()
+        for name, text in customer_table(random.Random(0)).items():
+            (drive / name).write_text("".join(text.splitlines(True)[: 1 + rows]), "utf-8")
+        return speed(drive, Path(folder))
 
 
 def _write(documents: list[Document], drive: Path, repeat: int) -> Path:
@@ -83,8 +93,9 @@ def _write(documents: list[Document], drive: Path, repeat: int) -> Path:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpora", type=Path, nargs="+")
+    parser.add_argument("corpora", type=Path, nargs="*")
     parser.add_argument("--repeat", type=int, default=1, help="0 measures no speed")
+    parser.add_argument("--rows", type=int, help="of a table, up to 50,000")
     arguments = parser.parse_args()
     for corpus in arguments.corpora:
         documents = list(read_documents(corpus))
@@ -94,6 +105,8 @@ def main() -> None:
             print(quality(documents, _write(documents, state / "once", 1), state / "masked"))
             if arguments.repeat:
                 print(speed(_write(documents, state / "drive", arguments.repeat), state))
+    if arguments.rows:
+        print(f"a table of {arguments.rows:,} customers\n{table_speed(arguments.rows)}")
 
 
 if __name__ == "__main__":

@@ -1,16 +1,17 @@
 """The values found in one file, and every place in a text where one of them recurs."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from scanner.reading.values import canonical
 from scanner.redaction.honorifics import honorific_in
+from scanner.redaction.openings import Openings, Token
 from scanner.redaction.recurrence import is_everyday, may_be_inflected, stems
 from scanner.redaction.tokens import TOKEN, compact, folded
-from scanner.redaction.variants import logins, variants
+from scanner.redaction.variants import logins, means_more, variants
 
 SHORTEST_REGROUPED = 7  # "12 34" is not the PIN 1234, but "850101 1233" is 8501011233
 SHORTEST_NUMBER = 4  # an age of 45 is not every 45
@@ -20,16 +21,16 @@ INFLECTED_LABELS = ("PERSON", "LOCATION", "ORG", "ADDRESS")
 BETWEEN_CELLS_AND_LINES = re.compile(r"[\t\r\n]")
 
 
-@dataclass
+@dataclass(slots=True)
 class Original:
     label: str
     kind: str
     identity: str  # the same for all ways of writing it
-    groupings: set[str] = field(default_factory=set)
-    signs: set[tuple[str, str]] = field(default_factory=set)  # before and after its tokens
+    groupings: tuple[str, ...] = ()  # if it is too short to be regrouped
+    signs: tuple[tuple[str, str], ...] = ()  # before and after its tokens, if it ever had any
     in_lower_case: bool = False
     anywhere: bool = False
-    neighbours: set[str] = field(default_factory=set)  # where it counts, if not anywhere
+    neighbours: set[str] | None = None  # where it counts, if not anywhere
 
 
 class Hit(NamedTuple):
@@ -51,11 +52,11 @@ class Originals:
         self.honorifics: dict[tuple[str, str], None] = {}  # names, with one that stood before each
         self._by_key: dict[str, Original] = {}
         self._by_stem: dict[str, Original] = {}
-        self._by_login: dict[str, Original] = {}
+        self._logins: dict[str, str] = {}  # with the kind of the name
         self._all_signs: dict[str, Original] = {}  # a password may have no letter or digit
         self._gaps: set[str] = set()
         self._sorted_keys: list[str] = []
-        self._may_start: dict[str, bool] = {}
+        self._openings = Openings(self._may_open)
 
     def learn(self, label: str, kind: str, value: str, before: str = "", after: str = "") -> None:
         """`before` and `after` are the text around the value."""
@@ -65,19 +66,23 @@ class Originals:
         if (label, value) in self.mentions and not is_short:
             return
         self.mentions[label, value] = kind
-        self._may_start.clear()
+        self._openings.clear()
         for login in logins(value) if label == "PERSON" else ():
-            self._by_login.setdefault(login, Original(label, kind, login))
+            self._logins.setdefault(login, kind)
         for variant, identity in variants(label, value):
-            original = Original(label, kind, identity or canonical(label, variant))
-            if not (key := compact(variant)):
+            key = compact(variant)
+            original = self._by_key.get(key) or Original(
+                label, kind, identity or canonical(label, variant)
+            )
+            if not key:
                 if label == "SECRET":
                     self._all_signs[variant] = original
                 continue
-            original = self._by_key.setdefault(key, original)
-            self._note_writing(original, variant)
+            self._by_key[key] = original
+            self._note_writing(original, key, variant)
             is_weak = len(key) < (SHORTEST_NUMBER if key.isdigit() else 2)
             if is_weak and label != "NUMBER":
+                original.neighbours = original.neighbours or set()
                 original.neighbours |= _neighbours(before, after)
             else:
                 original.anywhere = True
@@ -101,40 +106,43 @@ class Originals:
                 kept.append(hit._replace(start=hit.end - len(rest.lstrip())))
         return kept
 
-    def _note_writing(self, original: Original, value: str) -> None:
+    def _note_writing(self, original: Original, key: str, value: str) -> None:
         before, *gaps, after = TOKEN.split(value)
         self._gaps.update(gaps)
-        original.signs.add((before, after))
-        original.groupings.add(_grouping(value))
+        if (before or after) and (before, after) not in original.signs:
+            original.signs += ((before, after),)
+        if len(key) < SHORTEST_REGROUPED and _grouping(value) not in original.groupings:
+            original.groupings += (_grouping(value),)
         original.in_lower_case |= value.islower()
 
     def _find_tokens(self, text: str) -> Iterator[Hit]:
         if len(self._sorted_keys) != len(self._by_key):
             self._sorted_keys = sorted(self._by_key)
-        for token in TOKEN.finditer(text) if self._by_key else ():
-            word = token[0]
-            if (may_start := self._may_start.get(word)) is None:
-                may_start = self._opens_key(folded(word)) or bool(self._inflected(word))
-                self._may_start[word] = may_start
-            if may_start and (hit := self._longest(text, token)):
-                yield hit
+        tokens = self._openings.of(text) if self._by_key else ()
+        return filter(None, (self._longest(text, token) for token in tokens))
 
-    def _longest(self, text: str, first: re.Match[str]) -> Hit | None:
-        hit, key, (start, end) = None, folded(first[0]), first.span()
-        while self._opens_key(key):
+    def _may_open(self, word: str) -> bool:
+        key = folded(word)
+        return key in self._by_key or self._goes_on(key) or bool(self._inflected(word))
+
+    def _longest(self, text: str, first: Token) -> Hit | None:
+        start, end, word = first
+        hit, key = None, folded(word)
+        while True:
             if (original := self._by_key.get(key)) and _fits(original, key, text, start, end):
                 hit = _with_signs(Hit(start, end, original), text)
-            following = TOKEN.search(text, end)
+            following = self._goes_on(key) and TOKEN.search(text, end)
             if not following or not self._may_cross(text[end : following.start()]):
                 break
             key, end = key + folded(following[0]), following.end()
-        if not hit and (original := self._inflected(first[0])):
-            return Hit(*first.span(), original)
+        if not hit and (original := self._inflected(word)):
+            return Hit(start, first[1], original)
         return hit
 
-    def _opens_key(self, start: str) -> bool:
-        index = bisect_left(self._sorted_keys, start)
-        return index < len(self._sorted_keys) and self._sorted_keys[index].startswith(start)
+    def _goes_on(self, key: str) -> bool:
+        """Whether a longer key starts with this one."""
+        index = bisect_right(self._sorted_keys, key)
+        return index < len(self._sorted_keys) and self._sorted_keys[index].startswith(key)
 
     def _may_cross(self, gap: str) -> bool:
         return "\t" not in gap and (gap in self._gaps or len(gap.strip()) <= LONGEST_GAP)
@@ -145,7 +153,8 @@ class Originals:
             shared = [stem for stem in stems(key) if stem in self._by_stem]
             if shared and may_be_inflected(word, key):
                 return self._by_stem[min(shared)]
-        return self._by_login.get(key)
+        is_login = key in self._logins and not means_more(key)
+        return Original("PERSON", self._logins[key], key) if is_login else None
 
 
 def _fits(original: Original, key: str, text: str, start: int, end: int) -> bool:
@@ -153,13 +162,15 @@ def _fits(original: Original, key: str, text: str, start: int, end: int) -> bool
     if len(key) < SHORTEST_REGROUPED and _grouping(written) not in original.groupings:
         return False
     if not original.anywhere:
-        return not original.neighbours.isdisjoint(_neighbours(*_around(text, start, end)))
+        return not _neighbours(*_around(text, start, end)).isdisjoint(original.neighbours or ())
     is_word = written.isalpha() and written.islower() and original.label in INFLECTED_LABELS
     return not is_word or original.in_lower_case or not is_everyday(key)
 
 
 def _with_signs(hit: Hit, text: str) -> Hit:
     start, end, original = hit
+    if not original.signs:
+        return hit
     lead = max(len(sign) * text.endswith(sign, 0, start) for sign, _ in original.signs)
     tail = max(len(sign) * text.startswith(sign, end) for _, sign in original.signs)
     return Hit(start - lead, end + tail, original)

@@ -8,7 +8,6 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from dbs.lexicons import Language
-from scanner.reading.name_words import is_keyword
 from scanner.redaction.honorifics import MOST_NAMESAKES, Addressed
 from scanner.redaction.name_forms import (
     NOMINATIVE,
@@ -19,7 +18,7 @@ from scanner.redaction.name_forms import (
     given_name_rank,
     readings_of,
 )
-from scanner.redaction.tokens import WORD, folded
+from scanner.redaction.tokens import WORD, folded, is_particle
 
 NAME_WORD = re.compile(rf"{WORD.pattern}(?:['’]{WORD.pattern})*")
 POSSESSIVE = re.compile(r"['’][sS]$")
@@ -168,4 +167,4 @@ def _whole_words(mention: str) -> frozenset[str]:
 
 def _words(mention: str) -> list[re.Match[str]]:
     words = list(NAME_WORD.finditer(POSSESSIVE.sub("", mention)))
-    return [word for word in words if not is_keyword(folded(word[0]), "particle")] or words
+    return [word for word in words if not is_particle(folded(word[0]))] or words

@@ -10,13 +10,12 @@ from dbs.lexicons import LANGUAGES, Language
 from dbs.lexicons.local import local
 from extractors.rewriting import Edit
 from scanner.keys import Key
-from scanner.reading.name_words import is_keyword
 from scanner.reading.values import canonical
 from scanner.redaction.modes import Mode
 from scanner.redaction.originals import Hit, Originals
 from scanner.redaction.people import People
 from scanner.redaction.stand_ins.pseudonyms import Pseudonyms
-from scanner.redaction.tokens import WORD, folded
+from scanner.redaction.tokens import WORD, folded, is_particle
 
 MASK = "*"
 SECRET_MASK = MASK * 8  # its length would be a clue
@@ -101,4 +100,4 @@ def _with_names_joined(hits: list[Hit], text: str) -> list[Hit]:
 
 def _is_inside_name(gap: str) -> bool:
     is_spaced = gap[:1] == gap[-1:] == " "
-    return gap == "-" or (is_spaced and all(is_keyword(word, "particle") for word in gap.split()))
+    return gap == "-" or (is_spaced and all(map(is_particle, gap.split())))

@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
 
 from extractors import Block, Gap, text_blocks
+from matchers.declarations.codes import NUMBER
 from matchers.entities import Entity
 from matchers.language import LanguageVotes
 from scanner.detection import load_detector
 from scanner.reading.locations import FILE_ENDING
 from scanner.reading.names import OF_NO_ONE_IN_PARTICULAR, as_words, name_entities
 from scanner.reading.plain_words import is_plain
+from scanner.redaction.likely_codes import with_likely_codes
 from scanner.redaction.originals import NEIGHBOUR_REACH, Originals
 from scanner.redaction.path_words import mere_words, names_among
 from scanner.redaction.profiles import is_removed
@@ -34,7 +37,10 @@ DOUBTFUL = {
         "valid": "Contains(Tagged('ADDRESS', 0.35) & Shaped('digits'))"
         " & Contains(Tagged('ADDRESS', 0.35) & Shaped('capitalised'))"
     },
-    "code": {"pivot": "Tagged('CODE', 0.2)", "grow": "Tagged('CODE', 0.1)"},
+    "code": {
+        "pivot": "Tagged('CODE', 0.2) & ~(InTable() & Shaped('digits') & ~Longer(7))",  # a figure
+        "grow": "Tagged('CODE', 0.1)",
+    },
 }
 DATE_IN_NAME = re.compile(r"(?<!\d)(?:\d{8}|\d{1,4}[-._]\d\d?[-._]\d{1,4})(?!\d)")
 BIRTH_DATE = "date_of_birth"
@@ -57,9 +63,9 @@ class Survey:
         self.originals = Originals()
         self.votes = LanguageVotes()
         self.name_detector = load_detector(settings)
-        self._detector = (
-            load_detector(settings, numbers=True) if "NUMBER" in removed else self.name_detector
-        )
+        numbers = [NUMBER] if "NUMBER" in removed else []
+        matchers = (*with_likely_codes(self.name_detector.matchers), *numbers)
+        self._detector = replace(self.name_detector, matchers=matchers)
         self._removed, self._pace = removed, pace
         self._words: set[str] = set()
         self._names: set[str] = set()

@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterator
 from urllib.parse import quote
 
-from scanner.reading.name_words import is_keyword
 from scanner.reading.plain_words import is_plain, name_standing
 from scanner.reading.values import canonical
-from scanner.redaction.tokens import WORD, folded
+from scanner.redaction.tokens import WORD, folded, is_particle
 
 LINE_OR_CELL = re.compile(r"[^\t\r\n]+")
 STREET_OR_TOWN = re.compile(r"(?=.*\d)(?=.*[^\W\d]{3})")  # with its number or postcode
@@ -32,8 +31,10 @@ def variants(label: str, value: str) -> Iterator[tuple[str, str]]:
         yield from ((line, "") for line in lines)
     if label == "PERSON":
         words = (word for word in WORD.findall(value) if len(folded(word)) > 1)
-        for word in (word for word in words if not is_keyword(folded(word), "particle")):
-            yield from ((form, "") for form in dict.fromkeys([word, quote(word, errors="ignore")]))
+        for word in (word for word in words if not is_particle(folded(word))):
+            yield word, ""
+            if not word.isascii():
+                yield quote(word, errors="ignore"), ""
     elif label == "EMAIL":
         yield quote(value, errors="ignore"), whole  # as in a link
     elif label == "ADDRESS":
@@ -50,14 +51,15 @@ def variants(label: str, value: str) -> Iterator[tuple[str, str]]:
 def logins(name: str) -> list[str]:
     """An initial and the rest run together, whichever way round the name is written.
 
-    >>> logins("Eva Whitlock"), "shall" in logins("Sam Hall")
-    (['ewhitlock', 'whitlocke'], False)
+    >>> logins("Eva Whitlock")
+    ['ewhitlock', 'whitlocke']
     """
     words = [folded(word) for word in WORD.findall(name)]
     ends = [(words[0], words[-1]), (words[-1], words[0])] if len(words) > 1 else []
     joined = (each for one, other in ends for each in (one[0] + other, other + one[0]))
-    return [each for each in joined if len(each) >= SHORTEST_LOGIN and not _means_more(each)]
+    return [each for each in joined if len(each) >= SHORTEST_LOGIN]
 
 
-def _means_more(key: str) -> bool:
+def means_more(key: str) -> bool:
+    """Such a word is no login: "shall" is not Sam Hall."""
     return is_plain(key) or bool(name_standing(key))

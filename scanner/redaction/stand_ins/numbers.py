@@ -1,8 +1,10 @@
 """Stand-ins for numbers: laid out as the original, and valid by the rule that it is valid by."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from datetime import date, timedelta
+from itertools import islice
 from random import Random
+from string import digits
 
 from stdnum import iban, luhn
 from stdnum.cz import bankaccount as czech_account
@@ -18,7 +20,7 @@ from matchers.declarations.identifiers.united_states import is_ssn
 from scanner.reading.values import canonical
 from scanner.redaction.stand_ins.drawing import poured, scrambled
 
-MOST_ATTEMPTS = 20_000
+MOST_ATTEMPTS = 100_000
 Rule = Callable[[str], object]
 USUAL_IDS: dict[str, tuple[Rule, tuple[int, ...]]] = {  # each with its lengths
     "cz_birth_number": (is_birth_number, (9, 10)),
@@ -60,12 +62,19 @@ def number_stand_in(label: str, kind: str, value: str, rng: Random, shift: timed
 
 def _drawn(opening: str, rest: str, rng: Random, is_valid: Rule) -> str:
     original = opening + rest
-    for _ in range(MOST_ATTEMPTS):
-        number = opening + scrambled(rest, rng).upper()
+    for number in islice(_candidates(opening, rest, rng), MOST_ATTEMPTS):
         gains_zero = number.startswith("0") and not original.startswith("0")
         if not rest or (number != original and not gains_zero and is_valid(number)):
             break
     return number
+
+
+def _candidates(opening: str, rest: str, rng: Random) -> Iterator[str]:
+    """A check digit is mostly the last, so each is tried there before all are drawn again."""
+    while True:
+        yield (number := opening + scrambled(rest, rng).upper())
+        others = digits.replace(number[-1], "") if rest[-1].isdigit() else ""
+        yield from (number[:-1] + digit for digit in others)
 
 
 def _iban(number: str, rng: Random) -> str:

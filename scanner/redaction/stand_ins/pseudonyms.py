@@ -46,12 +46,12 @@ class Pseudonyms:
         def chance_for(part: str) -> Random:
             return chance(self._key, compact(part), attempt)
 
+        if label == "ADDRESS":
+            return places.address_stand_in(value, self._local, chance_for)
+        if label == "LOCATION":
+            return in_case_of(value, chance_for(value).choice(self._local.towns))
         rng = chance(self._key, canonical(label, value), attempt)
         match label:
-            case "ADDRESS":
-                return places.address_stand_in(value, self._local, chance_for)
-            case "LOCATION":
-                return in_case_of(value, chance_for(value).choice(self._local.towns))
             case "ORG":
                 return " & ".join(rng.sample(self._local.surnames, 2))
             case "EMAIL":

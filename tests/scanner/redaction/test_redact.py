@@ -54,6 +54,28 @@ def test_text_keeps_its_encoding_and_line_ends(run):
         assert outcomes[name].copy.read_bytes() == encode(cleaned)
 
 
+@pytest.mark.parametrize("code", ["HX/4471902/B", "QX7L2P", "004417", "KP17 XRD", "12 C 184/2023"])
+def test_a_likely_code_goes_only_where_there_is_a_person(run, code):
+    note = f"The matter of {code} is closed.\n"
+    outcomes = run({"a.txt": f"Dear Sarah Whitlock,\n{note}", "b.txt": note})
+    assert outcomes["a.txt"].copy.read_text().endswith("The matter of <CODE-1> is closed.\n")
+    assert code in outcomes["b.txt"].copy.read_text()
+
+
+def test_figures_are_no_codes(run):
+    prose = (
+        "We sold 250000 units of 1500mg for EUR 48213 or 184200.55 in all, under act 361/2000.\n"
+    )
+    outcomes = run(
+        {
+            "a.txt": f"Dear Sarah Whitlock,\n{prose}",
+            "b.csv": "name,total\nAnn Lee,48213\nJohn Smith,51127\n",
+        }
+    )
+    assert outcomes["a.txt"].copy.read_text().endswith(prose)
+    assert outcomes["b.csv"].copy.read_text().endswith(",48213\n<PERSON-2>,51127\n")
+
+
 def test_a_value_cut_by_the_end_of_a_block_goes_whole(run):
     text = LETTER + "and " * 3_998 + "NL91 ABNA 0417 1643 00 again"
     copy = run({"a.txt": text})["a.txt"].copy
