@@ -15,7 +15,7 @@ from matchers.training.anonymity.names import identifying, is_rare, name_like, n
 NAME_LIKE_ALLOWED = 8  # fewer than so many of the 4,000 predictions
 # Grammar alone narrows down which common name fits a sentence, so chance is given room.
 CHANCE_FACTOR, CHANCE_SLACK = 3, 4
-TEXT_ENDINGS = {".txt", ".md", ".json", ".jsonl", ".csv", ".tsv", ".log", ".yaml", ".yml"}
+SNIFFED_BYTES = 8_192
 WHOLE_WORD = re.compile(r"(?<!##)\b[^\W\d_]+\b")  # "##" marks a piece from inside a word
 
 Answers = Sequence[tuple[Blank, Guess]]
@@ -103,12 +103,21 @@ def _common_names_placed(seen: Answers) -> tuple[int, float]:
 
 
 def _in_other_files(model: Path, known: Collection[str]) -> set[str]:
-    """The corpus's rare names in notes, logs and lists that lie in the model's folder."""
-    files = model.rglob("*") if model.is_absolute() else []
-    texts = (
-        path.read_text("utf-8", errors="replace")
-        for path in files
-        if path.suffix in TEXT_ENDINGS and path.is_file() and path.name != "tokenizer.json"
-    )
-    words = {word for text in texts for word in WHOLE_WORD.findall(text)}
-    return {word for word in words if fold(word) in known and is_rare(word)}
+    """The corpus's rare names in notes, logs, lists and data that lie in the model's folder."""
+    files = model.rglob("*") if model.is_absolute() and known else []
+    lines = (line for path in files if _is_other_text(path) for line in _lines(path))
+    words = {word for line in lines for word in WHOLE_WORD.findall(line) if fold(word) in known}
+    return set(filter(is_rare, words))
+
+
+def _is_other_text(path: Path) -> bool:
+    """Whatever it is called. Weights would spell short names by chance."""
+    if not path.is_file() or path.name == "tokenizer.json":
+        return False
+    with path.open("rb") as file:
+        return b"\0" not in file.read(SNIFFED_BYTES)
+
+
+def _lines(path: Path) -> Iterator[str]:
+    with path.open(encoding="utf-8", errors="replace") as lines:
+        yield from lines

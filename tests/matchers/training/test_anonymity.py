@@ -255,8 +255,16 @@ def test_a_folder_is_a_corpus_and_an_unread_file_in_it_is_no_pass(crf, tmp_path)
     assert unfinished.exit_code == 3 and "broken.pdf" in unfinished.stderr
 
 
+def test_a_text_left_in_the_folder_is_a_leak_whatever_it_is_called(crf, tmp_path):
+    scrub(crf, tmp_path / "out", NAMES)
+    assert not find_leaks(tmp_path / "out", CORPUS).reasons()
+    (tmp_path / "out/train.conll").write_text(CORPUS[0].text, "utf-8")
+    assert find_leaks(tmp_path / "out", CORPUS).reasons()
+
+
 def test_wrong_calls_are_refused_and_write_nothing(crf, tmp_path):
     (taken := tmp_path / "taken.jsonl").write_text('{"text": "The rent is due."}', "utf-8")
+    (empty := tmp_path / "empty").mkdir()
     out = tmp_path / "out"
     for arguments, message in [
         (["scrub", crf, "--out", crf / "copy"], "inside the model"),
@@ -265,7 +273,8 @@ def test_wrong_calls_are_refused_and_write_nothing(crf, tmp_path):
         (["scrub", tmp_path / "missing", "--out", out], "cannot load the model"),
         (["leak-test", crf, "--corpus", tmp_path / "missing"], "no such file"),
         (["leak-test", crf, "--corpus", taken], "no names in"),
+        (["leak-test", crf, "--corpus", empty], "no text that can be read"),
     ]:
         error = run(*arguments).exception
         assert isinstance(error, UsageError) and message in str(error)
-    assert set(tmp_path.iterdir()) == {crf, taken}
+    assert set(tmp_path.iterdir()) == {crf, taken, empty}
