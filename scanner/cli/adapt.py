@@ -46,7 +46,7 @@ def adapt(
     from scanner.labelled.adapting import Adaptation
     from scanner.labelled.documents import read_labelled
     from scanner.labelled.functions import load_functions
-    from scanner.labelled.improving import Training, new_folder
+    from scanner.labelled.improving import Training, check_trainable, new_folder
     from scanner.labelled.private_files import check_new, write_private
     from scanner.labelled.unlabelled import read_texts
     from scanner.settings import load_settings
@@ -56,11 +56,15 @@ def adapt(
     ocr = False if no_ocr else None
     settings = load_settings(settings_file, model=model, exclude=exclude or None, ocr=ocr)
     voters = voting.voters_of(settings, load_functions(functions) if functions else {})
+    if tagger is Kind.BILSTM:
+        check_trainable(settings.model)
     truths = read_labelled([sample], settings) if sample else []
     out = out.resolve()
     review = Path(f"{out}.removed.txt")
     if export and (out == export.resolve() or out in export.resolve().parents):
         raise UsageError(f"{export} would hold raw text, so it must be outside {out}")
+    if export and export.resolve() == review:
+        raise UsageError(f"{export} is where the removed words go; export to another file")
     with new_folder(out) as folder:
         for file in filter(None, [export, None if keep_names else review]):
             check_new(file)
@@ -68,10 +72,10 @@ def adapt(
         _print_texts(texts)
         poll = voting.poll(texts.documents, voters)
         _print_poll(poll)
-        if export:
-            write_private(export, voting.as_json_lines(poll.labelled))
         how = Training(tagger is Kind.CRF, steps=steps)
         adaptation = Adaptation(poll.labelled, settings, how, is_anonymous=not keep_names)
+        if export:
+            write_private(export, voting.as_json_lines(poll.labelled))
         removed = adaptation.write(folder)
     print(f"Learnt from {counted(len(adaptation.documents), 'document')}.")
     if removed:

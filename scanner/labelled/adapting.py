@@ -9,7 +9,9 @@ from tempfile import TemporaryDirectory
 from matchers.documents import Document
 from matchers.labels import TAGGED_LABELS
 from matchers.tagger.folder import ModelError
+from matchers.training.weak.corrections import corrections, left_open
 from matchers.training.weak.guesses import Guessed
+from scanner.detection import load_detector
 from scanner.errors import UsageError
 from scanner.labelled.anonymous_text import names_in, with_stand_ins
 from scanner.labelled.documents import annotated_labels
@@ -65,7 +67,10 @@ class Adaptation:
 
     def _train(self, documents: Sequence[Document], folder: Path) -> None:
         usual = min(max(sum(map(words_in, documents)) // WORDS_A_STEP, LEAST_STEPS), MOST_STEPS)
-        how = replace(self._how, steps=self._how.steps or usual, is_advised=True)
+        how = replace(self._how, steps=self._how.steps or usual, is_guessed=True)
+        if not how.is_crf:
+            tagger = load_detector(self._settings).tagger
+            documents = list(corrections(documents, tagger)) or [left_open(documents[0])]
         train_into(documents, folder, self._settings.model, how)
 
 

@@ -5,6 +5,8 @@ import sys
 import traceback
 from collections.abc import Callable, Iterable
 from functools import partial
+from itertools import islice
+from numbers import Integral
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -15,6 +17,7 @@ from matchers.training.weak.votes import CLASSES
 from scanner.errors import UsageError
 
 MODULE = "drivesift_labelling_functions"
+FAULTS = Exception, SystemExit  # or a function's `sys.exit()` would look like success
 
 
 def load_functions(file: Path) -> dict[str, Function]:
@@ -22,8 +25,13 @@ def load_functions(file: Path) -> dict[str, Function]:
     module = sys.modules[MODULE] = ModuleType(MODULE)
     module.__file__ = str(file)
     try:
-        exec(compile(file.read_bytes(), file, "exec"), vars(module))
-    except Exception as error:  # the user's code may raise anything
+        source = file.read_bytes()
+    except OSError as error:
+        raise UsageError(f"cannot read the functions {file}: {error.strerror}") from None
+    sys.path.append(str(file.resolve().parent))  # it may import the files beside it
+    try:
+        exec(compile(source, file, "exec"), vars(module))
+    except FAULTS as error:
         raise UsageError(f"cannot load {_place(error, file)}: {error!r}") from None
     functions: dict[str, Function] = {
         name: partial(_checked, name, function, file)
@@ -40,26 +48,28 @@ def _checked(
 ) -> list[Span]:
     """No message is passed on, since it may quote the text."""
     try:
-        given = list(function(text) or ())
-    except Exception as error:
+        given = list(islice(function(text) or (), len(text) + 1))
+    except FAULTS as error:
         problem = f"raised {type(error).__name__} at {_place(error, file)}"
         raise UsageError(f"the labelling function {name} {problem}") from None
+    if len(given) > len(text):
+        raise UsageError(f"the labelling function {name} gave more spans than there are characters")
     for vote in given:
         if problem := _fault(vote, len(text)):
             raise UsageError(f"the labelling function {name} gave {problem}")
-    return [Span(*vote) for vote in given]
+    return [Span(int(start), int(end), label) for start, end, label in given]
 
 
 def _fault(vote: object, characters: int) -> str:
     match vote:
-        case int(start), int(end), str(label):
-            if not 0 <= start < end <= characters:
+        case Integral() as start, Integral() as end, str(label):
+            if not 0 <= int(start) < int(end) <= characters:
                 return f"the span {start}-{end}, which is not within the {characters} characters"
             return "" if label in CLASSES else f"a label that is none of {', '.join(CLASSES)}"
     return "something other than (start, end, label)"
 
 
-def _place(error: Exception, file: Path) -> str:
+def _place(error: BaseException, file: Path) -> str:
     frames = traceback.extract_tb(error.__traceback__)
     lines = [frame.lineno for frame in frames if frame.filename == str(file)]
     return f"{file}:{lines[-1]}" if lines else str(file)

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -37,7 +38,7 @@ class Training:
     is_crf: bool = False
     vectors: Path | None = None
     steps: int | None = None
-    is_advised: bool = False  # the CRF is told what the shipped tagger says
+    is_guessed: bool = False  # the labels are voters', and the tagger was one of those
 
 
 def train(
@@ -112,17 +113,24 @@ def word_scores(
     return scores(evaluate(documents, labels, settings).words[ALL])
 
 
+def check_trainable(base: Path) -> None:
+    if not (base / WEIGHTS).exists():
+        raise UsageError(f"{base} cannot be trained further: it is no BiLSTM with its {WEIGHTS}")
+    if not find_spec("torch"):
+        raise UsageError("training the BiLSTM needs the extra `train`; `--tagger crf` does not")
+
+
 def train_into(documents: Sequence[Document], folder: Path, base: Path, how: Training) -> None:
     if how.is_crf:
         from matchers.tagger.crfsuite import train_crf
 
-        return train_crf(documents, folder, how.is_advised)
-    if not (base / WEIGHTS).exists():
-        raise UsageError(f"{base} cannot be trained further: it is no BiLSTM with its {WEIGHTS}")
+        return train_crf(documents, folder, is_advised=how.is_guessed)
+    check_trainable(base)
     try:
         from matchers.training.fine_tuning import fine_tune
 
-        return fine_tune(base, documents, folder, how.vectors, how.steps)
+        annotated = TAGGED_LABELS if how.is_guessed else annotated_labels(documents)
+        return fine_tune(base, documents, folder, how.vectors, how.steps, annotated)
     except ImportError as error:
         raise UsageError(f"training the BiLSTM needs the extra `train`: {error}") from None
     except (CorpusError, ModelError) as error:

@@ -13,6 +13,7 @@ from matchers.detector import Detector
 from matchers.documents import Span
 from matchers.engine import Matcher
 from matchers.entities import match_all
+from matchers.labels import TAGGED_LABELS
 from matchers.roster import Roster
 from matchers.training.weak.rules import FAMILIES, RULES
 from matchers.training.weak.votes import ABSTAIN, CLASSES, NO_ENTITY, Choices, Run, Votes
@@ -58,6 +59,10 @@ class Voters:
             # Where the tagger is in doubt, the rules decide.
             scanned, tagged = votes.choices.T[:2]
             scanned[(scanned == ABSTAIN) & (tagged == PLAIN)] = PLAIN
+        for run, label in patterns:
+            if label not in TAGGED_LABELS:  # a name in an e-mail address is no entity of its own
+                votes.choices[run, len(ours) - len(rules) : len(ours)] = ABSTAIN
+                votes.names[run] = 0
         is_plain = untagged.where(EVERYDAY_WORD | SIGN)
         for run, label in chain(patterns, *own):
             # That the others see nothing is no answer to a pattern, or to what only the user knows.

@@ -14,6 +14,8 @@ from matchers.tagger.folder import SHIPPED_MODEL
 from matchers.tagger.loading import load_tagger
 from matchers.training.table import TAG, Forms, tabulate
 from matchers.training.tagset import allowed_tags
+from matchers.training.weak.corrections import corrections
+from matchers.training.weak.echo import with_echo
 from matchers.training.weak.guesses import guess
 from matchers.training.weak.label_model import LabelModel, majority
 from matchers.training.weak.voters import TAGGER, Voters
@@ -24,6 +26,7 @@ LETTER = (
     "Dear Ms Helen Marsh,\n\nYour parcel left at depot walnut on 3 March 2021, and we think that "
     "it will be with you soon. If it is late, please write to Brightwater Freight Ltd.\n"
 )
+UNTAGGED = Voters(Detector(tagger=None, without=[TAGGER]))
 
 
 @pytest.fixture(scope="module")
@@ -48,7 +51,7 @@ def test_accuracies_are_learnt_from_agreement_and_beat_the_majority():
     truth = rng.integers(3, size=(5_000, 1))
     is_right = rng.random((len(truth), len(accuracies))) < accuracies
     choices = np.where(is_right, truth, (truth + rng.integers(1, 3, is_right.shape)) % 3)
-    votes = Votes(choices.astype(np.uint8), is_right, np.zeros(len(truth), bool))
+    votes = Votes(choices.astype(np.uint8), is_right, np.zeros(len(truth), int))
     model = LabelModel.fit(votes)
     learnt, counted = (
         np.mean(table.argmax(axis=1) == truth.ravel())
@@ -59,12 +62,44 @@ def test_accuracies_are_learnt_from_agreement_and_beat_the_majority():
 
 
 def test_the_rules_need_no_tagger():
-    sure, _ = labelled(LETTER, Voters(Detector(tagger=None, without=[TAGGER])))
+    sure, _ = labelled(LETTER, UNTAGGED)
     assert sure == {
         ("Helen Marsh", "PERSON"),
         ("3 March 2021", "DATE"),
         ("Brightwater Freight Ltd", "ORG"),
     }
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "label"),
+    [
+        ("The report of the Harbour Workers Union is late.", "Harbour Workers Union", "ORG"),
+        ("We buy our screws from the company Quillon, as before.", "Quillon", "ORG"),
+        ("Podle Krajské hygienické správy je voda v pořádku.", "Krajské hygienické správy", "ORG"),
+        ("Det var igår som Vägtrafikverket stängde vägen.", "Vägtrafikverket", "ORG"),
+        ("Het besluit is volgens Zwikstra niet goed.", "Zwikstra", "PERSON"),
+        ("They sailed up the Quillon River on Monday.", "Quillon River", "LOCATION"),
+        ("Write to Helen.Marsh@mail.example if it is late.", "Helen.Marsh@mail.example", "EMAIL"),
+    ],
+)
+def test_the_rules_tell_names_that_no_list_has(text, name, label):
+    assert labelled(text, UNTAGGED)[0] == {(name, label)}
+
+
+def test_a_name_is_known_from_another_text():
+    texts = ["We buy screws from the company Quillon.", "It was late, and so Quillon had to pay."]
+    votes = with_echo([UNTAGGED.vote(text) for text in texts])[1]
+    (found,) = guess(Document(texts[1]), votes, majority(votes)).guesses
+    assert (texts[1][found.start : found.end], found.label) == ("Quillon", "ORG")
+
+
+def test_only_what_the_tagger_has_wrong_is_taught(detector):
+    text = "Helen Marsh wrote. " + "It is late. " * 20 + "Daniel Holt is at depot walnut."
+    names = [*marking("Helen Marsh|Daniel Holt", "PERSON")(text), *marking("walnut", "ORG")(text)]
+    (passage,) = corrections([Document(text, tuple(names))], detector.tagger)
+    taught = [passage.text[start:end] for start, end, label in passage.spans if label != UNSURE]
+    assert taught == ["walnut"]
+    assert "Daniel Holt" in passage.text and "Helen" not in passage.text
 
 
 def test_a_function_is_believed_where_it_alone_knows(detector):

@@ -1,5 +1,6 @@
 import json
 import os
+import sys
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from typer.testing import CliRunner
 from matchers.documents import Document
 from scanner import Settings, UsageError, find_entities
 from scanner.cli import app
+from scanner.keys import create_key
 from scanner.labelled import unlabelled
 from scanner.labelled.adapting import Adaptation
 from scanner.labelled.documents import read_labelled
@@ -100,6 +102,31 @@ def test_raw_text_is_not_exported_into_the_model(adapt, tmp_path):
         adapt("--export", tmp_path / "ours/labels.jsonl")
 
 
+def test_a_model_that_cannot_be_trained_is_refused_before_anything_is_written(adapt, tmp_path):
+    adapt("--tagger", "crf")
+    (tmp_path / "ours").rename(tmp_path / "crf")
+    with pytest.raises(UsageError, match="cannot be trained further"):
+        adapt("--model", tmp_path / "crf", "--export", tmp_path / "labels.jsonl")
+    assert not (tmp_path / "labels.jsonl").exists()
+
+
+def test_the_key_is_not_learnt_from(drive, settings):
+    create_key(drive / "key.txt")
+    texts = unlabelled.read_texts(
+        [drive], settings.model_copy(update={"key_file": drive / "key.txt"})
+    )
+    assert (texts.documents, texts.left_out) == ([], {"the key": 1})
+
+
+def test_a_function_may_use_numpy_and_the_files_beside_it(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    (tmp_path / "our_edges.py").write_text("import numpy\nEDGES = numpy.array([0, 3])\n")
+    (tmp_path / "own.py").write_text(
+        "from our_edges import EDGES\ndef first(text):\n    yield *EDGES, 'PERSON'\n"
+    )
+    assert load_functions(tmp_path / "own.py")["first"]("Ann Lee") == [(0, 3, "PERSON")]
+
+
 def test_a_folder_with_no_text_gives_no_model(adapt, tmp_path):
     with pytest.raises(UsageError, match="nothing to learn from"):
         adapt("--exclude", "*.txt")
@@ -122,6 +149,8 @@ def test_reading_stops_at_what_training_can_use(adapt, drive, settings, monkeypa
         ("yield 0, 99, 'PERSON'", "function faulty gave the span 0-99"),
         ("yield 0, 3, text", "function faulty gave a label that is none of O, PERSON"),
         ("yield text", r"function faulty gave something other than \(start, end, label\)"),
+        ("raise SystemExit", "function faulty raised SystemExit"),
+        ("while True: yield 0, 1, 'O'", "function faulty gave more spans than"),
         ("return (", r"cannot load .*own\.py.*SyntaxError"),
     ],
 )
