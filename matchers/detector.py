@@ -19,7 +19,7 @@ from matchers.tagger.tags import Tagger
 from matchers.vertical import Vertical, build_vertical
 from matchers.windows import AnyPassage, Window, cut_windows
 
-LOOKAHEAD_WORDS = 120_000  # some 250 pages, and 25 MB
+LOOKAHEAD_WORDS = 120_000  # some 250 pages, and 30 MB
 PERSONAL = (Whose.WORK, Whose.PRIVATE)
 
 

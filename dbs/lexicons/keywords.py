@@ -27,6 +27,7 @@ EVERYDAY_FREQUENCY = 42
 STEM, ENDING = "\x01", "\x02"
 
 
+@cache
 def keyword_bit(name: str) -> int:
     return 1 << keyword_classes().index(name)
 

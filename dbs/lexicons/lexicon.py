@@ -23,6 +23,9 @@ class Standing(IntEnum):
     COMMON = 2
 
 
+STANDINGS = tuple(Standing)
+
+
 @dataclass(frozen=True)
 class Lexicon:
     trie: marisa_trie.Trie
@@ -63,6 +66,10 @@ class Lexicon:
 
     def value(self, key: str) -> Any:
         return self.values[self.trie.get(key, -1)]
+
+    def standing(self, key: str) -> Standing:
+        """The value of a name or a place."""
+        return STANDINGS[self.values.item(self.trie.get(key, -1))]
 
     def continues(self, key: str) -> bool:
         """Whether a longer phrase starts with these words."""

@@ -77,9 +77,8 @@ def nominatives(*words: str) -> list[tuple[str, ...]]:
     return [base for base, likely in bases.items() if likely == best]
 
 
-@lru_cache(maxsize=CACHED_WORDS)
 def is_given_name(word: str) -> bool:
-    return bool(shipped("given_names").value(word) == Standing.COMMON)
+    return shipped("given_names").standing(word) is Standing.COMMON
 
 
 def is_common_name(word: str) -> bool:
@@ -88,7 +87,7 @@ def is_common_name(word: str) -> bool:
 
 @lru_cache(maxsize=CACHED_WORDS)
 def is_keyword(word: str, sort: str) -> bool:
-    return bool((keyword_flags([word]) & keyword_bit(sort)).any())
+    return any(flags & keyword_bit(sort) for flags in keyword_flags([word])[0].tolist())
 
 
 @lru_cache(maxsize=CACHED_WORDS)

@@ -20,4 +20,4 @@ def is_plain(word: str) -> bool:
 
 @lru_cache(maxsize=CACHED_NAMES)
 def name_standing(key: str) -> Standing:
-    return Standing(max(shipped(name).value(key) for name in ("given_names", "surnames")))
+    return max(shipped("given_names").standing(key), shipped("surnames").standing(key))

@@ -1,5 +1,6 @@
 """One worker process under watch: a file that hangs, crashes or eats memory costs only itself."""
 
+import pickle
 from collections.abc import Callable, Sequence
 from itertools import count
 from typing import Generic, TypeVar
@@ -99,7 +100,8 @@ class Worker(Generic[T]):
             self._process = None
 
     def _receive(self, process: WorkerProcess, limit: int) -> list[tuple[int, T]]:
-        received: list[tuple[int, T | Failure]] = process.pipe.recv()
+        pieces = iter(process.pipe.recv_bytes, b"")
+        received: list[tuple[int, T | Failure]] = pickle.loads(b"".join(pieces))
         answers = [
             (number, self._failed(answer.result) if isinstance(answer, Failure) else answer)
             for number, answer in received

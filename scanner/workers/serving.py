@@ -4,6 +4,7 @@ import ctypes
 import gc
 import multiprocessing
 import os
+import pickle
 import signal
 import sys
 import threading
@@ -12,6 +13,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
+from types import SimpleNamespace
 from typing import Generic, TypeVar
 
 import psutil
@@ -64,7 +66,9 @@ class Outbox(Generic[T]):
 
     def send(self) -> None:
         if self._answers:
-            self._pipe.send(self._answers)
+            # In pieces, or a huge file's result would be in memory twice.
+            pickle.dump(self._answers, SimpleNamespace(write=self._pipe.send_bytes))
+            self._pipe.send_bytes(b"")
             self._answers = []
 
 
