@@ -20,8 +20,8 @@ def depot(text: str) -> Votes:
 
 
 def product(text: str) -> Votes:
-    """Our printers are no people, so this votes for no entity."""
-    return _first_groups(r"\b(Victoria|Albert) \d{3}\b", text, "O")
+    """Our printers are no places, so this votes for no entity."""
+    return _first_groups(r"\b(Oslo|Lisbon) \d{3}\b", text, "O")
 
 
 def _first_groups(expression: str, text: str, label: str) -> Votes:

@@ -44,7 +44,7 @@ def adapt(
     """Train a tagger on your unlabelled documents, for --model."""
     from scanner.labelled import voting
     from scanner.labelled.adapting import Adaptation
-    from scanner.labelled.documents import read_labelled
+    from scanner.labelled.documents import annotated_labels, read_labelled
     from scanner.labelled.functions import load_functions
     from scanner.labelled.improving import Training, check_trainable, new_folder
     from scanner.labelled.private_files import check_new, write_private
@@ -59,6 +59,8 @@ def adapt(
     if tagger is Kind.BILSTM:
         check_trainable(settings.model)
     truths = read_labelled([sample], settings) if sample else []
+    if sample and not annotated_labels(truths):
+        raise UsageError(f"{sample} has no labelled span to draw a curve from")
     out = out.resolve()
     review = Path(f"{out}.removed.txt")
     if export and (out == export.resolve() or out in export.resolve().parents):
@@ -74,9 +76,9 @@ def adapt(
         _print_poll(poll)
         how = Training(tagger is Kind.CRF, steps=steps)
         adaptation = Adaptation(poll.labelled, settings, how, is_anonymous=not keep_names)
-        if export:
-            write_private(export, voting.as_json_lines(poll.labelled))
         removed = adaptation.write(folder)
+    if export:
+        write_private(export, voting.as_json_lines(poll.labelled))
     print(f"Learnt from {counted(len(adaptation.documents), 'document')}.")
     if removed:
         write_private(review, removed)

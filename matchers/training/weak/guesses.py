@@ -12,7 +12,7 @@ from matchers.training.weak.votes import CLASSES, Votes
 from matchers.words import Space, split_words
 
 SURE = 0.6
-_IDENTIFYING = [CLASSES.index(label) for label in DIRECT_IDENTIFIERS]
+IDENTIFYING = [CLASSES.index(label) for label in DIRECT_IDENTIFIERS]
 
 
 class Guess(NamedTuple):
@@ -41,10 +41,9 @@ def guess(document: Document, votes: Votes, probabilities: Table) -> Guessed:
     words = split_words(document.text)
     is_plain = probabilities[:, 0] >= SURE
     classes = np.where(is_plain, 0, 1 + probabilities[:, 1:].argmax(axis=1))
-    # An identifier that a scan finds is never taught as plain text, and never left unreplaced.
+    # An identifier that a scan finds is never taught as anything else, and never left unreplaced.
     scanned = votes.choices[:, 0]
-    is_doubted = probabilities[np.arange(len(words)), classes] < SURE
-    classes = np.where((is_plain | is_doubted) & np.isin(scanned, _IDENTIFYING), scanned, classes)
+    classes = np.where(np.isin(scanned, IDENTIFYING), scanned, classes)
     likelihoods = probabilities[np.arange(len(words)), classes]
 
     agreeing = votes.choices == classes[:, None]

@@ -15,6 +15,7 @@ from matchers.engine import Matcher
 from matchers.entities import match_all
 from matchers.labels import TAGGED_LABELS
 from matchers.roster import Roster
+from matchers.training.weak.guesses import IDENTIFYING
 from matchers.training.weak.rules import FAMILIES, RULES
 from matchers.training.weak.votes import ABSTAIN, CLASSES, NO_ENTITY, Choices, Run, Votes
 from matchers.training.weak.words import EVERYDAY_WORD, SINGLED_OUT
@@ -59,15 +60,16 @@ class Voters:
             # Where the tagger is in doubt, the rules decide.
             scanned, tagged = votes.choices.T[:2]
             scanned[(scanned == ABSTAIN) & (tagged == PLAIN)] = PLAIN
+        our_choices, is_plain = votes.choices[:, : len(ours)], untagged.where(EVERYDAY_WORD | SIGN)
         for run, label in patterns:
             if label not in TAGGED_LABELS:  # a name in an e-mail address is no entity of its own
-                votes.choices[run, len(ours) - len(rules) : len(ours)] = ABSTAIN
-                votes.names[run] = 0
-        is_plain = untagged.where(EVERYDAY_WORD | SIGN)
+                our_choices[run, -len(rules) :], votes.names[run] = ABSTAIN, 0
         for run, label in chain(patterns, *own):
-            # That the others see nothing is no answer to a pattern, or to what only the user knows.
-            if label != NO_ENTITY and not is_plain[run].all():
-                answers = votes.choices[run, : len(ours)]
+            # Our voters are no answer to a pattern, or to what only the user knows.
+            answers = our_choices[run]
+            if label == NO_ENTITY and not np.isin(answers[:, 0], IDENTIFYING).any():
+                answers[answers != PLAIN], votes.names[run] = ABSTAIN, 0
+            elif label != NO_ENTITY and not is_plain[run].all():
                 answers[answers == PLAIN] = ABSTAIN
         return votes
 

@@ -107,6 +107,13 @@ def test_a_function_is_believed_where_it_alone_knows(detector):
     assert ("walnut", "LOCATION") in labelled(LETTER * 20, voters)[0]
 
 
+def test_a_function_can_deny_a_place_but_no_identifier(detector):
+    text = "Helen Marsh has left it in Lisbon.\n" * 5
+    assert ("Lisbon", "LOCATION") in labelled(text, Voters(detector))[0]
+    voters = Voters(detector, functions={"no": marking("Lisbon|Helen Marsh", "O")})
+    assert labelled(text, voters)[0] == {("Helen Marsh", "PERSON")}
+
+
 def test_a_senseless_function_is_found_out(detector):
     plain = Voters(detector)
     noisy = replace(plain, functions={"four": marking(r"\b[a-z]{4}\b", "PERSON")})

@@ -110,6 +110,12 @@ def test_a_model_that_cannot_be_trained_is_refused_before_anything_is_written(ad
     assert not (tmp_path / "labels.jsonl").exists()
 
 
+def test_a_sample_with_no_labels_is_refused_before_training(adapt, tmp_path):
+    (sample := tmp_path / "sample.jsonl").write_text(json.dumps({"text": UNSEEN}))
+    with pytest.raises(UsageError, match="no labelled span"):
+        adapt("--sample", sample)
+
+
 def test_the_key_is_not_learnt_from(drive, settings):
     create_key(drive / "key.txt")
     texts = unlabelled.read_texts(
