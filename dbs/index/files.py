@@ -82,11 +82,6 @@ def why_unseen(connection: sa.Connection, root: str) -> dict[str, str | None]:
     return dict(connection.execute(query).all())
 
 
-def count_unseen(connection: sa.Connection, roots: Iterable[str], why: str) -> int:
-    query = sa.select(sa.func.count()).where(under(roots), files.c.unseen == why)
-    return connection.execute(query).scalar_one()
-
-
 def drop_files(connection: sa.Connection, paths: Collection[str], cause: str | None = None) -> None:
     if paths:
         add_departures(connection, paths, cause)

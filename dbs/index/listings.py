@@ -7,7 +7,7 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from dbs.index.files import under
-from dbs.index.tables import facts, files
+from dbs.index.tables import IS_DOUBTFUL, facts, files
 
 Chosen = sa.ColumnElement[bool]
 
@@ -93,6 +93,11 @@ def count_files(connection: sa.Connection, chosen: Chosen, most: int) -> int:
     """It stops counting at `most`."""
     some = sa.select(files.c.id).where(chosen).limit(most).subquery()
     return connection.execute(sa.select(sa.func.count()).select_from(some)).scalar_one()
+
+
+def count_unseen(connection: sa.Connection, roots: Collection[str], why: str) -> int:
+    query = sa.select(sa.func.count()).where(IS_DOUBTFUL, files.c.unseen == why)
+    return connection.execute(query.where(anywhere_under(roots))).scalar_one()
 
 
 def labelled(names: Collection[str]) -> Chosen:

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 
-from dbs.index.files import count_unseen, mark_unseen
+from dbs.index.files import mark_unseen
+from dbs.index.listings import count_unseen
 from dbs.index.totals import Totals, add_up
 from scanner.detection import load_detector
 from scanner.drive.skipping import Skipping

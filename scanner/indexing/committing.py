@@ -14,6 +14,7 @@ from scanner.indexing.session import Session
 from scanner.workers.jobs import Job, Result
 
 COMMIT_SECONDS = 0.25
+MOST_UNSAVED = 2_000  # many workers may finish far more in that time
 
 
 def store_all(
@@ -37,7 +38,8 @@ def store_all(
                 tell(job.entry)
                 if result.is_as_known:
                     as_known["moved" if job.is_moved else "in place"] += 1
-            if unsaved and time.monotonic() - saved_at > COMMIT_SECONDS:
+            is_time = time.monotonic() - saved_at > COMMIT_SECONDS
+            if len(unsaved) >= MOST_UNSAVED or (unsaved and is_time):
                 store()
                 saved_at = time.monotonic()
     finally:  # after Ctrl-C too
