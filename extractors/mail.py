@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from email import message_from_bytes
 from email.headerregistry import HeaderRegistry
 from email.message import Message
+from email.parser import BytesFeedParser
 from email.policy import EmailPolicy
 
 from extractors.blocks import WHOLE_FILE, Block, Gap, Place, Status
@@ -18,6 +18,7 @@ HEADERS = Place(part="headers")
 BODY = Place(part="body")
 
 # Every header is read as free text: the strict address parser drops what it cannot make out.
+_FED_BYTES = 1 << 16
 _POLICY = EmailPolicy(header_factory=HeaderRegistry(use_default_map=False), refold_source="none")
 _WRITTEN_HEADER = re.compile(
     r"(resent-|x-original-|x-)?(from|sender|to|cc|bcc)|reply-to|delivered-to|return-path"
@@ -29,7 +30,11 @@ _PGP_ARMOUR = re.compile(PGP_MESSAGE + r".*?(?:-----END PGP MESSAGE-----|\Z)", r
 
 
 def parse_mail(data: bytes) -> Message:
-    return message_from_bytes(data.lstrip(), policy=_POLICY)
+    """Fed in pieces: whole, the parser would copy it at four bytes a character."""
+    parser, data = BytesFeedParser(policy=_POLICY), data.lstrip()
+    for start in range(0, len(data), _FED_BYTES):
+        parser.feed(data[start : start + _FED_BYTES])
+    return parser.close()
 
 
 def raw_bytes(parsed: str) -> bytes:

@@ -16,7 +16,7 @@ from matchers.words import Words
 
 NAME_LEXICONS = ("given_names", "surnames", "places")
 LANGUAGE_REACH = 30  # words on each side
-CACHED_PHRASES = 30_000
+CACHED_PHRASES = 10_000
 
 Entries = NDArray[Any]
 ENTRY = np.dtype(

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-CAPACITY = 60_000
+CAPACITY = 50_000
 
 RowsOf = Callable[[Sequence[str]], NDArray[Any]]
 

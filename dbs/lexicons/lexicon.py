@@ -69,7 +69,7 @@ class Lexicon:
 
     def standing(self, key: str) -> Standing:
         """The value of a name or a place."""
-        return STANDINGS[self.values.item(self.trie.get(key, -1))]
+        return STANDINGS[int(self.values.item(self.trie.get(key, -1)))]
 
     def continues(self, key: str) -> bool:
         """Whether a longer phrase starts with these words."""

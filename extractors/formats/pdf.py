@@ -2,21 +2,16 @@
 
 import logging
 from collections.abc import Iterator
-from contextlib import closing
 from io import BytesIO
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from extractors.blocks import PROPERTIES, WHOLE_FILE, Gap, Place, Status
-from extractors.failures import (
-    DAMAGED,
-    encrypted,
-    guarded,
-)
-from extractors.limits import MAX_IN_MEMORY_BYTES
+from extractors.failures import DAMAGED, guarded
 from extractors.pdf.annotations import attached
 from extractors.pdf.getters import get_bytes, get_stream
+from extractors.pdf.opening import is_cut_short, numbered_pages, opened
 from extractors.pdf.pages import read_pages
 from extractors.pdf.properties import read_properties
 from extractors.source import Piece, Source
@@ -24,30 +19,26 @@ from extractors.text.lines import prose_blocks
 from extractors.xml import leaf_lines
 
 MAX_BLANK_BYTES = 4000
-TRAILER_BYTES = 1024
-
-_LOCKED = (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
 
 # It warns that it cannot render XFA forms, whose values are read here all the same.
 logging.getLogger("pypdfium2").addHandler(logging.NullHandler())
 
 
 def read(source: Source) -> Iterator[Piece]:
-    # From memory, since an error raised inside a read callback would be lost in C.
-    data = source.read_whole(MAX_IN_MEMORY_BYTES)
-    with closing(open_document(data)) as document:
-        document.init_forms()  # must precede the loading of any page
+    with opened(source) as document:
         found_nothing = True
-        for piece in _read_document(document, source.ocr):
+        for piece in _read_document(document, source):
             found_nothing = False
             yield piece
-        if is_cut_short(document, data) or (found_nothing and _lost_its_content(document, data)):
+        if is_cut_short(document, source) or (
+            found_nothing and _lost_its_content(document, source)
+        ):
             yield Gap(Status.FAILED, DAMAGED)
-        yield from guarded(read_properties(document, data, source.budget), PROPERTIES)
+        yield from guarded(read_properties(document, source), PROPERTIES)
 
 
-def _read_document(document: pdfium.PdfDocument, ocr: bool) -> Iterator[Piece]:
-    yield from read_pages(document, ocr)
+def _read_document(document: pdfium.PdfDocument, source: Source) -> Iterator[Piece]:
+    yield from read_pages(numbered_pages(document, source), source.ocr)
     bookmarks = (bookmark.get_title() for bookmark in document.get_toc())
     for part, lines in (("form", _xfa_values(document)), ("bookmarks", bookmarks)):
         yield from guarded(prose_blocks(lines, Place(part=part)), Place(part=part))
@@ -55,24 +46,10 @@ def _read_document(document: pdfium.PdfDocument, ocr: bool) -> Iterator[Piece]:
         yield from guarded(attached(raw.FPDFDoc_GetAttachment(document, index)), WHOLE_FILE)
 
 
-def is_cut_short(document: pdfium.PdfDocument, data: bytes) -> bool:
-    was_repaired = not raw.FPDF_DocumentHasValidCrossReferenceTable(document)
-    return was_repaired and b"%%EOF" not in data[-TRAILER_BYTES:]
-
-
-def _lost_its_content(document: pdfium.PdfDocument, data: bytes) -> bool:
+def _lost_its_content(document: pdfium.PdfDocument, source: Source) -> bool:
     """PDFium shows a page that it cannot decode as blank, but blank pages take no room."""
     is_blank = not any(raw.FPDFPage_CountObjects(page) for page in document)
-    return is_blank and len(data) > MAX_BLANK_BYTES
-
-
-def open_document(data: bytes) -> pdfium.PdfDocument:
-    try:
-        return pdfium.PdfDocument(data)
-    except pdfium.PdfiumError as error:
-        if error.err_code in _LOCKED:
-            raise encrypted() from error
-        raise
+    return is_blank and source.size > MAX_BLANK_BYTES
 
 
 def _xfa_values(document: pdfium.PdfDocument) -> Iterator[str]:

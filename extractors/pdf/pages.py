@@ -1,6 +1,6 @@
 """Everything on the pages of a PDF."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
 
@@ -27,9 +27,9 @@ class _Earlier:
     pictures: set[int] = field(default_factory=set)
 
 
-def read_pages(document: pdfium.PdfDocument, ocr: bool) -> Iterator[Piece]:
+def read_pages(pages: Iterable[tuple[pdfium.PdfDocument, int]], ocr: bool) -> Iterator[Piece]:
     earlier = _Earlier()
-    for index in range(len(document)):
+    for document, index in pages:
         place = Place(part=f"page {index + 1}")
         yield from guarded(_read_page(document, index, place, earlier, ocr), place)
 

@@ -29,7 +29,7 @@ from scanner.reading.split_names import Mention, joined_parts
 from scanner.reading.values import canonical
 
 MOST_KEYS = 4_000_000  # of one file, at about 10 bytes each
-BATCH = 20_000
+BATCH = 10_000
 LETTERS = re.compile(r"[^\W\d_]+")
 REST_OF_WORD = re.compile(r"-[ \r]*\n[ \t]*([^\W\d_]+)")
 

@@ -9,9 +9,9 @@ import pypdfium2.raw as raw
 
 from extractors.blocks import Gap, Place, Status
 from extractors.failures import UnreadableError, damaged
-from extractors.formats.pdf import is_cut_short, open_document
 from extractors.limits import MAX_IN_MEMORY_BYTES
 from extractors.pdf.annotations import opened_annotations
+from extractors.pdf.opening import is_cut_short, open_document
 from extractors.pdf.page_text import Headers
 from extractors.pictures.reading import NEEDS_OCR
 from extractors.rewriting.copying import Rewritten
@@ -33,10 +33,8 @@ _UNSHOWN_ANNOTATIONS = {
 
 
 def write(source: Source, out: BinaryIO, editor: Editor) -> Rewritten:
-    data = source.read_whole(MAX_IN_MEMORY_BYTES)
-    with closing(open_document(data)) as document:
-        document.init_forms()
-        if is_cut_short(document, data):
+    with closing(open_document(source.read_whole(MAX_IN_MEMORY_BYTES))) as document:
+        if is_cut_short(document, source):
             raise damaged()
         gaps = list(_lost_with_the_file(document))
         surveys: dict[Place, Survey] = {}
