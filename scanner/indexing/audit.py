@@ -17,6 +17,7 @@ from scanner.indexing.outages import find_outages, look_at_root, outage_reason
 from scanner.indexing.session import Session, open_session
 from scanner.indexing.survey import NOW_EXCLUDED, Survey, Unread
 from scanner.settings import Settings, StrPath
+from scanner.workers.interrupts import ctrl_c_held
 
 
 @dataclass(frozen=True)
@@ -112,8 +113,10 @@ def _carry_out(session: Session, plan: Plan, progress: Progress) -> Counter[str]
     for ocr, jobs in [(False, plan.without_ocr), (True, plan.with_ocr)]:
         if jobs:
             progress.planned((job.entry for job in jobs), ocr)
-            with closing(open_pool(session.settings, session.key, ocr)) as pool:
-                next_jobs, as_known = store_all(pool.read_all(jobs), session, progress.finished)
+            pool = open_pool(session.settings, session.key, ocr)
+            with ctrl_c_held() as is_stopped, closing(pool):
+                finished = pool.read_all(jobs, is_stopped)
+                next_jobs, as_known = store_all(finished, session, progress.finished)
             plan.with_ocr.extend(next_jobs)
             confirmed += as_known
     return confirmed

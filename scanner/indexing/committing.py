@@ -1,11 +1,8 @@
 """Commits a scan's results as they come, several times a second."""
 
-import signal
-import threading
 import time
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 
 from scanner.drive.walk import Entry
 from scanner.indexing.recording import record
@@ -26,7 +23,7 @@ def store_all(
     as_known: Counter[str] = Counter()
 
     def store() -> None:
-        with _uninterrupted(), session.engine.begin() as connection:
+        with session.engine.begin() as connection:
             next_jobs.extend(record(connection, session.planner, unsaved))
             unsaved.clear()
 
@@ -42,22 +39,6 @@ def store_all(
             if len(unsaved) >= MOST_UNSAVED or (unsaved and is_time):
                 store()
                 saved_at = time.monotonic()
-    finally:  # after Ctrl-C too
+    finally:  # after an error too
         store()
     return next_jobs, as_known
-
-
-@contextmanager
-def _uninterrupted() -> Iterator[None]:
-    """Ctrl-C waits for the end of this, since it would undo the transaction that it met."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    received: list[int] = []
-    handler = signal.signal(signal.SIGINT, lambda number, _: received.append(number))
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, handler)
-        if received:
-            signal.raise_signal(signal.SIGINT)

@@ -20,6 +20,7 @@ from scanner.redaction.plan import Plan
 from scanner.redaction.profiles import PROFILES
 from scanner.redaction.survey import leaning_to_recall
 from scanner.settings import Settings, StrPath
+from scanner.workers.interrupts import ctrl_c_held
 from scanner.workers.jobs import Job, Result, why_no_ocr
 from scanner.workers.pool import Pool
 
@@ -68,8 +69,10 @@ def redact(
     with staging:
         plan = Plan(mode, removed, as_text, Path(staging.name).absolute())
         try:
-            with closing(Pool(settings, key, ocr, work=partial(redact_file, plan=plan))) as pool:
-                for batch in pool.read_all(Job(entry, ocr, alias=name) for entry, name in files):
+            jobs = (Job(entry, ocr, alias=name) for entry, name in files)
+            pool = Pool(settings, key, ocr, work=partial(redact_file, plan=plan))
+            with ctrl_c_held() as is_stopped, closing(pool):
+                for batch in pool.read_all(jobs, is_stopped):
                     finished += batch
                     progressed(len(finished))
         finally:  # after Ctrl-C too

@@ -2,7 +2,7 @@
 
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from scanner.workers.backlog import Backlog, Order
 from scanner.workers.jobs import Job, Result
@@ -14,6 +14,7 @@ LONGEST_WAIT_SECONDS = 0.2
 
 class Dispatcher(ABC):
     backlog: Backlog
+    is_serial = False  # it will never read two files at a time
 
     @property
     @abstractmethod
@@ -23,27 +24,35 @@ class Dispatcher(ABC):
     @abstractmethod
     def close(self) -> None: ...
 
-    def read_all(self, jobs: Iterable[Job]) -> Iterator[list[tuple[Job, Result]]]:
+    def read_all(
+        self, jobs: Iterable[Job], is_stopped: Callable[[], bool] = lambda: False
+    ) -> Iterator[list[tuple[Job, Result]]]:
         """The jobs that have finished, several times a second. Reading goes on in between."""
         coming, has_more = iter(jobs), True
         try:
-            while has_more or self.backlog.outstanding:
+            while (has_more or self.backlog.outstanding) and not is_stopped():
                 has_more = has_more and self._fill(coming)
                 can_wait = self._is_full() if has_more else self.backlog.outstanding
                 yield self.backlog.collect(LONGEST_WAIT_SECONDS if can_wait else 0)
                 if self.backlog.error:
                     raise self.backlog.error
         except (Exception, KeyboardInterrupt):
-            self.close()
-            yield self.backlog.collect(0)  # no finished work is lost
+            yield self._last_results()
             raise
+        if is_stopped():
+            yield self._last_results()
+
+    def _last_results(self) -> list[tuple[Job, Result]]:
+        self.close()
+        return self.backlog.collect(0)
 
     def _fill(self, coming: Iterator[Job]) -> bool:
         """Whether there may be more. Each job is added at once, as the next may be long sought."""
         deadline = time.monotonic() + LONGEST_WAIT_SECONDS
         while not self._is_full() and time.monotonic() < deadline:
             if (job := next(coming, None)) is None:
-                self.backlog.put_large_first()  # so that all workers end together
+                if not self.is_serial:
+                    self.backlog.put_large_first()  # so that all workers end together
                 return False
             self.backlog.add(Order(job))
         return True

@@ -42,6 +42,7 @@ class Pool(Dispatcher):
             for _ in range(worker_count(settings, ocr))
         ]
         self.backlog = Backlog(takers=self.size)
+        self.is_serial = self.size == 1
         # After a crash, part of a batch is done again, which only mere reading is sure to bear.
         largest = LARGEST_BATCH if work is read_file and not ocr else 0
         self._threads = [

@@ -1,5 +1,6 @@
 import os
 import pickle
+import signal
 import time
 from contextlib import closing
 from itertools import count
@@ -14,6 +15,7 @@ from scanner.keys import Key
 from scanner.redaction.file import Copied
 from scanner.workers.backlog import MOST_FACTS_UNCOLLECTED, Backlog, Order
 from scanner.workers.dispatch import JOBS_AHEAD_PER_WORKER
+from scanner.workers.interrupts import ctrl_c_held
 from scanner.workers.isolation import CRASHED, OUT_OF_MEMORY, STALLED
 from scanner.workers.jobs import Job, Result
 from scanner.workers.pool import Pool
@@ -95,6 +97,16 @@ def test_a_hanging_file_holds_up_no_job_that_was_submitted(pool):
         assert {future.result(60).status for future in futures} == {Status.SCANNED}
 
 
+@pytest.mark.parametrize(("workers", "first"), [(1, "small"), (2, "large")])
+def test_large_files_come_first_only_where_others_can_pass_them(pool, monkeypatch, workers, first):
+    monkeypatch.setattr("scanner.workers.tending.Tender.run", lambda _: None)
+    with pool(workers=workers) as idle:
+        jobs = [Job(Entry("small", size=1)), Job(Entry("large", size=10**9))]
+        results = idle.read_all(jobs)
+        next(results)
+        assert idle.backlog.take(1, 0)[0].job.entry.path == first
+
+
 def test_a_trickle_of_jobs_starts_one_worker(pool):
     with pool(workers=4) as four:
         processes = set()
@@ -130,6 +142,28 @@ def test_results_that_wait_are_given_before_an_interrupt(pool):
         for batch in one.read_all(jobs()):
             read += batch
     assert [result.digest for _, result in read] == ["tiny"]
+
+
+def test_results_that_wait_are_given_after_ctrl_c_has_met_their_taker(pool, drive):
+    (drive / "b").touch()
+    paths, read = [f"meet {drive}/a", "tiny"], []
+    with pool() as one, pytest.raises(KeyboardInterrupt), ctrl_c_held() as is_stopped:
+        for batch in one.read_all((Job(Entry(path)) for path in paths), is_stopped):
+            if not is_stopped():
+                signal.raise_signal(signal.SIGINT)
+                one.submit(Job(Entry("later"))).result(60)
+            read += batch
+    assert [result.digest for _, result in read] == paths
+
+
+def test_a_second_ctrl_c_is_not_held():
+    steps = []
+    with pytest.raises(KeyboardInterrupt), ctrl_c_held():
+        for step in range(2):
+            signal.raise_signal(signal.SIGINT)
+            steps.append(step)
+    assert steps == [0]
+    assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
 
 
 def test_a_worker_that_cannot_start_fails_a_submitted_job_and_ends_a_scan(pool, monkeypatch):
