@@ -44,21 +44,25 @@ class Delegate:
         backlog, suspects = self._work.backlog, self._work.suspects
         if not self.held:
             self._is_alone = False
-            if suspects:
+            if suspects and not backlog.has_waiting:
                 self._exchange([])  # a worker that was lost before must not count against one
                 with suppress(IndexError):  # another may have been quicker
                     suspect, self._is_alone = suspects.popleft(), True
                     return [suspect]
             return backlog.wait_and_take(self.readers, self._spare, IDLE_SECONDS)
-        if suspects or self._is_alone:
+        if self._is_alone:
             return []
         needed = max(0, self.readers - len(self.held))
         return backlog.take(needed, max(0, self.readers + self._spare - len(self.held) - needed))
 
     def _exchange(self, orders: list[Order]) -> None:
-        self.held.update((order.job.entry.path, order) for order in orders)
-        jobs, keep = [order.job for order in orders], self.readers + self._spare
-        reply = self.line.call("exchange", jobs, keep, self._read_rate())
+        jobs = []
+        for order in orders:
+            if self.held.setdefault(order.job.entry.path, order) is order:
+                jobs.append(order.job)
+            else:  # a folder that changes while it is listed may name a file twice
+                self._work.read_here(order)
+        reply = self.line.call("exchange", jobs, self.readers + self._spare, self._read_rate())
         if not reply.returned:  # what it holds follows its pace
             self._spare = min(
                 EXCHANGES_AHEAD * (len(reply.results) + len(reply.unseen)),

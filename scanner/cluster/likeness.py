@@ -9,13 +9,16 @@ from matchers.tagger.folder import SHIPPED_MODEL, WEIGHTS
 from scanner.detection import READING_CODE, detection_version
 from scanner.settings import Settings
 
-AROUND_READING = ["cluster/*.py", "workers/*.py", "drive/*.py", "keys.py", "settings.py"]
+AROUND_READING = {
+    "scanner": ["cluster/*.py", "workers/*.py", "drive/*.py", "*.py"],
+    "dbs": ["index/records.py"],
+}
 
 
 def code_prints() -> dict[str, str]:
     """A hash of each file of code, rules, lexicons and the shipped model that a worker uses."""
     prints = {}
-    for package, patterns in [*READING_CODE.items(), ("scanner", AROUND_READING)]:
+    for package, patterns in [*READING_CODE.items(), *AROUND_READING.items()]:
         folder = Path(str(files(package)))
         for path in (path for pattern in patterns for path in sorted(folder.glob(pattern))):
             if path.name != WEIGHTS:

@@ -60,9 +60,9 @@ class ClusterPool(Dispatcher):
         try:
             while not self._closing.is_set():
                 self._call_the_roll()
-                if self._delegates or not self._work.awaits_workers:
+                if any(each.readers for each in self._delegates) or not self._work.awaits_workers:
                     alone_since = None
-                else:
+                elif self._has_lost_one or not self._delegates:  # one may die at each admission
                     self._check_patience(alone_since)
                     alone_since = alone_since or time.monotonic()
                 self._closing.wait(ROLL_CALL_SECONDS)
@@ -92,7 +92,9 @@ class ClusterPool(Dispatcher):
         if alone_since is None:
             _warn(f"waiting up to {seconds:g} seconds for a worker to join {where}")
         elif time.monotonic() - alone_since > seconds:
-            raise OSError(f"no usable worker joined {where} in time; finished work is kept")
+            self._work.give_up()
+            if self._work.awaits_workers:
+                raise OSError(f"no usable worker joined {where} in time; finished work is kept")
 
     def _serve(self, delegate: Delegate) -> None:
         address = delegate.line.address
@@ -106,9 +108,10 @@ class ClusterPool(Dispatcher):
                     _warn(f"worker {address} is refused: {refusal}")
             except LostError:
                 if not self._closing.is_set():
-                    self._scheduler.workers()  # no file is to blame if it is the scheduler
+                    # This raises if it is the scheduler that is lost, and no file is to blame.
+                    others = self._scheduler.workers() - {address, *self._refused}
                     self._has_lost_one = True
-                    self._work.note_loss(delegate.held.values())
+                    self._work.note_loss(list(delegate.held.values()), len(others) > 1)
                     _warn(f"lost worker {address}; its files will be read again")
         except Exception as error:
             self.backlog.close(error)

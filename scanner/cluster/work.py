@@ -1,7 +1,7 @@
 """The files that a cluster has yet to read, and what becomes of those that go wrong there."""
 
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from dataclasses import replace
 
@@ -16,27 +16,38 @@ KILLED = "each cluster worker that read it was lost"
 class Work:
     def __init__(self, local: Pool) -> None:
         self.backlog = Backlog()
-        self.suspects: deque[Order] = deque()  # each is to have a worker to itself
+        self.suspects: deque[Order] = deque()  # they come last, as they may cost more workers
+        self._culprit: Order | None = None
         self._local = local
 
     @property
     def awaits_workers(self) -> bool:
         return bool(self.suspects) or self.backlog.has_waiting
 
-    def give_back(self, orders: list[Order]) -> None:
-        self.suspects.extend(order for order in orders if order.losses >= LOSSES_BEFORE_ALONE)
-        self.backlog.give_back([order for order in orders if order.losses < LOSSES_BEFORE_ALONE])
+    def give_back(self, orders: Sequence[Order]) -> None:
+        self.suspects.extend(order for order in orders if order.is_suspect)
+        self.backlog.give_back([order for order in orders if not order.is_suspect])
 
-    def note_loss(self, orders: Iterable[Order]) -> None:
+    def note_loss(self, orders: Sequence[Order], can_lose_more: bool = True) -> None:
         """Of the worker that held these. Only a file that it held alone can be the cause."""
         again = []
         for order in orders:
             order.losses += 1
-            if order.losses <= LOSSES_BEFORE_ALONE:
-                again.append(order)
-            else:
+            if order.is_suspect and order.losses > LOSSES_BEFORE_ALONE:
                 self._read_here(order, order.job._replace(name_only=True), _killed)
+                continue
+            if order.is_suspect:
+                self._culprit = order
+            order.is_suspect = order.losses >= LOSSES_BEFORE_ALONE or not can_lose_more
+            again.append(order)
         self.give_back(again)
+
+    def give_up(self) -> None:
+        """No worker has come for the last try of the file that the last one was lost with."""
+        if (order := self._culprit) and order in self.suspects:
+            self.suspects.remove(order)
+            named = self._local.submit(order.job._replace(name_only=True)).result()
+            self.backlog.deliver([(order, _killed(named))])
 
     def read_here(self, order: Order) -> None:
         """A file that changed or failed on a worker gets the result that a local scan gives."""

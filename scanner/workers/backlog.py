@@ -18,6 +18,7 @@ class Order:
     job: Job
     future: Future[Result] | None = None  # if its result is not to be collected with the others
     losses: int = 0  # of cluster workers that held it
+    is_suspect: bool = False  # it is to have such a worker to itself
 
     def fail(self, error: Exception) -> None:
         if self.future:

@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import threading
 import time
 from pathlib import Path
 
@@ -15,7 +16,12 @@ def dask_setup(worker):
     from scanner.cluster import reception
 
     process.serve = serve
-    reception.LEASE_SECONDS = float(os.environ.get("LEASE_SECONDS", reception.LEASE_SECONDS))
+
+    def let_leases_run_out(*_):
+        for lease in [visit.lease for visit in reception._visits.values()]:
+            threading.Thread(target=lease.function, args=lease.args).start()
+
+    signal.signal(signal.SIGUSR1, let_leases_run_out)
 
 
 def serve(*arguments):

@@ -1,3 +1,4 @@
+import shutil
 import signal
 import socket
 import subprocess
@@ -68,6 +69,8 @@ def test_a_scheduler_that_does_not_answer_is_named(drive, settings, monkeypatch)
 @pytest.fixture
 def tls(tmp_path, monkeypatch):
     """Dask's settings, for this process's children. One certificate serves every role."""
+    if not shutil.which("openssl"):
+        pytest.skip("needs openssl")
     certificate, key = tmp_path / "cluster.pem", tmp_path / "cluster.key"
     request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test"
     command = ["openssl", *request.split(), "-keyout", key, "-out", certificate]
@@ -90,11 +93,14 @@ def test_over_tls_every_end_of_a_scan_is_told_and_keeps_finished_work(
         return subprocess.Popen(line, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
 
     def stopped_by(action, name):
-        write(drive, {name: HIGH, "gate.txt": LOW})
+        write(drive, {name: HIGH, "gate.txt": LOW})  # a reader's first file is answered at once
         with start() as scanning:
-            until(lambda: reached.exists() or scanning.poll() is not None)
-            action(scanning)
-            errors = scanning.communicate(timeout=120)[1]
+            try:
+                until(lambda: reached.exists() and levels().get(name))
+                action(scanning)
+                errors = scanning.communicate(timeout=120)[1]
+            finally:
+                scanning.kill()
         until(lambda: not spawned_by(worker))
         return scanning.returncode, errors
 
@@ -107,18 +113,18 @@ def test_over_tls_every_end_of_a_scan_is_told_and_keeps_finished_work(
     assert alone.returncode == 3
     file.write_text(stated, "utf-8")
 
-    worker = cluster.add_worker("--no-nanny", LEASE_SECONDS="4")
+    worker = cluster.add_worker("--no-nanny")
     interrupted = stopped_by(lambda scanning: scanning.send_signal(signal.SIGINT), "a.txt")
     assert interrupted[0] == 3
     assert interrupted[1].endswith("drivesift: stopped; finished work is kept\n")
     assert levels()["a.txt"] == "high"
 
-    assert stopped_by(lambda scanning: scanning.kill(), "b.txt") == (-signal.SIGKILL, "")
+    def kill(scanning):
+        scanning.kill()
+        worker.send_signal(signal.SIGUSR1)
 
-    def lose_scheduler(_):
-        until(lambda: levels().get("c.txt"))
-        cluster.scheduler.kill()
+    assert stopped_by(kill, "b.txt") == (-signal.SIGKILL, "")
 
     lost = f"drivesift: lost the scheduler at {cluster.address}; finished work is kept\n"
-    assert stopped_by(lose_scheduler, "c.txt") == (3, lost)
+    assert stopped_by(lambda _: cluster.scheduler.kill(), "c.txt") == (3, lost)
     assert levels().get("gate.txt") is None

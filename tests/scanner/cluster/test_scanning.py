@@ -3,15 +3,19 @@ import shutil
 import signal
 import sqlite3
 import threading
-from contextlib import closing
+from contextlib import ExitStack, closing, suppress
 
 import pytest
 
 from matchers.tagger.folder import CONTEXT, SHIPPED_MODEL
 from scanner import Settings, scan
 from scanner.cluster.likeness import data_prints, first_difference
-from scanner.keys import read_key
+from scanner.cluster.opening import open_pool
+from scanner.cluster.work import KILLED
+from scanner.drive.walk import entry_at
+from scanner.keys import Key, read_key
 from scanner.workers.isolation import CRASHED, OUT_OF_MEMORY, STALLED
+from scanner.workers.jobs import Job
 from tests.scanner.cluster.clusters import CHECKOUT, end, free_port, spawned_by, until
 from tests.scanner.drives import OnPlanned, changed, write
 from tests.scanner.samples import CARD, EXAMPLE_DRIVE, HIGH, LOW, MEDIUM
@@ -88,9 +92,29 @@ def test_a_file_that_kills_workers_takes_no_other_with_it(on_cluster, drive, out
     write(drive, {**notes(20), "notes/1 Anna Berg killer.txt": LOW})
     scan(drive, on_cluster)
     unread = [row for row in outcomes() if row[0] != "scanned"]
-    assert unread == [("failed", None, "each cluster worker that read it was lost")]
+    assert unread == [("failed", None, KILLED)]
     assert len(outcomes()) == 21
     assert sql("SELECT masked FROM findings WHERE source = 'file name'") == [("A*** B***",)]
+
+
+def test_workers_that_are_lost_at_each_admission_end_the_scan(on_cluster, drive, monkeypatch):
+    write(drive, {"a.txt": HIGH})
+
+    def lose(*_):
+        from scanner.cluster.line import LostError
+
+        raise LostError
+
+    monkeypatch.setattr("scanner.cluster.line.Line.greet", lose)
+    with pytest.raises(OSError, match="no usable worker joined"):
+        scan(drive, changed(on_cluster, cluster_wait=0.1))
+
+
+def test_a_file_that_was_listed_twice_has_two_results(on_cluster, drive):
+    write(drive, {"a.txt": HIGH})
+    with closing(open_pool(on_cluster, Key(), ocr=False)) as pool:
+        batches = pool.read_all([Job(entry_at(str(drive / "a.txt")))] * 8)
+        assert [result.status for batch in batches for _, result in batch] == ["scanned"] * 8
 
 
 def test_limits_ocr_and_files_that_change_fare_as_in_a_local_scan(
@@ -178,3 +202,15 @@ def test_workers_that_see_another_tree_or_none_record_nothing(
     assert not [row for row in outcomes() if row[0] in ("scanned", "failed")]
     assert ".txt has another size or time" in caplog.text
     assert ".txt is not there" in caplog.text
+
+
+def test_a_file_that_kills_the_last_worker_is_failed(cluster, on_cluster, drive, outcomes):
+    write(drive, {**notes(20), "notes/z killer.txt": LOW})
+    with ExitStack() as stack:
+        for nanny in cluster.nannies:  # so that no worker comes back
+            nanny.suspend()
+            stack.callback(nanny.resume)
+        with suppress(OSError):  # if files that were lost with it still waited for their turn
+            scan(drive, changed(on_cluster, cluster_wait=0.1))
+        assert not cluster.client.nthreads()
+    assert [row for row in outcomes() if row[0] != "scanned"] == [("failed", None, KILLED)]
