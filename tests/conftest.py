@@ -19,8 +19,8 @@ def postgres():
 
     if not find_programs():
         (pytest.fail if os.getenv("NEEDS_POSTGRES") else pytest.skip)("needs PostgreSQL 15+")
-    # Not below pytest's folder, which is closed to the server and too deep for a socket.
-    with tempfile.TemporaryDirectory() as folder, pytest.MonkeyPatch.context() as patch:
+    # Not pytest's folder or TMPDIR, which may be closed to the server or too deep for a socket.
+    with tempfile.TemporaryDirectory(dir="/tmp") as folder, pytest.MonkeyPatch.context() as patch:
         for name in [name for name in os.environ if name.startswith("PG")]:
             patch.delenv(name)  # or they could lead to another server
         cluster = Cluster(Path(folder))

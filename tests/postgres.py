@@ -25,7 +25,7 @@ default_transaction_isolation = 'serializable'
 @cache
 def find_programs():
     """The folder of a server that can sort with ICU. Debian keeps it off the PATH."""
-    candidates = [shutil.which("initdb"), *Path("/usr/lib/postgresql").glob("*/bin/initdb")]
+    candidates = [*Path("/usr/lib/postgresql").glob("*/bin/initdb"), shutil.which("initdb")]
     for initdb in filter(None, candidates if os.name == "posix" else ()):
         if b"--icu-locale" in subprocess.run([initdb, "--help"], capture_output=True).stdout:
             return Path(initdb).resolve().parent

@@ -16,7 +16,7 @@ from dbs.index.revisions import revision_of
 
 ROWS_A_FETCH = 5_000
 # A cursor is one SELECT and nothing else, and a transaction that has read cannot become one that
-# writes. But a superuser's SELECT could still write files.
+# writes. But a superuser's SELECT could still write files; with this, only on purpose.
 GIVE_UP_POWERS = """
     SELECT set_config('role', 'pg_read_all_data', true) WHERE current_setting('is_superuser')::bool
 """

@@ -206,6 +206,7 @@ def test_ctrl_c_in_the_middle_of_storing_loses_nothing(drive, settings, levels, 
     assert levels() == {"a.txt": "high"}
 
 
+@pytest.mark.index_in("sqlite")
 def test_a_scan_that_reads_nothing_loads_no_detector(drive, settings, command):
     write(drive, {"a.txt": LOW})
     scan(drive, settings)
