@@ -7,15 +7,16 @@ from contextlib import ExitStack, closing, suppress
 
 import pytest
 
+from dbs.index.records import Fact
 from matchers.tagger.folder import CONTEXT, SHIPPED_MODEL
 from scanner import Settings, scan
-from scanner.cluster.likeness import data_prints, first_difference
+from scanner.cluster.likeness import code_prints, data_prints, first_difference
 from scanner.cluster.opening import open_pool
 from scanner.cluster.work import KILLED
-from scanner.drive.walk import entry_at
+from scanner.drive.walk import Entry, entry_at
 from scanner.keys import Key, read_key
 from scanner.workers.isolation import CRASHED, OUT_OF_MEMORY, STALLED
-from scanner.workers.jobs import Job
+from scanner.workers.jobs import Job, Result
 from tests.scanner.cluster.clusters import CHECKOUT, end, free_port, spawned_by, until
 from tests.scanner.drives import OnPlanned, changed, write
 from tests.scanner.samples import CARD, EXAMPLE_DRIVE, HIGH, LOW, MEDIUM
@@ -172,6 +173,11 @@ def test_workers_that_join_later_are_refused_too(
     assert f"127.0.0.1:{ports[0]} is refused: {differs}" in caplog.text
     assert f"127.0.0.1:{ports[1]} is refused: its list {names} differs" in caplog.text
     assert f"0.0.0.0:{ports[2]} is refused: workers are sent the key" in caplog.text
+
+
+def test_the_code_of_all_that_travels_is_compared():
+    travelling = (Key, Settings, Job, Entry, Result, Fact)
+    assert {f"{each.__module__.replace('.', '/')}.py" for each in travelling} <= set(code_prints())
 
 
 def test_a_model_folder_with_other_files_is_named_as_the_difference(tmp_path):
