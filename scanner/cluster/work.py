@@ -17,7 +17,7 @@ class Work:
     def __init__(self, local: Pool) -> None:
         self.backlog = Backlog()
         self.suspects: deque[Order] = deque()  # they come last, as they may cost more workers
-        self._culprit: Order | None = None
+        self._culprit: Order | None = None  # the last that was alone on a lost worker
         self._local = local
 
     @property
