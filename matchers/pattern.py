@@ -30,11 +30,14 @@ class Pattern(Marker):
 
     def find(self, skeleton: bytes) -> Iterator[tuple[int, int]]:
         """The character ranges of the valid values."""
+        verdicts: dict[bytes, object] = {}  # a table repeats its values, and checksums are slow
         for found in self.compiled.finditer(skeleton):
             start, end = found.span(found.lastindex or 0)
             while end > start:
                 value = skeleton[start:end]
-                if not _is_part_of_number(skeleton, start, end) and self.is_valid(value.decode()):
+                if value not in verdicts:
+                    verdicts[value] = self.is_valid(value.decode())
+                if verdicts[value] and not _is_part_of_number(skeleton, start, end):
                     yield start, end
                     break
                 last_group = LAST_GROUP.search(value) if self.greedy else None

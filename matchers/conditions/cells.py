@@ -68,6 +68,8 @@ class MostOfColumn(_OfTable):
 
     def in_table(self, vertical: Vertical, columns: Columns) -> Mask:
         count, meets = len(columns.headers.keywords), columns.opens & vertical.where(self.condition)
+        if not meets.any() and self.distinct > 0:
+            return meets
         cells = np.bincount(columns.numbers[columns.opens], minlength=count)
         meeting = np.bincount(columns.numbers[meets], minlength=count)
         values = np.unique(vertical.words.numbers[meets] * count + columns.numbers[meets])

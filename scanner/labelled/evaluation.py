@@ -74,7 +74,7 @@ def label_document(document: Document, detector: Detector, policy: Policy) -> Do
         for entity in reading.entities:
             tally.add(entity)
             spans.append(Span(entity.start, entity.end, entity.label))
-    level = judge(Status.SCANNED, tally.facts(), policy).level
+    level = judge(Status.SCANNED, tally.take_facts(), policy).level
     return replace(document, spans=tuple(spans), level=level, language=language)
 
 

@@ -78,7 +78,8 @@ class Tally:
         if self.unlisted and entity.person and self.source != Source.PROPERTIES:
             self.unlisted.add_person(entity)
 
-    def facts(self) -> list[Fact]:
+    def take_facts(self) -> list[Fact]:
+        """It is left empty, so that no value is held twice."""
         people = {person for seen in self._values.values() for person in seen.people}
         of_person = {person: self.key.fingerprint(identity(person)) for person in people}
         return [
@@ -96,7 +97,8 @@ class Tally:
                 hidden=seen.hidden,
                 source=self.source.value,
             )
-            for (label, value), seen in self._values.items()
+            for label, value in list(self._values)
+            if (seen := self._values.pop((label, value)))
         ]
 
 

@@ -41,7 +41,7 @@ def read_file(
     if result.is_as_known and not job.is_moved:
         return result
     search.read_name(job.name, Place(), Source.FILE_NAME)
-    facts = joined(result.facts, search.tallies[Source.FILE_NAME].facts())
+    facts = joined(result.facts, search.tallies[Source.FILE_NAME].take_facts())
     return replace(result, facts=facts, keys=result.keys + search.keys.take())
 
 

@@ -52,7 +52,7 @@ class Search:
             gap=self._describe(gap.place) or None if gap else None,
             format=extraction.format,
             language=language,
-            facts=reduce(joined, (tally.facts() for tally in tallies)),
+            facts=reduce(joined, (tally.take_facts() for tally in tallies)),
             keys=self.keys.take(),
             digest=self._digest.hexdigest() if coverage.has_text or not gap else None,
             waits_for=frozenset(coverage.waits_for),

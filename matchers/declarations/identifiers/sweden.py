@@ -27,10 +27,12 @@ def is_personnummer(number: str) -> bool:
     False
     """
     number = number.zfill(10)
+    if not luhn.is_valid(number[-10:]):
+        return False
     day = int(number[-6:-4]) % COORDINATION_OFFSET
     stem = f"{number[:-6]}{day:02}{number[-4:-1]}"
     resident = stem + luhn.calc_check_digit(stem[-9:])
-    return luhn.is_valid(number[-10:]) and personnummer.is_valid(resident)
+    return personnummer.is_valid(resident)
 
 
 # A plus stands for the dash from the year in which someone turns 100.
