@@ -16,6 +16,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from matchers.corpus import read_documents
+from matchers.training.anonymity.leaks import find_leaks
 from scanner.labelled.documents import annotated_labels, read_labelled
 from scanner.labelled.evaluation import ALL, DIRECT, evaluate, scores
 from scanner.settings import Settings
@@ -49,6 +50,7 @@ def main() -> None:
         print(f"{os.times().children_user + os.times().children_system:.0f} CPU-seconds")
         print("before:", accuracy(Settings()))
         print("after:", accuracy(Settings(model=model)))
+        print("leaks:", "; ".join(find_leaks(model).reasons()) or "none")
 
 
 if __name__ == "__main__":

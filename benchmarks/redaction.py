@@ -87,7 +87,8 @@ def _write(documents: list[Document], drive: Path, repeat: int) -> Path:
     drive.mkdir()
     for number, document in enumerate(documents):
         for copy in range(repeat):
-            (drive / f"{number}-{copy}.txt").write_bytes(document.text.encode())
+            text = document.text + "\n" * copy  # a scan reads identical files only once
+            (drive / f"{number}-{copy}.txt").write_bytes(text.encode())
     return drive
 
 

@@ -1,14 +1,17 @@
 """Language models small enough to train from nothing in a minute."""
 
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 import transformers
 from numpy.random import Generator
 from torch import Tensor
 
+from dbs.lexicons import Lexicon, fold_all
 from matchers.documents import Document
 from matchers.tagger.features import ModelLexicons
 from matchers.training.batches import Batches, Source
@@ -16,7 +19,7 @@ from matchers.training.fitting import DEVICE, Course, fit
 from matchers.training.lessons import Lessons
 from matchers.training.model import Model
 from matchers.training.vectors import no_vectors
-from matchers.training.vocabulary import choose_vocabulary
+from matchers.training.vocabulary import FIRST_WORD_ROW, LEAST_COUNT, PREDICTED_ROWS
 
 BATCH_WORDS, BATCH_LINES = 512, 32
 BERT_PIECES, BERT_WIDTH, LINE_PIECES = 6_000, 96, 40
@@ -24,12 +27,21 @@ MASKED_SHARE = 0.25
 
 
 def train_bilstm(documents: Sequence[Document], out: Path, steps: int) -> None:
-    """As the recipe pretrains ours."""
+    """As the recipe pretrains ours, but with no care for what enters the vocabulary."""
     batches = Batches([Source(documents, 1)])
-    vocabulary = choose_vocabulary(batches.forms, batches.counts())
+    vocabulary = every_recurring_word(batches)
     model = Model.untrained(ModelLexicons(vocabulary, no_vectors()))
     Lessons(model, batches).pretrain(Course("Pretraining", steps, BATCH_WORDS, 1e-2))
     model.save(out)
+
+
+def every_recurring_word(batches: Batches) -> Lexicon:
+    counts: Counter[str] = Counter()
+    for key, count in zip(fold_all(batches.forms), batches.counts().tolist(), strict=True):
+        counts[key] += count
+    commonest = counts.most_common(PREDICTED_ROWS - FIRST_WORD_ROW)
+    keys = (key for key, count in commonest if count >= LEAST_COUNT)
+    return Lexicon.build({key: row for row, key in enumerate(keys, FIRST_WORD_ROW)}, np.uint16)
 
 
 def train_bert(documents: Sequence[Document], out: Path, steps: int) -> None:
