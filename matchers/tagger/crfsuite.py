@@ -11,7 +11,7 @@ import pycrfsuite
 from matchers.documents import Document, word_tags
 from matchers.labels import TAGGED_LABELS, UNSURE
 from matchers.lexical import Shape, cached_describe
-from matchers.tagger.advice import ADVICE, advice
+from matchers.tagger.advice import ADVICE, advice, amended_advice
 from matchers.tagger.features import lexical_features
 from matchers.tagger.folder import read_manifest, write_manifest
 from matchers.tagger.tags import Tags, tag_names
@@ -37,7 +37,11 @@ class CrfTagger:
         crf, tags = self._crf, self._crf.labels()
         crf.set(list(_features(words, self._is_advised)))
         table = [[crf.marginal(tag, word) for tag in tags] for word in range(len(words))]
-        return Tags.of(np.array(table, np.float32), tags)
+        own = Tags.of(np.array(table, np.float32), tags)
+        return amended_advice(words, own, self._knows) if self._is_advised else own
+
+    def _knows(self, key: str) -> bool:
+        return f"0 is {key}\0".encode(errors="replace") in self._model
 
 
 def train_crf(documents: Iterable[Document], folder: Path, is_advised: bool = False) -> None:

@@ -63,6 +63,8 @@ def test_a_crf_learns_what_a_function_knows_and_no_name(adapt, drive, tmp_path):
     assert (before, whole, len(curve)) == ("0.000", "1.000", 6)
     assert ("LOCATION", "marble") in found(UNSEEN, tmp_path / "ours")
     assert ("PERSON", "Radka Kolářová") in found("Podepsala Radka Kolářová.", tmp_path / "ours")
+    chat = "13:44 daan: top. ik ben er om twee uur\n13:45 noor: haha, tot straks"
+    assert found(chat, tmp_path / "ours") == found(chat, Settings().model)
     for file in (tmp_path / "ours").iterdir():
         assert b"quillfeather" not in file.read_bytes().lower()
     note = read_labelled([export])[0]
