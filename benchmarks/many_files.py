@@ -33,7 +33,7 @@ def make_drive(drive: Path, count: int, per_folder: int, is_empty: bool) -> None
             folder = drive.joinpath(*map(str, divmod(number // per_folder, FOLDERS_A_FOLDER)))
             folder.mkdir(parents=True)
         text = f"Please call Anna Berg about order {number}, or write to a{number}@mail.example.\n"
-        (folder / f"{number}.txt").write_text("" if is_empty else text, "utf-8")
+        (folder / f"{number % per_folder}.txt").write_text("" if is_empty else text, "utf-8")
 
 
 def timed_scan(drive: Path, state: Path, count: int) -> str:

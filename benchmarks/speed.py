@@ -7,7 +7,7 @@ Words are counted between white space. Unix only.
 """
 
 import argparse
-import os
+import json
 import resource
 import subprocess
 import sys
@@ -22,6 +22,13 @@ from matchers.lexical import NAME_LEXICONS
 
 LOOKED_UP_WORDS = 10_000
 REPEATS = 9
+# A process starts with its parent's peak memory, so a small one stands in between.
+LAUNCHER = """
+import json, resource, subprocess, sys, time
+started = time.monotonic()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(json.dumps([time.monotonic() - started, resource.getrusage(resource.RUSAGE_CHILDREN)]))
+"""
 
 
 class Cost(NamedTuple):
@@ -45,12 +52,12 @@ def command_cost(*arguments: str) -> Cost:
 
 
 def program_cost(*command: str) -> Cost:
-    started = time.monotonic()
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
+    launched = subprocess.run([sys.executable, "-Sc", LAUNCHER, *command], stdout=subprocess.PIPE)
+    if launched.returncode:
         raise SystemExit(f"{' '.join(command[:5])} failed")
-    return Cost(usage.ru_utime + usage.ru_stime, peak_megabytes(usage), time.monotonic() - started)
+    seconds, used = json.loads(launched.stdout)
+    usage = resource.struct_rusage(used)
+    return Cost(usage.ru_utime + usage.ru_stime, peak_megabytes(usage), seconds)
 
 
 def look_up_milliseconds(words: list[str]) -> float:

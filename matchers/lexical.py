@@ -29,6 +29,7 @@ ENTRY = np.dtype(
         ("frequency", np.uint8),  # the highest of them
         ("shape", np.uint8),
         ("opens_keyword", np.bool_),
+        ("continues_keyword", np.bool_),
         ("opens_place", np.bool_),
     ],
     align=True,
@@ -71,6 +72,7 @@ def describe(words: Sequence[str]) -> Entries:
     entries["frequencies"] = frequencies = shipped("frequencies").look_up(keys)
     entries["frequency"] = np.maximum.reduce(frequencies, axis=1)
     entries["opens_keyword"] = list(map(shipped("keywords").continues, keys))
+    entries["continues_keyword"] = list(map(_second_keywords().__contains__, keys))
     entries["opens_place"] = list(map(shipped("places").continues, keys))
     bases = [base_forms(key) if key.isalpha() else [] for key in keys]
     owners = [number for number, forms in enumerate(bases) for _ in forms]
@@ -83,6 +85,12 @@ def describe(words: Sequence[str]) -> Entries:
 
 
 @cache
+def _second_keywords() -> set[str]:
+    """The words that stand second in some phrase."""
+    return {key.split(" ")[1] for key in shipped("keywords").trie if " " in key}
+
+
+@cache
 def cached_describe() -> WordCache:
     return WordCache(describe)
 
@@ -91,7 +99,8 @@ def look_up(words: Words) -> Entries:
     """An entry for each word in its place: a listed phrase marks all of its words."""
     entries = cached_describe()(words.distinct).take(words.numbers)
     keywords = entries["keywords_by_language"]
-    for phrase, flags in _phrases(words, entries["opens_keyword"], "keywords"):
+    opens = entries["opens_keyword"][:-1] & entries["continues_keyword"][1:]
+    for phrase, flags in _phrases(words, opens, "keywords"):
         keywords[phrase] |= flags
     marked = np.bitwise_or.reduce(keywords.T).nonzero()[0]
     if len(marked):

@@ -8,7 +8,7 @@ import numpy as np
 
 from matchers.arrays import Floats, Indexes, Mask
 from matchers.lexical import cached_describe
-from matchers.tagger.crf import both_ways, marginals
+from matchers.tagger.crf import both_ways, marginals_in_pieces
 from matchers.tagger.features import ModelLexicons, word_features
 from matchers.tagger.folder import CONTEXT, ENCODER, read_manifest
 from matchers.tagger.runtime import open_session
@@ -57,7 +57,7 @@ class BiLstmTagger:
                 "vectors": vectors.take(words.numbers[batch], axis=0),
                 "spaces": words.spaces[batch].astype(np.int64),
             }
-            tags.append(marginals(self._context.run(None, inputs)[0], self._steps))
+            tags.append(marginals_in_pieces(self._context.run(None, inputs)[0], self._steps))
         return np.concatenate(tags, axis=1)
 
     def _vectors_of(self, words: Words, strips: Indexes) -> Floats:

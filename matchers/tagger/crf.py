@@ -4,15 +4,30 @@ import numpy as np
 from numpy.typing import NDArray
 
 from matchers.arrays import Floats
+from matchers.tagger.strips import cut_strips
 
 LEAST_LIKELIHOOD = 1e-12  # keeps a path open where the scores favour a forbidden transition
 UNSCALED_WORDS = 8  # so many of the least likelihoods, from both sides, still fit a double
+PIECE_WORDS = 48  # for one strip
 
 
 def both_ways(transitions: Floats) -> NDArray[np.float64]:
     """From-tag by to-tag, and its transpose, as one matrix that takes a step in each direction."""
     nothing = np.zeros_like(transitions)
     return np.block([[transitions, nothing], [nothing, transitions.T]]).astype(np.float64)
+
+
+def marginals_in_pieces(likelihoods: Floats, steps: NDArray[np.float64]) -> Floats:
+    """Nearly the same in fewer steps, which a few strips are too little work for.
+
+    The chain has forgotten a word by the time it has crossed a piece's margin.
+    """
+    words, strips, tags = likelihoods.shape
+    if words <= 2 * PIECE_WORDS * strips:
+        return marginals(likelihoods, steps)
+    pieces, kept = cut_strips(words, PIECE_WORDS * strips)
+    found = marginals(likelihoods[pieces].reshape(len(pieces), -1, tags), steps)
+    return found.reshape(-1, strips, tags)[kept]
 
 
 def marginals(likelihoods: Floats, steps: NDArray[np.float64]) -> Floats:

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from matchers.bits import pack
-from matchers.tagger.crf import both_ways, marginals
+from matchers.tagger.crf import both_ways, marginals, marginals_in_pieces
 from matchers.tagger.folder import SHIPPED_MODEL
 from matchers.tagger.loading import load_tagger
 from matchers.tagger.strips import MARGIN, cut_strips
@@ -38,6 +38,16 @@ def test_marginals_are_the_sums_over_every_path(length, seed):
         expected[range(length), path] += weight
     expected /= expected.sum(axis=1, keepdims=True)
     assert marginals(likelihoods, both_ways(transitions))[:, 0] == pytest.approx(expected, abs=1e-4)
+
+
+@given(st.integers(1, 330), st.integers(1, 3))
+def test_marginals_in_pieces_are_nearly_those_of_whole_strips(length, strips):
+    rng = np.random.default_rng(length)
+    likelihoods = rng.random((length, strips, 3), np.float32)
+    steps = both_ways(rng.random((3, 3), np.float32) + 0.3)
+    assert np.allclose(
+        marginals_in_pieces(likelihoods, steps), marginals(likelihoods, steps), 0, 1e-3
+    )
 
 
 def test_marginals_survive_a_long_run_of_scores_that_no_path_can_follow():
