@@ -18,7 +18,7 @@ def is_bsn(number: str) -> bool:
     >>> is_bsn("111222333"), is_bsn("111222334")
     (True, False)
     """
-    return not bsn.checksum(number) and bsn.is_valid(number)  # the sum alone is quicker
+    return not bsn.checksum(number.zfill(9)) and bsn.is_valid(number)  # the sum alone is quicker
 
 
 ANY_FORM = number_pattern("nl_bsn", rf"{digits(9)}|\d{{8}}", is_bsn)
