@@ -30,7 +30,7 @@ def seconds_for(text: str) -> float:
 def in_python(data: Path) -> Iterator[str]:
     lines = list(workloads.tiny_files(data).values())[:SENTENCES]
     first, *later = map(seconds_for, lines)
-    yield f"find_entities, the first call: {first:.2f} s"
+    yield f"find_entities, the first call after the imports: {first:.2f} s"
     yield f"find_entities, a sentence: {1000 * median(later):.1f} ms"
     book = " ".join(workloads.documents(data, "openboek-nl", BOOK_WORDS))
     yield f"find_entities, a book of {len(book.split()):,} words: {seconds_for(book):.2f} s"
