@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, product
+from tempfile import TemporaryFile
+from typing import IO
 
 from dbs.index.records import (
     NAME_PART,
@@ -29,7 +31,7 @@ from scanner.reading.split_names import Mention, joined_parts
 from scanner.reading.values import canonical
 
 MOST_KEYS = 4_000_000  # of one file, at about 10 bytes each
-BATCH = 10_000
+BATCH, BATCHES_IN_MEMORY = 10_000, 20
 LETTERS = re.compile(r"[^\W\d_]+")
 REST_OF_WORD = re.compile(r"-[ \r]*\n[ \t]*([^\W\d_]+)")
 
@@ -38,6 +40,8 @@ class KeyCollector:
     def __init__(self, key: Key) -> None:
         self._key, self._keying = key, Keying.LISTED
         self._batches: list[bytes] = []
+        self._aside: IO[bytes] | None = None  # a huge file's later batches
+        self._sizes_aside: list[int] = []
         self._locations: dict[tuple[str, str], str] = {}  # of this batch, by label and value
 
     def add_names(self, entities: Sequence[Entity], text: str = "", offset: int = 0) -> None:
@@ -67,6 +71,11 @@ class KeyCollector:
         """Those gathered since the last time."""
         self._pack()
         batches, self._batches = self._batches, []
+        if self._aside:
+            with self._aside as aside:
+                aside.seek(0)
+                batches += map(aside.read, self._sizes_aside)
+            self._aside, self._sizes_aside = None, []
         return SearchKeys(tuple(batches), self._keying)
 
     def _add_unlisted(self, label: str, value: str, location: str) -> None:
@@ -79,7 +88,7 @@ class KeyCollector:
             self._add(NAME_PART, each, entity.location)
 
     def _add(self, label: str, value: str, location: str) -> None:
-        if len(self._batches) * BATCH >= MOST_KEYS:
+        if (len(self._batches) + len(self._sizes_aside)) * BATCH >= MOST_KEYS:
             self._keying = Keying.CUT
             return
         self._locations.setdefault((label, value), location)
@@ -92,8 +101,16 @@ class KeyCollector:
                 (label, short_key(self._key.fingerprint(value)), location)
                 for (label, value), location in self._locations.items()
             )
-            self._batches.append(SearchKeys.pack(keys))
+            self._keep(SearchKeys.pack(keys))
             self._locations = {}
+
+    def _keep(self, batch: bytes) -> None:
+        """Many wait in a private file, until the reading is over and its memory free."""
+        if len(self._batches) < BATCHES_IN_MEMORY:
+            self._batches.append(batch)
+        else:
+            self._aside = self._aside or TemporaryFile()  # noqa: SIM115
+            self._sizes_aside.append(self._aside.write(batch))
 
 
 def _unbroken(entity: Entity, text: str, offset: int) -> str:

@@ -147,6 +147,19 @@ def test_a_name_broken_over_two_lines_gets_the_key_of_the_whole(tagged):
     assert short_key(key.fingerprint("alene prochazkove")) in stored
 
 
+def test_keys_that_wait_on_disk_all_come_back_and_count_towards_the_limit(monkeypatch):
+    for name, value in {"BATCH": 3, "BATCHES_IN_MEMORY": 2, "MOST_KEYS": 30}.items():
+        monkeypatch.setattr(f"scanner.reading.search_keys.{name}", value)
+    key = Key()
+    collector = KeyCollector(key)
+    for number in map(str, range(40)):
+        collector.add_value(Entity(0, 1, "CODE", "", number, 1), number)
+    keys = collector.take()
+    stored = [each[1] for batch in keys.unpacked() for each in batch]
+    assert stored == [short_key(key.fingerprint(str(number))) for number in range(30)]
+    assert (keys.keying, collector.take().batches) == ("cut", ())
+
+
 def test_keys_follow_a_move_and_go_with_an_edit(drive, settings, sql):
     write(drive, {"Eva Marie Svobodová.txt": FILES["middle.txt"]})
     scan(drive, settings)
