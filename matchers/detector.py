@@ -36,6 +36,8 @@ class Reading(Generic[AnyPassage]):
 
 @dataclass(frozen=True)
 class Detector:
+    """A tagger and the matchers that run over it."""
+
     tagger: Tagger
     matchers: Sequence[Matcher] = MATCHERS
     is_allowed: Callable[[Entity], bool] = lambda _: False  # such entities are not reported
