@@ -45,7 +45,7 @@ class Roster:
         return name
 
 
-@lru_cache(maxsize=10_000)
+@lru_cache(maxsize=4_000)
 def spellings(key: str) -> frozenset[str]:
     """A folded word, and the listed names that it may be a case of."""
     given_names, surnames = shipped("given_names"), shipped("surnames")

@@ -1,8 +1,10 @@
 """Entities to facts: one for each distinct value in a file, with nothing raw left in it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from typing import Any, NamedTuple, Self
 
 from dbs.index.records import Fact, Source
 from matchers.entities import Entity, Whose
@@ -15,6 +17,7 @@ from scanner.reading.values import canonical, mask
 # cannot hide another.
 MOST_VALUES_OF_A_SORT = 10_000
 MOST_PEOPLE_OF_A_VALUE = 100
+SHARED_VALUES = 4_096
 RANK = {whose: rank for rank, whose in enumerate(Whose)}
 
 
@@ -24,18 +27,39 @@ def may_be_incomplete(facts: Iterable[Fact]) -> bool:
     return max(sorts.values(), default=0) >= MOST_VALUES_OF_A_SORT
 
 
-def joined(facts: list[Fact], more: Iterable[Fact]) -> list[Fact]:
+def joined(facts: list[Fact], more: Sequence[Fact]) -> list[Fact]:
     """The facts, and those of the others that are about another value."""
-    known = {(fact.label, fact.fingerprint) for fact in facts}
-    return facts + [fact for fact in more if (fact.label, fact.fingerprint) not in known]
+    new = {(fact.label, fact.fingerprint): fact for fact in more}
+    for fact in facts if new else ():
+        new.pop((fact.label, fact.fingerprint), None)
+    return [*facts, *new.values()]
+
+
+class Sort(NamedTuple):
+    label: str
+    kind: str
+    whose: Whose
 
 
 @dataclass(slots=True)
 class Sightings:
-    entity: Entity  # the first of those most closely tied to a person
+    """The first five are of the first sighting among those most closely tied to a person."""
+
+    sort: Sort
+    masked: str
+    cue: str
+    location: str
+    confidence: float
     count: int = 0
     people: tuple[str, ...] = ()
     hidden: bool = True
+
+    @classmethod
+    def of(cls, entity: Entity) -> Self:
+        """There may be a great many, so they share whatever recurs."""
+        sort = _shared(Sort(entity.label, entity.kind, entity.whose))
+        masked = _shared(mask(entity.label, entity.text))
+        return cls(sort, masked, entity.cue, _shared(entity.location), _shared(entity.confidence))
 
 
 @dataclass
@@ -44,30 +68,33 @@ class Tally:
     source: Source = Source.TEXT
     unlisted: KeyCollector | None = None  # takes what there is no room for
     overflowed: bool = False
-    _values: dict[tuple[str, str], Sightings] = field(default_factory=dict)
+    _values: dict[str, Sightings] = field(default_factory=dict)  # by label and canonical form
     _sorts: dict[tuple[str, str, Whose], int] = field(default_factory=lambda: defaultdict(int))
 
     def add(self, entity: Entity, hidden: bool = False) -> None:
-        value = (entity.label, canonical(entity.label, entity.text))
-        seen = self._values.get(value)
+        value, sort = (
+            canonical(entity.label, entity.text),
+            (entity.label, entity.kind, entity.whose),
+        )
+        seen = self._values.get(name := f"{entity.label}\0{value}")
         if seen is None:
-            sort = _sort(entity)
             if self._sorts[sort] >= MOST_VALUES_OF_A_SORT:
                 self.overflowed = True
                 if self.unlisted:
-                    self.unlisted.add_value(entity, value[1])
+                    self.unlisted.add_value(entity, value)
                 self._leave_out_person(entity)
                 return
             self._sorts[sort] += 1
-            seen = self._values[value] = Sightings(entity)
-        elif RANK[entity.whose] > RANK[seen.entity.whose]:
-            self._sorts[_sort(seen.entity)] -= 1
-            self._sorts[_sort(entity)] += 1
-            seen.entity, seen.people = entity, ()
+            seen = self._values[name] = Sightings.of(entity)
+        elif RANK[entity.whose] > RANK[seen.sort.whose]:
+            self._sorts[seen.sort] -= 1
+            self._sorts[sort] += 1
+            closer = replace(Sightings.of(entity), count=seen.count, hidden=seen.hidden)
+            seen = self._values[name] = closer
         seen.count += 1
         seen.hidden &= hidden
         is_new = (
-            entity.person and entity.whose == seen.entity.whose and entity.person not in seen.people
+            entity.person and entity.whose == seen.sort.whose and entity.person not in seen.people
         )
         if is_new and len(seen.people) < MOST_PEOPLE_OF_A_VALUE:
             seen.people += (entity.person,)
@@ -84,23 +111,25 @@ class Tally:
         of_person = {person: self.key.fingerprint(identity(person)) for person in people}
         return [
             Fact(
-                label=label,
-                kind=seen.entity.kind,
-                masked=mask(label, seen.entity.text),
-                fingerprint=self.key.fingerprint(value),
-                whose=seen.entity.whose.value,
-                cue=seen.entity.cue,
+                label=seen.sort.label,
+                kind=seen.sort.kind,
+                masked=seen.masked,
+                fingerprint=self.key.fingerprint(name.partition("\0")[2]),
+                whose=seen.sort.whose.value,
+                cue=seen.cue,
                 people=" ".join(map(of_person.__getitem__, seen.people)),
                 occurrences=seen.count,
-                location=seen.entity.location,
-                confidence=seen.entity.confidence,
+                location=seen.location,
+                confidence=seen.confidence,
                 hidden=seen.hidden,
                 source=self.source.value,
             )
-            for label, value in list(self._values)
-            if (seen := self._values.pop((label, value)))
+            for name in list(self._values)
+            if (seen := self._values.pop(name))
         ]
 
 
-def _sort(entity: Entity) -> tuple[str, str, Whose]:
-    return entity.label, entity.kind, entity.whose
+@lru_cache(maxsize=SHARED_VALUES)
+def _shared(value: Hashable) -> Any:
+    """An equal one that is in memory already, if there is one."""
+    return value
