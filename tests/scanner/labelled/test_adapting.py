@@ -94,14 +94,14 @@ def test_the_bilstm_learns_from_a_list_and_does_not_forget(adapt, tmp_path):
 def test_nothing_is_overwritten(adapt, tmp_path, name):
     (tmp_path / name).write_text("mine")
     with pytest.raises(UsageError, match=name):
-        adapt("--export", tmp_path / "labels.jsonl")
+        adapt("--tagger", "crf", "--export", tmp_path / "labels.jsonl")
     assert (tmp_path / name).read_text() == "mine"
 
 
 def test_raw_text_is_not_exported_into_the_model(adapt, tmp_path):
     (tmp_path / "ours").mkdir()
     with pytest.raises(UsageError, match="must be outside"):
-        adapt("--export", tmp_path / "ours/labels.jsonl")
+        adapt("--tagger", "crf", "--export", tmp_path / "ours/labels.jsonl")
 
 
 def test_a_model_that_cannot_be_trained_is_refused_before_anything_is_written(adapt, tmp_path):
@@ -115,7 +115,7 @@ def test_a_model_that_cannot_be_trained_is_refused_before_anything_is_written(ad
 def test_a_sample_with_no_labels_is_refused_before_training(adapt, tmp_path):
     (sample := tmp_path / "sample.jsonl").write_text(json.dumps({"text": UNSEEN}))
     with pytest.raises(UsageError, match="no labelled span"):
-        adapt("--sample", sample)
+        adapt("--tagger", "crf", "--sample", sample)
 
 
 def test_the_key_is_not_learnt_from(drive, settings):
@@ -137,7 +137,7 @@ def test_a_function_may_use_numpy_and_the_files_beside_it(tmp_path, monkeypatch)
 
 def test_a_folder_with_no_text_gives_no_model(adapt, tmp_path):
     with pytest.raises(UsageError, match="nothing to learn from"):
-        adapt("--exclude", "*.txt")
+        adapt("--tagger", "crf", "--exclude", "*.txt")
     assert not (tmp_path / "ours").exists()
 
 
