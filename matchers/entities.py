@@ -6,6 +6,7 @@ from enum import StrEnum
 from functools import cache, cached_property
 from typing import NamedTuple
 
+from matchers.bits import Bits
 from matchers.checks import Check, Spans
 from matchers.conditions import Tagged
 from matchers.engine import Matcher, match
@@ -72,9 +73,10 @@ def _asks_tagger(matcher: Matcher) -> bool:
     )
 
 
-def match_all(matchers: Iterable[Matcher], vertical: Vertical) -> Iterator[Matched]:
+def match_all(
+    matchers: Iterable[Matcher], vertical: Vertical, taken: Bits = 0
+) -> Iterator[Matched]:
     """Run matchers in turn, each over the words that those before it left."""
-    taken = 0
     for matcher in matchers:
         if spans := match(matcher, vertical, taken):
             taken |= spans.inside

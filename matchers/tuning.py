@@ -9,6 +9,7 @@ from matchers.bits import Bits, pack
 from matchers.conditions import Shaped
 from matchers.documents import Document, word_tags
 from matchers.engine import Matcher, match
+from matchers.entities import match_all
 from matchers.labels import TAGGED_LABELS
 from matchers.notation import Changes, restated
 from matchers.vertical import Vertical
@@ -63,9 +64,8 @@ def search(
         if matcher in names and is_labelled and (changes := _best_changes(matcher, samples)):
             yield names[matcher], changes
         for sample in samples:
-            if spans := match(matcher, sample.vertical, sample.taken):
-                sample.taken |= spans.inside
-                sample.vertical.add_found(matcher.label, spans.inside)
+            for matched in match_all([matcher], sample.vertical, sample.taken):
+                sample.taken |= matched.spans.inside
 
 
 def _best_changes(matcher: Matcher, samples: Sequence[Sample]) -> Changes:

@@ -16,8 +16,11 @@ ADVICE = "the shipped tagger says"
 EMPHASIS = 10
 
 
-def advice(words: Words) -> list[list[str]]:
-    tags = _adviser().tag(words)
+def advice(words: Words) -> Tags:
+    return _adviser().tag(words)
+
+
+def advice_features(tags: Tags) -> list[list[str]]:
     labels = _likeliest(tags)
     return [
         [f"{ADVICE} {'B' if begins else 'I'}-{label}", f"{ADVICE} {label}"] * EMPHASIS
@@ -25,12 +28,11 @@ def advice(words: Words) -> list[list[str]]:
     ]
 
 
-def amended_advice(words: Words, own: Tags, knows: Callable[[str], bool]) -> Tags:
+def amended_advice(words: Words, advised: Tags, own: Tags, knows: Callable[[str], bool]) -> Tags:
     """The advice stands, with all its doubts, wherever the CRF agrees with it.
 
     Against an entity the CRF must know the word, or it would drop all that its documents lacked.
     """
-    advised = _adviser().tag(words)
     said = _likeliest(advised)
     overrules = said != _likeliest(own)
     for word in np.flatnonzero(overrules & (said != "O")).tolist():

@@ -11,7 +11,7 @@ import pycrfsuite
 from matchers.documents import Document, word_tags
 from matchers.labels import TAGGED_LABELS, UNSURE
 from matchers.lexical import Shape, cached_describe
-from matchers.tagger.advice import ADVICE, advice, amended_advice
+from matchers.tagger.advice import ADVICE, advice, advice_features, amended_advice
 from matchers.tagger.features import lexical_features
 from matchers.tagger.folder import read_manifest, write_manifest
 from matchers.tagger.tags import Tags, tag_names
@@ -35,10 +35,11 @@ class CrfTagger:
 
     def tag(self, words: Words) -> Tags:
         crf, tags = self._crf, self._crf.labels()
-        crf.set(list(_features(words, self._is_advised)))
+        advised = advice(words) if self._is_advised else None
+        crf.set(list(_features(words, advised)))
         table = [[crf.marginal(tag, word) for tag in tags] for word in range(len(words))]
         own = Tags.of(np.array(table, np.float32), tags)
-        return amended_advice(words, own, self._knows) if self._is_advised else own
+        return amended_advice(words, advised, own, self._knows) if advised else own
 
     def _knows(self, key: str) -> bool:
         return f"0 is {key}\0".encode(errors="replace") in self._model
@@ -50,7 +51,8 @@ def train_crf(documents: Iterable[Document], folder: Path, is_advised: bool = Fa
     learned = set(tag_names(TAGGED_LABELS))
     for document in documents:
         if len(words := split_words(document.text)):
-            rows = zip(_features(words, is_advised), word_tags(document, words), strict=True)
+            advised = advice(words) if is_advised else None
+            rows = zip(_features(words, advised), word_tags(document, words), strict=True)
             # The library needs a tag for each word, so a sequence ends at one that is left open.
             for is_open, run in groupby(rows, lambda row: row[1].endswith(UNSURE)):
                 if not is_open:
@@ -64,7 +66,7 @@ def seal(folder: Path) -> None:
     write_manifest(folder, "crf", sha256=_digest((folder / MODEL).read_bytes()))
 
 
-def _features(words: Words, is_advised: bool) -> Iterator[list[str]]:
+def _features(words: Words, advised: Tags | None) -> Iterator[list[str]]:
     """For each word: its own spelling, and what it and its neighbours are."""
     entries = cached_describe()(words.distinct)
     keys = [key.encode(errors="replace").decode() for key in words.keys]
@@ -81,9 +83,9 @@ def _features(words: Words, is_advised: bool) -> Iterator[list[str]]:
         for key, shape in zip(keys, entries["shape"], strict=True)
     ]
     numbers, spaces = words.numbers.tolist(), words.spaces.tolist()
-    advised = advice(words) if is_advised else [[]] * len(words)
+    said = advice_features(advised) if advised else [[]] * len(words)
     for word, number in enumerate(numbers):
-        features = spellings[number] + advised[word]
+        features = spellings[number] + said[word]
         for other in range(max(0, word - REACH), min(len(numbers), word + REACH + 1)):
             facts = (f"after space {spaces[other]}", *sorts[numbers[other]])
             features += [f"{other - word} {fact}" for fact in facts]
