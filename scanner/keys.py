@@ -24,6 +24,13 @@ class Key:
         hasher.update(value.encode(errors="replace"))
         return hasher.hexdigest()
 
+    def in_name(self, fingerprint: str) -> str:
+        """Give the fingerprint that a value has in a file's name, from the one it has in content.
+
+        Paths are stored as they are, so equal fingerprints would tell what a mask hides.
+        """
+        return self.fingerprint(f"\0in a file's name\0{fingerprint}")
+
     @property
     def name(self) -> str:
         """Tells keys apart without giving them away."""
