@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 from matchers.arrays import CodePoints
 
 UNSEEN = 255
+# From Hebrew to the scripts of South-East Asia, and from those of East Asia on.
+CASELESS_SCRIPTS = (range(0x0590, 0x1AB0), range(0x3000, 0x110000))
 
 
 class Character(IntEnum):
@@ -19,6 +21,9 @@ class Character(IntEnum):
     TAB = 3
     LINE_BREAK = 4
     RETURN = 5
+    CASELESS = (
+        6  # a letter of a script such as Chinese or Thai, which puts no space before a number
+    )
 
 
 def code_points(text: str) -> CodePoints:
@@ -43,6 +48,10 @@ def tabulated(fact: Callable[[str], int]) -> Callable[[CodePoints], NDArray[np.u
 @tabulated
 def classify(character: str) -> int:
     category = unicodedata.category(character)
+    if category in ("Lo", "Lm", "Mn", "Mc") and any(
+        ord(character) in scripts for scripts in CASELESS_SCRIPTS
+    ):
+        return Character.CASELESS
     if category[0] in "LNM":
         return Character.LETTER
     if character in "\n\v\f\x85\u2028\u2029":

@@ -47,12 +47,16 @@ def _mentions(bounds: list[tuple[int, int]], vertical: Vertical) -> dict[int, li
     telling, in_table = vertical.where(TELLING_WORD).data, vertical.where(IN_TABLE).data
     mentions: dict[int, list[str]] = {}
     scattered: list[str] = []
-    row = -1
+    row, last_column = -1, 0
     for first, last in bounds:
         inside = range(first, last + 1)
         keys = [words.keys[numbers[word]] for word in inside if telling[word] or first == last]
         is_lone = len(keys) == 1 and in_table[first]
-        if is_lone and lines[first] == row and len(scattered) < LONGEST_SCATTERED_NAME:
+        column = vertical.columns.numbers[first] if is_lone and vertical.columns else 0
+        # One line of SQL may hold many rows.
+        goes_on = is_lone and lines[first] == row and column >= last_column
+        last_column = column
+        if goes_on and len(scattered) < LONGEST_SCATTERED_NAME:
             scattered += keys
         elif keys:
             mentions[first] = scattered = keys

@@ -1,7 +1,7 @@
 """Which column of a table each word stands in, and what that column's header says.
 
 Extractors declare the tables that a format has. Others are typed as text, and known by their
-lines having the same number of separators.
+lines having the same number of separators, or they are the values of SQL INSERT statements.
 """
 
 import re
@@ -13,6 +13,7 @@ from itertools import chain, islice, pairwise, repeat
 import numpy as np
 
 from matchers.arrays import Flags, Indexes, Mask
+from matchers.inserts import Value, inserted_values
 from matchers.lexical import Entries, Shape, look_up
 from matchers.words import Words, split_words
 
@@ -57,7 +58,9 @@ def find_columns(words: Words, entries: Entries, declared: Sequence[Table]) -> C
         for separator in SEPARATORS
         if separator.isspace() or separator.encode() in words.skeleton
     }
-    if not (tables := [*declared, *_typed_tables(words, entries, separators)]):
+    tables = [*declared, *_typed_tables(words, entries, separators)]
+    inserted = list(inserted_values(words.skeleton))
+    if not tables and not inserted:
         return None
     numbers, opens = np.zeros(len(words), np.intp), np.zeros(len(words), np.bool_)
     headers = [""]
@@ -71,7 +74,22 @@ def find_columns(words: Words, entries: Entries, declared: Sequence[Table]) -> C
         numbers[inside] = len(headers) + cells
         opens[inside] = (np.diff(cells, prepend=-1) != 0) | (np.diff(row_starts, prepend=-1) != 0)
         headers += islice(chain(table.headers, repeat("")), cells.max() + 1)
+    headers += _number_inserted(inserted, words, numbers, opens, len(headers))
     return Columns(numbers, opens, _read_headers(tuple(headers)))
+
+
+def _number_inserted(
+    values: list[Value], words: Words, numbers: Indexes, opens: Mask, first: int
+) -> list[str]:
+    """Put SQL values in columns that are numbered from `first`, and give those columns' headers."""
+    columns: dict[str, int] = {}
+    for start, end, column in values:
+        inside = words.within(start, end)
+        if inside.start < inside.stop:
+            numbers[inside] = columns.setdefault(column, first + len(columns))
+            opens[inside] = False
+            opens[inside.start] = True
+    return list(columns)
 
 
 def _typed_tables(

@@ -1,5 +1,7 @@
 """Text to words. A word is a run of letters and digits, or one sign that is neither.
 
+A word also ends where a script without case, such as Chinese, meets a digit or another letter.
+
 >>> words = split_words("Jana Dlouhá,\\nHusova 12a")
 >>> words.forms
 ['Jana', 'Dlouhá', ',', 'Husova', '12a']
@@ -22,6 +24,10 @@ from matchers.arrays import Indexes
 from matchers.bits import Bits, pack, unpack
 from matchers.characters import Character, classify, code_points, skeleton
 
+# To a pattern it is white space, but not the blank that may stand between groups of digits.
+SCRIPT_BREAK = ord("\f")
+_ALPHANUMERIC = np.array([chr(byte).isalnum() for byte in range(128)])
+
 
 class Space(IntEnum):
     """What stands between a word and the one before it, from narrowest to widest."""
@@ -43,6 +49,7 @@ class Words:
     spaces: Indexes
     lines: Indexes  # counted from 0
     line_starts: Indexes  # by line
+    caseless: Indexes  # the words in a script without case
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -62,7 +69,14 @@ class Words:
 
     @cached_property
     def skeleton(self) -> bytes:
-        return skeleton(self.text)
+        """The text's skeleton, with a break wherever a caseless word touches another word."""
+        if not len(self.caseless):
+            return skeleton(self.text)
+        plain = np.frombuffer(bytearray(skeleton(f" {self.text} ")), np.uint8)
+        firsts, lasts = self.starts[self.caseless] + 1, self.ends[self.caseless]
+        plain[firsts[_ALPHANUMERIC[plain[firsts - 1]]]] = SCRIPT_BREAK
+        plain[lasts[_ALPHANUMERIC[plain[lasts + 1]]]] = SCRIPT_BREAK
+        return plain[1:-1].tobytes()
 
     def keys_of(self, chosen: Bits) -> set[str]:
         """The keys of some of the words."""
@@ -95,9 +109,11 @@ class Words:
 def split_words(text: str) -> Words:
     # Between two line breaks and a blank, the text needs no care at its ends.
     characters = classify(code_points(f"\n\n{text} "))
-    letters, signs = characters == Character.LETTER.value, characters == Character.SIGN.value
-    starts = (signs[2:] | letters[2:] & ~letters[1:-1]).nonzero()[0]
-    ends = (signs[1:-1] | letters[1:-1] & ~letters[2:]).nonzero()[0]
+    letters = (characters == Character.LETTER.value) | (characters == Character.CASELESS.value)
+    signs, changes = characters == Character.SIGN.value, characters[2:] != characters[1:-1]
+    starts = (signs[2:] | letters[2:] & changes).nonzero()[0]
+    ends = (signs[1:-1] | letters[1:-1] & changes).nonzero()[0]
+    caseless = (characters[2:].take(starts) == Character.CASELESS.value).nonzero()[0]
 
     breaks = characters == Character.LINE_BREAK.value
     breaks[:-1] |= (characters[:-1] == Character.RETURN.value) & ~breaks[1:]
@@ -115,4 +131,4 @@ def split_words(text: str) -> Words:
     numbering: defaultdict[str, int] = defaultdict(count().__next__)
     bounds = zip(starts.tolist(), ends.tolist(), strict=True)
     numbers = np.array([numbering[text[start:end]] for start, end in bounds], np.intp)
-    return Words(text, list(numbering), numbers, starts, ends, spaces, lines, line_starts)
+    return Words(text, list(numbering), numbers, starts, ends, spaces, lines, line_starts, caseless)

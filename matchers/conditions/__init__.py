@@ -22,7 +22,7 @@ from matchers.conditions.evidence import (
     Tagged,
 )
 from matchers.conditions.neighbours import UNIT_STARTS, After, Before, Sharing
-from matchers.conditions.spelling import Is, Longer, Shaped, Spaced
+from matchers.conditions.spelling import Caseless, Is, Longer, Shaped, Spaced
 
 __all__ = [
     "ALWAYS",
@@ -32,6 +32,7 @@ __all__ = [
     "Always",
     "Before",
     "Begins",
+    "Caseless",
     "Closes",
     "Condition",
     "Found",

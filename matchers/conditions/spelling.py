@@ -6,7 +6,7 @@ import numpy as np
 
 from dbs.lexicons import fold
 from matchers.arrays import Mask
-from matchers.bits import Bits, pack
+from matchers.bits import Bits, pack, pack_places
 from matchers.conditions.base import Condition, names_of, require
 from matchers.lexical import Shape
 from matchers.vertical import Vertical
@@ -40,6 +40,14 @@ class Shaped(Condition):
     @cached_property
     def _by_shape(self) -> Mask:
         return np.array([name in self.shapes.split() for name in names_of(Shape)])
+
+
+class Caseless(Condition):
+    """In a script without case, such as Chinese, Thai or Arabic."""
+
+    def holds(self, vertical: Vertical) -> Bits:
+        chosen = vertical.words.caseless
+        return pack_places(chosen, len(vertical)) if len(chosen) else 0
 
 
 class Spaced(Condition):

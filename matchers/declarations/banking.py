@@ -5,19 +5,31 @@ import re
 from stdnum import iban, luhn
 from stdnum.cz import bankaccount as czech_account
 
-from matchers.conditions import After, Before, Found, Is, Keyword, MostOfColumn, Opens, Under
+from matchers.conditions import (
+    After,
+    Before,
+    Caseless,
+    Found,
+    Is,
+    Keyword,
+    MostOfColumn,
+    Opens,
+    Under,
+)
 from matchers.declarations.fields import labelled_as
 from matchers.declarations.shorthand import (
     ANNOUNCED_AS_OTHER,
     IN_UNNAMED_COLUMN,
     announced,
     by_pattern,
+    near,
 )
 from matchers.pattern import Pattern
 
 # Visa, Mastercard, American Express, Diners, JCB, Discover, UnionPay and Maestro.
 CARD_SCHEMES = re.compile(
-    r"4\d{12}(\d{3}){0,2}|(5[1-5]|2[2-7])\d{14}|3[47]\d{13}|3[0689]\d{12}|35\d{14}|(5[06-8]|6\d)\d{14,17}"
+    r"4\d{12}(\d{3}){0,2}|(5[1-5]|2[2-7])\d{14}|3[47]\d{13}|3[0689]\d{12}"
+    r"|(3[05689]|5[06-8]|6\d|81)\d{14,17}"
 )
 LEAST_ACCOUNT_DIGITS = 6
 
@@ -52,10 +64,12 @@ IBAN = Pattern(
 )
 GROUPED_CARD = Pattern(
     "grouped_card",
-    rf"\b\d{{4}}{GAP}(?:\d{{4}}{GAP}\d{{4}}{GAP}\d{{4}}|\d{{6}}{GAP}\d{{4,5}})\b",
+    rf"\b\d{{4}}{GAP}(?:\d{{4}}{GAP}\d{{4}}{GAP}\d{{4}}(?:[ -]\d{{3}})?|\d{{6}}{GAP}\d{{4,5}})\b"
+    rf"|\b(?:62|81)\d{{4}}{GAP}\d{{13}}\b",  # as UnionPay prints its nineteen digits
     lambda value: "\t" not in value and is_card_number(value),
+    greedy=True,
 )
-CARD_DIGITS = Pattern("card_digits", r"\b[2-6]\d{12,18}\b", is_card_number)
+CARD_DIGITS = Pattern("card_digits", r"\b[2-68]\d{12,18}\b", is_card_number)
 EXPIRY = Pattern("expiry", r"(?:^|[^/\d])((?:0[1-9]|1[0-2]) ?/ ?(?:20)?[2-4]\d)(?:[^/\d]|$)")
 CZECH_ACCOUNT = Pattern(
     "cz_account",
@@ -79,6 +93,7 @@ MATCHERS = (
         Under("card")
         | After(Keyword("card"), 12, Keyword("reference"))
         | ~ANNOUNCED_AS_OTHER & Before(Is("/"), 9) & Before(Opens(EXPIRY), 8)
+        | near(Caseless(), 2) & ~ANNOUNCED_AS_OTHER  # the keyword may be one that we cannot read
         | IN_UNNAMED_COLUMN & MostOfColumn(Opens(CARD_DIGITS), 0.7),
     ),
     by_pattern("BANK_ACCOUNT", "cz_account", CZECH_ACCOUNT, ~announced("reference", within=3)),

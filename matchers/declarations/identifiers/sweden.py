@@ -21,6 +21,8 @@ COORDINATION_OFFSET = 60  # added to the day, for those who are not registered a
 def is_personnummer(number: str) -> bool:
     """A spreadsheet drops the leading zeros of those born from 2000 to 2009.
 
+    A coordination number has month 00 or day 60 where that part of the birth date is not known.
+
     >>> is_personnummer("198803200016"), is_personnummer("7010632391")
     (True, True)
     >>> is_personnummer("8803200018")
@@ -29,8 +31,10 @@ def is_personnummer(number: str) -> bool:
     number = number.zfill(10)
     if not luhn.is_valid(number[-10:]):
         return False
-    day = int(number[-6:-4]) % COORDINATION_OFFSET
-    stem = f"{number[:-6]}{day:02}{number[-4:-1]}"
+    month, day = int(number[-8:-6]), int(number[-6:-4])
+    if day >= COORDINATION_OFFSET:
+        month, day = month or 1, day - COORDINATION_OFFSET or 1
+    stem = f"{number[:-8]}{month:02}{day:02}{number[-4:-1]}"
     resident = stem + luhn.calc_check_digit(stem[-9:])
     return personnummer.is_valid(resident)
 

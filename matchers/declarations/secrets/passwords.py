@@ -16,7 +16,9 @@ from matchers.conditions import (
     Longer,
     MostOfColumn,
     OpensCell,
+    Recurs,
     Shaped,
+    Sharing,
     Spaced,
     Tagged,
     Under,
@@ -35,6 +37,7 @@ from matchers.declarations.secrets.values import (
     is_memorable,
     is_password,
     is_pin,
+    is_possible_password,
     is_strong_password,
     is_wordlike,
     is_year,
@@ -56,6 +59,9 @@ URL_PASSWORD = Pattern("url_password", r"://[^\s:/@]*:([^\s/,]{5,})@[\w\[]", is_
 HEADER = Pattern("secret_header", r"\S.*", lambda header: ends_in_keyword(header, "secret"))
 # DB_PASS, JWT_SECRET and the attribute in key="Password" value="…".
 SETTING = Pattern("secret_setting", r'(?i)(?:[a-z]_(?:pass|secret)|(?:password|pwd)" value)\b')
+ACCOUNT_HEADER = Pattern(
+    "account_header", r"(?i)\b(?:user|log[io]n|account|e-?mail|uzivatel|gebruiker|anvandar)"
+)
 # Every invitation to a video call has a passcode, and it guards nothing of a person's.
 MEETING = Pattern(
     "meeting_id",
@@ -86,6 +92,9 @@ _SETTING = Starts(ATTACHED & After(Is("=") & After(CAPITALISED))) & Ends(
     _TO_THE_END | Before(Is(";") | QUOTE)
 )
 _RARE = Contains(~Frequent(3.0) & ~SIGN) | Contains(Is("-"), 2)
+_REMARK = Starts(Frequent(4.8) | Recurs(3) & Frequent(3.5)) & ~Contains(
+    ALWAYS, 2
+)  # "same", "locked"
 _FORM_FIELD = Starts(After(Is(":")) & ~NEW_LINE) & Ends(_TO_THE_END)
 _AFTER_USER_NAME = Starts(After(Keyword("person_code"), 12))
 _AMONG_PASSWORDS = Starts(_IN_OWN_COLUMN & MostOfColumn(HAS_DIGITS, share=0.4, distinct=2))
@@ -97,6 +106,15 @@ _PLAIN_WORD = (
         | Starts(_DIRECT | _QUALIFIED) & (_FORM_FIELD | _QUOTED) & _RARE
         | _AMONG_PASSWORDS
     )
+)
+# In a list of accounts, whatever fills a cell of the password column is one, unless it is a remark.
+_BESIDE_ACCOUNT = Sharing("line", Under("person_code") | Headed(ACCOUNT_HEADER))
+_FILLS_OWN_CELL = (
+    Starts(_IN_OWN_COLUMN)
+    & Ends(~Before(Under("secret") & ~SIGN & ~OpensCell(), 2))
+    & Reads(is_possible_password)
+    & ~Contains(Keyword("placeholder secret"))
+    & (Starts(_BESIDE_ACCOUNT) & ~_REMARK | _RARE)
 )
 _PIN = (
     Reads(is_pin)
@@ -121,7 +139,7 @@ ANNOUNCED = Matcher(
     tolerance=3,
     most=60,
     split=_BREAK,
-    valid=(Reads(is_password) | _PIN | _PLAIN_WORD) & ~_STRAY,
+    valid=(Reads(is_password) | _PIN | _PLAIN_WORD | _FILLS_OWN_CELL) & ~_STRAY,
 )
 MENTIONED = replace(
     ANNOUNCED,

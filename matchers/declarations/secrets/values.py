@@ -32,6 +32,7 @@ SOMETHING_ELSE = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 PASSWORD_LENGTHS = range(6, 129)
+SHORTEST_PASSWORD = 4  # where only its place tells that it is one
 PIN = re.compile(r"\d{4,12}#?")
 KEYPAD_CODE = re.compile(r"\d{3,8}[#*]?|\d\d?(-\d\d?){2,3}")
 LONGEST_MEMORABLE = 20
@@ -76,6 +77,20 @@ def is_password(value: str) -> bool:
         len(value) in PASSWORD_LENGTHS
         and any(map(str.isalpha, value))
         and bool(NOT_OF_A_WORD.search(value))
+        and is_filled_in(value)
+        and not SOMETHING_ELSE.fullmatch(value)
+    )
+
+
+def is_possible_password(value: str) -> bool:
+    """Whether nothing in its form speaks against it, for a value that is known by its place.
+
+    >>> is_possible_password("red_kite"), is_possible_password("2024-03-12")
+    (True, False)
+    """
+    return (
+        len(value) >= SHORTEST_PASSWORD
+        and any(map(str.isalpha, value))
         and is_filled_in(value)
         and not SOMETHING_ELSE.fullmatch(value)
     )
