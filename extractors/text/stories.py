@@ -1,6 +1,6 @@
 """The separate runs of text that a document has beside its body, in any word processor's format."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from extractors.blocks import Block, Place
@@ -13,9 +13,17 @@ HIDDEN_TEXT = "hidden text"
 DESCRIPTIONS = "descriptions"
 LINKS = "links"
 VARIABLES = "variables"
+FIELD_CODES = "field codes"
+FORMULAS = "formulas"
+DEFINED_NAMES = "defined names"
+CHOICES = "choices"  # of drop-down lists
+PROMPTS = "prompts"  # and tooltips, help texts and error messages
+
+Aside = tuple[str, str]  # a story's label, and a paragraph of it
 
 _UNSEEN = frozenset(
     {DELETED, HIDDEN_TEXT, DESCRIPTIONS, LINKS, VARIABLES}
+    | {FIELD_CODES, FORMULAS, DEFINED_NAMES, CHOICES, PROMPTS}
     | {"building blocks", "custom data", "linked workbook", "pivot cache"}
 )
 
@@ -31,6 +39,12 @@ def story_place(place: Place, label: str) -> Place:
 def story_blocks(flows: Mapping[str, Flow], place: Place) -> Iterator[Block]:
     for label, flow in flows.items():
         yield from flow.blocks(story_place(place, label))
+
+
+def add_asides(flows: Mapping[str, Flow], asides: Iterable[Aside]) -> None:
+    for label, text in asides:
+        if text:
+            flows[label].add_paragraph(text)
 
 
 def end_unseen_runs(flows: Mapping[str, Flow]) -> None:
