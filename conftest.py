@@ -1,5 +1,6 @@
 import os
 import signal
+import sys
 from importlib.util import find_spec
 
 from hypothesis import settings
@@ -15,6 +16,8 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 collect_ignore = ["dbs/index/migrations"]  # only Alembic can import these
+if sys.platform != "win32":
+    collect_ignore += ["dbs/private_files/windows.py", "tests/windows"]
 if not find_spec("torch"):
     collect_ignore += [
         "matchers/tagger/hugging_face.py",

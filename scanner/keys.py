@@ -6,6 +6,7 @@ import secrets
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from dbs.private_files import ensure_folder, open_private
 from scanner.errors import UsageError
 
 KEY_BYTES = 32
@@ -38,8 +39,8 @@ class Key:
 
 
 def create_key(path: Path) -> None:
-    path.parent.mkdir(0o700, parents=True, exist_ok=True)
-    with open(path, "x", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+    ensure_folder(path.parent)
+    with open(path, "x", opener=open_private) as file:
         print(Key().secret.hex(), file=file, flush=True)
         os.fsync(file.fileno())
 

@@ -30,6 +30,7 @@ STANDINGS = tuple(Standing)
 class Lexicon:
     trie: marisa_trie.Trie
     values: NDArray[Any]  # by key number; the last row is zero and stands for "not listed"
+    _mapped: NDArray[np.uint8] | None = None  # the trie's bytes, which it does not keep alive
 
     @classmethod
     def build(cls, entries: Mapping[str, Any], dtype: DTypeLike = np.uint8) -> Self:
@@ -47,13 +48,15 @@ class Lexicon:
 
     @classmethod
     def open(cls, stem: Path) -> Self:
-        trie = marisa_trie.Trie().mmap(str(stem.with_suffix(".marisa")))
-        return cls(trie, np.asarray(np.load(stem.with_suffix(".npy"), mmap_mode="r")))
+        # The library is given no path, since on Windows it would open it by its ANSI name.
+        mapped = np.memmap(stem.with_suffix(".marisa"), mode="r")
+        values = np.asarray(np.load(stem.with_suffix(".npy"), mmap_mode="r"))
+        return cls(marisa_trie.Trie().map(mapped), values, mapped)
 
     def save(self, stem: Path) -> None:
         for ending in (".marisa", ".npy"):  # writing over a file would crash whoever has it mapped
             stem.with_suffix(ending).unlink(missing_ok=True)
-        self.trie.save(str(stem.with_suffix(".marisa")))
+        stem.with_suffix(".marisa").write_bytes(self.trie.tobytes())
         np.save(stem.with_suffix(".npy"), self.values)
 
     def look_up(self, keys: Sequence[str]) -> NDArray[Any]:

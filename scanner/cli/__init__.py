@@ -70,8 +70,11 @@ def main() -> None:
     # The cores are shared out between files; NumPy's own threads would only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     atexit.register(gc.freeze)  # taking every module apart at the end would only cost time
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Only a terminal has an encoding of its own. Windows would give files its code page.
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
     command = typer.main.get_command(app)
     try:  # not `app()`, whose own exit statuses are not ours
         with command.make_context("drivesift", sys.argv[1:]) as context:

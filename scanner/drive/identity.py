@@ -5,11 +5,13 @@ import os
 import struct
 import sys
 
+from extractors.disk import unlimited
+
 
 def folder_identity(path: str) -> str | None:
     """None if it cannot be told. An inode's number alone cannot: the next new folder may get it."""
     try:
-        status = os.lstat(path)
+        status = os.lstat(unlimited(path))
     except OSError:
         return None
     birth = _birth(path, status)

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from io import FileIO
 
+from extractors.disk import open_unnoticed, unlimited
+
 LINK = "a link, which is not followed"
 SPECIAL = "not a regular file"
 OFFLINE = "stored offline, and not recalled"
@@ -40,21 +42,14 @@ if sys.platform == "win32":
     @contextmanager
     def open_folder(path: str) -> Iterator[int | str]:
         """Something that `os.scandir` and `os.stat` take."""
-        yield _unlimited(path)
+        yield unlimited(path)
 
     def open_file(path: str) -> FileIO:
-        check_openable(os.lstat(_unlimited(path)))
-        return FileIO(_unlimited(path))
-
-    def _unlimited(path: str) -> str:
-        """The form of a path that may be longer than 260 characters."""
-        if path.startswith("\\\\?\\"):
-            return path
-        return "\\\\?\\UNC" + path[1:] if path.startswith("\\\\") else "\\\\?\\" + path
+        check_openable(os.lstat(unlimited(path)))
+        return FileIO(open_unnoticed(path, os.O_RDONLY))
 
 else:
     _PASSING_THROUGH = getattr(os, "O_PATH", getattr(os, "O_SEARCH", os.O_RDONLY))
-    _NO_ACCESS_TIME = getattr(os, "O_NOATIME", 0)
 
     @contextmanager
     def open_folder(path: str) -> Iterator[int | str]:
@@ -94,8 +89,4 @@ else:
             os.close(folder)
 
     def _open(name: str, flags: int, parent: int) -> int:
-        flags |= os.O_RDONLY | os.O_NOFOLLOW
-        try:
-            return os.open(name, flags | _NO_ACCESS_TIME, dir_fd=parent)
-        except PermissionError:  # only its owner may keep a file's access time
-            return os.open(name, flags, dir_fd=parent)
+        return open_unnoticed(name, flags | os.O_RDONLY | os.O_NOFOLLOW, parent)

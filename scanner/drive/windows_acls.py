@@ -104,10 +104,12 @@ def _is_left_aside(sid: str) -> bool:
 if sys.platform == "win32":
     import win32security
 
+    from extractors.disk import unlimited
+
     def _descriptor(path: str) -> bytes:
         wanted = win32security.OWNER_SECURITY_INFORMATION | win32security.DACL_SECURITY_INFORMATION
         try:
-            return bytes(memoryview(win32security.GetFileSecurity(path, wanted)))
+            return bytes(memoryview(win32security.GetFileSecurity(unlimited(path), wanted)))
         except win32security.error as error:
             raise OSError(error.strerror) from None
 

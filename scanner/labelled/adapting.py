@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
+from dbs.private_files import temporary_folder
 from matchers.documents import Document
 from matchers.labels import TAGGED_LABELS
 from matchers.tagger.folder import ModelError
@@ -42,9 +42,9 @@ class Adaptation:
         if self._names is None:
             self._train(self.documents, folder)
             return []
-        with TemporaryDirectory(dir=folder.parent) as whole:
-            self._train(self.documents, Path(whole))
-            return _scrub(Path(whole), folder, self._names)
+        with temporary_folder(folder.parent) as whole:
+            self._train(self.documents, whole)
+            return _scrub(whole, folder, self._names)
 
     def curve(self, sample: Sequence[Document], finished: Path) -> dict[int, dict[str, Score]]:
         """The scores on a labelled sample, by the percentage of the documents learnt from."""
@@ -60,9 +60,9 @@ class Adaptation:
         yield 0, self._settings.model
         for percentage in PERCENTAGES:
             count = max(1, round(len(self.documents) * percentage / 100))
-            with TemporaryDirectory(dir=finished.parent) as folder:
-                self._train(self.documents[:count], Path(folder))
-                yield percentage, Path(folder)
+            with temporary_folder(finished.parent) as folder:
+                self._train(self.documents[:count], folder)
+                yield percentage, folder
         yield 100, finished
 
     def _train(self, documents: Sequence[Document], folder: Path) -> None:

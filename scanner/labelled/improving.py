@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from dbs.private_files import create_folder, temporary_folder
 from matchers.corpus import CorpusError
 from matchers.declarations import ADJUSTABLE
 from matchers.documents import Document, joined
@@ -145,11 +145,11 @@ def new_folder(out: Path) -> Iterator[Path]:
     out = out.resolve()
     try:
         out.parent.mkdir(parents=True, exist_ok=True)
-        beside = TemporaryDirectory(dir=out.parent)
+        beside = temporary_folder(out.parent)
     except OSError as error:
         raise UsageError(f"cannot write to {out.parent}: {error.strerror}") from None
     with beside as unfinished:
-        (folder := Path(unfinished, "model")).mkdir(0o700)
+        create_folder(folder := unfinished / "model")
         yield folder
         if out.exists():
             out.rmdir()

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
+from dbs.private_files import open_private
 from scanner.errors import UsageError
 
 
@@ -13,6 +14,5 @@ def check_new(path: Path) -> None:
 
 
 def write_private(path: Path, lines: Iterable[str]) -> None:
-    descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
-    with os.fdopen(descriptor, "w", encoding="utf-8", errors="backslashreplace") as file:
+    with open(path, "x", encoding="utf-8", errors="backslashreplace", opener=open_private) as file:
         file.writelines(f"{line}\n" for line in lines)

@@ -2,13 +2,13 @@
 
 import codecs
 import os
-import tempfile
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+from dbs.private_files import open_private, temporary_file, temporary_name
 from scanner.errors import UsageError
 from scanner.settings import StrPath
 
@@ -29,7 +29,7 @@ def check_destination(path: StrPath) -> None:
     if path.suffix.lower() not in ENDINGS:
         raise UsageError(f"the report {path} must end in one of {', '.join(ENDINGS)}")
     try:
-        tempfile.TemporaryFile(dir=path.parent).close()
+        temporary_file(path.parent).close()
         is_taken = os.path.lexists(path) and not _is_replaceable(path)
     except OSError as error:
         raise UsageError(f"cannot write the report {path}: {error.strerror}") from None
@@ -40,15 +40,15 @@ def check_destination(path: StrPath) -> None:
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A file that only its owner can read, and that takes this path once it is complete."""
-    descriptor, name = tempfile.mkstemp(prefix=".drivesift-", dir=path.parent)
+    unfinished = temporary_name(path.parent)
     try:
-        with os.fdopen(descriptor, "wb") as file:
+        with open(unfinished, "xb", opener=open_private) as file:
             yield file
             file.flush()
-            os.fsync(descriptor)
-        Path(name).replace(path)
+            os.fsync(file.fileno())
+        unfinished.replace(path)
     finally:
-        Path(name).unlink(missing_ok=True)
+        unfinished.unlink(missing_ok=True)
 
 
 def _is_replaceable(path: Path) -> bool:

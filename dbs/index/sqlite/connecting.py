@@ -2,8 +2,9 @@
 
 import os
 import sqlite3
+import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
 from urllib.parse import quote
 
@@ -12,6 +13,7 @@ import sqlalchemy as sa
 from dbs.index.backend import BUSY_SECONDS
 from dbs.index.records import IndexUnusableError
 from dbs.index.revisions import revision_of
+from dbs.private_files import create_file, ensure_folder, make_private
 
 UNLOCKED = "mode=ro&immutable=1"
 
@@ -23,10 +25,10 @@ def exists(db: Path) -> bool:
 @contextmanager
 def writing(db: Path, create: bool) -> Iterator[sa.Engine]:
     if create and not db.exists():
-        db.parent.mkdir(0o700, parents=True, exist_ok=True)
-        db.touch(0o600)
-    if create and db.is_file() and db.stat().st_size == 0:
-        db.chmod(0o600)  # SQLite gives its journal the same mode
+        ensure_folder(db.parent)
+        create_file(db.resolve(), exist_ok=True)
+    elif create and db.is_file() and db.stat().st_size == 0:
+        make_private(db)
     with _engine_for(db, "mode=rw") as engine:
         with engine.connect() as connection:
             revision_of(connection, db, may_be_new=create)  # someone else's keeps its journal mode
@@ -44,13 +46,17 @@ def reading(db: Path) -> Iterator[sa.Connection]:
         yield connection
 
 
+def address_of(path: Path, options: str) -> str:
+    """Not `as_uri`: SQLite takes a Windows server's name only as a part of the path."""
+    rooted = "/" + path.absolute().as_posix().removeprefix("/")
+    return f"file://{quote(os.fsencode(rooted))}?{options}"
+
+
 @contextmanager
 def _engine_for(path: Path, options: str) -> Iterator[sa.Engine]:
     """With the options of an SQLite URI. Errors come out as ones that name the index."""
     _check_exists(path)
-    # Not `as_uri`: SQLite takes a Windows server's name only as a part of the path.
-    rooted = "/" + path.absolute().as_posix().removeprefix("/")
-    address = f"file://{quote(os.fsencode(rooted))}?{options}"
+    address = address_of(path, options)
     engine = sa.create_engine(
         "sqlite://",
         creator=lambda: sqlite3.connect(address, BUSY_SECONDS, isolation_level=None, uri=True),
@@ -58,7 +64,8 @@ def _engine_for(path: Path, options: str) -> Iterator[sa.Engine]:
         hide_parameters=True,
     )
     try:
-        yield engine
+        with nullcontext() if options == UNLOCKED else _journals_guarded(path):
+            yield engine
     except sa.exc.OperationalError as error:
         raise OSError(f"cannot use the index {path}: {error.orig}") from error
     except sa.exc.DatabaseError as error:
@@ -67,6 +74,47 @@ def _engine_for(path: Path, options: str) -> Iterator[sa.Engine]:
         raise IndexUnusableError(f"{path} {what}: {error.orig}") from error
     finally:
         engine.dispose()
+
+
+if sys.platform == "win32":
+    from dbs.private_files import temporary_file
+    from dbs.private_files.windows import held_with_acl_of
+
+    @contextmanager
+    def _journals_guarded(db: Path) -> Iterator[None]:
+        """Make the files that SQLite keeps beside the index, since its own get the folder's ACL.
+
+        They are held open, or a process that closes the index could delete them before they are
+        used. SQLite takes an empty journal for none.
+        """
+        journals = [Path(f"{db.resolve()}{ending}") for ending in ("-wal", "-shm")]
+        try:
+            with ExitStack() as held:
+                for journal in journals:
+                    held.enter_context(held_with_acl_of(db, journal))
+                yield
+        finally:
+            for journal in journals:
+                with suppress(OSError):  # Windows refuses while it is in use
+                    if journal.stat().st_size == 0:
+                        journal.unlink()
+
+    def _is_writable(folder: Path) -> bool:
+        """Try it, since `os.access` looks at no ACL."""
+        try:
+            temporary_file(folder).close()
+        except OSError:
+            return False
+        return True
+
+else:
+
+    def _journals_guarded(db: Path) -> AbstractContextManager[None]:
+        """Do nothing: here SQLite gives the files beside the index the index's own mode."""
+        return nullcontext()
+
+    def _is_writable(folder: Path) -> bool:
+        return os.access(folder, os.W_OK)
 
 
 @contextmanager
@@ -79,7 +127,7 @@ def checked_reading(path: Path) -> Iterator[tuple[sa.Connection, Callable[[], No
     _, has_journal = before = _state(path)
     # SQLite cannot make its journal in a read-only folder. With none there the file is whole,
     # but no lock keeps another account from starting to write to it.
-    is_unlocked = not has_journal and not os.access(path.resolve().parent, os.W_OK)
+    is_unlocked = not has_journal and not _is_writable(path.resolve().parent)
 
     def check() -> None:
         if is_unlocked and _state(path) != before:

@@ -11,11 +11,13 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from dbs.index.backend import TakeLock
+from dbs.index.sqlite.connecting import address_of
+from dbs.private_files import create_file
 
 
 @contextmanager
 def lock(db: Path, name: str) -> Iterator[TakeLock]:
-    _file(db, name).touch(0o600)
+    create_file(_file(db, name), exist_ok=True)
     try:
         with closing(sqlite3.connect(_file(db, name), isolation_level=None)) as connection:
             connection.execute("PRAGMA journal_mode = OFF")
@@ -26,7 +28,7 @@ def lock(db: Path, name: str) -> Iterator[TakeLock]:
 
 
 def is_locked(db: Path, connection: sa.Connection, name: str) -> bool:
-    address = _file(db, name).as_uri() + "?mode=ro"
+    address = address_of(_file(db, name), "mode=ro")
     try:
         with closing(sqlite3.connect(address, timeout=0, uri=True)) as other:
             other.execute("PRAGMA schema_version")
