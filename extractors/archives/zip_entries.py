@@ -4,18 +4,25 @@ import re
 from bz2 import BZ2Decompressor
 from collections.abc import Iterator
 from functools import partial
+from io import BytesIO
 from lzma import FORMAT_ALONE, LZMADecompressor
+from shutil import copyfileobj
 from typing import IO
 from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZIP_LZMA, ZIP_STORED, ZipFile, ZipInfo
+
+from inflate64 import Inflater
 
 from extractors.archives.streams import CHUNK_BYTES, checked_chunks, stream_of
 from extractors.blocks import Status
 from extractors.failures import UnreadableError, encrypted
-from extractors.limits import MAX_IN_MEMORY_BYTES
+from extractors.limits import MAX_IN_MEMORY_BYTES, Budget
 from extractors.source import Member
 
 _FINDER_METADATA = re.compile(r"^__MACOSX/(.*/)?\._[^/]*$|(^|/)\.DS_Store$")
 _ENCRYPTED_FLAG = 0x1
+_COMMON_METHODS = (ZIP_STORED, ZIP_DEFLATED)
+_ZIP_DEFLATE64 = 9
+_INFLATED_AT_ONCE = 512  # packed bytes, each of which may stand for 29,000
 _LZMA_VERSION_BYTES, _LZMA_PROPERTIES_BYTES = 4, 5
 _LZMA_UNKNOWN_SIZE = b"\xff" * 8
 
@@ -23,11 +30,29 @@ _LZMA_UNKNOWN_SIZE = b"\xff" * 8
 def open_entry(archive: ZipFile, entry: ZipInfo) -> IO[bytes]:
     if entry.flag_bits & _ENCRYPTED_FLAG:
         raise encrypted()
-    if entry.compress_type in (ZIP_STORED, ZIP_DEFLATED):
+    if entry.compress_type in _COMMON_METHODS:
         return archive.open(entry)
-    if entry.compress_type in (ZIP_BZIP2, ZIP_LZMA):
+    if entry.compress_type in (ZIP_BZIP2, ZIP_LZMA, _ZIP_DEFLATE64):
         return stream_of(_bounded_chunks(archive, entry))
     raise unsupported_method()
+
+
+def with_common_methods(package: bytes, budget: Budget) -> bytes:
+    """The package, packed anew if need be, for a library that knows only Deflate."""
+    with ZipFile(BytesIO(package)) as archive:
+        entries = archive.infolist()
+        if all(entry.compress_type in _COMMON_METHODS for entry in entries):
+            return package
+        budget.check_bytes(sum(entry.file_size for entry in entries))
+        repacked = BytesIO()
+        with ZipFile(repacked, "w", ZIP_DEFLATED, compresslevel=1) as copy:
+            for entry in entries:
+                with (
+                    open_entry(archive, entry) as content,
+                    copy.open(entry.filename, "w", force_zip64=True) as target,
+                ):
+                    copyfileobj(content, target)
+    return repacked.getvalue()
 
 
 def unsupported_method() -> UnreadableError:
@@ -47,12 +72,12 @@ def as_member(
 
 
 def _bounded_chunks(archive: ZipFile, entry: ZipInfo) -> Iterator[bytes]:
-    """zipfile would unpack bzip2 and LZMA without any bound, so it hands them over as they are."""
+    """zipfile lacks Deflate64 and unpacks the others without any bound, so it only finds them."""
     as_stored = ZipInfo(entry.orig_filename)
     as_stored.header_offset = entry.header_offset
     as_stored.file_size = as_stored.compress_size = entry.compress_size
     with archive.open(as_stored) as packed:
-        decompressor = _lzma(packed) if entry.compress_type == ZIP_LZMA else BZ2Decompressor()
+        decompressor = _decompressor(entry.compress_type, packed)
 
         def read(most: int) -> bytes:
             while True:
@@ -62,6 +87,35 @@ def _bounded_chunks(archive: ZipFile, entry: ZipInfo) -> Iterator[bytes]:
                     return chunk
 
         yield from checked_chunks(read, entry.file_size, entry.CRC)
+
+
+class _Deflate64Decompressor:
+    """Gives inflate64, whose output has no bound, the interface of the standard decompressors."""
+
+    def __init__(self) -> None:
+        self._inflater = Inflater()
+        self._packed, self._unpacked = BytesIO(), BytesIO()
+        self._piece = bytearray(_INFLATED_AT_ONCE)  # reused: inflate64 never frees its input
+        self.needs_input = True
+
+    def decompress(self, data: bytes, max_length: int) -> bytes:
+        if data:
+            self._packed = BytesIO(data)
+        while not (chunk := self._unpacked.read(max_length)):
+            if not (size := self._packed.readinto(self._piece)):
+                break
+            piece = self._piece if size == len(self._piece) else self._piece[:size]
+            self._unpacked = BytesIO(self._inflater.inflate(piece))
+        self.needs_input = not chunk
+        return chunk
+
+
+def _decompressor(
+    method: int, packed: IO[bytes]
+) -> BZ2Decompressor | LZMADecompressor | _Deflate64Decompressor:
+    if method == _ZIP_DEFLATE64:
+        return _Deflate64Decompressor()
+    return _lzma(packed) if method == ZIP_LZMA else BZ2Decompressor()
 
 
 def _lzma(packed: IO[bytes]) -> LZMADecompressor:
