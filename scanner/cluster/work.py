@@ -34,7 +34,7 @@ class Work:
         for order in orders:
             order.losses += 1
             if order.is_suspect and order.losses > LOSSES_BEFORE_ALONE:
-                self._read_here(order, order.job._replace(name_only=True), _killed)
+                self._read_here(order, order.job.for_name_only(), _killed)
                 continue
             if order.is_suspect:
                 self._culprit = order
@@ -46,7 +46,7 @@ class Work:
         """No worker has come for the last try of the file that the last one was lost with."""
         if (order := self._culprit) and order in self.suspects:
             self.suspects.remove(order)
-            named = self._local.submit(order.job._replace(name_only=True)).result()
+            named = self._local.submit(order.job.for_name_only()).result()
             self.backlog.deliver([(order, _killed(named))])
 
     def read_here(self, order: Order) -> None:

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import PurePath
 
+from extractors.disk import unlimited
 from scanner.drive.opening import is_link, open_folder
 from scanner.drive.walk import LOG_ENDING, Entry, entry_of, with_log
 
@@ -25,7 +26,7 @@ def status_at(path: str) -> os.stat_result | None:
     except (FileNotFoundError, NotADirectoryError):
         return None
     except PermissionError:  # a folder that cannot be listed may still be passed through
-        return os.lstat(path)
+        return os.lstat(unlimited(path))
 
 
 def is_folder(status: os.stat_result) -> bool:

@@ -12,7 +12,9 @@ from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
+from extractors.disk import unlimited
 from scanner.drive import windows_acls
+from scanner.drive.change_time import changed_ns
 from scanner.drive.opening import is_link, open_folder
 from scanner.drive.skipping import LOOP, Skipping
 
@@ -79,7 +81,7 @@ def walk(
 
 def entry_at(path: str) -> Entry:
     try:
-        return entry_of(path, os.lstat(path))
+        return entry_of(path, os.lstat(unlimited(path)))
     except (OSError, ValueError):
         return Entry(path)
 
@@ -162,13 +164,17 @@ def _look_at(child: Child, path: str) -> tuple[Entry, bool]:
 
 
 def entry_of(path: str, status: os.stat_result, inode: int = 0) -> Entry:
-    times = status.st_mtime_ns, status.st_ctime_ns
+    times = status.st_mtime_ns, changed_ns(path, status)
     inode = inode or status.st_ino
     return Entry(path, status.st_size, *times, status.st_uid, inode, status.st_gid, status.st_mode)
 
 
 def with_log(entry: Entry, log: Entry | None) -> Entry:
-    return entry._replace(log=f" {log.size} {log.modified_ns}") if log and log.size else entry
+    """Give a database's entry such that a change to its log is a change to it."""
+    if not (log and log.size):
+        return entry
+    latest = max(entry.changed_ns or 0, log.changed_ns or 0)
+    return entry._replace(changed_ns=latest, log=f" {log.size} {log.modified_ns}")
 
 
 def stored_path(path: str | Path) -> str:

@@ -15,7 +15,7 @@ from scanner.drive.looking import is_there, names_in
 from scanner.drive.walk import Entry, real_path, stored_path
 from scanner.indexing.missing import Missing
 from scanner.indexing.outages import is_affected
-from scanner.indexing.planning import Planner, stamp
+from scanner.indexing.planning import Planner, moved, stamp
 from scanner.indexing.scratch import Spool
 from scanner.workers.jobs import Job
 
@@ -39,12 +39,7 @@ class Changes:
         self.engine, self._planner, self._is_own = engine, planner, is_own
         self._due = Spool[tuple[Entry, State | None]]()
         self._missing = Missing()
-        self._written: set[str] = set()
         self._unchanged = 0
-
-    def hear_write(self, path: str) -> None:
-        """Before it is surveyed. Then no sample can vouch for the file, here or after a move."""
-        self._written.add(path)
 
     def meet(self, path: str, entry: Entry, known: State | None) -> None:
         self._missing.take(path)
@@ -54,7 +49,7 @@ class Changes:
             self._due.append((entry, known))
 
     def miss(self, path: str, state: State) -> None:
-        self._missing.add(path, state, path in self._written)
+        self._missing.add(path, state)
 
     def plan(self) -> Plan:
         """Move rows, and tell what is left to read."""
@@ -67,7 +62,6 @@ class Changes:
                         (plan.with_ocr if job.ocr else plan.without_ocr).append(job)
                     else:
                         plan.unchanged += 1
-        self._written.clear()
         return plan
 
     def missed_for(self, seconds: float = 0) -> list[str]:
@@ -93,8 +87,6 @@ class Changes:
 
     def _job_for(self, connection: sa.Connection, entry: Entry, known: State | None) -> Job | None:
         state = (self._move_to(connection, entry) if self._missing else None) or known
-        if state and state.sample and (path := stored_path(entry.path)) in self._written:
-            files.set_state(connection, path, state := state._replace(sample=None))
         job = self._planner.job_for(entry, state)
         if job and job.ocr and self._planner.why_no_ocr:
             self._postpone(connection, entry)
@@ -105,12 +97,9 @@ class Changes:
         """The file's state, if it is one that went missing elsewhere."""
         origin = self._missing.path_of(str(entry.inode), stamp(entry))
         gone = origin and self._missing.take(origin)
-        if not origin or not gone or files.state_at(connection, origin) != gone.state:
+        if not origin or not gone or files.state_at(connection, origin) != gone:
             return None
-        state, path = gone.state._replace(changed=None), Path(stored_path(entry.path))
-        # The ending may settle the format, and a stale row is of other content.
-        if state.stale or gone.was_written or Path(origin).suffix.lower() != path.suffix.lower():
-            state = state._replace(sample=None)
+        state, path = moved(entry, gone, origin), Path(stored_path(entry.path))
         files.move_file(connection, origin, str(path), str(path.parent), state)
         return state
 

@@ -2,15 +2,9 @@
 
 import pickle
 import time
-from typing import NamedTuple
 
 from dbs.index.records import State
 from scanner.indexing.scratch import Scratch
-
-
-class Gone(NamedTuple):
-    state: State
-    was_written: bool
 
 
 class Missing:
@@ -26,21 +20,20 @@ class Missing:
     def __len__(self) -> int:
         return self._count
 
-    def add(self, path: str, state: State, was_written: bool) -> None:
-        earlier = self.take(path)
-        gone = Gone(state, was_written or bool(earlier and earlier.was_written))
-        row = path, state.inode, state.stamp, time.monotonic(), pickle.dumps(gone)
+    def add(self, path: str, state: State) -> None:
+        self.take(path)
+        row = path, state.inode, state.stamp, time.monotonic(), pickle.dumps(state)
         self._scratch.run("INSERT INTO gone VALUES (?, ?, ?, ?, ?)", *row)
         self._count += 1
 
-    def take(self, path: str) -> Gone | None:
+    def take(self, path: str) -> State | None:
         rows = self._count and self._scratch.run("SELECT rest FROM gone WHERE path = ?", path)
         if not rows:
             return None
         self._scratch.run("DELETE FROM gone WHERE path = ?", path)
         self._count -= 1
-        gone: Gone = pickle.loads(rows[0][0])
-        return gone
+        state: State = pickle.loads(rows[0][0])
+        return state
 
     def path_of(self, inode: str, stamp: str) -> str | None:
         """Of the last file to go missing that was like this."""

@@ -1,16 +1,20 @@
 """Decides what a file needs, from how it is now and how it was last read."""
 
+from datetime import timedelta
+from pathlib import PurePath
+
 from dbs.index.history import now
 from dbs.index.records import State
 from extractors import installed_extras
 from scanner.detection import detection_version
-from scanner.drive.looking import acl_checksum
-from scanner.drive.walk import Entry
+from scanner.drive.walk import Entry, stored_path
 from scanner.keys import Key
 from scanner.settings import Settings
 from scanner.workers.jobs import OCR, OTHER_LIMITS, Job, why_no_ocr
 
 LIMITS = ("max_file_size", "file_timeout", "stall_timeout", "worker_memory")
+MOVED = " moved"  # follows the change time in a state, until the new name has been searched
+REST = timedelta(days=30)  # for a file that has cost a worker twice in a row, in the same way
 
 
 class Planner:
@@ -25,7 +29,8 @@ class Planner:
         if known is None:
             return Job(entry)
         job = self._job_for_known(entry, known)
-        is_resting = job and known.retry_at and known.retry_at > now()
+        # A time beyond any rest was set by a wrong clock.
+        is_resting = job and known.retry_at and timedelta() < known.retry_at - now() <= REST
         return None if job and is_resting and known.failed_attempt == self.attempt(job) else job
 
     def is_current(self, entry: Entry, known: State) -> bool:
@@ -42,12 +47,13 @@ class Planner:
             return Job(entry)
         awaited = known.waits_for.split()
         if known.detection == self.detection and not any(map(self._has_come, awaited)):
-            if known.changed is None and known.sample:
-                return Job(entry, sample=known.sample, is_moved=True)
+            is_moved = (known.changed or MOVED).endswith(MOVED)
             if _change_time(known) == str(entry.changed_ns) and not known.stale:
+                if is_moved:
+                    return Job(entry, is_moved=True, name_only=True)
                 return Job(entry, ocr=True) if OCR in awaited else None
-            if known.sample and not known.stale and _has_new_permissions(entry, known):
-                return Job(entry, sample=known.sample)
+            if known.sample and not entry.log:  # the checksum does not cover a database's log
+                return Job(entry, checksum=known.sample, is_moved=is_moved)
         # A first pass would put poorer results in the place of those from OCR.
         return Job(entry, ocr=known.used_ocr)
 
@@ -61,20 +67,14 @@ def stamp(entry: Entry) -> str:
     return f"{entry.size} {entry.modified_ns}{entry.log}"
 
 
-def change_mark(entry: Entry) -> str:
-    """The change time, and the permissions, which may be what moves it next."""
-    return f"{entry.changed_ns} {_permissions(entry)}"
+def moved(entry: Entry, known: State, origin: str) -> State:
+    """Give the state of a row that has followed its file here from another path."""
+    old, new = PurePath(origin), PurePath(stored_path(entry.path))
+    # A file that only went with its folder keeps its change time, which then vouches for it.
+    change_time = _change_time(known) if entry.inode and old.name == new.name else ""
+    checksum = known.sample if old.suffix.lower() == new.suffix.lower() else None  # of one format
+    return known._replace(changed=change_time + MOVED, sample=checksum)
 
 
 def _change_time(known: State) -> str:
     return (known.changed or "").partition(" ")[0]
-
-
-def _has_new_permissions(entry: Entry, known: State) -> bool:
-    """If not, a new change time means new content, whatever the modification time says."""
-    before = (known.changed or "").partition(" ")[2]
-    return known.inode == str(entry.inode) and before not in ("", _permissions(entry))
-
-
-def _permissions(entry: Entry) -> str:
-    return f"{entry.mode} {entry.user} {entry.group} {acl_checksum(entry.path)}"

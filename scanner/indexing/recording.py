@@ -3,7 +3,6 @@
 import os
 from collections.abc import Container, Iterable
 from dataclasses import replace
-from datetime import timedelta
 
 import sqlalchemy as sa
 
@@ -14,13 +13,12 @@ from dbs.index.search_keys import keys_of_content
 from dbs.index.storing import Record
 from scanner.drive.exposure import Permissions
 from scanner.drive.walk import Entry, owner_of, stored_path
-from scanner.indexing.planning import Planner, change_mark, stamp
+from scanner.indexing.planning import REST, Planner, stamp
 from scanner.indexing.verdicts import Judge
 from scanner.reading.facts import joined
 from scanner.workers.jobs import OCR, OTHER_LIMITS, Job, Result, ocr_failure
 
 OCR_TO_COME = "OCR has yet to run"
-REST = timedelta(days=30)  # for a file that has cost a worker twice in a row, in the same way
 
 
 def record(
@@ -68,9 +66,9 @@ class _Recorder:
         awaited = (planner.limits if each == OTHER_LIMITS else each for each in result.waits_for)
         state = State(
             stamp=stamp(entry),
-            changed=change_mark(entry),
+            changed=str(entry.changed_ns),
             inode=str(entry.inode),
-            sample=result.sample,
+            sample=result.checksum,
             detection=planner.detection,
             used_ocr=job.ocr,
             waits_for=" ".join(sorted(awaited)),
@@ -84,7 +82,8 @@ class _Recorder:
             return State()
         file, was = known
         state = was._replace(
-            changed=change_mark(job.entry),
+            changed=str(job.entry.changed_ns),
+            inode=str(job.entry.inode),
             stale=False,
             setback=self._ocr_setback(was.waits_for.split()),
         )

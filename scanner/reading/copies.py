@@ -1,58 +1,68 @@
 """A drive is full of copies, so a worker remembers what it found in the files that it read last."""
 
-from collections import OrderedDict
+from collections import Counter, OrderedDict
 from typing import NamedTuple
 
 from extractors import FORMATS_NOT_BY_CONTENT_ALONE
+from scanner.reading.content import CACHED_BYTES
 from scanner.workers.jobs import OTHER_LIMITS, Result
 
-LARGEST_COPY = 16 * 2**20  # bytes; a file is read a second time, to hash it
 CAPACITY = 20_000  # facts, at about 400 bytes each
 FACTS_FOR_A_FILE = 4  # the room that a result takes besides its facts
 KEY_BYTES_FOR_A_FACT = 400
 
 
 class Looks(NamedTuple):
-    """What can be told of a file at little cost. Only one that looks the same may be a copy."""
+    """What can be told of a file without reading. Only one that looks the same may be a copy."""
 
     size: int
-    sample: str
     ending: str
     ocr: bool
 
 
-class Original(NamedTuple):
-    checksum: str  # of all its bytes
-    result: Result  # without what is in its name
-
-    @property
-    def room(self) -> int:
-        key_bytes = sum(map(len, self.result.keys.batches))
-        return FACTS_FOR_A_FILE + len(self.result.facts) + key_bytes // KEY_BYTES_FOR_A_FACT
-
-
 class Originals:
+    """The results of files, without what is in their names, by their looks and checksums."""
+
     def __init__(self) -> None:
-        self._originals: OrderedDict[Looks, Original] = OrderedDict()
+        self._results: OrderedDict[tuple[Looks, str], Result] = OrderedDict()
+        self._alike = Counter[Looks]()
         self._room = 0
 
-    def take(self, looks: Looks) -> Original | None:
-        original = self._originals.pop(looks, None)
-        self._room -= original.room if original else 0
-        return original
+    def __contains__(self, looks: Looks) -> bool:
+        return looks in self._alike
 
-    def put(self, looks: Looks, original: Original) -> None:
-        if original.room <= CAPACITY:
-            self._originals[looks] = original
-            self._room += original.room
+    def get(self, looks: Looks, checksum: str) -> Result | None:
+        return self._results.get((looks, checksum))
+
+    def remember(self, looks: Looks, result: Result) -> None:
+        if not (result.checksum and _is_worth_remembering(looks, result)):
+            return
+        if (looks, result.checksum) not in self._results:
+            self._results[looks, result.checksum] = result
+            self._alike[looks] += 1
+            self._room += _room_for(result)
+        self._results.move_to_end((looks, result.checksum))
         while self._room > CAPACITY:
-            self.take(next(iter(self._originals)))
+            self._forget_oldest()
+
+    def _forget_oldest(self) -> None:
+        (looks, _), result = self._results.popitem(last=False)
+        self._room -= _room_for(result)
+        self._alike[looks] -= 1
+        if not self._alike[looks]:
+            del self._alike[looks]
 
 
-def is_worth_remembering(looks: Looks, result: Result) -> bool:
+def _room_for(result: Result) -> int:
+    key_bytes = sum(map(len, result.keys.batches))
+    return FACTS_FOR_A_FILE + len(result.facts) + key_bytes // KEY_BYTES_FOR_A_FACT
+
+
+def _is_worth_remembering(looks: Looks, result: Result) -> bool:
     """Whether text was read, and another file with these bytes would give the same."""
     return (
-        looks.size <= LARGEST_COPY
+        looks.size <= CACHED_BYTES  # a larger one that is no copy would be fetched twice
+        and _room_for(result) <= CAPACITY
         and result.digest is not None
         and OTHER_LIMITS not in result.waits_for
         and result.format not in FORMATS_NOT_BY_CONTENT_ALONE

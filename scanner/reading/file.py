@@ -4,17 +4,17 @@ import io
 import os
 from dataclasses import replace
 from functools import lru_cache
-from hashlib import file_digest
 from pathlib import Path
-from typing import BinaryIO
 
 from dbs.index.records import Source
 from extractors import Place, Status, ending_of, extract
 from matchers.detector import Detector
 from scanner.detection import load_detector
+from scanner.drive.change_time import changed_ns
 from scanner.drive.opening import OFFLINE, NotOpenedError, open_file
 from scanner.keys import Key
-from scanner.reading.copies import Looks, Original, Originals, is_worth_remembering
+from scanner.reading.content import CACHED_BYTES, Content
+from scanner.reading.copies import Looks, Originals
 from scanner.reading.facts import joined
 from scanner.reading.search import Observer, Search
 from scanner.settings import MB, Settings
@@ -22,7 +22,6 @@ from scanner.workers.jobs import OCR, OTHER_LIMITS, Job, Result, passing_failure
 from scanner.workers.pace import Pace, PacedFile
 
 CHANGED = "it changed while it was read"
-SAMPLE_BYTES = 4096
 # A file gets `file_timeout`, and a second more for every so many bytes.
 SLOWEST_BYTES_PER_SECOND = 10_000
 SLOWEST_OCR_BYTES_PER_SECOND = 200
@@ -35,9 +34,10 @@ def read_file(
     search = Search(load_detector(settings), key, pace, observer or Observer())
     # An observer must hear all that is in a copy too.
     originals = Originals() if observer else _originals_for(search.detector, key)
-    result = (
-        Result(Status.FAILED) if job.name_only else _read_content(job, settings, search, originals)
-    )
+    if job.name_only:
+        result = Result(Status.FAILED, is_as_known=job.is_moved)
+    else:
+        result = _read_content(job, settings, search, originals)
     if result.is_as_known and not job.is_moved:
         return result
     search.read_name(job.name, Place(), Source.FILE_NAME)
@@ -68,47 +68,29 @@ def _read_open_file(
     if size > settings.max_file_size * MB:
         reason = f"larger than max_file_size, {settings.max_file_size:,g} MB"
         return Result(Status.TOO_LARGE, reason, waits_for=frozenset([OTHER_LIMITS]))
-    looks = Looks(size, _sample(file, size, search.key), ending_of(job.name), job.ocr)
-    if looks.sample == job.sample:
+    content = Content(io.BufferedReader(PacedFile(file, size, search.pace)), search.key)
+    if job.checksum and job.checksum == content.checksum():
         return Result(Status.SCANNED, is_as_known=True)
-    paced = io.BufferedReader(PacedFile(file, size, search.pace))
-    original = originals.take(looks)
-    if original and original.checksum == _checksum(paced, looks, search.key):
-        result = original.result
-    else:
-        result = _search(paced, looks, job, settings, search)
-        is_kept = is_worth_remembering(looks, result)
-        original = Original(_checksum(file, looks, search.key), result) if is_kept else None
+    looks = Looks(size, ending_of(job.name), job.ocr)
+    original = originals.get(looks, content.checksum()) if looks in originals else None
+    result = original or _search(content, size, job, settings, search)
     after = os.fstat(file.fileno())
-    if (after.st_size, after.st_mtime_ns) == (size, before.st_mtime_ns):
-        if original:
-            originals.put(looks, original)
-        return result
-    if result.status in (Status.SCANNED, Status.PARTIAL):
-        return replace(result, status=Status.PARTIAL, reason=CHANGED, gap=None, sample=None)
-    return passing_failure(CHANGED)
+    if (after.st_size, after.st_mtime_ns) != (size, before.st_mtime_ns):
+        if result.status in (Status.SCANNED, Status.PARTIAL):
+            return replace(result, status=Status.PARTIAL, reason=CHANGED, gap=None, checksum=None)
+        return passing_failure(CHANGED)
+    if changed_ns(job.entry.path, after) != job.entry.changed_ns:
+        return replace(result, checksum=None)  # what was hashed may not be what was searched
+    originals.remember(looks, result)
+    return result
 
 
-def _search(file: BinaryIO, looks: Looks, job: Job, settings: Settings, search: Search) -> Result:
+def _search(content: Content, size: int, job: Job, settings: Settings, search: Search) -> Result:
     slowest = SLOWEST_OCR_BYTES_PER_SECOND if job.ocr else SLOWEST_BYTES_PER_SECOND
-    extraction = extract(file, job.name, job.ocr, Path(job.entry.path))
-    result = search.read_content(extraction, settings.file_timeout + looks.size / slowest)
+    extraction = extract(io.BufferedReader(content), job.name, job.ocr, Path(job.entry.path))
+    result = search.read_content(extraction, settings.file_timeout + size / slowest)
     waits_for = result.waits_for - {OCR} if job.ocr else result.waits_for
-    return replace(result, sample=looks.sample, waits_for=waits_for)
-
-
-def _checksum(file: "io.FileIO | io.BufferedReader[PacedFile]", looks: Looks, key: Key) -> str:
-    if looks.size <= 2 * SAMPLE_BYTES:
-        return looks.sample
-    file.seek(0)
-    return file_digest(file, key.hasher).hexdigest()
-
-
-def _sample(file: io.FileIO, size: int, key: Key) -> str:
-    """Tells a moved file from a new one with the same inode number, size and time."""
-    sample = key.hasher()
-    for start in sorted({0, max(0, size - SAMPLE_BYTES)}):
-        file.seek(start)
-        sample.update(file.read(SAMPLE_BYTES))
-    file.seek(0)
-    return sample.hexdigest()
+    # A film, say, is read again sooner than it is hashed.
+    worth_fetching = max(CACHED_BYTES, 2 * content.fetched) if result.digest else 0
+    checksum = content.checksum() if size - content.hashed <= worth_fetching else None
+    return replace(result, checksum=checksum, waits_for=waits_for)

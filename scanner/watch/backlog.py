@@ -54,7 +54,8 @@ class Backlog:
                     return
                 agenda.remove(path)
                 since = earlier.changing_since or time.monotonic()
-        self._put(_Waiting(job.entry, is_fresh, job.ocr, is_settled or bool(job.sample), since))
+        is_settled = is_settled or job.is_moved or bool(job.checksum)  # its size and time stand
+        self._put(_Waiting(job.entry, is_fresh, job.ocr, is_settled, since))
 
     def step(self) -> None:
         self._take_results()

@@ -14,6 +14,7 @@ from urllib.parse import urlsplit
 
 from pydantic import SecretStr
 
+from dbs.private_files import open_private
 from scanner.settings import Alerts
 
 TIMEOUT_SECONDS = 10
@@ -38,7 +39,7 @@ def _print(message: str) -> None:
 
 def _append(path: Path, message: str) -> None:
     """Opened anew each time, so the file can be rotated."""
-    file = os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
+    file = open_private(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT)
     try:
         before = os.fstat(file)
         if not stat.S_ISREG(before.st_mode):

@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from scanner.drive.looking import is_folder, status_at
-from scanner.drive.walk import stored_path
 from scanner.indexing.changes import Changes
 from scanner.indexing.outages import is_affected
 from scanner.indexing.session import Session
@@ -28,7 +27,6 @@ log = logging.getLogger(__name__)
 class _Hint(NamedTuple):
     root: Root
     changing_since: float
-    was_written: bool
 
 
 class Hints:
@@ -60,11 +58,8 @@ class Hints:
         for path, sign in listener.take():
             earlier = self._agenda.get(path)
             since = earlier.changing_since if earlier else time.monotonic()
-            was_written = sign == Sign.WRITTEN or bool(earlier and earlier.was_written)
             if earlier or len(self._agenda) < MOST_HINTS:
-                self._agenda.put(
-                    path, _Hint(root, since, was_written), self._wait(path, sign, since)
-                )
+                self._agenda.put(path, _Hint(root, since), self._wait(path, sign, since))
             else:
                 listener.has_lost_events = True
         if listener.has_lost_events:
@@ -85,10 +80,8 @@ class Hints:
 
     def _look(self, seconds: float) -> list[tuple[Job, bool]]:
         deadline, settled = time.monotonic() + seconds, set()
-        for path, (root, _, was_written) in self._agenda.take_due():
+        for path, (root, _) in self._agenda.take_due():
             settled.add(path)
-            if was_written:
-                self._changes.hear_write(stored_path(path))
             if not _is_skipped(root, path):
                 steps = Survey(self._changes, path, root.skipping, root.outages).steps()
                 if next(steps, None) is not None:

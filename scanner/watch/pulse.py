@@ -20,13 +20,15 @@ class Pulse:
         self._told: dict[str, dict[str, object]] = {}
         self._told_at = 0.0
         with engine.begin() as connection:
-            known = {each.root for each in roots.list_watches(connection)}
-            for other in known.difference(watched):
+            known = {each.root: each for each in roots.list_watches(connection)}
+            for other in known.keys() - watched:
                 if any(overlap(other, root) for root in watched):
                     roots.remove_watch(connection, other)
             for root in watched:
                 if root not in known:
                     roots.add_watch(connection, root)
+                elif known[root].since_ns > time.time_ns():  # first watched under a wrong clock
+                    roots.update_watch(connection, root, since_ns=time.time_ns())
                 roots.update_watch(connection, root, mode="starting", troubles="[]", backlog=0)
 
     def beat(

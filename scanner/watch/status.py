@@ -49,7 +49,8 @@ def statuses(db: Address, paths: Sequence[Path] = ()) -> list[Status]:
 def _status(watch: roots.Watch, is_alive: bool) -> Status:
     if not is_alive:
         return Status(watch.root, State.STOPPED, last_walk=watch.last_walk, last_heard=watch.heard)
-    state = State.STALLED if history.now() - watch.heard > LONGEST_SILENCE else State.RUNNING
+    silence = abs(history.now() - watch.heard)  # the clock may have been put back since
+    state = State.STALLED if silence > LONGEST_SILENCE else State.RUNNING
     troubles = tuple(json.loads(watch.troubles))
     return Status(
         watch.root, state, watch.mode, watch.backlog, watch.last_walk, watch.heard, troubles

@@ -17,14 +17,18 @@ OTHER_LIMITS = "limits"
 class Job(NamedTuple):
     entry: Entry
     ocr: bool = False
-    sample: str | None = None  # after a move or new permissions: if it fits, no more is read
-    is_moved: bool = False
+    checksum: str | None = None  # of the content that is known; if it fits, that is not searched
+    is_moved: bool = False  # its name is to be searched, even if its content is as known
     name_only: bool = False
     alias: str = ""  # the name of the link that the user gave for it
 
     @property
     def name(self) -> str:
         return self.alias or self.entry.path.rpartition(os.sep)[2]
+
+    def for_name_only(self) -> "Job":
+        """Give the job that finds what the name of an unreadable file says."""
+        return self._replace(name_only=True, is_moved=False)
 
 
 @dataclass(frozen=True)
@@ -37,9 +41,9 @@ class Result:
     facts: list[Fact] = field(default_factory=list)
     keys: SearchKeys = field(default_factory=SearchKeys)
     digest: str | None = None  # a keyed hash of the text; None if it was not read
-    sample: str | None = None  # a keyed hash of the first and last bytes
+    checksum: str | None = None  # a keyed hash of all its bytes; None if that was not worth it
     waits_for: frozenset[str] = frozenset()
-    is_as_known: bool = False  # the sample fits, and the facts are those of a new name
+    is_as_known: bool = False  # the content is, and any facts are those of a new name
     is_passing: bool = False  # a failure that may be gone next time
     cost_a_worker: bool = False
 

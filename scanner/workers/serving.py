@@ -117,13 +117,13 @@ def lower_priority() -> None:
     process = psutil.Process()
     if sys.platform == "win32":
         process.nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
-        process.ionice(psutil.IOPRIO_LOW)
     else:
         process.nice(max(NICENESS, process.nice()))
-    if sys.platform == "linux":
-        with suppress(OSError, psutil.Error):  # some containers forbid it
-            if process.ionice().ioclass != psutil.IOPRIO_CLASS_IDLE:
-                process.ionice(psutil.IOPRIO_CLASS_BE, LOWEST_DISK_PRIORITY)
+    with suppress(OSError, psutil.Error):  # some containers forbid it
+        if sys.platform == "win32":
+            process.ionice(psutil.IOPRIO_LOW)
+        elif sys.platform == "linux" and process.ionice().ioclass != psutil.IOPRIO_CLASS_IDLE:
+            process.ionice(psutil.IOPRIO_CLASS_BE, LOWEST_DISK_PRIORITY)
 
 
 def _settle_in() -> None:

@@ -68,6 +68,6 @@ class Tender:
         """A file that has cost a worker still has what its name says."""
         if result.cost_a_worker and not (order.job.ocr or self._worker.is_cancelled):
             with suppress(OSError):
-                named = self._worker.read(order.job._replace(name_only=True))
+                named = self._worker.read(order.job.for_name_only())
                 return replace(result, facts=named.facts)
         return result

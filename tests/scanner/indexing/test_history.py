@@ -1,4 +1,3 @@
-import io
 import json
 import os
 import sqlite3
@@ -14,11 +13,9 @@ from hypothesis import strategies as st
 
 from dbs.index.history import now
 from scanner import Settings, scan
-from scanner.drive.opening import open_file
 from scanner.drive.walk import real_path, stored_path
 from scanner.indexing.dismissing import dismiss_path
-from scanner.reading.file import SAMPLE_BYTES
-from tests.scanner.drives import OnPlanned, changed, forking, overwrite_unnoticeably, write
+from tests.scanner.drives import OnPlanned, changed, overwrite_unnoticeably, write
 from tests.scanner.samples import HIGH, LOW, MEDIUM, NONE
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's files")
@@ -112,31 +109,6 @@ def test_new_permissions_do_not_hide_a_replaced_file(drive, settings, levels):
     (drive / "a.txt").chmod(0o400)
     scan(drive, settings)
     assert levels() == {"a.txt": "high"}
-
-
-@on_linux
-@forking
-def test_a_move_or_new_permissions_cost_only_a_sample(drive, settings, tmp_path, monkeypatch):
-    class Copied(io.FileIO):
-        def read(self, size=-1):
-            with (tmp_path / "read").open("ab") as copy:
-                copy.write(data := super().read(size))
-            return data
-
-        readinto = None
-
-    def open_copied(path):
-        with open_file(path) as file:
-            return Copied(os.dup(file.fileno()))
-
-    write(drive, {"hr/a.txt": HIGH.ljust(10 * SAMPLE_BYTES)})
-    scan(drive, settings)
-    monkeypatch.setattr("scanner.reading.file.open_file", open_copied)
-    (drive / "hr/a.txt").chmod(0o400)
-    assert scan(drive, settings).unchanged == 1
-    (drive / "hr").rename(drive / "staff")
-    assert scan(drive, settings).moved == 1
-    assert (tmp_path / "read").stat().st_size == 2 * 2 * SAMPLE_BYTES
 
 
 def test_a_row_that_is_only_in_a_write_ahead_log_is_found(drive, settings, levels):

@@ -14,7 +14,6 @@ from scanner import Settings
 from scanner.drive.mounts import mount_table
 from scanner.drive.opening import open_file
 from scanner.indexing.session import open_session
-from scanner.reading.file import SAMPLE_BYTES
 from scanner.watch.daemon import Watcher
 from scanner.watch.status import statuses
 from tests.scanner.drives import forking, overwrite_unnoticeably, write
@@ -67,6 +66,18 @@ def test_a_fresh_change_goes_ahead_of_the_catch_up_and_has_its_alert(
     run_until(lambda: statuses(settings.db)[0].backlog, 2)
 
 
+def test_a_first_start_under_a_wrong_clock_costs_no_later_alert(
+    run_until, drive, settings, levels, alerted, scripted, monkeypatch
+):
+    with monkeypatch.context() as wrong, open_session([drive], settings, "watch") as session:
+        wrong.setattr("time.time_ns", lambda: 2**62)
+        Watcher(session).close()
+    write(drive, {"a.txt": NONE, "endless.script": "pages: 100000"})
+    run_until(levels, {"a.txt": "none"})
+    write(drive, {"fresh.txt": MEDIUM})
+    run_until(alerted, ["flagged"])
+
+
 def test_ocr_follows_the_first_pass_and_comes_before_the_summary(
     run_until, drive, sql, alerted, scripted
 ):
@@ -99,8 +110,9 @@ def test_a_file_replaced_with_its_size_and_time_kept_is_read(run_until, drive, l
     run_until(lambda: list(levels().values()), ["high"] * 2)
 
 
-def test_a_write_that_was_heard_outweighs_the_sample(run_until, drive, levels):
-    margin = "\n" * SAMPLE_BYTES
+@pytest.mark.parametrize("poll", [None, 0.1], ids=["events", "polling"])
+def test_an_edit_does_not_hide_behind_a_move_or_new_permissions(run_until, drive, levels):
+    margin = "\n" * 10_000
     write(drive, {f"{name}.txt": margin + NONE.ljust(200) + margin for name in "abc"})
     run_until(lambda: list(levels().values()), ["none"] * 3)
     (drive / "c.txt").rename(drive / "moved first.txt")
@@ -131,9 +143,12 @@ def test_a_locked_file_is_tried_again(run_until, drive, outcomes, tmp_path, monk
     run_until(outcomes, [("scanned", "high", None)])
 
 
-def test_a_watcher_that_has_long_been_silent_is_stalled(run_until, settings, mode, monkeypatch):
+@pytest.mark.parametrize("shift", [timedelta(minutes=3), timedelta(days=-700)])
+def test_a_watcher_that_has_long_been_silent_is_stalled(
+    run_until, settings, mode, monkeypatch, shift
+):
     run_until(mode, "events")
-    monkeypatch.setattr("dbs.index.history.now", lambda: now() + timedelta(minutes=3))
+    monkeypatch.setattr("dbs.index.history.now", lambda: now() + shift)
     assert [each.state for each in statuses(settings.db)] == ["stalled"]
 
 

@@ -55,6 +55,14 @@ def test_a_file_that_fails_twice_alike_rests_until_something_changes(
     assert outcomes() == [("scanned", "high", None)]
 
 
+def test_a_rest_that_began_under_a_wrong_clock_is_over(drive, settings, monkeypatch):
+    write(drive, {"a.script": "crash"})
+    with monkeypatch.context() as wrong:
+        wrong.setattr("scanner.indexing.recording.now", lambda: datetime(2999, 1, 1))
+        assert [scan(drive, settings).read for _ in range(2)] == [1, 1]
+    assert [scan(drive, settings).read for _ in range(2)] == [1, 0]
+
+
 def test_a_long_file_that_makes_progress_does_not_stall(drive, settings, outcomes):
     write(drive, {"a.script": f"picture: pages: 30\n{HIGH}"})
     scan(drive, changed(settings, stall_timeout=1))
