@@ -1,4 +1,4 @@
-"""A page's annotations: comments, links, attached files and form fields."""
+"""A page's annotations: comments, attached files and form fields."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -10,7 +10,7 @@ import pypdfium2.raw as raw
 from extractors.blocks import Place
 from extractors.failures import guarded
 from extractors.pdf.drawing import Drawing, annotation_drawing
-from extractors.pdf.getters import get_bytes, get_stream, get_string
+from extractors.pdf.getters import get_stream, get_string
 from extractors.pdf.labels import Neighbours
 from extractors.pdf.page_text import fragment_of
 from extractors.pdf.view import Matrix, in_view
@@ -18,7 +18,6 @@ from extractors.pdf.words import Word, phrases_of
 from extractors.source import Member, Piece
 from extractors.text.layout import Box
 from extractors.text.lines import prose_blocks
-from extractors.text.links import contact_in_link
 from extractors.text.stories import LINKS, story_place
 
 LINE_HEIGHT = 14  # points; a tall field's label stands by its first line
@@ -74,8 +73,6 @@ def read_annotations(
             printed, value = printed or _printed_text(words), _entry(annotation, b"Contents")
             label = _printed_label(annotation, printed, view) if value.strip() else ""
             found += (_entry(annotation, b"T"), _labelled(label, value))
-        elif subtype == raw.FPDF_ANNOT_LINK:
-            found.append(contact_in_link(_link_target(document, annotation)))
         else:
             found += (_entry(annotation, key) for key in (b"T", b"Contents"))
         if subtype == raw.FPDF_ANNOT_FILEATTACHMENT:
@@ -126,9 +123,3 @@ def _box(annotation: object, view: Matrix) -> Box:
 
 def _entry(annotation: object, key: bytes) -> str:
     return get_string(raw.FPDFAnnot_GetStringValue, annotation, key)
-
-
-def _link_target(document: pdfium.PdfDocument, annotation: object) -> str:
-    action = raw.FPDFLink_GetAction(raw.FPDFAnnot_GetLink(annotation))
-    target = get_bytes(raw.FPDFAction_GetURIPath, document, action)
-    return target.decode(errors="replace").strip("\0")

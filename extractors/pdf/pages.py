@@ -23,12 +23,15 @@ from extractors.source import Piece
 class _Earlier:
     """What the pages so far have shown."""
 
+    pictures: set[int]
     headers: Headers = field(default_factory=dict)
-    pictures: set[int] = field(default_factory=set)
 
 
-def read_pages(pages: Iterable[tuple[pdfium.PdfDocument, int]], ocr: bool) -> Iterator[Piece]:
-    earlier = _Earlier()
+def read_pages(
+    pages: Iterable[tuple[pdfium.PdfDocument, int]], ocr: bool, pictures: set[int]
+) -> Iterator[Piece]:
+    """`pictures` has the checksums of those already read, and gains the others."""
+    earlier = _Earlier(pictures)
     for document, index in pages:
         place = Place(part=f"page {index + 1}")
         yield from guarded(_read_page(document, index, place, earlier, ocr), place)
