@@ -27,7 +27,8 @@ def install(extras: str) -> None:
         return
     print(f"Installing into {ENVIRONMENT} ...", file=sys.stderr)
     venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
-    pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--editable", wanted]
+    # On an older system the newest release of a library may have no wheel, and need a compiler.
+    pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--prefer-binary", "--editable", wanted]
     if subprocess.call(pip, stdout=sys.stderr):
         sys.exit("The installation failed: see pip's message above.")
     receipt.touch()
