@@ -10,14 +10,31 @@ UTF_16 = "utf-16-le"
 
 # Python knows the others as "cp" and their number.
 _CODE_PAGES = {
+    367: WESTERN,  # ASCII, which writers declare whatever they write
     1200: UTF_16,
+    1201: "utf-16-be",
     10000: "mac-roman",
+    10001: "shift-jis",
+    10002: "big5",
+    10003: "euc-kr",
+    10004: "mac-arabic",
+    10005: "cp1255",  # has the letters of Mac Hebrew in the same places
+    10006: "mac-greek",
     10007: "mac-cyrillic",
+    10008: "gb2312",
+    10010: "mac-romanian",
+    10017: "mac-cyrillic",
+    10021: "cp874",
     10029: "mac-latin2",
+    10079: "mac-iceland",
+    10081: "mac-turkish",
+    10082: "mac-croatian",
     20866: "koi8-r",
+    21866: "koi8-u",
     32768: "mac-roman",
     50220: "iso2022-jp",
     51932: "euc-jp",
+    54936: "gb18030",
     **{28590 + part: f"iso8859-{part}" for part in (2, 3, 4, 5, 6, 7, 8, 9, 13, 15)},
 }
 
