@@ -65,5 +65,6 @@ class Gap:
     place: Place = Place()
 
 
+DECODED = "decoded"  # the last word of the part, for text that was encoded within other text
 WHOLE_FILE = Place()
 PROPERTIES = Place(part="properties", hidden=True)  # title, author and the like

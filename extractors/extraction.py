@@ -13,6 +13,7 @@ from typing import IO, BinaryIO
 from extractors import formats
 from extractors.archives.unpacking import Unpacking
 from extractors.blocks import PROPERTIES, WHOLE_FILE, Block, Gap, Status
+from extractors.encoded.reading import with_decoded
 from extractors.failures import ShieldedFile, UnreadableError, guarded
 from extractors.identity.signatures import Identity, identify
 from extractors.limits import MAX_NESTING, Budget, too_large
@@ -52,9 +53,24 @@ def extract(file: BinaryIO, name: str, ocr: bool = False, path: Path | None = No
 
     def items() -> Items:
         with shielded.reraising_errors():
-            yield from guarded(_read(source, identity, depth=0), WHOLE_FILE)
+            yield from _set_apart(guarded(_read(source, identity, depth=0), WHOLE_FILE))
 
     return Extraction(identity.format, items())
+
+
+def _set_apart(items: Items) -> Items:
+    """End each member and part with a line end, so its last word does not run into the next."""
+    last: Block | None = None
+    for item in items:
+        if isinstance(item, Block) and item.text:
+            if last and not last.text[-1].isspace() and _part_of(last) != _part_of(item):
+                yield Block("\n", last.place)
+            last = item
+        yield item
+
+
+def _part_of(block: Block) -> tuple[tuple[str, ...], str]:
+    return block.place.members, block.place.part
 
 
 def _read(source: Source, identity: Identity, depth: int, *, inline: bool = False) -> Items:
@@ -78,7 +94,8 @@ def _with_members_read(pieces: Iterable[Piece], parent: Source, depth: int) -> I
     decorations: list[Items] = []
     previews: list[Gap] = []
     all_members_read = True
-    for piece in _within_member_limit(_unless_only_boilerplate(pieces), parent.budget):
+    pieces = with_decoded(_unless_only_boilerplate(pieces), depth)
+    for piece in _within_member_limit(pieces, parent.budget):
         if isinstance(piece, Member):
             for item in _inside(piece, _read_member(piece, parent, depth + 1, decorations)):
                 if isinstance(item, Gap) and piece.is_preview:

@@ -16,6 +16,7 @@ MAX_SHEET_CELLS = 30_000_000  # empty ones too: calamine allocates the whole rec
 MAX_COLUMNS = 16_384
 MAX_ROW_CHARACTERS = 16_000_000
 MAX_VALUE_CHARACTERS = 64_000_000  # in JSON, XML or a vCard, where one may be a whole file
+MAX_ENCODED_CHARACTERS = 128_000_000  # of one unbroken run of Base64 or the like, in any text
 
 # Real documents shrink 5 to 50 times; a bomb about 1,000 times for each level of nesting.
 MAX_UNPACKED_RATIO = 200

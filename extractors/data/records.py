@@ -8,9 +8,9 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, groupby
 
 from extractors.blocks import Place
-from extractors.data.embedded import base64_file
 from extractors.data.fields import BLANK, Line, joined
 from extractors.data.trees import Event, Node, nodes
+from extractors.encoded import encoded_file
 from extractors.failures import salvaging
 from extractors.source import Member, Piece
 from extractors.tables.datasets import dataset_pieces
@@ -65,7 +65,7 @@ def _lines(node: Node, parent: str) -> Iterator[Line | Piece]:
         yield from _siblings(node.children, node.name)
         if node.is_small and any(child.children is not None for child in node.children):
             yield BLANK  # what follows a party or a section is not about it
-    elif data := base64_file(node.text):
+    elif data := encoded_file(node.text):
         yield Line(node.line, f"{node.name}:")
         yield Member.of_bytes(f"file at line {node.line}", data, inline=True)
     elif node.name:

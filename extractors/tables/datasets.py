@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from extractors.blocks import Block, Place
-from extractors.data.embedded import base64_file, is_document, is_text
+from extractors.encoded import encoded_file
+from extractors.encoded.content import is_document, is_text
 from extractors.failures import salvaging
 from extractors.limits import MIB
 from extractors.source import Member, Piece
@@ -59,7 +60,7 @@ def _content(value: object) -> str | bytes:
     """A cell's text, or the file that it holds."""
     match value:
         case str():
-            return base64_file(value) or value
+            return encoded_file(value) or value
         case None:
             return ""
         case bytes() if is_document(value):

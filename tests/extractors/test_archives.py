@@ -48,7 +48,7 @@ def test_large_members_stream_and_unread_ones_are_passed(
     text = numbers(999) + "Jiří".encode()
     members = {"a.txt": text, "b.pdf": b"%PDF-" + text, "empty": b"", "c.txt": b"End"}
     reading = read(PACKERS[kind](members), f"all.{kind}")
-    assert reading.text == text.decode() + "End"
+    assert reading.text == text.decode() + "\nEnd"
     assert [(gap.status, gap.place.members[-1]) for gap in reading.gaps] == [
         (Status.TOO_LARGE, "b.pdf")
     ]

@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from extractors import Place, Status, extract
+from extractors import Block, Place, Status, extract
 from tests.extractors.reading import quick, read
 from tests.extractors.samples.spreadsheetml import workbook
 from tests.files import pdf_file, png_file
@@ -117,7 +117,7 @@ def test_a_cut_file_gives_its_text_and_a_gap(text: str) -> None:
 
 @pytest.mark.parametrize("text", ['{"a": "\\u0159"}', "<a><b>&amp;</b></a>", card("FN:Jana")])
 def test_a_txt_file_stays_as_it_is(text: str) -> None:
-    assert read(text.encode(), "data.txt").text == text
+    assert read(text.encode(), "data.txt").blocks[0] == Block(text, first_line=1)
 
 
 @pytest.mark.parametrize("text", ["[2024-01-01] start", "[section]\na=1", "<jana> hi\n<petr> hi"])

@@ -74,7 +74,7 @@ def test_nesting_limit() -> None:
 def test_member_limit(monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.setattr("extractors.limits.MAX_MEMBERS", 3)
     reading = read(zip_file({f"{letter}.txt": letter for letter in "abcdef"}), "a.zip")
-    assert (reading.text, reading.unread) == ("abc", [(Status.TOO_LARGE, ())])
+    assert (reading.text, reading.unread) == ("a\nb\nc", [(Status.TOO_LARGE, ())])
 
 
 def test_a_bomb_is_not_unpacked() -> None:
