@@ -5,16 +5,16 @@ from base64 import b64decode
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from io import BytesIO
-from urllib.parse import unquote_to_bytes
+from urllib.parse import quote, unquote_to_bytes
 
 from lxml import etree
 
 from extractors.blocks import PROPERTIES, WHOLE_FILE, Place
 from extractors.limits import MAX_MARKUP_BYTES
 from extractors.source import Member, Piece, Source
+from extractors.text.attributes import attribute_line, is_identifier
 from extractors.text.flow import MAX_CELL_SPAN, Flow
 from extractors.text.lines import prose_blocks
-from extractors.text.links import contact_in_link
 
 _INLINE_TAGS = frozenset(
     {"a", "abbr", "b", "bdi", "bdo", "big", "cite", "code", "em", "font", "i", "img", "input"}
@@ -31,8 +31,11 @@ _UNDISPLAYED = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNO
 _TABLE_PARTS = frozenset({"tbody", "td", "tfoot", "th", "thead", "tr"})
 _PROPERTY_NAMES = frozenset({"author", "description", "keywords"})
 _SPAN = re.compile(r"[1-9][0-9]{0,5}")
-_DATA_URL = re.compile(r"data:[^,]*;base64,", re.IGNORECASE)
+_DATA_URL = re.compile(r"\s*data:(?:[\w.+-]+/[\w.+-]+)?(?:;[^,]{0,200})?,", re.IGNORECASE)
 _WHITE_SPACE = re.compile(r"[ \t\r\n\f]+")
+# The parser drops a tag in which the file ends, so whatever may be open is closed after a mark.
+_END = "\ufdd0"  # Unicode keeps this code for a program's own use
+_CLOSING = f"{_END}\"'>"
 
 
 def read(source: Source) -> Iterator[Piece]:
@@ -45,7 +48,7 @@ def read_markup(markup: str, place: Place) -> Iterator[Piece]:
     page = _Page()
     parser = etree.HTMLParser(target=page, encoding="utf-8", no_network=True, huge_tree=True)  # type: ignore[arg-type]
     markup = _EMPTY_RAW_TEXT.sub(r"\1></\2>", _DOCUMENT_END.sub("", markup))
-    parser.feed(markup.encode() or b" ")
+    parser.feed((markup.replace(_END, "") + _CLOSING).encode())
     parser.close()
     unseen = replace(place, hidden=True)
     yield from page.shown.blocks(place)
@@ -68,6 +71,10 @@ class _Page:
         self._preformatted = 0
         self._after_space = False
         self._spans: list[_Spans] = []
+        self._inline_files: set[str] = set()
+        self._drawing_depth = 0
+        self._list_name = ""  # of the drop-down list whose options follow
+        self._has_ended = False
 
     @property
     def flow(self) -> Flow:
@@ -76,7 +83,13 @@ class _Page:
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         if self._undisplayed_depth or _is_undisplayed(tag, attributes):
             self._undisplayed_depth += 1
-        self._note_attributes(attributes)
+        self._drawing_depth += _is_drawing(tag)
+        if _END in tag or any(_END in name or _END in value for name, value in attributes.items()):
+            attributes = self._cut_attributes(tag, attributes)
+        elif is_identifier(tag):  # such as <jana@example.org>, which its writer meant as text
+            self.unseen.append(tag)
+        if attributes:
+            self._note_attributes(tag, attributes)
         match tag:
             case "script" | "style":
                 self._code = []
@@ -92,10 +105,7 @@ class _Page:
                 self.flow.skip_cells(self._spans[-1].place_cell(columns, rows))
                 self.flow.start_cell()
                 self.flow.skip_cells(columns - 1)
-            case "meta" if (name := attributes.get("name", "").lower()) in _PROPERTY_NAMES:
-                if content := attributes.get("content"):
-                    self.properties.append(f"{name}: {content}")
-            case "input":
+            case "input" if not _is_hidden_field(attributes):
                 self.flow.write(f" {attributes.get('value', '')} ")
             case _ if not is_inline(tag):
                 self.flow.end_paragraph()
@@ -103,6 +113,7 @@ class _Page:
 
     def end(self, tag: str) -> None:
         self._preformatted -= tag in _PREFORMATTED_TAGS
+        self._drawing_depth -= _is_drawing(tag)
         match tag:
             case "script" | "style":
                 if tag == "script" and self._code:
@@ -118,6 +129,7 @@ class _Page:
         self._undisplayed_depth = max(self._undisplayed_depth - 1, 0)
 
     def data(self, text: str) -> None:
+        text = self._before_end(text)
         if self._code is not None:
             self._code.append(text)
         elif self._preformatted:
@@ -129,19 +141,55 @@ class _Page:
 
     def comment(self, text: str) -> None:
         if not text.startswith(_MARKUP_COMMENTS):
-            self.unseen.append(text)
+            self.unseen.append(self._before_end(text))
 
     def close(self) -> None:
         """lxml requires it."""
 
-    def _note_attributes(self, attributes: Mapping[str, str]) -> None:
-        url = attributes.get("href") or attributes.get("src") or attributes.get("data") or ""
-        if prefix := _DATA_URL.match(url):
-            self.members.append(_inline_file(len(self.members) + 1, url[prefix.end() :]))
-        elif contact := contact_in_link(url):
-            self.unseen.append(contact)
-        if description := attributes.get("alt"):
-            self.unseen.append(description)
+    def _before_end(self, text: str) -> str:
+        if self._has_ended:
+            return ""
+        text, mark, _ = text.partition(_END)
+        self._has_ended = bool(mark)
+        return text
+
+    def _cut_attributes(self, tag: str, attributes: Mapping[str, str]) -> dict[str, str]:
+        """Those of the tag in which the file ends. It may be no tag, but text after a "<"."""
+        words = [self._before_end(tag)]
+        kept = {}
+        for written in attributes.items():
+            name, value = map(self._before_end, written)
+            if value:
+                kept[name] = value
+            else:
+                words.append(name)
+        self.unseen.append(" ".join(words[bool(kept) :]))
+        return kept
+
+    def _note_attributes(self, tag: str, attributes: Mapping[str, str]) -> None:
+        texts = {}
+        for name, value in attributes.items():
+            if name == "srcdoc":
+                self._add_inline_file(f"data:,{quote('<html>' + value)}")
+            elif _DATA_URL.match(value):
+                self._add_inline_file(value)
+            else:
+                texts[name] = value
+        if tag == "meta" and (name := texts.get("name", "").lower()) in _PROPERTY_NAMES:
+            if content := texts.pop("content", ""):
+                self.properties.append(f"{name}: {content}")
+        elif tag == "input" and not (texts.keys() & {"name", "id"} or _is_hidden_field(texts)):
+            texts.pop("value", "")  # it is read where it is shown, and no name would tell more
+        elif tag == "select":
+            self._list_name = texts.get("name", "")
+        elif tag == "option":
+            texts.setdefault("name", self._list_name)
+        self.unseen.append(attribute_line(texts, in_drawing=self._drawing_depth > 0))
+
+    def _add_inline_file(self, url: str) -> None:
+        if url not in self._inline_files:
+            self._inline_files.add(url)
+            self.members.append(_inline_file(len(self._inline_files), url))
 
 
 class _Spans:
@@ -171,10 +219,18 @@ def is_inline(tag: str) -> bool:
     return tag in _INLINE_TAGS or ":" in tag  # Office wraps names in tags like <st1:PersonName>
 
 
+def _is_drawing(tag: str) -> bool:
+    return tag == "svg" or tag.startswith("v:")  # the latter are Office's shapes
+
+
+def _is_hidden_field(attributes: Mapping[str, str]) -> bool:
+    return attributes.get("type", "").lower() == "hidden"
+
+
 def _is_undisplayed(tag: str, attributes: Mapping[str, str]) -> bool:
     if not attributes or tag in _TABLE_PARTS:  # a row or cell needs its place under the headers
         return False
-    is_hidden = "hidden" in attributes or attributes.get("type", "").lower() == "hidden"
+    is_hidden = "hidden" in attributes or _is_hidden_field(attributes)
     return is_hidden or _UNDISPLAYED.search(attributes.get("style", "")) is not None
 
 
@@ -183,8 +239,11 @@ def _span(attributes: Mapping[str, str], name: str) -> int:
     return min(int(digits[0]), MAX_CELL_SPAN) if digits else 1
 
 
-def _inline_file(number: int, encoded: str) -> Member:
-    def decoded() -> BytesIO:
-        return BytesIO(b64decode(unquote_to_bytes(encoded) + b"=="))
+def _inline_file(number: int, url: str) -> Member:
+    kind, _, encoded = url.partition(",")
 
-    return Member(f"inline file {number}", len(encoded) * 3 // 4, decoded, inline=True)
+    def decoded() -> BytesIO:
+        data = unquote_to_bytes(encoded)
+        return BytesIO(b64decode(data + b"==") if kind.lower().endswith("base64") else data)
+
+    return Member(f"inline file {number}", None, decoded, inline=True)

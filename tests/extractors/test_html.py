@@ -69,3 +69,71 @@ def test_what_a_browser_does_not_show_is_hidden() -> None:
     assert all(hidden.values())
     assert reading.parts[""] == "Jana\nHana\n"
     assert reading.parts["properties"] == "author: Eva\n"
+
+
+@pytest.mark.parametrize(
+    ("markup", "line"),
+    [
+        ('<div data-name="Åsa Öberg" data-bsn="111222333">', "name: Åsa Öberg; bsn: 111222333"),
+        (
+            '<staff surname="Öberg" date-of-birth=1984-03-09>',
+            "surname: Öberg; date_of_birth: 1984-03-09",
+        ),
+        (
+            '<img title="Åsa" alt="At home" src="photos/%C3%85sa.jpg">',
+            "Åsa; At home; photos/Åsa.jpg",
+        ),
+        (
+            '<a href="https://example.org/?bsn=111222333">',
+            "https://example.org/?bsn=111222333 bsn: 111222333",
+        ),
+        ('<meta property="profile:bsn" content="111222333">', "profile_bsn: 111222333"),
+        ('<input type="hidden" name="staff[bsn]" value="111222333">', "staff_bsn: 111222333"),
+        ('<input placeholder="Åsa" aria-label="First name">', "Åsa; First name"),
+        ('<select name="bsn"><option value="111222333">', "bsn: 111222333"),
+        ("<b onclick=\"show('Åsa')\">", "onclick: show('Åsa')"),
+        ('<tr id="111222333">', "id: 111222333"),
+        ("<b title=Åsa 111222333>", "Åsa; 111222333"),
+        ("<asa@example.org>", "asa@example.org"),
+        ('<svg><path d="M 1 2" data-owner="Åsa"/></svg>', "owner: Åsa"),
+    ],
+)
+def test_attributes_are_hidden_text_after_their_names(markup: str, line: str) -> None:
+    reading = read_html(f"<html>{markup}")
+    assert [(block.text, block.place.hidden) for block in reading.blocks] == [(f"{line}\n", True)]
+
+
+def test_presentation_is_not_read() -> None:
+    reading = read_html(
+        '<html lang="en"><meta name="viewport" content="width=device-width">'
+        '<p id="intro" class="lead wide" style="color: red" aria-hidden="true" data-open="false">'
+        '<svg viewBox="0 0 24 24"><path d="M 4111 1111 1111 1111" fill="#fff"/></svg>'
+        '<a href="#top" target="_blank"><font face="Arial" color="navy">Hello'
+    )
+    assert reading.text == "Hello\n"
+
+
+@pytest.mark.parametrize(
+    ("end", "text"),
+    [
+        ('<p data-name="Åsa" data-bsn="111222333', "name: Åsa; bsn: 111222333"),
+        ("<p data-name='Åsa > Bo", "name: Åsa > Bo"),
+        ("<p data-bsn=111222333", "bsn: 111222333"),
+        ('<p data-bsn="111222333" ', "bsn: 111222333"),
+        ('<p data-bsn="111222333"', "bsn: 111222333"),
+        ("<see number 111222333", "see number 111222333"),
+        ("<!-- Ask Åsa", "Ask Åsa"),
+        ("<script>call('Åsa'", "call('Åsa'"),
+        ("<textarea>Åsa", "Åsa"),
+    ],
+)
+def test_a_page_that_is_cut_keeps_its_end(end: str, text: str) -> None:
+    assert read_html(f"<html><p>Staff</p>{end}").text == f"Staff\n{text}\n"
+
+
+def test_a_page_within_an_attribute_is_a_member() -> None:
+    reading = read_html(
+        '<html><iframe srcdoc="&lt;p&gt;Åsa"></iframe><a href="data:text/plain,Bo%20Berg">Save</a>'
+    )
+    assert reading.place_of("Åsa").members == ("inline file 1",)
+    assert reading.place_of("Bo Berg").members == ("inline file 2",)
