@@ -5,7 +5,7 @@ from struct import pack, unpack
 
 from extractors.binary import Cursor, u16
 from extractors.blocks import Block, Gap, Place, Status
-from extractors.excel.biff import flagged_string
+from extractors.excel.biff_values import flagged_string
 from extractors.tables.cells import cell_text
 from extractors.text.lines import prose_blocks
 

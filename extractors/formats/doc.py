@@ -16,6 +16,7 @@ from extractors.ole.storage import Storage
 from extractors.source import Piece, Source
 from extractors.text.flow import Flow
 from extractors.text.lines import prose_blocks
+from extractors.text.links import link_text
 from extractors.text.stories import (
     DELETED,
     HIDDEN_TEXT,
@@ -23,6 +24,8 @@ from extractors.text.stories import (
     MAIN,
     TEXT_BOX,
     VARIABLES,
+    add_asides,
+    aside_blocks,
     end_unseen_runs,
     story_blocks,
     story_place,
@@ -34,7 +37,7 @@ from extractors.word.characters import (
     Characters,
     read_characters,
 )
-from extractors.word.fields import contacts_in_field
+from extractors.word.fields import field_asides, form_fields
 from extractors.word.layout import Layout, Structure
 from extractors.word.marks import MarkedFlow
 
@@ -53,7 +56,7 @@ def read(source: Source) -> Iterator[Piece]:
     root = Storage.root(source)
     layout = Layout.of(root)
     data = root.read("Data")
-    encoding = summary_encoding(root) if layout.is_old else ""
+    encoding = layout.old_encoding(summary_encoding(root)) if layout.is_old else ""
     characters = read_characters(layout, data, encoding, source.budget)
     flows: defaultdict[str, MarkedFlow] = defaultdict(MarkedFlow)
     for label, start, end in _stories(layout):
@@ -94,18 +97,23 @@ def _write_story(
         if token["mark"]:
             _write_mark(token[0], characters.marks[token.start()], flow)
             end_unseen_runs(flows)
-            fields.clear()  # one that is never closed must not swallow the rest
+            while fields:  # one that is never closed must not swallow the rest
+                _end_instruction(fields.pop(), flows)
         elif token[0] == _FIELD_START:
             fields.append([])
         elif token[0] in (_FIELD_RESULT, _FIELD_END):
             if fields:
-                flows[LINKS].add_paragraph(contacts_in_field("".join(fields.pop() or ())))
+                _end_instruction(fields.pop(), flows)
                 fields += [None] * (token[0] == _FIELD_RESULT)
         elif fields and fields[-1] is not None:
             fields[-1].append(token[0].translate(_CONTROLS))
         else:
             _write_text(characters, *token.span(), flow, flows)
     flow.mark_paragraph(in_table=False)
+
+
+def _end_instruction(pieces: list[str] | None, flows: Mapping[str, Flow]) -> None:
+    add_asides(flows, field_asides("".join(pieces or ())))
 
 
 def _write_mark(mark: str, flags: int, flow: MarkedFlow) -> None:
@@ -134,3 +142,5 @@ def _read_asides(layout: Layout, data: bytes) -> Iterator[Piece]:
     yield from prose_blocks(layout.comment_authors(), story_place(WHOLE_FILE, "comments"))
     yield from shape_blocks(drawings)
     yield from prose_blocks(layout.variables(), story_place(WHOLE_FILE, VARIABLES))
+    yield from prose_blocks(map(link_text, layout.linked_files()), story_place(WHOLE_FILE, LINKS))
+    yield from aside_blocks(form_fields(data), WHOLE_FILE)

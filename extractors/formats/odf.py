@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from posixpath import dirname
 
 from extractors.archives.packages import Package
 from extractors.blocks import WHOLE_FILE
@@ -11,11 +12,12 @@ from extractors.source import Piece, Source, moved_inside
 from extractors.xml import parse
 
 _MANIFEST = "META-INF/manifest.xml"
+_PREVIEWS = "ObjectReplacements/"
 # Looks and bookkeeping, and pictures of what is read elsewhere.
 _TEXTLESS = re.compile(
     r"(.*/)?(mimetype|settings\.xml|manifest\.rdf|layout-cache|script-l[bc]\.xml|.*\.(ttf|otf))"
     r"|(.*/)?TablePreview\d*\.svm"
-    r"|(.*/)?(META-INF|Configurations2|Thumbnails|ObjectReplacements|Fonts)/.*"
+    r"|(.*/)?(META-INF|Configurations2|Thumbnails|Fonts)/.*"
 )
 
 
@@ -23,6 +25,7 @@ def read(source: Source, *, is_spreadsheet: bool = False) -> Iterator[Piece]:
     package = Package(source)
     if _is_encrypted(package):
         raise encrypted()
+    package.unread -= _previews(package.unread)
     yield from _read_document(package, "", is_spreadsheet=is_spreadsheet)
     for name in sorted(package.unread):
         if name.endswith("/content.xml"):  # a chart, or any other embedded document
@@ -30,6 +33,12 @@ def read(source: Source, *, is_spreadsheet: bool = False) -> Iterator[Piece]:
             for piece in _read_document(package, folder, is_spreadsheet=False):
                 yield moved_inside(folder.rstrip("/"), piece)
     yield from package.remaining_members(_TEXTLESS)
+
+
+def _previews(names: set[str]) -> set[str]:
+    """The pictures of embedded objects. That of a linked object is all there is, so it is read."""
+    objects = names | {dirname(name) for name in names}
+    return {name for name in names if _PREVIEWS in name and name.replace(_PREVIEWS, "") in objects}
 
 
 def _is_encrypted(package: Package) -> bool:

@@ -8,9 +8,9 @@ from extractors.failures import DAMAGED, guarded
 from extractors.limits import MAX_IN_MEMORY_BYTES
 from extractors.source import Piece, Source
 from extractors.text.lines import prose_blocks
-from extractors.text.stories import story_blocks
+from extractors.text.stories import aside_blocks, story_blocks
 from extractors.word.rtf_document import Document
-from extractors.word.rtf_extras import object_members
+from extractors.word.rtf_extras import object_pieces
 from extractors.word.rtf_tokens import tokens
 
 _NOT_ASCII = re.compile(r"[^\0-\x7f]")
@@ -31,9 +31,10 @@ def read_rich_text(data: bytes, place: Place) -> Iterator[Piece]:
     for flow in document.flows.values():
         flow.mark_paragraph(in_table=False)
     yield from story_blocks(document.flows, place)
+    yield from guarded(aside_blocks(document.extras.all_asides(), place), place)
     if not document.is_complete:
         yield Gap(Status.FAILED, DAMAGED, place)
     yield from prose_blocks(document.extras.properties, PROPERTIES)
     yield from document.extras.pictures
     for number, gathering in enumerate(document.extras.objects, 1):
-        yield from guarded(object_members(gathering, f"object {number}"), place)
+        yield from guarded(object_pieces(gathering, f"object {number}", place), place)

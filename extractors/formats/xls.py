@@ -24,17 +24,18 @@ from extractors.text.stories import DELETED, story_place
 
 def read(source: Source) -> Iterator[Piece]:
     def read_sheet(index: int, place: Place) -> Iterator[Piece]:
-        return sheet_blocks(cells, surveys[index], place)
+        return sheet_blocks(cells, index, surveys[index], place, recode)
 
     root = Storage.root(source)
     workbook = Workbook(root.read("Workbook") or root.read("Book"))
     surveys = [workbook.survey(start) for start in workbook.sheet_starts]
     check_extent(*surveys)  # calamine loads them all when it opens the file
     # Packed alone, lest calamine take an embedded workbook's stream for this one.
-    alone = BytesIO(packed({"Workbook": workbook.mended_stream()}))
+    alone = BytesIO(packed({"Workbook": workbook.mended_stream(surveys)}))
+    recode = workbook.recode if workbook.is_old else None
     with CalamineWorkbook.from_filelike(alone) as cells:
-        yield from read_sheets(cells, read_sheet)
-        yield from sheet_blocks(cells, workbook.own, WHOLE_FILE)
+        yield from read_sheets(cells, read_sheet, recode)
+    yield from workbook.own.aside_blocks(WHOLE_FILE)
     place = story_place(WHOLE_FILE, "pivot cache")
     for caches in root.storages("_SX_DB_CUR"):
         for cache in map(caches.read, caches.stream_names()):
@@ -42,7 +43,7 @@ def read(source: Source) -> Iterator[Piece]:
     place = story_place(WHOLE_FILE, DELETED)
     yield from guarded(read_change_log(root.read("Revision Log"), place), place)
     drawings = b"".join(workbook.drawings)
-    yield from shape_blocks(drawings)
+    yield from guarded(shape_blocks(drawings), WHOLE_FILE)
     yield from read_properties(root)
     yield from pictures(drawings)
     yield from embedded_objects(root.storages("MBD"))

@@ -5,17 +5,18 @@ from collections import defaultdict
 from collections.abc import Container, Iterator
 
 from extractors.blocks import Place
+from extractors.odf.attributes import element_asides
 from extractors.source import Member, Piece
 from extractors.text.flow import MAX_CELL_SPAN, Flow
-from extractors.text.links import contact_in_link
 from extractors.text.stories import (
     DELETED,
     DESCRIPTIONS,
     HIDDEN_TEXT,
-    LINKS,
     MAIN,
+    PROMPTS,
     TEXT_BOX,
     VARIABLES,
+    add_asides,
     story_blocks,
 )
 from extractors.xml import Element, attribute, local_name
@@ -25,6 +26,7 @@ _STORIES = {
     **dict.fromkeys(["footer", "footer-left", "footer-first", "footer-decl"], "footer"),
     **dict.fromkeys(["note", "footnote"], "footnotes"),
     **dict.fromkeys(["desc", "title"], DESCRIPTIONS),
+    **dict.fromkeys(["help-message", "error-message"], PROMPTS),
     "endnote": "endnotes",
     "annotation": "comments",
     "notes": "notes",
@@ -124,11 +126,14 @@ class Walk:
         return outer_story if is_field else _STORIES.get(name, outer_story)
 
     def _add_attributes(self, element: Element, name: str, story: str) -> None:
-        if name == "a":
-            self.flows[LINKS].add_paragraph(contact_in_link(attribute(element, "href")))
-        elif name == "changed-region" and element.find("{*}deletion") is not None:
+        add_asides(self.flows, element_asides(name, element))
+        if name == "changed-region" and element.find("{*}deletion") is not None:
             self._deletions.add(attribute(element, "id"))
-        elif name in _VALUE_HOLDERS or (story == "form" and name != "property"):
+        elif (
+            name in _VALUE_HOLDERS
+            or _is_unshown_variable(element, name)
+            or (story == "form" and name not in ("property", "option"))
+        ):
             values = filter(None, (attribute(element, key) for key in _VALUE_ATTRIBUTES))
             if value := next(values, ""):
                 label = attribute(element, "name")
@@ -149,6 +154,10 @@ class Walk:
             flow.skip_cells(min(repeats(element, "columns"), MAX_CELL_SPAN) - 1)
         elif name in _PARAGRAPHS:
             self._flow(story).end_paragraph()
+
+
+def _is_unshown_variable(element: Element, name: str) -> bool:
+    return name == "variable-set" and is_hidden(element)
 
 
 def _is_preview(element: Element, name: str) -> bool:

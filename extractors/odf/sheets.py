@@ -5,16 +5,17 @@ from collections.abc import Container, Iterator
 from itertools import repeat
 
 from extractors.blocks import Place
+from extractors.excel.formulas import parse_formula
 from extractors.limits import MAX_COLUMNS, Budget, too_large
 from extractors.odf.markup import Walk, is_hidden, repeats
 from extractors.source import Piece
 from extractors.tables.cells import cell_text
 from extractors.tables.sheets import cell_blocks
 from extractors.text.flow import Flow
-from extractors.text.stories import MAIN
+from extractors.text.stories import FORMULAS, MAIN, aside_blocks
 from extractors.xml import Element, Events, attribute, local_name
 
-ROW_BYTES = 32  # what even an empty row costs the budget
+ROW_BYTES = 32  # what each repeat of a row costs the budget, beside its text
 
 _ABRIDGED_NUMBER = re.compile(r"#+|-?\d[.,]?\d*E\+\d+")  # in a column that is too narrow
 
@@ -29,6 +30,7 @@ def read_sheet(
     )
     sheet.asides.add_children(table, "drawing")
     yield from sheet.asides.pieces(place)
+    yield from aside_blocks(((FORMULAS, line) for line in sheet.unshown), place)
     table.clear()
 
 
@@ -37,11 +39,12 @@ class _Sheet:
         self.asides = Walk(hidden_styles)
         self.hidden_rows: set[int] = set()
         self.hidden_columns: set[int] = set()
+        self.unshown: dict[str, None] = {}  # literals of formulas, each line once
         self._budget = budget
 
-    def rows(self, table: Element, events: Events) -> Iterator[list[str]]:
+    def rows(self, table: Element, events: Events) -> Iterator[tuple[int, list[str]]]:
         """Empty rows and cells are repeated to the sheet's edge, so they count only before text."""
-        rows = columns = empty_rows = 0
+        rows = columns = 0
         for event, name, element in events:
             if element is table:
                 return
@@ -55,19 +58,23 @@ class _Sheet:
                 if cells := self._cells(element):
                     size = sum(map(len, cells)) + len(cells)
                     times = rows - first
-                    self._budget.spend_bytes(size * times + ROW_BYTES * (empty_rows + times - 1))
+                    self._budget.spend_bytes(size * times + ROW_BYTES * (times - 1))
                     self.hidden_rows.update(range(first, rows) if is_hidden(element) else ())
-                    yield from repeat([], empty_rows)
-                    yield from repeat(cells, times)
-                empty_rows = 0 if cells else empty_rows + rows - first
+                    yield from zip(range(first, rows), repeat(cells))
                 _drop(element)
 
     def _cells(self, row: Element) -> list[str]:
         cells: list[str] = []
         width = 0
+        formula_key = row.tag.removesuffix("table-row") + "formula"
         for cell in row:
             start, width = width, width + repeats(cell, "columns")
-            if text := self._text(cell):
+            text = self._text(cell)
+            if written := cell.get(formula_key):
+                is_stored = text or len(cell) or attribute(cell, "value-type")
+                text, unshown = parse_formula(written).in_cell(text if is_stored else None)
+                self.unshown[unshown] = None
+            if text:
                 if width > MAX_COLUMNS:
                     raise too_large("columns", MAX_COLUMNS)
                 cells += [""] * (start - len(cells)) + [text] * (width - start)

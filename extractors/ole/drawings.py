@@ -6,7 +6,6 @@ Each program nests these records in its own way, so they are found by their head
 import re
 import struct
 import zlib
-from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 from io import BytesIO
@@ -14,9 +13,9 @@ from io import BytesIO
 from extractors.binary import string, u16, u32
 from extractors.blocks import WHOLE_FILE, Block
 from extractors.limits import MAX_IN_MEMORY_BYTES
+from extractors.ole.hyperlinks import HYPERLINK_CLASS, hyperlink_text
 from extractors.source import Member
-from extractors.text.flow import Flow
-from extractors.text.stories import DESCRIPTIONS, TEXT_BOX, story_blocks
+from extractors.text.stories import DESCRIPTIONS, LINKS, PROMPTS, TEXT_BOX, Aside, aside_blocks
 
 # A header's first four bytes name the kind. The fifth bit tells that a second checksum follows.
 _PICTURE = re.compile(
@@ -31,7 +30,8 @@ _METAFILE_HEADER = struct.Struct("<I28xBx")  # size when unpacked; 0 if it is pa
 _OPTIONS_TYPE = re.compile(rb"\x0b\xf0")
 _OPTION = struct.Struct("<HI")
 _HAS_DATA = 0x8000
-_TEXT_OPTIONS = {0x0C0: TEXT_BOX, 0x381: DESCRIPTIONS}
+_TEXT_OPTIONS = {0x0C0: TEXT_BOX, 0x381: DESCRIPTIONS, 0x38D: PROMPTS}
+_LINK_OPTION = 0x382
 
 
 def pictures(*streams: bytes) -> Iterator[Member]:
@@ -46,14 +46,11 @@ def bitmap_file(bitmap: bytes) -> bytes:
 
 
 def shape_blocks(stream: bytes) -> Iterator[Block]:
-    flows: defaultdict[str, Flow] = defaultdict(Flow)
-    for label, text in shape_texts(stream):
-        flows[label].add_paragraph(text)
-    return story_blocks(flows, WHOLE_FILE)
+    return aside_blocks(shape_texts(stream), WHOLE_FILE)
 
 
-def shape_texts(stream: bytes) -> Iterator[tuple[str, str]]:
-    """WordArt, watermarks and the descriptions of pictures, each after its story's label."""
+def shape_texts(stream: bytes) -> Iterator[Aside]:
+    """WordArt, watermarks, and the descriptions, links and tooltips of shapes."""
     end = 0
     for found in _OPTIONS_TYPE.finditer(stream, 2, len(stream) - 4):
         start = found.start() - 2
@@ -64,13 +61,15 @@ def shape_texts(stream: bytes) -> Iterator[tuple[str, str]]:
             yield from _option_texts(stream[start + _HEADER_BYTES : end], count)
 
 
-def _option_texts(body: bytes, count: int) -> list[tuple[str, str]]:
+def _option_texts(body: bytes, count: int) -> list[Aside]:
     texts = []
     position = count * _OPTION.size
     for option, size in _OPTION.iter_unpack(body[:position]):
         if option & _HAS_DATA:
             if label := _TEXT_OPTIONS.get(option & 0x3FFF):
                 texts.append((label, string(body[position : position + size])))
+            elif option & 0x3FFF == _LINK_OPTION and body.startswith(HYPERLINK_CLASS, position):
+                texts.append((LINKS, hyperlink_text(body[position : position + size])))
             position += size
     return texts if position <= len(body) else []
 

@@ -30,9 +30,10 @@ def read_properties(root: Storage) -> Iterator[Block | Gap]:
     return guarded(prose_blocks(_lines(root), PROPERTIES), PROPERTIES)
 
 
-def summary_encoding(root: Storage) -> str:
-    """The code page of the computer on which the file was saved."""
-    return next(map(_encoding, _sections(root.read(SUMMARY))), WESTERN)
+def summary_encoding(root: Storage) -> str | None:
+    """The code page of the computer on which the file was saved, if the summary names it."""
+    section = next(_sections(root.read(SUMMARY)), {})
+    return _encoding(section) if _CODE_PAGE in section else None
 
 
 def _lines(root: Storage) -> Iterator[str]:

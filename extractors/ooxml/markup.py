@@ -1,24 +1,26 @@
 """The text of any Office XML part. The dialects share their element names, so one walk does."""
 
+from binascii import a2b_base64
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import IO
 
+from extractors.binary import Cursor
 from extractors.blocks import Block, Place
 from extractors.failures import salvaging
+from extractors.ooxml.attributes import ASIDE_ELEMENTS, element_asides
 from extractors.text.boilerplate import has_stock_words_only
 from extractors.text.flow import Flow
 from extractors.text.stories import (
     DELETED,
-    DESCRIPTIONS,
     HIDDEN_TEXT,
-    LINKS,
     MAIN,
     TEXT_BOX,
+    add_asides,
     end_unseen_runs,
     story_blocks,
 )
-from extractors.word.fields import contacts_in_field
+from extractors.word.fields import FORM_FIELD_START, field_asides, form_field_asides
 from extractors.xml import Element, attribute, discard, local_name, parse
 
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
@@ -33,7 +35,7 @@ _TEXT_ATTRIBUTES = {
     "docVar": "val",
     "header": "userName",  # of a change log
 }
-_DESCRIPTIONS = ("docPr", "cNvPr")
+_INSTRUCTIONS = ("instrText", "delInstrText")
 _STRUCTURE = ("p", "tbl", "tr", "tc", "gridSpan", "gridBefore", "is", "Fallback")
 _INNER_STORIES = {
     "txbxContent": TEXT_BOX,
@@ -47,12 +49,13 @@ _INNER_STORIES = {
 _ANNOTATIONS = {"Word.Comment": "comments", "Word.Deletion": DELETED}
 _TEMPLATES = ("sldMaster", "sldLayout", "notesMaster", "handoutMaster")
 _NAMES = {
-    *("t", "delText", "instrText", "ph", "sp", "del", "moveFrom", "vanish", "textpath"),
+    *("t", "delText", "fldChar", "fldData", "ph", "sp", "del", "moveFrom", "vanish"),
     *_TEMPLATES,
     *_CHARACTERS,
     *_WHOLE_TEXTS,
     *_TEXT_ATTRIBUTES,
-    *_DESCRIPTIONS,
+    *_INSTRUCTIONS,
+    *ASIDE_ELEMENTS,
     *_STRUCTURE,
     *_INNER_STORIES,
 }
@@ -67,6 +70,7 @@ def read_markup(file: IO[bytes], place: Place) -> Iterator[Block]:
                 walk.start(name, element)
             else:
                 walk.end(name, element)
+        walk.end_instructions()
         yield from story_blocks(walk.flows, place)
 
 
@@ -82,6 +86,7 @@ class _Walk:
         self._hidden_run: Element | None = None
         self._is_template = False
         self._in_prompt = False  # "Click to edit the title"
+        self._instructions: list[list[str]] = [[]]  # of the open fields; runs may split them
 
     def start(self, name: str, element: Element) -> None:
         if name == "Fallback":
@@ -130,6 +135,10 @@ class _Walk:
                 self._flow.end_paragraph()
             case "del" | "moveFrom":
                 self._deletion_depth -= 1
+            case _ if name in _INSTRUCTIONS:
+                self._instructions[-1].append(element.text or "")
+            case "fldChar":
+                self._take_field_mark(attribute(element, "fldCharType"))
             case "vanish":
                 self._note_hidden_run(element)
             case "ph":
@@ -141,6 +150,17 @@ class _Walk:
                 self._write_character(name, element)
             case _:
                 self._add_aside(name, element)
+
+    def end_instructions(self) -> None:
+        """Read those of the fields that were never closed."""
+        for pieces in self._instructions:
+            add_asides(self.flows, field_asides("".join(pieces)))
+
+    def _take_field_mark(self, kind: str) -> None:
+        if kind == "begin":
+            self._instructions.append([])
+        elif kind == "end" and len(self._instructions) > 1:
+            add_asides(self.flows, field_asides("".join(self._instructions.pop())))
 
     def _write_character(self, name: str, element: Element) -> None:
         run = element.getparent()
@@ -164,12 +184,12 @@ class _Walk:
             self._flow.add_paragraph(element.text or "")
         if name in _TEXT_ATTRIBUTES:
             self._flow.add_paragraph(attribute(element, _TEXT_ATTRIBUTES[name]))
-        elif name in _DESCRIPTIONS:
-            self.flows[DESCRIPTIONS].add_paragraph(attribute(element, "descr"))
-        elif name == "textpath":  # WordArt and watermarks
-            self.flows[TEXT_BOX].add_paragraph(attribute(element, "string"))
-        elif name == "instrText":
-            self.flows[LINKS].add_paragraph(contacts_in_field(element.text or ""))
+        elif name in ASIDE_ELEMENTS:
+            add_asides(self.flows, element_asides(name, element))
+        elif name == "fldData":  # Word 2003's XML keeps a form field as a DOC does
+            data = a2b_base64(element.text or "")
+            if data.startswith(FORM_FIELD_START):
+                add_asides(self.flows, form_field_asides(Cursor(data)))
 
 
 def _inner_story(name: str, element: Element) -> str:

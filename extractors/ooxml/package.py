@@ -42,6 +42,10 @@ class Package:
     def unclaimed_parts(self) -> list[str]:
         return [part for part in self._entries if part not in self._claimed]
 
+    def entry_names(self) -> dict[str, str]:
+        """How the archive spells the name of each part."""
+        return {part: entry.filename for part, entry in self._entries.items()}
+
     def open(self, part: str) -> IO[bytes]:
         entry = self._entries[part]
         self._budget.spend_bytes(entry.file_size)

@@ -1,20 +1,20 @@
 """Walks a package from part to related part, giving each its place."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from posixpath import dirname
 
 from extractors.blocks import Place
 from extractors.failures import guarded
 from extractors.ooxml.markup import read_markup
-from extractors.ooxml.package import Package
+from extractors.ooxml.package import Package, Relation
 from extractors.ooxml.previews import preview_ids
 from extractors.ooxml.properties import read_properties
-from extractors.ooxml.records import record_lines
+from extractors.ooxml.records import read_records
 from extractors.source import Member, Piece
 from extractors.text.lines import prose_blocks
-from extractors.text.links import contact_in_link
+from extractors.text.links import link_text
 from extractors.text.stories import DELETED, LINKS, story_place
 from extractors.xml import leaf_lines
 
@@ -74,8 +74,7 @@ def read_part(package: Package, part: str, place: Place) -> Iterator[Piece]:
 
 def read_related(package: Package, part: str, place: Place) -> Iterator[Piece]:
     relations = package.relations(part)
-    contacts = (contact_in_link(each.target) for each in relations if each.is_external)
-    yield from prose_blocks(dict.fromkeys(contacts), story_place(place, LINKS))
+    yield from _link_blocks(relations, place)
     previews = preview_ids(package, part, relations)
     for relation in relations:
         if not relation.is_external and relation.kind not in _SHARED_KINDS:
@@ -96,6 +95,8 @@ def read_remaining(package: Package) -> Iterator[Piece]:
 
 def _read_any(package: Package, part: str, kind: str, place: Place) -> Iterator[Piece]:
     if _TEXTLESS_PART.fullmatch(part):
+        if package.claim(part):
+            yield from _link_blocks(package.relations(part), place)
         return
     is_markup = part.endswith(".xml") and kind != "aFChunk"  # a chunk is a whole document
     if is_markup or _RECORDS_PART.fullmatch(part):
@@ -110,6 +111,11 @@ def _read_text(package: Package, part: str, place: Place) -> Iterator[Piece]:
         if part.startswith(_CUSTOM_DATA_FOLDER):
             yield from prose_blocks(leaf_lines(file), place)
         elif _RECORDS_PART.fullmatch(part):
-            yield from prose_blocks(record_lines(file), place)
+            yield from read_records(file, place)
         else:
             yield from read_markup(file, place)
+
+
+def _link_blocks(relations: Iterable[Relation], place: Place) -> Iterator[Piece]:
+    targets = (link_text(relation.target) for relation in relations if relation.is_external)
+    return prose_blocks(dict.fromkeys(targets), story_place(place, LINKS))

@@ -4,6 +4,10 @@ from collections.abc import Iterator
 from typing import IO
 
 from extractors.binary import Cursor
+from extractors.blocks import Block, Gap, Place
+from extractors.excel.survey import Survey
+from extractors.excel.xlsb_asides import ASIDE_READERS, next_string
+from extractors.text.lines import prose_blocks
 
 # Where a record's string starts, by the record's type.
 _STRINGS = {
@@ -14,7 +18,6 @@ _STRINGS = {
     637: 1,  # a comment
 }
 _PIVOT_RUN, _PIVOT_STRINGS = 191, 2
-_NO_STRING = 0xFFFFFFFF
 
 
 def records(file: IO[bytes]) -> Iterator[tuple[int, bytes]]:
@@ -28,19 +31,26 @@ def records(file: IO[bytes]) -> Iterator[tuple[int, bytes]]:
         yield kind, body
 
 
-def next_string(cursor: Cursor) -> str:
-    length = cursor.u32()
-    return "" if length == _NO_STRING else cursor.wide(length)
+def record_bytes(kind: int, body: bytes = b"") -> bytes:
+    return _number_bytes(kind) + _number_bytes(len(body)) + body
 
 
-def record_lines(file: IO[bytes]) -> Iterator[str]:
+def read_records(file: IO[bytes], place: Place) -> Iterator[Block | Gap]:
     """The text of a part other than a sheet."""
+    survey = Survey()
+    yield from prose_blocks(_lines(file, survey), place)
+    yield from survey.aside_blocks(place)
+
+
+def _lines(file: IO[bytes], survey: Survey) -> Iterator[str]:
     for kind, body in records(file):
         cursor = Cursor(body, _STRINGS.get(kind, 0))
         if kind in _STRINGS:
             yield next_string(cursor)
         elif kind == _PIVOT_RUN and cursor.u16() == _PIVOT_STRINGS:
             yield from (next_string(cursor) for _ in range(cursor.u32()))
+        elif kind in ASIDE_READERS:
+            survey.add_unseen(ASIDE_READERS[kind](body))
 
 
 def _number(byte: bytes, file: IO[bytes]) -> int:
@@ -51,3 +61,8 @@ def _number(byte: bytes, file: IO[bytes]) -> int:
             break
         number = number & ~(1 << shift) | file.read(1)[0] << shift
     return number
+
+
+def _number_bytes(number: int) -> bytes:
+    higher, low = divmod(number, 0x80)
+    return bytes([low | 0x80]) + _number_bytes(higher) if higher else bytes([low])

@@ -16,10 +16,13 @@ _CELL_BREAK = re.compile(r"\r\n|[\t\n\v\f\r\x1c-\x1e\x85\u2028\u2029]")
 
 def table_blocks(rows: Iterable[Row], place: Place) -> Iterator[Block]:
     """Blocks of rows. `rows` starts at the table's first row and leaves out none."""
+    return indexed_table_blocks(enumerate(rows), place)
+
+
+def indexed_table_blocks(rows: Iterable[tuple[int, Row]], place: Place) -> Iterator[Block]:
+    """Blocks of rows that each come with their index, so that empty ones can be left out."""
     with salvaging(rows) as intact:
-        lines = (
-            (number, line) for number, line in enumerate(map(_line, intact), 1) if line.strip()
-        )
+        lines = ((index + 1, line) for index, row in intact if (line := _line(row)).strip())
         top = _top(lines)
         cells = [[cell.strip() for cell in line.split("\t")] for _, line in top]
         header = find_header(cells)
@@ -54,7 +57,7 @@ def _blocks(
     first = previous = 0
     for number, line in lines:
         empty_rows = number - previous - 1  # kept, so that the rows can be counted
-        if text and len(text) + empty_rows + len(line) < BLOCK_CHARACTERS:
+        if text and empty_rows >= 0 and len(text) + empty_rows + len(line) < BLOCK_CHARACTERS:
             text += "\n" * empty_rows + line + "\n"
         else:
             yield from _bounded(text, place, first, headers)

@@ -5,15 +5,18 @@ from dataclasses import replace
 
 from extractors.blocks import Block, Place
 from extractors.tables.header_row import Row
-from extractors.tables.rows import table_blocks
+from extractors.tables.rows import indexed_table_blocks
 from extractors.text.lines import prose_blocks
 
 
 def cell_blocks(
-    rows: Iterable[Row], place: Place, hidden_rows: Container[int], hidden_columns: Container[int]
+    rows: Iterable[tuple[int, Row]],
+    place: Place,
+    hidden_rows: Container[int],
+    hidden_columns: Container[int],
 ) -> Iterator[Block]:
-    """The two containers may fill as the rows are read."""
-    for block in table_blocks(rows, place):
+    """Each row comes with its index. The two containers may fill as the rows are read."""
+    for block in indexed_table_blocks(rows, place):
         yield replace(block, hidden_rows=hidden_rows, hidden_columns=hidden_columns)
 
 

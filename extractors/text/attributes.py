@@ -34,7 +34,9 @@ _DRAWING_TEXTS = frozenset({*_LINKS, *_CAPTIONS})
 # Names that a page gives to its own elements. They count only if made of someone's identifier.
 _ELEMENT_NAMES = frozenset({*_NAMING, "for", "form", "list"})
 _IDENTIFIER = re.compile(r"(?<![^\W\d])\d(?:[-./ ]?\d){7}|\w@\w")
-_SAYS_NOTHING = re.compile(r"true|false|null|on|off|\W*\w?\W*", re.IGNORECASE)
+_SAYS_NOTHING = re.compile(r"true|false|null|on|off|\W*+\w?\W*+", re.IGNORECASE)
+# Style sheets, scripts, icons, and pictures attached to the same mail.
+_PAGE_RESOURCE = re.compile(r"[\w./:-]+\.(css|js|ico|woff2?)(\?(v|ver)=[\w.]+)?|cid:\S+", re.ASCII)
 _PAGE_SETTINGS = re.compile(
     r"viewport|robots|generator|originator|progid|referrer|.*color.*|.*content-.*"
     r"|x-ua-compatible|format-detection|msapplication-.*|.*-verification",
@@ -69,7 +71,7 @@ def _fields(attributes: Mapping[str, str], in_drawing: bool) -> Iterator[str]:
         if _SAYS_NOTHING.fullmatch(value):
             continue
         if name in _LINKS or is_link(value):
-            yield link_text(value)
+            yield "" if _PAGE_RESOURCE.fullmatch(value) else link_text(value)
         elif name in _CAPTIONS:
             yield value
         elif name in _VALUES:

@@ -7,23 +7,13 @@ from urllib.parse import unquote
 
 _CONTACT_SCHEMES = frozenset({"mailto", "tel", "callto", "sms"})
 _LINK_START = re.compile(rf"[a-z]{{2,12}}://|www\.|(?:{'|'.join(_CONTACT_SCHEMES)}):\S", re.I)
-_WEB_PATH = re.compile(r"(?:[a-z]{2,12}://|www\.)[^/?#]*([^?]*)", re.IGNORECASE)
+_WEB_PATH = re.compile(r"(?:(?:https?|ftp)://|www\.)[^/?#]*([^?]*)", re.IGNORECASE)
 _PARAMETER = re.compile(r"[?&#;]([\w.\[\]-]++)=([^?&#;]*)")
 _IDENTIFYING = re.compile(r"(?:\d[-.]?){8}|\w[@ ]\w")
 _PLUS_FOR_SPACE = re.compile(r"(?<=.)\+")  # a first one opens a phone number
 _BASE64 = re.compile(r"(?=.*\w{19})[\w+/]+=*", re.ASCII)
 _CODE = re.compile(r"[^\s@]{19,}")
 _ACCOUNT = re.compile(r"(?:[A-Z]{2}\d\d[A-Z]{0,4})?[\d./-]+")
-
-
-def contact_in_link(url: str) -> str:
-    """The address or number that a link writes to or calls; nothing for any other link.
-
-    >>> contact_in_link("mailto:jana@example.org?subject=Hello"), contact_in_link("#top")
-    ('jana@example.org', '')
-    """
-    scheme, _, rest = url.strip().partition(":")
-    return unquote(rest.partition("?")[0]) if scheme.lower() in _CONTACT_SCHEMES else ""
 
 
 def is_link(text: str) -> bool:

@@ -1,9 +1,11 @@
 """The separate runs of text that a document has beside its body, in any word processor's format."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from extractors.blocks import Block, Place
+from extractors.failures import salvaging
 from extractors.text.flow import Flow
 
 MAIN = ""
@@ -45,6 +47,14 @@ def add_asides(flows: Mapping[str, Flow], asides: Iterable[Aside]) -> None:
     for label, text in asides:
         if text:
             flows[label].add_paragraph(text)
+
+
+def aside_blocks(asides: Iterable[Aside], place: Place) -> Iterator[Block]:
+    """The asides story by story, each of them once."""
+    flows: defaultdict[str, Flow] = defaultdict(Flow)
+    with salvaging(asides) as intact:
+        add_asides(flows, dict.fromkeys(intact))
+        yield from story_blocks(flows, place)
 
 
 def end_unseen_runs(flows: Mapping[str, Flow]) -> None:

@@ -21,10 +21,12 @@ class _Group:
     story: str = MAIN
     gathering: Gathering | None = None
     font: int | None = None
+    is_fontless: bool = False
     fallback_length: int = 1  # of the spelling for older programs after each Unicode character
     in_table: bool = False
     is_deleted: bool = False
     is_hidden: bool = False
+    objects_before: int = 0  # this group's own object
     in_preview: bool = False  # of an embedded object, which is itself read
 
 
@@ -69,12 +71,14 @@ class Document:
         skipped = min(self._fallback_left, len(content))
         self._fallback_left -= skipped
         font = self._default_font if self._group.font is None else self._group.font
-        encoding = self._font_encodings.get(font, self._encoding)
+        of_font = None if self._group.is_fontless else self._font_encodings.get(font)
+        encoding = of_font or self._encoding
         self._write(content[skipped:].decode(encoding, errors="replace"))
 
     def _take_word(self, word: str, number: int | None) -> None:
         group = self._group
         is_optional, self._is_optional = self._is_optional, word == "*"
+        group.is_fontless |= word in words.FONTLESS
         if word in words.STORIES:
             group.story, group.gathering, group.in_table = words.STORIES[word], None, False
         elif word == "pict" and group.in_preview:
@@ -96,7 +100,7 @@ class Document:
     def _take_setting(self, word: str, number: int | None, group: _Group) -> None:
         match word:
             case "f":
-                group.font = number
+                group.font, group.is_fontless = number, False
             case "plain":
                 group.font, group.is_deleted, group.is_hidden = None, False, False
             case "pard" | "intbl":
@@ -117,14 +121,19 @@ class Document:
                 group.is_hidden = number != 0
             case "fcharset" if number in words.FONT_CODE_PAGES:
                 self._font_encodings[group.font] = encoding_of(words.FONT_CODE_PAGES[number])
+            case "cpg" if number:  # a font's code page, which overrules its character set
+                self._font_encodings[group.font] = encoding_of(number)
             case "deff":
                 self._default_font = number
-            case "ansicpg":
-                self._encoding = encoding_of(number or 0)
+            case "ansicpg" if number:
+                self._encoding = encoding_of(number)
             case "upr":  # the same twice: for older programs, and then in Unicode
                 self._before_fallback = True
-            case "result":
-                group.in_preview = True
+            case "object":
+                group.objects_before = len(self.extras.objects)
+            case "result":  # of a linked or empty object, it is all that the file holds
+                own = self.extras.objects[group.objects_before :]
+                group.in_preview = any(map(Gathering.is_embedded_object, own[-1:]))
             case "dibitmap" if group.gathering:
                 group.gathering.is_bitmap = True
 
@@ -152,4 +161,4 @@ class Document:
         if closed.story != self._group.story or closed.story == VARIABLES:
             self.flows[closed.story].mark_paragraph(in_table=False)
         if closed.gathering and closed.gathering is not self._group.gathering:
-            self.extras.add(closed.gathering, self.flows)
+            self.extras.add(closed.gathering)

@@ -1,6 +1,6 @@
 """What the control words of RTF mean, as far as text goes."""
 
-from extractors.text.stories import DESCRIPTIONS, TEXT_BOX, VARIABLES
+from extractors.text.stories import CHOICES, DESCRIPTIONS, LINKS, PROMPTS, TEXT_BOX, VARIABLES
 
 PROPERTY_LABELS = {
     **{word: word for word in ("title", "subject", "author", "manager", "company", "category")},
@@ -20,13 +20,33 @@ STORIES = {
     "dptxbxtext": TEXT_BOX,
     "docvar": VARIABLES,
 }
+# Groups that each hold one paragraph of a story.
+ASIDES = {
+    "ffl": CHOICES,
+    **dict.fromkeys(("ffdeftext", "ffhelptext", "ffstattext"), PROMPTS),
+    **dict.fromkeys(("template", "hlinkbase", "hlsrc"), LINKS),
+    **dict.fromkeys(("mmconnectstr", "mmdatasource", "mmquery"), LINKS),  # of a mail merge
+}
 # Groups whose content is gathered whole, and used at their end.
 GATHERED = frozenset(
-    {*PROPERTY_LABELS, "propname", "staticval", "fldinst", "pict", "objdata", "sn", "sv", "fonttbl"}
+    {*PROPERTY_LABELS, *ASIDES, "propname", "staticval", "fldinst", "datafield", "pict", "objdata"}
+    | {"sn", "sv", "fonttbl"}
 )
-SHAPE_TEXTS = {"wzDescription": DESCRIPTIONS, "gtextUNICODE": TEXT_BOX}  # the latter is WordArt
+SHAPE_TEXTS = {
+    "wzDescription": DESCRIPTIONS,
+    "gtextUNICODE": TEXT_BOX,  # WordArt
+    "wzTooltip": PROMPTS,
+    "pibName": LINKS,  # a linked picture
+}
 # Marked as optional, like the groups that are skipped, but they hold some of the above.
-ENTERED = frozenset({"shpinst", "shppict", "picprop", "userprops", "do", "ud", "nesttableprops"})
+ENTERED = frozenset(
+    {"shpinst", "shppict", "picprop", "userprops", "do", "ud", "nesttableprops"}
+    | {"formfield", "hl", "mailmerge"}
+)
+# These belong to no run of text, so they are in the document's code page whatever the font.
+FONTLESS = frozenset(
+    {*PROPERTY_LABELS, *ASIDES, "propname", "staticval", "sv", "docvar", "atnauthor"}
+)
 # Looks, bookkeeping, and second copies for older programs.
 SKIPPED = frozenset(
     {"colortbl", "stylesheet", "listtable", "listoverridetable", "revtbl", "pntxta", "pntxtb"}
@@ -52,10 +72,24 @@ CHARACTERS = {
 PARAGRAPH_ENDS = frozenset({"par", "sect", "page", "column", "nestcell", "\n", "\r"})
 
 DOCUMENT_CODE_PAGES = {"mac": 10000, "pc": 437, "pca": 850}
+# By a font's character set. With any other, such as 1 for the default, the document's holds.
 FONT_CODE_PAGES = {
+    0: 1252,
     77: 10000,
+    78: 10001,
+    79: 10003,
+    80: 10008,
+    81: 10002,
+    83: 10005,
+    84: 10004,
+    85: 10006,
+    86: 10081,
+    87: 10021,
+    88: 10029,
+    89: 10007,
     128: 932,
     129: 949,
+    130: 1361,
     134: 936,
     136: 950,
     161: 1253,
@@ -63,6 +97,9 @@ FONT_CODE_PAGES = {
     163: 1258,
     177: 1255,
     178: 1256,
+    179: 1256,
+    180: 1256,
+    181: 1255,
     186: 1257,
     204: 1251,
     222: 874,

@@ -59,6 +59,15 @@ def test_doc_places() -> None:
     assert reading.gaps == []
 
 
+@pytest.mark.parametrize(
+    ("header", "encoding", "name"),
+    [({"charset": 256}, "mac-roman", "Åsa Strøm"), ({"language": 0x405}, "cp1250", "Jiří Dvořák")],
+)
+def test_word_6_without_properties(header: dict[str, int], encoding: str, name: str) -> None:
+    data = doc.word_95_file(f"{name}\r".encode(encoding), **header)
+    assert read(data, "letter.doc").text == f"{name}\n"
+
+
 def test_word_95_is_read_in_its_code_page() -> None:
     data = doc.word_95_file("Jiří Dvořák\r".encode("cp1250"), **ole.summary_streams("Bo", {}))
     assert read(data, "letter.doc").parts[""] == "Jiří Dvořák\n"
@@ -147,27 +156,42 @@ def test_cell_values(value: int, number_format: str, shown: str) -> None:
         assert read(data, "book").blocks[0].text == f"{shown}\n"
 
 
-def test_the_numbers_of_excel_95_are_no_dates() -> None:
+def excel_95_file(cell: bytes, code_page: int = 1252, name: bytes = b"Pay") -> bytes:
     def workbook(sheet_start: int) -> bytes:
         return (
             xls.record(0x809, b"\0\5\5\0\0\0\0\0")
-            + xls.record(0x42, pack("<H", 1252))
+            + xls.record(0x42, pack("<H", code_page))
             + xls.record(0x41E, pack("<H", 164), b"\x07General")
             + xls.record(0xE0, pack("<HH12x", 0, 164))
-            + xls.record(0x85, pack("<IH", sheet_start, 0), b"\3Pay")
+            + xls.record(0x85, pack("<IHB", sheet_start, 0, len(name)), name)
             + xls.record(0x0A)
         )
 
-    sheet = xls.record(0x809, b"\0\5\x10\0\0\0\0\0") + xls.record(0x203, pack("<6xd", 31500))
-    stream = workbook(len(workbook(0))) + sheet + xls.record(0x0A)
-    assert read(packed({"Book": stream}), "book.xls").blocks[0].text == "31500\n"
+    sheet = xls.record(0x809, b"\0\5\x10\0\0\0\0\0") + cell + xls.record(0x0A)
+    return packed({"Book": workbook(len(workbook(0))) + sheet})
 
 
-def test_an_xls_with_cells_in_far_corners_is_too_large() -> None:
-    workbook = Workbook()
-    for name in "AB":
-        workbook.add_sheet(name).write(65_535, 255, "corner")
-    assert read(packed(xls.xls_streams(workbook)), "a.xls").unread == [(Status.TOO_LARGE, ())]
+def test_the_numbers_of_excel_95_are_no_dates() -> None:
+    data = excel_95_file(xls.record(0x203, pack("<6xd", 31500)))
+    assert read(data, "book.xls").blocks[0].text == "31500\n"
+
+
+@pytest.mark.parametrize(
+    ("code_page", "encoding", "name"),
+    [
+        (1250, "cp1250", "Jiří Šťastný"),
+        (852, "cp852", "Jiří Šťastný"),
+        (10029, "mac-latin2", "Jiří Šťastný"),
+        (32768, "mac-roman", "Åsa Strøm"),
+        (32769, "cp1252", "Åsa Strøm"),
+        (367, "cp1252", "Åsa Strøm"),
+        (932, "cp932", "ゾル"),
+    ],
+)
+def test_excel_95_is_read_in_its_code_page(code_page: int, encoding: str, name: str) -> None:
+    text = name.encode(encoding)
+    data = excel_95_file(xls.record(0x204, pack("<6xH", len(text)), text), code_page, text)
+    assert read(data, "book.xls").parts == {"": f"{name}\n", "sheet names": f"{name}\n"}
 
 
 def test_xlsb_places() -> None:

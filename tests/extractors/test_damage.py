@@ -104,10 +104,10 @@ def sheet(*rows: str) -> bytes:
     return package("spreadsheet", table("Sheet", *rows))
 
 
-def far_cell() -> bytes:
+def far_cells() -> bytes:
     parts = unzipped(xlsx_file({"Sheet": [("Hello", "Bye")]}))
     name = "xl/worksheets/sheet1.xml"
-    far = b'<row r="1048576"><c r="XFD1048576"><v>1</v></c></row></sheetData>'
+    far = b'<row><c r="XFD"><v>1</v></c></row>' * 2000 + b"</sheetData>"
     return zip_file({**parts, name: parts[name].replace(b"</sheetData>", far)})
 
 
@@ -143,10 +143,9 @@ PAST_A_LIMIT: dict[str, Callable[[], bytes]] = {
     "unpacked.xz": lambda: repeated(lambda data: lzma.compress(data, preset=0)),
     "unpacked.parquet": repeated_value,
     "rows.ods": lambda: sheet(row("a", attributes=MANY("rows", 10**9))),
-    "empty-rows.ods": lambda: sheet(row("", attributes=MANY("rows", 10**9)), row("a")),
     "columns.ods": lambda: sheet(row(cell("a", MANY("columns", 10**9)))),
     "cells.ods": lambda: sheet(row(cell("a" * MIB, MANY("columns", 16_000)))),
-    "cells.xlsx": far_cell,
+    "cells.xlsx": far_cells,
     "rows.xml": lambda: workbook('<Row ss:Index="999999999"/>'),
     "row.csv": lambda: b"a" * (MAX_ROW_CHARACTERS + 1),
     "value.json": lambda: b'{"a": "' + b"a " * (MAX_VALUE_CHARACTERS // 2 + 1),

@@ -163,15 +163,6 @@ def test_cell_values(value: object, number_format: str, shown: str) -> None:
     assert reading.place_of(shown).spot == "C5"
 
 
-def test_a_sheet_with_cells_in_far_corners_is_too_large() -> None:
-    workbook = Workbook()
-    workbook.active["A1"] = workbook.active["XFD1048576"] = "corner"
-    workbook.create_sheet("Next")["A1"] = "still read"
-    reading = read(saved(workbook), "book.xlsx")
-    assert [(gap.status, gap.place.sheet) for gap in reading.gaps] == [(Status.TOO_LARGE, "Sheet")]
-    assert "still read" in reading.text
-
-
 def test_presentation_places() -> None:
     reading = read(pptx_file("Welcome", "Team", notes="Thank Jiří", table=TABLE), "talk.pptx")
     assert reading.parts == {

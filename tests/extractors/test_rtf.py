@@ -49,7 +49,7 @@ def test_places() -> None:
     ("markup", "text"),
     [
         (r"{\f1 Dvo\'f8\'e1k} S\'f8ren", "Dvořák Søren"),
-        (r"\ansicpg1250 Dvo\'f8\'e1k", "Dvořák"),
+        (r"\ansicpg1250\f9 Dvo\'f8\'e1k", "Dvořák"),
         (r"Dvo\u345\'72{\uc0\u225}k", "Dvořák"),
         (r"\uc2 Dvo\u345 rr\'e1k", "Dvořák"),
         (r"\f2\'83]\'83\'8b", "ゾル"),
@@ -58,6 +58,31 @@ def test_places() -> None:
 )
 def test_spellings(markup: str, text: str) -> None:
     assert read_rtf(markup).text == f"{text}\n"
+
+
+@pytest.mark.parametrize(
+    ("document", "font", "encoding", "name"),
+    [
+        (r"\ansi\ansicpg1250", r"\fcharset0", "cp1252", "Åsa Strøm"),
+        (r"\ansi\ansicpg1250", r"\fcharset1", "cp1250", "Jiří Dvořák"),
+        (r"\ansi", r"\fcharset0\cpg1250", "cp1250", "Jiří Dvořák"),
+        (r"\ansi", r"\fcharset77", "mac-roman", "Åsa Strøm"),
+        (r"\ansi", r"\fcharset85", "mac-greek", "Νίκος"),
+        (r"\ansi", r"\fcharset88", "mac-latin2", "Jiří Dvořák"),
+        (r"\ansi", r"\fcharset89", "mac-cyrillic", "Ольга"),
+        (r"\mac\ansicpg0", "", "mac-roman", "Åsa Strøm"),
+        (r"\pca", "", "cp850", "Åsa Strøm"),
+    ],
+)
+def test_character_sets(document: str, font: str, encoding: str, name: str) -> None:
+    text = "".join(rf"\'{byte:02x}" for byte in name.encode(encoding))
+    markup = rf"{{\rtf1{document}{{\fonttbl{{\f1{font} Arial;}}}}\f1 {text}}}"
+    assert read(markup.encode(), "a.rtf").text == f"{name}\n"
+
+
+def test_properties_are_in_the_code_page_of_the_document() -> None:
+    reading = read_rtf(r"\ansicpg1250{\info{\author Dvo\'f8\'e1k}}S\'f8ren")
+    assert reading.parts == {"": "Søren\n", "properties": "author: Dvořák\n"}
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

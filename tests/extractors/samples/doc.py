@@ -63,9 +63,11 @@ def _page(runs: list[tuple[str, bytes]], *, of_paragraphs: bool) -> bytes:
     return bytes(page)
 
 
-def word_95_file(text: bytes, **streams: bytes) -> bytes:
+def word_95_file(text: bytes, language=0, charset=0, **streams: bytes) -> bytes:
     opening = bytearray(1024)
-    pack_into("<HH20xI24xI", opening, 0, 0xA5DC, 104, len(opening), len(text))
+    pack_into(
+        "<HH2xH12xH2xI24xI", opening, 0, 0xA5DC, 104, language, charset, len(opening), len(text)
+    )
     return packed({"WordDocument": bytes(opening) + text, **streams})
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from struct import pack
+from uuid import UUID
 
 from extractors.ole.packing import packed
 
@@ -29,6 +30,21 @@ def picture_record(png: bytes) -> bytes:
 
 def description_record(text: str) -> bytes:
     return record(0xF00B, pack("<HI", 0xC381, len(wide(text))), wide(text), instance=1, version=3)
+
+
+def _link(moniker: str, target: bytes) -> bytes:
+    opening = UUID("79eac9d0-baf9-11ce-8c82-00aa004ba90b").bytes_le + pack("<II", 2, 3)
+    return opening + UUID(moniker).bytes_le + target
+
+
+def web_link(url: str) -> bytes:
+    return _link("79eac9e0-baf9-11ce-8c82-00aa004ba90b", sized(wide(f"{url}\0")))
+
+
+def file_link(path: str) -> bytes:
+    narrow = bytes(2) + sized(f"{path}\0".encode("ascii", "replace")) + bytes(24)
+    full = sized(pack("<IH", len(wide(path)), 3) + wide(path))
+    return _link("00000303-0000-0000-c000-000000000046", narrow + full)
 
 
 def package(name: str, content: bytes) -> bytes:
