@@ -62,6 +62,6 @@ def _read_page(
             regions = [scans.whole_page(page)]
         else:
             regions = scans.unread_regions(page, drawing, words, inks, earlier.pictures)
-        regions += scans.stamp_regions(stamped)  # last, since the page is left out under them
+        regions += scans.stamp_regions(page, drawing, stamped)
         for region in regions if ocr else regions[:1]:
             yield from scans.read_region(page, drawing, region, place, ocr)

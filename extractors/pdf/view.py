@@ -1,7 +1,8 @@
 """A page as it is shown: turned so that its text is upright, with the origin at the top left."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from statistics import mode
 from typing import TYPE_CHECKING
 
@@ -65,6 +66,17 @@ def leave_out(objects: Iterable[object]) -> None:
     """Of what is rendered from now on."""
     for item in objects:
         raw.FPDFPageObj_SetIsActive(item, False)
+
+
+@contextmanager
+def left_out(objects: Sequence[object]) -> Iterator[None]:
+    """Leaves them out of what is rendered within the block."""
+    leave_out(objects)
+    try:
+        yield
+    finally:
+        for item in objects:
+            raw.FPDFPageObj_SetIsActive(item, True)
 
 
 def render(page: pdfium.PdfPage, box: Box, scale: float, *, annotations: bool) -> "Image":

@@ -22,6 +22,7 @@ FORMATS = (
     *("JPEG", "PNG", "TIFF", "GIF", "BMP", "DIB", "WEBP", "AVIF", "JPEG2000"),
     *("ICO", "PPM", "PCX", "PSD"),
 )
+ANIMATED_FORMATS = ("GIF", "PNG", "WEBP", "AVIF", "HEIF")
 SIGNATURES = (b"\xff\xd8", b"\x89PNG", b"II*\0", b"MM\0*", b"GIF8", b"BM")  # damaged, if refused
 
 
@@ -62,13 +63,17 @@ def check_size(width: int, height: int) -> None:
 
 
 def has_pages(picture: Image.Image) -> bool:
-    """An animation's frames are no pages."""
     return picture.format == "TIFF" and getattr(picture, "is_animated", False)
 
 
+def is_animation(picture: Image.Image) -> bool:
+    """A JPEG's further pictures are its previews, and a PSD's are the layers of its first."""
+    return picture.format in ANIMATED_FORMATS and getattr(picture, "is_animated", False)
+
+
 def turn_to(picture: Image.Image, page: int) -> bool:
-    """Go to a page, counted from 0, if there is one."""
-    if not has_pages(picture):
+    """Go to a page or frame, counted from 0, if there is one."""
+    if not has_pages(picture) and not is_animation(picture):
         return page == 0
     try:
         with quietly():

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from io import BytesIO
-from itertools import count, groupby
+from itertools import count, groupby, takewhile
 from operator import itemgetter
 from typing import TYPE_CHECKING
 
 from extractors.blocks import PROPERTIES, WHOLE_FILE, Block, Gap, Place, Status
 from extractors.failures import guarded, salvaging
-from extractors.limits import MAX_MARKUP_BYTES
+from extractors.limits import MAX_MARKUP_BYTES, too_large
 from extractors.pictures import metafiles
 from extractors.source import Source
 from extractors.text.decoding import OPENING_BYTES
@@ -19,7 +20,8 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 MAX_PIXELS = 120_000_000  # of one picture or page; an A3 scan at 600 dots an inch has 70 million
-MIN_TEXT_PIXELS = 12  # a thinner picture is a rule or a spacer
+MAX_RULE_SIDE = 11
+MAX_FRAMES_READ = 30
 MAX_ICON_SIDE = 256
 MAX_LOGO_SIDE = 400
 MAX_LOGO_PIXELS = 40_000
@@ -49,6 +51,9 @@ def _read_bitmap(source: Source, inline: bool) -> Iterator[Block | Gap]:
         bitmaps.check_size(*picture.size)
         yield NEEDS_OCR
         return
+    if bitmaps.is_animation(picture):
+        yield from prose_blocks(_animation_lines(picture), WHOLE_FILE)
+        return
     for page in count():
         if not bitmaps.turn_to(picture, page):
             break
@@ -56,30 +61,59 @@ def _read_bitmap(source: Source, inline: bool) -> Iterator[Block | Gap]:
         yield from guarded(_read_page(picture, place), place)
 
 
+def _animation_lines(picture: "Image") -> Iterator[str]:
+    """Each line once. Of the later frames, OCR reads those that are new and may show writing."""
+    from extractors.pictures import bitmaps
+    from extractors.pictures.ocr import read_text
+    from extractors.pictures.writing import may_show_writing
+
+    frames_read: set[int] = set()
+    known_lines: set[str] = set()
+    for frame in takewhile(partial(bitmaps.turn_to, picture), count()):
+        grey = bitmaps.grey_page(picture)
+        checksum = hash(grey.tobytes())
+        if checksum not in frames_read and (frame == 0 or may_show_writing(grey)):
+            if len(frames_read) == MAX_FRAMES_READ:
+                raise too_large("frames with writing", MAX_FRAMES_READ)
+            frames_read.add(checksum)
+            lines = read_text(grey).splitlines()
+            yield from (line for line in lines if line not in known_lines)
+            known_lines.update(lines)
+
+
 def is_heic(head: bytes) -> bool:
     return head.startswith((b"ftyphei", b"ftypmif1"), 4)
 
 
 def is_decoration(source: Source) -> bool:
-    """Whether the picture is an icon or a logo. One that cannot be measured is not."""
-    from extractors.pictures.bitmaps import open_picture
+    """Whether the picture is small and shows no writing. A damaged one may show anything."""
+    from extractors.pictures import bitmaps
+    from extractors.pictures.writing import is_too_small_for_writing, may_show_writing
 
     try:
-        return is_decoration_size(*open_picture(source.file).size)
+        picture = bitmaps.open_picture(source.file)
+        for _ in takewhile(partial(bitmaps.turn_to, picture), count()):
+            if not is_too_small_for_writing(*picture.size) and (
+                not is_decoration_size(*picture.size)
+                or may_show_writing(bitmaps.grey_page(picture))
+            ):
+                return False
     except Exception:
         return False
     finally:
         source.file.seek(0)
+    return True
 
 
 def is_decoration_size(width: float, height: float) -> bool:
-    """
+    """Whether a picture is as small as an icon, a logo or a rule.
+
     >>> is_decoration_size(64, 64), is_decoration_size(300, 90), is_decoration_size(320, 200)
     (True, True, False)
     """
     short, long = sorted((width, height))
     is_logo = long <= MAX_LOGO_SIDE and short * long <= MAX_LOGO_PIXELS
-    return short < MIN_TEXT_PIXELS or long <= MAX_ICON_SIDE or is_logo
+    return short <= MAX_RULE_SIDE or long <= MAX_ICON_SIDE or is_logo
 
 
 def _read_properties(picture: "Image") -> Iterator[Block]:
