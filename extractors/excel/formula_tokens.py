@@ -13,6 +13,7 @@ from extractors.tables.cells import cell_text
 
 _JOIN, _STRING, _EXTENDED, _ATTRIBUTE, _INTEGER, _NUMBER = 0x08, 0x17, 0x18, 0x19, 0x1E, 0x1F
 _ARRAY, _FUNCTION, _VARIADIC_FUNCTION, _AREAS = 0x20, 0x21, 0x22, 0x26
+_TELLING = frozenset({_JOIN, _INTEGER, _NUMBER, _ARRAY, _FUNCTION, _VARIADIC_FUNCTION, _AREAS})
 _TABLE_REFERENCE, _HAS_JUMP_TABLE = 0x19, 0x04
 _DATE, _CONCATENATE = b"\x41\x00", b"\x50\x01"
 _MAY_HAVE_LITERAL = re.compile(rb"[\x17\x1f\x20\x40\x60]|\A\x1e")
@@ -75,10 +76,14 @@ def parse_tokens(tokens: bytes, extra: bytes, dialect: Dialect) -> Formula:
         return Formula()
     terms: list[Term] = []
     cursor, extra_cursor = Cursor(tokens), Cursor(extra)
-    while cursor.remaining:
-        kind = cursor.u8()
+    while cursor.position < len(tokens):
+        kind = tokens[cursor.position]
+        cursor.position += 1
         kind = kind if kind < _ARRAY else kind & 0x1F | _ARRAY  # two bits tell how it is passed
-        if kind == _STRING:
+        if kind in dialect.sizes and kind not in _TELLING:  # most, so quickly
+            cursor.position += dialect.sizes[kind]
+            terms.append(None)
+        elif kind == _STRING:
             terms.append(dialect.read_string(cursor))
         elif kind == _ATTRIBUTE:  # spaces and hints for calculation
             flags, jumps = cursor.u8(), cursor.u16()

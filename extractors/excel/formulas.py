@@ -1,7 +1,7 @@
 """The literals in a formula: its strings, dates and long numbers. Nothing is calculated."""
 
 import re
-from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from extractors.text.links import is_link, link_text
@@ -19,7 +19,7 @@ _TOKEN = re.compile(
     r"|\bDATE\((?P<year>\d{4})[,;] ?(?P<month>\d\d?)[,;] ?(?P<day>\d\d?)\)"
     rf"|(?<![\w.$:])(?P<number>\d{{{MIN_DIGITS},}}+(?![\w.:!])|^\d+$)"
 )
-_MAY_HAVE_LITERAL = re.compile(rf'"|DATE|\d{{{MIN_DIGITS}}}|^\d+$')
+_MAY_HAVE_LITERAL = re.compile(rf'"|DATE|\d{{{MIN_DIGITS}}}|(?:^|=)\d+$')
 _START = re.compile(r"\s*(?:\w*:?=)?\s*")  # OpenDocument names the formula's language first
 _LIST_SEPARATOR = re.compile(r"[,\0](?! )|; ")
 _ALPHANUMERIC = re.compile(r"[^\W_]")
@@ -42,7 +42,7 @@ class Formula(NamedTuple):
         if self.literals and (result is None or (self.is_constant and result in ("", "0"))):
             return literal_line(self.literals), ""
         shown = result or ""
-        return shown, literal_line(literal for literal in self.literals if literal not in shown)
+        return shown, literal_line(tuple(each for each in self.literals if each not in shown))
 
 
 def parse_formula(text: str) -> Formula:
@@ -52,16 +52,17 @@ def parse_formula(text: str) -> Formula:
     >>> parse_formula('of:="111222333"')
     Formula(literals=('111222333',), is_constant=True)
     """
-    text = _START.sub("", text, count=1).rstrip()
     if not _MAY_HAVE_LITERAL.search(text):
         return Formula()
+    text = _START.sub("", text, count=1).rstrip()
     tokens = [token for token in _TOKEN.finditer(text) if token.lastgroup]
     return Formula(tuple(map(_literal, tokens)), bool(tokens) and tokens[0][0] == text)
 
 
-def literal_line(literals: Iterable[str]) -> str:
+@lru_cache(maxsize=256)  # a column repeats its formula
+def literal_line(literals: tuple[str, ...]) -> str:
     """
-    >>> literal_line(["Jana", "", ", ", "mailto:jana@example.org", "Jana"])
+    >>> literal_line(("Jana", "", ", ", "mailto:jana@example.org", "Jana"))
     'Jana; jana@example.org'
     """
     texts = filter(_ALPHANUMERIC.search, dict.fromkeys(literals))

@@ -184,6 +184,9 @@ class _Page:
             self._list_name = texts.get("name", "")
         elif tag == "option":
             texts.setdefault("name", self._list_name)
+        if _is_unchosen(tag, texts) and not is_identifier(texts.get("value", "")):
+            texts.pop("name", "")  # "religion: Catholic" would read as an answer
+            texts.pop("id", "")
         self.unseen.append(attribute_line(texts, in_drawing=self._drawing_depth > 0))
 
     def _add_inline_file(self, url: str) -> None:
@@ -221,6 +224,11 @@ def is_inline(tag: str) -> bool:
 
 def _is_drawing(tag: str) -> bool:
     return tag == "svg" or tag.startswith("v:")  # the latter are Office's shapes
+
+
+def _is_unchosen(tag: str, attributes: Mapping[str, str]) -> bool:
+    is_choice = tag == "option" or attributes.get("type", "").lower() in ("radio", "checkbox")
+    return is_choice and "selected" not in attributes and "checked" not in attributes
 
 
 def _is_hidden_field(attributes: Mapping[str, str]) -> bool:

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from extractors.blocks import PROPERTIES, WHOLE_FILE, Gap, Place, Status
+from extractors.blocks import PROPERTIES, WHOLE_FILE, Block, Gap, Place, Status
 from extractors.failures import DAMAGED, guarded
+from extractors.formats.html import read_markup
 from extractors.limits import MAX_IN_MEMORY_BYTES
 from extractors.source import Piece, Source
 from extractors.text.lines import prose_blocks
@@ -32,6 +33,9 @@ def read_rich_text(data: bytes, place: Place) -> Iterator[Piece]:
         flow.mark_paragraph(in_table=False)
     yield from story_blocks(document.flows, place)
     yield from guarded(aside_blocks(document.extras.all_asides(), place), place)
+    if tags := document.extras.html_tags:  # the text between them has been read
+        pieces = read_markup("".join(tags), place)
+        yield from (each for each in pieces if not isinstance(each, Block) or each.place.hidden)
     if not document.is_complete:
         yield Gap(Status.FAILED, DAMAGED, place)
     yield from prose_blocks(document.extras.properties, PROPERTIES)

@@ -37,9 +37,11 @@ _IDENTIFIER = re.compile(r"(?<![^\W\d])\d(?:[-./ ]?\d){7}|\w@\w")
 _SAYS_NOTHING = re.compile(r"true|false|null|on|off|\W*+\w?\W*+", re.IGNORECASE)
 # Style sheets, scripts, icons, and pictures attached to the same mail.
 _PAGE_RESOURCE = re.compile(r"[\w./:-]+\.(css|js|ico|woff2?)(\?(v|ver)=[\w.]+)?|cid:\S+", re.ASCII)
+# Of <meta>, and the hidden fields that guard a form against forgery.
 _PAGE_SETTINGS = re.compile(
     r"viewport|robots|generator|originator|progid|referrer|.*color.*|.*content-.*"
-    r"|x-ua-compatible|format-detection|msapplication-.*|.*-verification",
+    r"|x-ua-compatible|format-detection|msapplication-.*|.*-verification"
+    r"|.*[cx]srf.*|(authenticity|form)?_token|__(requestverificationtoken|eventvalidation)",
     re.IGNORECASE,
 )
 

@@ -89,6 +89,8 @@ class Document:
             self._skipped_depth = 1
         elif word in words.CHARACTERS:
             self._write(words.CHARACTERS[word])
+        elif word in words.PARAGRAPH_ENDS and group.gathering:
+            self._write("\n")
         elif word in words.PARAGRAPH_ENDS:
             self.flows[group.story].mark_paragraph(in_table=group.in_table)
             end_unseen_runs(self.flows)

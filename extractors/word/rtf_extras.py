@@ -43,6 +43,7 @@ class Extras:
         self.objects: list[Gathering] = []
         self.form_fields: list[Gathering] = []
         self.asides: list[Aside] = []
+        self.html_tags: list[str] = []  # of a mail that Outlook converted to RTF
         self._name = ""  # of the value that comes next
 
     def add(self, gathering: Gathering) -> None:
@@ -52,6 +53,8 @@ class Extras:
             self.pictures.append(Member(name, None, gathering.picture_file, inline=True))
         elif word == "objdata":
             self.objects.append(gathering)
+        elif word == "htmltag":
+            self.html_tags += gathering.texts
         elif word == "datafield":
             self.form_fields.append(gathering)
         elif text := "".join(gathering.texts).strip():

@@ -30,7 +30,7 @@ ASIDES = {
 # Groups whose content is gathered whole, and used at their end.
 GATHERED = frozenset(
     {*PROPERTY_LABELS, *ASIDES, "propname", "staticval", "fldinst", "datafield", "pict", "objdata"}
-    | {"sn", "sv", "fonttbl"}
+    | {"sn", "sv", "fonttbl", "htmltag"}
 )
 SHAPE_TEXTS = {
     "wzDescription": DESCRIPTIONS,
@@ -45,7 +45,7 @@ ENTERED = frozenset(
 )
 # These belong to no run of text, so they are in the document's code page whatever the font.
 FONTLESS = frozenset(
-    {*PROPERTY_LABELS, *ASIDES, "propname", "staticval", "sv", "docvar", "atnauthor"}
+    {*PROPERTY_LABELS, *ASIDES, "propname", "staticval", "sv", "docvar", "atnauthor", "htmltag"}
 )
 # Looks, bookkeeping, and second copies for older programs.
 SKIPPED = frozenset(

@@ -92,6 +92,8 @@ def test_what_a_browser_does_not_show_is_hidden() -> None:
         ('<input placeholder="Åsa" aria-label="First name">', "Åsa; First name"),
         ('<select name="bsn"><option value="111222333">', "bsn: 111222333"),
         ("<b onclick=\"show('Åsa')\">", "onclick: show('Åsa')"),
+        ('<select name="faith"><option value="Quaker">', "value: Quaker"),
+        ('<select name="faith"><option value="Quaker" selected>', "faith: Quaker"),
         ('<tr id="111222333">', "id: 111222333"),
         ("<b title=Åsa 111222333>", "Åsa; 111222333"),
         ("<asa@example.org>", "asa@example.org"),

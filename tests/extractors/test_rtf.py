@@ -113,6 +113,11 @@ def test_pictures_and_objects() -> None:
     assert reading.place_of("Växjö").members == ("object 2",)
 
 
+def test_the_attributes_of_a_mail_that_was_html() -> None:
+    reading = read_rtf(r'Ja{\*\htmltag84 <b\par data-bsn="111222333">}na{\*\htmltag92 </b>&nbsp;}')
+    assert reading.parts == {"": "Jana\n", "markup": "bsn: 111222333\n"}
+
+
 def test_a_cut_document_keeps_its_text() -> None:
     reading = read(rtf_file("Jana Dlouha")[:-1], "a.rtf")
     assert (reading.text, reading.unread) == ("Jana Dlouha\n", [(Status.FAILED, ())])
