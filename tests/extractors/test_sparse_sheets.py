@@ -15,7 +15,8 @@ from extractors.spots import column_letters
 from tests.extractors.opendocument import cell, package, row, table
 from tests.extractors.reading import quick, read
 from tests.extractors.samples import ole, spreadsheetml, xls, xlsb
-from tests.files import saved
+from tests.extractors.test_deflate64 import deflate64_zip
+from tests.files import saved, unzipped
 
 HEADERS = ("Name", "Town")
 ROWS = [HEADERS, ("Åsa Öberg", "Växjö")]
@@ -108,3 +109,8 @@ def test_many_rows_that_reach_the_last_column_are_too_large(monkeypatch) -> None
     assert [(gap.status, gap.place.sheet) for gap in reading.gaps] == [(Status.TOO_LARGE, "Sheet")]
     assert "far" in reading.text
     assert "still read" in reading.text
+
+
+def test_a_workbook_that_was_packed_in_deflate64() -> None:
+    reading = read(deflate64_zip(unzipped(stray_xlsx())), "book.xlsx")
+    assert (reading.place_of("Växjö").spot, reading.gaps) == ("B2", [])
