@@ -67,7 +67,7 @@ class Detector:
     def vertical(self, text: str, roster: Roster, tables: Sequence[Table] = ()) -> Vertical:
         """The roster learns the text's sure names."""
         vertical = build_vertical(text, self.tagger, roster, tables, self.without)
-        roster.learn(vertical.words.keys_of(vertical.bits(SURE_NAME)))
+        roster.learn(vertical.keys_in_languages(vertical.bits(SURE_NAME)))
         return vertical
 
     def _looking_ahead(

@@ -104,7 +104,8 @@ def look_up(words: Words) -> Entries:
         keywords[phrase] |= flags
     marked = np.bitwise_or.reduce(keywords.T).nonzero()[0]
     if len(marked):
-        entries["keywords"][marked] = keywords[marked, _languages_around(marked, entries)]
+        languages = frequencies_around(marked, entries["frequencies"]).argmax(1)
+        entries["keywords"][marked] = keywords[marked, languages]
     places = entries["listed"][:, NAME_LEXICONS.index("places")]
     capitalised = entries["shape"] != Shape.LOWER.value
     for phrase, standing in _phrases(words, entries["opens_place"] & capitalised, "places"):
@@ -112,13 +113,12 @@ def look_up(words: Words) -> Entries:
     return entries
 
 
-def _languages_around(words: Indexes, entries: Entries) -> Indexes:
-    """For each of these words, the language in which the words around it are most frequent."""
-    running = np.zeros((len(entries) + 1, len(LANGUAGES)), np.int32)
-    np.add.accumulate(entries["frequencies"], dtype=np.int32, out=running[1:])
+def frequencies_around(words: Indexes, frequencies: NDArray[np.uint8]) -> NDArray[np.int32]:
+    """For each of these words and each language, add up how frequent the words around it are."""
+    running = np.zeros((len(frequencies) + 1, len(LANGUAGES)), np.int32)
+    np.add.accumulate(frequencies, dtype=np.int32, out=running[1:])
     ends = running.take(words + (LANGUAGE_REACH + 1), axis=0, mode="clip")
-    languages: Indexes = (ends - running.take(words - LANGUAGE_REACH, 0, mode="clip")).argmax(1)
-    return languages
+    return ends - running.take(words - LANGUAGE_REACH, 0, mode="clip")
 
 
 def _phrases(words: Words, opens: Mask, lexicon: str) -> Iterator[tuple[slice, Any]]:

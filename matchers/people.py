@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
 
+import numpy as np
+
 from matchers.checks import Spans
 from matchers.conditions import InTable, Keyword, Shaped
 from matchers.vertical import Vertical
@@ -35,9 +37,11 @@ def identify_people(names: Sequence[Spans], vertical: Vertical) -> People:
     if not (bounds := sorted(chain.from_iterable(names))):
         return People([], [], [])
     mentions = _mentions(bounds, vertical)
-    distinct = sorted(dict.fromkeys(map(tuple, mentions.values())), key=len, reverse=True)
-    identities = {keys: vertical.roster.identify(keys) for keys in distinct}
-    people = [identities[tuple(keys)] for keys in mentions.values()]
+    languages = vertical.languages_around(np.fromiter(mentions, np.intp))
+    written = list(zip(map(tuple, mentions.values()), languages, strict=True))
+    distinct = sorted(dict.fromkeys(written), key=lambda each: len(each[0]), reverse=True)
+    identities = {each: vertical.roster.identify(*each) for each in distinct}
+    people = [identities[each] for each in written]
     return People(list(mentions), people, vertical.words.lines.data)
 
 

@@ -5,10 +5,12 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
-from matchers.arrays import Floats, Mask
+from dbs.lexicons import LANGUAGES
+from matchers.arrays import Floats, Indexes, Mask
 from matchers.bits import Bits, unpack
-from matchers.lexical import Entries, look_up
+from matchers.lexical import Entries, frequencies_around, look_up
 from matchers.logic import Expression
 from matchers.marks import Marker, Marks, mark
 from matchers.pattern import Pattern
@@ -16,6 +18,10 @@ from matchers.roster import Roster
 from matchers.tables import Columns, Table, find_columns
 from matchers.tagger.tags import Tagger, Tags
 from matchers.words import Words, split_words
+
+NO_LANGUAGE = ""
+_CODES = (NO_LANGUAGE, *(language.code for language in LANGUAGES))
+LIKELY_NAME = 0.5
 
 
 @dataclass(frozen=True)
@@ -66,6 +72,26 @@ class Vertical:
             silent = "patterns" in self.without and isinstance(marker, Pattern)
             self._marks[marker] = mark(() if silent else marker.values(self.words), len(self))
         return self._marks[marker]
+
+    def languages_around(self, words: Indexes) -> list[str]:
+        """Give the code of the language around each of these words. Names have no say in it."""
+        around = frequencies_around(words, self._telling_frequencies)
+        chosen = np.where(around.any(axis=1), around.argmax(axis=1) + 1, 0)
+        return list(map(_CODES.__getitem__, chosen.tolist()))
+
+    def keys_in_languages(self, chosen: Bits) -> set[tuple[str, str]]:
+        """Give the keys of some words, each with the language around it."""
+        if not chosen:
+            return set()
+        words = unpack(chosen, len(self)).nonzero()[0]
+        keys = map(self.words.keys.__getitem__, self.words.numbers[words].tolist())
+        return set(zip(keys, self.languages_around(words), strict=True))
+
+    @cached_property
+    def _telling_frequencies(self) -> NDArray[np.uint8]:
+        is_telling = (self.likelihood("PERSON") < LIKELY_NAME) & (self.words.lengths > 1)
+        frequencies: NDArray[np.uint8] = self.entries["frequencies"] * is_telling[:, None]
+        return frequencies
 
     def likelihood(self, label: str) -> Floats:
         """The tagger's confidence in a label: zero for one that it does not know."""

@@ -19,7 +19,7 @@ OF_AN_AUTHOR = ("PERSON", "EMAIL", "CODE")  # what programs write into the prope
 def judge(status: str, facts: Sequence[Fact], policy: Policy) -> Verdict:
     if status not in READ:
         return Verdict()
-    ruled = apply_rules(facts, policy)
+    ruled = {rule: _once(found) for rule, found in apply_rules(facts, policy).items()}
     level = max((rule.level for rule in ruled), key=lambda level: level.rank, default=Level.NONE)
     if status == Status.PARTIAL and level not in FLAGGED:
         return Verdict()  # the rest may be worse
@@ -63,9 +63,25 @@ def _counts(fact: Fact, level: Level) -> bool:
 
 
 def _people(facts: Iterable[Fact]) -> set[str]:
-    """In the properties, the nearest person is as likely as not the author."""
-    shown = (fact for fact in facts if fact.source != Source.PROPERTIES)
-    return {person for fact in shown for person in fact.people.split()}
+    """In the properties, the nearest person is as likely as not the author.
+
+    Those in the file's name have other fingerprints, and are taken to be among those in its text.
+    """
+    shown = [fact for fact in facts if fact.source != Source.PROPERTIES and fact.people]
+    in_name, in_content = set[str](), set[str]()
+    for fact in shown:
+        (in_name if fact.source == Source.FILE_NAME else in_content).update(fact.people.split())
+    return max(in_content, in_name, key=len)
+
+
+def _once(facts: list[Fact]) -> list[Fact]:
+    """Leave out a value in the file's name if its content has one with the same mask."""
+    masks = {(fact.label, fact.masked) for fact in facts if fact.source != Source.FILE_NAME}
+    return [
+        fact
+        for fact in facts
+        if fact.source != Source.FILE_NAME or (fact.label, fact.masked) not in masks
+    ]
 
 
 def _score(level: Level, weight: int) -> int:

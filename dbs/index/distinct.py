@@ -30,3 +30,9 @@ class Distinct:
 def keys_of(fingerprints: str) -> Keys:
     """The short keys of fingerprints that stand one after another."""
     return np.frombuffer(bytes.fromhex(fingerprints), FINGERPRINT)["key"].astype(np.int64)
+
+
+def fingerprints_in(fingerprints: str) -> set[str]:
+    """Split fingerprints that stand one after another."""
+    digits = 2 * FINGERPRINT.itemsize
+    return {fingerprints[at : at + digits] for at in range(0, len(fingerprints), digits)}

@@ -1,15 +1,16 @@
 """About how many distinct people some files are about, and what they hold of them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 import sqlalchemy as sa
 
 from dbs.index.bulk import batches
-from dbs.index.distinct import Distinct, keys_of
+from dbs.index.distinct import Distinct, fingerprints_in, keys_of
 from dbs.index.records import SOMEONE, SOMEONE_IN_PRIVATE, Keying, Source
 from dbs.index.tables import IS_DOUBTFUL, facts, files, search_keys
 
@@ -37,60 +38,96 @@ class People(NamedTuple):
     lists_all: bool  # or some files hold more values than `holdings` counts
 
 
-def count_people(connection: sa.Connection, file_ids: Sequence[int]) -> People:
+InName = Callable[[str], str]  # from a value's fingerprint in content to the one in a file's name
+
+
+class _Count:
+    """Counts distinct values in file names and in content. Add those in file names first."""
+
+    def __init__(self, in_name: InName | None) -> None:
+        self.in_content = Distinct()
+        self._only_in_names: set[str] = set()
+        self._in_name = in_name
+
+    def add(self, fingerprints: str, are_in_names: bool) -> None:
+        if are_in_names:
+            self._only_in_names |= fingerprints_in(fingerprints)
+            return
+        self.in_content.add(keys_of(fingerprints))
+        if self._only_in_names and self._in_name:
+            self._only_in_names.difference_update(map(self._in_name, fingerprints_in(fingerprints)))
+
+    def count(self) -> int:
+        return self.in_content.count() + len(self._only_in_names)
+
+
+def count_people(
+    connection: sa.Connection, file_ids: Sequence[int], in_name: InName | None = None
+) -> People:
     """A name in many files counts once.
 
     Where national IDs of one kind, or e-mail addresses with no name beside them, outnumber the
     names, they give the count. Dismissals play no part, nor do a document's properties.
+    Without `in_name`, what stands both in a file's name and in content counts twice.
     """
-    anyone, in_private = defaultdict[str, Distinct](Distinct), defaultdict[str, Distinct](Distinct)
-    values, holders = defaultdict[Sort, Distinct](Distinct), Counter[Sort]()
-    for label, kind, whose, names, identifiers, held, number in _sums(connection, file_ids):
-        for mark, joined in [(BY_NAME, names), (f"{label} {kind}", identifiers)]:
-            if joined:
-                anyone[mark].add(keys := keys_of(joined))
-                if whose == "private":
-                    in_private[mark].add(keys)
-        if whose in ("work", "private") or (whose == "nobody" and label in CONTACTS):
-            values[label, kind, whose].add(keys_of(held))
-            holders[label, kind, whose] += number
+    new_count = partial(_Count, in_name)
+    anyone, in_private = defaultdict[str, _Count](new_count), defaultdict[str, _Count](new_count)
+    values, holders = defaultdict[Sort, _Count](new_count), Counter[Sort]()
+    for in_names in (True, False):
+        for label, kind, whose, names, identifiers, held, number in _sums(
+            connection, file_ids, in_names
+        ):
+            for mark, joined in [(BY_NAME, names), (f"{label} {kind}", identifiers)]:
+                if joined:
+                    anyone[mark].add(joined, in_names)
+                    if whose == "private":
+                        in_private[mark].add(joined, in_names)
+            if whose in ("work", "private") or (whose == "nobody" and label in CONTACTS):
+                values[label, kind, whose].add(held or "", in_names)
+                holders[label, kind, whose] += number
     with_unlisted = _with_unlisted(connection, file_ids)
     for file_id in with_unlisted:
         _add_unlisted(connection, file_id, anyone, [SOMEONE, SOMEONE_IN_PRIVATE])
         _add_unlisted(connection, file_id, in_private, [SOMEONE_IN_PRIVATE])
     holdings = [Holding(*sort, values[sort].count(), holders[sort]) for sort in sorted(values)]
     return People(
-        max(map(Distinct.count, anyone.values()), default=0),
-        max(map(Distinct.count, in_private.values()), default=0),
+        max(map(_Count.count, anyone.values()), default=0),
+        max(map(_Count.count, in_private.values()), default=0),
         sorted(holdings, key=lambda each: (each.whose != "private", -each.values)),
         not with_unlisted,
     )
 
 
-def _sums(connection: sa.Connection, file_ids: Sequence[int]) -> Iterator[sa.Row[*tuple[Any, ...]]]:
-    """Over the facts of a few neighbouring files at a time, which SQLite can sort in memory."""
+def _sums(
+    connection: sa.Connection, file_ids: Sequence[int], in_names: bool
+) -> Iterator[sa.Row[*tuple[Any, ...]]]:
+    """Over the facts of a few neighbouring files at a time, which SQLite can sort in memory.
+
+    The values are either those in the files' names or the others. Files count with the others.
+    """
     fact = facts.c
-    sort, counts = fact["label", "kind", "whose"], fact.source != Source.PROPERTIES
+    is_chosen = fact.source == Source.FILE_NAME if in_names else fact.source != Source.FILE_NAME
+    sort, counts = fact["label", "kind", "whose"], is_chosen & (fact.source != Source.PROPERTIES)
     is_identifier = (fact.label == "NATIONAL_ID") | (fact.label == "EMAIL") & (fact.people == "")
     query = sa.select(
         *sort,
         _joined(fact.people).filter(counts),
         _joined(fact.fingerprint).filter(counts & is_identifier),
-        _joined(fact.fingerprint),
-        sa.func.count(fact.file_id.distinct()),
-    )
+        _joined(fact.fingerprint).filter(is_chosen),
+        sa.literal(0) if in_names else sa.func.count(fact.file_id.distinct()),
+    ).where(is_chosen if in_names else sa.true())
     query = query.where(fact.file_id.in_(sa.bindparam("ids")), fact.whose != "organisation")
     for ids in batches(sorted(file_ids), FILES_A_QUERY):
         yield from connection.execute(query.group_by(*sort), {"ids": ids})
 
 
 def _add_unlisted(
-    connection: sa.Connection, file_id: int, sets: dict[str, Distinct], name_labels: list[str]
+    connection: sa.Connection, file_id: int, sets: dict[str, _Count], name_labels: list[str]
 ) -> None:
-    for label, distinct in (sets | dict.fromkeys(name_labels, sets[BY_NAME])).items():
+    for label, count in (sets | dict.fromkeys(name_labels, sets[BY_NAME])).items():
         unlisted = sa.select(search_keys.c.key).filter_by(file_id=file_id, label=label)
         for keys in connection.scalars(unlisted).partitions(KEYS_A_BATCH):
-            distinct.add(np.array(keys, np.int64))
+            count.in_content.add(np.array(keys, np.int64))
 
 
 def _joined(fingerprints: sa.ColumnElement[str]) -> sa.Function[str]:

@@ -44,6 +44,7 @@ class Hit(NamedTuple):
     fingerprint: str
     path: str
     level: str | None
+    language: str | None
     location: str
 
 
@@ -67,7 +68,7 @@ def look_up(
         (facts.c.fingerprint, has_label, whole),
         (search_keys.c.key, is_for_search, short),
     ]:
-        query = sa.select(column, files.c.path, files.c.level, column.table.c.location)
+        query = sa.select(column, *files.c["path", "level", "language"], column.table.c.location)
         query = query.join_from(column.table, files).where(condition)
         for some in batches(asked):
             for found, *rest in connection.execute(query.where(column.in_(some))).all():

@@ -1,6 +1,7 @@
 """Every form that a folded name may take, for a search that must miss none.
 
-The rules of `inflection.tsv` are loosened: what may follow one consonant may follow any.
+The rules of `inflection.tsv` are loosened: what may follow one consonant may follow any. They are
+those of the language whose code is given, or else of all.
 """
 
 from collections import defaultdict
@@ -10,7 +11,7 @@ from itertools import product
 
 from dbs.lexicons.folding import fold
 from dbs.lexicons.inflection import SHORTEST_STEM, inflection_rules
-from dbs.lexicons.language import LANGUAGES
+from dbs.lexicons.language import languages_of
 
 VOWELS = "aeiouy"
 SHORT = "short_"
@@ -18,23 +19,24 @@ SHORT = "short_"
 Change = tuple[str, str]  # an ending, and what it becomes
 
 
-def declined(*words: str) -> set[tuple[str, ...]]:
+def declined(*words: str, language: str | None = None) -> set[tuple[str, ...]]:
     """The words as they are, and in each case, agreeing with each other.
 
     >>> forms = declined("jan", "hajek")
     >>> ("janu", "hajkovi") in forms, ("jana", "hajkovi") in forms
     (True, False)
     """
-    return _changed(words, _cases())
+    return _changed(words, _cases(language))
 
 
-def undeclined(*words: str) -> set[tuple[str, ...]]:
+def undeclined(*words: str, language: str | None = None) -> set[tuple[str, ...]]:
     """All that the words may be a case of."""
-    return _changed(words, _cases_undone())
+    return _changed(words, _cases_undone(language))
 
 
 def _changed(words: tuple[str, ...], cases: list[set[Change]]) -> set[tuple[str, ...]]:
-    return {form for case in cases for form in product(*(_forms(word, case) for word in words))}
+    forms = (product(*(_forms(word, case) for word in words)) for case in cases)
+    return {words}.union(*forms)
 
 
 def _forms(word: str, case: set[Change]) -> Iterator[str]:
@@ -45,9 +47,9 @@ def _forms(word: str, case: set[Change]) -> Iterator[str]:
 
 
 @cache
-def _cases() -> list[set[Change]]:
+def _cases(code: str | None) -> list[set[Change]]:
     cases: dict[tuple[str, str, str], set[Change]] = defaultdict(set)
-    for language in LANGUAGES:
+    for language in languages_of(code):
         for rule in inflection_rules(language):
             columns = rule.keys() - {"gender", "ending"}
             for column in columns:
@@ -59,8 +61,8 @@ def _cases() -> list[set[Change]]:
 
 
 @cache
-def _cases_undone() -> list[set[Change]]:
-    return [{(new, old) for old, new in case} for case in _cases()]
+def _cases_undone(code: str | None) -> list[set[Change]]:
+    return [{(new, old) for old, new in case} for case in _cases(code)]
 
 
 def _cases_served(column: str, rule: dict[str, str], columns: set[str]) -> list[str]:

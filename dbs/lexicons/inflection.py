@@ -8,7 +8,7 @@ from collections import defaultdict
 from functools import cache
 
 from dbs.lexicons.folding import fold
-from dbs.lexicons.language import LANGUAGES, Language
+from dbs.lexicons.language import Language, languages_of
 
 SHORTEST_STEM = 2
 LONGEST_ENDING = 5
@@ -27,13 +27,13 @@ def inflect(name: str, language: Language, gender: str, case: str) -> str:
     return name.removesuffix(rule["ending"]) + rule.get(case, rule["ending"])
 
 
-def base_forms(folded: str) -> list[str]:
-    """Every nominative that a folded word could be a case of.
+def base_forms(folded: str, language: str | None = None) -> list[str]:
+    """Every nominative that a folded word could be a case of, in one language or in any.
 
     >>> "hajek" in base_forms("hajkovi")
     True
     """
-    nominatives = _nominative_endings()
+    nominatives = _nominative_endings(language)
     return [
         folded[:cut] + ending
         for cut in range(max(SHORTEST_STEM, len(folded) - LONGEST_ENDING), len(folded))
@@ -51,9 +51,9 @@ def inflection_rules(language: Language) -> list[dict[str, str]]:
 
 
 @cache
-def _nominative_endings() -> dict[str, set[str]]:
+def _nominative_endings(code: str | None) -> dict[str, set[str]]:
     nominatives = defaultdict(set)
-    for language in LANGUAGES:
+    for language in languages_of(code):
         for rule in inflection_rules(language):
             for case in rule.keys() - {"gender", "ending"}:
                 nominatives[fold(rule[case])].add(fold(rule["ending"]))

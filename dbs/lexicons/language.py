@@ -26,3 +26,8 @@ def _read(path: Path) -> Language:
 
 
 LANGUAGES = tuple(map(_read, sorted(LANGUAGES_FOLDER.glob("*/language.toml"))))
+
+
+def languages_of(code: str | None) -> list[Language]:
+    """Give the language with this code, if we know it, or all of them for None."""
+    return [language for language in LANGUAGES if code in (None, language.code)]

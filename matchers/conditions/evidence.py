@@ -78,8 +78,8 @@ class KnownName(Condition):
     """Surely a name somewhere else in the file."""
 
     def holds(self, vertical: Vertical) -> Bits:
-        keys = vertical.words.keys_of(vertical.bits(_CAPITALISED))
-        return vertical.words.among(set(filter(vertical.roster.knows, keys)))
+        keys, knows = vertical.keys_in_languages(vertical.bits(_CAPITALISED)), vertical.roster.knows
+        return vertical.words.among({key for key, language in keys if knows(key, language)})
 
 
 class InitialsOf(Condition):

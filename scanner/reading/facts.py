@@ -9,7 +9,6 @@ from typing import Any, NamedTuple, Self
 from dbs.index.records import Fact, Source
 from matchers.entities import Entity, Whose
 from scanner.keys import Key
-from scanner.reading.name_words import identity
 from scanner.reading.search_keys import KeyCollector
 from scanner.reading.values import canonical, mask
 
@@ -28,7 +27,11 @@ def may_be_incomplete(facts: Iterable[Fact]) -> bool:
 
 
 def joined(facts: list[Fact], more: Sequence[Fact]) -> list[Fact]:
-    """The facts, and those of the others that are about another value."""
+    """The facts, and those of the others that are about another value.
+
+    Those of a file's name all stay, as their fingerprints are their own. A missing one would tell
+    that the content holds the same value.
+    """
     new = {(fact.label, fact.fingerprint): fact for fact in more}
     for fact in facts if new else ():
         new.pop((fact.label, fact.fingerprint), None)
@@ -101,6 +104,10 @@ class Tally:
         elif is_new:
             self._leave_out_person(entity)
 
+    def _fingerprint(self, value: str) -> str:
+        fingerprint = self.key.fingerprint(value)
+        return self.key.in_name(fingerprint) if self.source == Source.FILE_NAME else fingerprint
+
     def _leave_out_person(self, entity: Entity) -> None:
         if self.unlisted and entity.person and self.source != Source.PROPERTIES:
             self.unlisted.add_person(entity)
@@ -108,13 +115,13 @@ class Tally:
     def take_facts(self) -> list[Fact]:
         """It is left empty, so that no value is held twice."""
         people = {person for seen in self._values.values() for person in seen.people}
-        of_person = {person: self.key.fingerprint(identity(person)) for person in people}
+        of_person = {person: self._fingerprint(person) for person in people}
         return [
             Fact(
                 label=seen.sort.label,
                 kind=seen.sort.kind,
                 masked=seen.masked,
-                fingerprint=self.key.fingerprint(name.partition("\0")[2]),
+                fingerprint=self._fingerprint(name.partition("\0")[2]),
                 whose=seen.sort.whose.value,
                 cue=seen.cue,
                 people=" ".join(map(of_person.__getitem__, seen.people)),

@@ -3,17 +3,15 @@
 import re
 from functools import lru_cache
 
-from dbs.lexicons import Standing, base_forms, fold, keyword_bit, keyword_flags, shipped
-from dbs.lexicons.declension import undeclined
-from scanner.reading.plain_words import name_standing
+from dbs.lexicons import Standing, fold, keyword_bit, keyword_flags, shipped
+from dbs.lexicons.names import is_common_name
 from scanner.reading.values import WORDS
 
 APOSTROPHE = re.compile(r"'(s\b)?")
 LINE_BREAK_IN_WORD = re.compile(r"-\s*\n\s*(?=\w)")
 JOINED_INITIALS = re.compile(r"\b[A-Z]{2}\b(?=.*[a-z])")  # "JP de Vries"
 MOST_WORDS = 6
-LONGEST_DECLINED_NAME = 3
-CACHED_WORDS, CACHED_PEOPLE = 10_000, 1_000
+CACHED_WORDS = 10_000
 
 
 def name_words(name: str) -> list[str]:
@@ -50,49 +48,13 @@ def in_address(one: str, other: str) -> str:
     return f"\0in an address {phrase(one, other)}"
 
 
-@lru_cache(maxsize=CACHED_PEOPLE)
-def identity(person: str) -> str:
-    """One form for a person, in whichever case a file first names them.
-
-    >>> identity("jana novaka"), identity("anna lindstroms"), identity("berg martina")
-    ('jan novak', 'anna lindstrom', 'berg martina')
-    """
-    bases = [phrase(*base) for base in nominatives(*person.split())]
-    return min(sorted(bases), key=len, default=person)
-
-
-def nominatives(*words: str) -> list[tuple[str, ...]]:
-    """The likeliest names of which these words are a case, unless they are as likely a name."""
-    if len(words) > LONGEST_DECLINED_NAME or not any(map(_looks_declined, words)):
-        return []
-
-    def likelihood(base: tuple[str, ...]) -> tuple[int, int]:
-        return sum(map(name_standing, base)), len(set(base) - set(words))
-
-    bases = {base: likelihood(base) for base in undeclined(*words)}
-    standing, changed = best = max(bases.values())
-    # Linde is a name too, so alone it is not taken for a case of Lind.
-    if standing == bases[words][0] or (changed == 1 and all(map(name_standing, words))):
-        return []
-    return [base for base, likely in bases.items() if likely == best]
-
-
 def is_given_name(word: str) -> bool:
     return shipped("given_names").standing(word) is Standing.COMMON
-
-
-def is_common_name(word: str) -> bool:
-    return name_standing(word) == Standing.COMMON
 
 
 @lru_cache(maxsize=CACHED_WORDS)
 def is_keyword(word: str, sort: str) -> bool:
     return any(flags & keyword_bit(sort) for flags in keyword_flags([word])[0].tolist())
-
-
-@lru_cache(maxsize=CACHED_WORDS)
-def _looks_declined(word: str) -> bool:
-    return any(name_standing(base) > name_standing(word) for base in base_forms(word))
 
 
 def _mended(found: re.Match[str]) -> str:

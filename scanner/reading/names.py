@@ -4,12 +4,13 @@ import re
 from unicodedata import normalize
 
 from dbs.lexicons import Standing, fold, shipped
+from dbs.lexicons.names import name_standing
 from extractors import text_blocks
 from matchers.declarations import MATCHERS
 from matchers.detector import Detector
 from matchers.entities import Entity, Whose
 from scanner.reading.locations import FILE_ENDING, NAME_PIECES
-from scanner.reading.plain_words import is_plain, name_standing
+from scanner.reading.plain_words import is_plain
 
 LETTER = r"[^\W\d_]"
 BETWEEN_WORDS = re.compile(

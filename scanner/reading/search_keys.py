@@ -12,6 +12,7 @@ from dbs.index.records import (
     SOMEONE_IN_PRIVATE,
     Keying,
     SearchKeys,
+    Source,
     short_key,
 )
 from dbs.lexicons import fold
@@ -20,7 +21,6 @@ from scanner.keys import Key
 from scanner.reading.name_words import (
     MOST_WORDS,
     abbreviated,
-    identity,
     in_address,
     name_words,
     phrase,
@@ -65,7 +65,7 @@ class KeyCollector:
     def add_person(self, entity: Entity) -> None:
         """To be counted."""
         label = SOMEONE_IN_PRIVATE if entity.whose == Whose.PRIVATE else SOMEONE
-        self._add_unlisted(label, identity(entity.person), "")
+        self._add_unlisted(label, entity.person, "")
 
     def take(self) -> SearchKeys:
         """Those gathered since the last time."""
@@ -98,11 +98,15 @@ class KeyCollector:
     def _pack(self) -> None:
         if self._locations:
             keys = (
-                (label, short_key(self._key.fingerprint(value)), location)
+                (label, self._hashed(value, location), location)
                 for (label, value), location in self._locations.items()
             )
             self._keep(SearchKeys.pack(keys))
             self._locations = {}
+
+    def _hashed(self, value: str, location: str) -> int:
+        fingerprint, is_in_name = self._key.fingerprint(value), location == Source.FILE_NAME
+        return short_key(self._key.in_name(fingerprint) if is_in_name else fingerprint)
 
     def _keep(self, batch: bytes) -> None:
         """Many wait in a private file, until the reading is over and its memory free."""

@@ -6,8 +6,9 @@ from itertools import pairwise
 
 from dbs.lexicons import LANGUAGES, Standing, fold, shipped
 from dbs.lexicons.local import local
+from dbs.lexicons.names import name_standing
 from scanner.reading.name_words import is_keyword
-from scanner.reading.plain_words import is_plain, name_standing
+from scanner.reading.plain_words import is_plain
 from scanner.redaction.recurrence import frequency, is_everyday
 from scanner.redaction.tokens import folded
 

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from urllib.parse import quote
 
-from scanner.reading.plain_words import is_plain, name_standing
+from dbs.lexicons.names import name_standing
+from scanner.reading.plain_words import is_plain
 from scanner.reading.values import canonical
 from scanner.redaction.tokens import WORD, folded, is_particle
 

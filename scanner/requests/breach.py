@@ -4,13 +4,15 @@ import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from dbs.index.people import Holding, count_people
+import sqlalchemy as sa
+
+from dbs.index.people import Holding, InName, count_people
 from dbs.index.search_keys import Doubt, count_doubts, doubtful_files
 from dbs.index.selection import count_levels, ids_under, not_indexed
 from dbs.index.tables import files
 from scanner.drive.walk import stored_path
 from scanner.errors import UsageError
-from scanner.indexing.storage import read_index
+from scanner.indexing.storage import matching_key, read_index
 from scanner.policy import Level
 from scanner.requests.blind_spots import blind_spots
 from scanner.settings import Settings, StrPath
@@ -37,14 +39,15 @@ def breach_scope(
 ) -> Scope:
     """From the index alone, so the files need no longer exist."""
     roots = _roots([paths] if isinstance(paths, str | os.PathLike) else list(paths))
-    with read_index((settings or Settings()).db) as connection:
+    settings = settings or Settings()
+    with read_index(settings.db) as connection:
         ids = ids_under(connection, roots)
         chosen = files.c.id.in_(ids)
         if not (levels := count_levels(connection, ids)):
             raise UsageError(f"the index has no file at {roots[0]}: scan it first")
         doubts = count_doubts(connection, chosen)
         file_ids = connection.scalars(ids.distinct()).all()
-        people = count_people(connection, file_ids)
+        people = count_people(connection, file_ids, _in_name(connection, settings))
         return Scope(
             files=sum(levels.values()),
             levels={level: levels.get(level, 0) for level in reversed(Level)},
@@ -59,6 +62,14 @@ def breach_scope(
             ),
             not_searched_folders=blind_spots(connection, roots),
         )
+
+
+def _in_name(connection: sa.Connection, settings: Settings) -> InName | None:
+    """A breach can be sized from a copy of the index alone, so the key is not required."""
+    try:
+        return matching_key(connection, settings).in_name
+    except UsageError:
+        return None
 
 
 def _roots(paths: list[StrPath]) -> list[str]:

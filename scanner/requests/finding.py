@@ -1,13 +1,14 @@
 """The files about one person, through keyed hashes alone. Dismissals hide nothing here."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cache, partial
 
 import sqlalchemy as sa
 
 from dbs.index.listings import has_file
-from dbs.index.search_keys import Doubt, count_doubts, doubtful_files, look_up
+from dbs.index.search_keys import Doubt, Hit, count_doubts, doubtful_files, look_up
 from scanner.errors import UsageError
 from scanner.indexing.storage import matching_key, read_index
 from scanner.keys import Key
@@ -82,15 +83,24 @@ def _check(values: list[str]) -> None:
 def _search(connection: sa.Connection, key: Key, values: list[str]) -> list[FoundFile]:
     places: dict[tuple[str, str | None], set[Place]] = {}
     for number, value in enumerate(values, 1):
-        matches = {key.fingerprint(form): match for form, match in probes(value).items()}
-        weak = {fingerprint for fingerprint, match in matches.items() if match.is_weak}
-        # A surname may be a town too.
-        for fingerprints, label in [(matches.keys() - weak, None), (weak, "PERSON")]:
-            for hit in look_up(connection, fingerprints, label):
-                place = Place(hit.location, matches[hit.fingerprint], number)
-                places.setdefault((hit.path, hit.level), set()).add(place)
+        for hit, match in _hits(connection, key, value):
+            places.setdefault((hit.path, hit.level), set()).add(Place(hit.location, match, number))
     found = [FoundFile(*file, _surest_first(each)) for file, each in places.items()]
     return sorted(found, key=lambda file: (max(file.places[0].match.rank, 1), file.path))
+
+
+def _hits(connection: sa.Connection, key: Key, value: str) -> Iterator[tuple[Hit, Match]]:
+    """Look a value up in content and in file names, and judge each hit by its file's language."""
+    matches_in = cache(partial(probes, value))
+    matches = matches_in(None)
+    forms = {key.fingerprint(form): form for form in matches}
+    forms |= {key.in_name(fingerprint): form for fingerprint, form in forms.items()}
+    weak = {fingerprint for fingerprint, form in forms.items() if matches[form].is_weak}
+    # A surname may be a town too.
+    for fingerprints, label in [(forms.keys() - weak, None), (weak, "PERSON")]:
+        for hit in look_up(connection, fingerprints, label):
+            if match := matches_in(hit.language).get(forms[hit.fingerprint]):
+                yield hit, match
 
 
 def _surest_first(places: set[Place]) -> list[Place]:

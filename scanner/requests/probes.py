@@ -11,14 +11,13 @@ from phonenumbers import country_code_for_region
 
 from dbs.lexicons import LANGUAGES, phrase_key
 from dbs.lexicons.declension import declined
+from dbs.lexicons.names import is_common_name, name_standing, nominatives
 from scanner.reading.name_words import (
     abbreviated,
     in_address,
-    is_common_name,
     is_given_name,
     is_keyword,
     name_words,
-    nominatives,
     phrase,
     surnames,
 )
@@ -54,8 +53,11 @@ class Match(StrEnum):
 Probe = tuple[str, Match]
 
 
-def probes(value: str) -> dict[str, Match]:
-    """The forms to hash, each with the best match that it stands for."""
+def probes(value: str, language: str | None = None) -> dict[str, Match]:
+    """The forms to hash, each with the best match that it stands for in a file of this language.
+
+    With no language they are all the forms that any file may hold.
+    """
     value = normalize("NFKC", value).strip()
     exact = {canonical("EMAIL", address) for address in ADDRESS.findall(value)}
     exact |= canonical_forms(value) | _number_forms(value)
@@ -64,7 +66,7 @@ def probes(value: str) -> dict[str, Match]:
     if not any(map(str.isdigit, name)):
         found = dict.fromkeys(exact, Match.NAME) if name == value else found
         for spelling in {name, name.lower().translate(SPELT_OUT) if not name.isascii() else name}:
-            for form, match in _name_probes(spelling):
+            for form, match in _name_probes(spelling, language):
                 found[form] = min(match, found.get(form, match), key=lambda each: each.rank)
     return found
 
@@ -85,12 +87,12 @@ def _number_forms(value: str) -> set[str]:
     return forms | {century + digits for century in ("19", "20") if len(digits) == 10}
 
 
-def _name_probes(name: str) -> Iterator[Probe]:
+def _name_probes(name: str, language: str | None) -> Iterator[Probe]:
     words = _without_titles(name)
     if len(words) == 1:  # asked as "Al Smith", a lone "Smith" is a weak match
         is_all = len(WORDS.findall(name)) == 1
-        for (form,) in declined(*words):
-            is_sure = is_all and (form in words or not is_common_name(form))
+        for (form,), is_similar in _forms(tuple(words), language):
+            is_sure = is_all and not is_similar
             yield form, Match.NAME if is_sure else Match.SURNAME
             yield from ((abbreviated(each, form), Match.SURNAME) for each in ascii_lowercase + "?")
     last_names = surnames(words)
@@ -98,20 +100,20 @@ def _name_probes(name: str) -> Iterator[Probe]:
     for pair in combinations(words, 2):
         if not set(pair).isdisjoint(last_names) or pair == (words[0], words[-1]):
             is_main = first in pair or pair == (words[0], words[-1])
-            yield from _pair_probes(pair, Match.NAME if is_main else Match.SIMILAR_NAME)
+            yield from _pair_probes(pair, Match.NAME if is_main else Match.SIMILAR_NAME, language)
 
 
-def _pair_probes(asked: tuple[str, ...], best: Match) -> Iterator[Probe]:
+def _pair_probes(asked: tuple[str, ...], best: Match, language: str | None) -> Iterator[Probe]:
     for pair in [asked, *nominatives(*asked)]:
-        for both in declined(*pair):
-            yield phrase(*both), Match.SIMILAR_NAME if _is_another_name(pair, both) else best
+        for both, is_similar in _forms(pair, language):
+            yield phrase(*both), Match.SIMILAR_NAME if is_similar else best
         yield in_address(*pair), Match.IN_ADDRESS
         for given_name, surname in (pair, pair[::-1]):
             if surname not in surnames(list(pair)):
                 continue
             yield in_address(given_name[0], surname), Match.IN_ADDRESS
             yield phrase(given_name, surname[0]), Match.INITIAL
-            for (form,) in declined(surname):
+            for (form,), _ in _forms((surname,), language):
                 if form == surname or not is_given_name(form):
                     yield phrase(given_name[0], form), Match.INITIAL
                     yield form, Match.SURNAME
@@ -119,10 +121,20 @@ def _pair_probes(asked: tuple[str, ...], best: Match) -> Iterator[Probe]:
                     yield abbreviated(given_name, form), Match.INITIAL
 
 
-def _is_another_name(base: tuple[str, ...], form: tuple[str, ...]) -> bool:
-    """Martina Berg is hardly a case of Martin Berg, as Martina Berga would be."""
-    changed = [new for old, new in zip(base, form, strict=True) if old != new]
-    return len(changed) == 1 and is_common_name(changed[0])
+def _forms(base: tuple[str, ...], language: str | None) -> Iterator[tuple[tuple[str, ...], bool]]:
+    """Give the cases of a name in a file of one language, and whether each may be another name.
+
+    A file may have a passage in a second language, so that one's endings count too, unless they
+    only make other common names: Paula Martin is no case of Paul Martin in an English file.
+    """
+    own = declined(*base, language=language)
+    for form in declined(*base):
+        changed = [new for old, new in zip(base, form, strict=True) if old != new]
+        if form in own:
+            # Martina Berg is hardly a case of Martin Berg, as Martina Berga would be.
+            yield form, len(changed) == 1 and is_common_name(changed[0])
+        elif not all(map(is_common_name, changed)):
+            yield form, all(map(name_standing, changed))
 
 
 def _without_titles(name: str) -> list[str]:
