@@ -7,6 +7,7 @@ import re2
 
 from dbs.lexicons import fold
 from extractors import Gap, extract
+from extractors.disk import open_unnoticed
 from matchers import checks
 from matchers.characters import skeleton
 from matchers.checks import Contains
@@ -125,7 +126,7 @@ def _entries(listed: Entries) -> list[str]:
             raise ValueError("give `words` or `file`")
         return list(listed.words)
     lines: list[str] = []
-    with listed.file.open("rb") as file:
+    with open(listed.file, "rb", opener=open_unnoticed) as file:
         for item in extract(file, listed.file.name).items:
             if isinstance(item, Gap):
                 raise ValueError(f"cannot read {listed.file}: {item.reason}")

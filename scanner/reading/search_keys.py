@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, product
-from tempfile import TemporaryFile
 from typing import IO
 
 from dbs.index.records import (
@@ -16,6 +15,7 @@ from dbs.index.records import (
     short_key,
 )
 from dbs.lexicons import fold
+from dbs.private_files import temporary_file
 from matchers.entities import Entity, Whose
 from scanner.keys import Key
 from scanner.reading.name_words import (
@@ -113,7 +113,7 @@ class KeyCollector:
         if len(self._batches) < BATCHES_IN_MEMORY:
             self._batches.append(batch)
         else:
-            self._aside = self._aside or TemporaryFile()  # noqa: SIM115
+            self._aside = self._aside or temporary_file()
             self._sizes_aside.append(self._aside.write(batch))
 
 
