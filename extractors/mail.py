@@ -15,16 +15,24 @@ from extractors.text.decoding import decode, without_surrogates
 from extractors.text.lines import prose_blocks
 
 HEADERS = Place(part="headers")
+HIDDEN_HEADERS = Place(part="headers", hidden=True)
 BODY = Place(part="body")
 
-# Every header is read as free text: the strict address parser drops what it cannot make out.
 _FED_BYTES = 1 << 16
+# Every header is read as free text: the strict address parser drops what it cannot make out.
 _POLICY = EmailPolicy(header_factory=HeaderRegistry(use_default_map=False), refold_source="none")
 _WRITTEN_HEADER = re.compile(
     r"(resent-|x-original-|x-)?(from|sender|to|cc|bcc)|reply-to|delivered-to|return-path"
     r"|disposition-notification-to|subject|date|comments|keywords|organization",
     re.IGNORECASE,
 )
+# These hold the mail's structure, signatures and random identifiers, and nothing about a person.
+_OPAQUE_HEADER = re.compile(
+    r"mime-version|content-(type|transfer-encoding|length|id)|(resent-)?message-id|in-reply-to"
+    r"|references|thread-index|.*-signature|arc-seal|x-gm-message-state|x-microsoft-antispam.*",
+    re.IGNORECASE,
+)
+_BASE64_LINES = re.compile(rb"(?:[A-Za-z0-9+/]{60,}+\r?\n)++")
 _WORD = re.compile(r"\w+")
 _PGP_ARMOUR = re.compile(PGP_MESSAGE + r".*?(?:-----END PGP MESSAGE-----|\Z)", re.DOTALL)
 
@@ -33,8 +41,18 @@ def parse_mail(data: bytes) -> Message:
     """Fed in pieces: whole, the parser would copy it at four bytes a character."""
     parser, data = BytesFeedParser(policy=_POLICY), data.lstrip()
     for start in range(0, len(data), _FED_BYTES):
-        parser.feed(data[start : start + _FED_BYTES])
+        parser.feed(_in_few_lines(data[start : start + _FED_BYTES]))
     return parser.close()
+
+
+def _in_few_lines(piece: bytes) -> bytes:
+    """Join the lines in the middle of an attachment, each of which costs the parser dearly."""
+    first, last = piece.find(b"\n") + 1, piece.rfind(b"\n") + 1
+    if len(piece) < _FED_BYTES or not _BASE64_LINES.fullmatch(piece, first, last):
+        return piece
+    return b"".join(
+        [piece[:first], piece[first:last].translate(None, b"\r\n"), b"\n", piece[last:]]
+    )
 
 
 def raw_bytes(parsed: str) -> bytes:
@@ -42,10 +60,22 @@ def raw_bytes(parsed: str) -> bytes:
 
 
 def header_lines(message: Message) -> Iterator[str]:
+    """Yield the headers that people write and see."""
+    return (
+        _line(name, raw) for name, raw in message.raw_items() if _WRITTEN_HEADER.fullmatch(name)
+    )
+
+
+def hidden_header_lines(message: Message) -> Iterator[str]:
+    """Yield the headers that programs and servers add, such as `Received`."""
     for name, raw in message.raw_items():
-        if _WRITTEN_HEADER.fullmatch(name):
-            value = _POLICY.header_fetch_parse(name, decode(raw_bytes(raw)))
-            yield f"{name}: {' '.join(without_surrogates(value).split())}"
+        if not (_WRITTEN_HEADER.fullmatch(name) or _OPAQUE_HEADER.fullmatch(name)):
+            yield _line(name, raw)
+
+
+def _line(name: str, raw: str) -> str:
+    value = _POLICY.header_fetch_parse(name, decode(raw_bytes(raw)))
+    return f"{name}: {' '.join(without_surrogates(value).split())}"
 
 
 def read_versions(versions: Iterable[Iterable[Piece]]) -> Iterator[Piece]:
@@ -53,11 +83,18 @@ def read_versions(versions: Iterable[Iterable[Piece]]) -> Iterator[Piece]:
     known_words: set[str] = set()
     for version in versions:
         pieces = list(version)
-        text = "".join(piece.text for piece in pieces if isinstance(piece, Block))
-        words = set(_WORD.findall(text))
-        is_new = not words <= known_words
-        known_words |= words
-        yield from (piece for piece in pieces if is_new or not isinstance(piece, Block))
+        # Apart, or the link targets of an HTML version would have its whole text read twice.
+        words = {is_hidden: _words(pieces, is_hidden) for is_hidden in (False, True)}
+        is_new = {is_hidden: not own <= known_words for is_hidden, own in words.items()}
+        known_words = known_words.union(*words.values())
+        yield from (
+            each for each in pieces if not isinstance(each, Block) or is_new[each.place.hidden]
+        )
+
+
+def _words(pieces: list[Piece], is_hidden: bool) -> set[str]:
+    blocks = (each for each in pieces if isinstance(each, Block) and each.place.hidden == is_hidden)
+    return set(_WORD.findall("".join(block.text for block in blocks)))
 
 
 def read_written_body(text: str, *, is_html: bool) -> Iterator[Piece]:

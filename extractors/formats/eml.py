@@ -3,17 +3,20 @@
 import re
 from base64 import b64decode
 from collections.abc import Iterator
+from dataclasses import replace
 from email import errors
 from email.message import Message
 from itertools import count
 
 from extractors.blocks import WHOLE_FILE, Gap, Status
 from extractors.failures import DAMAGED, NEEDS_PASSWORD, guarded
-from extractors.limits import MAX_MARKUP_BYTES
+from extractors.limits import MAX_MAIL_BYTES
 from extractors.mail import (
     BODY,
     HEADERS,
+    HIDDEN_HEADERS,
     header_lines,
+    hidden_header_lines,
     parse_mail,
     raw_bytes,
     read_versions,
@@ -31,6 +34,7 @@ _LOST_CONTENT = (
     errors.NoBoundaryInMultipartDefect,
     errors.InvalidBase64LengthDefect,
 )
+_STOCK_PREAMBLE = re.compile(r"\s*|[^\d@]{0,120}\bMIME\b[^\d@]{0,200}", re.IGNORECASE)
 _ENDINGS = {"message/rfc822": ".eml", "text/csv": ".csv", "text/html": ".html"}
 
 
@@ -39,7 +43,7 @@ def read(source: Source) -> Iterator[Piece]:
 
 
 def bytes_of(source: Source) -> bytes:
-    data = source.read_whole(MAX_MARKUP_BYTES)
+    data = source.read_whole(MAX_MAIL_BYTES)
     if source.is_from_text_editor:
         data = data.decode(source.encoding, errors="replace").encode()
     return data
@@ -49,6 +53,7 @@ def read_mail(data: bytes) -> Iterator[Piece]:
     message = parse_mail(data)
     yield from guarded(prose_blocks(header_lines(message), HEADERS), HEADERS)
     yield from _read_part(message, count(1))
+    yield from guarded(prose_blocks(hidden_header_lines(message), HIDDEN_HEADERS), HEADERS)
 
 
 def _read_part(part: Message, numbers: Iterator[int]) -> Iterator[Piece]:
@@ -62,10 +67,13 @@ def _read_part(part: Message, numbers: Iterator[int]) -> Iterator[Piece]:
         for child in children_of(part):
             yield from guarded(_read_part(child, numbers), WHOLE_FILE)
     elif is_body(part):
-        text = decode(content_of(part), part.get_content_charset())
-        yield from read_written_body(text, is_html=media_type == "text/html")
+        yield from read_written_body(body_text(part), is_html=media_type == "text/html")
     elif not _SIGNATURE_TYPE.fullmatch(media_type):
         yield _attachment(part, next(numbers))
+    if not _STOCK_PREAMBLE.fullmatch(part.preamble or ""):
+        yield from prose_blocks(
+            [decode(raw_bytes(part.preamble or ""))], replace(BODY, hidden=True)
+        )
     if epilogue := (part.epilogue or "").strip():  # a list's footer, or even the next mail
         yield Member.of_bytes(f"attachment {next(numbers)}", raw_bytes(epilogue))
     if any(isinstance(defect, _LOST_CONTENT) for defect in part.defects):
@@ -89,6 +97,29 @@ def is_body(part: Message) -> bool:
     media_type = part.get_content_type()
     is_text = media_type in ("text/plain", "text/html") or media_type.startswith("multipart/")
     return is_text and part.get_content_disposition() != "attachment" and not part.get_filename()
+
+
+def body_text(part: Message) -> str:
+    text = decode(content_of(part), part.get_content_charset())
+    if str(part.get_param("format")).lower() != "flowed":
+        return text
+    return "".join(_unflowed(text, deletes_space=str(part.get_param("delsp")).lower() == "yes"))
+
+
+def _unflowed(text: str, *, deletes_space: bool) -> Iterator[str]:
+    """A line that ends in a space goes on in the next, if that is quoted as deeply (RFC 3676)."""
+    open_depth: int | None = None
+    for line in text.splitlines():
+        unquoted = line.lstrip(">")
+        depth, words = len(line) - len(unquoted), unquoted.removeprefix(" ")
+        if depth != open_depth:
+            yield "\n" * (open_depth is not None) + ">" * depth + " " * bool(depth)
+        if words.endswith(" ") and words != "-- ":
+            open_depth = depth
+            yield words[:-1] if deletes_space else words
+        else:
+            open_depth = None
+            yield words + "\n"
 
 
 def children_of(part: Message) -> list[Message]:

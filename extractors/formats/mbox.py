@@ -6,7 +6,7 @@ from functools import partial
 from typing import IO
 
 from extractors.formats.eml import read_mail
-from extractors.limits import MAX_MARKUP_BYTES, MIB, too_many_bytes
+from extractors.limits import MAX_MAIL_BYTES, MIB, too_many_bytes
 from extractors.mail import stored_as
 from extractors.source import Piece, Source
 
@@ -27,8 +27,8 @@ def read(source: Source) -> Iterator[Piece]:
 
 
 def _read_message(message: bytes) -> Iterator[Piece]:
-    if len(message) > MAX_MARKUP_BYTES:
-        raise too_many_bytes(MAX_MARKUP_BYTES)
+    if len(message) > MAX_MAIL_BYTES:
+        raise too_many_bytes(MAX_MAIL_BYTES)
     yield from read_mail(_QUOTED_FROM.sub(b"", message) if b">From " in message else message)
 
 
@@ -42,7 +42,7 @@ def _messages(file: IO[bytes]) -> Iterator[bytes]:
             message.clear()
             envelope = b""
         is_envelope = _ENVELOPE.match(line) is not None
-        if len(message) <= MAX_MARKUP_BYTES:  # past that it is refused, so the rest is not kept
+        if len(message) <= MAX_MAIL_BYTES:  # past that it is refused, so the rest is not kept
             message += envelope if is_envelope else envelope + line
         envelope = line if is_envelope else b""
     yield bytes(message + envelope)

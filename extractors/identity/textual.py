@@ -80,7 +80,7 @@ def _mail_format(head: str, ending: str) -> str | None:
     if not section:
         return None
     if ending in _MAIL_ENDINGS:
-        return "eml"
+        return "emlx" if envelope and envelope["emlx"] else "eml"
     headers = {name.lower() for name in _MAIL_HEADER.findall(section[0])}
     is_encoded = _ENCODED_CONTENT.search(head) is not None
     if is_encoded:
@@ -88,5 +88,5 @@ def _mail_format(head: str, ending: str) -> str | None:
     else:
         is_mail = ending not in _PLAIN_ENDINGS and len(headers) >= _MIN_MAIL_HEADERS
     if envelope:
-        return envelope.lastgroup if is_mail or ending == "mbox" else None
+        return envelope.lastgroup if is_mail or ending == envelope.lastgroup else None
     return "eml" if is_mail else None

@@ -1,4 +1,7 @@
+import plistlib
 from base64 import encodebytes
+from io import BytesIO
+from zipfile import ZipFile
 
 import pytest
 
@@ -90,3 +93,58 @@ def test_mhtml() -> None:
         b"<p>=C3=85sa =C3=96b=\nerg\n--B--\n"
     )
     assert read(data, "export.doc").text == "Åsa Öberg\n"
+
+
+@pytest.mark.parametrize(
+    ("parameters", "body", "text"),
+    [
+        ("delsp=yes", b"card 4539 14 \n88 0343  \n6467\nBye\n", "card 4539 1488 0343 6467\nBye\n"),
+        (
+            "delsp=no",
+            b"> card 4539 \n> 1488 \nMine\n-- \n From Bo",
+            "> card 4539 1488\nMine\n--\nFrom Bo\n",
+        ),
+    ],
+)
+def test_flowed_lines_are_joined(parameters: str, body: bytes, text: str) -> None:
+    mail = HEADERS + f"Content-Type: text/plain; Format=Flowed; {parameters}\n\n".encode() + body
+    assert read(mail, "a.eml").parts["body"] == text
+
+
+def test_declared_latin_1_is_the_windows_code_page() -> None:
+    mail = (
+        HEADERS
+        + b"Content-Type: text/plain; charset=ISO-8859-1\n\n"
+        + "Žofie Šimáková".encode("cp1252")
+    )
+    assert read(mail, "a.eml").parts["body"] == "Žofie Šimáková\n"
+
+
+def test_what_a_mail_program_does_not_show_is_hidden_text() -> None:
+    added = b"Received: from pc ([192.0.2.7])\nX-Customer: Olga\nMessage-ID: <77@example.org>\n"
+    mail = added + with_part("X-Empty: yes", b"").replace(b"\n\n--B", b"\n\nPIN 4321\n--B", 1)
+    reading = read(mail, "a.eml")
+    assert all(reading.place_of(text).hidden for text in ("192.0.2.7", "Olga", "PIN 4321"))
+    assert "77@" not in reading.text
+
+
+@pytest.mark.parametrize("line_end", [b"\n", b"\r\n"])
+@pytest.mark.parametrize("name", ["12.emlx", "12.partial.emlx", "saved"])
+def test_apple_mail(name: str, line_end: bytes) -> None:
+    mail = eml_file("Hej Åsa", attachments={"a.docx": docx_file("Růžena")}).replace(b"\r\n", b"\n")
+    data = b"%-10d\n%s%s" % (len(mail), mail, plistlib.dumps({"flags": 8, "subject": "Keys"}))
+    reading = read(data.replace(b"\n", line_end), name)
+    assert (reading.format, reading.gaps) == ("emlx", [])
+    assert (reading.parts["body"], reading.parts["properties"]) == ("Hej Åsa\n", "Keys\n")
+    assert reading.place_of("Růžena").members == ("a.docx",)
+
+
+def test_an_attachment_of_100_megabytes_is_read() -> None:
+    archive = BytesIO()
+    with ZipFile(archive, "w") as writing:
+        writing.writestr("film.bin", bytes(100 << 20))
+        writing.writestr("note.txt", "Olga Brandt")
+    headers = "Content-Type: application/zip; name=a.zip"
+    reading = read(base64_part(headers, archive.getvalue()), "a.eml")
+    assert reading.place_of("Olga Brandt").members == ("a.zip", "note.txt")
+    assert reading.unread == [(Status.UNSUPPORTED, ("a.zip", "film.bin"))]

@@ -126,7 +126,7 @@ def test_mbox_places(line_end: bytes) -> None:
 
 
 def test_an_outsize_mail_costs_only_itself(monkeypatch: pytest.MonkeyPatch) -> None:
-    monkeypatch.setattr("extractors.formats.mbox.MAX_MARKUP_BYTES", 1000)
+    monkeypatch.setattr("extractors.formats.mbox.MAX_MAIL_BYTES", 1000)
     reading = read(mbox_file(eml_file("long " * 500), eml_file("Hej Åsa")), "Inbox")
     assert reading.unread == [(Status.TOO_LARGE, ("message 1",))]
     assert reading.place_of("Åsa").members == ("message 2",)
