@@ -15,6 +15,7 @@ _DOCUMENT_START = re.compile(
     rb"PK\x03\x04|%PDF-|\xd0\xcf\x11\xe0|\{\\rtf|<\?xml|\x89PNG|\xff\xd8\xff[\xdb\xe0-\xef\xfe]"
     rb"|GIF8|II\*\0|MM\0\*|BM.{4}\0{4}|RIFF.{4}WEBP|.{4}ftyp|\x1f\x8b\x08[\0-\x1f].{4}[\0\2\4]"
     rb"|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|SQLite format|\x78\x9f\x3e\x22|PAR1\x15|\.pfile"
+    rb"|Salted__"
     rb"|\xff\xfe.\0.\0|\xef\xbb\xbf[\t-\r -~]{4}",
     re.DOTALL,
 )

@@ -7,10 +7,11 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from io import StringIO, TextIOWrapper
 
-from extractors.blocks import WHOLE_FILE, Block
+from extractors.blocks import WHOLE_FILE, Block, Gap
 from extractors.limits import MAX_ROW_CHARACTERS, too_large
 from extractors.source import Source
 from extractors.tables.rows import table_blocks
+from extractors.text.noise import with_noise_noted
 
 STREAMS = True
 DELIMITERS = "\t;,|"  # on a tie the earlier wins: commas inside cells are commoner than semicolons
@@ -19,10 +20,10 @@ SAMPLE_CHARACTERS = 32_000
 _DELIMITER_HINT = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
 
 
-def read(source: Source) -> Iterator[Block]:
+def read(source: Source) -> Iterator[Block | Gap]:
     text = TextIOWrapper(source.file, source.encoding, errors="replace", newline="")
     delimiter, _ = delimiter_of(text)
-    yield from table_blocks(_rows(_bounded_lines(text), delimiter), WHOLE_FILE)
+    yield from with_noise_noted(table_blocks(_rows(_bounded_lines(text), delimiter), WHOLE_FILE))
 
 
 def delimiter_of(text: TextIOWrapper) -> tuple[str, str]:

@@ -30,6 +30,8 @@ _OLE_LANDMARKS = {
     "PowerPoint Document": "ppt",
     "__properties_version1.0": "msg",
 }
+# Rights protection leaves a readable document that only says so, beside the real content.
+_ENCRYPTED_STREAMS = ("EncryptedPackage", "\tDRMContent")
 
 
 def zip_format(file: IO[bytes]) -> str:
@@ -56,9 +58,10 @@ def zip_format(file: IO[bytes]) -> str:
     return "zip"
 
 
-def ole_format(file: IO[bytes]) -> str:
+def ole_format(file: IO[bytes]) -> tuple[str, bool]:
+    """Give the format, and whether its content is encrypted."""
     from olefile import OleFileIO
 
     with OleFileIO(file) as container:
         found = (format for stream, format in _OLE_LANDMARKS.items() if container.exists(stream))
-        return next(found, "ole")
+        return next(found, "ole"), any(map(container.exists, _ENCRYPTED_STREAMS))

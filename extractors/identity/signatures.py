@@ -5,10 +5,15 @@ from dataclasses import dataclass
 from typing import IO
 
 from extractors.blocks import Gap, Status
+from extractors.encoded.content import is_text
 from extractors.failures import DAMAGED, NEEDS_PASSWORD, is_content_error
 from extractors.identity.containers import ENCRYPTED_OOXML, ole_format, zip_format
 from extractors.identity.textual import textual_format
-from extractors.text.decoding import SAMPLE_BYTES, detect
+from extractors.text.decoding import OPENING_BYTES, detect
+from extractors.text.noise import NOT_LANGUAGE, is_noise
+
+HEAD_BYTES = 64_000
+WEIGHED_BYTES = 16_000  # chardet tells code pages apart by no more than these
 
 _ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06", b"PK\x07\x08")
 _OLE_SIGNATURE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
@@ -26,9 +31,19 @@ _SIGNATURES = {
     b"\x37\x7f\x06\x83": "sqlite log",
     b"PAR1\x15": "parquet",
     b"!BDN": "pst",
+    b"\0\5\x16\7": "appledouble",
+    b"\0\5\x16\0": "appledouble",  # AppleSingle, which holds the data too
     b"\x78\x9f\x3e\x22": "tnef",
     b"\xd7\xcd\xc6\x9a": "wmf",
     b"\x01\x00\x09\x00\x00\x03": "wmf",
+}
+_ENCRYPTED_SIGNATURES = {
+    b".pfile": "pfile",  # Microsoft's rights protection, which also names them .ptxt and .pjpg
+    b"\x76\xe8\x04\x60\xc4\x11\xe3\x86": "rpmsg",
+    b"Salted__": "openssl",
+    b"age-encryption.org/": "age",
+    b"-----BEGIN AGE ENCRYPTED FILE-----": "age",
+    b"$ANSIBLE_VAULT;": "ansible vault",
 }
 _PATTERNS = {
     re.compile(rb".{40} EMF\0\0\x01\0", re.DOTALL): "emf",
@@ -36,6 +51,7 @@ _PATTERNS = {
     re.compile(rb"BZh[1-9](1AY&SY|\x17rE8P)"): "bz2",
     re.compile(rb"PARE[^\0]{0,3}\0"): "parquet",  # encrypted
 }
+_NOT_ASCII = re.compile(rb"[\x80-\xff]")
 _DRAWINGS = frozenset({"emf", "wmf"})
 
 _BINARY_ENDINGS = frozenset(
@@ -80,14 +96,17 @@ def _promised_format(ending: str) -> str | None:
 
 def _by_content(file: IO[bytes], ending: str) -> Identity:
     file.seek(0)
-    head = file.read(SAMPLE_BYTES)
+    head = file.read(HEAD_BYTES)
     if head.startswith(_ZIP_SIGNATURES):
         return Identity(zip_format(file))
     if head.startswith(_OLE_SIGNATURE):
-        format = ole_format(file)
+        format, is_encrypted = ole_format(file)
         if format == ENCRYPTED_OOXML:
-            return Identity(_promised_format(ending) or format, obstacle=_ENCRYPTED)
-        return Identity(format)
+            format = _promised_format(ending) or format
+        return Identity(format, obstacle=_ENCRYPTED if is_encrypted else None)
+    for signature, format in _ENCRYPTED_SIGNATURES.items():
+        if head.startswith(signature):
+            return Identity(format, obstacle=_ENCRYPTED)
     if ending == "pdf" and b"%PDF-" in head[:_PDF_MAX_PREAMBLE]:
         return Identity("pdf")
     for pattern, format in _PATTERNS.items():
@@ -100,12 +119,31 @@ def _by_content(file: IO[bytes], ending: str) -> Identity:
 
 
 def _by_chardet(file: IO[bytes], head: bytes, ending: str) -> Identity:
-    file.seek(0)
-    encoding, media_type = detect(file)
-    if encoding is None:
-        subtype = _MEDIA_TYPE_PREFIX.sub("", media_type) or "unknown"
+    encoding, media_type = detect(head)
+    subtype = _MEDIA_TYPE_PREFIX.sub("", media_type) or "unknown"
+    if encoding is None and (subtype != "octet-stream" or not _is_log(head)):
         is_picture = media_type.startswith("image/")
         return Identity(_MEDIA_TYPE_NAMES.get(subtype, subtype), is_picture=is_picture)
-    encoding = "utf-8" if encoding == "ascii" else encoding  # of a stream, only the head was seen
-    format = textual_format(head.decode(encoding, errors="replace"), ending)
+    if encoding is None or (encoding in ("utf-8", "cp1252") and head[:WEIGHED_BYTES].isascii()):
+        encoding = _encoding_after_ascii(file)
+    text = head.decode(encoding, errors="replace")
+    format = textual_format(text, ending)
+    is_guessed = format in ("text", "csv") and encoding != "utf-8"
+    if is_guessed and is_noise(text[:WEIGHED_BYTES]):
+        return Identity("unknown", obstacle=Gap(Status.UNSUPPORTED, NOT_LANGUAGE))
     return Identity(format, encoding, obstacle=_ENCRYPTED if format == "pgp" else None)
+
+
+def _is_log(head: bytes) -> bool:
+    """Tell text with colours, an end-of-file mark or appended UTF-16, which look binary."""
+    return b"\0" not in head[:OPENING_BYTES] and is_text(head.translate(None, b"\0\1\x1a\x1b"))
+
+
+def _encoding_after_ascii(file: IO[bytes]) -> str:
+    """ASCII fits every encoding, so only what follows it can tell, however late that comes."""
+    file.seek(0)
+    while chunk := file.read(HEAD_BYTES):
+        if not chunk.isascii() and (accent := _NOT_ASCII.search(chunk)):
+            start = max(accent.start() - OPENING_BYTES, 0)
+            return detect(chunk[start:] + file.read(HEAD_BYTES)).encoding or "utf-8"
+    return "utf-8"

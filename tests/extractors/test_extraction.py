@@ -11,9 +11,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from extractors import Gap, Status, extract, installed_extras
+from extractors.ole.packing import packed
 from tests import files
 from tests.extractors.damage import corrupted, sample_file, sample_formats
 from tests.extractors.reading import quick, read
+from tests.extractors.samples.appledouble import RESOURCES, appledouble_file
 
 NAME = "Åsa Öberg"
 FORMATS = sample_formats()
@@ -148,3 +150,28 @@ def test_importing_loads_no_parser() -> None:
     parsers = {"PIL", "apsw", "chardet", "lxml", "olefile", "pypdfium2", "python_calamine"}
     code = f"import extractors, sys; sys.exit(bool({parsers} & set(sys.modules)))"
     subprocess.run([sys.executable, "-c", code], check=True, cwd=Path(__file__).parents[2])
+
+
+@pytest.mark.parametrize(
+    ("data", "name"),
+    [
+        (b".pfile\2\0\0\0\r\nThis file is protected.\r\n" + b"<License/>" * 900, "staff.ptxt"),
+        (b".pfile\3\0\0\0" + bytes(range(256)), "staff.docx.pfile"),
+        (b"\x76\xe8\x04\x60\xc4\x11\xe3\x86" + bytes(range(256)), "message.rpmsg"),
+        (packed({"WordDocument": b"Get a newer Word.", "\tDRMContent": bytes(99)}), "staff.doc"),
+        (packed({"Workbook": b"Get a newer Excel.", "\tDRMContent": bytes(99)}), "staff.xls"),
+        (b"Salted__" + bytes(range(256)), "staff.enc"),
+        (b"$ANSIBLE_VAULT;1.1;AES256\n" + b"6162" * 20, "staff.yml"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_protected_files_are_encrypted(data: bytes, name: str) -> None:
+    reading = read(data, name)
+    assert (reading.text, reading.unread) == ("", [(Status.ENCRYPTED, ())])
+
+
+def test_what_macos_leaves_beside_a_document_is_no_damaged_document() -> None:
+    reading = read(sample("appledouble"), "._contract.docx")
+    assert (list(reading.parts), reading.gaps) == (["properties"], [])
+    forked = appledouble_file({RESOURCES: bytes(range(256))})
+    assert read(forked, "._font").unread == [(Status.UNSUPPORTED, ("resources",))]

@@ -1,11 +1,12 @@
 import tracemalloc
 from io import BytesIO
+from random import Random
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from extractors import BLOCK_CHARACTERS, Block, Place, extract, locate, text_blocks
+from extractors import BLOCK_CHARACTERS, Block, Place, Status, extract, locate, text_blocks
 from tests.extractors.reading import quick, read
 
 CZECH = "Nájemce Jiří Dvořák bydlí v Českých Budějovicích a platí včas.\r\n"
@@ -90,3 +91,38 @@ def test_memory_does_not_grow_with_the_file(name: str) -> None:
     tracemalloc.stop()
     assert size == len(line) * 12_000
     assert peak < size / 3
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        (SWEDISH, "mac-roman"),
+        (CZECH, "mac-latin2"),
+        (CZECH, "cp852"),
+        ("The tenant Olga Brandt was born on 9 March 1984, and pays on time.\n", "cp500"),
+        ("Арендатор Ольга Петрова живёт в Москве и платит вовремя.\n", "cp1251"),
+    ],
+)
+def test_older_computers_encodings(text: str, encoding: str) -> None:
+    reading = read((text * 3).encode(encoding), "note.txt")
+    assert (reading.text, reading.gaps) == (text * 3, [])
+
+
+@pytest.mark.parametrize("text", ["\x1b[31mfailed\x1b[0m: Olga\n" * 9, "a;b\r\n1;2\r\n\x1a"])
+def test_terminal_codes_are_text(text: str) -> None:
+    reading = read(text.encode(), "job.log")
+    assert (reading.text, reading.gaps) == (text, [])
+
+
+@quick
+@given(st.randoms(use_true_random=True), st.sampled_from([0, 32, 128]), st.integers(400, 20_000))
+def test_bytes_that_are_no_language_are_not_read_as_text(chance, lowest: int, size: int) -> None:
+    reading = read(bytes(chance.randrange(lowest, 256) for _ in range(size)), "data.txt")
+    assert (reading.text, reading.unread) == ("", [(Status.UNSUPPORTED, ())])
+
+
+@pytest.mark.parametrize("name", ["setup.sh", "export.csv"])
+def test_binary_data_after_text_is_a_gap(name: str) -> None:
+    reading = read(b"echo,unpacking\n" * 20_000 + Random(1).randbytes(40_000), name)
+    assert reading.text.startswith("echo")
+    assert reading.unread == [(Status.UNSUPPORTED, ())]
