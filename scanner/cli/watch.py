@@ -21,9 +21,8 @@ from scanner.display import printable
 
 
 def watch(
-    paths: Annotated[
-        list[Path], typer.Argument(metavar="PATH...", help="Folders.", readable=False)
-    ],
+    # As text, since typer would ask for a `Path`'s status, and hang with its mount.
+    paths: Annotated[list[str], typer.Argument(metavar="PATH...", help="Folders.")],
     db: Database = None,
     workers: Workers = None,
     no_ocr: NoOcr = False,

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from scanner.cluster.admission import Admission
 from scanner.cluster.line import Line, LostError, RefusedError
-from scanner.cluster.sight import why_unseen
+from scanner.cluster.sight import why_unseen_here
 from scanner.cluster.station import Reply
 from scanner.cluster.work import Work
 from scanner.drive.walk import stored_path
@@ -58,7 +58,9 @@ class Delegate:
     def _exchange(self, orders: list[Order]) -> None:
         jobs = []
         for order in orders:
-            if self.held.setdefault(order.job.entry.path, order) is order:
+            if self._work.share.silence.covers(order.job.entry.path):
+                self._work.read_here(order)  # which fails it at once
+            elif self.held.setdefault(order.job.entry.path, order) is order:
                 jobs.append(order.job)
             else:  # a folder that changes while it is listed may name a file twice
                 self._work.read_here(order)
@@ -90,7 +92,7 @@ class Delegate:
 
     def _check_sight(self, unseen: dict[str, str]) -> None:
         """If we see a file as it was listed, it has not changed, and the worker is wrong."""
-        ours = why_unseen([self.held[path].job.entry for path in unseen], [True] * len(unseen))
+        ours = self._work.share.ask(why_unseen_here, [self.held[path].job.entry for path in unseen])
         missed = [path for path, why in zip(unseen, ours, strict=True) if not why]
         self._credit -= len(missed)
         if self._credit < 0:

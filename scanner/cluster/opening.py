@@ -2,6 +2,7 @@
 
 from importlib.util import find_spec
 
+from scanner.drive.share import Share
 from scanner.errors import UsageError
 from scanner.keys import Key
 from scanner.settings import Settings
@@ -9,13 +10,13 @@ from scanner.workers.dispatch import Dispatcher
 from scanner.workers.pool import Pool
 
 
-def open_pool(settings: Settings, key: Key, ocr: bool) -> Dispatcher:
+def open_pool(settings: Settings, key: Key, ocr: bool, share: Share) -> Dispatcher:
     if not settings.cluster:
-        return Pool(settings, key, ocr)
+        return Pool(settings, key, ocr, silence=share.silence)
     _check_extra()
     from scanner.cluster.pool import ClusterPool
 
-    return ClusterPool(settings.cluster, settings, key, ocr)
+    return ClusterPool(settings.cluster, settings, key, ocr, share)
 
 
 def check_cluster(address: str) -> None:

@@ -10,6 +10,7 @@ from scanner.cluster.line import Line, LostError, RefusedError
 from scanner.cluster.scheduler import Scheduler
 from scanner.cluster.work import Work
 from scanner.display import printable
+from scanner.drive.share import Share
 from scanner.keys import Key
 from scanner.settings import Settings
 from scanner.workers.dispatch import Dispatcher
@@ -22,12 +23,12 @@ CLOSING_SECONDS = 5
 
 
 class ClusterPool(Dispatcher):
-    def __init__(self, address: str, settings: Settings, key: Key, ocr: bool) -> None:
+    def __init__(self, address: str, settings: Settings, key: Key, ocr: bool, share: Share) -> None:
         self._settings, self._admission = settings, Admission(settings, key, ocr)
         self._scheduler = Scheduler(address)
         self._throttle = throttle_for(settings)
-        self._local = Pool(settings, key, ocr, self._throttle)
-        self._work = Work(self._local)
+        self._local = Pool(settings, key, ocr, self._throttle, silence=share.silence)
+        self._work = Work(self._local, share)
         self.backlog = self._work.backlog
         self._delegates: dict[Delegate, threading.Thread] = {}
         self._refused: dict[str, str] = {}  # why, by address

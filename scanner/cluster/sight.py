@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from scanner.drive.looking import file_at
 from scanner.drive.opening import NotOpenedError, open_file
+from scanner.drive.share import announce
 from scanner.drive.walk import Entry
 
 HUNG_SECONDS = 10
@@ -24,12 +25,18 @@ def why_unseen(entries: Sequence[Entry], opened: Sequence[bool]) -> list[str | N
     return (answers + ["gets no answer"] * len(entries))[: len(entries)]
 
 
+def why_unseen_here(entries: Sequence[Entry]) -> list[str | None]:
+    """Tell the same in the scan's own helper process, for `Share.ask`."""
+    return [_look(entry, is_opened=True) for entry in entries]
+
+
 def _look(listed: Entry, is_opened: bool) -> str | None:
     seen = file_at(listed.path)
     if not seen:
         return "is not there"
     try:
         if is_opened:
+            announce(listed.path)
             with suppress(NotOpenedError):
                 open_file(listed.path).close()
     except OSError as error:

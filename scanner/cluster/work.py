@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from dataclasses import replace
 
+from scanner.drive.share import Share
 from scanner.workers.backlog import Backlog, Order
 from scanner.workers.jobs import Job, Result, passing_failure
 from scanner.workers.pool import Pool
@@ -14,7 +15,8 @@ KILLED = "each cluster worker that read it was lost"
 
 
 class Work:
-    def __init__(self, local: Pool) -> None:
+    def __init__(self, local: Pool, share: Share) -> None:
+        self.share = share
         self.backlog = Backlog()
         self.suspects: deque[Order] = deque()  # they come last, as they may cost more workers
         self._culprit: Order | None = None  # the last that was alone on a lost worker

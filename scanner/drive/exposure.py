@@ -9,6 +9,7 @@ from typing import NamedTuple
 from scanner.drive import posix_acls, windows_acls
 from scanner.drive.audience import Exposure, narrower
 from scanner.drive.mounts import file_system
+from scanner.drive.share import announce
 from scanner.drive.walk import Entry, entry_at
 
 # Modes and POSIX ACLs are the whole truth only on these. Others make them up, or have more.
@@ -53,6 +54,7 @@ class Permissions:
         if mode is None or owner is None or stat.S_ISLNK(mode):
             return Exposure.UNKNOWN
         way = self._way_into(path.rpartition("/")[0] or "/")
+        announce(path)
         if way.file_system in SMB:
             # Samba heeds the folders and Windows does not, and the mount does not say which it is.
             own = windows_acls.exposure(path)
@@ -63,6 +65,7 @@ class Permissions:
 
     def _find_way_into(self, folder: str) -> _Way:
         system, parent = file_system(folder), folder.rpartition("/")[0] or "/"
+        announce(folder)
         if system in SMB:
             way = _Way(system, windows_acls.exposure(folder, windows_acls.PASS_THROUGH))
         elif system in LOCAL | REMOTE and not posix_acls.has_other_acl(folder):

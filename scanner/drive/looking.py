@@ -1,16 +1,21 @@
-"""Asks the drive about one path, where a walk would ask about all. It follows no link."""
+"""Asks the drive about one path, where a walk would ask about all. It follows no link.
+
+These may hang with their mount, so the main process calls them through `Share.ask`.
+"""
 
 import os
 import stat
 import sys
 import zlib
-from collections.abc import Callable
+from collections.abc import Iterable
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import PurePath
 
 from extractors.disk import unlimited
 from scanner.drive.opening import is_link, open_folder
-from scanner.drive.walk import LOG_ENDING, Entry, entry_of, with_log
+from scanner.drive.share import announce
+from scanner.drive.walk import LOG_ENDING, Entry, entry_of, status_in, with_log
 
 ACLS = ("system.posix_acl_access", "system.nfs4_acl", "system.cifs_acl", "security.NTACL")
 
@@ -19,10 +24,9 @@ def status_at(path: str) -> os.stat_result | None:
     """None if nothing is there. Raises if that cannot be told."""
     folder, name = os.path.split(path)
     try:
+        announce(path)
         with open_folder(folder) as opened:
-            if isinstance(opened, int):
-                return os.lstat(name or os.curdir, dir_fd=opened)
-            return os.lstat(PurePath(opened, name))
+            return status_in(opened, name)
     except (FileNotFoundError, NotADirectoryError):
         return None
     except PermissionError:  # a folder that cannot be listed may still be passed through
@@ -47,20 +51,36 @@ def file_at(path: str) -> Entry | None:
     return entry_of(path, status)
 
 
-def is_there(path: str, names_in: Callable[[str], set[str] | None]) -> bool:
-    """By this very spelling: where case is ignored, a renamed file answers to its old name too."""
-    return file_at(path) is not None and all(
-        (names := names_in(str(step.parent))) is None or step.name in names
-        for step in (PurePath(path), *PurePath(path).parents[:-1])
-    )
+def files_at(paths: Iterable[str]) -> list[Entry | None]:
+    return list(map(file_at, paths))
+
+
+def those_gone(paths: Iterable[str]) -> list[str]:
+    """Give the paths that surely have no file, by this very spelling.
+
+    Where case is ignored, a renamed file answers to its old name too.
+    """
+    listed = lru_cache(names_in)
+
+    def is_spelt_so(path: PurePath) -> bool:
+        steps = path, *path.parents[:-1]
+        return all((names := listed(str(s.parent))) is None or s.name in names for s in steps)
+
+    return [path for path in paths if not (file_at(path) and is_spelt_so(PurePath(path)))]
 
 
 def names_in(folder: str) -> set[str] | None:
+    """None if it cannot be listed."""
+    names = set()
     try:
-        with open_folder(folder) as opened:
-            return set(os.listdir(opened))  # noqa: PTH208
+        announce(folder)
+        with open_folder(folder) as opened, os.scandir(opened) as children:
+            for child in children:
+                names.add(child.name)
+                announce(folder)  # a large folder is slow, not hung
     except OSError:
         return None
+    return names
 
 
 def acl_checksum(path: str) -> int:

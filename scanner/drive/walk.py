@@ -1,21 +1,24 @@
 """Lists the files below a path, a folder at a time. It follows no link."""
 
 import os
+import pickle
 import re
 import sys
-from collections.abc import Container, Iterable, Iterator
+import time
+import zlib
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import cache
 from itertools import islice
-from operator import attrgetter
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from extractors.disk import unlimited
 from scanner.drive import windows_acls
 from scanner.drive.change_time import changed_ns
 from scanner.drive.opening import is_link, open_folder
+from scanner.drive.share import NoAnswerError, Share, announce
 from scanner.drive.skipping import LOOP, Skipping
 
 LIKE_AN_ESCAPE = re.compile(rb"\\(?=x[\da-f]{2})")
@@ -23,7 +26,11 @@ ESCAPE = re.compile(rb"\\x([\da-f]{2})")
 LOG_ENDING = "-wal"  # of the file in which an SQLite database has its latest rows
 EPOCH = datetime(1970, 1, 1)
 
-Child = os.DirEntry[str]
+CHILDREN_A_STEP = 1_000
+FOLDERS_A_STEP = 200
+STEP_SECONDS = 0.02  # a slow mount must not hold up the watcher
+
+Child = tuple[str, bool]  # its name, and whether it is a folder
 FolderIdentity = tuple[int, ...]
 Way = tuple[FolderIdentity, ...]  # the folders from the root down
 
@@ -63,24 +70,41 @@ class Listing:
     skipped: str | None = None  # why the whole folder was passed by
     error: str | None = None  # why it could not be listed
 
+    def __getstate__(self) -> dict[str, Any]:
+        """Plain tuples are pickled in half the time of named ones."""
+        return vars(self) | {"entries": list(map(tuple, self.entries))}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, entries=list(map(Entry._make, state["entries"])))
+
+
+class _Task(NamedTuple):
+    """A folder that has yet to be listed, or a part of a large one."""
+
+    folder: str
+    way: Way
+    part: bytes = b""  # its children, packed
+    logs: frozenset[str] = frozenset()  # the names of the write-ahead logs in all the folder
+
 
 def walk(
-    root: str, skipping: Skipping, avoided: Container[str] = (), most: int | None = None
-) -> Iterator[Listing]:
-    """A folder with more than `most` children comes in parts, of which the last may be an error."""
-    waiting = [_parts(root, (), skipping, most)]
+    share: Share, root: str, skipping: Skipping, avoided: Collection[str] = ()
+) -> Iterator[list[Listing]]:
+    """Give the listings of each step. A large folder comes in parts, and any may be an error.
+
+    What does not answer is left out, and is in `share.silence` afterwards.
+    """
+    waiting = [_Task(root, ())]
     while waiting:
-        if part := next(waiting[-1], None):
-            listing, way = part
-            below = (each for each in reversed(listing.subfolders) if each not in avoided)
-            waiting += (_parts(each, way, skipping, most) for each in below)
-            yield listing
-        else:
-            waiting.pop()
+        listings, waiting[-FOLDERS_A_STEP:] = share.ask(
+            _step, waiting[-FOLDERS_A_STEP:], skipping, set(avoided), CHILDREN_A_STEP
+        )
+        yield listings
 
 
 def entry_at(path: str) -> Entry:
     try:
+        announce(path)
         return entry_of(path, os.lstat(unlimited(path)))
     except (OSError, ValueError):
         return Entry(path)
@@ -92,81 +116,114 @@ def _identity(status: os.stat_result) -> FolderIdentity:
     return identity if status.st_ino else ()
 
 
-def _parts(
-    folder: str, way: Way, skipping: Skipping, most: int | None
-) -> Iterator[tuple[Listing, Way]]:
-    """Only a folder that comes in parts stays open while those below it are walked."""
-    if way and (why := skipping.why_folder(folder)):
-        yield Listing(folder, skipped=why), way
-        return
-    try:
-        with open_folder(folder) as opened:
+def _step(
+    waiting: list[_Task], skipping: Skipping, avoided: set[str], most: int
+) -> tuple[list[Listing], list[_Task]]:
+    """Do the last tasks, and give those that are left. Small folders go together."""
+    listings: list[Listing] = []
+    files, deadline = 0, time.monotonic() + STEP_SECONDS
+    while waiting and files < most and (not listings or time.monotonic() < deadline):
+        task = waiting.pop()
+        try:
+            listing, tasks = _do(task, skipping, most)
+        except OSError as error:
+            listing, tasks = Listing(task.folder, error=error.strerror or "unknown error"), []
+        listings.append(listing)
+        waiting += (each for each in reversed(tasks) if each.folder not in avoided)
+        files += len(listing.entries) + len(listing.skipped_files)
+    return listings, waiting
+
+
+def _do(task: _Task, skipping: Skipping, most: int) -> tuple[Listing, list[_Task]]:
+    """List a folder or a part, and give the tasks that follow from it."""
+    folder, way, part, logs = task
+    if way and not part and (why := skipping.why_folder(folder)):
+        return Listing(folder, skipped=why), []
+    announce(folder)
+    with open_folder(folder) as opened:
+        if part:
+            children, parts = pickle.loads(zlib.decompress(part)), []
+        else:
             identity = _identity(os.stat(opened))  # noqa: PTH116
-            is_loop, way = identity and identity in way, (*way, identity)
-            if is_loop:
-                listing = Listing(folder, skipped=LOOP)
-            elif (children := _all_if_few(opened, most)) is not None:
-                listing = _list(folder, children, _logs_among(children), skipping)
-            else:
-                yield from ((part, way) for part in _list_many(folder, opened, skipping, most))
-                return
-    except OSError as error:
-        listing = Listing(folder, error=error.strerror or "unknown error")
-    yield listing, way
+            if identity and identity in way:
+                return Listing(folder, skipped=LOOP), []
+            way = (*way, identity)
+            children, parts, logs = _in_parts(_children(folder, opened), most)
+        listing = _list(folder, opened, children, logs, skipping)
+        announce(folder)  # closing it may hang too
+    below = [_Task(each, way) for each in listing.subfolders]
+    return listing, below + [_Task(folder, way, each, logs) for each in parts]
 
 
-def _all_if_few(opened: int | str, most: int | None) -> list[Child] | None:
+def _children(folder: str, opened: int | str) -> Iterator[Child]:
+    """Most systems tell a folder with no call about it, so an excluded mount is never touched."""
+    prefix = folder.rstrip(os.sep) + os.sep
     with os.scandir(opened) as found:
-        children = list(islice(found, most))
-        return None if next(found, None) else children
+        for child in found:
+            try:
+                announce(prefix + child.name)
+                is_folder = child.is_dir(follow_symlinks=False)
+                if is_folder and sys.platform == "win32":  # which calls a junction a folder
+                    is_folder = not is_link(child.stat(follow_symlinks=False))
+            except OSError:
+                is_folder = False
+            yield child.name, is_folder
+            announce(folder)
 
 
-def _list_many(
-    folder: str, opened: int | str, skipping: Skipping, most: int | None
-) -> Iterator[Listing]:
-    with os.scandir(opened) as found:  # a log may be in another part than its database
-        logs = _logs_among(found)
-    with os.scandir(opened) as found:
-        while children := list(islice(found, most)):
-            yield _list(folder, children, logs, skipping)
-
-
-def _logs_among(children: Iterable[Child]) -> dict[str, Entry]:
-    """By the name of the database."""
-    logs = (child for child in children if child.name.endswith(LOG_ENDING))
-    return {log.name.removesuffix(LOG_ENDING): _look_at(log, log.name)[0] for log in logs}
+def _in_parts(
+    children: Iterator[Child], most: int
+) -> tuple[list[Child], list[bytes], frozenset[str]]:
+    """Give the first children, the others in packed parts, and the logs among them all."""
+    first, parts = list(islice(children, most)), []
+    logs = {name for name, _ in first if name.endswith(LOG_ENDING)}
+    while part := list(islice(children, most)):
+        parts.append(zlib.compress(pickle.dumps(part), 1))
+        logs.update(name for name, _ in part if name.endswith(LOG_ENDING))
+    return first, parts, frozenset(logs)
 
 
 def _list(
-    folder: str, children: list[Child], logs: dict[str, Entry], skipping: Skipping
+    folder: str, opened: int | str, children: list[Child], logs: frozenset[str], skipping: Skipping
 ) -> Listing:
     listing, prefix = Listing(folder), folder.rstrip(os.sep) + os.sep
-    for child in sorted(children, key=attrgetter("name")):
-        entry, is_folder = _look_at(child, prefix + child.name)
+    for name, is_folder in sorted(children):
         if is_folder:
-            listing.subfolders.append(entry.path)
-        elif why := skipping.why_file(entry.path, entry.size):
-            listing.skipped_files[entry.path] = why
-        else:
-            listing.entries.append(with_log(entry, logs.get(child.name)) if logs else entry)
+            listing.subfolders.append(prefix + name)
+        elif entry := _look_at(opened, prefix, name):
+            if why := skipping.why_file(entry.path, entry.size):
+                listing.skipped_files[entry.path] = why
+            elif logs and name + LOG_ENDING in logs:
+                listing.entries.append(with_log(entry, _look_at(opened, prefix, name + LOG_ENDING)))
+            else:
+                listing.entries.append(entry)
     return listing
 
 
-def _look_at(child: Child, path: str) -> tuple[Entry, bool]:
-    """And whether it is a folder."""
+def _look_at(opened: int | str, prefix: str, name: str) -> Entry | None:
+    """None if it does not answer."""
+    path = prefix + name
     try:
-        status = child.stat(follow_symlinks=False)
-        # Windows lists no inode numbers, and calls a junction a folder.
-        entry = entry_of(path, status, status.st_ino or child.inode())
-        return entry, child.is_dir(follow_symlinks=False) and not is_link(status)
+        announce(path)
+        return entry_of(path, status_in(opened, name))
+    except NoAnswerError:
+        return None
     except OSError:
-        return Entry(path), child.is_dir(follow_symlinks=False)
+        return Entry(path)
 
 
-def entry_of(path: str, status: os.stat_result, inode: int = 0) -> Entry:
+def status_in(opened: int | str, name: str) -> os.stat_result:
+    """Give the status of a child of what `open_folder` gave."""
+    if isinstance(opened, int):
+        return os.lstat(name or os.curdir, dir_fd=opened)
+    return os.lstat(os.path.join(opened, name))  # noqa: PTH118
+
+
+def entry_of(path: str, status: os.stat_result) -> Entry:
     times = status.st_mtime_ns, changed_ns(path, status)
-    inode = inode or status.st_ino
-    return Entry(path, status.st_size, *times, status.st_uid, inode, status.st_gid, status.st_mode)
+    return Entry(
+        path, status.st_size, *times, status.st_uid, status.st_ino, status.st_gid, status.st_mode
+    )
 
 
 def with_log(entry: Entry, log: Entry | None) -> Entry:

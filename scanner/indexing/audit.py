@@ -13,7 +13,7 @@ from scanner.drive.skipping import Skipping
 from scanner.drive.walk import Entry, stored_path
 from scanner.indexing.audit_log import begin_audit, finish_audit
 from scanner.indexing.changes import Changes, Plan
-from scanner.indexing.outages import find_outages, look_at_root, outage_reason
+from scanner.indexing.outages import Outages, find_outages, look_at_root, outage_reason
 from scanner.indexing.session import Session, open_session
 from scanner.indexing.survey import NOW_EXCLUDED, Survey, Unread
 from scanner.settings import Settings, StrPath
@@ -55,12 +55,14 @@ def scan(
         engine, roots = session.engine, session.roots
         with engine.begin() as connection:
             audits = [begin_audit(connection, root, "scan", settings) for root in roots]
-        changes = Changes(engine, session.planner, session.is_own)
+        changes = Changes(session)
         unread = [_survey(session, changes, root, progress) for root in roots]
         plan = changes.plan()
         removed = _drop_missed(session, changes, unread)
         due = len(plan.without_ocr) + len(plan.with_ocr)
         confirmed = _carry_out(session, plan, progress) if due else Counter()
+        for root, of_root in zip(roots, unread, strict=True):  # a mount may hang under a reader
+            _note_outages(session, of_root, session.share.silence.outages(root))
         with engine.begin() as connection:
             for audit, of_root in zip(audits, unread, strict=True):
                 finish_audit(connection, audit, of_root)
@@ -82,8 +84,7 @@ def scan(
 
 
 def _survey(session: Session, changes: Changes, root: str, progress: Progress) -> Unread:
-    with session.engine.begin() as connection:
-        outages = look_at_root(connection, root)
+    outages = look_at_root(session, root)
     survey = Survey(changes, root, Skipping(root, session.settings.exclude), outages)
     for listed in survey.steps():
         progress.listed(listed)
@@ -93,13 +94,17 @@ def _survey(session: Session, changes: Changes, root: str, progress: Progress) -
 def _drop_missed(session: Session, changes: Changes, unread: Sequence[Unread]) -> int:
     """A mount may have been lost during the walk, so outages are looked for again."""
     lost: list[str] = []
-    with session.engine.begin() as connection:
-        for root, of_root in zip(session.roots, unread, strict=True):
-            for place, why in find_outages(connection, root).items():
-                lost.append(place)
-                of_root.outages[stored := stored_path(place)] = why
-                mark_unseen(connection, [(stored, outage_reason(why))])
+    for root, of_root in zip(session.roots, unread, strict=True):
+        _note_outages(session, of_root, outages := find_outages(session, root))
+        lost += outages
     return sum(changes.drop(missed, lost) for missed in iter(changes.missed_for, []))
+
+
+def _note_outages(session: Session, unread: Unread, outages: Outages) -> None:
+    for place, why in outages.items():
+        unread.add_outage(stored := stored_path(place), why)
+        with session.engine.begin() as connection:
+            mark_unseen(connection, [(stored, outage_reason(why))])
 
 
 def _carry_out(session: Session, plan: Plan, progress: Progress) -> Counter[str]:
@@ -113,8 +118,9 @@ def _carry_out(session: Session, plan: Plan, progress: Progress) -> Counter[str]
     for ocr, jobs in [(False, plan.without_ocr), (True, plan.with_ocr)]:
         if jobs:
             progress.planned((job.entry for job in jobs), ocr)
-            pool = open_pool(session.settings, session.key, ocr)
+            pool = open_pool(session.settings, session.key, ocr, session.share)
             with ctrl_c_held() as is_stopped, closing(pool):
+                session.share.should_stop = is_stopped
                 finished = pool.read_all(jobs, is_stopped)
                 next_jobs, as_known = store_all(finished, session, progress.finished)
             plan.with_ocr.extend(next_jobs)

@@ -1,8 +1,7 @@
 """What differs between drive and index: what must be read, what has moved and what has gone."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
 from itertools import chain
 from pathlib import Path
 
@@ -11,12 +10,13 @@ import sqlalchemy as sa
 from dbs.index import files
 from dbs.index.bulk import batches
 from dbs.index.records import State
-from scanner.drive.looking import is_there, names_in
+from scanner.drive.looking import those_gone
 from scanner.drive.walk import Entry, real_path, stored_path
 from scanner.indexing.missing import Missing
 from scanner.indexing.outages import is_affected
-from scanner.indexing.planning import Planner, moved, stamp
+from scanner.indexing.planning import moved, stamp
 from scanner.indexing.scratch import Spool
+from scanner.indexing.session import Session
 from scanner.workers.jobs import Job
 
 ROWS_A_TRANSACTION = 1_000
@@ -35,8 +35,8 @@ class Plan:
 class Changes:
     """Surveys fill it. Then plan, and last drop what has not turned up elsewhere."""
 
-    def __init__(self, engine: sa.Engine, planner: Planner, is_own: Callable[[str], bool]) -> None:
-        self.engine, self._planner, self._is_own = engine, planner, is_own
+    def __init__(self, session: Session) -> None:
+        self.session, self._planner = session, session.planner
         self._due = Spool[tuple[Entry, State | None]]()
         self._missing = Missing()
         self._unchanged = 0
@@ -45,7 +45,7 @@ class Changes:
         self._missing.take(path)
         if not self._planner.job_for(entry, known):
             self._unchanged += 1
-        elif not self._is_own(entry.path):
+        elif not self.session.is_own(entry.path):
             self._due.append((entry, known))
 
     def miss(self, path: str, state: State) -> None:
@@ -56,7 +56,7 @@ class Changes:
         plan = Plan(unchanged=self._unchanged)
         due, self._due, self._unchanged = self._due, Spool(), 0
         for batch in batches(due, ROWS_A_TRANSACTION):
-            with self.engine.begin() as connection:
+            with self.session.engine.begin() as connection:
                 for entry, known in batch:
                     if job := self._job_for(connection, entry, known):
                         (plan.with_ocr if job.ocr else plan.without_ocr).append(job)
@@ -74,14 +74,10 @@ class Changes:
 
     def drop(self, missed: Iterable[str], outages: Iterable[str]) -> int:
         """Gives the number dropped. A file may have come back since, or its mount been lost."""
-        listed = lru_cache(names_in)
-        real = {path: real_path(path) for path in missed if self._missing.take(path)}
-        gone = [
-            path
-            for path, at in real.items()
-            if not (is_affected(at, outages) or is_there(at, listed))
-        ]
-        with self.engine.begin() as connection:
+        taken = (real_path(path) for path in missed if self._missing.take(path))
+        sought = [path for path in taken if not is_affected(path, outages)]
+        gone = list(map(stored_path, self.session.share.ask(those_gone, sought)))
+        with self.session.engine.begin() as connection:
             files.drop_files(connection, gone)
         return len(gone)
 

@@ -23,9 +23,8 @@ def store_all(
     as_known: Counter[str] = Counter()
 
     def store() -> None:
-        with session.engine.begin() as connection:
-            next_jobs.extend(record(connection, session.planner, unsaved))
-            unsaved.clear()
+        next_jobs.extend(record(session, unsaved))
+        unsaved.clear()
 
     saved_at = time.monotonic()
     try:

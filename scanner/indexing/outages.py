@@ -4,8 +4,6 @@ import os
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import PurePath
 
-import sqlalchemy as sa
-
 from dbs.index import files, roots
 from scanner.drive.identity import folder_identity
 from scanner.drive.looking import file_at
@@ -18,29 +16,38 @@ from scanner.drive.mounts import (
     sends_events,
 )
 from scanner.drive.opening import open_folder
+from scanner.drive.share import NoAnswerError, announce
 from scanner.drive.walk import real_path, stored_path
+from scanner.indexing.session import Session
 
 MISSING = "it is missing"
 EMPTY = "it is suddenly empty"
 UNMOUNTED = "it is no longer mounted"
 FILES_SOUGHT = 20
 
-Outages = dict[str, str]  # why, by root or mount point
+Outages = dict[str, str]  # why, by root, mount point or place that does not answer
 
 
-def find_outages(connection: sa.Connection, root: str) -> Outages:
+def find_outages(session: Session, root: str) -> Outages:
+    """The drive is asked between transactions, so that a hung mount leaves the index unlocked."""
     refresh_mount_table()
-    mounts = set(map(real_path, roots.known_mounts(connection)))
+    with session.engine.begin() as connection:
+        mounts = set(map(real_path, roots.known_mounts(connection)))
+        places = {
+            place: list(
+                map(real_path, files.some_below(connection, stored_path(place), FILES_SOUGHT))
+            )
+            for place in sorted({root, *(mount for mount in mounts if is_within(mount, root))})
+        }
     lost = [mount for mount in mounts if mount_point(mount) != mount]
     outages: Outages = {}
-    for place in sorted({root, *(mount for mount in mounts if is_within(mount, root))}):
-        known = list(map(real_path, files.some_below(connection, stored_path(place), FILES_SOUGHT)))
+    for place, known in places.items():
         if (known or place == root) and not is_affected(place, outages):
-            is_unmounted = any(is_within(place, mount) for mount in lost)
-            why = _why(place, known, is_unmounted)
-            if why and not (why == EMPTY and _was_emptied(connection, place, mounts)):
+            why = session.share.ask(_why, place, known, is_affected(place, lost))
+            if why and not (why == EMPTY and _was_emptied(session, place, mounts)):
                 outages[place] = why
-    return outages
+    silent = session.share.silence.outages(root)
+    return {at: why for at, why in outages.items() if not is_affected(at, silent)} | silent
 
 
 def outage_reason(why: str) -> str:
@@ -51,35 +58,44 @@ def is_affected(path: str, places: Iterable[str]) -> bool:
     return any(is_within(path, place) for place in places)
 
 
-def look_at_root(connection: sa.Connection, root: str) -> Outages:
+def look_at_root(session: Session, root: str) -> Outages:
     """Find its outages, and remember the folder and mounts that are there, to miss them later."""
-    outages = find_outages(connection, root)
-    if root not in outages:
-        roots.set_identity(connection, stored_path(root), _local_identity(root))
-    known = set(map(real_path, roots.known_mounts(connection)))
-    present = set(mounts_of(root))
-    ended = {m for m in known - present if is_within(m, root) and not is_affected(m, outages)}
-    roots.change_mounts(connection, map(stored_path, present - known), map(stored_path, ended))
+    identity = session.share.ask(_local_identity, root)
+    outages = find_outages(session, root)
+    with session.engine.begin() as connection:
+        if root not in outages:
+            roots.set_identity(connection, stored_path(root), identity)
+        known = set(map(real_path, roots.known_mounts(connection)))
+        present = set(mounts_of(root))
+        ended = {m for m in known - present if is_within(m, root) and not is_affected(m, outages)}
+        roots.change_mounts(connection, map(stored_path, present - known), map(stored_path, ended))
     return outages
 
 
-def _was_emptied(connection: sa.Connection, place: str, mounts: Collection[str]) -> bool:
+def _was_emptied(session: Session, place: str, mounts: Collection[str]) -> bool:
     """Whether the nearest root is the very folder that had the files, with no mount on the way."""
     for folder in (place, *map(str, PurePath(place).parents)):
         if folder in mounts or mount_point(folder) == folder:
             break
-        if (known := roots.known_identity(connection, stored_path(folder))) is not None:
-            return bool(known) and known == _local_identity(folder)
+        with session.engine.begin() as connection:
+            known = roots.known_identity(connection, stored_path(folder))
+        if known is not None:
+            return bool(known) and known == session.share.ask(_local_identity, folder)
     return False
 
 
 def _local_identity(folder: str) -> str:
     """A server that has lost its own disk may show the same folder, empty."""
+    try:
+        announce(folder)
+    except NoAnswerError:
+        return ""
     return (sends_events(file_system(folder)) and folder_identity(folder)) or ""
 
 
 def _why(place: str, known: Sequence[str], is_unmounted: bool) -> str | None:
     try:
+        announce(place)
         with open_folder(place) as opened, os.scandir(opened) as children:
             is_empty = next(children, None) is None
     except NotADirectoryError:

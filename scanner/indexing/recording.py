@@ -1,7 +1,7 @@
 """Puts results into the index, and keeps what is there if that is worth more."""
 
 import os
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import replace
 
 import sqlalchemy as sa
@@ -11,9 +11,11 @@ from dbs.index.history import now
 from dbs.index.records import Fact, File, SearchKeys, Source, State
 from dbs.index.search_keys import keys_of_content
 from dbs.index.storing import Record
-from scanner.drive.exposure import Permissions
-from scanner.drive.walk import Entry, owner_of, stored_path
+from scanner.drive.access import Access, AccessReader
+from scanner.drive.audience import Exposure
+from scanner.drive.walk import Entry, stored_path
 from scanner.indexing.planning import REST, Planner, stamp
+from scanner.indexing.session import Session
 from scanner.indexing.verdicts import Judge
 from scanner.reading.facts import joined
 from scanner.workers.jobs import OCR, OTHER_LIMITS, Job, Result, ocr_failure
@@ -21,24 +23,26 @@ from scanner.workers.jobs import OCR, OTHER_LIMITS, Job, Result, ocr_failure
 OCR_TO_COME = "OCR has yet to run"
 
 
-def record(
-    connection: sa.Connection, planner: Planner, finished: Iterable[tuple[Job, Result]]
-) -> list[Job]:
+def record(session: Session, finished: Iterable[tuple[Job, Result]]) -> list[Job]:
     """Gives the jobs of the files that need OCR now."""
-    recorder = _Recorder(connection, planner)
     # A folder that changes while it is listed may name a file twice.
     latest = {job.entry.path: (job, result) for job, result in finished}
-    next_jobs = [next_job for each in latest.values() if (next_job := recorder.take(*each))]
-    recorder.write()
+    access = AccessReader(session.share).as_it_is_now(job.entry for job, _ in latest.values())
+    with session.engine.begin() as connection:
+        recorder = _Recorder(connection, session.planner, dict(zip(latest, access, strict=True)))
+        next_jobs = [next_job for each in latest.values() if (next_job := recorder.take(*each))]
+        recorder.write()
     return next_jobs
 
 
 class _Recorder:
     """Gathers new rows, to write them all at once."""
 
-    def __init__(self, connection: sa.Connection, planner: Planner) -> None:
-        self._connection, self._planner = connection, planner
-        self._judge, self._permissions = Judge(connection), Permissions()
+    def __init__(
+        self, connection: sa.Connection, planner: Planner, access: Mapping[str, Access | None]
+    ) -> None:
+        self._connection, self._planner, self._access = connection, planner, access
+        self._judge = Judge(connection)
         self._records: list[Record] = []
         self._changed_ns: dict[str, int] = {}
 
@@ -90,7 +94,6 @@ class _Recorder:
         if job.is_moved:
             facts = files.facts_of(self._connection, file.path)
             of_content = [fact for fact in facts if fact.source != Source.FILE_NAME]
-            file = replace(file, owner=owner_of(job.entry))
             keys = keys_of_content(self._connection, file.path) + result.keys
             self._store(job.entry, file, state, joined(of_content, result.facts), keys)
         else:
@@ -116,11 +119,16 @@ class _Recorder:
     def _store(
         self, entry: Entry, file: File, state: State, facts: list[Fact], keys: SearchKeys
     ) -> None:
-        exposure = self._permissions.exposure(entry.path).value
+        owner, exposure = self._access[entry.path] or self._last_access(file.path)
+        file = replace(file, owner=owner)
         self._records.append(
             Record(file, state, facts, keys, self._judge.verdicts(file, facts), exposure)
         )
         self._changed_ns[file.path] = entry.changed_ns or 0
+
+    def _last_access(self, path: str) -> Access:
+        row = files.known_of(self._connection, [path]).get(path)
+        return (row.owner, row.exposure) if row else (None, Exposure.UNKNOWN.value)
 
     def _ocr_setback(self, awaited: Container[str]) -> str | None:
         return (self._planner.why_no_ocr or OCR_TO_COME) if OCR in awaited else None
@@ -140,6 +148,6 @@ def _file(entry: Entry, result: Result) -> File:
         format=result.format,
         size=entry.size,
         modified=entry.modified,
-        owner=owner_of(entry),
+        owner=None,  # until it is stored
         digest=result.digest,
     )

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,6 +10,9 @@ import sqlalchemy as sa
 
 from dbs.index import files, history
 from scanner.detection import check_detection
+from scanner.drive.looking import file_at
+from scanner.drive.resolving import resolve
+from scanner.drive.share import Share
 from scanner.drive.walk import stored_path
 from scanner.errors import UsageError
 from scanner.indexing.claims import claimed
@@ -28,33 +31,42 @@ class Session:
     key: Key
     planner: Planner
     is_own: Callable[[str], bool]
+    share: Share
 
 
 @contextmanager
 def open_session(
-    paths: StrPath | Iterable[StrPath], settings: Settings, command: str
+    paths: StrPath | Iterable[StrPath],
+    settings: Settings,
+    command: str,
+    should_stop: Callable[[], bool] = lambda: False,
 ) -> Iterator[Session]:
     given = [paths] if isinstance(paths, str | os.PathLike) else paths
-    real = {_real(path, settings, command) for path in given}
-    roots = sorted(str(root) for root in real if real.isdisjoint(root.parents))
-    check_detection(settings)  # a bad model or setting fails here, and not once for every file
-    with (
-        keyed_index(settings, create=True) as (engine, key),
-        claimed(engine, settings.db, roots, command),
-    ):
-        with engine.begin() as connection:
-            adopt_policy(connection, settings.full_policy())
-        yield Session(roots, settings, engine, key, Planner(settings, key), own_files(settings))
+    with closing(Share(settings.stall_timeout, should_stop)) as share:
+        real = {_real(share, path, settings, command) for path in given}
+        roots = sorted(str(root) for root in real if real.isdisjoint(root.parents))
+        check_detection(settings)  # a bad model or setting fails here, and not once for every file
+        with (
+            keyed_index(settings, create=True) as (engine, key),
+            claimed(engine, settings.db, roots, command),
+        ):
+            with engine.begin() as connection:
+                adopt_policy(connection, settings.full_policy())
+            planner, is_own = Planner(settings, key), own_files(settings)
+            yield Session(roots, settings, engine, key, planner, is_own, share)
 
 
-def _real(path: StrPath, settings: Settings, command: str) -> Path:
+def _real(share: Share, path: StrPath, settings: Settings, command: str) -> Path:
     """A path that cannot be reached is an outage if the index knows it, and else a wrong call."""
+    absolute = Path(path).absolute()
     try:
-        return Path(os.path.realpath(path, strict=True))
+        real = share.ask(resolve, absolute, True)
     except OSError as error:
-        if _is_known(stored_path(os.path.realpath(path)), settings):
-            return Path(os.path.realpath(path))
-        raise UsageError(f"cannot {command} {path}: {error.strerror}") from None
+        if not _is_known(stored_path(real := share.ask(resolve, absolute)), settings):
+            raise UsageError(f"cannot {command} {path}: {error.strerror}") from None
+    if command == "watch" and (entry := share.ask(file_at, real)) and entry.mode is not None:
+        raise UsageError(f"cannot watch {path}: it is not a folder")
+    return Path(real)
 
 
 def _is_known(path: str, settings: Settings) -> bool:

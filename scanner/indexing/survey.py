@@ -1,6 +1,5 @@
 """Compares the drive with the index, a batch of files at a time."""
 
-import time
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -11,19 +10,17 @@ from pathlib import PurePath
 
 from dbs.index import files
 from dbs.index.files import Known
-from scanner.drive.exposure import Permissions
-from scanner.drive.looking import file_at, is_folder, is_there, names_in, status_at
+from scanner.drive.access import AccessReader
+from scanner.drive.looking import file_at, is_folder, status_at, those_gone
 from scanner.drive.mounts import is_within
 from scanner.drive.skipping import EXCLUDED, Skipping
-from scanner.drive.walk import Entry, Listing, owner_of, real_path, stored_path, walk
+from scanner.drive.walk import Entry, Listing, real_path, stored_path, walk
 from scanner.indexing.changes import Changes
 from scanner.indexing.outages import Outages, is_affected, outage_reason
 from scanner.indexing.scratch import NumberSet, Spool
 
 SKIPPED = "skipped: "
 NOW_EXCLUDED = SKIPPED + EXCLUDED
-FILES_A_STEP = 1_000
-STEP_SECONDS = 0.02  # a slow mount must not hold up the watcher
 
 
 @dataclass
@@ -34,14 +31,21 @@ class Unread:
     unlisted: dict[str, str] = field(default_factory=dict)  # why, by folder
     skipped: Counter[tuple[str, str]] = field(default_factory=Counter)  # by file or folder, and why
 
+    def add_outage(self, place: str, why: str) -> None:
+        """Let it stand for all that was noted at or below its place."""
+        self.unlisted = {at: was for at, was in self.unlisted.items() if not is_within(at, place)}
+        self.outages = {at: was for at, was in self.outages.items() if not is_within(at, place)}
+        self.outages[place] = why
+
 
 class Survey:
     """One look at a root, or at a path below it. It tells `changes` what differs."""
 
     def __init__(self, changes: Changes, path: str, skipping: Skipping, outages: Outages) -> None:
-        self._changes, self._engine = changes, changes.engine
+        self._changes, self._engine = changes, changes.session.engine
+        self._share = changes.session.share
         self._path, self._skipping, self._outages = path, skipping, outages
-        self._permissions = Permissions()
+        self._access = AccessReader(self._share)
         self._met = NumberSet()  # the rows whose files are there
         self._unseen: dict[str, str] = {}  # why the rows at or below a folder were not checked
         self._unseen_files = Spool[tuple[str, str]]()
@@ -50,38 +54,45 @@ class Survey:
     def steps(self) -> Iterator[int]:
         """The number of files that each step has compared. Only a folder takes any steps."""
         stored = stored_path(self._path)
-        for place, why in self._outages.items():
-            if is_within(place, self._path) or is_within(self._path, place):
-                self.unread.outages[stored_path(place)] = why
-                self._unseen[max(stored_path(place), stored, key=len)] = outage_reason(why)
+        self._note_outages(self._outages)
         if not is_affected(self._path, self._outages):
             with self._engine.begin() as connection:
                 last = files.last_id(connection)  # the watcher may add rows behind the walk
                 itself = files.known_of(connection, [stored])
             is_tree = False
-            for listings in _gathered(self._listings(itself)):
+            for listings in self._listings(itself):
                 is_tree = True
                 yield self._compare(listings)
             for _ in self._miss_the_rest(stored, last):
                 if is_tree:  # or its files must all be missed before they are met elsewhere
                     yield 0
+            self._note_outages(self._share.silence.outages(self._path))
         with self._engine.begin() as connection:
             if stored not in self._unseen:
                 files.mark_seen(connection, stored)
             files.mark_unseen(connection, chain(self._unseen.items(), self._unseen_files))
 
-    def _listings(self, itself: dict[str, Known]) -> Iterable[Listing]:
+    def _note_outages(self, outages: Outages) -> None:
+        for place, why in outages.items():
+            if is_within(place, self._path) or is_within(self._path, place):
+                self.unread.add_outage(stored := stored_path(place), why)
+                self._unseen = {
+                    at: r for at, r in self._unseen.items() if not is_within(at, stored)
+                }
+                self._unseen[max(stored, stored_path(self._path), key=len)] = outage_reason(why)
+
+    def _listings(self, itself: dict[str, Known]) -> Iterable[list[Listing]]:
         try:
-            status = status_at(self._path)
+            status = self._share.ask(status_at, self._path)
         except OSError as error:
-            return [Listing(self._path, error=error.strerror)]
-        if entry := file_at(self._path):
+            return [[Listing(self._path, error=error.strerror)]]
+        if entry := self._share.ask(file_at, self._path):
             self._meet({stored_path(self._path): entry}, itself)
         else:
             for path, row in itself.items():
                 self._changes.miss(path, row.state)
         is_tree = status and is_folder(status)
-        return walk(self._path, self._skipping, self._outages, FILES_A_STEP) if is_tree else []
+        return walk(self._share, self._path, self._skipping, self._outages) if is_tree else []
 
     def _compare(self, listings: Sequence[Listing]) -> int:
         entries: dict[str, Entry] = {}
@@ -112,21 +123,23 @@ class Survey:
             self.unread.skipped["file", why] += 1
 
     def _meet(self, entries: dict[str, Entry], known: dict[str, Known]) -> None:
-        access = {}
         for stored, entry in entries.items():
             row = known.get(stored)
             self._changes.meet(stored, entry, row.state if row else None)
-            if row:
-                now = owner_of(entry), self._permissions.exposure_as_listed(entry).value
-                if now != (row.owner, row.exposure):
-                    access[stored] = now
+        rows = {path: row for path, row in known.items() if path in entries}
+        found = self._access.as_listed(entries[path] for path in rows)
+        access = {
+            path: now
+            for (path, row), now in zip(rows.items(), found, strict=True)
+            if now and now != (row.owner, row.exposure)
+        }
         if access:
             with self._engine.begin() as connection:
                 files.set_access(connection, access)
 
     def _miss_the_rest(self, root: str, last: int) -> Iterator[None]:
         """The rows that were not met though their folders were listed, a page at a time."""
-        was_looked_into, listed = lru_cache(self._was_looked_into), lru_cache(names_in)
+        was_looked_into = lru_cache(self._was_looked_into)
         after = ""
         while True:
             with self._engine.begin() as connection:
@@ -135,25 +148,11 @@ class Survey:
                 unmet = [path for path, id_ in page if id_ <= last and id_ not in self._met]
                 sought = [path for path in unmet if was_looked_into(dirname(path))]  # noqa: PTH120
                 known = files.known_of(connection, sought)
-            for path, row in known.items():
-                if not is_there(real_path(path), listed):  # as after a move behind the walk
-                    self._changes.miss(path, row.state)
+            if known:  # each is asked for again, as it may have been moved here behind the walk
+                for gone in self._share.ask(those_gone, list(map(real_path, known))):
+                    self._changes.miss(path := stored_path(gone), known[path].state)
             after = page[-1][0]
             yield
 
     def _was_looked_into(self, folder: str) -> bool:
         return self._unseen.keys().isdisjoint([folder, *map(str, PurePath(folder).parents)])
-
-
-def _gathered(listings: Iterable[Listing]) -> Iterator[list[Listing]]:
-    """Small folders go together, since a query costs as much as a dozen files do."""
-    gathered: list[Listing] = []
-    count, deadline = 0, time.monotonic() + STEP_SECONDS
-    for listing in listings:
-        gathered.append(listing)
-        count += len(listing.entries) + len(listing.skipped_files)
-        if count >= FILES_A_STEP or time.monotonic() > deadline:
-            yield gathered
-            gathered, count, deadline = [], 0, time.monotonic() + STEP_SECONDS
-    if gathered:
-        yield gathered

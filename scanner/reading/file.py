@@ -52,8 +52,13 @@ def _originals_for(_detector: Detector, _key: Key) -> Originals:
 
 def _read_content(job: Job, settings: Settings, search: Search, originals: Originals) -> Result:
     try:
-        with open_file(job.entry.path) as file:
+        with search.pace.on_drive():
+            file = open_file(job.entry.path)
+        try:
             return _read_open_file(file, job, settings, search, originals)
+        finally:
+            with search.pace.on_drive():
+                file.close()
     except NotOpenedError as error:
         return Result(Status.UNSUPPORTED, str(error), is_passing=str(error) == OFFLINE)
     except OSError as error:
@@ -63,7 +68,8 @@ def _read_content(job: Job, settings: Settings, search: Search, originals: Origi
 def _read_open_file(
     file: io.FileIO, job: Job, settings: Settings, search: Search, originals: Originals
 ) -> Result:
-    before = os.fstat(file.fileno())
+    with search.pace.on_drive():
+        before = os.fstat(file.fileno())
     size = before.st_size
     if size > settings.max_file_size * MB:
         reason = f"larger than max_file_size, {settings.max_file_size:,g} MB"
@@ -74,13 +80,15 @@ def _read_open_file(
     looks = Looks(size, ending_of(job.name), job.ocr)
     original = originals.get(looks, content.checksum()) if looks in originals else None
     result = original or _search(content, size, job, settings, search)
-    after = os.fstat(file.fileno())
+    with search.pace.on_drive():
+        after = os.fstat(file.fileno())
+        is_as_listed = changed_ns(job.entry.path, after) == job.entry.changed_ns
     if (after.st_size, after.st_mtime_ns) != (size, before.st_mtime_ns):
         if result.status in (Status.SCANNED, Status.PARTIAL):
             return replace(result, status=Status.PARTIAL, reason=CHANGED, gap=None, checksum=None)
         return passing_failure(CHANGED)
-    if changed_ns(job.entry.path, after) != job.entry.changed_ns:
-        return replace(result, checksum=None)  # what was hashed may not be what was searched
+    if not is_as_listed:  # what was hashed may not be what was searched
+        return replace(result, checksum=None)
     originals.remember(looks, result)
     return result
 

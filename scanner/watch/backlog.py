@@ -77,7 +77,7 @@ class Backlog:
         for job, may_pass in self._readers.store_finished():
             path = job.entry.path
             waiting = self._running.pop(path)._replace(entry=job.entry, changing_since=None)
-            if (entry := file_at(path)) != job.entry:
+            if (entry := self._file_at(path)) != job.entry:
                 if entry:
                     self._put(_Waiting(entry, is_fresh=True))
             elif may_pass:
@@ -95,7 +95,7 @@ class Backlog:
     def _job_now(self, waiting: _Waiting) -> Job | None:
         """It may have waited for long, so both the file and the index are asked again."""
         path = waiting.entry.path
-        if (not waiting.is_settled and self._is_held(path)) or not (entry := file_at(path)):
+        if (not waiting.is_settled and self._is_held(path)) or not (entry := self._file_at(path)):
             return None
         if not (entry == waiting.entry or waiting.is_settled or is_overdue(waiting.changing_since)):
             since = waiting.changing_since or time.monotonic()
@@ -106,6 +106,11 @@ class Backlog:
             self._put(waiting._replace(entry=entry, ocr=job.ocr, is_settled=True))
             return None
         return job
+
+    def _file_at(self, path: str) -> Entry | None:
+        """None too if it does not answer: the end of that outage brings it up again."""
+        entry = self._session.share.ask(file_at, path)
+        return None if self._session.share.silence.covers(path) else entry
 
     def _plan(self, entry: Entry) -> Job | None:
         planner = self._session.planner

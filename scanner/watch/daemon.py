@@ -1,7 +1,6 @@
 """The watcher's loop. One thread does all the looking and writing, in short turns."""
 
 import logging
-import os
 import time
 from collections.abc import Callable, Iterable
 from contextlib import closing, suppress
@@ -18,6 +17,7 @@ from scanner.watch.courier import Courier
 from scanner.watch.destinations import destinations
 from scanner.watch.hints import Hints
 from scanner.watch.pulse import Pulse
+from scanner.watch.recovery import Recovery
 from scanner.watch.root import Root
 from scanner.watch.walker import Walker
 
@@ -35,12 +35,12 @@ def watch(
     paths: Iterable[StrPath], settings: Settings, should_stop: Callable[[], bool] = lambda: False
 ) -> None:
     """Keep the index true to these folders, and send alerts, until told to stop."""
-    paths = list(paths)
-    if file := next(filter(os.path.isfile, paths), None):  # which a lost mount cannot make raise
-        raise UsageError(f"cannot watch {file}: it is not a folder")
     if settings.alerts.file and not settings.alerts.file.parent.is_dir():
         raise UsageError(f"there is no folder for the alerts file {settings.alerts.file}")
-    with open_session(paths, settings, "watch") as session, closing(Watcher(session)) as watcher:
+    with (
+        open_session(paths, settings, "watch", should_stop) as session,
+        closing(Watcher(session)) as watcher,
+    ):
         while not should_stop():
             time.sleep(watcher.take_turn())
 
@@ -58,6 +58,7 @@ class Watcher:
             for name, send in destinations(session.settings.alerts).items()
         ]
         self._pulse = Pulse(session.engine, stored)
+        self._recovery = Recovery(session.share.silence)
         self._check_at = 0.0
         self._was_busy = False
         self._cannot_write: str | None = None  # why
@@ -80,6 +81,7 @@ class Watcher:
             for courier in self._couriers:
                 courier.finish(deadline)
         self._backlog.close()
+        self._recovery.close()
         for root in self._roots:
             root.close()
 
@@ -87,6 +89,7 @@ class Watcher:
         if is_check_due := time.monotonic() >= self._check_at:
             for root in self._roots:
                 root.check()
+            self._recovery.step()  # afterwards, so that no outage ends before it is noted
             self._check_at = time.monotonic() + CHECK_SECONDS
         for job, is_settled in self._hints.step(TURN_SECONDS):
             self._backlog.add(job, is_fresh=True, is_settled=is_settled)

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from scanner.drive.looking import is_folder, status_at
+from scanner.drive.share import Share
 from scanner.indexing.changes import Changes
 from scanner.indexing.outages import is_affected
 from scanner.indexing.session import Session
@@ -32,7 +33,7 @@ class _Hint(NamedTuple):
 class Hints:
     def __init__(self, session: Session, roots: Sequence[Root]) -> None:
         self._session, self._roots = session, roots
-        self._changes = Changes(session.engine, session.planner, session.is_own)
+        self._changes = Changes(session)
         self._agenda = Agenda[_Hint]()
         self._folders: deque[Iterator[int]] = deque()  # surveys under way
 
@@ -62,6 +63,8 @@ class Hints:
                 self._agenda.put(path, _Hint(root, since), self._wait(path, sign, since))
             else:
                 listener.has_lost_events = True
+        if listener.was_late:
+            listener.was_late, root.needs_walk = False, True
         if listener.has_lost_events:
             if not root.needs_walk:
                 log.warning("%s: events came too fast, and a walk makes up for them", root.path)
@@ -82,7 +85,7 @@ class Hints:
         deadline, settled = time.monotonic() + seconds, set()
         for path, (root, _) in self._agenda.take_due():
             settled.add(path)
-            if not _is_skipped(root, path):
+            if not _is_skipped(self._session.share, root, path):
                 steps = Survey(self._changes, path, root.skipping, root.outages).steps()
                 if next(steps, None) is not None:
                     self._folders.append(steps)
@@ -99,9 +102,9 @@ class Hints:
             self._changes.drop(missed, [place for root in self._roots for place in root.outages])
 
 
-def _is_skipped(root: Root, path: str) -> bool:
+def _is_skipped(share: Share, root: Root, path: str) -> bool:
     try:
-        status = status_at(path)
+        status = share.ask(status_at, path)
     except OSError:
         return root.skipping.hides(path, None)
     return bool(status and root.skipping.hides(path, None if is_folder(status) else status.st_size))

@@ -3,16 +3,23 @@
 import logging
 import os
 import sys
+import threading
+import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from enum import Enum, auto
+from multiprocessing.connection import Connection
+from typing import NamedTuple
 
 from watchdog import events
 from watchdog.observers import Observer
 
 from scanner.drive.walk import LOG_ENDING
+from scanner.processes import Child
 
-MOST_EVENTS = 100_000
+MOST_EVENTS, EVENTS_A_MESSAGE = 100_000, 1_000
+READY_SECONDS = 5  # after which the root is polled until its watches are set
+GATHERING_SECONDS, REPORT_SECONDS = 0.02, 1  # the least and the most between two messages
 # Not those of opening and reading, which we would set off ourselves.
 WANTED: list[type[events.FileSystemEvent]] = [
     *(events.FileCreatedEvent, events.FileDeletedEvent, events.FileMovedEvent),
@@ -33,42 +40,102 @@ class Sign(Enum):
     CHANGED = auto()  # on a system that does not tell when a file is closed
 
 
-class Listener(events.FileSystemEventHandler):
+class _News(NamedTuple):
+    """What the listening process tells, first when its watches are set."""
+
+    heard: Sequence[tuple[str, Sign]] = ()
+    has_lost_events: bool = False
+    has_died: bool = False  # it does when the root is deleted
+    hears_all: bool = True
+    refusal: str = ""  # why no watch could be set
+
+
+class Listener:
+    """Listens in a process of its own, since setting watches walks into any mount below."""
+
     def __init__(self, root: str, is_own: Callable[[str], bool]) -> None:
-        """Raises OSError if the system has no watches left."""
-        self._is_own = is_own
-        self._heard: deque[tuple[str, Sign]] = deque()
-        self._refusals = _Refusals()
+        self._is_own, self._child = is_own, Child(_listen, root)
+        self._news: _News | None = None
         self.has_lost_events = False
-        self._observer = Observer()
-        WATCHDOG_LOG.addHandler(self._refusals)
-        try:
-            self._observer.schedule(self, root, recursive=True, event_filter=WANTED)
-            self._observer.start()
-        except (OSError, RecursionError) as error:
-            self.close()
-            raise OSError(getattr(error, "strerror", "folders are nested too deeply")) from None
+        self.was_late = False  # it became ready after the caller may have begun a walk
+        if self._child.pipe.poll(READY_SECONDS):
+            self._receive()
+
+    @property
+    def is_ready(self) -> bool:
+        return bool(self._news and not self._news.refusal)
+
+    @property
+    def refusal(self) -> str:
+        return self._news.refusal if self._news else ""
 
     @property
     def has_died(self) -> bool:
-        """It does when the root is deleted, while the observer lives on."""
-        return not all(emitter.is_alive() for emitter in self._observer.emitters)
+        return bool(self._news and self._news.has_died)
 
     @property
     def hears_all(self) -> bool:
-        return not self._refusals.has_any
+        return not self._news or self._news.hears_all
 
     def take(self) -> Iterator[tuple[str, Sign]]:
-        for _ in range(len(self._heard)):
-            yield self._heard.popleft()
+        for _ in range(MOST_EVENTS // EVENTS_A_MESSAGE):
+            if self.has_died or not self._child.pipe.poll():
+                break
+            self.was_late = self.was_late or not self._news
+            for path, sign in self._receive().heard:
+                if not self._is_own(path):
+                    yield path, sign
+                    if path.endswith(LOG_ENDING):
+                        yield path.removesuffix(LOG_ENDING), sign
 
     def close(self) -> None:
-        WATCHDOG_LOG.removeHandler(self._refusals)
-        self._observer.stop()
+        self._child.close()
+
+    def _receive(self) -> _News:
+        try:
+            news: _News = self._child.pipe.recv()
+        except (EOFError, OSError):
+            news = _News(has_died=True)
+        self._news, self.has_lost_events = news, self.has_lost_events or news.has_lost_events
+        return news
+
+
+def _listen(pipe: Connection, root: str) -> None:
+    handler, refusals, observer = _Handler(), _Refusals(), Observer()
+    WATCHDOG_LOG.addHandler(refusals)
+    try:
+        observer.schedule(handler, root, recursive=True, event_filter=WANTED)
+        observer.start()
+    except (OSError, RecursionError) as error:
+        why = getattr(error, "strerror", "folders are nested too deeply") or str(error)
+        pipe.send(_News(hears_all=False, refusal=why))
+        pipe.recv()  # until it is killed: to end would be taken for a death
+    while True:
+        handler.has_news.clear()
+        heard, has_lost_events = handler.take()
+        has_died = not all(emitter.is_alive() for emitter in observer.emitters)
+        pipe.send(_News(heard, has_lost_events, has_died, not refusals.has_any))
+        if len(heard) < EVENTS_A_MESSAGE:
+            time.sleep(GATHERING_SECONDS)
+            handler.has_news.wait(REPORT_SECONDS)
+
+
+class _Handler(events.FileSystemEventHandler):
+    def __init__(self) -> None:
+        self._heard: deque[tuple[str, Sign]] = deque()
+        self._has_lost_events = False
+        self.has_news = threading.Event()
+
+    def take(self) -> tuple[list[tuple[str, Sign]], bool]:
+        """Give the oldest events, and whether any were lost since the last call."""
+        if has_lost_events := self._has_lost_events:
+            self._has_lost_events = False
+        number = min(len(self._heard), EVENTS_A_MESSAGE)
+        return [self._heard.popleft() for _ in range(number)], has_lost_events
 
     def dispatch(self, event: events.FileSystemEvent) -> None:
         if isinstance(event, events.EventsLostEvent) or len(self._heard) > MOST_EVENTS:
-            self.has_lost_events = True
+            self._has_lost_events = True
         elif event.is_synthetic:  # for what is in a moved folder, which is walked anyway
             pass
         elif event.dest_path:
@@ -76,12 +143,11 @@ class Listener(events.FileSystemEventHandler):
             self._hear(event.dest_path, Sign.DONE)
         else:
             self._hear(event.src_path, _sign(event))
+        self.has_news.set()
 
     def _hear(self, name: str | bytes, sign: Sign) -> None:
-        if (path := os.fsdecode(name)) and not self._is_own(path):
-            self._heard.append((path, sign))
-            if path.endswith(LOG_ENDING):
-                self._heard.append((path.removesuffix(LOG_ENDING), sign))
+        if name:
+            self._heard.append((os.fsdecode(name), sign))
 
 
 class _Refusals(logging.Handler):

@@ -3,9 +3,10 @@
 import math
 from concurrent.futures import Future
 from functools import partial
+from itertools import compress
 
 from scanner.detection import load_detector
-from scanner.drive.looking import file_at
+from scanner.drive.looking import files_at
 from scanner.indexing.recording import record
 from scanner.indexing.session import Session
 from scanner.watch.crew import Crew
@@ -22,7 +23,8 @@ class Readers:
     def __init__(self, session: Session) -> None:
         self._session, settings = session, session.settings
         load_detector(settings)  # once, for all the workers that are forked
-        pool = partial(Pool, settings, session.key, throttle=throttle_for(settings))
+        throttle, silence = throttle_for(settings), session.share.silence
+        pool = partial(Pool, settings, session.key, throttle=throttle, silence=silence)
         places = worker_count(settings, ocr=False) * JOBS_PER_WORKER
         self._fresh = Crew(pool, places, math.inf)
         self._old = Crew(pool, places, IDLE_SECONDS)
@@ -49,10 +51,9 @@ class Readers:
 
     def _store(self) -> list[tuple[Job, bool]]:
         finished = [(job, _result(future)) for job, future in self._unsaved]
+        entries = self._session.share.ask(files_at, [job.entry.path for job, _ in finished])
         # Without its file, a row would come back that has just been dropped.
-        present = (each for each in finished if file_at(each[0].entry.path))
-        with self._session.engine.begin() as connection:
-            record(connection, self._session.planner, present)
+        record(self._session, compress(finished, entries))
         return [(job, result.is_passing) for job, result in finished]
 
 

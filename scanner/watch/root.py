@@ -6,9 +6,18 @@ import time
 from contextlib import suppress
 from pathlib import PurePath
 
+from extractors.disk import unlimited
 from scanner.drive.identity import folder_identity
 from scanner.drive.looking import acl_checksum
-from scanner.drive.mounts import file_system, is_within, mounts_of, sends_events
+from scanner.drive.mounts import (
+    file_system,
+    is_within,
+    mounts_of,
+    refresh_mount_table,
+    sends_events,
+)
+from scanner.drive.share import announce
+from scanner.drive.silence import NO_ANSWER
 from scanner.drive.skipping import Skipping
 from scanner.indexing.outages import EMPTY, Outages, look_at_root
 from scanner.indexing.session import Session
@@ -33,12 +42,21 @@ class Root:
     def mode(self) -> str:
         return f"polling, as {self.why_polled}" if self.why_polled else "events"
 
+    @property
+    def _is_hung_in_part(self) -> bool:
+        return NO_ANSWER in self.outages.values() and self.path not in self.outages
+
     def check(self) -> None:
         """Notice what sends no event: a lost or new mount, and the folders above."""
-        with self._session.engine.begin() as connection:
-            outages = look_at_root(connection, self.path)
-        footing = _footing(self.path)
-        is_same = footing == self._footing and not (self.listener and self.listener.has_died)
+        share = self._session.share
+        refresh_mount_table()
+        below = (at for at in mounts_of(self.path) if is_within(at, self.path))
+        places = [self.path, *(at for at in below if not self.skipping.hides(at, None))]
+        footing = share.ask(_footing, places)
+        outages = look_at_root(self._session, self.path)
+        if has_died := bool(self.listener and self.listener.has_died):
+            self.close()
+        is_same = footing == self._footing and not has_died
         if is_same:
             outages = {at: why for at, why in outages.items() if not self._saw_emptied(at, why)}
         if not is_same or outages != self.outages:
@@ -47,7 +65,7 @@ class Root:
             self._listen()
         elif self._is_time_to_ask_for_watches():
             self._listen()
-        if (above := _permissions_above(self.path)) != self._permissions_above:
+        if (above := share.ask(_permissions_above, self.path)) != self._permissions_above:
             self._permissions_above, self.needs_walk = above, True
         if (why := self._why_polled()) != self.why_polled:
             self.why_polled = why
@@ -60,7 +78,9 @@ class Root:
 
     def _saw_emptied(self, place: str, why: str) -> bool:
         """The same local folder, heard all along, has truly lost its files."""
-        is_heard = bool(self.listener) and sends_events(file_system(place))
+        is_heard = bool(self.listener and self.listener.is_ready) and sends_events(
+            file_system(place)
+        )
         return is_heard and why == EMPTY and place not in self.outages
 
     def _note(self, outages: Outages) -> None:
@@ -71,8 +91,10 @@ class Root:
         self.outages = outages
 
     def _listen(self) -> None:
-        self.close()
         self.needs_walk, self._listened_at, self._refusal = True, time.monotonic(), ""
+        if self._is_hung_in_part:  # setting new watches would go into that part
+            return
+        self.close()
         is_wanted = not self._session.settings.watch.poll and sends_events(file_system(self.path))
         if is_wanted and self.path not in self.outages:
             try:
@@ -91,19 +113,24 @@ class Root:
         for mount, kind in mounts_of(self.path).items():
             if not sends_events(kind):
                 return f"{mount} is {kind}, which does not announce others' changes"
-        if self._refusal:
-            return f"events cannot be had: {self._refusal}"
+        if refusal := self._refusal or (self.listener and self.listener.refusal):
+            return f"events cannot be had: {refusal}"
+        if self._is_hung_in_part:
+            return "a part of it does not answer"
+        if self.listener and not self.listener.is_ready:
+            return "watches are still being set"
         if self.listener and not self.listener.hears_all:
             return "the limit on watches is reached"
         return None
 
 
-def _footing(root: str) -> list[tuple[object, ...]]:
+def _footing(places: list[str]) -> list[tuple[object, ...]]:
     """Changes when the root or a mount below it becomes another folder."""
     footing: list[tuple[object, ...]] = []
-    for place in [root, *(mount for mount in mounts_of(root) if is_within(mount, root))]:
+    for place in places:
         with suppress(OSError):
-            status = os.lstat(place)
+            announce(place)
+            status = os.lstat(unlimited(place))
             footing.append((place, status.st_dev, status.st_ino, folder_identity(place)))
     return footing
 
@@ -112,6 +139,7 @@ def _permissions_above(root: str) -> list[tuple[int, ...]]:
     permissions: list[tuple[int, ...]] = []
     for folder in map(str, PurePath(root).parents):
         with suppress(OSError):
-            status = os.lstat(folder)
+            announce(folder)
+            status = os.lstat(unlimited(folder))
             permissions.append((status.st_mode, status.st_uid, status.st_gid, acl_checksum(folder)))
     return permissions

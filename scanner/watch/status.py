@@ -1,20 +1,21 @@
 """How the watchers of an index are doing. It only reads, and needs no key."""
 
 import json
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
-from pathlib import Path
 
 from dbs.index import history, roots
 from dbs.index.address import Address
+from scanner.drive.resolving import resolved
 from scanner.drive.walk import stored_path
 from scanner.indexing.claims import held_claims, overlap
 from scanner.indexing.storage import read_index
+from scanner.settings import StrPath
 
 LONGEST_SILENCE = timedelta(minutes=2)
+PATH_SECONDS = 2  # for which a given path is waited for, as it may be on a hung mount
 
 
 class State(StrEnum):
@@ -34,13 +35,13 @@ class Status:
     troubles: tuple[str, ...] = ()
 
 
-def statuses(db: Address, paths: Sequence[Path] = ()) -> list[Status]:
+def statuses(db: Address, paths: Sequence[StrPath] = ()) -> list[Status]:
     """Of every root that was watched, or of those that have to do with these paths."""
     with read_index(db) as connection:
         claims, watches = held_claims(connection, db), roots.list_watches(connection)
     alive = {claim.root for claim in claims if claim.command == "watch"}
     known = [_status(watch, watch.root in alive) for watch in watches]
-    asked = [stored_path(os.path.realpath(path)) for path in paths]
+    asked = [stored_path(resolved(path, PATH_SECONDS)) for path in paths]
     found = [each for each in known if not asked or any(overlap(each.root, at) for at in asked)]
     unknown = [at for at in asked if not any(overlap(each.root, at) for each in known)]
     return found + [Status(path, State.STOPPED) for path in unknown]

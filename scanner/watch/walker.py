@@ -71,7 +71,7 @@ class Walker:
             with session.engine.begin() as connection:
                 audit = begin_audit(connection, root.path, "watch", session.settings)
             self._audit = audit
-        changes = Changes(session.engine, session.planner, session.is_own)
+        changes = Changes(session)
         survey = Survey(changes, root.path, root.skipping, root.outages)
         yield from survey.steps()
         for job in changes.plan().jobs():

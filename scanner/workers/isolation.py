@@ -7,10 +7,11 @@ from typing import Generic, TypeVar
 
 import psutil
 
+from scanner.drive.silence import Silence
 from scanner.keys import Key
 from scanner.settings import MB, Settings
 from scanner.workers.jobs import Job, Result, passing_failure
-from scanner.workers.pace import Throttle
+from scanner.workers.pace import NOT_WAITING, Throttle
 from scanner.workers.process import WorkerProcess
 from scanner.workers.serving import Failure, Work
 
@@ -21,6 +22,7 @@ WATCH_SECONDS = 0.05
 CRASHED = "the reader crashed"
 STALLED = "the reader made no progress within stall_timeout"
 OUT_OF_MEMORY = "the reader needed more than worker_memory"
+UNANSWERED = "the drive did not deliver it"
 
 
 class Worker(Generic[T]):
@@ -34,7 +36,9 @@ class Worker(Generic[T]):
         key: Key,
         throttle: Throttle | None = None,
         start_method: str | None = None,
+        silence: Silence | None = None,
     ) -> None:
+        self.silence = silence or Silence(settings.stall_timeout)
         self._arguments, self._start_method = (work, settings, key, throttle), start_method
         self._failed, self._settings = failed, settings
         self._process: WorkerProcess | None = None
@@ -90,6 +94,9 @@ class Worker(Generic[T]):
             return self._blame(seen[0], OUT_OF_MEMORY)
         self._quiet_seconds = self._quiet_seconds + WATCH_SECONDS if seen == self._last_seen else 0
         self._last_seen = seen
+        if (offset := process.board.awaited) != NOT_WAITING and seen[0] in self.held:
+            is_hung = self._quiet_seconds >= self.silence.timeout
+            return self._blame_drive(seen[0], offset) if is_hung else []
         is_stalled = self._quiet_seconds >= self._settings.stall_timeout
         return self._blame(seen[0], STALLED) if is_stalled else []
 
@@ -111,6 +118,11 @@ class Worker(Generic[T]):
         if isinstance(received[-1][1], Failure) or process.growth() > limit / 2:
             self.close()
         return answers
+
+    def _blame_drive(self, current: int, offset: int) -> list[tuple[int, T]]:
+        self.silence.add(self.held[current].entry.path, offset)
+        self.close()
+        return [(current, self._failed(passing_failure(UNANSWERED)))]
 
     def _blame(self, current: int, reason: str) -> list[tuple[int, T]]:
         """No file is to blame between two, but a process that never began one costs the first."""

@@ -2,7 +2,8 @@
 
 import io
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from ctypes import c_double
 from dataclasses import dataclass, field
 from multiprocessing.sharedctypes import RawValue
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
 LONGEST_READ = 256 * 1024
 LONGEST_SLEEP_SECONDS = 0.1
+NOT_WAITING = -1
 MOST_PASSES = 8  # a parser that has read a file so many times over is going round in circles
 
 
@@ -39,6 +41,16 @@ class Throttle:
 class Pace:
     progressed: Callable[[], None] = field(default=lambda: None)
     throttle: Throttle | None = None
+    awaits: Callable[[int], None] = field(default=lambda _: None)
+
+    @contextmanager
+    def on_drive(self, offset: int = 0) -> Iterator[None]:
+        """Mark calls to the drive, so that a stall in them is not blamed on the file's content."""
+        self.awaits(offset)
+        try:
+            yield
+        finally:
+            self.awaits(NOT_WAITING)
 
     def wait_for(self, size: int) -> None:
         until = self.throttle.book(size) if self.throttle else 0
@@ -59,10 +71,12 @@ class PacedFile(io.RawIOBase):
         return True
 
     def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
-        return self._file.seek(offset, whence)
+        with self._pace.on_drive():  # which knows where the end is
+            return self._file.seek(offset, whence)
 
     def readinto(self, buffer: "WriteableBuffer") -> int:
-        size = self._file.readinto(memoryview(buffer)[:LONGEST_READ])
+        with self._pace.on_drive(self._file.tell()):
+            size = self._file.readinto(memoryview(buffer)[:LONGEST_READ])
         self._pace.wait_for(size)
         self._progress_left -= size
         if size and self._progress_left >= 0:

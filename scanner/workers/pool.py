@@ -9,6 +9,7 @@ from pathlib import Path
 
 import psutil
 
+from scanner.drive.silence import Silence
 from scanner.keys import Key
 from scanner.reading.file import read_file
 from scanner.settings import MB, Settings
@@ -34,11 +35,13 @@ class Pool(Dispatcher):
         throttle: Throttle | None = None,
         work: Work[Result] = read_file,
         start_method: str | None = None,
+        silence: Silence | None = None,
     ) -> None:
         """Pools that work at the same time must be given one throttle."""
         throttle = throttle or throttle_for(settings)
+        silence = silence or Silence(settings.stall_timeout)
         self._workers = [
-            Worker(work, lambda failure: failure, settings, key, throttle, start_method)
+            Worker(work, lambda failure: failure, settings, key, throttle, start_method, silence)
             for _ in range(worker_count(settings, ocr))
         ]
         self.backlog = Backlog(takers=self.size)

@@ -1,35 +1,29 @@
 """A worker's process as seen from outside: its pipe, its board and its memory."""
 
-import multiprocessing
 import threading
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
 from multiprocessing.sharedctypes import RawValue
-from typing import Any
+from queue import SimpleQueue
 
 import psutil
 
+from scanner.processes import Child
 from scanner.workers.jobs import Job
 from scanner.workers.serving import Board, serve
 
-# A process forked meanwhile would hold the new worker's end of the pipe open for ever.
-_starting = threading.Lock()
+Batch = list[tuple[int, Job]]
 
 
 class WorkerProcess:
     def __init__(self, arguments: tuple[object, ...], start_method: str | None) -> None:
-        context: Any = multiprocessing.get_context(start_method)
         self.board: Board = RawValue(Board)
-        with _starting:
-            self.pipe, theirs = multiprocessing.Pipe()
-            self._process = context.Process(
-                target=serve, args=(theirs, self.board, *arguments), daemon=True
-            )
-            self._process.start()
-            theirs.close()
-        self._sender = ThreadPoolExecutor(1)
+        self._child = Child(serve, self.board, *arguments, start_method=start_method)
+        self.pipe = self._child.pipe
+        self._batches = SimpleQueue[Batch | None]()
+        threading.Thread(target=self._send_all, daemon=True).start()
         try:
             self.pipe.recv()
-            self._gauge = psutil.Process(self._process.pid)
+            self._gauge = psutil.Process(self._child.pid)
             self._memory_at_start = self._memory()
         except (EOFError, OSError, psutil.NoSuchProcess):
             self.end()
@@ -37,20 +31,24 @@ class WorkerProcess:
 
     @property
     def is_alive(self) -> bool:
-        return bool(self._process.is_alive())
+        return self._child.is_alive
 
-    def send(self, batch: list[tuple[int, Job]]) -> None:
+    def send(self, batch: Batch) -> None:
         """From another thread: the pipe may be full for as long as the worker hangs."""
-        self._sender.submit(self.pipe.send, batch)
+        self._batches.put(batch)
 
     def growth(self) -> int:
         return self._memory() - self._memory_at_start
 
     def end(self) -> None:
-        self._process.kill()
-        self._process.join()
-        self._sender.shutdown()
-        self.pipe.close()
+        self._child.kill()
+        self._batches.put(None)
+
+    def _send_all(self) -> None:
+        with closing(self.pipe):
+            for batch in iter(self._batches.get, None):
+                with suppress(OSError):  # whoever waits for the answer sees that it has ended
+                    self.pipe.send(batch)
 
     def _memory(self) -> int:
         """Watched from outside: only Linux enforces a limit, and only on address space."""

@@ -2,16 +2,13 @@
 
 import ctypes
 import gc
-import multiprocessing
-import os
 import pickle
-import signal
 import sys
-import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from multiprocessing.connection import Connection
 from types import SimpleNamespace
 from typing import Generic, TypeVar
@@ -22,7 +19,7 @@ from scanner.detection import load_detector
 from scanner.keys import Key
 from scanner.settings import Settings
 from scanner.workers.jobs import Job, Result, passing_failure
-from scanner.workers.pace import Pace, Throttle
+from scanner.workers.pace import NOT_WAITING, Pace, Throttle
 
 T = TypeVar("T")
 Work = Callable[[Job, Settings, Key, Pace], T]
@@ -43,7 +40,10 @@ class Board(ctypes.Structure):
     current: int  # the job that it has begun last
     signs: int  # of life
     first_wanted: int  # the watcher has taken back any earlier job that is not begun
-    _fields_ = tuple((name, ctypes.c_int64) for name in ("current", "signs", "first_wanted"))
+    awaited: int  # the offset in the file for which it waits on the drive, or `NOT_WAITING`
+    _fields_ = tuple(
+        (name, ctypes.c_int64) for name in ("current", "signs", "first_wanted", "awaited")
+    )
 
 
 class Outbox(Generic[T]):
@@ -80,6 +80,7 @@ def serve(
     key: Key,
     throttle: Throttle | None,
 ) -> None:
+    board.awaited = NOT_WAITING
     _settle_in()
     load_detector(settings)  # now, so that it does not count against the first file
     gc.freeze()  # or each full collection would go through it, and copy the parent's pages
@@ -90,7 +91,7 @@ def serve(
         board.signs += 1
         outbox.send_if_due()
 
-    pace = Pace(progressed, throttle)
+    pace = Pace(progressed, throttle, partial(setattr, board, "awaited"))
     while True:
         for number, job in pipe.recv():
             if number >= board.first_wanted:
@@ -127,21 +128,8 @@ def lower_priority() -> None:
 
 
 def _settle_in() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears it too, and ends the workers
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
     lower_priority()
     if sys.platform != "win32":
         import resource
 
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a dump would hold the file's text
-    # So might what a parser prints.
-    sys.stdout = sys.stderr = open(os.devnull, "w", encoding="utf-8")  # noqa: PTH123, SIM115
-    for stream in (1, 2):
-        os.dup2(sys.stdout.fileno(), stream)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-
-
-def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)

@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import replace
 
 from scanner.workers.backlog import Backlog, Order
-from scanner.workers.isolation import Worker
-from scanner.workers.jobs import Result
+from scanner.workers.isolation import UNANSWERED, Worker
+from scanner.workers.jobs import Result, passing_failure
 
 LARGEST_BATCH = 256
 PATIENCE_SECONDS = 0.5
@@ -50,7 +50,7 @@ class Tender:
                 self._hand_over(self._backlog.take(0, self._batch_size))
 
     def _hand_over(self, orders: list[Order]) -> None:
-        if not orders:
+        if not (orders := self._without_silent(orders)):
             return
         try:
             numbers = self._worker.hand_over([order.job for order in orders])
@@ -63,6 +63,18 @@ class Tender:
         self._orders.update(zip(numbers, orders, strict=True))
         self._handed_at = time.monotonic()
         self._batch_size = min(self._largest_batch, 2 * len(orders))
+
+    def _without_silent(self, orders: list[Order]) -> list[Order]:
+        """Fail those on a hung mount at once, or each would cost a worker and a whole wait."""
+        left, failed = [], []
+        for order in orders:
+            if not order.job.name_only and self._worker.silence.covers(order.job.entry.path):
+                failed.append((order, passing_failure(UNANSWERED)))
+            else:
+                left.append(order)
+        if failed:
+            self._backlog.deliver(failed)
+        return left
 
     def _named(self, order: Order, result: Result) -> Result:
         """A file that has cost a worker still has what its name says."""

@@ -13,6 +13,7 @@ from scanner import Settings, scan
 from scanner.cluster.likeness import code_prints, data_prints, first_difference
 from scanner.cluster.opening import open_pool
 from scanner.cluster.work import KILLED
+from scanner.drive.share import Share
 from scanner.drive.walk import Entry, entry_at
 from scanner.keys import Key, read_key
 from scanner.workers.isolation import CRASHED, OUT_OF_MEMORY, STALLED
@@ -113,7 +114,7 @@ def test_workers_that_are_lost_at_each_admission_end_the_scan(on_cluster, drive,
 
 def test_a_file_that_was_listed_twice_has_two_results(on_cluster, drive):
     write(drive, {"a.txt": HIGH})
-    with closing(open_pool(on_cluster, Key(), ocr=False)) as pool:
+    with closing(Share(60)) as share, closing(open_pool(on_cluster, Key(), False, share)) as pool:
         batches = pool.read_all([Job(entry_at(str(drive / "a.txt")))] * 8)
         assert [result.status for batch in batches for _, result in batch] == ["scanned"] * 8
 

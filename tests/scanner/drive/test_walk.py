@@ -17,7 +17,7 @@ from scanner.drive.opening import (
     open_folder,
 )
 from scanner.drive.skipping import EXCLUDED, LOCK_FILE, LOOP, SNAPSHOT, Skipping
-from tests.scanner.drives import OnPlanned, changed, write
+from tests.scanner.drives import OnPlanned, changed, forking, write
 from tests.scanner.samples import HIGH, LOW
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's files")
@@ -113,6 +113,7 @@ def test_access_times_stay(drive, settings, levels):
     assert (levels(), [path.stat().st_atime for path in paths]) == ({"a.txt": "high"}, [1000] * 2)
 
 
+@forking
 def test_a_folder_mounted_inside_itself_is_walked_once(drive, settings, levels, monkeypatch):
     write(drive, {"a.txt": LOW, "hr/mount/covered.txt": LOW})
     monkeypatch.setattr(  # as a bind mount does, which takes privileges

@@ -13,7 +13,7 @@ from matchers.tagger.folder import MANIFEST, SHIPPED_MODEL
 from scanner import Settings, UsageError, scan
 from scanner.drive.opening import open_folder
 from tests.files import pdf_file, png_file, zip_file
-from tests.scanner.drives import OnPlanned, overwrite_unnoticeably, write
+from tests.scanner.drives import OnPlanned, forking, overwrite_unnoticeably, write
 from tests.scanner.samples import HIGH, LOW, MEDIUM, NONE
 
 pytestmark = pytest.mark.index_in("sqlite", "postgres")
@@ -88,6 +88,7 @@ def test_a_scan_leaves_the_rows_of_other_folders_alone(drive, settings, levels):
     assert len(levels()) == 4
 
 
+@forking
 def test_rows_stay_when_their_folder_cannot_be_listed(drive, settings, sql, monkeypatch):
     write(drive, {"hr/a.txt": HIGH, "hr/deep/b.txt": HIGH})
     scan(drive, settings)
@@ -199,7 +200,7 @@ def test_a_scanned_path_may_turn_from_a_file_into_a_folder_and_back(drive, setti
 def test_ctrl_c_in_the_middle_of_storing_loses_nothing(drive, settings, levels, monkeypatch):
     write(drive, {"a.txt": HIGH})
     monkeypatch.setattr(
-        "scanner.indexing.recording.owner_of", lambda _: signal.raise_signal(signal.SIGINT)
+        "scanner.indexing.recording.stamp", lambda _: signal.raise_signal(signal.SIGINT)
     )
     with pytest.raises(KeyboardInterrupt):
         scan(drive, settings)

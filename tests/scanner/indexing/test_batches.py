@@ -7,6 +7,7 @@ from contextlib import closing
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given
@@ -15,6 +16,7 @@ from hypothesis import strategies as st
 
 from scanner import scan
 from scanner.drive import walk as walking
+from scanner.drive.share import Share
 from scanner.drive.skipping import Skipping
 from scanner.indexing.changes import Changes
 from scanner.indexing.session import open_session
@@ -27,7 +29,7 @@ NAMES = [f"{number:02}.txt" for number in range(20)]
 
 @pytest.fixture(autouse=True)
 def _small_batches(monkeypatch):
-    monkeypatch.setattr("scanner.indexing.survey.FILES_A_STEP", 3)
+    monkeypatch.setattr("scanner.drive.walk.CHILDREN_A_STEP", 3)
     monkeypatch.setattr("scanner.indexing.scratch.ITEMS_IN_MEMORY", 4)
     monkeypatch.setattr("scanner.indexing.changes.ROWS_A_TRANSACTION", 2)
     monkeypatch.setattr("dbs.index.files.ROWS_AT_ONCE", 5)
@@ -50,6 +52,7 @@ def test_a_large_folder_is_kept_true_through_every_sort_of_change(drive, setting
     assert (again.unchanged, again.excluded) == (34, 0)
 
 
+@forking
 def test_no_row_goes_when_a_listing_breaks_off(drive, settings, sql, monkeypatch):
     write(drive, dict.fromkeys(NAMES, LOW))
     scan(drive, settings)
@@ -64,6 +67,7 @@ def test_no_row_goes_when_a_listing_breaks_off(drive, settings, sql, monkeypatch
     monkeypatch.setattr(walking, "_list", failing)
     assert list(scan(drive, settings).unlisted) == [str(drive)]
     assert sql("SELECT count(*) FROM documents WHERE stale") == [(20,)]
+    monkeypatch.setattr(walking, "_list", list_part)
     assert scan(drive, settings).removed == 1
 
 
@@ -72,7 +76,7 @@ def test_a_row_that_is_moved_behind_a_walk_is_not_taken_for_missing(drive, setti
     scan(drive, settings)
     (drive / "z/c.txt").rename(drive / "c.txt")
     with open_session(drive, settings, "watch") as session:
-        slow, quick = (Changes(session.engine, session.planner, session.is_own) for _ in range(2))
+        slow, quick = (Changes(session) for _ in range(2))
         walks = [Survey(by, str(drive), Skipping(str(drive)), {}).steps() for by in (slow, quick)]
         listed = 0
         while listed < 3:
@@ -100,6 +104,14 @@ def test_every_picture_comes_to_the_ocr_pass(drive, settings, scripted):
     assert scan(drive, settings).totals.levels == {"high": 9}
 
 
+def listings(root, most):
+    with (
+        closing(Share(60)) as share,
+        patch.multiple(walking, CHILDREN_A_STEP=most, FOLDERS_A_STEP=most),
+    ):
+        return [each for step in walking.walk(share, root, Skipping(root)) for each in step]
+
+
 @trials(max_examples=40, derandomize=True, deadline=None)
 @given(
     st.sets(st.from_regex(r"([ab]/){0,2}[c-f](-wal)?", fullmatch=True), max_size=25),
@@ -109,7 +121,7 @@ def test_a_walk_in_parts_finds_what_a_whole_one_does(names, most):
     with TemporaryDirectory() as folder:
         root = os.path.realpath(folder)
         write(Path(root), dict.fromkeys(names, "x"))
-        whole, parts = (list(walking.walk(root, Skipping(root), (), n)) for n in (None, most))
+        whole, parts = (listings(root, n) for n in (100, most))
     found = [sorted(entry for part in each for entry in part.entries) for each in (whole, parts)]
     assert found[0] == found[1]
     assert len(found[0]) == len(names)

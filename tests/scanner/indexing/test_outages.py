@@ -7,7 +7,7 @@ from scanner.drive.identity import folder_identity
 from scanner.drive.mounts import file_system, mount_table, sends_events
 from scanner.indexing.forgetting import forget
 from scanner.indexing.outages import EMPTY, MISSING, UNMOUNTED
-from tests.scanner.drives import OnPlanned, changed, write
+from tests.scanner.drives import OnPlanned, changed, forking, write
 from tests.scanner.samples import HIGH, LOW
 
 
@@ -76,7 +76,9 @@ def test_a_local_folder_that_was_emptied_loses_its_rows(drive, settings, levels,
     assert (summary.outages, summary.removed, levels()) == ({}, 1, {})
 
 
-@pytest.mark.parametrize("doubt", ["mount point", "network", "nested mount", "no identity"])
+@pytest.mark.parametrize(
+    "doubt", ["mount point", "network", "nested mount", pytest.param("no identity", marks=forking)]
+)
 def test_where_an_empty_folder_may_be_a_lost_mount_its_rows_stay(
     drive, settings, mounts, monkeypatch, doubt
 ):

@@ -8,11 +8,12 @@ from tests.scanner.watch.daemons import Daemon
 HASTY = """
 import os
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
-from scanner import cli
-from scanner.watch import daemon, hints
+from scanner import cli, processes
+from scanner.watch import daemon, hints, listener, recovery
 from scanner.workers import serving
 daemon.CHECK_SECONDS = daemon.TROUBLE_PAUSE_SECONDS = 0.2
 daemon.IDLE_PAUSE_SECONDS, hints.GRACE_SECONDS, serving.NICENESS = 0.05, 1, 0
+processes.ENDING_SECONDS, listener.READY_SECONDS, recovery.FIRST_PROBE_SECONDS = 0.2, 2, 1
 cli.main()
 """
 

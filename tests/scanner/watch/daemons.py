@@ -1,7 +1,6 @@
 """A real watcher in a process of its own, and waiting for what it does."""
 
 import json
-import signal
 import subprocess
 import sys
 import time
@@ -52,10 +51,15 @@ class Daemon:
     @contextmanager
     def paused(self):
         """What is done meanwhile reaches it all at once, however slow the test is."""
-        self.process.send_signal(signal.SIGSTOP)
-        until(psutil.Process(self.process.pid).status, psutil.STATUS_STOPPED)
-        yield
-        self.process.send_signal(signal.SIGCONT)
+        processes = [watcher := psutil.Process(self.process.pid), *watcher.children()]
+        for process in processes:
+            process.suspend()
+            until(process.status, psutil.STATUS_STOPPED)
+        try:
+            yield
+        finally:
+            for process in processes:
+                process.resume()
 
     def stop(self):
         self.process.terminate()

@@ -1,0 +1,64 @@
+"""Notices when a place that had stopped answering answers again."""
+
+import os
+import time
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from typing import NamedTuple
+
+from scanner.drive.exposure import Permissions
+from scanner.drive.looking import names_in
+from scanner.drive.opening import NotOpenedError, open_file
+from scanner.drive.silence import Silence, Stall
+from scanner.processes import Child
+from scanner.workers.pace import LONGEST_READ
+
+# A probe of a mount that has been replaced never ends, so a new one is started now and then.
+# Ever more seldom, since the old one may be past killing.
+FIRST_PROBE_SECONDS, LONGEST_PROBE_SECONDS = 10, 3_600
+
+
+class _Probe(NamedTuple):
+    child: Child
+    started: float
+    seconds: float  # for which it is waited for
+
+
+class Recovery:
+    """Repeats the call that hung in each silent place, in a process that is not waited for."""
+
+    def __init__(self, silence: Silence) -> None:
+        self._silence = silence
+        self._probes: dict[str, _Probe] = {}
+
+    def step(self) -> None:
+        places = self._silence.places
+        for place in self._probes.keys() - places:
+            self._probes.pop(place).child.close()
+        for place, stall in places.items():
+            if not (probe := self._probes.get(place)):
+                self._start(place, stall, FIRST_PROBE_SECONDS)
+            elif probe.child.pipe.poll():
+                self._probes.pop(place).child.close()
+                self._silence.remove(place)
+            elif time.monotonic() - probe.started > probe.seconds:
+                self._probes.pop(place).child.close()
+                self._start(place, stall, min(2 * probe.seconds, LONGEST_PROBE_SECONDS))
+
+    def close(self) -> None:
+        while self._probes:
+            self._probes.popitem()[1].child.close()
+
+    def _start(self, place: str, stall: Stall, seconds: float) -> None:
+        with suppress(OSError):  # memory or processes may be short for a while
+            self._probes[place] = _Probe(Child(_probe, stall), time.monotonic(), seconds)
+
+
+def _probe(pipe: Connection, stall: Stall) -> None:
+    """Make each sort of call that may have hung. An error is an answer too."""
+    Permissions().exposure(stall.path)
+    names_in(stall.path)
+    with suppress(OSError, NotOpenedError), open_file(stall.path) as file:
+        file.seek(stall.offset, os.SEEK_SET)
+        file.read(LONGEST_READ)
+    pipe.send(None)
