@@ -24,7 +24,7 @@ if sys.platform == "win32":
             )
         except pywintypes.error as error:
             raise OSError(None, error.strerror.rstrip("."), path, error.winerror) from None
-        return msvcrt.open_osfhandle(handle.Detach(), os.O_NOINHERIT)
+        return msvcrt.open_osfhandle(int(handle.Detach()), os.O_NOINHERIT)
 
     def unlimited(path: str) -> str:
         """Give the form of a path that may pass 260 characters, and end in a dot or a space."""

@@ -51,7 +51,7 @@ def open_private(path: str | Path, flags: int) -> int:
             win32con.FILE_FLAG_DELETE_ON_CLOSE if flags & os.O_TEMPORARY else 0,
             None,
         )
-    return msvcrt.open_osfhandle(handle.Detach(), flags & os.O_APPEND | os.O_NOINHERIT)
+    return msvcrt.open_osfhandle(int(handle.Detach()), flags & os.O_APPEND | os.O_NOINHERIT)
 
 
 def create_folder(path: Path) -> None:

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator
+from contextlib import chdir
 from itertools import groupby
 from pathlib import Path
 
@@ -58,8 +59,14 @@ def train_crf(documents: Iterable[Document], folder: Path, is_advised: bool = Fa
                 if not is_open:
                     features, tags = zip(*run, strict=True)
                     trainer.append(features, [tag if tag in learned else "O" for tag in tags])
-    trainer.train(str(folder / MODEL))
+    write_trained(trainer, folder / MODEL)
     seal(folder)
+
+
+def write_trained(trainer: pycrfsuite.Trainer, path: Path) -> None:
+    """Train from within the folder: on Windows the library cannot name one outside ASCII."""
+    with chdir(path.parent):
+        trainer.train(path.name)
 
 
 def seal(folder: Path) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from dbs.private_files import ensure_folder
 from matchers.tagger.folder import ModelError
 from matchers.training.anonymity.memory import open_memory
 from matchers.training.anonymity.names import identifying, name_words
@@ -20,6 +21,6 @@ def scrub(model: Path, out: Path, names: Iterable[str] = ()) -> list[str]:
         raise ModelError(f"{out} exists already; name a new or empty folder")
     memory = open_memory(model)
     removed = identifying(memory.entries(), name_words(names), LEEWAY)
-    out.mkdir(0o700, parents=True, exist_ok=True)
+    ensure_folder(out)
     memory.save_without(removed, out)
     return sorted(removed)

@@ -9,7 +9,7 @@ from pathlib import Path
 import pycrfsuite
 
 from dbs.lexicons import shipped
-from matchers.tagger.crfsuite import AFFIX_LENGTHS, MODEL, CrfTagger, seal
+from matchers.tagger.crfsuite import AFFIX_LENGTHS, MODEL, CrfTagger, seal, write_trained
 from matchers.training.anonymity.memory import Blank
 
 SPELLING = re.compile(r"(?:-?\d is|starts|ends) (.+)")
@@ -76,7 +76,7 @@ def _write_skeleton(features: Collection[Feature], path: Path) -> None:
     for number, (tag, names) in enumerate(attributes.items(), 1):
         trainer.append([dict.fromkeys(names, 2.0**-number)], [tag])
         trainer.append([{}, {}], [tag, tag])
-    trainer.train(str(path))
+    write_trained(trainer, path)
 
 
 def _features(model: bytes) -> Iterator[tuple[Feature, int]]:

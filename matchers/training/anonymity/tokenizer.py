@@ -3,8 +3,9 @@
 import json
 from collections.abc import Collection
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
+
+from dbs.private_files import temporary_folder
 
 TOKENIZER, CONFIG = "tokenizer.json", "tokenizer_config.json"
 UNLIKELIEST = -1e4
@@ -30,11 +31,9 @@ def save_tokenizer_without(tokenizer: Any, ids: Collection[int], out: Path) -> N
     """A removed word is then spelt from shorter pieces, as any unknown word is."""
     renamed = {tokenizer.convert_ids_to_tokens(number): f"[removed{number}]" for number in ids}
     # The library may write the vocabulary a second time, in an older format that is not kept.
-    with TemporaryDirectory(dir=out) as folder:
+    with temporary_folder(out) as folder:
         tokenizer.save_pretrained(folder)
-        whole, config = (
-            json.loads(Path(folder, name).read_bytes()) for name in (TOKENIZER, CONFIG)
-        )
+        whole, config = (json.loads((folder / name).read_bytes()) for name in (TOKENIZER, CONFIG))
     for added in [*whole["added_tokens"], *config.get("added_tokens_decoder", {}).values()]:
         added["content"] = renamed.get(added["content"], added["content"])
     _rename_pieces(whole["model"], renamed)
