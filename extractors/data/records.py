@@ -95,7 +95,9 @@ def _fields(group: Node, prefix: str, fields: Fields) -> Fields:
     """A field is named by its path in the record, and a list of values shares one."""
     for node in group.children or ():
         name = prefix if prefix and node.name == group.name else f"{prefix} {node.name}".strip()
-        if node.children is not None:
+        if node.children == [] and node.name:  # it has no value, but its name may be one
+            fields.setdefault(name, "")
+        elif node.children is not None:
             _fields(node, name, fields)
         else:
             fields[name] = f"{fields[name]}, {node.text}" if name in fields else node.text

@@ -8,7 +8,7 @@ from io import BytesIO
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from extractors import Block, Place, Status, extract
@@ -43,6 +43,7 @@ def card(*lines: str) -> str:
 
 @quick
 @given(data)
+@example([{"a": "1", "b": "2"}] * 3 + [{"olga@example.org": []}])
 def test_no_key_or_value_is_lost(value: object) -> None:
     for name, text in (("a.json", json.dumps([value])), ("a.xml", f"<r>{as_xml(value)}</r>")):
         reading = read(text.encode(), name)
