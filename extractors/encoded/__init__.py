@@ -5,6 +5,7 @@
 ('percent', '/rent; tenant=Jana Dlouhá')
 """
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
@@ -12,6 +13,8 @@ from extractors.encoded import escapes, radix, utf16
 from extractors.encoded.content import MIN_FILE_BYTES, Stretch
 
 __all__ = ["Stretch", "encoded_file", "stretches"]
+
+_VALUE_PREFIX = re.compile(r"data:[^,\s]{0,200};base64,|\\(?=x)")
 
 Finder = Callable[[str, int, int], Iterator[Stretch]]
 
@@ -41,8 +44,9 @@ def encoded_file(value: str) -> bytes | None:
     """
     if len(value) < MIN_FILE_BYTES or " " in value[:MIN_FILE_BYTES]:
         return None
-    stretch = next(radix.base64_and_hex(value, 0, len(value)), None)
-    if stretch and stretch.is_file and stretch.start == 0 and not value[stretch.end :].strip():
+    start = prefix.end() if (prefix := _VALUE_PREFIX.match(value)) else 0
+    stretch = next(radix.base64_and_hex(value, start, len(value)), None)
+    if stretch and stretch.is_file and stretch.start == start and not value[stretch.end :].strip():
         return stretch.data
     return None
 

@@ -100,7 +100,8 @@ def _escaping(name: str, sign: str, context: int, undo: Callable[[str], bytes]) 
 
 # Calendars and directory exports fold a property at about 75 characters, even within a word.
 _FOLDED_LINE = re.compile(
-    r"(?m)^[A-Za-z][\w-]{1,40}+[;:].{40,77}+(?:\n(?: (?!\s\s)|\t(?!\s)).{1,78}+$)++"
+    r"(?m)^(?:[A-Z][A-Z0-9-]{1,40}+[;:]\S.{40,77}+|(?=.{70})[a-z][\w;-]{1,40}+::? .{1,77}+)"
+    r"(?:\n(?: (?!\s\s)|\t(?!\s)).{1,78}+$)++"
 )
 
 # Each sign starts with a fixed character, which `re` finds fast, and looks back from there.

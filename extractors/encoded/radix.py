@@ -15,10 +15,13 @@ HEAD_CHARACTERS = 64
 MIN_WRAPPED_WIDTH = 40
 HEADERS_CHARACTERS = 600  # how far above a quoted attachment its MIME headers may start
 
-_TOKEN = re.compile(r"(?:data:[^,\s]{0,200};base64,|\\x)?([A-Za-z0-9+/_-]{11,}+)=*+")
+# `re` skips fastest to a first character that stands alone, so that is how these patterns start.
+_TOKEN = re.compile(r"([A-Za-z0-9+/_-][A-Za-z0-9+/_-]{10,}+)=*+")
+_SPACED_BYTES = re.compile(r"[0-9][0-9a-fA-F]([-:, ])(?: ?(?:0x)?[0-9a-fA-F]{2}\1){5}")
+
 # In a table's cell a space has replaced each line end. A mail quotes with ">"; SQL wraps with "\".
 _NEXT_LINE = re.compile(r"(?:\\?\r?\n[> \t]*+| )([A-Za-z0-9+/_-]++)(=*+)(?![:.]\w)")
-_HEX_TOKEN = re.compile(r"(?:0[xX])?((?:[0-9a-fA-F]{2}){9,}+[0-9a-fA-F]?)")
+_HEX_TOKEN = re.compile(r"(?:0?[xX])?((?:[0-9a-fA-F]{2}){9,}+[0-9a-fA-F]?)")
 _PATH_PREFIX = re.compile(r"(?:[a-z0-9]{0,20}+[/_-])++")
 _FROM_URL_SAFE = str.maketrans("-_", "+/")
 
@@ -47,7 +50,9 @@ Decoder = Callable[[str], bytes]
 
 def base64_and_hex(text: str, start: int, end: int) -> Iterator[Stretch]:
     while token := _TOKEN.search(text, start, end):
-        if stretch := _quoted_attachment(text, token, end) or _encoded_content(text, token, end):
+        if token[0].isalpha() and token[0][1:].islower():  # a long word
+            start = token.end()
+        elif stretch := _quoted_attachment(text, token, end) or _encoded_content(text, token, end):
             yield stretch
             start = stretch.end
         else:
@@ -56,6 +61,8 @@ def base64_and_hex(text: str, start: int, end: int) -> Iterator[Stretch]:
 
 def spaced_hex(text: str, start: int, end: int) -> Iterator[Stretch]:
     """Find bytes that stand apart, as in "4a 61 6e 61" or "0x4a, 0x61"."""
+    if not _SPACED_BYTES.search(text, start, end):
+        return
     for match in _SPACED_HEX.finditer(text, start, end):
         if data := _content(_NOT_HEX.sub("", match[0]), _from_hex):
             yield Stretch(*match.span(), "hex", data)
@@ -109,7 +116,7 @@ def _readings(head: str) -> Iterator[tuple[str, int, Decoder]]:
     """Yield each encoding that a token may be in, and how many characters precede its digits."""
     if hexadecimal := _HEX_TOKEN.fullmatch(head):
         yield "hex", hexadecimal.start(1), _from_hex
-    elif not head[1:].islower():
+    elif not head.islower():
         yield "Base64", 0, _from_base64
         if path := _PATH_PREFIX.match(head):
             yield "Base64", path.end(), _from_base64

@@ -59,6 +59,7 @@ OF_BYTES = {
     "in a calendar": lambda data: (
         "\n" + wrapped("ATTACH;VALUE=BINARY:" + base64(data), 74, "\r\n ")
     ),
+    "in a directory export": lambda data: "\n" + wrapped("jpegPhoto:: " + base64(data), 76, "\n "),
     "twice": lambda data: base64(base64(data).encode()),
     "hex": lambda data: data.hex(),
     "MySQL": lambda data: f"(1,0x{data.hex().upper()})",
