@@ -1,8 +1,8 @@
-"""SQLite databases: the stored rows of every table. Views and triggers are not run."""
+"""SQLite databases: the stored and deleted rows of every table. Views and triggers are not run."""
 
-import os
 import struct
 from collections.abc import Iterator
+from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
 from typing import IO
@@ -10,13 +10,18 @@ from typing import IO
 import apsw
 
 from extractors.blocks import Gap, Place, Status
+from extractors.data.sqlite_cells import Table
+from extractors.data.sqlite_deleted import UNKNOWN_TABLE, read_deleted
 from extractors.data.sqlite_files import connected
-from extractors.failures import damaged, guarded
+from extractors.data.sqlite_pages import Pages
+from extractors.disk import open_unnoticed, unlimited
+from extractors.failures import UnreadableError, damaged, guarded
 from extractors.limits import MAX_MARKUP_BYTES, MIB, too_large
 from extractors.source import Piece, Source
 from extractors.tables.datasets import dataset_pieces
 from extractors.text.decoding import decode
 from extractors.text.lines import prose_blocks
+from extractors.text.remnants import KnownValues
 
 _HEADER = struct.Struct(">16xHB5xII60xI")
 _WRITE_AHEAD = 2
@@ -28,7 +33,11 @@ _TABLES = r"""
             v.name || '_data', v.name || '_idx', v.name || '_docsize', v.name || '_stat',
             v.name || '_segdir', v.name || '_segments', v.name || '_node'))
 """
-_STORED_COLUMNS = "SELECT name FROM pragma_table_xinfo(?) WHERE hidden != 2"
+_STORED_COLUMNS = "SELECT name, upper(type), pk FROM pragma_table_xinfo(?) WHERE hidden != 2"
+_IS_WITHOUT_ROW_IDS = "SELECT count(*) FROM pragma_index_info(?)"
+_ROOTS = (
+    "SELECT rootpage, name FROM sqlite_schema WHERE typeof(rootpage) = 'integer' AND rootpage > 1"
+)
 # Text comes as bytes, since it may be in any encoding; so BLOBs come as hexadecimal text.
 _SWAPPED = (
     "CASE typeof({0}) WHEN 'text' THEN CAST({0} AS BLOB) WHEN 'blob' THEN hex({0}) ELSE {0} END"
@@ -54,33 +63,51 @@ def read(source: Source) -> Iterator[Piece]:
 
 
 def _open_log(database: Path) -> IO[bytes]:
-    log = database.with_name(f"{database.name}-wal")
+    log = Path(unlimited(f"{database}-wal"))
     if not log.is_file() or log.is_symlink():
         return BytesIO()
-    return open(log, "rb", opener=_leaving_access_time)
-
-
-def _leaving_access_time(path: str, flags: int) -> int:
-    try:
-        return os.open(path, flags | getattr(os, "O_NOATIME", 0))
-    except PermissionError:  # only its owner may ask for that
-        return os.open(path, flags)
+    return open(log, "rb", opener=open_unnoticed)
 
 
 def _read_tables(file: IO[bytes], log: IO[bytes]) -> Iterator[Piece]:
+    tables: list[Table] = []
+    known = KnownValues()
     with connected(file, log) as database:
         database.limit(apsw.SQLITE_LIMIT_LENGTH, 2 * MAX_MARKUP_BYTES)
         database.config(apsw.SQLITE_DBCONFIG_WRITABLE_SCHEMA, 1)  # goes on past damage
-        tables = [str(name) for (name,) in database.execute(_TABLES)]
-        for table in tables:
-            place = Place(sheet=table)
-            yield from guarded(_read_table(database, table, place), place)
-    yield from prose_blocks(tables, Place(part="table names"))
+        names = [str(name) for (name,) in database.execute(_TABLES)]
+        for name in names:
+            yield from guarded(_read_table(database, name, tables, known), Place(sheet=name))
+        yield from prose_blocks(names, Place(part="table names"))
+        roots = {int(root): str(name) for root, name in database.execute(_ROOTS)}
+        again = (row for table in tables for row in _intact_rows(database, table))
+        deleted = read_deleted(Pages(file, log), roots, tables, known, again)
+        yield from guarded(deleted, UNKNOWN_TABLE)
 
 
-def _read_table(database: apsw.Connection, table: str, place: Place) -> Iterator[Piece]:
-    names = [str(name) for (name,) in database.execute(_STORED_COLUMNS, [table])]
-    return dataset_pieces(names, _rows(database, table, names), place)
+def _intact_rows(database: apsw.Connection, table: Table) -> Iterator[list[object]]:
+    """For a second pass over a table, whose damage has been reported by the first."""
+    with suppress(apsw.Error, UnreadableError):
+        yield from _rows(database, table.name, list(table.columns))
+
+
+def _read_table(
+    database: apsw.Connection, name: str, tables: list[Table], known: KnownValues
+) -> Iterator[Piece]:
+    """Adds the table to `tables`, and its values to `known`."""
+    columns = list(database.execute(_STORED_COLUMNS, [name]))
+    names = [str(column) for column, _, _ in columns]
+    if database.execute(_IS_WITHOUT_ROW_IDS, [name]).get:  # its key is stored first
+        columns.sort(key=lambda column: column[2] or len(names) + 1)
+    stored_names, types, _ = zip(*columns, strict=True)
+    tables.append(Table(name, stored_names, types))
+    yield from dataset_pieces(names, _noted(_rows(database, name, names), known), Place(sheet=name))
+
+
+def _noted(rows: Iterator[list[object]], known: KnownValues) -> Iterator[list[object]]:
+    for row in rows:
+        known.note(row)
+        yield row
 
 
 def _rows(database: apsw.Connection, table: str, names: list[str]) -> Iterator[list[object]]:
