@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib import import_module
 from io import SEEK_END, BufferedReader
+from pathlib import Path
 from pkgutil import iter_modules
 from typing import BinaryIO
 
@@ -25,18 +26,20 @@ class Rewritten:
     left_out: tuple[Gap, ...] = ()
 
 
-def rewrite(file: BinaryIO, name: str, out: BinaryIO, ocr: bool, editor: Editor) -> Rewritten:
+def rewrite(
+    file: BinaryIO, name: str, out: BinaryIO, ocr: bool, editor: Editor, path: Path | None = None
+) -> Rewritten:
     """Write an edited copy of a seekable file to `out`. The editor is called once a document.
 
     Raises `UnreadableError` if the file is damaged, encrypted or too large; `out` then holds
-    nothing of use. An OSError of either file is raised as it is.
+    nothing of use. An OSError of either file is raised as it is. `path` is as for `extract`.
     """
     shielded = ShieldedFile(file)
     failures: list[OSError] = []
 
     def written() -> Iterator[Rewritten]:
         try:
-            yield _write(BufferedReader(shielded), name, out, ocr, editor)
+            yield _write(BufferedReader(shielded), name, out, ocr, editor, path)
         except OSError as error:
             if error.errno not in (None, errno.EINVAL):  # which parsers raise for bad content
                 failures.append(error)
@@ -51,7 +54,9 @@ def rewrite(file: BinaryIO, name: str, out: BinaryIO, ocr: bool, editor: Editor)
     return result
 
 
-def _write(file: BinaryIO, name: str, out: BinaryIO, ocr: bool, editor: Editor) -> Rewritten:
+def _write(
+    file: BinaryIO, name: str, out: BinaryIO, ocr: bool, editor: Editor, path: Path | None
+) -> Rewritten:
     size = file.seek(0, SEEK_END)
     identity = identify(file, name)
     if identity.obstacle:
@@ -59,6 +64,6 @@ def _write(file: BinaryIO, name: str, out: BinaryIO, ocr: bool, editor: Editor) 
     format = "picture" if identity.is_picture else identity.format
     module = format if format in _WRITABLE_FORMATS else "extracted"
     file.seek(0)
-    source = Source(file, size, identity.encoding, Budget(size), ocr, name)
+    source = Source(file, size, identity.encoding, Budget(size), ocr, name, path)
     result: Rewritten = import_module(f"{formats.__name__}.{module}").write(source, out, editor)
     return result

@@ -1,13 +1,13 @@
-"""One file to a checked copy, in a worker."""
+"""The two passes over one file, each in a worker: its survey, and then its checked copy."""
 
 import io
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryFile
 from typing import BinaryIO
 
+from dbs.private_files import open_private, temporary_file
 from extractors import Block, Status, extract
 from extractors.failures import UnreadableError
 from extractors.rewriting import Edit, Rewritten, rewrite
@@ -22,12 +22,21 @@ from scanner.redaction.editing import block_edits
 from scanner.redaction.modes import Mode
 from scanner.redaction.naming import name_edits
 from scanner.redaction.plan import Plan
-from scanner.redaction.substitution import Substitution
-from scanner.redaction.survey import Survey
+from scanner.redaction.register import Entry
+from scanner.redaction.shared_names import entries_for, shared_names
+from scanner.redaction.substitution import Substitution, language_of
+from scanner.redaction.survey import Notes, Survey
 from scanner.redaction.tokens import compact
 from scanner.settings import MB, Settings
 from scanner.workers.jobs import OTHER_LIMITS, Job, Result, passing_failure
 from scanner.workers.pace import Pace, PacedFile
+
+
+@dataclass(frozen=True)
+class Surveyed(Result):
+    """If there is a reason, the file was not read well enough to be copied."""
+
+    names: tuple[Entry, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -40,41 +49,105 @@ class Copied(Result):
     values: int = 0  # distinct, as they are written
 
 
+def survey_file(job: Job, settings: Settings, _key: Key, pace: Pace, plan: Plan) -> Result:
+    """Leaves what it finds at `plan.notes`. The job's alias is its path below the output folder."""
+
+    def surveyed(original: _Original) -> Result:
+        notes, reason = Notes(), None
+        survey = Survey(settings, plan.removed, pace, notes)
+        try:
+            original.read_into(survey, notes)
+            plan.notes(job).write_bytes(plan.encrypted(notes))
+        except UnreadableError as error:  # the names that it gave are known all the same
+            notes.status, reason = error.status, error.reason
+        code = survey.votes.winner()
+        language = language_of(survey.originals, code)
+        names = entries_for(survey.sure_names, language, bool(code), plan)
+        return Surveyed(notes.status, reason, names=tuple(names))
+
+    return _with_original(job, settings, pace, surveyed)
+
+
 def redact_file(job: Job, settings: Settings, key: Key, pace: Pace, plan: Plan) -> Result:
-    """Leaves the copy at `plan.staged`. The job's alias is its path below the output folder."""
+    """Leaves the copy of a surveyed file at `plan.staged`."""
+
+    def copied(original: _Original) -> Result:
+        notes: Notes = plan.decrypted(plan.notes(job).read_bytes())
+        if notes.version != original.version:
+            notes = Notes()
+        survey = Survey(settings, plan.removed, pace, notes)
+        if not notes.version:
+            original.read_into(survey, notes)
+        result = _Redaction(original, survey, key, plan).result(notes.status)
+        return passing_failure(CHANGED) if original.has_changed() else result
+
+    return _with_original(job, settings, pace, copied)
+
+
+class _Original:
+    """An open file, which is read several times."""
+
+    def __init__(self, raw: io.FileIO, job: Job, settings: Settings, pace: Pace) -> None:
+        self._raw, self.job, self.pace = raw, job, pace
+        self.steps, self.path = Path(job.alias).parts, Path(job.entry.path)
+        self.version = self._version_now()
+        if self.version[0] > settings.max_file_size * MB:
+            raise UnreadableError(Status.TOO_LARGE, "larger than max_file_size")
+        slowest = SLOWEST_OCR_BYTES_PER_SECOND if job.ocr else SLOWEST_BYTES_PER_SECOND
+        self._seconds = settings.file_timeout + job.entry.size / slowest
+
+    def opened(self) -> BinaryIO:
+        self._raw.seek(0)
+        return io.BufferedReader(PacedFile(self._raw, self.job.entry.size, self.pace))
+
+    def has_changed(self) -> bool:
+        return self._version_now() != self.version
+
+    def read_into(self, survey: Survey, notes: Notes) -> None:
+        coverage = Coverage()
+        extraction = extract(self.opened(), self.steps[-1], self.job.ocr, self.path)
+        items = survey.with_names_read(coverage.in_time(extraction.items, self._seconds))
+        survey.read(coverage.text(items))
+        if coverage.properties:
+            survey.read(coverage.properties)
+        for step in self.steps:
+            survey.read_name(step)
+        if coverage.gap and (not coverage.has_text or OTHER_LIMITS in coverage.waits_for):
+            raise UnreadableError(coverage.gap.status, coverage.gap.reason)
+        survey.match_birth_dates()
+        notes.status, notes.version = coverage.status, self.version
+
+    def _version_now(self) -> tuple[int, int]:
+        now = os.fstat(self._raw.fileno())
+        return now.st_size, now.st_mtime_ns
+
+
+def _with_original(
+    job: Job, settings: Settings, pace: Pace, work: Callable[[_Original], Result]
+) -> Result:
     if job.name_only:
         return Result(Status.FAILED)
     try:
         with open_file(job.entry.path) as raw:
-            before = os.fstat(raw.fileno())
-            if before.st_size > settings.max_file_size * MB:
-                raise UnreadableError(Status.TOO_LARGE, "larger than max_file_size")
-            result = _Redaction(raw, job, settings, key, pace, plan).result()
-            after = os.fstat(raw.fileno())
+            return work(_Original(raw, job, settings, pace))
     except UnreadableError as error:
         return Result(error.status, error.reason)
     except NotOpenedError as error:
         return Result(Status.UNSUPPORTED, str(error))
     except OSError as error:
         return passing_failure(f"cannot be read or copied: {os.strerror(error.errno or 0)}")
-    is_same = (after.st_size, after.st_mtime_ns) == (before.st_size, before.st_mtime_ns)
-    return result if is_same else passing_failure(CHANGED)
 
 
 class _Redaction:
-    def __init__(
-        self, raw: io.FileIO, job: Job, settings: Settings, key: Key, pace: Pace, plan: Plan
-    ) -> None:
-        self._raw, self._job, self._key, self._pace, self._plan = raw, job, key, pace, plan
-        self._steps = Path(job.alias).parts
-        self._survey = Survey(settings, plan.removed, pace)
-        slowest = SLOWEST_OCR_BYTES_PER_SECOND if job.ocr else SLOWEST_BYTES_PER_SECOND
-        self._seconds = settings.file_timeout + job.entry.size / slowest
+    def __init__(self, original: _Original, survey: Survey, key: Key, plan: Plan) -> None:
+        self._original, self._survey, self._key, self._plan = original, survey, key, plan
+        self._job, self._steps, self._pace = original.job, original.steps, original.pace
+        self._shared = shared_names(plan)
 
-    def result(self) -> Copied:
-        status = self._read()
-        staged = self._plan.staged(self._job, self._key)
-        with open(staged, "x+b", opener=lambda name, flags: os.open(name, flags, 0o600)) as copy:
+    def result(self, status: Status) -> Copied:
+        self._survey.borrow_names(self._shared)
+        staged = self._plan.staged(self._job)
+        with open(staged, "x+b", opener=open_private) as copy:
             substitution, rewritten = self._write(copy, self._plan.mode)
             found = self._survivors(copy, rewritten)
         if found and self._plan.mode == Mode.PSEUDONYM:
@@ -92,23 +165,9 @@ class _Redaction:
             values=len(substitution.written),
         )
 
-    def _read(self) -> Status:
-        survey, coverage = self._survey, Coverage()
-        extraction = extract(self._opened(), self._steps[-1], self._job.ocr)
-        items = survey.with_names_read(coverage.in_time(extraction.items, self._seconds))
-        survey.read(coverage.text(items))
-        if coverage.gap and (not coverage.has_text or OTHER_LIMITS in coverage.waits_for):
-            raise UnreadableError(coverage.gap.status, coverage.gap.reason)
-        if coverage.properties:
-            survey.read(coverage.properties)
-        for step in self._steps:
-            survey.read_name(step)
-        survey.match_birth_dates()
-        return coverage.status
-
     def _write(self, copy: BinaryIO, mode: Mode) -> tuple[Substitution, Rewritten]:
         """Once more if the writing brought new values to light, as they may recur further up."""
-        survey = self._survey
+        survey, original = self._survey, self._original
         write = rewrite_as_text if self._plan.as_text else rewrite
 
         def editor(blocks: Iterable[Block]) -> Iterator[list[Edit]]:
@@ -119,12 +178,15 @@ class _Redaction:
             substitution = Substitution(survey.originals, mode, self._key, survey.votes.winner())
             copy.seek(0)
             copy.truncate()
-            rewritten = write(self._opened(), self._steps[-1], copy, self._job.ocr, editor)
+            rewritten = write(
+                original.opened(), self._steps[-1], copy, self._job.ocr, editor, original.path
+            )
             if len(survey.originals.mentions) == known:
                 return substitution, rewritten
 
     def _surveyed(self, block: Block) -> Block:
         self._survey.read_if_new(block)
+        self._survey.borrow_names_in(block.text, self._shared)
         self._pace.progressed()
         return block
 
@@ -141,9 +203,5 @@ class _Redaction:
         others = (each for each in found if compact(each[1]) not in wholes)
         if unexplained := {each for each in others if compact(each[1]) not in parts}:
             return unexplained
-        with TemporaryFile(dir=self._plan.staging) as probe:
+        with temporary_file(self._plan.staging) as probe:
             return self._survivors(probe, self._write(probe, Mode.TAG)[1])
-
-    def _opened(self) -> BinaryIO:
-        self._raw.seek(0)
-        return io.BufferedReader(PacedFile(self._raw, self._job.entry.size, self._pace))

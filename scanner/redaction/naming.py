@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from dbs.private_files import create_file, create_folder
 from extractors.rewriting import Edit, apply_edits
 from scanner.reading.locations import FILE_ENDING
 from scanner.redaction.substitution import Substitution
@@ -38,14 +39,15 @@ class Placing:
 
     def place(self, staged: Path, steps: tuple[str, ...], ending: str) -> Path:
         """Call it when every file has been noted."""
-        path = self._claim(self._folder(steps[:-1]), self._name(steps) + ending, _reserve_file)
+        # The name is taken first, as renaming alone would overwrite.
+        path = self._claim(self._folder(steps[:-1]), self._name(steps) + ending, create_file)
         return staged.replace(path)
 
     def _folder(self, steps: tuple[str, ...]) -> Path:
         for depth in range(1, len(steps) + 1):
             if (inner := steps[:depth]) not in self._folders:
                 outer = self._folders[inner[:-1]]
-                self._folders[inner] = self._claim(outer, self._name(inner), _make_folder)
+                self._folders[inner] = self._claim(outer, self._name(inner), create_folder)
         return self._folders[steps]
 
     def _name(self, steps: tuple[str, ...]) -> str:
@@ -68,12 +70,3 @@ class Placing:
             with suppress(FileExistsError):
                 create(path)
                 return path
-
-
-def _make_folder(path: Path) -> None:
-    path.mkdir(0o700)
-
-
-def _reserve_file(path: Path) -> None:
-    """Renaming alone would overwrite."""
-    path.touch(0o600, exist_ok=False)

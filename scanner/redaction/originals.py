@@ -10,6 +10,7 @@ from scanner.reading.values import canonical
 from scanner.redaction.honorifics import honorific_in
 from scanner.redaction.openings import Openings, Token
 from scanner.redaction.recurrence import is_everyday, may_be_inflected, stems
+from scanner.redaction.register import Bearer
 from scanner.redaction.tokens import TOKEN, compact, folded
 from scanner.redaction.variants import logins, means_more, variants
 
@@ -50,9 +51,10 @@ class Originals:
     def __init__(self) -> None:
         self.mentions: dict[tuple[str, str], str] = {}  # the kinds, by label and text
         self.honorifics: dict[tuple[str, str], None] = {}  # names, with one that stood before each
+        self.logins: dict[str, str] = {}  # user names, with the words that each is made of
+        self.bearers: dict[str, Bearer] = {}  # by folded word, for names known from other files
         self._by_key: dict[str, Original] = {}
         self._by_stem: dict[str, Original] = {}
-        self._logins: dict[str, str] = {}  # with the kind of the name
         self._all_signs: dict[str, Original] = {}  # a password may have no letter or digit
         self._gaps: set[str] = set()
         self._sorted_keys: list[str] = []
@@ -67,8 +69,8 @@ class Originals:
             return
         self.mentions[label, value] = kind
         self._openings.clear()
-        for login in logins(value) if label == "PERSON" else ():
-            self._logins.setdefault(login, kind)
+        for login, words in logins(value).items() if label == "PERSON" else ():
+            self.logins.setdefault(login, words)
         for variant, identity in variants(label, value):
             key = compact(variant)
             original = self._by_key.get(key) or Original(
@@ -92,6 +94,13 @@ class Originals:
 
     def learn_at(self, text: str, start: int, end: int, label: str, kind: str) -> None:
         self.learn(label, kind, text[start:end], *_around(text, start, end))
+
+    def names(self) -> list[str]:
+        return [text for label, text in self.mentions if label == "PERSON"]
+
+    def has(self, value: str) -> bool:
+        """Whether this very value is known, in whatever case and spacing."""
+        return compact(value) in self._by_key
 
     def find(self, text: str) -> list[Hit]:
         """In order, the longest first where they overlap."""
@@ -153,8 +162,8 @@ class Originals:
             shared = [stem for stem in stems(key) if stem in self._by_stem]
             if shared and may_be_inflected(word, key):
                 return self._by_stem[min(shared)]
-        is_login = key in self._logins and not means_more(key)
-        return Original("PERSON", self._logins[key], key) if is_login else None
+        is_login = key in self.logins and not means_more(key)
+        return Original("PERSON", "", key) if is_login else None
 
 
 def _fits(original: Original, key: str, text: str, start: int, end: int) -> bool:

@@ -1,15 +1,14 @@
 """Which words of a file's or folder's name are someone's name."""
 
 from collections.abc import Collection, Iterator, Sequence
-from functools import cache
 from itertools import pairwise
 
-from dbs.lexicons import LANGUAGES, Standing, fold, shipped
+from dbs.lexicons import LANGUAGES, Standing, shipped
 from dbs.lexicons.local import local
 from dbs.lexicons.names import name_standing
 from scanner.reading.name_words import is_keyword
 from scanner.reading.plain_words import is_plain
-from scanner.redaction.recurrence import frequency, is_everyday
+from scanner.redaction.recurrence import frequency, is_everyday, is_word, listed
 from scanner.redaction.tokens import folded
 
 SHORTEST_NAME = 3
@@ -47,12 +46,12 @@ def mere_words(words: Sequence[str]) -> set[str]:
     (True, False)
     """
     keys = [folded(word) for word in words]
-    if not _listed("personal_papers").isdisjoint(keys):
+    if not listed("personal_papers").isdisjoint(keys):
         return set()
     return {
         word
         for word, before, key, after in zip(words, ["", *keys], keys, [*keys[1:], ""], strict=False)
-        if word.islower() and _is_word(key) and not _is_in_name(before, key, after)
+        if word.islower() and is_word(key) and not _is_in_name(before, key, after)
     }
 
 
@@ -60,7 +59,7 @@ def _is_in_name(before: str, key: str, after: str) -> bool:
     return (
         is_keyword(before, "honorific")
         or is_keyword(before, "title")
-        or any(_may_be_name(each) and not _is_word(each) for each in (before, after))
+        or any(_may_be_name(each) and not is_word(each) for each in (before, after))
         or _is_full_name(before, key)
         or _is_full_name(key, after)
     )
@@ -75,12 +74,3 @@ def _is_full_name(given: str, surname: str) -> bool:
         given in local(language).genders for language in LANGUAGES
     )
     return is_given and bool(shipped("surnames").value(surname) == Standing.COMMON)
-
-
-def _is_word(key: str) -> bool:
-    return key in _listed("words_that_are_names") or is_everyday(key)
-
-
-@cache
-def _listed(name: str) -> frozenset[str]:
-    return frozenset(fold(word) for each in LANGUAGES for word in getattr(local(each), name))

@@ -1,7 +1,11 @@
 """What every worker of one run is told."""
 
-from dataclasses import dataclass
+import pickle
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
+
+from nacl.secret import SecretBox
 
 from scanner.drive.walk import stored_path
 from scanner.keys import Key
@@ -15,6 +19,24 @@ class Plan:
     removed: frozenset[str]  # labels and kinds
     as_text: bool
     staging: Path  # a private folder, where a copy waits until it is checked and has its name
+    # Another, on a local disk, for what the first pass over the files hands to the second.
+    scratch: Path
+    # These exist only in memory, so what a killed run leaves in `scratch` is of no use to anyone.
+    hashing: Key = field(default_factory=Key)
+    encrypting: Key = field(default_factory=Key)
 
-    def staged(self, job: Job, key: Key) -> Path:
-        return self.staging / key.fingerprint(stored_path(job.entry.path))
+    def staged(self, job: Job) -> Path:
+        return self.staging / self._name(job)
+
+    def notes(self, job: Job) -> Path:
+        return self.scratch / self._name(job)
+
+    def encrypted(self, value: object) -> bytes:
+        return bytes(SecretBox(self.encrypting.secret).encrypt(pickle.dumps(value)))
+
+    def decrypted(self, data: bytes) -> Any:
+        """The encryption is authenticated, so only this run's own pickles are loaded."""
+        return pickle.loads(SecretBox(self.encrypting.secret).decrypt(data))
+
+    def _name(self, job: Job) -> str:
+        return self.hashing.fingerprint(stored_path(job.entry.path))

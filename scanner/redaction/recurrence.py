@@ -23,6 +23,17 @@ def is_everyday(key: str) -> bool:
     return is_plain(key) or frequency(key) >= (EVERYDAY_GIVEN_NAME if is_given else EVERYDAY)
 
 
+def is_word(key: str) -> bool:
+    """Whether it is an ordinary word when nothing says that it is a name."""
+    return key in listed("words_that_are_names") or is_everyday(key)
+
+
+@cache
+def listed(name: str) -> frozenset[str]:
+    """Give the folded words of one of the languages' lists."""
+    return frozenset(fold(word) for each in LANGUAGES for word in getattr(local(each), name))
+
+
 def may_be_inflected(word: str, key: str) -> bool:
     return frequency(key) < (EVERYDAY_INFLECTED if word.islower() else EVERYDAY)
 

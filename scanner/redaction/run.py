@@ -5,19 +5,22 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import gettempdir
 
+from dbs.private_files import ensure_folder, temporary_folder
 from matchers.labels import LABELS
 from scanner.detection import load_detector
 from scanner.drive.given import PassedBy, check_exist, given_files
 from scanner.errors import UsageError
 from scanner.keys import Key, create_key, read_key
-from scanner.redaction.file import Copied, redact_file
+from scanner.redaction.file import Copied, Surveyed, redact_file, survey_file
 from scanner.redaction.modes import Mode
 from scanner.redaction.naming import Placing
 from scanner.redaction.plan import Plan
 from scanner.redaction.profiles import PROFILES
+from scanner.redaction.register import Register
 from scanner.redaction.survey import leaning_to_recall
 from scanner.settings import Settings, StrPath
 from scanner.workers.interrupts import ctrl_c_held
@@ -54,32 +57,67 @@ def redact(
     settings, mode = leaning_to_recall(settings or Settings()), Mode(mode)
     roots, out = [Path(path) for path in paths], Path(out)
     removed = _removed(profile, also, settings)
-    _check_places(roots, out)
+    _check_places(roots, out, settings.stall_timeout)
     load_detector(settings)  # a wrong setting is told before anything is written
     key = _lasting_key(settings.key_file) if mode == Mode.PSEUDONYM else Key()
     try:
-        out.mkdir(0o700, parents=True, exist_ok=True)
-        staging = TemporaryDirectory(prefix=".drivesift-", dir=out)
+        ensure_folder(out)
+        staging = temporary_folder(out)
     except OSError as error:
         raise UsageError(f"cannot write to {out}: {error.strerror}") from None
     passed: list[PassedBy] = []
     finished: list[tuple[Job, Result]] = []
     ocr = not why_no_ocr(settings)
-    files = given_files(roots, settings.exclude, settings.key_file, passed)
-    with staging:
-        plan = Plan(mode, removed, as_text, Path(staging.name).absolute())
+    files = given_files(roots, settings.exclude, settings.key_file, passed, settings.stall_timeout)
+    with staging as folder, temporary_folder(Path(gettempdir())) as scratch:
+        plan = Plan(mode, removed, as_text, folder, scratch)
         try:
             jobs = (Job(entry, ocr, alias=name) for entry, name in files)
-            pool = Pool(settings, key, ocr, work=partial(redact_file, plan=plan))
-            with ctrl_c_held() as is_stopped, closing(pool):
-                for batch in pool.read_all(jobs, is_stopped):
-                    finished += batch
-                    progressed(len(finished))
+            with ctrl_c_held() as is_stopped:
+                passes = _Passes(settings, key, ocr, plan, is_stopped, progressed)
+                finished += passes.results(jobs)
         finally:  # after Ctrl-C too
             finished.sort(key=lambda each: each[0].entry.path)
-            outcomes = list(_delivered(finished, out, plan, key))
+            outcomes = list(_delivered(finished, out, plan))
     outcomes += (Outcome(path, FAILED if failed else SKIPPED, why) for path, why, failed in passed)
     return sorted(outcomes, key=lambda outcome: outcome.path)
+
+
+@dataclass
+class _Passes:
+    """No file is copied until all are surveyed, so the order in which they come does not matter."""
+
+    settings: Settings
+    key: Key
+    ocr: bool
+    plan: Plan
+    is_stopped: Callable[[], bool]
+    progressed: Callable[[int], object]
+    _done: int = 0  # each file counts once in each pass
+
+    def results(self, jobs: Iterable[Job]) -> Iterator[tuple[Job, Result]]:
+        readable = []
+        with closing(Register(self.plan)) as register:
+            for batch in self._read_all(survey_file, jobs):
+                surveys = (result for _, result in batch if isinstance(result, Surveyed))
+                register.add([name for survey in surveys for name in survey.names])
+                for job, result in batch:
+                    if isinstance(result, Surveyed) and not result.reason:
+                        readable.append(job)
+                    else:
+                        self._done += 1
+                        yield job, Result(result.status, result.reason)
+        yield from chain.from_iterable(self._read_all(redact_file, readable))
+
+    def _read_all(
+        self, work: Callable[..., Result], jobs: Iterable[Job]
+    ) -> Iterator[list[tuple[Job, Result]]]:
+        pool = Pool(self.settings, self.key, self.ocr, work=partial(work, plan=self.plan))
+        with closing(pool):
+            for batch in pool.read_all(jobs, self.is_stopped):
+                yield batch
+                self._done += len(batch)
+                self.progressed(self._done // 2)
 
 
 def _removed(profile: str, also: Collection[str], settings: Settings) -> frozenset[str]:
@@ -90,10 +128,10 @@ def _removed(profile: str, also: Collection[str], settings: Settings) -> frozens
     return PROFILES[profile] | set(also) | (settings.own_labels() - set(LABELS))
 
 
-def _check_places(roots: list[Path], out: Path) -> None:
+def _check_places(roots: list[Path], out: Path, patience: float) -> None:
     real = Path(os.path.realpath(out))
     around = [folder for folder in (real, *real.parents) if folder.exists()]
-    check_exist(roots)
+    check_exist(roots, patience)
     for root in roots:
         if any(map(root.samefile, around)):
             raise UsageError(f"the output folder {out} must not be inside the input {root}")
@@ -105,9 +143,7 @@ def _lasting_key(path: Path) -> Key:
     return read_key(path)
 
 
-def _delivered(
-    finished: list[tuple[Job, Result]], out: Path, plan: Plan, key: Key
-) -> Iterator[Outcome]:
+def _delivered(finished: list[tuple[Job, Result]], out: Path, plan: Plan) -> Iterator[Outcome]:
     placing = Placing(out)
     for job, result in finished:
         if isinstance(result, Copied):
@@ -120,7 +156,7 @@ def _delivered(
             yield replace(outcome, status=WITHHELD)
         else:
             try:
-                copy = placing.place(plan.staged(job, key), Path(job.alias).parts, result.ending)
+                copy = placing.place(plan.staged(job), Path(job.alias).parts, result.ending)
                 yield Outcome(job.entry.path, COPIED, None, copy, result.values, result.left_out)
             except OSError as error:
                 yield replace(outcome, status=FAILED, reason=f"cannot be written: {error.strerror}")

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from urllib.parse import unquote
 
 from dbs.lexicons import LANGUAGES, Language
@@ -15,7 +15,8 @@ from scanner.redaction.modes import Mode
 from scanner.redaction.originals import Hit, Originals
 from scanner.redaction.people import People
 from scanner.redaction.stand_ins.pseudonyms import Pseudonyms
-from scanner.redaction.tokens import WORD, folded, is_particle
+from scanner.redaction.tokens import TOKEN, WORD, compact, folded, in_case_of, is_particle
+from scanner.redaction.variants import means_more
 
 MASK = "*"
 SECRET_MASK = MASK * 8  # its length would be a clue
@@ -29,6 +30,7 @@ class Substitution:
         self._originals, self._mode, self._key, self._code = originals, mode, key, language
         self._numbers: dict[str, dict[Hashable, int]] = defaultdict(dict)
         self.written: dict[tuple[str, str], str] = {}  # by label and value
+        self._people, self._pseudonyms = cache(self._people_in), cache(self._pseudonyms_in)
 
     def edits(self, text: str) -> Iterator[Edit]:
         for start, end, original in _with_names_joined(self._originals.find(text), text):
@@ -47,38 +49,57 @@ class Substitution:
             return label
         if self._mode == Mode.MASK:
             return SECRET_MASK if label == "SECRET" else re.sub(r"\S", MASK, value)
-        if self._mode == Mode.PSEUDONYM and (new := self._pseudonyms.stand_in(label, kind, value)):
-            return new
+        words = self._words_of_login(value) if label == "PERSON" else None
+        if self._mode == Mode.PSEUDONYM and (new := self._stand_in(label, kind, words or value)):
+            return in_case_of(value, compact(new)) if words else new
         numbers = self._numbers[label]
         one = (
-            self._people.whose(value) if label == "PERSON" else identity or canonical(label, value)
+            self._people(self._language).whose(words or value)
+            if label == "PERSON"
+            else identity or canonical(label, value)
         )
         return f"<{label}-{numbers.setdefault(one, len(numbers) + 1)}>"
 
-    @cached_property
-    def _names(self) -> list[str]:
-        return [text for label, text in self._originals.mentions if label == "PERSON"]
+    def _words_of_login(self, value: str) -> str | None:
+        key = folded(value)
+        words = self._originals.logins.get(key)
+        is_one_word = TOKEN.fullmatch(value)  # "EvaWhitlock" is written as a name
+        return words if words and is_one_word and not means_more(key) else None
+
+    def _stand_in(self, label: str, kind: str, value: str) -> str | None:
+        """A name known from another file gets the stand-in that it has there."""
+        language = self._language
+        if label == "PERSON" and (known := self._originals.bearers):
+            keys = (folded(word) for word in WORD.findall(value) if len(word) > 1)
+            bearers = [known.get(key) for key in keys if not is_particle(key)]
+            if bearers and all(bearers) and (bearer := bearers[-1]):
+                language = bearer.language
+        return self._pseudonyms(language).stand_in(label, kind, value)
 
     @cached_property
     def _language(self) -> Language:
-        """A table has too few words to tell its language by, but its given names may."""
-        words = [] if self._code else [*map(folded, WORD.findall(" ".join(self._names)))]
-        return max(
-            LANGUAGES,
-            key=lambda each: (
-                each.code == self._code,
-                sum(word in local(each).genders for word in words),
-                each.code == FALLBACK_LANGUAGE,
-            ),
-        )
+        return language_of(self._originals, self._code)
 
-    @cached_property
-    def _people(self) -> People:
-        return People(self._names, self._language, self._originals.honorifics)
+    def _people_in(self, language: Language) -> People:
+        originals = self._originals
+        elsewhere = dict.fromkeys(bearer.name for bearer in originals.bearers.values())
+        return People([*originals.names(), *elsewhere], language, originals.honorifics)
 
-    @cached_property
-    def _pseudonyms(self) -> Pseudonyms:
-        return Pseudonyms(self._originals, self._people, self._language, self._key)
+    def _pseudonyms_in(self, language: Language) -> Pseudonyms:
+        return Pseudonyms(self._originals, self._people(language), language, self._key)
+
+
+def language_of(originals: Originals, code: str | None) -> Language:
+    """A table has too few words to tell its language by, but its given names may."""
+    words = [] if code else [*map(folded, WORD.findall(" ".join(originals.names())))]
+    return max(
+        LANGUAGES,
+        key=lambda each: (
+            each.code == code,
+            sum(word in local(each).genders for word in words),
+            each.code == FALLBACK_LANGUAGE,
+        ),
+    )
 
 
 def _with_names_joined(hits: list[Hit], text: str) -> list[Hit]:

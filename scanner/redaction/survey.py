@@ -2,9 +2,13 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
+from itertools import chain
+from operator import attrgetter
 
-from extractors import Block, Gap, text_blocks
+from dbs.lexicons import Standing, shipped
+from extractors import Block, Gap, Status, text_blocks
+from extractors.rewriting import Edit, apply_edits
 from matchers.declarations.codes import NUMBER
 from matchers.entities import Entity
 from matchers.language import LanguageVotes
@@ -16,8 +20,10 @@ from scanner.redaction.likely_codes import with_likely_codes
 from scanner.redaction.originals import NEIGHBOUR_REACH, Originals
 from scanner.redaction.path_words import mere_words, names_among
 from scanner.redaction.profiles import is_removed
+from scanner.redaction.recurrence import frequency, stems
+from scanner.redaction.shared_names import RARE, Mention, SharedNames
 from scanner.redaction.stand_ins.dates import days_meant
-from scanner.redaction.tokens import TOKEN, WORD
+from scanner.redaction.tokens import TOKEN, WORD, folded
 from scanner.settings import Adjustment, Allowed, Settings
 from scanner.workers.pace import Pace
 
@@ -44,6 +50,7 @@ DOUBTFUL = {
 }
 DATE_IN_NAME = re.compile(r"(?<!\d)(?:\d{8}|\d{1,4}[-._]\d\d?[-._]\d{1,4})(?!\d)")
 BIRTH_DATE = "date_of_birth"
+SURE_ALONE = 0.8  # the confidence that a name of one word needs
 
 
 def leaning_to_recall(settings: Settings) -> Settings:
@@ -58,17 +65,33 @@ def leaning_to_recall(settings: Settings) -> Settings:
     return settings.model_copy(update={"allow": Allowed(), "adjust": adjust})
 
 
+@dataclass
+class Notes:
+    """What the survey of a file has found. It waits, encrypted, until all files are surveyed."""
+
+    originals: Originals = field(default_factory=Originals)
+    votes: LanguageVotes = field(default_factory=LanguageVotes)
+    words: set[str] = field(default_factory=set)  # all that was read, cut at white space
+    names_read: set[str] = field(default_factory=set)  # of files, folders, members and sheets
+    # Folded words that stand in the names of places and firms, or in dates.
+    other_names: set[str] = field(default_factory=set)
+    status: Status = Status.FAILED
+    version: tuple[int, int] | None = None  # the file's size and modification time
+
+
 class Survey:
-    def __init__(self, settings: Settings, removed: Collection[str], pace: Pace) -> None:
-        self.originals = Originals()
-        self.votes = LanguageVotes()
+    def __init__(
+        self, settings: Settings, removed: Collection[str], pace: Pace, notes: Notes
+    ) -> None:
+        self.originals, self.votes = notes.originals, notes.votes
+        self.sure_names: set[str] = set()  # enough so to be removed from other files too
         self.name_detector = load_detector(settings)
         numbers = [NUMBER] if "NUMBER" in removed else []
         matchers = (*with_likely_codes(self.name_detector.matchers), *numbers)
         self._detector = replace(self.name_detector, matchers=matchers)
         self._removed, self._pace = removed, pace
-        self._words: set[str] = set()
-        self._names: set[str] = set()
+        self._words, self._names = notes.words, notes.names_read
+        self._other_names = notes.other_names
         self._dates: set[str] = set()  # that stay, unless they turn out to be someone's birth date
 
     def read(self, blocks: Iterable[Block]) -> None:
@@ -84,9 +107,52 @@ class Survey:
                     text[end : end + NEIGHBOUR_REACH],
                 )
                 self.originals.learn(entity.label, entity.kind, entity.text, *around)
+            self.sure_names.update(each.text for each in reading.entities if _is_sure_name(each))
+            for entity in filter(_is_other_name, reading.entities):
+                self._other_names.update(map(folded, WORD.findall(entity.text)))
             # In a table, addresses of mail would outvote the headers.
             self.votes.add(reading.vertical, ignored=reading.vertical.found.values())
             self._pace.progressed()
+
+    def borrow_names(self, shared: SharedNames) -> None:
+        """Learn the names of other files that are among the words read."""
+        text = "\t".join(chain(self._words, map(as_words, self._names)))
+        full_names = " ".join(name for name in self.originals.names() if " " in name)
+        in_full = {stem for word in WORD.findall(full_names) for stem in stems(folded(word))}
+
+        def is_bare_surname(word: str) -> bool:
+            """Though this file found it too, another knows better whose it is."""
+            key = folded(word)
+            is_given = shipped("given_names").value(key) == Standing.COMMON
+            return " " not in word and not is_given and in_full.isdisjoint(stems(key))
+
+        self._borrow(
+            each
+            for each in set(shared.mentions(text, self.originals.has))
+            if is_bare_surname(each.written) or not self._is_found(each.written)
+        )
+
+    def borrow_names_in(self, text: str, shared: SharedNames) -> None:
+        """Only running text shows a full name whose words are all ordinary ones."""
+        mentions = set(shared.mentions(text, self.originals.has))
+        self._borrow(each for each in mentions if not self._is_found(each.written))
+
+    def _borrow(self, mentions: Iterable[Mention]) -> None:
+        for written, bearer, stands_for in sorted(mentions, key=attrgetter("written")):
+            if folded(written) in self._other_names and frequency(folded(written)) >= RARE:
+                continue  # the town of Lund, whoever is called so elsewhere
+            # In lower case it would take every "will" with Will Green.
+            self.originals.learn("PERSON", "", written.title())
+            if stands_for:
+                self.originals.logins[folded(written)] = stands_for
+            for word in (stands_for or written).split():
+                self.originals.bearers.setdefault(folded(word), bearer)
+
+    def _is_found(self, text: str) -> bool:
+        if self.originals.has(text):
+            return True
+        rest = apply_edits(text, (Edit(*hit[:2], "") for hit in self.originals.find(text)))
+        return not WORD.search(rest)
 
     def match_birth_dates(self) -> None:
         """One may recur in another form, with nothing beside it to say what it is."""
@@ -125,8 +191,19 @@ class Survey:
             is_ordinary = all(word in mere or is_plain(word) for word in WORD.findall(entity.text))
             if entity.label != "PERSON" or not is_ordinary:
                 self.originals.learn(entity.label, entity.kind, entity.text)
+                if _is_sure_name(entity) and " " in entity.text:
+                    self.sure_names.add(entity.text)
         for person in names_among(words, mere):
             self.originals.learn("PERSON", "", person)
 
     def _is_removed(self, entity: Entity) -> bool:
         return is_removed(entity.label, entity.kind, self._removed)
+
+
+def _is_sure_name(entity: Entity) -> bool:
+    return entity.label == "PERSON" and (" " in entity.text or entity.confidence >= SURE_ALONE)
+
+
+def _is_other_name(entity: Entity) -> bool:
+    """The tagger often takes a surname that stands alone for a firm."""
+    return entity.label in ("LOCATION", "DATE") or (entity.label == "ORG" and " " in entity.text)

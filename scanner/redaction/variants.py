@@ -49,16 +49,19 @@ def variants(label: str, value: str) -> Iterator[tuple[str, str]]:
         yield account[0], ""
 
 
-def logins(name: str) -> list[str]:
-    """An initial and the rest run together, whichever way round the name is written.
+def logins(name: str) -> dict[str, str]:
+    """Give the user names that a name's two ends run together in, each with its words.
 
-    >>> logins("Eva Whitlock")
-    ['ewhitlock', 'whitlocke']
+    >>> logins("Eva Whitlock")["ewhitlock"], logins("Eva Whitlock")["whitlockeva"]
+    ('E Whitlock', 'Whitlock Eva')
     """
-    words = [folded(word) for word in WORD.findall(name)]
+    words = WORD.findall(name)
     ends = [(words[0], words[-1]), (words[-1], words[0])] if len(words) > 1 else []
-    joined = (each for one, other in ends for each in (one[0] + other, other + one[0]))
-    return [each for each in joined if len(each) >= SHORTEST_LOGIN]
+    pairs = (
+        pair for one, other in ends for pair in ((one[0], other), (other, one[0]), (one, other))
+    )
+    joined = {"".join(map(folded, pair)): " ".join(pair) for pair in pairs}
+    return {login: words for login, words in joined.items() if len(login) >= SHORTEST_LOGIN}
 
 
 def means_more(key: str) -> bool:

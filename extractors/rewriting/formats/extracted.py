@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from pathlib import Path
 from typing import BinaryIO, cast
 
 from extractors.blocks import PROPERTIES, Block, Gap, Place
@@ -13,16 +14,18 @@ from extractors.source import Source
 
 
 def write(source: Source, out: BinaryIO, editor: Editor) -> Rewritten:
-    return rewrite_as_text(cast("BinaryIO", source.file), source.name, out, source.ocr, editor)
+    file = cast("BinaryIO", source.file)
+    return rewrite_as_text(file, source.name, out, source.ocr, editor, source.path)
 
 
 def rewrite_as_text(
-    file: BinaryIO, name: str, out: BinaryIO, ocr: bool, editor: Editor
+    file: BinaryIO, name: str, out: BinaryIO, ocr: bool, editor: Editor, path: Path | None = None
 ) -> Rewritten:
     """Like `rewrite`, whatever the format."""
     gaps: list[Gap] = []
     has_text = False
-    for block, edits in with_edits(_with_headings(extract(file, name, ocr).items, gaps), editor):
+    blocks = _with_headings(extract(file, name, ocr, path).items, gaps)
+    for block, edits in with_edits(blocks, editor):
         out.write(apply_edits(block.text, edits).encode())
         has_text = True
     if gaps and not has_text:

@@ -2,8 +2,10 @@ import codecs
 import io
 import os
 import re
+import sqlite3
 import sys
 import zipfile
+from contextlib import closing
 from email import message_from_bytes, policy
 from email.message import EmailMessage
 
@@ -17,23 +19,6 @@ from scanner.settings import Allowed
 
 LETTER = "Dear Sarah Whitlock,\r\n\r\nYour IBAN is NL91 ABNA 0417 1643 00.\r\n"
 CLEANED = "Dear <PERSON-1>,\r\n\r\nYour IBAN is <IBAN-1>.\r\n"
-
-
-@pytest.fixture
-def out(tmp_path):
-    return tmp_path / "out"
-
-
-@pytest.fixture
-def run(drive, out, settings):
-    def copies(files, settings=settings, **options):
-        for name, content in files.items():
-            (drive / name).parent.mkdir(parents=True, exist_ok=True)
-            (drive / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        outcomes = redact([drive], out, settings.model_copy(update={"ocr": False}), **options)
-        return {os.path.relpath(each.path, drive): each for each in outcomes}
-
-    return copies
 
 
 def written(out):
@@ -224,8 +209,8 @@ def test_a_date_shifted_onto_another_is_no_leak(run):
 class TestWithAFaultyWriter:
     @pytest.mark.parametrize(("mode", "text"), [("tag", LETTER), ("pseudonym", DIARY)], ids=len)
     def test_a_copy_that_holds_an_original_is_withheld(self, run, out, monkeypatch, mode, text):
-        def rewrite(original, name, copy, ocr, editor, real=file.rewrite):
-            rewritten = real(original, name, copy, ocr, editor)
+        def rewrite(original, name, copy, *rest, real=file.rewrite):
+            rewritten = real(original, name, copy, *rest)
             copy.write(text.splitlines()[0].encode())
             return rewritten
 
@@ -252,3 +237,16 @@ def test_the_command_lists_unread_files(drivesift, drive, out):
     assert "b.pdf: no copy, failed: the content is damaged" in done.stdout
     assert written(out) == ["a.txt"]
     assert "Whitlock" not in done.stdout + done.stderr + (out / "a.txt").read_text()
+
+
+@pytest.mark.parametrize("as_text", [False, True])
+def test_a_databases_rows_in_its_write_ahead_log_are_copied(run, drive, as_text):
+    with closing(sqlite3.connect(drive / "staff.db", isolation_level=None)) as database:
+        database.executescript(
+            "CREATE TABLE staff (name, town); INSERT INTO staff VALUES ('Tom Ashby', 'Leeds');"
+            "PRAGMA journal_mode = WAL; INSERT INTO staff VALUES ('Sarah Whitlock', 'York');"
+        )
+        assert b"York" not in (drive / "staff.db").read_bytes()
+        outcomes = run({}, as_text=as_text)
+    assert "<PERSON-1>\tLeeds\n<PERSON-2>\tYork\n" in outcomes["staff.db"].copy.read_text()
+    assert not any(each.copy for name, each in outcomes.items() if name != "staff.db")
