@@ -22,7 +22,9 @@ from extractors.mapi.items import (
     read_item,
 )
 from extractors.mapi.properties import Properties, collected, lasting_numbers, split_values
+from extractors.mapi.purged import noted, read_purged
 from extractors.source import Piece, Source
+from extractors.text.remnants import KnownValues
 
 _NAME_ENTRIES, _FLAGS, _METHOD = 0x0003, 0x0E07, 0x3705
 _HAS_ATTACHMENTS = 0x10
@@ -34,7 +36,9 @@ Lasting = Mapping[int, int]
 
 
 def read(source: Source) -> Iterator[Piece]:
-    return _blaming_damage(_read_store(source.file))
+    known = KnownValues()
+    yield from noted(_blaming_damage(_read_store(source.file)), known)
+    yield from guarded(read_purged(source.file, known), Place(("purged",)))
 
 
 def _blaming_damage(pieces: Iterator[Piece]) -> Iterator[Piece]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from email.message import Message
 from functools import partial
 from typing import IO
 
@@ -13,7 +14,9 @@ from extractors.failures import encrypted, guarded
 from extractors.mail import (
     BODY,
     HEADERS,
+    HIDDEN_HEADERS,
     header_lines,
+    hidden_header_lines,
     parse_mail,
     read_versions,
     read_written_body,
@@ -36,6 +39,7 @@ _PREFIXED = "\x01"
 _ENVELOPE = bytes.fromhex("06092a864886f70d010703")  # how encrypted S/MIME data names itself
 _EXCHANGE_BANNER = "Microsoft Mail Internet Headers Version 2.0"
 _MAIL_ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]+@[\w.-]+")
+_WORD = re.compile(r"\w+")
 _ONE_OFF_NAMES, _IS_UNICODE = 24, 0x8000
 
 
@@ -45,6 +49,7 @@ def read_item(item: Properties, recipients: Iterable[Properties]) -> Iterator[Pi
     yield from read_versions(guarded(body, BODY) for body in _bodies(item))
     shown = "".join(piece.text for piece in headers if isinstance(piece, Block))
     yield from read_other_fields(item, shown)
+    yield from guarded(prose_blocks(_hidden_header_lines(item, shown), HIDDEN_HEADERS), HEADERS)
 
 
 def attachment(
@@ -73,10 +78,24 @@ def _header_lines(item: Properties, recipients: Iterable[Properties]) -> Iterato
     lines = dict.fromkeys([*_people(item, list(recipients)), *_fields(item)])
     yield from lines
     known = set(_MAIL_ADDRESS.findall("\n".join(lines)))
-    if received := item.text(_INTERNET_HEADERS):
-        for line in header_lines(parse_mail(received.removeprefix(_EXCHANGE_BANNER).encode())):
-            if not known.issuperset(_MAIL_ADDRESS.findall(line)):
-                yield line
+    for line in header_lines(_as_received(item)):
+        if not known.issuperset(_MAIL_ADDRESS.findall(line)):
+            yield line
+
+
+def _hidden_header_lines(item: Properties, shown: str) -> Iterator[str]:
+    """What servers added, and the written headers that Outlook does not show as they came."""
+    received = _as_received(item)
+    known = set(_WORD.findall(shown))
+    for line in header_lines(received):
+        name, _, value = line.partition(":")
+        if name.lower() != "date" and not known.issuperset(_WORD.findall(value)):
+            yield line
+    yield from hidden_header_lines(received)
+
+
+def _as_received(item: Properties) -> Message:
+    return parse_mail(item.text(_INTERNET_HEADERS).removeprefix(_EXCHANGE_BANNER).encode())
 
 
 def _people(item: Properties, recipients: list[Properties]) -> Iterator[str]:
@@ -124,11 +143,11 @@ def _bodies(item: Properties) -> Iterator[Iterator[Piece]]:
     if html := item.text(HTML_BODY) or item.decoded(item.raw(HTML_BODY)):
         yield read_written_body(html, is_html=True)
     elif item.raw(RICH_BODY):
-        yield _rich_body(item.raw(RICH_BODY))
+        yield read_rich_body(item.raw(RICH_BODY))
     yield read_written_body(item.text(PLAIN_BODY), is_html=False)
 
 
-def _rich_body(compressed: bytes) -> Iterator[Piece]:
+def read_rich_body(compressed: bytes) -> Iterator[Piece]:
     from extractors.formats.rtf import read_rich_text
 
     yield from read_rich_text(decompress(compressed), BODY)
