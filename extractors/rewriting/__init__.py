@@ -6,6 +6,6 @@ macro, is left out of the copy and listed.
 """
 
 from extractors.rewriting.copying import Rewritten, rewrite
-from extractors.rewriting.edits import Edit, Editor, apply_edits, with_edits
+from extractors.rewriting.edits import Edit, Editor, apply_edits, merged, with_edits
 
-__all__ = ["Edit", "Editor", "Rewritten", "apply_edits", "rewrite", "with_edits"]
+__all__ = ["Edit", "Editor", "Rewritten", "apply_edits", "merged", "rewrite", "with_edits"]

@@ -25,6 +25,21 @@ def with_edits(blocks: Iterable[Block], editor: Editor) -> Iterator[tuple[Block,
     return ((block, edits) for edits, block in zip(editor(shown), held, strict=True))
 
 
+def merged(edits: Iterable[Edit]) -> list[Edit]:
+    """Put edits in order. Of those that overlap, the first and longest stands for all.
+
+    >>> merged([Edit(3, 9, "b"), Edit(0, 5, "a")])
+    [Edit(start=0, end=9, replacement='a')]
+    """
+    kept: list[Edit] = []
+    for edit in sorted(edits, key=lambda each: (each.start, -each.end, each)):
+        if kept and edit.start < kept[-1].end:
+            kept[-1] = kept[-1]._replace(end=max(edit.end, kept[-1].end))
+        else:
+            kept.append(edit)
+    return kept
+
+
 def apply_edits(text: str, edits: Iterable[Edit]) -> str:
     """
     >>> apply_edits("Dear Jana,", [Edit(5, 9, "Eva")])

@@ -62,6 +62,8 @@ def redact(
     )
     if fail_on and totals.keys() - {run.COPIED, run.SKIPPED}:
         raise typer.Exit(Exit.FAIL_ON_MET)
+    if run.WITHHELD in totals:
+        raise typer.Exit(Exit.UNFINISHED)
 
 
 def _show_progress(files: int) -> None:

@@ -1,11 +1,10 @@
-"""Extracts a copy again, and searches it for the original values."""
+"""Extracts a copy just as a scan would, and searches it for the original values."""
 
 import re
 from collections.abc import Iterator
 from typing import BinaryIO
 
 from extractors import PROPERTIES, Gap, Status, extract
-from extractors.failures import UnreadableError
 from extractors.mail import HEADERS
 from scanner.redaction.editing import searched_text
 from scanner.redaction.originals import Originals
@@ -15,6 +14,10 @@ UNCHECKABLE = "the copy could not be read to check it"
 # Here extraction writes "author: " before a value, which is not the job title that the text had.
 NAMED_FIELDS = (PROPERTIES.part, HEADERS.part)
 FIELD_NAME = re.compile(r"^(?:[a-z][a-zA-Z ]{1,24}|From|To|Cc|Date|Subject|Sender): ", re.MULTILINE)
+
+
+class UncheckableError(Exception):
+    """A part of the copy cannot be read, and so could hide a value."""
 
 
 def survivors(
@@ -38,7 +41,7 @@ def _texts(copy: BinaryIO, name: str, ocr: bool) -> Iterator[str]:
         if isinstance(item, Gap):
             if item.status == Status.NEEDS_OCR and not ocr:
                 continue  # then a copy's only pictures are its PDF pages, drawn from their text
-            raise UnreadableError(item.status, f"{UNCHECKABLE}: {item.reason}")
+            raise UncheckableError(f"{UNCHECKABLE}: {item.reason}")
         names.update(item.place.members, [item.place.sheet])
         text = searched_text(item)
         yield FIELD_NAME.sub("", text) if item.place.part in NAMED_FIELDS else text

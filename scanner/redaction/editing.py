@@ -2,16 +2,25 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, pairwise
+from itertools import chain, pairwise, tee
 
 from extractors import BLOCK_CHARACTERS, Block
-from extractors.rewriting import Edit
+from extractors.rewriting import Edit, Editor, merged
 
 LINE = re.compile(r"[^\r\n]+")
 OVERLAP = 500  # characters of the next block, into which a value may run
 
 
 def block_edits(
+    blocks: Iterable[Block], edits_of: Callable[[str], Iterable[Edit]], of_encoded: Editor
+) -> Iterator[list[Edit]]:
+    """Answer each block with the edits of its plain text and of its encoded stretches."""
+    plain, encoded = tee(blocks)
+    for own, others in zip(_plain_edits(plain, edits_of), of_encoded(encoded), strict=True):
+        yield merged([*own, *others]) if others else own
+
+
+def _plain_edits(
     blocks: Iterable[Block], edits_of: Callable[[str], Iterable[Edit]]
 ) -> Iterator[list[Edit]]:
     """Line ends stay. A value that runs over several has its replacement in the first."""

@@ -3,7 +3,7 @@
 import io
 import os
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import BinaryIO
 
@@ -11,13 +11,14 @@ from dbs.private_files import open_private, temporary_file
 from extractors import Block, Status, extract
 from extractors.failures import UnreadableError
 from extractors.rewriting import Edit, Rewritten, rewrite
+from extractors.rewriting.encoded import EncodedEditor
 from extractors.rewriting.formats.extracted import rewrite_as_text
 from scanner.drive.opening import NotOpenedError, open_file
 from scanner.keys import Key
 from scanner.reading.coverage import Coverage
 from scanner.reading.file import CHANGED, SLOWEST_BYTES_PER_SECOND, SLOWEST_OCR_BYTES_PER_SECOND
 from scanner.reading.locations import describer
-from scanner.redaction.checking import survivors
+from scanner.redaction.checking import UncheckableError, survivors
 from scanner.redaction.editing import block_edits
 from scanner.redaction.modes import Mode
 from scanner.redaction.naming import name_edits
@@ -118,7 +119,8 @@ class _Original:
         notes.status, notes.version = coverage.status, self.version
 
     def _version_now(self) -> tuple[int, int]:
-        now = os.fstat(self._raw.fileno())
+        with self.pace.on_drive():
+            now = os.fstat(self._raw.fileno())
         return now.st_size, now.st_mtime_ns
 
 
@@ -128,7 +130,9 @@ def _with_original(
     if job.name_only:
         return Result(Status.FAILED)
     try:
-        with open_file(job.entry.path) as raw:
+        with pace.on_drive():
+            raw = open_file(job.entry.path)
+        with raw:
             return work(_Original(raw, job, settings, pace))
     except UnreadableError as error:
         return Result(error.status, error.reason)
@@ -146,6 +150,12 @@ class _Redaction:
 
     def result(self, status: Status) -> Copied:
         self._survey.borrow_names(self._shared)
+        try:
+            return self._checked(status)
+        except UncheckableError as error:
+            return Copied(status, str(error))
+
+    def _checked(self, status: Status) -> Copied:
         staged = self._plan.staged(self._job)
         with open(staged, "x+b", opener=open_private) as copy:
             substitution, rewritten = self._write(copy, self._plan.mode)
@@ -171,9 +181,15 @@ class _Redaction:
         write = rewrite_as_text if self._plan.as_text else rewrite
 
         def editor(blocks: Iterable[Block]) -> Iterator[list[Edit]]:
-            return block_edits(map(self._surveyed, blocks), substitution.edits)
+            return block_edits(map(self._surveyed, blocks), substitution.edits, encoded)
+
+        def edits_of_decoded(text: str) -> Iterator[Edit]:
+            survey.borrow_names_in(text, self._shared)
+            self._pace.progressed()
+            return substitution.edits(text)
 
         while True:
+            encoded = EncodedEditor(edits_of_decoded)
             known = len(survey.originals.mentions)
             substitution = Substitution(survey.originals, mode, self._key, survey.votes.winner())
             copy.seek(0)
@@ -182,7 +198,8 @@ class _Redaction:
                 original.opened(), self._steps[-1], copy, self._job.ocr, editor, original.path
             )
             if len(survey.originals.mentions) == known:
-                return substitution, rewritten
+                left_out = (*rewritten.left_out, *encoded.left_out)
+                return substitution, replace(rewritten, left_out=left_out)
 
     def _surveyed(self, block: Block) -> Block:
         self._survey.read_if_new(block)

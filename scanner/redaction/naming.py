@@ -8,7 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from dbs.private_files import create_file, create_folder
-from extractors.rewriting import Edit, apply_edits
+from extractors.rewriting import Edit, apply_edits, merged
+from extractors.rewriting.encoded import EncodedEditor
 from scanner.reading.locations import FILE_ENDING
 from scanner.redaction.substitution import Substitution
 
@@ -21,7 +22,7 @@ ENDINGS = re.compile(r"(?<=.)(\.\w{1,5}){1,2}$")
 def name_edits(name: str, substitution: Substitution) -> list[Edit]:
     return [
         edit._replace(replacement=edit.replacement.translate(FIT_FOR_A_NAME))
-        for edit in substitution.edits(FILE_ENDING.sub("", name))
+        for edit in EncodedEditor(substitution.edits).all_edits(FILE_ENDING.sub("", name))
     ]
 
 
@@ -51,13 +52,7 @@ class Placing:
         return self._folders[steps]
 
     def _name(self, steps: tuple[str, ...]) -> str:
-        merged: list[Edit] = []
-        for edit in sorted(self._edits[steps], key=lambda each: (each.start, -each.end, each)):
-            if merged and edit.start < merged[-1].end:
-                merged[-1] = merged[-1]._replace(end=max(edit.end, merged[-1].end))
-            else:
-                merged.append(edit)
-        return apply_edits(steps[-1], merged)
+        return apply_edits(steps[-1], merged(self._edits[steps]))
 
     def _claim(self, folder: Path, name: str, create: Callable[[Path], None]) -> Path:
         """Names that differ only in case count as one: the copies may be taken to Windows."""

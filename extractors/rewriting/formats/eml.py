@@ -15,7 +15,7 @@ from typing import BinaryIO
 
 from extractors.blocks import Gap, Place, Status
 from extractors.failures import UnreadableError
-from extractors.formats.eml import bytes_of, children_of, content_of, is_body, read_mail
+from extractors.formats.eml import body_text, bytes_of, children_of, is_body, read_mail
 from extractors.mail import BODY, HEADERS, header_lines, parse_mail
 from extractors.rewriting.copying import Rewritten, rewrite
 from extractors.rewriting.edits import Editor
@@ -23,7 +23,6 @@ from extractors.rewriting.gaps import left_out
 from extractors.rewriting.markup import Markup
 from extractors.rewriting.passages import Slot, edit_passages, prose
 from extractors.source import Member, Source, moved_inside
-from extractors.text.decoding import decode
 
 _ADDRESS_HEADERS = ("from", "sender", "to", "cc", "bcc", "return-path")  # how their names end
 # Decoding leaves "Novák, Jan" without the quotes that it needs.
@@ -85,7 +84,7 @@ def _copy_bodies(original: Message, copy: EmailMessage, editor: Editor) -> list[
     markup = Markup(BODY)
     has_markup = False
     for part in _bodies(original):
-        text = decode(content_of(part), part.get_content_charset())
+        text = body_text(part)
         if part.get_content_type() == "text/html":
             markup.feed(text)
             markup.close()

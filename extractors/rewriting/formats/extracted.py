@@ -1,16 +1,20 @@
-"""Any other format comes out as its text, in UTF-8, without its properties."""
+"""Any other format comes out as its text, in UTF-8, without its properties and deleted content."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO, cast
 
-from extractors.blocks import PROPERTIES, Block, Gap, Place
+from extractors.blocks import DECODED, PROPERTIES, Block, Gap, Place, Status
 from extractors.extraction import extract
 from extractors.failures import UnreadableError
 from extractors.rewriting.copying import Rewritten
 from extractors.rewriting.edits import Editor, apply_edits, with_edits
 from extractors.source import Source
+
+DISCARDED = "it had been deleted or overwritten"
+_DISCARDED = re.compile(r"^version \d|deleted rows")
 
 
 def write(source: Source, out: BinaryIO, editor: Editor) -> Rewritten:
@@ -30,7 +34,7 @@ def rewrite_as_text(
         has_text = True
     if gaps and not has_text:
         raise UnreadableError(gaps[0].status, gaps[0].reason)
-    return Rewritten(None if name.lower().endswith(".txt") else ".txt", tuple(gaps))
+    return Rewritten(None if name.lower().endswith(".txt") else ".txt", tuple(dict.fromkeys(gaps)))
 
 
 def _with_headings(items: Iterable[Block | Gap], gaps: list[Gap]) -> Iterator[Block]:
@@ -39,10 +43,17 @@ def _with_headings(items: Iterable[Block | Gap], gaps: list[Gap]) -> Iterator[Bl
     for item in items:
         if isinstance(item, Gap):
             gaps.append(item)
-        elif item.place.part != PROPERTIES.part:
+        elif item.place.hidden and _DISCARDED.search(item.place.part):
+            gaps.append(Gap(Status.UNSUPPORTED, DISCARDED, replace(item.place, spot="")))
+        elif item.place.part != PROPERTIES.part and not _is_for_machines(item.place):
             place = replace(item.place, part="", spot="", hidden=False)
             if place != last:
                 names = filter(None, [*place.members, place.sheet])
                 yield Block(f"\n== {' / '.join(names)} ==\n", place)
             last = place
             yield item
+
+
+def _is_for_machines(place: Place) -> bool:
+    """Decoded text would be there twice, as its stretch is edited where it stands."""
+    return place.hidden and place.part.endswith((DECODED, "markup", "scripts"))
