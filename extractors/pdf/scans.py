@@ -29,6 +29,7 @@ MIN_OUTLINED_TEXT_PATHS = 50  # some print drivers draw every letter as a shape
 MAX_UNMAPPED_SHARE = 0.3
 MAX_REGIONS = 12
 UNCROPPED_SIDE = 20_000  # points
+MAX_COLOUR_PIXELS = 4
 TILE_GAP = 2  # points
 SCREEN_SCALE = 2  # pixels a point at which a picture's size on the page is judged
 PAGE_SCALE = 3.5  # pixels a point, or 250 an inch
@@ -124,8 +125,8 @@ def _rendered(page: pdfium.PdfPage, drawing: Drawing, region: Region) -> "Image"
         own = {shape.order for shape in region.pictures}
         others = [*drawing.texts, *drawing.paths]
         others += (shape.handle for shape in drawing.pictures if shape.order not in own)
-    for shape in region.pictures:
-        _uncrop(shape)
+    if len(region.pictures) == 1:  # of several, one might then cover another
+        _uncrop(region.pictures[0])
     most = 1.25 * SHARP_SHORT_SIDE / min(region.box.width, region.box.height)
     scale = min(max([region.scale, *map(_sharpest_scale, region.pictures)]), most)
     with left_out(others):
@@ -194,7 +195,10 @@ def _is_small(region: Region) -> bool:
 
 
 def _has_room_for_writing(region: Region) -> bool:
-    width, height = region.box.width * region.scale, region.box.height * region.scale
+    scale = SCREEN_SCALE if any(map(_is_colour_only, region.pictures)) else region.scale
+    width, height = (
+        side * max(scale, region.scale) for side in (region.box.width, region.box.height)
+    )
     return not is_too_small_for_writing(round(width), round(height))
 
 
@@ -227,8 +231,15 @@ def _pixels(picture: Shape) -> int:
     return prod(_size(picture))
 
 
+def _is_colour_only(picture: Shape) -> bool:
+    """What such a picture shows is in its mask, whose size and data PDFium does not give."""
+    return _pixels(picture) <= MAX_COLOUR_PIXELS
+
+
 def _sharpest_scale(picture: Shape) -> float:
     """A picture that is shown squeezed has more pixels a point along one side."""
+    if _is_colour_only(picture):
+        return SCREEN_SCALE
     sides = zip(
         sorted(_size(picture)), sorted((picture.box.width, picture.box.height)), strict=True
     )
@@ -237,4 +248,5 @@ def _sharpest_scale(picture: Shape) -> float:
 
 def _checksum(region: Region) -> int:
     data = (get_bytes(raw.FPDFImageObj_GetImageDataRaw, shape.handle) for shape in region.pictures)
-    return hash(tuple(map(hash, data)))
+    masked = (shape.box for shape in region.pictures if _is_colour_only(shape))
+    return hash((*map(hash, data), *masked))

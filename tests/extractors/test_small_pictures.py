@@ -11,6 +11,7 @@ from PIL import Image, ImageDraw, ImageOps
 
 from extractors import Block, Status, extract
 from extractors.pictures.writing import may_show_writing
+from tests.extractors.pdf_syntax import document, packed, page, printed
 from tests.extractors.reading import quick, read
 from tests.extractors.test_pdf_layout import stamped_pdf
 from tests.extractors.test_pictures import encoded
@@ -88,6 +89,18 @@ def test_a_squeezed_picture_is_judged_by_all_its_pixels():
 def test_how_small_a_sharp_picture_is_shown_does_not_matter(width):
     assert statuses(letter_with(written(size=(900, 300), font_size=40), w=width)) == GAP
     assert statuses(letter_with(logo(900), w=width)) == []
+
+
+@pytest.mark.parametrize(("shown", "gaps"), [(written(), GAP), (logo(), [])], ids=["ID", "logo"])
+def test_a_picture_that_is_all_in_its_mask_is_judged_by_that(shown, gaps):
+    grey = b"/Subtype/Image/BitsPerComponent 8/ColorSpace/DeviceGray/Width %d/Height %d"
+    objects = {
+        3: page(resources=b"/XObject<</X 5 0 R>>"),
+        4: packed(printed("Dear tenant") + b" %d 0 0 %d 50 50 cm /X Do" % shown.size),
+        5: packed(bytes(4), grey % (2, 2) + b"/SMask 6 0 R"),
+        6: packed(ImageOps.invert(shown).tobytes(), grey % shown.size),
+    }
+    assert statuses(document(objects)) == gaps
 
 
 def animation(*frames):
