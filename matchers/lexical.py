@@ -1,5 +1,6 @@
 """The database columns of the vertical: what the lexicons know of each word."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from enum import IntEnum
 from functools import cache, lru_cache
@@ -9,7 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from dbs.lexicons import LANGUAGES, base_forms, fold_all, keyword_flags, shipped
+from dbs.lexicons import LANGUAGES, Standing, base_forms, fold_all, keyword_flags, shipped
+from dbs.lexicons.language import Origin
 from matchers.arrays import Indexes, Mask
 from matchers.word_cache import WordCache
 from matchers.words import Words
@@ -17,6 +19,9 @@ from matchers.words import Words
 NAME_LEXICONS = ("given_names", "surnames", "places")
 LANGUAGE_REACH = 30  # words on each side
 CACHED_PHRASES = 10_000
+KNOWN_FREQUENCY = 30  # tenths of Zipf
+# Letters past the Latin blocks, but for Vietnamese, ligatures, full-width and mathematical ones.
+OTHER_SCRIPT = re.compile("[\u0370-\u1cff\u1f00-\u1fff\u2d00-\ud7ff\ufb1d-\ufeff\uff66-\uffdc]")
 
 Entries = NDArray[Any]
 ENTRY = np.dtype(
@@ -28,6 +33,7 @@ ENTRY = np.dtype(
         ("frequencies", np.uint8, len(LANGUAGES)),
         ("frequency", np.uint8),  # the highest of them
         ("shape", np.uint8),
+        ("origin", np.uint8),
         ("opens_keyword", np.bool_),
         ("continues_keyword", np.bool_),
         ("opens_place", np.bool_),
@@ -81,7 +87,18 @@ def describe(words: Sequence[str]) -> Entries:
     entries["listed"] = listed[: len(keys)]
     if owners:
         np.maximum.at(entries["listed_base"], owners, listed[len(keys) :])
+    entries["origin"] = _origins(words, entries)
     return entries
+
+
+def _origins(words: Sequence[str], entries: Entries) -> NDArray[np.uint8]:
+    is_lower, standing = entries["shape"] == Shape.LOWER.value, entries["listed"].max(axis=1)
+    is_unknown = is_lower & (entries["frequency"] < KNOWN_FREQUENCY) & (standing < Standing.COMMON)
+    listed = shipped("foreign").look_up([word.lower() for word in words])
+    origins = np.where(is_unknown, Origin.UNKNOWN, Origin.NONE).astype(np.uint8)
+    np.copyto(origins, listed, where=(listed > 0) & (is_lower | (standing == 0)))
+    origins[[bool(OTHER_SCRIPT.match(word)) for word in words]] = Origin.OTHER_SCRIPT
+    return origins
 
 
 @cache

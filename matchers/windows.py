@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate, pairwise
 from typing import Generic, Protocol, TypeVar
 
 from dbs.lexicons import INVISIBLE
@@ -57,12 +58,15 @@ class Window(Generic[AnyPassage]):
 
     def tables(self) -> Iterator[Table]:
         """With offsets in `visible_text`."""
-        start = _visible_length(self.before)
-        for passage in self.passages:
-            end = start + _visible_length(passage.text)
+        for passage, (start, end) in zip(self.passages, pairwise(self.borders), strict=True):
             if passage.headers is not None:
                 yield Table(start, end, passage.headers)
-            start = end
+
+    @cached_property
+    def borders(self) -> list[int]:
+        """Where each passage starts in `visible_text`, and where the last one ends."""
+        texts = [self.before, *(passage.text for passage in self.passages)]
+        return list(accumulate(map(_visible_length, texts)))
 
     @cached_property
     def _origin(self) -> int:

@@ -26,7 +26,12 @@ READING_CODE = {
         "declarations/*.json",
         "tagger/*.py",
     ],
-    "dbs": ["lexicons/*.py", "lexicons/tries/*", "lexicons/languages/*/inflection.tsv"],
+    "dbs": [
+        "lexicons/*.py",
+        "lexicons/tries/*",
+        "lexicons/languages/*/inflection.tsv",
+        "lexicons/languages/*/office_words.txt",
+    ],
     "scanner": ["reading/*.py"],
 }
 

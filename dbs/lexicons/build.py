@@ -3,6 +3,7 @@
 import argparse
 import json
 import re
+import tomllib
 from collections import defaultdict
 from collections.abc import Iterable
 from importlib import import_module
@@ -13,13 +14,17 @@ from tempfile import TemporaryDirectory
 from dbs.lexicons import sources
 from dbs.lexicons.folding import fold, phrase_key
 from dbs.lexicons.keywords import CLASSES_FILE, compile_keywords
-from dbs.lexicons.language import LANGUAGES
+from dbs.lexicons.language import LANGUAGES, Origin
 from dbs.lexicons.lexicon import TRIES_FOLDER, Lexicon, Standing
 
 COMMON_BIRTHS = 3_000
 COMMON_POPULATION_AT_HOME = 5_000
 COMMON_POPULATION_ABROAD = 300_000
 FREQUENT_WORDS = 100_000
+FOREIGN_FILE = Path(__file__).with_name("foreign.toml")
+FOREIGN_WORDS = 5_000  # the most frequent of each language
+FOREIGN_LEAD = 1.3  # in Zipf: a foreign word is twenty times as frequent there as in any of ours
+LISTED_FOREIGN_ZIPF = 5.8  # taken for the words that foreign.toml itself lists
 NAME = re.compile("[a-z]{2,}")
 PLACE = re.compile("[a-z' .-]{3,}")
 
@@ -67,6 +72,33 @@ def build_frequencies() -> Lexicon:
     return Lexicon.build(frequencies)
 
 
+def build_foreign(frequencies: Lexicon) -> Lexicon:
+    """The words that tell of another language, in lower case, with and without diacritics."""
+    wordfreq, stated = import_module("wordfreq"), tomllib.loads(FOREIGN_FILE.read_text("utf-8"))
+
+    def in_ours(word: str) -> float:
+        if word.isascii():  # ours may have been typed without diacritics
+            return float(frequencies.value(word).max()) / 10
+        return float(max(wordfreq.zipf_frequency(word, each.code) for each in LANGUAGES))
+
+    ranked = [
+        (word, wordfreq.zipf_frequency(word, code))
+        for code in stated["wordfreq"]
+        for word in wordfreq.top_n_list(code, FOREIGN_WORDS)
+    ]
+    ranked += [(word, LISTED_FOREIGN_ZIPF) for word in " ".join(stated["words"].values()).split()]
+    return Lexicon.build(
+        {
+            form: Origin.FOREIGN
+            for word, zipf in ranked
+            if len(word) > 1 and word.isalpha()
+            for form in (word, fold(word))
+            if zipf - in_ours(form) >= FOREIGN_LEAD
+        }
+        | dict.fromkeys(stated["filler"].split(), Origin.FILLER)
+    )
+
+
 def _ranked(rare: Iterable[str], common: Iterable[str], form: re.Pattern[str]) -> dict[str, int]:
     ranked = dict.fromkeys(rare, Standing.RARE) | dict.fromkeys(common, Standing.COMMON)
     return {key: standing for key, standing in ranked.items() if form.fullmatch(key)}
@@ -85,7 +117,8 @@ def main() -> None:
         with TemporaryDirectory() as folder:
             sources.fetch(Path(folder))
             _ship(**build_names(Path(folder)))
-        _ship(places=build_places(), frequencies=build_frequencies())
+        frequencies = build_frequencies()
+        _ship(places=build_places(), frequencies=frequencies, foreign=build_foreign(frequencies))
     classes, keywords = compile_keywords()
     CLASSES_FILE.write_bytes(json.dumps(classes, indent=0).encode())
     _ship(keywords=keywords)

@@ -2,9 +2,20 @@
 
 import tomllib
 from dataclasses import dataclass
+from enum import IntEnum
 from pathlib import Path
 
 LANGUAGES_FOLDER = Path(__file__).with_name("languages")
+
+
+class Origin(IntEnum):
+    """What a word alone says of the language that it is in."""
+
+    NONE = 0  # it may be ours, or is a name
+    UNKNOWN = 1  # in lower case, and in none of our lists
+    FOREIGN = 2  # common in another language, and rare in ours
+    OTHER_SCRIPT = 3
+    FILLER = 4  # of "lorem ipsum"
 
 
 @dataclass(frozen=True)

@@ -1,27 +1,12 @@
 """Where an entity stands, in words: "payroll.zip › 2021.xlsx › Staff!C14"."""
 
-import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 
-import numpy as np
-
-from extractors import Block, Place, locate, text_blocks
-from matchers.bits import unpack
-from matchers.conditions import After, Keyword
-from matchers.detector import Detector, Reading
+from extractors import Block, Place, locate
+from matchers.detector import Reading
 from matchers.entities import Entity
-from scanner.reading.plain_words import is_plain
-from scanner.reading.values import STARS, mask_word
-
-# Runs of digits and of letters, the latter cut where a capital starts a new word.
-NAME_PIECES = re.compile(r"\d+|[^\W\d_](?:(?<![a-zß-ÿ])[^\W\d_]|[^\W\d_A-Z])*")
-FILE_ENDING = re.compile(
-    r"(?i)\.(pdf|(doc|xls|ppt)[xmb]?|[ct]sv|txt|log|md|html?|eml|msg|zip|jsonl?|xml|rtf|od[tsp]"
-    r"|epub|mbox|pst|vcf|db|sqlite|parquet|7z|rar|tar|t?gz|bz2|xz|png|jpe?g|tiff?|gif|bmp|bin)$"
-)
-HARMLESS_LABELS = {"ORG", "LOCATION", "JOB_TITLE", "TITLE", "GENDER"}
-HARMLESS_KINDS = ("date_part", "pay")
-AFTER_SECRET = After(Keyword("secret"), 99)
+from scanner.reading.masked_names import mask_name
 
 Describe = Callable[[Place], str]
 
@@ -52,58 +37,42 @@ def located(reading: Reading[Block], describe: Describe) -> Iterator[Finding]:
         start = end
 
 
-def describer(detector: Detector) -> Describe:
-    """Describes the places of one file, with what is personal in their names masked."""
-    masks: dict[str, str] = {"": ""}
+class Describer:
+    """Describes the places of one file, with the names of its members and sheets masked.
 
-    def masked(name: str) -> str:
-        if name not in masks:
-            masks[name] = mask_name(name, detector).replace("\0", "\ufffd")  # PostgreSQL has no NUL
-        return masks[name]
+    A name that was masked gets a number, which counts the members or sheets beside it.
+    """
 
-    def describe(place: Place) -> str:
+    def __init__(self) -> None:
+        self._numbers: dict[tuple[str, ...], int] = {}  # by the names that lead to each
+        self._counts: Counter[tuple[str, ...]] = Counter()  # of those directly within each
+
+    def meet(self, place: Place) -> None:
+        """Count a place's members and sheet. Call it for every place, in the order of reading."""
+        names = _names(place)
+        if names and names not in self._numbers:
+            for depth in range(1, len(names) + 1):
+                if names[:depth] not in self._numbers:
+                    self._counts[names[: depth - 1]] += 1
+                    self._numbers[names[:depth]] = self._counts[names[: depth - 1]]
+
+    def __call__(self, place: Place) -> str:
         if not (place.members or place.sheet or place.part):
             return place.spot
-        steps = [masked(place.sheet), place.part, place.spot]
+        self.meet(place)
+        names = _names(place)
+        steps = [self._shown(names[:depth]) for depth in range(1, len(names) + 1)]
         if place.sheet and place.spot and not place.part:
-            steps = [f"{masked(place.sheet)}!{place.spot}"]
-        return " › ".join(filter(None, [*map(masked, place.members), *steps]))
+            return " › ".join(steps) + f"!{place.spot}"
+        return " › ".join(filter(None, [*steps, place.part, place.spot]))
 
-    return describe
-
-
-def mask_name(name: str, detector: Detector) -> str:
-    """A member's or sheet's name with only its ordinary words left.
-
-    Such names give the tagger little context, so a word is masked unless it is known to be plain.
-    """
-    ending = FILE_ENDING.search(name)
-    stem = name[: ending.start()] if ending else name
-    spaced = re.sub("[_/.]", " ", stem)
-    spellings = {spaced, _capitalised(spaced)}
-    personal = {offset for each in spellings for offset in _personal_offsets(each, detector)}
-
-    def shown(piece: re.Match[str]) -> str:
-        return (
-            piece[0]
-            if piece.start() not in personal and is_plain(piece[0])
-            else mask_word(piece[0])
-        )
-
-    return re.sub(r"\*{4,}", STARS, NAME_PIECES.sub(shown, stem)) + name[len(stem) :]
+    def _shown(self, names: tuple[str, ...]) -> str:
+        masked = mask_name(names[-1])
+        if masked == names[-1]:
+            return masked
+        folder, slash, name = masked.rpartition("/")
+        return f"{folder}{slash}#{self._numbers[names]} {name}"
 
 
-def _personal_offsets(text: str, detector: Detector) -> Iterator[int]:
-    """Of what any matcher finds, whether or not it can be tied to a person."""
-    for window, vertical, matches in detector.match(text_blocks(text)):
-        personal = vertical.bits(AFTER_SECRET)
-        for matched in matches:
-            if matched.matcher.label not in HARMLESS_LABELS:
-                personal |= matched.spans[~np.isin(matched.kinds, HARMLESS_KINDS)].inside
-        chosen = unpack(personal, len(vertical))
-        for bounds in zip(vertical.words.starts[chosen], vertical.words.ends[chosen], strict=True):
-            yield from range(*window.in_whole_text(*bounds))
-
-
-def _capitalised(text: str) -> str:
-    return re.sub(r"\b[a-z]", lambda letter: letter[0].upper(), text)
+def _names(place: Place) -> tuple[str, ...]:
+    return (*place.members, place.sheet) if place.sheet else place.members

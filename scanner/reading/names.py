@@ -9,7 +9,7 @@ from extractors import text_blocks
 from matchers.declarations import MATCHERS
 from matchers.detector import Detector
 from matchers.entities import Entity, Whose
-from scanner.reading.locations import FILE_ENDING, NAME_PIECES
+from scanner.reading.masked_names import FILE_ENDING, NAME_PIECES
 from scanner.reading.plain_words import is_plain
 
 LETTER = r"[^\W\d_]"

@@ -9,7 +9,8 @@ from matchers.detector import Detector, Reading
 from scanner.keys import Key
 from scanner.reading.coverage import Coverage
 from scanner.reading.facts import MOST_VALUES_OF_A_SORT, Tally, joined
-from scanner.reading.locations import Finding, describer, finding_at, located
+from scanner.reading.languages import LanguageCheck
+from scanner.reading.locations import Describer, Finding, finding_at, located
 from scanner.reading.names import name_entities
 from scanner.reading.search_keys import KeyCollector
 from scanner.workers.jobs import Result
@@ -34,12 +35,14 @@ class Search:
         self.keys = KeyCollector(key)
         self.tallies = {source: Tally(key, source, self.keys) for source in Source}
         self.detector, self._observer = detector, observer
-        self._describe, self._digest = describer(detector), key.hasher()
+        self._describe, self._digest = Describer(), key.hasher()
 
     def read_content(self, extraction: Extraction, seconds: float) -> Result:
         coverage = Coverage()
         items = self._with_names_read(coverage.in_time(extraction.items, seconds))
-        language = self._read(coverage.text(items), Source.TEXT)
+        check = LanguageCheck()
+        language = self._read(coverage.text(items), Source.TEXT, check)
+        coverage.gap = coverage.gap or check.gap
         if coverage.properties:
             self._read(coverage.properties, Source.PROPERTIES)
         tallies = [
@@ -51,7 +54,7 @@ class Search:
             reason=gap.reason if gap else OVERFLOW if overflowed else None,
             gap=self._describe(gap.place) or None if gap else None,
             format=extraction.format,
-            language=language,
+            language=None if check.is_foreign else language,
             facts=reduce(joined, (tally.take_facts() for tally in tallies)),
             keys=self.keys.take(),
             digest=self._digest.hexdigest() if coverage.has_text or not gap else None,
@@ -66,7 +69,9 @@ class Search:
         self.keys.add_names(findings)
         self._observer.named(findings)
 
-    def _read(self, blocks: Iterable[Block], source: Source) -> str | None:
+    def _read(
+        self, blocks: Iterable[Block], source: Source, check: LanguageCheck | None = None
+    ) -> str | None:
         """Gives the language."""
         language = None
         for reading in self.detector.read(blocks):
@@ -78,12 +83,15 @@ class Search:
             self._observer.read(reading, findings)
             self.pace.progressed()
             language = reading.language
+            if check:
+                check.add(reading)
         return language
 
     def _with_names_read(self, items: Iterable[Block | Gap]) -> Iterator[Block | Gap]:
         last: tuple[str, ...] = ()
         for item in items:
             self.pace.progressed()
+            self._describe.meet(item.place)
             members = item.place.members
             for depth, name in enumerate(members, 1):
                 if members[:depth] != last[:depth]:

@@ -17,7 +17,7 @@ from scanner.drive.opening import NotOpenedError, open_file
 from scanner.keys import Key
 from scanner.reading.coverage import Coverage
 from scanner.reading.file import CHANGED, SLOWEST_BYTES_PER_SECOND, SLOWEST_OCR_BYTES_PER_SECOND
-from scanner.reading.locations import describer
+from scanner.reading.locations import Describer
 from scanner.redaction.checking import UncheckableError, survivors
 from scanner.redaction.editing import block_edits
 from scanner.redaction.modes import Mode
@@ -165,7 +165,7 @@ class _Redaction:
         if found:
             labels = ", ".join(sorted({label for label, _ in found}))
             return Copied(status, f"the copy still held an original value: {labels}")
-        describe = describer(self._survey.name_detector)
+        describe = Describer()
         gaps = (Result(gap.status, gap.reason, describe(gap.place)) for gap in rewritten.left_out)
         return Copied(
             status,

@@ -10,7 +10,7 @@ from pathlib import Path
 from dbs.private_files import create_file, create_folder
 from extractors.rewriting import Edit, apply_edits, merged
 from extractors.rewriting.encoded import EncodedEditor
-from scanner.reading.locations import FILE_ENDING
+from scanner.reading.masked_names import FILE_ENDING
 from scanner.redaction.substitution import Substitution
 
 # Windows allows none of these in a name.

@@ -13,7 +13,7 @@ from matchers.declarations.codes import NUMBER
 from matchers.entities import Entity
 from matchers.language import LanguageVotes
 from scanner.detection import load_detector
-from scanner.reading.locations import FILE_ENDING
+from scanner.reading.masked_names import FILE_ENDING
 from scanner.reading.names import OF_NO_ONE_IN_PARTICULAR, as_words, name_entities
 from scanner.reading.plain_words import is_plain
 from scanner.redaction.likely_codes import with_likely_codes

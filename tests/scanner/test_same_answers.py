@@ -112,4 +112,4 @@ def test_a_nul_in_the_name_of_an_attachment_stops_no_scan(drive, settings, sql):
     write(drive, {"a.eml": f"{start}\n\n--b\n{header}\n\n{HIGH}\n--b--\n"})
     scan(drive, settings)
     [(location,)] = sql("SELECT location FROM findings WHERE label = 'CARD'")
-    assert re.fullmatch(r"a.+b\.txt › line 1", location)
+    assert location == "#1 ***.txt › line 1"

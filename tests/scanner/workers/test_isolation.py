@@ -90,7 +90,7 @@ def test_a_reason_tells_where_the_gap_is_and_masks_the_name(drive, settings, out
     scan(drive, settings)
     [inspection] = inspect_files([drive / "a.zip"])
     assert outcomes() == [("partial", "high", inspection.reason)]
-    assert inspection.reason.endswith(" (at pay/H*** M***.txt)")
+    assert inspection.reason.endswith(" (at pay/#2 ***.txt)")
 
 
 def test_a_file_that_changes_while_it_is_read_is_not_called_clean(drive, settings, outcomes):

@@ -1,0 +1,66 @@
+"""Judges whether a file, or a file within it, is mostly in a language that we do not know."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from extractors import Block, Gap, Place, Status
+from matchers.detector import Reading
+from matchers.foreign import foreign_words
+
+UNKNOWN_LANGUAGE = "mostly in a language that is not supported, so personal data may be missed"
+# The last words of parts that are no prose.
+NOT_PROSE = ("decoded", "links", "markup", "formulas", "field codes", "defined names", "scripts")
+LEAST_WORDS_OF_A_MEMBER = 20  # fewer may be the noise that OCR makes of a logo
+
+
+@dataclass
+class _Words:
+    all: float = 0
+    foreign: float = 0
+
+    @property
+    def is_foreign(self) -> bool:
+        return self.foreign > self.all / 2
+
+
+class LanguageCheck:
+    """Hears the readings of one file in order."""
+
+    def __init__(self) -> None:
+        self._whole, self._member = _Words(), _Words()
+        self._members: tuple[str, ...] = ()  # the one being read; none for the file's own text
+        self._first_gap: Gap | None = None
+
+    def add(self, reading: Reading[Block]) -> None:
+        window, starts = reading.window, reading.vertical.words.starts
+        weights, is_foreign = foreign_words(reading.vertical)
+        running, running_foreign = (
+            np.append(0, each.cumsum()) for each in (weights, weights * is_foreign)
+        )
+        borders = starts.searchsorted(window.borders)
+        counts = np.diff(running[borders]).tolist(), np.diff(running_foreign[borders]).tolist()
+        for block, words, foreign in zip(window.passages, *counts, strict=True):
+            if block.place.members != self._members:
+                self._first_gap = self._first_gap or self._gap_of_member()
+                self._members, self._member = block.place.members, _Words()
+            if not block.place.part.endswith(NOT_PROSE):
+                for tally in (self._whole, self._member):
+                    tally.all += words
+                    tally.foreign += foreign
+
+    @property
+    def is_foreign(self) -> bool:
+        """Whether the file as a whole is."""
+        return self._whole.is_foreign
+
+    @property
+    def gap(self) -> Gap | None:
+        if self.is_foreign:
+            return Gap(Status.UNSUPPORTED, UNKNOWN_LANGUAGE)
+        return self._first_gap or self._gap_of_member()
+
+    def _gap_of_member(self) -> Gap | None:
+        if self._member.is_foreign and self._member.foreign >= LEAST_WORDS_OF_A_MEMBER:
+            return Gap(Status.UNSUPPORTED, UNKNOWN_LANGUAGE, Place(self._members))
+        return None

@@ -1,0 +1,95 @@
+"""A file in a language that we do not know is never clean; one in no language is not foreign."""
+
+import hashlib
+import inspect
+from pathlib import Path
+
+import pytest
+
+from scanner import find, inspect_file, scan
+from scanner.reading.languages import UNKNOWN_LANGUAGE
+from tests.files import zip_file
+from tests.scanner.drives import write
+from tests.scanner.samples import CARD
+
+FOREIGN = {
+    "de": "Sehr geehrter Herr Kranich,\nIhr Antrag ist eingegangen und wird bald bearbeitet.",
+    "de capitals": "BITTE SENDEN SIE UNS DIE UNTERLAGEN BIS MONTAG ZURÜCK",
+    "fr": "Madame, nous avons bien reçu votre demande et vous répondrons bientôt.",
+    "es": "Estimada señora, hemos recibido su solicitud y le responderemos pronto.",
+    "it": "Gentile signora, abbiamo ricevuto la sua domanda e le risponderemo presto.",
+    "pl": "Szanowna Pani, otrzymaliśmy wniosek i wkrótce się z Panią skontaktujemy.",
+    "fi": "Hyvä asiakas, olemme saaneet hakemuksesi ja vastaamme siihen mahdollisimman pian.",
+    "ru": "Уважаемая госпожа, мы получили ваше заявление.",
+    "el": "Λάβαμε την αίτησή σας και θα απαντήσουμε σύντομα.",
+    "zh": "我们已经收到您的申请，很快会答复。",
+    "ar": "لقد استلمنا طلبك وسنرد عليه قريبا",
+    "th": "เราได้รับคำขอของคุณแล้ว",
+    "sk": "Vážená pani, vašu žiadosť sme dostali a čoskoro sa vám ozveme, ak bude treba.",
+    "da": "Kære kunde, vi har modtaget din ansøgning og vender tilbage, når den er behandlet.",
+    "no": "Kjære kunde, vi har mottatt søknaden din og tar kontakt når den er behandlet.",
+    "af": "Geagte kliënt, ons het u aansoek ontvang en sal so gou as moontlik vir u skryf.",
+    "et": "Lugupeetud klient, oleme teie avalduse kätte saanud ning vastame sellele esimesel "
+    "võimalusel kirjalikult, kuid mitte hiljem kui järgmisel nädalal.",
+}
+ENGLISH = "We have received the order and will send the goods on Monday.\n"
+NOT_FOREIGN = {
+    "tiny": "ok",
+    "cs": "Dekujeme, zbozi posleme v pondeli a fakturu prilozime.",
+    "nl": "Bedankt, tot maandag.",
+    "sv": "Tack, vi ses på måndag.",
+    "a quotation": ENGLISH * 4 + FOREIGN["fr"],
+    "a formula": "α = β + γ · δ / ε",
+    "code": inspect.getsource(hashlib),
+    "log": "".join(
+        f"03:0{n} srv sshd[{n}]: pam_unix uid={n} tty=ssh ruser= rhost=\n" for n in range(9)
+    ),
+    "numbers": "id,qty,amt\n" + "".join(f"{n},{n * 7},{n * 1.5}\n" for n in range(50)),
+    "hashes": "\n".join(hashlib.sha256(bytes([n])).hexdigest() for n in range(50)),
+    "names": "Jürgen Weiß\nFrançois de la Tour\nMałgorzata Wójcik\nJosé dos Santos\nAino Mäkelä\n",
+    "filler": "Lorem ipsum dolor sit amet, consectetur adipiscing elit, sed do eiusmod tempor "
+    "incididunt ut labore et dolore magna aliqua. Ut enim ad minim veniam, quis nostrud.",
+}
+
+
+def inspected(drive, content, name="a.txt"):
+    write(drive, {name: content})
+    return inspect_file(drive / name)
+
+
+@pytest.mark.parametrize("language", FOREIGN)
+def test_a_short_letter_in_another_language_has_no_level(drive, language):
+    found = inspected(drive, FOREIGN[language])
+    assert (found.status, found.reason) == ("partial", UNKNOWN_LANGUAGE)
+    assert (found.level, found.language) == (None, None)
+
+
+@pytest.mark.parametrize("sort", NOT_FOREIGN)
+def test_other_files_are_read_in_full(drive, sort):
+    assert inspected(drive, NOT_FOREIGN[sort]).status == "scanned"
+
+
+def test_what_is_found_in_it_still_flags_it(drive):
+    found = inspected(drive, f"{FOREIGN['de']} {CARD}")
+    assert (found.status, found.level) == ("partial", "high")
+
+
+@pytest.mark.parametrize(("own", "foreign", "status"), [(20, 60, "partial"), (60, 20, "scanned")])
+def test_the_whole_file_is_judged(drive, monkeypatch, own, foreign, status):
+    monkeypatch.setattr("matchers.windows.WINDOW_CHARACTERS", 1)
+    text = ENGLISH * own * 15 + f"{FOREIGN['fr']}\n" * foreign * 15
+    assert inspected(drive, text).status == status
+
+
+def test_a_foreign_member_is_a_gap_among_others(drive):
+    members = {"notes.txt": ENGLISH * 20, "letter.txt": FOREIGN["de"] * 3, "list.txt": ENGLISH}
+    found = inspected(drive, zip_file(members), "a.zip")
+    assert (found.reason, found.language) == (f"{UNKNOWN_LANGUAGE} (at letter.txt)", "en")
+
+
+def test_find_and_the_exit_status_own_up_to_it(drive, settings, ask):
+    write(drive, {"de.txt": FOREIGN["de"], "en.txt": ENGLISH})
+    scan(drive, settings)
+    unsearched = find("Eva Malá", settings, list_not_searched=True).not_searched_files
+    assert {Path(path).name: why for path, why in unsearched.items()} == {"de.txt": "partly_read"}
+    assert ask("scan", drive, "--fail-on", "unread")[0] == 1
