@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from scanner.cli.improve import Kind, NewModel, Steps, TaggerKind
+from scanner.cli.output import despite_closed_output
 from scanner.cli.terminal import Exclude, Model, NoOcr, SettingsFile, print_table
 from scanner.display import counted, printable
 from scanner.errors import UsageError
@@ -19,6 +20,7 @@ BARS = "▁▂▃▄▅▆▇█"
 LEAST_RISE = 0.1  # of F1, from the lowest bar to the highest, so that noise looks flat
 
 
+@despite_closed_output()
 def adapt(
     paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Unlabelled documents.")],
     out: NewModel,

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from scanner.cli.output import despite_closed_output
 from scanner.cli.terminal import Exit, SettingsFile, print_table
 from scanner.display import counted, printable
 
@@ -29,6 +30,7 @@ CorpusPath = Annotated[
 ]
 
 
+@despite_closed_output()
 def scrub(
     model: AnyModel,
     out: Annotated[Path, typer.Option(metavar="FOLDER", help="A new folder for the copy.")],
@@ -51,6 +53,7 @@ def scrub(
         raise typer.Exit(Exit.UNFINISHED)
 
 
+@despite_closed_output()
 def leak_test(
     model: AnyModel, corpus: CorpusPath = None, settings_file: SettingsFile = None
 ) -> None:
