@@ -68,7 +68,7 @@ def build(folder: Path, files: int) -> Settings:
     if index_exists(settings.db):
         raise SystemExit(f"{settings.db} exists")
     with keyed_index(settings, create=True) as (engine, key), engine.begin() as connection:
-        adopt_policy(connection, settings.full_policy())
+        adopt_policy(connection, key, settings.full_policy())
         for index in tables.facts.indexes:
             index.drop(connection)
         invented = Drive(files, key, settings).files()

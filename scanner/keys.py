@@ -6,6 +6,7 @@ import secrets
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from dbs.index.records import KEY_DIGITS
 from dbs.private_files import ensure_folder, open_private
 from scanner.errors import UsageError
 
@@ -29,8 +30,9 @@ class Key:
         """Give the fingerprint that a value has in a file's name, from the one it has in content.
 
         Paths are stored as they are, so equal fingerprints would tell what a mask hides.
+        Only the digits that a search key keeps are used, so that it can be converted too.
         """
-        return self.fingerprint(f"\0in a file's name\0{fingerprint}")
+        return self.fingerprint(f"\0in a file's name\0{fingerprint[:KEY_DIGITS]}")
 
     @property
     def name(self) -> str:

@@ -21,3 +21,10 @@ def plain_sql(db, query, *parameters):
     with closing(connection):
         cursor = connection.execute(query, parameters)
         return cursor.fetchall() if cursor.description else []
+
+
+def rows_of_every_table(db):
+    listing = "SELECT name FROM sqlite_master WHERE type = 'table'"
+    if isinstance(db, Server):
+        listing = "SELECT tablename FROM pg_tables WHERE schemaname = current_schema()"
+    return {name: plain_sql(db, f"SELECT * FROM {name}") for (name,) in plain_sql(db, listing)}

@@ -2,12 +2,11 @@
 
 import json
 from collections.abc import Mapping
-from datetime import datetime
 from typing import NamedTuple
 from uuid import uuid4
 
 import sqlalchemy as sa
-from sqlalchemy import Column, DateTime, Table, Text
+from sqlalchemy import Column, DateTime, ForeignKey, Table, Text
 
 from dbs.index.columns import ID
 from dbs.index.history import now
@@ -30,6 +29,14 @@ deliveries = Table(
     Column("root", Text, primary_key=True),
     Column("destination", Text, primary_key=True),
     Column("number", ID, nullable=False),  # of the last alert that it took
+)
+
+# The alerts that a destination would not take, and that were passed over.
+refusals = Table(
+    "_refusals",
+    metadata,
+    Column("number", ForeignKey(alerts.c.number, ondelete="CASCADE"), primary_key=True),
+    Column("destination", Text, primary_key=True),
 )
 
 
@@ -65,7 +72,3 @@ def undelivered(connection: sa.Connection, root: str, destination: str, most: in
 def mark_delivered(connection: sa.Connection, destination: str, last: Alert) -> None:
     update = deliveries.update().filter_by(root=last.root, destination=destination)
     connection.execute(update.values(number=last.number))
-
-
-def drop_before(connection: sa.Connection, limit: datetime) -> None:
-    connection.execute(alerts.delete().where(alerts.c.time < limit))

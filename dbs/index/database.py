@@ -1,15 +1,18 @@
 """Opening the index, at today's revision: to write to it, to read it, or for a user's SQL."""
 
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
 import sqlalchemy as sa
 
 from dbs.index.address import Address
 from dbs.index.backend import Answer, backend_of
+from dbs.index.records import IndexUnusableError
 from dbs.index.revisions import REVISION, revision_of, upgrade
 from dbs.index.schema import create_schema
 from dbs.index.tables import properties
+from dbs.private_files import create_file, temporary_folder
 
 
 @contextmanager
@@ -28,16 +31,22 @@ def open_index(db: Address, create: bool = False) -> Iterator[sa.Engine]:
 def snapshot(db: Address) -> Iterator[sa.Connection]:
     """The index as it is now. It is only read, unless an older Drivesift made it."""
     with backend_of(db).reading(db) as connection:
+        if revision_of(connection, db) == REVISION:
+            yield connection
+            return
+    with _upgraded(db) as current, backend_of(db).reading(current) as connection:
         if revision_of(connection, db) != REVISION:
-            connection.rollback()
-            with open_index(db):
-                pass
+            raise IndexUnusableError(
+                f"an older Drivesift made {db}: run any command on it once as its owner"
+            )
         yield connection
 
 
-def run_query(db: Address, sql: str) -> AbstractContextManager[Answer]:
+@contextmanager
+def run_query(db: Address, sql: str) -> Iterator[Answer]:
     """The column names and rows of one statement, which can only read."""
-    return backend_of(db).asking(db, sql)
+    with _upgraded(db) as current, backend_of(db).asking(current, sql) as answer:
+        yield answer
 
 
 def get_property(connection: sa.Connection, name: str) -> str | None:
@@ -48,3 +57,30 @@ def get_property(connection: sa.Connection, name: str) -> str | None:
 def set_property(connection: sa.Connection, name: str, value: str) -> None:
     connection.execute(properties.delete().where(properties.c.name == name))
     connection.execute(properties.insert().values(name=name, value=value))
+
+
+@contextmanager
+def _upgraded(db: Address) -> Iterator[Address]:
+    """Upgrade an older index for a reader. Of a file that cannot be written, upgrade a copy.
+
+    A server that refuses the upgrade is left as it is.
+    """
+    if not _is_current(db):
+        with suppress(OSError, IndexUnusableError), open_index(db):
+            pass
+        if isinstance(db, Path) and not _is_current(db):
+            with temporary_folder() as folder:
+                create_file(copy := folder / db.name)
+                with backend_of(db).reading(db) as connection:
+                    # Not through SQLAlchemy, which would begin a transaction.
+                    connection.connection.cursor().execute("VACUUM INTO ?", [str(copy)])
+                with open_index(copy):
+                    pass
+                yield copy
+            return
+    yield db
+
+
+def _is_current(db: Address) -> bool:
+    with backend_of(db).reading(db) as connection:
+        return revision_of(connection, db) == REVISION

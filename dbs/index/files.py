@@ -8,9 +8,9 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from dbs.index.bulk import ROWS_AT_ONCE, batches
-from dbs.index.history import add_departures, add_event
-from dbs.index.records import Fact, File, State, Verdict
-from dbs.index.tables import facts, files
+from dbs.index.history import add_departures, add_move
+from dbs.index.records import Fact, File, Grade, Source, Standing, State, Verdict, exposure_of
+from dbs.index.tables import dismissed_files, facts, files
 
 AT_PATH = files.c.path == sa.bindparam("at")
 AT_PATHS = files.c.path.in_(sa.bindparam("paths", expanding=True))
@@ -21,9 +21,18 @@ STATE = sa.select(*files.c[State._fields])
 STATE_AT = STATE.where(AT_PATH)
 FILE_AND_STATE_AT = FILE.add_columns(*STATE.selected_columns).where(AT_PATH)
 FACTS_AT = sa.select(*facts.c[Fact._fields]).join(files).where(AT_PATH).order_by(facts.c.number)
-KNOWN = STATE.add_columns(*files.c["path", "id", "owner", "exposure"]).where(AT_PATHS)
-LEVEL = sa.select(files.c.level).where(AT_PATH)
-VERDICT_COLUMNS = ("level", "score", "people", "reasons", "level_before_dismissal")
+KNOWN = STATE.add_columns(*files.c["path", "id", "owner", "audience"]).where(AT_PATHS)
+STANDINGS = sa.select(*files.c["path", "level", "dismissed", "audience", "people_noted"]).where(
+    AT_PATHS
+)
+GRADE_COLUMNS = ("level", "score", "people", "reasons", "level_before_dismissal", "dismissed")
+# A new policy or dismissal changes the count of people, and that is no growth.
+UPDATE_GRADE = UPDATE_FILE.values(
+    people_noted=files.c.people_noted
+    + sa.bindparam("counted")
+    - sa.func.coalesce(files.c.people, 0)
+)
+DISMISSED_AT = dismissed_files.select().where(dismissed_files.c.path == sa.bindparam("at"))
 
 
 class Known(NamedTuple):
@@ -32,7 +41,7 @@ class Known(NamedTuple):
     id: int
     state: State
     owner: str | None
-    exposure: str
+    audience: str
 
 
 def under(roots: Iterable[str]) -> sa.ColumnElement[bool]:
@@ -43,10 +52,25 @@ def under(roots: Iterable[str]) -> sa.ColumnElement[bool]:
 def known_of(connection: sa.Connection, paths: Iterable[str]) -> dict[str, Known]:
     """Of those that have a row."""
     return {
-        path: Known(id_, State._make(state), owner, exposure)
+        path: Known(id_, State._make(state), owner, audience)
         for batch in batches(paths)
-        for *state, path, id_, owner, exposure in connection.execute(KNOWN, {"paths": batch}).all()
+        for *state, path, id_, owner, audience in connection.execute(KNOWN, {"paths": batch}).all()
     }
+
+
+def standings(connection: sa.Connection, paths: Iterable[str]) -> dict[str, Standing]:
+    """Of those that have a row. Their people are the count from which growth is measured."""
+    return {
+        path: Standing._make(standing)
+        for batch in batches(paths)
+        for path, *standing in connection.execute(STANDINGS, {"paths": batch}).all()
+    }
+
+
+def verdict_and_owner(connection: sa.Connection, path: str) -> tuple[Verdict, str | None]:
+    query = sa.select(*files.c["level", "score", "people", "reasons", "owner"]).where(AT_PATH)
+    level, score, people, reasons, owner = connection.execute(query, {"at": path}).one()
+    return Verdict(level, score, people, tuple(reasons.split("\n"))), owner
 
 
 def state_at(connection: sa.Connection, path: str) -> State | None:
@@ -93,16 +117,19 @@ def set_state(connection: sa.Connection, path: str, state: State) -> None:
 
 
 def set_access(connection: sa.Connection, access: Mapping[str, tuple[str | None, str]]) -> None:
-    """Owners and exposures, by path."""
-    rows = [{"at": at, "owner": owner, "exposure": to} for at, (owner, to) in access.items()]
+    """Owners and audiences, by path."""
+    rows = [
+        {"at": at, "owner": owner, "audience": audience, "exposure": exposure_of(audience)}
+        for at, (owner, audience) in access.items()
+    ]
     connection.execute(UPDATE_FILE, rows)
 
 
 def move_file(connection: sa.Connection, old: str, path: str, folder: str, state: State) -> None:
     """Give a row another path, in place of any row that has it."""
     drop_files(connection, [path])
-    level = connection.scalar(LEVEL, {"at": old})
-    add_event(connection, path, "moved", level_before=level, level=level, moved_from=old)
+    add_move(connection, old, path)
+    _copy_dismissals(connection, old, path)
     place = {"at": old, "path": path, "folder": folder, "unseen": None}
     connection.execute(UPDATE_FILE, state._asdict() | place)
 
@@ -123,21 +150,15 @@ def mark_unseen(connection: sa.Connection, reasons: Iterable[tuple[str, str]]) -
         connection.execute(update.values(unseen=why), rows)
 
 
-def set_verdict(
-    connection: sa.Connection, path: str, verdicts: tuple[Verdict, Verdict], cause: str
-) -> str | None:
-    """Gives the level that the file had."""
-    before: str | None = connection.scalar(LEVEL, {"at": path})
-    if before != (level := verdicts[0].level):
-        add_event(connection, path, "changed", level_before=before, level=level, cause=cause)
-    columns = dict(zip(VERDICT_COLUMNS, verdict_values(*verdicts), strict=True))
-    connection.execute(UPDATE_FILE, columns | {"at": path})
-    return before
+def set_grade(connection: sa.Connection, path: str, grade: Grade) -> None:
+    columns = dict(zip(GRADE_COLUMNS, grade_values(grade), strict=True))
+    connection.execute(UPDATE_GRADE, columns | {"at": path, "counted": grade.verdict.people or 0})
 
 
-def verdict_values(verdict: Verdict, before: Verdict) -> tuple[str | int | None, ...]:
+def grade_values(grade: Grade) -> tuple[str | int | None, ...]:
+    verdict, *of_dismissals = grade
     reasons = "\n".join(verdict.reasons) or None
-    return verdict.level, verdict.score, verdict.people, reasons, before.level
+    return verdict.level, verdict.score, verdict.people, reasons, *of_dismissals
 
 
 def read_files(connection: sa.Connection, chosen: sa.ColumnElement[bool]) -> list[File]:
@@ -159,6 +180,26 @@ def mask_of(connection: sa.Connection, fingerprint: str) -> str | None:
     query = sa.select(facts.c.masked).where(facts.c.fingerprint == fingerprint).limit(1)
     masked: str | None = connection.scalar(query)
     return masked
+
+
+def is_in_content(connection: sa.Connection, fingerprint: str) -> bool:
+    query = sa.select(facts.c.source).where(facts.c.fingerprint == fingerprint).limit(1)
+    return connection.scalar(query) not in (None, Source.FILE_NAME)
+
+
+def all_fingerprints(connection: sa.Connection) -> Iterable[str]:
+    query = sa.select(facts.c.fingerprint).distinct().execution_options(yield_per=ROWS_AT_ONCE)
+    return connection.scalars(query)
+
+
+def _copy_dismissals(connection: sa.Connection, old: str, path: str) -> None:
+    """The old path keeps its own, since a program may save by moving a file aside."""
+    if rows := connection.execute(DISMISSED_AT, {"at": old}).all():
+        replaced = dismissed_files.c.dismissal_id.in_({row.dismissal_id for row in rows})
+        connection.execute(dismissed_files.delete().filter_by(path=path).where(replaced))
+        connection.execute(
+            dismissed_files.insert(), [row._asdict() | {"path": path} for row in rows]
+        )
 
 
 def _below(root: str) -> sa.ColumnElement[bool]:

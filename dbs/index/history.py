@@ -1,12 +1,15 @@
 """What happened to each file, and each look that was taken at a root."""
 
-from collections.abc import Collection
-from datetime import UTC, datetime, time
+from collections.abc import Collection, Iterable, Sequence
+from datetime import UTC, datetime, time, timedelta
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
-from sqlalchemy import Column, DateTime, Table, Text
+from sqlalchemy import Boolean, Column, DateTime, Integer, Table, Text, false
 
+from dbs.index.bulk import insert_rows
 from dbs.index.columns import ID
+from dbs.index.records import Standing, exposure_of
 from dbs.index.tables import files, metadata
 
 history = Table(
@@ -20,6 +23,12 @@ history = Table(
     Column("level", Text),
     Column("moved_from", Text),
     Column("cause", Text),  # if not the file itself
+    Column("dismissed_before", Boolean, nullable=False, server_default=false()),
+    Column("dismissed", Boolean, nullable=False, server_default=false()),
+    Column("exposure_before", Text),
+    Column("exposure", Text),
+    Column("people_before", Integer),
+    Column("people", Integer),
 )
 
 audits = Table(
@@ -36,12 +45,38 @@ audits = Table(
     sqlite_autoincrement=True,
 )
 
-INSERT_EVENT = history.insert()
+CHANGE_COLUMNS = (
+    "path", "time", "event", "cause", "level_before", "level", "dismissed_before", "dismissed",
+    "exposure_before", "exposure", "people_before", "people",
+)  # fmt: skip
+INSERT_MOVED = history.insert().from_select(
+    [
+        "moved_from",
+        "level_before",
+        "level",
+        "dismissed_before",
+        "dismissed",
+        "event",
+        "time",
+        "path",
+    ],
+    sa.select(
+        files.c.path,
+        files.c.level.label("level_before"),
+        files.c.level,
+        files.c.dismissed.label("dismissed_before"),
+        files.c.dismissed,
+        sa.literal("moved"),
+        sa.bindparam("now", type_=DateTime),
+        sa.bindparam("to", type_=Text),
+    ).where(files.c.path == sa.bindparam("at")),
+)
 INSERT_WENT = history.insert().from_select(
-    ["path", "level_before", "event", "time", "cause"],
+    ["path", "level_before", "dismissed_before", "event", "time", "cause"],
     sa.select(
         files.c.path,
         files.c.level,
+        files.c.dismissed,
         sa.literal("went"),
         sa.bindparam("now", type_=DateTime),
         sa.bindparam("why", type_=Text),
@@ -49,12 +84,27 @@ INSERT_WENT = history.insert().from_select(
 )
 
 
+class Change(NamedTuple):
+    path: str
+    events: Sequence[str]
+    before: Standing
+    after: Standing
+    cause: str | None
+
+
 def now() -> datetime:
     return datetime.now(UTC).replace(tzinfo=None)
 
 
-def add_event(connection: sa.Connection, path: str, event: str, **columns: str | None) -> None:
-    connection.execute(INSERT_EVENT, {"path": path, "event": event, "time": now(), **columns})
+def add_changes(connection: sa.Connection, changes: Iterable[Change]) -> None:
+    moment = now()
+    rows = (_row(change, event, moment) for change in changes for event in change.events)
+    insert_rows(connection, history, CHANGE_COLUMNS, rows)
+
+
+def add_move(connection: sa.Connection, old: str, path: str) -> None:
+    """For a row that still has its old path."""
+    connection.execute(INSERT_MOVED, {"at": old, "to": path, "now": now()})
 
 
 def add_departures(connection: sa.Connection, paths: Collection[str], cause: str | None) -> None:
@@ -63,8 +113,9 @@ def add_departures(connection: sa.Connection, paths: Collection[str], cause: str
 
 
 def begin_audit(connection: sa.Connection, **columns: str) -> int:
-    insert = audits.insert().values(started=now(), **columns).returning(audits.c.number)
-    number: int = connection.execute(insert).scalar_one()
+    key = connection.execute(audits.insert().values(started=now(), **columns)).inserted_primary_key
+    assert key
+    number: int = key[0]
     return number
 
 
@@ -76,7 +127,9 @@ def finish_audit(connection: sa.Connection, number: int, unread: str) -> None:
 
 def thin_out_walks(connection: sa.Connection, root: str, kept: int) -> None:
     """Of a watcher's walks today, only this one stays."""
-    today = audits.c.started >= datetime.combine(now(), time.min)
+    midnight = datetime.combine(now(), time.min)
+    # With the clock behind, all real walks would lie after midnight.
+    today = (audits.c.started >= midnight) & (audits.c.started < midnight + timedelta(days=1))
     others = audits.delete().filter_by(root=root, command="watch")
     connection.execute(others.where(today, audits.c.number != kept))
 
@@ -85,8 +138,43 @@ def audited_roots(connection: sa.Connection) -> set[str]:
     return set(connection.scalars(sa.select(audits.c.root).distinct()))
 
 
-def drop_before(connection: sa.Connection, limit: datetime) -> None:
+def audit_days(connection: sa.Connection) -> Sequence[datetime]:
+    """Give a time for each day with an audit, in the reverse of the order of their making."""
+    query = sa.select(sa.func.max(audits.c.started)).group_by(sa.func.date(audits.c.started))
+    return connection.scalars(query.order_by(sa.func.max(audits.c.number).desc())).all()
+
+
+def drop_expired(connection: sa.Connection, limit: datetime, present: datetime) -> None:
     """The last audit of each root stays, however old."""
     last = sa.select(sa.func.max(audits.c.number)).group_by(audits.c.root)
-    connection.execute(audits.delete().where(audits.c.started < limit, ~audits.c.number.in_(last)))
-    connection.execute(history.delete().where(history.c.time < limit))
+    drop_rows(connection, audits.c.started, limit, present, ~audits.c.number.in_(last))
+    drop_rows(connection, history.c.time, limit, present)
+
+
+def drop_rows(
+    connection: sa.Connection,
+    made: Column[datetime],
+    limit: datetime,
+    present: datetime,
+    *conditions: sa.ColumnElement[bool],
+) -> None:
+    """Drop a numbered table's rows from before a time.
+
+    A row that follows a recent one was made with the clock behind, and stays as long as that does.
+    """
+    number, expired = made.table.c.number, [made < limit, *conditions]
+    if connection.execute(sa.select(number).where(*expired).limit(1)).first():
+        recent = sa.select(sa.func.min(number)).where(made.between(limit, present))
+        if first_recent := connection.scalar(recent):
+            expired.append(number < first_recent)
+        connection.execute(sa.delete(made.table).where(*expired))
+
+
+def _row(change: Change, event: str, moment: datetime) -> tuple[Any, ...]:
+    path, _, before, after, cause = change
+    exposures = exposure_of(before.audience), exposure_of(after.audience)
+    return (
+        *(path, moment, event, cause, before.level, after.level, before.dismissed, after.dismissed),
+        *(exposures if event == "widened" else (None, None)),
+        *((before.people, after.people) if event == "grew" else (None, None)),
+    )

@@ -12,6 +12,7 @@ from dbs.index.tables import IS_DOUBTFUL, facts, files
 Chosen = sa.ColumnElement[bool]
 
 UNREAD = "unread"  # stands for the level of a file that has none
+DISMISSED = "dismissed"  # and for that of a dismissed file, whatever is left of it
 documents = sa.table("documents", sa.column("path"), sa.column("reason"))
 
 
@@ -44,9 +45,22 @@ class Unread(NamedTuple):
     reason: str | None
 
 
+class DismissedFile(NamedTuple):
+    path: str
+    level_before_dismissal: str
+    owner: str | None
+    exposure: str
+    modified: datetime | None
+    reasons: str
+
+
 def unindexed(text: sa.ColumnElement[str]) -> sa.ColumnElement[str]:
     """The same text, but no index serves it: reading most rows through one is many times slower."""
     return text.concat(sa.literal_column("''"))
+
+
+def counted_as(level: str | None, is_dismissed: bool) -> str:
+    return DISMISSED if is_dismissed else level or UNREAD
 
 
 def anywhere_under(folders: Collection[str]) -> Chosen:
@@ -70,19 +84,29 @@ def unread_files(connection: sa.Connection, chosen: Chosen) -> list[Unread]:
     return sorted(map(Unread._make, connection.execute(query)))
 
 
+def dismissed_files(connection: sa.Connection, chosen: Chosen) -> list[DismissedFile]:
+    query = sa.select(*files.c[DismissedFile._fields]).where(chosen, files.c.dismissed)
+    return sorted(map(DismissedFile._make, connection.execute(query)))
+
+
+def count_dismissed(connection: sa.Connection, chosen: Chosen) -> int:
+    query = sa.select(sa.func.count()).select_from(files).where(chosen, files.c.dismissed)
+    return connection.execute(query).scalar_one()
+
+
 def in_unknown_languages(connection: sa.Connection, chosen: Chosen) -> list[tuple[str, str]]:
     """Paths and levels."""
     has_text = files.c.status.in_(["scanned", "partial"])
-    query = sa.select(files.c.path, sa.func.coalesce(files.c.level, UNREAD))
+    query = sa.select(*files.c["path", "level", "dismissed"])
     rows = connection.execute(query.where(chosen, has_text, files.c.language.is_(None)))
-    return sorted((path, level) for path, level in rows)
+    return sorted((path, counted_as(*grade)) for path, *grade in rows)
 
 
 def levels_by_folder(connection: sa.Connection, chosen: Chosen) -> list[tuple[str, str, int]]:
     """Folder, level, and how many files of that level stand directly in it."""
-    group = (unindexed(files.c.folder), files.c.level)
+    group = (unindexed(files.c.folder), files.c.level, files.c.dismissed)
     rows = connection.execute(sa.select(*group, sa.func.count()).where(chosen).group_by(*group))
-    return [(folder, level or UNREAD, number) for folder, level, number in rows]
+    return [(folder, counted_as(*grade), number) for folder, *grade, number in rows]
 
 
 def has_file(connection: sa.Connection, chosen: Chosen) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from dbs.index.history import audits, history
-from dbs.index.listings import Chosen
+from dbs.index.listings import DISMISSED, Chosen
 from dbs.index.tables import files
 
 
@@ -28,6 +28,8 @@ class Event(NamedTuple):
     level: str | None
     moved_from: str | None
     cause: str | None
+    dismissed_before: bool
+    dismissed: bool
 
 
 def list_audits(connection: sa.Connection) -> list[Audit]:
@@ -41,9 +43,10 @@ def events_since(
 ) -> Iterator[Event]:
     """From or to one of these levels, oldest first; with `only`, of files that meet it now."""
     event = history.c
-    query = sa.select(*event[Event._fields]).where(
-        event.time > time, event.level.in_(levels) | event.level_before.in_(levels)
-    )
+    is_listed = event.level.in_(levels) | event.level_before.in_(levels)
+    if DISMISSED in levels:
+        is_listed |= event.dismissed | event.dismissed_before
+    query = sa.select(*event[Event._fields]).where(event.time > time, is_listed)
     if only is not None:
         query = query.where(sa.exists().where(files.c.path == event.path, only))
     return map(Event._make, connection.execute(query.order_by(event.time, event.number)))

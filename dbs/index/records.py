@@ -100,6 +100,30 @@ class Verdict:
     reasons: tuple[str, ...] = ()
 
 
+class Grade(NamedTuple):
+    verdict: Verdict  # with dismissals applied
+    level_before_dismissal: str | None
+    dismissed: bool  # a dismissal covers the file, or the values that flagged it
+
+
+class Standing(NamedTuple):
+    """What is compared to tell whether something has happened to a file."""
+
+    level: str | None = None
+    dismissed: bool = False
+    audience: str = "unknown"
+    people: int | None = None
+
+
+def exposure_of(audience: str) -> str:
+    """An audience is an exposure, which the lists of those who are admitted may follow.
+
+    >>> exposure_of("group:g50,u1007:g12"), exposure_of("owner")
+    ('group', 'owner')
+    """
+    return audience.partition(":")[0]
+
+
 @dataclass(frozen=True)
 class File:
     path: str
@@ -112,16 +136,16 @@ class File:
     size: int | None
     modified: datetime | None
     owner: str | None
-    digest: str | None  # a keyed hash of its text, by which it is known after a move
+    digest: str | None  # a keyed hash of its text, which its copies share
 
 
 class State(NamedTuple):
     """What a file's results were made from, and what could still improve them."""
 
     stamp: str | None = None  # its size and modification time; None if there are no results
-    changed: str | None = None  # change time and permissions; None from a move until it is read
+    changed: str | None = None  # its change time; " moved" follows until its name is read
     inode: str | None = None
-    sample: str | None = None  # a keyed hash of its first and last bytes
+    checksum: str | None = None  # a keyed hash of all its bytes
     detection: str | None = None
     used_ocr: bool = False
     waits_for: str = ""  # extras and limits, with spaces between them
@@ -138,3 +162,4 @@ class Dismissal:
     subject: str  # a masked value or a path
     note: str
     created: datetime
+    copies: bool  # whether it covers files with the same text, wherever they are

@@ -38,12 +38,12 @@ CREATE TABLE _dismissals (
 	subject TEXT NOT NULL,
 	note TEXT NOT NULL,
 	created DATETIME NOT NULL
-);
+, copies BOOLEAN DEFAULT 0 NOT NULL);
 
 CREATE TABLE _dismissed_files (
 	dismissal_id INTEGER NOT NULL,
 	path TEXT NOT NULL,
-	digest TEXT NOT NULL,
+	digest TEXT NOT NULL, ended BOOLEAN DEFAULT 0 NOT NULL,
 	PRIMARY KEY (dismissal_id, path, digest),
 	FOREIGN KEY(dismissal_id) REFERENCES _dismissals (id) ON DELETE CASCADE
 );
@@ -94,9 +94,16 @@ CREATE TABLE _files (
 	people INTEGER,
 	level TEXT,
 	reasons TEXT,
-	level_before_dismissal TEXT, gap TEXT, changed TEXT, inode TEXT, sample TEXT, detection TEXT, setback TEXT, failed_attempt TEXT, unseen TEXT, retry_at DATETIME, used_ocr BOOLEAN DEFAULT 0 NOT NULL, waits_for TEXT DEFAULT '' NOT NULL, keying TEXT DEFAULT 'listed' NOT NULL,
+	level_before_dismissal TEXT, gap TEXT, changed TEXT, inode TEXT, checksum TEXT, detection TEXT, setback TEXT, failed_attempt TEXT, unseen TEXT, retry_at DATETIME, used_ocr BOOLEAN DEFAULT 0 NOT NULL, waits_for TEXT DEFAULT '' NOT NULL, keying TEXT DEFAULT 'listed' NOT NULL, audience TEXT DEFAULT 'unknown' NOT NULL, people_noted INTEGER, dismissed BOOLEAN DEFAULT 0 NOT NULL,
 	PRIMARY KEY (id),
 	UNIQUE (path)
+);
+
+CREATE TABLE _held_values (
+	dismissal_id INTEGER NOT NULL,
+	hash TEXT NOT NULL,
+	audience TEXT NOT NULL,
+	FOREIGN KEY(dismissal_id) REFERENCES _dismissals (id) ON DELETE CASCADE
 );
 
 CREATE TABLE _history (
@@ -107,7 +114,7 @@ CREATE TABLE _history (
 	level_before TEXT,
 	level TEXT,
 	moved_from TEXT,
-	cause TEXT,
+	cause TEXT, exposure_before TEXT, people_before INTEGER, dismissed_before BOOLEAN DEFAULT 0 NOT NULL, exposure TEXT, people INTEGER, dismissed BOOLEAN DEFAULT 0 NOT NULL,
 	PRIMARY KEY (number)
 );
 
@@ -120,6 +127,13 @@ CREATE TABLE _properties (
 	name TEXT NOT NULL,
 	value TEXT NOT NULL,
 	PRIMARY KEY (name)
+);
+
+CREATE TABLE _refusals (
+	number INTEGER NOT NULL,
+	destination TEXT NOT NULL,
+	PRIMARY KEY (number, destination),
+	FOREIGN KEY(number) REFERENCES _alerts (number) ON DELETE CASCADE
 );
 
 CREATE TABLE _search_keys (
@@ -155,6 +169,16 @@ CREATE VIEW alerts AS SELECT id, time, root, message FROM _alerts;
 
 CREATE VIEW audits AS SELECT root, started, finished, version, settings, unread, command FROM _audits;
 
+CREATE VIEW dismissals AS
+    SELECT id AS number, scope, subject, note, created, copies,
+           CASE WHEN scope != 'value' THEN (
+               SELECT count(*) FROM _files WHERE dismissed AND path IN (
+                   SELECT path FROM _dismissed_files
+                   WHERE dismissal_id = _dismissals.id AND NOT ended
+               )
+           ) END AS files
+    FROM _dismissals;
+
 CREATE VIEW documents AS
         SELECT path, status,
                NULLIF(SUBSTR(
@@ -163,7 +187,7 @@ CREATE VIEW documents AS
                ), '') AS reason,
                level, score, people, reasons, level_before_dismissal,
                (stale OR unseen IS NOT NULL) AS stale,
-               language, format, size, modified, owner, exposure
+               language, format, size, modified, owner, exposure, dismissed
         FROM _files;
 
 CREATE VIEW findings AS
@@ -173,7 +197,10 @@ CREATE VIEW findings AS
 
 CREATE VIEW flagged AS SELECT * FROM documents WHERE level IN ('medium', 'high');
 
-CREATE VIEW history AS SELECT path, time, event, level_before, level, moved_from, cause FROM _history;
+CREATE VIEW history AS
+        SELECT path, time, event, level_before, level, moved_from, cause, dismissed_before,
+               dismissed, exposure_before, exposure, people_before, people
+        FROM _history;
 
 CREATE INDEX ix__alerts_time ON _alerts (time);
 
@@ -191,10 +218,12 @@ CREATE INDEX ix__files_folder ON _files (folder);
 
 CREATE INDEX ix__files_score ON _files (score);
 
+CREATE INDEX ix__held_values_hash ON _held_values (dismissal_id, hash);
+
 CREATE INDEX ix__history_path ON _history (path);
 
 CREATE INDEX ix__history_time ON _history (time);
 
 CREATE INDEX ix__search_keys_key ON _search_keys ("key");
 
-INSERT INTO alembic_version VALUES ('0004');
+INSERT INTO alembic_version VALUES ('0005');

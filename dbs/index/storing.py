@@ -8,14 +8,13 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 
 from dbs.index.bulk import batches, insert_rows
-from dbs.index.files import AT_PATHS, VERDICT_COLUMNS, verdict_values
-from dbs.index.history import history, now
-from dbs.index.records import Fact, File, SearchKeys, State, Verdict
+from dbs.index.files import AT_PATHS, GRADE_COLUMNS, grade_values
+from dbs.index.records import Fact, File, Grade, SearchKeys, State, exposure_of
 from dbs.index.tables import facts, files, search_keys
 
 FILE_COLUMNS = [field.name for field in fields(File)]
-ALL_COLUMNS = [*FILE_COLUMNS, *State._fields, *VERDICT_COLUMNS, "exposure", "keying"]
-LEVELS = sa.select(files.c.path, files.c.level).where(AT_PATHS)
+ALL_COLUMNS = [*FILE_COLUMNS, *State._fields, *GRADE_COLUMNS]
+ALL_COLUMNS += ["people_noted", "audience", "exposure", "keying"]
 IDS = sa.select(files.c.path, files.c.id).where(AT_PATHS)
 DELETE_FILES = files.delete().where(AT_PATHS)
 
@@ -23,49 +22,36 @@ _file_values = attrgetter(*FILE_COLUMNS)
 
 
 class Record(NamedTuple):
-    """All that the index holds of one file."""
+    """All that was found of one file."""
 
     file: File
     state: State
     facts: Sequence[Fact]
     keys: SearchKeys
-    verdicts: tuple[Verdict, Verdict]  # with dismissals, and before them
-    exposure: str
+    audience: str
 
 
-def store_files(connection: sa.Connection, records: Iterable[Record]) -> dict[str, str | None]:
-    """Each has a path of its own. Gives the levels of those that had a row."""
-    levels: dict[str, str | None] = {}
-    for batch in batches(records):
-        paths = {"paths": [record.file.path for record in batch]}
-        if before := dict(connection.execute(LEVELS, paths).all()):
-            connection.execute(DELETE_FILES, {"paths": list(before)})
-        event_columns = ["path", "time", "event", "level_before", "level"]
-        insert_rows(connection, history, event_columns, _events(batch, before))
-        insert_rows(connection, files, ALL_COLUMNS, map(_file_row, batch))
+def store_files(
+    connection: sa.Connection, rows: Iterable[tuple[Record, Grade, int | None]]
+) -> None:
+    """Each has a path of its own, and comes with the count of people to measure growth from."""
+    for batch in batches(rows):
+        records = [record for record, *_ in batch]
+        paths = {"paths": [record.file.path for record in records]}
+        connection.execute(DELETE_FILES, paths)
+        insert_rows(connection, files, ALL_COLUMNS, (_file_row(*row) for row in batch))
         ids = dict(connection.execute(IDS, paths).all())
-        insert_rows(connection, facts, ["file_id", "number", *Fact._fields], _fact_rows(batch, ids))
+        fact_columns = ["file_id", "number", *Fact._fields]
+        insert_rows(connection, facts, fact_columns, _fact_rows(records, ids))
         key_columns = ["file_id", "label", "key", "location"]
-        insert_rows(connection, search_keys, key_columns, _key_rows(batch, ids), keep_first=True)
-        levels |= before
-    return levels
+        insert_rows(connection, search_keys, key_columns, _key_rows(records, ids), keep_first=True)
 
 
-def _events(
-    records: Iterable[Record], before: Mapping[str, str | None]
-) -> Iterator[tuple[Any, ...]]:
-    time = now()
-    for record in records:
-        path, level = record.file.path, record.verdicts[0].level
-        if path not in before:
-            yield path, time, "appeared", None, level
-        elif before[path] != level:
-            yield path, time, "changed", before[path], level
-
-
-def _file_row(record: Record) -> tuple[Any, ...]:
-    verdict, keying = verdict_values(*record.verdicts), record.keys.keying.value
-    return (*_file_values(record.file), *record.state, *verdict, record.exposure, keying)
+def _file_row(record: Record, grade: Grade, people_noted: int | None) -> tuple[Any, ...]:
+    return (
+        *(*_file_values(record.file), *record.state, *grade_values(grade), people_noted),
+        *(record.audience, exposure_of(record.audience), record.keys.keying.value),
+    )
 
 
 def _fact_rows(records: Iterable[Record], ids: Mapping[str, int]) -> Iterator[tuple[Any, ...]]:

@@ -52,7 +52,7 @@ files = Table(
     Column("gap", Text),
     Column("changed", Text),
     Column("inode", Text),
-    Column("sample", Text),
+    Column("checksum", Text),
     Column("detection", Text),
     Column("used_ocr", Boolean, nullable=False, server_default=false()),
     Column("waits_for", Text, nullable=False, server_default=""),
@@ -61,6 +61,9 @@ files = Table(
     Column("retry_at", DateTime),
     Column("unseen", Text),  # why the last walk did not come to it
     Column("keying", Text, nullable=False, server_default="listed"),
+    Column("audience", Text, nullable=False, server_default="unknown"),
+    Column("people_noted", Integer),  # the count from which growth is measured
+    Column("dismissed", Boolean, nullable=False, server_default=false()),
 )
 
 # The few files of which the findings may not tell all. SQLite needs these very words in a query.
@@ -111,15 +114,25 @@ dismissals = Table(
     Column("subject", Text, nullable=False),
     Column("note", Text, nullable=False),
     Column("created", DateTime, nullable=False),
+    Column("copies", Boolean, nullable=False, server_default=false()),
     sqlite_autoincrement=True,  # an undone dismissal's number is never given to another
 )
 
-# The value itself, or all that a file or folder held when it was dismissed.
 dismissed_values = Table(
     "_dismissed_values",
     metadata,
     Column("dismissal_id", ForeignKey(dismissals.c.id, ondelete="CASCADE"), primary_key=True),
     Column("fingerprint", Text, primary_key=True),
+)
+
+# All that a file or folder held when it was dismissed, and who could read each value then.
+held_values = Table(
+    "_held_values",
+    metadata,
+    Column("dismissal_id", ForeignKey(dismissals.c.id, ondelete="CASCADE"), nullable=False),
+    Column("hash", Text, nullable=False),
+    Column("audience", Text, nullable=False),
+    Index("ix__held_values_hash", "dismissal_id", "hash"),
 )
 
 dismissed_files = Table(
@@ -128,4 +141,5 @@ dismissed_files = Table(
     Column("dismissal_id", ForeignKey(dismissals.c.id, ondelete="CASCADE"), primary_key=True),
     Column("path", Text, primary_key=True, index=True),
     Column("digest", Text, primary_key=True, index=True),
+    Column("ended", Boolean, nullable=False, server_default=false()),  # by a wider audience
 )

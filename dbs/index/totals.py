@@ -15,27 +15,26 @@ WORST_FILES = 10
 
 @dataclass(frozen=True)
 class Totals:
-    """Every file is counted once, in `levels` or in `unread`."""
+    """Every file is counted once, in `levels`, `unread` or `dismissed`."""
 
     levels: dict[str, int]
     unread: dict[tuple[str, str], int]  # by status and reason
-    incomplete: int  # of those with a level: read in part, or stale
+    dismissed: int
+    dismissed_but_low: int  # of those: only values were dismissed, and the rest make it low
+    incomplete: int  # of those that are not in `unread`: read in part, or stale
     worst: dict[str, Verdict]  # by path
 
     @property
     def files(self) -> int:
-        return sum(self.levels.values()) + sum(self.unread.values())
+        return sum(self.levels.values()) + sum(self.unread.values()) + self.dismissed
 
 
 def add_up(connection: sa.Connection, roots: Sequence[str]) -> Totals:
     column, count = files.c, sa.func.count()
-    graded, ungraded = (
-        under(roots) & column.level.is_not(None),
-        under(roots) & column.level.is_(None),
-    )
-    levels = (
-        sa.select(column.level, count).where(graded).group_by(column.level).order_by(column.level)
-    )
+    is_graded = column.level.is_not(None) | column.dismissed
+    graded, ungraded = under(roots) & is_graded, under(roots) & ~is_graded
+    group = column["level", "dismissed"]
+    grades = sa.select(*group, count).where(graded).group_by(*group).order_by(column.level)
     cause = (column.status, column.reason, column.setback)
     unread = sa.select(*cause, count).where(ungraded).group_by(*cause)
     unread = unread.order_by(count.desc(), *map(sa.nulls_first, cause))
@@ -50,9 +49,15 @@ def add_up(connection: sa.Connection, roots: Sequence[str]) -> Totals:
     causes: Counter[tuple[str, str]] = Counter()
     for status, *reasons, number in connection.execute(unread):
         causes[status, "; ".join(filter(None, reasons))] += number
+    levels: dict[str, int] = {}
+    dismissed: dict[str, int] = {}
+    for level, is_dismissed, number in connection.execute(grades):
+        (dismissed if is_dismissed else levels)[level] = number
     return Totals(
-        dict(connection.execute(levels).all()),
+        levels,
         dict(causes),
+        sum(dismissed.values()),
+        dismissed.get("low", 0),
         connection.execute(incomplete).scalar_one(),
         {
             row.path: Verdict(row.level, row.score, row.people, tuple(row.reasons.split("\n")))

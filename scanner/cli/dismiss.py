@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from scanner.cli.requests import lines_of
 from scanner.cli.terminal import Database, KeyFile, SettingsFile, print_table
 from scanner.display import counted, printable
 from scanner.errors import UsageError
@@ -20,6 +21,9 @@ def dismiss(
         str | None, typer.Option(help="A value or its fingerprint; - reads it from standard input.")
     ] = None,
     note: Annotated[str, typer.Option(help="Why it is harmless. Stored as you type it.")] = "",
+    copies: Annotated[
+        bool, typer.Option("--copies", help="Also cover files with the same text, anywhere.")
+    ] = False,
     show: Annotated[bool, typer.Option("--list", help="List the dismissals.")] = False,
     undo: Annotated[
         int | None, typer.Option(metavar="NUMBER", help="Take a dismissal back.")
@@ -31,27 +35,35 @@ def dismiss(
     """Mark a value, a file or a folder as harmless. Scores change at once."""
     if sum(choice is not None for choice in (path, value, undo)) + show != 1:
         raise UsageError("give exactly one of PATH, --value, --list and --undo")
+    if copies and path is None:
+        raise UsageError("--copies goes with a PATH")
     from scanner.indexing import dismissing
     from scanner.settings import load_settings
 
     settings = load_settings(settings_file, db=db, key_file=key_file)
     if path is not None:
-        dismissal, files = dismissing.dismiss_path(path, note, settings)
+        outcome = dismissing.dismiss_path(path, note, settings, copies)
     elif value is not None:
-        dismissal, files = dismissing.dismiss_value(
-            _typed() if value == "-" else value, note, settings
-        )
+        outcome = dismissing.dismiss_value(_typed() if value == "-" else value, note, settings)
     elif undo is not None:
-        dismissal, files = dismissing.undo_dismissal(undo, settings)
+        outcome = dismissing.undo_dismissal(undo, settings)
     else:
-        rows = [list(vars(each).values()) for each in dismissing.list_dismissals(settings)]
-        print_table(["number", "scope", "subject", "note", "created (UTC)"], rows)
+        rows = [
+            (it.id, it.scope, it.subject, it.note, it.created, "yes" if it.copies else "")
+            for it in dismissing.list_dismissals(settings)
+        ]
+        print_table(["number", "scope", "subject", "note", "created (UTC)", "copies"], rows)
         return
+    dismissal = outcome.dismissal
     print(
         f"{'Made' if undo is None else 'Undid'} dismissal {dismissal.id} of the {dismissal.scope}",
-        f"{printable(dismissal.subject)}; {counted(files, 'file')} scored again.",
+        f"{printable(dismissal.subject)}; {counted(outcome.files, 'file')} scored again.",
     )
+    if undo is not None and outcome.dismissed:
+        print(f"Another dismissal still covers {counted(outcome.dismissed, 'file')}: see --list.")
 
 
 def _typed() -> str:
-    return (getpass("Value: ") if sys.stdin.isatty() else sys.stdin.read()).strip()
+    if sys.stdin.isatty():
+        return getpass("Value: ").strip()
+    return "\n".join(lines_of(sys.stdin.buffer.read())).strip()

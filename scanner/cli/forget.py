@@ -1,6 +1,5 @@
 """`drivesift forget`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -10,9 +9,7 @@ from scanner.display import counted
 
 
 def forget(
-    path: Annotated[
-        Path, typer.Argument(metavar="PATH", help="A root, mount or folder.", readable=False)
-    ],
+    path: Annotated[str, typer.Argument(metavar="PATH", help="A root, mount or folder.")],
     excluded: Annotated[
         bool, typer.Option("--excluded", help="Only those of files that the last walk excluded.")
     ] = False,

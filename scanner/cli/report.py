@@ -24,7 +24,8 @@ def report(
     level: Annotated[
         list[str] | None,
         typer.Option(
-            metavar="high|medium|low|none|unread", help="List this level, not the flagged files."
+            metavar="high|medium|low|none|unread|dismissed",
+            help="List this level, not the flagged files.",
         ),
     ] = None,
     label: Annotated[
@@ -37,8 +38,9 @@ def report(
 
     selection = Selection(folder or (), level or (), label or (), owner or ())
     totals = write_report(out, load_settings(settings_file, db=db), selection)
+    dismissed = f"; {totals['dismissed']:,} dismissed" if totals["dismissed"] else ""
     print(
         f"Wrote {printable(str(out))}: of {counted(totals['files'], 'file')},",
         f"{totals['listed']:,} {'flagged' if selection.lists_flagged else 'selected'}",
-        f"and {totals['unread']:,} unread.",
+        f"and {totals['unread']:,} unread{dismissed}.",
     )

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from scanner.cli.output import despite_closed_output
 from scanner.cli.terminal import (
     Database,
     Exclude,
@@ -30,10 +31,10 @@ class FailOn(StrEnum):
     UNREAD = "unread"
 
 
+@despite_closed_output()
 def scan(
-    paths: Annotated[
-        list[Path], typer.Argument(metavar="PATH...", help="Folders and files.", readable=False)
-    ],
+    # As text, since typer would look at a path, and hang if its mount does not answer.
+    paths: Annotated[list[str], typer.Argument(metavar="PATH...", help="Folders and files.")],
     db: Database = None,
     workers: Workers = None,
     cluster: Annotated[
@@ -83,7 +84,7 @@ def scan(
         summary = audit.scan(paths, settings, progress)
     print_summary(summary, settings.db)
     if report:
-        write_report(report, settings, Selection(folders=summary.roots))
+        write_report(report, settings, Selection.of_real_paths(summary.roots))
         print(f"Report: {printable(str(report))}")
     if any(_is_met(condition, summary) for condition in fail_on or ()):
         raise typer.Exit(Exit.FAIL_ON_MET)
@@ -106,5 +107,7 @@ def _is_met(condition: FailOn, summary: "Summary") -> bool:
     totals = summary.totals
     if condition == FailOn.UNREAD:
         return bool(totals.unread or totals.incomplete or summary.unlisted or summary.outages)
+    if condition == FailOn.LOW and totals.dismissed_but_low:
+        return True
     levels = [FailOn.LOW, FailOn.MEDIUM, FailOn.HIGH]
     return any(level in totals.levels for level in levels[levels.index(condition) :])

@@ -76,9 +76,12 @@ def _summary_lines(summary: Summary) -> Iterator[Text]:
     yield Text(f"{sum(totals.unread.values()):>9,}  unread")
     for (status, reason), files in totals.unread.items():
         yield Text(f"{files:>16,}  {status}: {reason}")
+    if totals.dismissed:
+        yield Text(f"{totals.dismissed:>9,}  dismissed")
     if totals.incomplete:
+        which = "with a level or dismissed" if totals.dismissed else "with a level"
         yield Text(
-            f"\nOf the files with a level, {totals.incomplete:,} "
+            f"\nOf the files {which}, {totals.incomplete:,} "
             "could be read only in part, or not this time."
         )
     if summary.outages:

@@ -54,6 +54,8 @@ def _listed(name: str) -> list[str]:
 def _print(found: "Scope") -> None:
     levels = ", ".join(f"{number:,} {level}" for level, number in found.levels.items() if number)
     print(f"{counted(found.files, 'file')}{f': {levels}' if levels else ''}.")
+    if found.dismissed:
+        print(f"Dismissed, and counted here all the same: {counted(found.dismissed, 'file')}.")
     print(
         f"About {found.people:,} {'person' if found.people == 1 else 'people'},",
         f"{found.people_with_private_details:,} with private details.\n",

@@ -2,13 +2,12 @@
 
 import json
 from datetime import datetime
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from scanner.cli.terminal import Database, Exit, SettingsFile
-from scanner.display import printable
+from scanner.display import counted, printable
 
 if TYPE_CHECKING:
     from scanner.watch.status import Status
@@ -16,8 +15,8 @@ if TYPE_CHECKING:
 
 def status(
     paths: Annotated[
-        list[Path] | None,
-        typer.Argument(metavar="[PATH...]", help="Watched folders, if not all.", readable=False),
+        list[str] | None,
+        typer.Argument(metavar="[PATH...]", help="Watched folders, if not all."),
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="One object a line.")] = False,
     db: Database = None,
@@ -44,6 +43,7 @@ def _described(status: "Status") -> str:
         ("Backlog", None if status.backlog is None else f"{status.backlog:,}"),
         ("Last full walk", _utc(status.last_walk) if status.last_walk else "none yet"),
         ("Last heard", status.last_heard and _utc(status.last_heard)),
+        ("Dismissed", status.dismissed and counted(status.dismissed, "file")),
         *(("Trouble", trouble) for trouble in status.troubles),
     ]
     lines = [f"  {name:<15} {value}" for name, value in facts if value]

@@ -9,7 +9,7 @@ from scanner.drive.exposure import Permissions
 from scanner.drive.share import NoAnswerError, Share, announce
 from scanner.drive.walk import Entry, entry_at, owner_of
 
-Access = tuple[str | None, str]  # owner and exposure
+Access = tuple[str | None, str]  # owner and audience
 
 _numbers = count()
 
@@ -42,7 +42,7 @@ def _access(entry: Entry, is_fresh: bool, permissions: Permissions) -> Access | 
     except NoAnswerError:
         return None
     owner = owner_of(entry)
-    return owner, permissions.exposure_as_listed(entry if is_fresh else entry_at(entry.path)).value
+    return owner, str(permissions.audience_as_listed(entry if is_fresh else entry_at(entry.path)))
 
 
 @lru_cache(maxsize=8)

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from scanner.drive import posix_acls, windows_acls
-from scanner.drive.audience import Exposure, narrower
+from scanner.drive.audience import Audience, Exposure, admitting
 from scanner.drive.mounts import file_system
 from scanner.drive.share import announce
 from scanner.drive.walk import Entry, entry_at
@@ -18,17 +18,18 @@ LOCAL |= {"tmpfs", "overlay", "squashfs", "erofs", "nilfs2"}
 REMOTE = {"nfs", "ceph", "lustre", "beegfs", "gfs2", "ocfs2"}
 SMB = {"cifs", "smb3"}
 CACHED_FOLDERS = 10_000
+UNKNOWN = Audience(Exposure.UNKNOWN)
 
 
 class _Way(NamedTuple):
     """The path to a folder, and into it."""
 
     file_system: str
-    open_to: Exposure
+    open_to: Audience
 
 
 class Permissions:
-    """Tells exposures. It remembers folders, so make a new one for each scan or batch of events.
+    """Tells audiences. It remembers folders, so make a new one for each scan or batch of events.
 
     A listed file costs at most one call, for its ACL; no file is opened. A folder's
     permissions change the exposure of all below it, and leave their change times as they were.
@@ -37,44 +38,52 @@ class Permissions:
     def __init__(self) -> None:
         self._way_into = lru_cache(CACHED_FOLDERS)(self._find_way_into)
 
-    def exposure(self, path: str) -> Exposure:
+    def audience(self, path: str) -> Audience:
         """Of the file at an absolute path with no link in it. It never raises."""
-        return self.exposure_as_listed(entry_at(path))
+        return self.audience_as_listed(entry_at(path))
 
-    def exposure_as_listed(self, entry: Entry) -> Exposure:
+    def audience_as_listed(self, entry: Entry) -> Audience:
         try:
             if sys.platform == "win32":  # where anyone may pass through any folder
-                return windows_acls.exposure(entry.path)
-            return self._exposure(entry) if sys.platform == "linux" else Exposure.UNKNOWN
+                return _by_windows_acl(entry.path)
+            return self._audience(entry) if sys.platform == "linux" else UNKNOWN
         except (OSError, ValueError, RecursionError):
-            return Exposure.UNKNOWN
+            return UNKNOWN
 
-    def _exposure(self, entry: Entry) -> Exposure:
-        path, mode, owner = entry.path, entry.mode, entry.user
-        if mode is None or owner is None or stat.S_ISLNK(mode):
-            return Exposure.UNKNOWN
+    def _audience(self, entry: Entry) -> Audience:
+        path, mode, owner, group = entry.path, entry.mode, entry.user, entry.group
+        if mode is None or owner is None or group is None or stat.S_ISLNK(mode):
+            return UNKNOWN
         way = self._way_into(path.rpartition("/")[0] or "/")
         announce(path)
         if way.file_system in SMB:
             # Samba heeds the folders and Windows does not, and the mount does not say which it is.
-            own = windows_acls.exposure(path)
-            return own if narrower(own, way.open_to) == own else Exposure.UNKNOWN
+            own = _by_windows_acl(path)
+            return own if own.behind(way.open_to).exposure == own.exposure else UNKNOWN
         if way.file_system in LOCAL or way.file_system in REMOTE:
-            return narrower(posix_acls.exposure(path, mode, owner, posix_acls.READ), way.open_to)
-        return Exposure.UNKNOWN
+            return posix_acls.audience(path, mode, owner, group, posix_acls.READ).behind(
+                way.open_to
+            )
+        return UNKNOWN
 
     def _find_way_into(self, folder: str) -> _Way:
         system, parent = file_system(folder), folder.rpartition("/")[0] or "/"
         announce(folder)
         if system in SMB:
-            way = _Way(system, windows_acls.exposure(folder, windows_acls.PASS_THROUGH))
+            way = _Way(system, _by_windows_acl(folder, windows_acls.PASS_THROUGH))
         elif system in LOCAL | REMOTE and not posix_acls.has_other_acl(folder):
             status = os.lstat(folder)
-            open_to = posix_acls.exposure(folder, status.st_mode, status.st_uid, posix_acls.SEARCH)
-            way = _Way(system, open_to)
+            rights = status.st_mode, status.st_uid, status.st_gid
+            way = _Way(system, posix_acls.audience(folder, *rights, posix_acls.SEARCH))
         else:
-            return _Way("", Exposure.UNKNOWN)
+            return _Way("", UNKNOWN)
         # Other machines reach a share without passing the folders above our mount of it.
         if parent == folder or (system not in LOCAL and file_system(parent) != system):
             return way
-        return _Way(system, narrower(way.open_to, self._way_into(parent).open_to))
+        return _Way(system, way.open_to.behind(self._way_into(parent).open_to))
+
+
+def _by_windows_acl(path: str, rights: int = windows_acls.READ) -> Audience:
+    exposure = windows_acls.exposure(path, rights)
+    readers = exposure == Exposure.GROUP and windows_acls.readers(path, rights)
+    return admitting(readers) if readers else Audience(exposure)

@@ -4,7 +4,7 @@ import errno
 import os
 import struct
 
-from scanner.drive.audience import Exposure
+from scanner.drive.audience import Audience, Exposure, admitting
 
 READ, SEARCH = 4, 1
 ATTRIBUTE = "system.posix_acl_access"
@@ -14,21 +14,22 @@ ENTRY = struct.Struct("<HHI")  # tag, permissions, user or group
 NAMED_USER, OWNING_GROUP, NAMED_GROUP = 0x02, 0x04, 0x08
 
 
-def exposure(path: str, mode: int, owner: int, permission: int) -> Exposure:
+def audience(path: str, mode: int, owner: int, group: int, permission: int) -> Audience:
     if mode & permission:
-        return Exposure.EVERYONE
+        return Audience(Exposure.EVERYONE)
     if not mode >> 3 & permission:  # with an ACL, these bits are its mask
-        return Exposure.OWNER
+        return Audience(Exposure.OWNER)
     try:
         acl = os.getxattr(path, ATTRIBUTE, follow_symlinks=False)
     except OSError as error:
-        return Exposure.GROUP if error.errno in (errno.ENODATA, errno.ENOTSUP) else Exposure.UNKNOWN
-    is_shared = any(
-        tag in (OWNING_GROUP, NAMED_GROUP) or (tag == NAMED_USER and whom != owner)
+        has_none = error.errno in (errno.ENODATA, errno.ENOTSUP)
+        return admitting([f"g{group}"]) if has_none else Audience(Exposure.UNKNOWN)
+    readers = {
+        f"u{whom}" if tag == NAMED_USER else f"g{whom if tag == NAMED_GROUP else group}"
         for tag, granted, whom in ENTRY.iter_unpack(acl[VERSION_BYTES:])
-        if granted & permission
-    )
-    return Exposure.GROUP if is_shared else Exposure.OWNER
+        if granted & permission and tag in (NAMED_USER, OWNING_GROUP, NAMED_GROUP)
+    }
+    return admitting(readers - {f"u{owner}"})
 
 
 def has_other_acl(path: str) -> bool:

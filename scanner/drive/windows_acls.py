@@ -38,6 +38,21 @@ def exposure(path: str, rights: int = READ) -> Exposure:
         return Exposure.UNKNOWN
 
 
+def readers(path: str, rights: int = READ) -> set[str]:
+    """Give the groups and users that the ACL admits, besides the owner and administrators."""
+    try:
+        owner, entries = parse(_descriptor(path))
+    except (OSError, struct.error):
+        return set()
+    named = {entry.sid for entry in entries or ()}
+    return {
+        sid
+        for sid in named
+        if decide(owner, [each for each in entries or () if each.sid == sid], rights)
+        == Exposure.GROUP
+    }
+
+
 def owner(path: str) -> str | None:
     """As DOMAIN\\name, or as a SID where that has no name."""
     try:

@@ -1,14 +1,14 @@
-"""A row in `audits` for each look at a root, and the end of the history's retention."""
+"""A row in `audits` for each look at a root."""
 
 import json
-from datetime import timedelta
 
 import sqlalchemy as sa
 
-from dbs.index import alerts, history
+from dbs.index import history
 from matchers.tagger.folder import SHIPPED_MODEL
 from scanner.drive.walk import stored_path
 from scanner.indexing.planning import LIMITS
+from scanner.indexing.retention import drop_expired
 from scanner.indexing.survey import Unread
 from scanner.settings import Entries, Settings
 from scanner.version import installed_version
@@ -18,9 +18,7 @@ MOST_FOLDERS_NAMED = 1_000
 
 
 def begin_audit(connection: sa.Connection, root: str, command: str, settings: Settings) -> int:
-    limit = history.now() - timedelta(days=settings.history_days)
-    history.drop_before(connection, limit)
-    alerts.drop_before(connection, limit)
+    drop_expired(connection, settings.history_days)
     return history.begin_audit(
         connection,
         root=stored_path(root),

@@ -1,22 +1,20 @@
 """Dropping the rows that a scan keeps: of what is gone for good, or is now excluded."""
 
-import os
-from pathlib import Path
-
 from dbs.index import files, roots
 from scanner.drive.looking import file_at
 from scanner.drive.mounts import is_within
+from scanner.drive.resolving import resolved
 from scanner.drive.walk import real_path, stored_path
 from scanner.errors import UsageError
 from scanner.indexing.claims import held_claims
 from scanner.indexing.storage import keyed_index
 from scanner.indexing.survey import NOW_EXCLUDED
-from scanner.settings import Settings
+from scanner.settings import Settings, StrPath
 
 
-def forget(path: Path, settings: Settings, only_excluded: bool = False) -> int:
+def forget(path: StrPath, settings: Settings, only_excluded: bool = False) -> int:
     """Gives the number of rows dropped. Those of files that are there, and not skipped, stay."""
-    place = stored_path(os.path.realpath(path))
+    place = stored_path(resolved(path, settings.stall_timeout))
     with keyed_index(settings) as (engine, _):
         with engine.begin() as connection:
             rows = files.why_unseen(connection, place)

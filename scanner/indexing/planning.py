@@ -52,8 +52,8 @@ class Planner:
                 if is_moved:
                     return Job(entry, is_moved=True, name_only=True)
                 return Job(entry, ocr=True) if OCR in awaited else None
-            if known.sample and not entry.log:  # the checksum does not cover a database's log
-                return Job(entry, checksum=known.sample, is_moved=is_moved)
+            if known.checksum and not entry.log:  # the checksum does not cover a database's log
+                return Job(entry, checksum=known.checksum, is_moved=is_moved)
         # A first pass would put poorer results in the place of those from OCR.
         return Job(entry, ocr=known.used_ocr)
 
@@ -72,8 +72,8 @@ def moved(entry: Entry, known: State, origin: str) -> State:
     old, new = PurePath(origin), PurePath(stored_path(entry.path))
     # A file that only went with its folder keeps its change time, which then vouches for it.
     change_time = _change_time(known) if entry.inode and old.name == new.name else ""
-    checksum = known.sample if old.suffix.lower() == new.suffix.lower() else None  # of one format
-    return known._replace(changed=change_time + MOVED, sample=checksum)
+    checksum = known.checksum if old.suffix.lower() == new.suffix.lower() else None  # of one format
+    return known._replace(changed=change_time + MOVED, checksum=checksum)
 
 
 def _change_time(known: State) -> str:

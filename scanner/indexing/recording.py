@@ -14,7 +14,7 @@ from dbs.index.storing import Record
 from scanner.drive.access import Access, AccessReader
 from scanner.drive.audience import Exposure
 from scanner.drive.walk import Entry, stored_path
-from scanner.indexing.planning import REST, Planner, stamp
+from scanner.indexing.planning import REST, stamp
 from scanner.indexing.session import Session
 from scanner.indexing.verdicts import Judge
 from scanner.reading.facts import joined
@@ -29,7 +29,7 @@ def record(session: Session, finished: Iterable[tuple[Job, Result]]) -> list[Job
     latest = {job.entry.path: (job, result) for job, result in finished}
     access = AccessReader(session.share).as_it_is_now(job.entry for job, _ in latest.values())
     with session.engine.begin() as connection:
-        recorder = _Recorder(connection, session.planner, dict(zip(latest, access, strict=True)))
+        recorder = _Recorder(connection, session, dict(zip(latest, access, strict=True)))
         next_jobs = [next_job for each in latest.values() if (next_job := recorder.take(*each))]
         recorder.write()
     return next_jobs
@@ -39,10 +39,10 @@ class _Recorder:
     """Gathers new rows, to write them all at once."""
 
     def __init__(
-        self, connection: sa.Connection, planner: Planner, access: Mapping[str, Access | None]
+        self, connection: sa.Connection, session: Session, access: Mapping[str, Access | None]
     ) -> None:
-        self._connection, self._planner, self._access = connection, planner, access
-        self._judge = Judge(connection)
+        self._connection, self._planner, self._access = connection, session.planner, access
+        self._judge = Judge(connection, session.key)
         self._records: list[Record] = []
         self._changed_ns: dict[str, int] = {}
 
@@ -72,7 +72,7 @@ class _Recorder:
             stamp=stamp(entry),
             changed=str(entry.changed_ns),
             inode=str(entry.inode),
-            sample=result.checksum,
+            checksum=result.checksum,
             detection=planner.detection,
             used_ocr=job.ocr,
             waits_for=" ".join(sorted(awaited)),
@@ -119,16 +119,14 @@ class _Recorder:
     def _store(
         self, entry: Entry, file: File, state: State, facts: list[Fact], keys: SearchKeys
     ) -> None:
-        owner, exposure = self._access[entry.path] or self._last_access(file.path)
+        owner, audience = self._access[entry.path] or self._last_access(file.path)
         file = replace(file, owner=owner)
-        self._records.append(
-            Record(file, state, facts, keys, self._judge.verdicts(file, facts), exposure)
-        )
+        self._records.append(Record(file, state, facts, keys, audience))
         self._changed_ns[file.path] = entry.changed_ns or 0
 
     def _last_access(self, path: str) -> Access:
         row = files.known_of(self._connection, [path]).get(path)
-        return (row.owner, row.exposure) if row else (None, Exposure.UNKNOWN.value)
+        return (row.owner, row.audience) if row else (None, Exposure.UNKNOWN.value)
 
     def _ocr_setback(self, awaited: Container[str]) -> str | None:
         return (self._planner.why_no_ocr or OCR_TO_COME) if OCR in awaited else None

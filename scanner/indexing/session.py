@@ -51,7 +51,7 @@ def open_session(
             claimed(engine, settings.db, roots, command),
         ):
             with engine.begin() as connection:
-                adopt_policy(connection, settings.full_policy())
+                adopt_policy(connection, key, settings.full_policy())
             planner, is_own = Planner(settings, key), own_files(settings)
             yield Session(roots, settings, engine, key, planner, is_own, share)
 

@@ -3,16 +3,19 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import sqlalchemy as sa
 
 from dbs.index.address import Address
 from dbs.index.backend import backend_of
+from dbs.index.converting import convert
 from dbs.index.database import get_property, open_index, set_property, snapshot
 from dbs.index.records import IndexUnusableError
 from scanner.drive.mounts import NETWORK, file_system
 from scanner.errors import UsageError
+from scanner.indexing.dismissed import held_hash
 from scanner.keys import Key, create_key, read_key
 from scanner.settings import Settings
 
@@ -29,6 +32,7 @@ def keyed_index(settings: Settings, create: bool = False) -> Iterator[tuple[sa.E
     with _as_wrong_call(), open_index(settings.db, create) as engine:
         with engine.begin() as connection:
             key = _adopted_key(connection, settings)
+            convert(connection, key.in_name, partial(held_hash, key))
         yield engine, key
 
 
@@ -58,6 +62,14 @@ def matching_key(connection: sa.Connection, settings: Settings) -> Key:
     if get_property(connection, KEY_NAME) not in (None, key.name):
         raise UsageError(f"{settings.db} was made with another key than {settings.key_file}")
     return key
+
+
+def in_name_if_keyed(connection: sa.Connection, settings: Settings) -> Callable[[str], str] | None:
+    """Give `Key.in_name` if the key is at hand. Reports and scopes can do without it."""
+    try:
+        return matching_key(connection, settings).in_name
+    except UsageError:
+        return None
 
 
 def _adopted_key(connection: sa.Connection, settings: Settings) -> Key:

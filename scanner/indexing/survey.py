@@ -18,6 +18,7 @@ from scanner.drive.walk import Entry, Listing, real_path, stored_path, walk
 from scanner.indexing.changes import Changes
 from scanner.indexing.outages import Outages, is_affected, outage_reason
 from scanner.indexing.scratch import NumberSet, Spool
+from scanner.indexing.verdicts import Judge
 
 SKIPPED = "skipped: "
 NOW_EXCLUDED = SKIPPED + EXCLUDED
@@ -131,11 +132,11 @@ class Survey:
         access = {
             path: now
             for (path, row), now in zip(rows.items(), found, strict=True)
-            if now and now != (row.owner, row.exposure)
+            if now and now != (row.owner, row.audience)
         }
         if access:
             with self._engine.begin() as connection:
-                files.set_access(connection, access)
+                Judge(connection, self._changes.session.key).set_access(access)
 
     def _miss_the_rest(self, root: str, last: int) -> Iterator[None]:
         """The rows that were not met though their folders were listed, a page at a time."""

@@ -11,7 +11,8 @@ from typing import Any
 import sqlalchemy as sa
 
 from dbs.index.files import under
-from dbs.index.listings import UNREAD, has_file
+from dbs.index.history import now
+from dbs.index.listings import DISMISSED, UNREAD, counted_as, has_file
 from dbs.index.past import Audit, Event, events_since, list_audits
 from scanner.display import counted
 from scanner.report.selection import Selection
@@ -33,10 +34,11 @@ def look_back(connection: sa.Connection, selection: Selection) -> Past:
     every = list_audits(connection)
     last = _last_of_each_root(every)
     shown = [audit for audit in last.values() if _concerns(connection, audit.root, selection)]
+    present = now()  # an audit that ended later than this had a wrong clock
     earlier = {
         each.root: each.finished
         for each in reversed(every)
-        if each.finished and each is not last.get(each.root)
+        if each.finished and each.finished <= present and each is not last.get(each.root)
     }
     before = {
         audit.root: [earlier[root] for root in _around(audit.root, earlier)] for audit in shown
@@ -132,12 +134,17 @@ def _changes(
     only = selection.at_any_level if selection.owners or selection.labels else None
     start, folders = min(since.values(), default=datetime.max), selection.stored_folders
     spans: dict[str, tuple[Event, Event]] = {}
+    happened: dict[str, set[str]] = {}
     for event in events_since(connection, start, selection.listed_levels, only):
         if event.time > since.get(next(_around(event.path, since), ""), datetime.max):
             first, _ = spans.pop(event.moved_from or event.path, (event, event))
             spans[event.path] = first, event
+            happened[event.path] = happened.pop(event.moved_from or event.path, set()) | {
+                event.event
+            }
     rows = []
     for path, (first, last) in sorted(spans.items()):
+        events = happened[path]
         was_at = first.moved_from or first.path
         if folders and not any(_around(path, folders)):
             if not any(_around(was_at, folders)):
@@ -146,9 +153,13 @@ def _changes(
                 was_at,
                 last._replace(event="went"),
             )  # where to is not this reader's to know
-        before = None if first.event == "appeared" else first.level_before or UNREAD
-        after = None if last.event == "went" else last.level or UNREAD
-        if change := _change(before, after, is_moved=was_at != path):
+        before = (
+            None
+            if first.event == "appeared"
+            else counted_as(first.level_before, first.dismissed_before)
+        )
+        after = None if last.event == "went" else counted_as(last.level, last.dismissed)
+        if change := _change(before, after, events, is_moved=was_at != path):
             rows.append(
                 {
                     "path": path,
@@ -161,12 +172,18 @@ def _changes(
     return rows
 
 
-def _change(before: str | None, after: str | None, is_moved: bool) -> str | None:
+def _change(before: str | None, after: str | None, events: set[str], is_moved: bool) -> str | None:
     """A level is None while the file is not there."""
+    if before == after and after in FLAGGED and "widened" in events:
+        return "Open to more people"
+    if before == after and after in FLAGGED and "grew" in events:
+        return "About more people"
     if before == after:
         return "Moved" if after and is_moved else None
     if before is None or after is None:
         return "New" if after else "Gone"
+    if DISMISSED in (before, after):
+        return "Dismissed" if after == DISMISSED else "No longer dismissed"
     if after == UNREAD:
         return "No longer readable"
     if (before in FLAGGED) == (after in FLAGGED):

@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from dbs.index import listings
 from dbs.index.database import get_property
 from dbs.index.history import now
-from dbs.index.people import count_people
+from dbs.index.people import InName, count_people
 from dbs.index.samples import recurring_values
 from scanner.indexing.verdicts import POLICY
 from scanner.policy import Level, Policy
@@ -41,6 +41,7 @@ class Report:
     copies: list[list[Entry]]
     recurring: list[Row]
     unread: list[listings.Unread]
+    dismissed: list[listings.DismissedFile]
     unknown_language: list[tuple[str, str]]
     past: Past
 
@@ -50,7 +51,7 @@ class Report:
         return ", ".join(named) if 0 < len(named) <= 3 else self.tree.root.path
 
 
-def gather(connection: sa.Connection, selection: Selection) -> Report:
+def gather(connection: sa.Connection, selection: Selection, in_name: InName | None) -> Report:
     policy = Policy.model_validate_json(get_property(connection, POLICY) or '{"rules": []}')
     selection.check(connection, policy)
     made = now().replace(microsecond=0)
@@ -61,7 +62,7 @@ def gather(connection: sa.Connection, selection: Selection) -> Report:
     copies = _mark_copies(entries)
     levels = listings.levels_by_folder(connection, selection.scope)
     unread = listings.unread_files(connection, selection.scope)
-    people = count_people(connection, [entry.file.id for entry in entries]).all
+    people = count_people(connection, [entry.file.id for entry in entries], in_name).all
     tree = Tree(levels, entries)
     return Report(
         selection,
@@ -76,6 +77,7 @@ def gather(connection: sa.Connection, selection: Selection) -> Report:
         copies,
         _recurring(connection, selection, entries),
         unread,
+        listings.dismissed_files(connection, selection.scope),
         listings.in_unknown_languages(connection, selection.scope),
         look_back(connection, selection),
     )

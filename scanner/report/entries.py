@@ -13,6 +13,7 @@ import sqlalchemy as sa
 from dbs.index.listings import Chosen, Graded, graded_files
 from dbs.index.records import Fact
 from dbs.index.samples import Sort, sample_findings
+from scanner.indexing.verdicts import VALUES_DISMISSED
 from scanner.policy import Level, Policy, Rule
 from scanner.scoring import FLAGGED, apply_rules
 
@@ -80,6 +81,10 @@ def list_entries(connection: sa.Connection, chosen: Chosen, policy: Policy) -> l
             sized = {key[:-1]: (key[-1], tuple(samples)) for key, samples in groups.items()}
             entry = batch[file_id]
             ruled, entry.kinds = rules_for(frozenset(sized))
+            if entry.file.reasons.endswith(VALUES_DISMISSED):
+                # Without the key, only the reasons tell that a value in a file's name is dismissed.
+                ruled = [each for each in ruled if each[0].says in entry.file.reasons]
+                entry.kinds = [kind for kind in entry.kinds if kind in entry.file.reasons]
             entry.held = [Held(rule, sort, *sized[sort]) for rule, sort in ruled]
             entry.hidden_values = sum(each.values for each in entry.held if each.sort.hidden)
     return entries

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from itertools import count, takewhile
 from typing import Any
 
-from dbs.index.listings import UNREAD
+from dbs.index.listings import DISMISSED, UNREAD
 from scanner.report.entries import Entry
 
 DENSE_FILES, DENSE_SHARE = 10, 0.3  # listed files from which a folder is dealt with as a whole
@@ -40,12 +40,18 @@ class Folder:
 
 
 class Tree:
-    """A tally has `files`, `unread` and `listed`; of the listed, each level, `open` and `risk`."""
+    """A tally has `files`, `unread`, `dismissed` and `listed`.
+
+    Of the listed files, it also has each level, `open` and `risk`.
+    """
 
     def __init__(self, levels: Iterable[tuple[str, str, int]], entries: Iterable[Entry]) -> None:
         self._folders = {"": Folder("")}  # above all drives
         for path, level, files in levels:
-            self._at(path).tally.update({"files": files, UNREAD: files * (level == UNREAD)})
+            tally = self._at(path).tally
+            tally["files"] += files
+            if level in (UNREAD, DISMISSED):
+                tally[level] += files
         for entry in entries:
             tally = self._folders[entry.file.folder].tally
             tally["listed"] += 1
@@ -81,7 +87,9 @@ class Tree:
             for child in map(Folder.only_branch, shown):
                 name = child.path.removeprefix(folder.path).lstrip(os.sep)
                 tile["tiles"].append(_tile(name, child.tally) | {"path": child.path})
-                if child.children and (child.tally["listed"] or child.tally[UNREAD]):
+                if child.children and any(
+                    child.tally[key] for key in ("listed", UNREAD, DISMISSED)
+                ):
                     heapq.heappush(
                         waiting, (-child.tally["risk"], next(order), child, tile["tiles"][-1])
                     )
@@ -117,5 +125,7 @@ def _sum(folders: Iterable[Folder]) -> Counter[str]:
 
 
 def _tile(name: str, tally: Counter[str]) -> dict[str, Any]:
-    counts = {key: tally[key] for key in ("files", "listed", "high", "medium", "open", UNREAD)}
+    counts = {
+        key: tally[key] for key in ("files", "listed", "high", "medium", "open", UNREAD, DISMISSED)
+    }
     return {"name": name, **counts, "tiles": []}

@@ -9,7 +9,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from dbs.index.listings import Unread
+from dbs.index.listings import DISMISSED, DismissedFile, Unread
 from scanner.display import printable
 from scanner.report.contents import Report
 from scanner.report.entries import Entry
@@ -67,6 +67,7 @@ def _data(report: Report) -> Iterator[tuple[str, object]]:
         part = entries[start : start + FILES_IN_BLOCK]
         yield f"details-{block}", [_details(entry, gaps.get(entry.file.path)) for entry in part]
     yield "unread", [(short(path), why) for path, why in gaps.items()]
+    yield "dismissed", [(short(file.path), _dismissal(file)) for file in report.dismissed]
     yield "language", [(short(path), level.capitalize()) for path, level in report.unknown_language]
     yield "change", [(short(row["path"]), _change(row)) for row in report.past.changes]
 
@@ -75,6 +76,13 @@ def _why(file: Unread) -> str:
     if file.reason and file.status not in READ:
         return printable(file.reason[0].upper() + file.reason[1:])
     return printable(": ".join(filter(None, [STATUSES[file.status], file.reason])))
+
+
+def _dismissal(file: DismissedFile) -> str:
+    grade = (
+        f"{file.level_before_dismissal.capitalize()}; open to: {EXPOSURES[file.exposure].lower()}"
+    )
+    return f"{grade}. {file.reasons.splitlines()[-1]}"
 
 
 def _columns(entry: Entry) -> list[object]:
@@ -110,9 +118,10 @@ def _details(entry: Entry, gap: str | None) -> list[object]:
 
 def _change(row: dict[str, Any]) -> str:
     levels = dict.fromkeys(filter(None, [row["level_before"], row["level"]]))
-    return f"{row['change']}: {' to '.join(levels)}" + (
-        f" ({row['cause']})" if row["cause"] else ""
-    )
+    if row["change"] == "Dismissed":
+        return f"Dismissed: was {row['level_before']}"
+    cause = f" ({row['cause']})" if row["cause"] and DISMISSED not in levels else ""
+    return f"{row['change']}: {' to '.join(levels)}{cause}"
 
 
 def _printable_map(tile: dict[str, Any]) -> dict[str, Any]:

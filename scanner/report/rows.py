@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from dbs.index.listings import UNREAD
+from dbs.index.listings import DISMISSED, UNREAD
 from scanner.report.audits import Row
 from scanner.report.contents import Report
 from scanner.report.entries import Entry
@@ -52,13 +52,23 @@ def file_rows(report: Report) -> Iterator[Row]:
 
 
 def worklist(report: Report) -> Iterator[Row]:
-    """For a format with one table: unread files follow, unless a level or label leaves them out."""
+    """For a format with one table: unread files follow, unless a level or label leaves them out.
+
+    Dismissed files come last, if they are asked for.
+    """
     yield from file_rows(report)
     selection = report.selection
     if UNREAD in selection.levels or not (selection.levels or selection.labels):
+        dismissed = {file.path for file in report.dismissed}
         for file in report.unread:
-            if file.level is None:
+            if file.level is None and file.path not in dismissed:
                 yield file._asdict() | {"action": CHECK_BY_HAND, "not_read": file.reason}
+    if DISMISSED in selection.levels:
+        yield from (row | {"level": DISMISSED} for row in _dismissed_rows(report))
+
+
+def _dismissed_rows(report: Report) -> Iterator[Row]:
+    return (file._asdict() | {"reasons": file.reasons.split("\n")} for file in report.dismissed)
 
 
 def findings(entry: Entry) -> list[Row]:
@@ -86,6 +96,7 @@ def sections(report: Report, files: Iterable[Row]) -> dict[str, Iterable[Row]]:
         "owners": report.owners,
         "recurring": report.recurring,
         "unread": (file._asdict() for file in report.unread),
+        "dismissed": _dismissed_rows(report),
         "not_looked_at": past.missed + past.skipped,
         "unknown_language": (
             {"path": path, "level": None if level == UNREAD else level}

@@ -10,7 +10,15 @@ import sqlalchemy as sa
 
 from dbs.index.files import under
 from dbs.index.history import audited_roots
-from dbs.index.listings import UNREAD, Chosen, anywhere_under, count_files, has_file, labelled
+from dbs.index.listings import (
+    DISMISSED,
+    UNREAD,
+    Chosen,
+    anywhere_under,
+    count_files,
+    has_file,
+    labelled,
+)
 from dbs.index.tables import files
 from matchers.labels import LABELS
 from scanner.drive.walk import stored_path
@@ -19,7 +27,7 @@ from scanner.policy import Level, Policy
 from scanner.scoring import FLAGGED
 from scanner.settings import StrPath
 
-LEVELS = (*(level.value for level in reversed(Level)), UNREAD)
+LEVELS = (*(level.value for level in reversed(Level)), UNREAD, DISMISSED)
 MOST_UNFLAGGED = 200_000  # listed files, each of which is held in memory
 
 
@@ -28,7 +36,7 @@ class Selection:
     """A file must meet each filter that is given, by any one of its values.
 
     Folders and owners limit the whole report. Levels and labels choose the files that it lists, and
-    never hide an unread one, which might have any of them.
+    never hide an unread or dismissed one, which might have any of them.
     """
 
     folders: Sequence[StrPath] = ()
@@ -40,6 +48,13 @@ class Selection:
         for name, values in vars(self).items():
             if isinstance(values, str | os.PathLike):  # its letters would pass for a list
                 raise UsageError(f"{name} must be a list")
+
+    @classmethod
+    def of_real_paths(cls, roots: Sequence[str]) -> "Selection":
+        """Select these folders without resolving them, which would hang on a silent mount."""
+        selection = cls(folders=roots)
+        vars(selection)["stored_folders"] = list(map(stored_path, roots))
+        return selection
 
     @cached_property
     def stored_folders(self) -> list[str]:
@@ -70,11 +85,11 @@ class Selection:
 
     @property
     def listed(self) -> Chosen:
-        return files.c.level.in_(self.listed_levels) & self.at_any_level
+        return files.c.level.in_(self.listed_levels) & ~files.c.dismissed & self.at_any_level
 
     def check(self, connection: sa.Connection, policy: Policy) -> None:
         self._check_names(connection, policy)
-        if unflagged := set(self.levels).difference(FLAGGED, [UNREAD]):
+        if unflagged := set(self.levels).difference(FLAGGED, [UNREAD, DISMISSED]):
             chosen = files.c.level.in_(unflagged) & self.at_any_level
             if count_files(connection, chosen, MOST_UNFLAGGED + 1) > MOST_UNFLAGGED:
                 raise UsageError(

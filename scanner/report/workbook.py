@@ -19,7 +19,9 @@ WIDTHS = {
     **dict.fromkeys(
         ["action", "advice", "kinds", "reasons", "reason", "why", "dismiss", "settings"], 52
     ),
-    **dict.fromkeys(["kind", "owners", "not_read", "change", "summary"], 28),
+    **dict.fromkeys(
+        ["kind", "owners", "not_read", "level_before_dismissal", "change", "summary"], 28
+    ),
     **dict.fromkeys(["modified", "started", "finished", "open_to_everyone", "hidden_values"], 19),
 }
 STYLES = {

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from scanner.indexing.storage import read_index
+from scanner.indexing.storage import in_name_if_keyed, read_index
 from scanner.report.contents import gather
 from scanner.report.destination import check_destination, replacing
 from scanner.report.page import write_page
@@ -34,10 +34,12 @@ def write_report(
     path: StrPath, settings: Settings | None = None, selection: Selection | None = None
 ) -> dict[str, int]:
     """In the format that the path's ending names. Needs no key. Returns the report's totals."""
-    path = Path(path)
+    path, settings = Path(path), settings or Settings()
     check_destination(path)
-    with read_index((settings or Settings()).db) as connection:
-        report = gather(connection, selection or Selection())
+    with read_index(settings.db) as connection:
+        report = gather(
+            connection, selection or Selection(), in_name_if_keyed(connection, settings)
+        )
     with replacing(path) as file:
         WRITERS[path.suffix.lower()](report, file)
     return report.totals

@@ -4,15 +4,14 @@ import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-import sqlalchemy as sa
-
-from dbs.index.people import Holding, InName, count_people
+from dbs.index.listings import count_dismissed
+from dbs.index.people import Holding, count_people
 from dbs.index.search_keys import Doubt, count_doubts, doubtful_files
 from dbs.index.selection import count_levels, ids_under, not_indexed
 from dbs.index.tables import files
 from scanner.drive.walk import stored_path
 from scanner.errors import UsageError
-from scanner.indexing.storage import matching_key, read_index
+from scanner.indexing.storage import in_name_if_keyed, read_index
 from scanner.policy import Level
 from scanner.requests.blind_spots import blind_spots
 from scanner.settings import Settings, StrPath
@@ -30,6 +29,7 @@ class Scope:
     not_searched: dict[Doubt, int]
     not_searched_files: dict[str, Doubt]  # if they were asked for
     not_searched_folders: dict[str, str]
+    dismissed: int  # files, which all the other figures count as if they were not
 
 
 def breach_scope(
@@ -47,7 +47,7 @@ def breach_scope(
             raise UsageError(f"the index has no file at {roots[0]}: scan it first")
         doubts = count_doubts(connection, chosen)
         file_ids = connection.scalars(ids.distinct()).all()
-        people = count_people(connection, file_ids, _in_name(connection, settings))
+        people = count_people(connection, file_ids, in_name_if_keyed(connection, settings))
         return Scope(
             files=sum(levels.values()),
             levels={level: levels.get(level, 0) for level in reversed(Level)},
@@ -61,15 +61,8 @@ def breach_scope(
                 doubtful_files(connection, chosen) if list_not_searched else ()
             ),
             not_searched_folders=blind_spots(connection, roots),
+            dismissed=count_dismissed(connection, chosen),
         )
-
-
-def _in_name(connection: sa.Connection, settings: Settings) -> InName | None:
-    """A breach can be sized from a copy of the index alone, so the key is not required."""
-    try:
-        return matching_key(connection, settings).in_name
-    except UsageError:
-        return None
 
 
 def _roots(paths: list[StrPath]) -> list[str]:

@@ -2,12 +2,13 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from enum import StrEnum
 
 from dbs.index import history, roots
 from dbs.index.address import Address
+from dbs.index.listings import anywhere_under, count_dismissed
 from scanner.drive.resolving import resolved
 from scanner.drive.walk import stored_path
 from scanner.indexing.claims import held_claims, overlap
@@ -33,14 +34,19 @@ class Status:
     last_walk: datetime | None = None
     last_heard: datetime | None = None
     troubles: tuple[str, ...] = ()
+    dismissed: int = 0  # files
 
 
 def statuses(db: Address, paths: Sequence[StrPath] = ()) -> list[Status]:
     """Of every root that was watched, or of those that have to do with these paths."""
     with read_index(db) as connection:
         claims, watches = held_claims(connection, db), roots.list_watches(connection)
+        dismissed = [count_dismissed(connection, anywhere_under([each.root])) for each in watches]
     alive = {claim.root for claim in claims if claim.command == "watch"}
-    known = [_status(watch, watch.root in alive) for watch in watches]
+    known = [
+        replace(_status(watch, watch.root in alive), dismissed=files)
+        for watch, files in zip(watches, dismissed, strict=True)
+    ]
     asked = [stored_path(resolved(path, PATH_SECONDS)) for path in paths]
     found = [each for each in known if not asked or any(overlap(each.root, at) for at in asked)]
     unknown = [at for at in asked if not any(overlap(each.root, at) for each in known)]

@@ -1,12 +1,17 @@
+import os
 import subprocess
 import sys
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 
-from scanner import Settings
+from dbs.index import roots
+from scanner import Settings, scan
 from scanner.cli import main
+from scanner.indexing.alerting import summarise
+from scanner.indexing.storage import keyed_index
 from tests.indexes import plain_sql, spelt_out
 from tests.scanner.scripts import scripted_extract
 
@@ -87,3 +92,28 @@ def ask(command, monkeypatch, capsys):
         return status, "".join(capsys.readouterr())
 
     return ask
+
+
+@pytest.fixture
+def open_drive():
+    """A drive that everyone can enter, as pytest's own folders are closed to others."""
+    if sys.platform != "linux":
+        pytest.skip("needs Linux's permissions")
+    umask = os.umask(0o022)
+    with TemporaryDirectory(dir="/tmp") as name:
+        Path(name).chmod(0o755)
+        yield Path(name).resolve()
+    os.umask(umask)
+
+
+@pytest.fixture
+def watched(settings):
+    """Scans a root and notes it as a watcher does. From then on, scans raise alerts."""
+
+    def watched(root):
+        scan(root, settings)
+        with keyed_index(settings) as (engine, _), engine.begin() as connection:
+            roots.add_watch(connection, str(root))
+            summarise(connection, str(root))
+
+    return watched

@@ -16,10 +16,10 @@ function layOut(folders, [x, y, width, height]) {
 }
 
 function tile(folder, box, [wholeWidth, wholeHeight], open) {
-  const present = ["high", "medium", "unread"].filter((level) => folder[level]);
+  const present = ["high", "medium", "unread", "dismissed"].filter((level) => folder[level]);
   const lines = present.map((level) => `${number(folder[level])} ${level}`);
-  // A few unread files do not colour a folder.
-  const level = present.find((each) => each !== "unread" || folder.unread > folder.files / 2) ?? "none";
+  // A few unread or dismissed files do not colour a folder.
+  const level = present.find((each) => ["high", "medium"].includes(each) || folder[each] > folder.files / 2) ?? "none";
   const classes = ["tile", level, folder[level] >= COMMON * folder.files && "strong", open && "opens"];
   const made = element(
     "div",
@@ -34,12 +34,13 @@ function tile(folder, box, [wholeWidth, wholeHeight], open) {
 
 function folderRow(folder, open) {
   const name = element("bdi", {}, folder.name);
-  const count = (key) => element("td", { className: key === "open" ? "wide" : "" }, number(folder[key]));
+  const count = (key) => element("td", { className: ["open", "dismissed"].includes(key) ? "wide" : "" }, number(folder[key]));
   return element(
     "tr",
     {},
     element("th", { scope: "row" }, open ? element("button", { className: "link", onclick: open }, name) : name),
     ...["files", "high", "medium", "open", "unread"].map(count),
+    byId("dismissed") && count("dismissed"),
   );
 }
 

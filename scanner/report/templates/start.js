@@ -19,5 +19,5 @@ async function startList(name) {
 const facts = await load("facts");
 if (byId("map")) drawMap([facts.map]);
 if (byId("files")) await startFileTable(facts);
-await Promise.all(["unread", "language", "change"].map(startList));
+await Promise.all(["dismissed", "unread", "language", "change"].map(startList));
 document.body.dataset.ready = "";

@@ -38,7 +38,7 @@ def share(drive, monkeypatch):
 
 
 def exposure(path):
-    return Permissions().exposure(str(path))
+    return Permissions().audience(str(path)).exposure
 
 
 def set_acl(path, group, mask, user=None, named_group=0):

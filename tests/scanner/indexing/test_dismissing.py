@@ -32,7 +32,7 @@ def test_a_value_is_dismissed_however_it_is_written_without_reading_and_for_new_
 
 def test_a_value_can_be_named_by_its_fingerprint_and_the_dismissal_undone(settings, sql, levels):
     [(fingerprint,)] = sql("SELECT fingerprint FROM findings WHERE label = 'CARD'")
-    dismissal, files = dismiss_value(fingerprint, "", settings)
+    dismissal, files, _ = dismiss_value(fingerprint, "", settings)
     assert (dismissal.subject, files, levels()["order.txt"]) == ("***6467", 1, "low")
     assert list_dismissals(settings) == [dismissal]
     undo_dismissal(dismissal.id, settings)
@@ -54,7 +54,7 @@ def test_a_path_stays_dismissed_through_moves_and_edits_until_it_gains_a_finding
 
 
 def test_undoing_reaches_a_file_that_has_moved(drive, settings, levels):
-    dismissal, _ = dismiss_path(drive / "order.txt", "", settings)
+    dismissal, *_ = dismiss_path(drive / "order.txt", "", settings)
     (drive / "order.txt").rename(drive / "moved.txt")
     scan(drive, settings)
     undo_dismissal(dismissal.id, settings)

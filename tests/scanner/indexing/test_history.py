@@ -51,6 +51,7 @@ def test_history_and_audits_end_with_their_retention(drive, settings, sql, monke
     for root in ("a", "a", "b"):
         scan(drive / root, settings)
     monkeypatch.setattr("dbs.index.history.now", lambda: now() + timedelta(days=401))
+    monkeypatch.setattr("scanner.indexing.retention.LEAP", timedelta.max)
     write(drive, {"b/b.txt": HIGH})
     scan(drive / "b", settings)
     assert sql("SELECT event FROM history") == [("changed",)]

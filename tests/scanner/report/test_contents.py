@@ -42,6 +42,7 @@ def whole_text(path):
 def test_every_section_tells_of_the_drive(office, told, drive):
     said = told()
     assert said["totals"] == {
+        "dismissed": 0,
         "files": 9, "high": 3, "medium": 2, "low": 1, "none": 2, "unread": 1, "incomplete": 0,
         "listed": 5, "listed_high": 3, "open_to_everyone": 1, "access_unknown": 0, "people": 1,
     }  # fmt: skip
@@ -80,7 +81,7 @@ def test_the_command_for_a_recurring_value_dismisses_it(office, told, drivesift)
     said = told()
     assert (said["recurring"], said["totals"]["listed"]) == ([], 2)
     assert {(row["change"], row["cause"]) for row in said["changes"]} == {
-        ("No longer flagged", "dismissal")
+        ("Dismissed", "dismissal")
     }
 
 
