@@ -5,6 +5,7 @@ import warnings
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from io import BytesIO
 
 import pikepdf
 from pikepdf import Pdf, PdfError, Stream
@@ -26,7 +27,7 @@ _DRAWS_SOMETHING = re.compile(rb"[)>\]]\s*T[jJ]\b|\sDo\b")
 _BINARY = re.compile(rb"[^\t\n\r -~]")
 _PAIRS = ((b"BT", b"ET"), (b"(", b")"))
 _WIPED = bytes(16)  # the syntax takes zeros for white space
-_OPAQUE_FILTERS = ("/CCITTFaxDecode", "/JBIG2Decode", "/JPXDecode")  # qpdf cannot decode them
+_JPEG_START = b"\xff\xd8"
 
 
 def damaged_pages(
@@ -97,13 +98,18 @@ def _decoded(stream: Value) -> tuple[bytes, bool]:
         raise damaged()
     if listed(stream.get("/Filter")) != ["/FlateDecode"] or not (packed := stream.read_raw_bytes()):
         return stream.read_bytes(pikepdf.StreamDecodeLevel.all), False
+    data, is_verified = _inflated(packed)
+    return (stream.read_bytes() if "/DecodeParms" in stream else data), is_verified
+
+
+def _inflated(packed: bytes) -> tuple[bytes, bool]:
     inflater = zlib.decompressobj()
     data = inflater.decompress(packed, MAX_IN_MEMORY_BYTES)
     if inflater.unconsumed_tail:
         raise too_many_bytes(MAX_IN_MEMORY_BYTES)
     if not inflater.eof and not _lacks_only_checksum(packed):
         raise damaged()
-    return (stream.read_bytes() if "/DecodeParms" in stream else data), inflater.eof
+    return data, inflater.eof
 
 
 def _lacks_only_checksum(packed: bytes) -> bool:
@@ -134,7 +140,16 @@ def _drawn_objects(content: bytes, holder: Value, page: Value) -> Iterator[Strea
 
 
 def _check_picture(picture: Value) -> None:
-    is_oversized = picture.get("/Width", 0) * picture.get("/Height", 0) > MAX_PIXELS
-    filters = listed(picture.get("/Filter"))
-    if not is_oversized and not any(name in filters for name in _OPAQUE_FILTERS):
-        _decoded(picture)
+    """Pillow judges a JPEG, since qpdf refuses many sound ones. Other codings go unchecked."""
+    from extractors.pictures.bitmaps import open_picture, quietly
+
+    if picture.get("/Width", 0) * picture.get("/Height", 0) > MAX_PIXELS:
+        return
+    filters, data = listed(picture.get("/Filter")), picture.read_raw_bytes()
+    if filters[:1] == ["/FlateDecode"]:
+        filters, (data, _) = filters[1:], _inflated(data)
+    if filters == ["/DCTDecode"]:
+        jpeg = open_picture(BytesIO(data[data.index(_JPEG_START) :]))
+        with quietly():
+            jpeg.draft("L", (1, 1))
+            jpeg.load()

@@ -41,6 +41,11 @@ def test_a_document_is_read():
     assert (reading.parts[""], reading.gaps) == ("Ilse Brandvold\n", [])
 
 
+def test_a_workbook_is_read():
+    reading = read(deflate64_zip(unzipped(xlsx_file({"A": [("Ilse Brandvold",)]}))), "a.xlsx")
+    assert (reading.place_of("Ilse Brandvold").spot, reading.gaps) == ("A1", [])
+
+
 def test_a_package_is_packed_anew_for_libraries_that_lack_the_method():
     workbook = xlsx_file({"A": [("Ilse Brandvold",)]})
     parts = unzipped(workbook)

@@ -1,5 +1,6 @@
 """A small picture is judged by its pixels."""
 
+import zlib
 from importlib.util import find_spec
 from io import BytesIO
 
@@ -11,7 +12,7 @@ from PIL import Image, ImageDraw, ImageOps
 
 from extractors import Block, Status, extract
 from extractors.pictures.writing import may_show_writing
-from tests.extractors.pdf_syntax import document, packed, page, printed
+from tests.extractors.pdf_syntax import document, packed, page, printed, stream
 from tests.extractors.reading import quick, read
 from tests.extractors.test_pdf_layout import stamped_pdf
 from tests.extractors.test_pictures import encoded
@@ -151,3 +152,17 @@ def test_a_picture_that_cannot_be_decoded_is_not_blank():
         BytesIO(data[:start] + b"\xff" * 40 + data[start + 40 :]), "a", ocr=True
     ).items
     assert (gap.status, gap.place.part) == (Status.FAILED, "page 1")
+
+
+@needs_ocr
+@pytest.mark.parametrize(("kept", "gaps"), [(None, []), (700, [Status.FAILED])])
+def test_a_jpeg_in_a_pdf_is_damaged_only_if_it_is_cut(kept, gaps):
+    entries = b"/Subtype/Image/BitsPerComponent 8/ColorSpace/DeviceGray/Width 200/Height 60"
+    entries += b"/Filter[/FlateDecode/DCTDecode]/DecodeParms[null<</Quality 65>>]"
+    objects = {
+        3: page(resources=b"/XObject<</X 5 0 R>>"),
+        4: packed(printed("Dear tenant") + b" 200 0 0 60 50 50 cm /X Do"),
+        5: stream(zlib.compress(encoded(written(), "JPEG")[:kept]), entries),
+    }
+    items = extract(BytesIO(document(objects)), "a", ocr=True).items
+    assert [item.status for item in items if not isinstance(item, Block)] == gaps
