@@ -1,13 +1,15 @@
 """Looks at one text or file, and keeps nothing."""
 
 import os
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import accumulate, compress
 from pathlib import Path
 
-from extractors import Block, text_blocks
+from extractors import Block, Place, ending_of, text_blocks
 from matchers.detector import Reading
 from matchers.entities import Entity
 from scanner.detection import load_detector
@@ -40,13 +42,14 @@ class Inspection:
     text: str
     entities: list[Finding]  # offsets count the characters of `text`
     names: list[Finding]  # in the names of the file and its members, which are not in `text`
+    decoded: list[Finding]  # in what a `.txt` file encodes, which is not in its `text` either
     vertical: list[Row]  # a row for each word, if that was asked for
 
 
 @dataclass
 class Collector(Observer):
     tabulate: Tabulate | None = None
-    text: list[str] = field(default_factory=list)
+    blocks: list[Block] = field(default_factory=list)
     entities: list[Finding] = field(default_factory=list)
     names: list[Finding] = field(default_factory=list)
     vertical: list[Row] = field(default_factory=list)
@@ -54,12 +57,9 @@ class Collector(Observer):
 
     def read(self, reading: Reading[Block], findings: Sequence[Finding]) -> None:
         shift = self._length - reading.window.offset  # the properties are a text of their own
-        for finding in findings:
-            shifted = finding._replace(start=finding.start + shift, end=finding.end + shift)
-            shifted.hidden = finding.hidden
-            self.entities.append(shifted)
-        self.text.append("".join(block.text for block in reading.window.passages))
-        self._length += len(self.text[-1])
+        self.entities += (_shifted(finding, shift) for finding in findings)
+        self.blocks += reading.window.passages
+        self._length += reading.window.end - reading.window.offset
         self.vertical += self.tabulate(reading) if self.tabulate else ()
 
     def named(self, findings: Sequence[Finding]) -> None:
@@ -114,15 +114,48 @@ def _inspect(path: StrPath, settings: Settings, look: Callable[[Job], Seen]) -> 
             result, seen = second
     if setback:
         result = replace(result, reason=f"{result.located_reason}; {setback}", gap=None)
+    is_as_typed = result.format == "text" and ending_of(job.name) == "txt"
+    text, entities, decoded = _shown(seen, own_text_only=is_as_typed)
     return Inspection(
         path=str(path),
         status=result.status.value,
         reason=result.located_reason,
         format=result.format,
         language=result.language,
-        text="".join(seen.text),
-        entities=seen.entities,
+        text=text,
+        entities=entities,
         names=seen.names,
+        decoded=decoded,
         vertical=seen.vertical,
         **vars(judge(result.status, result.facts, settings.full_policy())),
     )
+
+
+def _shown(seen: Collector, *, own_text_only: bool) -> tuple[str, list[Finding], list[Finding]]:
+    """Give the text, the findings in it, and the findings in the blocks that it leaves out.
+
+    A `.txt` file's text is its content and no more, so that offsets fit the file itself.
+    """
+    texts = [block.text for block in seen.blocks]
+    if not own_text_only:
+        return "".join(texts), seen.entities, []
+    is_own = [block.place == Place() and block.first_line is not None for block in seen.blocks]
+    starts = [0, *accumulate(map(len, texts))]
+    left_out = [
+        0,
+        *accumulate(0 if own else len(text) for text, own in zip(texts, is_own, strict=True)),
+    ]
+    entities, decoded = [], []
+    for finding in seen.entities:
+        number = bisect_right(starts, finding.start) - 1
+        if is_own[number]:
+            entities.append(_shifted(finding, -left_out[number]))
+        else:
+            decoded.append(finding)
+    return "".join(compress(texts, is_own)), entities, decoded
+
+
+def _shifted(finding: Finding, shift: int) -> Finding:
+    shifted = finding._replace(start=finding.start + shift, end=finding.end + shift)
+    shifted.hidden = finding.hidden
+    return shifted

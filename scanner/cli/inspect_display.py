@@ -43,6 +43,7 @@ def as_json(inspection: Inspection) -> str:
         "entities": [fields(entity) for entity in entities if entity.label != "MATTER"],
         "matters": [fields(entity) for entity in entities if entity.label == "MATTER"],
         "names": [fields(entity, NAME_FIELDS) for entity in inspection.names],
+        "decoded": [fields(entity, NAME_FIELDS) for entity in inspection.decoded],
     }
     del record["vertical"]
     return json.dumps(record)
@@ -57,7 +58,7 @@ def print_text(inspection: Inspection) -> None:
         console.print(_marked(entity), end="")
         done = entity.end
     print(_plain(text[done:].rstrip()))
-    for entity in inspection.names:
+    for entity in [*inspection.decoded, *inspection.names]:
         console.print(Text.assemble(f"{printable(entity.location)}: ", _marked(entity)))
 
 

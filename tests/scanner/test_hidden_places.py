@@ -48,3 +48,15 @@ def test_a_login_page_holds_no_credential(tmp_path) -> None:
     )
     (tmp_path / "login.html").write_bytes(page(markup))
     assert inspect_file(tmp_path / "login.html").level == "none"
+
+
+def test_encoded_values_flag_a_file_and_leave_a_txt_files_text_as_it_is(tmp_path) -> None:
+    content = "GET /pay?card=4539%201488%200343%206467\nWrite to eva@example.org"
+    for name in ("access.txt", "access.log"):
+        (tmp_path / name).write_text(content, newline="")
+    typed, log = inspect_file(tmp_path / "access.txt"), inspect_file(tmp_path / "access.log")
+    assert (typed.level, log.level, typed.text) == ("high", "high", content)
+    assert all(content[each.start : each.end] == each.text for each in typed.entities)
+    for findings in (typed.decoded, log.entities):
+        [card] = [each for each in findings if each.label == "CARD"]
+        assert (card.text, card.location) == ("4539 1488 0343 6467", "decoded › line 1")
