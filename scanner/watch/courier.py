@@ -1,15 +1,18 @@
 """Takes alerts from the index to one destination: in order, at least once, with back-off."""
 
+import json
 import logging
 import threading
 import time
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 import sqlalchemy as sa
 
-from dbs.index import alerts
+from dbs.index import alerts, refusals
 from dbs.index.alerts import Alert
-from scanner.watch.destinations import Send
+from scanner.display import counted
+from scanner.watch.destinations import RefusedError, Send
 
 ALERTS_AT_ONCE = 100
 FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS = 1, 300
@@ -17,62 +20,135 @@ FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS = 1, 300
 log = logging.getLogger(__name__)
 
 
+class _Backoff:
+    def __init__(self) -> None:
+        self.reset()
+
+    @property
+    def is_over(self) -> bool:
+        return time.monotonic() >= self._ends_at
+
+    def reset(self) -> None:
+        self._seconds, self._ends_at = 0, 0.0
+
+    def lengthen(self) -> None:
+        self._seconds = min(max(FIRST_PAUSE_SECONDS, 2 * self._seconds), LONGEST_PAUSE_SECONDS)
+        self._ends_at = time.monotonic() + self._seconds
+
+
+@dataclass
+class _Batch:
+    alerts: list[Alert]
+    were_refused: bool
+    answers: list[RefusedError | None] = field(default_factory=list)  # None for one that was taken
+    error: str | None = None  # why the rest was not offered
+
+    def deliver(self, send: Send) -> None:
+        for alert in self.alerts:
+            try:
+                send(alert.message)
+            except RefusedError as refusal:
+                self.answers.append(refusal)
+            except OSError as error:
+                self.error = error.strerror or str(error)
+                return
+            else:
+                self.answers.append(None)
+
+
 class Courier:
-    """Only the sending is done in a thread, so a slow destination holds nothing else up."""
+    """Only the sending is done in a thread, so a slow destination holds nothing else up.
+
+    An alert that is refused is set aside, and offered again while no new ones wait.
+    """
 
     def __init__(self, engine: sa.Engine, roots: Sequence[str], name: str, send: Send) -> None:
         self._engine, self._roots, self._name, self._send = engine, roots, name, send
         self.trouble: str | None = None
-        self._thread: threading.Thread | None = None
-        self._sent: list[Alert] = []
-        self._error: str | None = None
-        self._pause, self._not_before = 0, 0.0
+        self._sending: tuple[threading.Thread, _Batch] | None = None
+        self._after_error, self._after_refusal = _Backoff(), _Backoff()
+        self._offered_again = 0  # the number of the last refused alert that was
+        self._refusal: RefusedError | None = None  # the last
+        self._takes_others = False  # the last new alert was taken
         with engine.begin() as connection:
             for root in roots:
                 alerts.subscribe(connection, root, name)
 
     @property
     def is_sending(self) -> bool:
-        return self._thread is not None
+        return self._sending is not None
 
     def step(self) -> None:
-        if self._thread and not self._thread.is_alive():
-            self._note_outcome()
-        if not self._thread and time.monotonic() >= self._not_before and (batch := self._batch()):
-            self._sent, self._error = [], None
-            self._thread = threading.Thread(target=self._deliver, args=(batch,), daemon=True)
-            self._thread.start()
+        if self._sending and not self._sending[0].is_alive():
+            self._note_outcome(self._sending[1])
+        if not self._sending and self._after_error.is_over and (batch := self._next_batch()):
+            thread = threading.Thread(target=batch.deliver, args=(self._send,), daemon=True)
+            thread.start()
+            self._sending = thread, batch
 
     def finish(self, deadline: float) -> None:
         """What is not sent by then is sent after the next start."""
-        self.step()
-        if self._thread:
-            self._thread.join(deadline - time.monotonic())
-            self._note_outcome()
+        if self._sending:
+            self._sending[0].join(deadline - time.monotonic())
+            self._note_outcome(self._sending[1])
 
-    def _batch(self) -> list[Alert]:
+    def _next_batch(self) -> _Batch | None:
+        name, most = self._name, ALERTS_AT_ONCE
         with self._engine.begin() as connection:
-            return [
-                alert
-                for root in self._roots
-                for alert in alerts.undelivered(connection, root, self._name, ALERTS_AT_ONCE)
-            ]
+            new = [each for at in self._roots for each in alerts.undelivered(connection, at, name, most)]
+            if new:
+                return _Batch(new, were_refused=False)
+            if not self._after_refusal.is_over:
+                return None
+            for after in (self._offered_again, 0):  # round and round
+                if refused := refusals.refused_after(connection, self._roots, name, after, most):
+                    return _Batch(refused, were_refused=True)
+        self._after_refusal.reset()
+        return None
 
-    def _deliver(self, batch: list[Alert]) -> None:
-        try:
-            for alert in batch:
-                self._send(alert.message)
-                self._sent.append(alert)
-        except OSError as error:
-            self._error = error.strerror or str(error)
-
-    def _note_outcome(self) -> None:
+    def _note_outcome(self, batch: _Batch) -> None:
+        answered = list(zip(batch.alerts, batch.answers.copy(), strict=False))
+        note = self._note_refused if batch.were_refused else self._note_new
         with self._engine.begin() as connection:
-            for last in {alert.root: alert for alert in self._sent.copy()}.values():
-                alerts.mark_delivered(connection, self._name, last)
-        trouble = self._error and f"alerts wait for the {self._name}: {self._error}"
+            for alert, refusal in answered:
+                note(connection, alert, refusal)
+            set_aside = refusals.count_refused(connection, self._roots, self._name)
+        if answered:
+            self._after_error.reset()
+        if batch.error:
+            self._after_error.lengthen()
+        if batch.were_refused and all(refusal for _, refusal in answered):
+            self._after_refusal.lengthen()
+        self._refusal = next(filter(None, reversed(batch.answers)), self._refusal)
+        self._sending = None
+        self._tell(batch.error, set_aside)
+
+    def _note_new(self, connection: sa.Connection, alert: Alert, refusal: RefusedError | None) -> None:
+        alerts.mark_delivered(connection, self._name, alert)
+        if refusal:
+            refusals.add_refusal(connection, self._name, alert)
+        elif not self._takes_others:
+            self._after_refusal.reset()
+        self._takes_others = not refusal
+
+    def _note_refused(
+        self, connection: sa.Connection, alert: Alert, refusal: RefusedError | None
+    ) -> None:
+        self._offered_again = alert.number
+        if refusal:
+            if refusal.is_about_address or not self._takes_others:
+                return
+            name = json.loads(alert.message)["id"]
+            log.error("the %s takes others, but not alert %s: %s", self._name, name, refusal)
+        refusals.remove_refusal(connection, self._name, alert)
+
+    def _tell(self, error: str | None, set_aside: int) -> None:
+        trouble = None
+        if error:
+            trouble = f"alerts wait for the {self._name}: {error}"
+        elif set_aside:
+            why = f": {self._refusal}" if self._refusal else ""
+            trouble = f"the {self._name} refused {counted(set_aside, 'alert')}, now set aside{why}"
         if trouble != self.trouble:
             log.warning("%s", trouble or f"the {self._name} takes alerts again")
-        longer = min(2 * self._pause, LONGEST_PAUSE_SECONDS) if not self._sent else 0
-        self._pause = max(FIRST_PAUSE_SECONDS, longer) if trouble else 0
-        self._thread, self.trouble, self._not_before = None, trouble, time.monotonic() + self._pause
+        self.trouble = trouble

@@ -78,6 +78,8 @@ class Watcher:
     def close(self) -> None:
         with suppress(*CANNOT_WRITE):  # then the next start sends them
             deadline = time.monotonic() + LAST_ALERTS_SECONDS
+            for courier in self._couriers:  # all start before any is waited for
+                courier.step()
             for courier in self._couriers:
                 courier.finish(deadline)
         self._backlog.close()

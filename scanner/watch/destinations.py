@@ -1,14 +1,11 @@
 """The ways to send an alert. Each raises if it cannot tell that the alert was taken."""
 
-import logging
 import os
-import socket
 import stat
 from collections.abc import Callable
 from contextlib import closing
 from functools import partial
 from http.client import HTTPConnection, HTTPException, HTTPSConnection
-from logging.handlers import SysLogHandler
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -16,17 +13,28 @@ from pydantic import SecretStr
 
 from dbs.private_files import open_private
 from scanner.settings import Alerts
+from scanner.watch.syslog import send_to_syslog
 
 TIMEOUT_SECONDS = 10
 STANDARD_OUTPUT = 1
+TRANSIENT_STATUSES = {408, 425, 429}
+ADDRESS_STATUSES = {401, 403, 404, 405, 407, 410, 414, 421, 431}  # of a wrong URL or secret
 
 Send = Callable[[str], None]
+
+
+class RefusedError(OSError):
+    """A webhook will not take this alert as things are, so later ones must not wait for it."""
+
+    def __init__(self, status: int) -> None:
+        super().__init__(f"it answered with status {status}")
+        self.is_about_address = status in ADDRESS_STATUSES
 
 
 def destinations(alerts: Alerts) -> dict[str, Send]:
     chosen: dict[str, Send] = {"file": partial(_append, alerts.file) if alerts.file else _print}
     if alerts.syslog:
-        chosen["syslog"] = partial(_log, alerts.syslog)
+        chosen["syslog"] = partial(send_to_syslog, alerts.syslog, TIMEOUT_SECONDS)
     if alerts.webhook:
         chosen["webhook"] = partial(_post, alerts.webhook, alerts.authorization)
     return chosen
@@ -61,22 +69,6 @@ def _write_line(file: int, message: str) -> None:
         rest = rest[os.write(file, rest) :]
 
 
-class _Syslog(SysLogHandler):
-    ident = "drivesift: "
-    append_nul = False
-
-    def handleError(self, record: logging.LogRecord) -> None:  # noqa: N802
-        raise  # where the library would only print it
-
-
-def _log(address: str, message: str) -> None:
-    url = urlsplit(address)
-    place = (url.hostname, url.port or 514) if url.hostname else address
-    kind = socket.SOCK_STREAM if url.scheme == "tcp" else None
-    with closing(_Syslog(place, SysLogHandler.LOG_DAEMON, kind)) as syslog:
-        syslog.emit(logging.makeLogRecord({"msg": f"{message}\n", "levelname": "WARNING"}))
-
-
 def _post(webhook: SecretStr, authorization: SecretStr | None, message: str) -> None:
     """Straight to that address: no proxy, and no redirect, which would drop the body."""
     url = urlsplit(webhook.get_secret_value())
@@ -91,5 +83,7 @@ def _post(webhook: SecretStr, authorization: SecretStr | None, message: str) -> 
             status = connection.getresponse().status
     except HTTPException:
         raise OSError("it gave no HTTP answer") from None
+    if 400 <= status < 500 and status not in TRANSIENT_STATUSES:
+        raise RefusedError(status)
     if not 200 <= status < 300:
         raise OSError(f"it answered with status {status}")
