@@ -124,7 +124,7 @@ def _serve(pipe: Connection, board: _Board) -> None:
     while True:
         function, arguments, _silent = pipe.recv()
         try:
-            answer = function(*arguments), None
+            answer: tuple[object, Exception | None] = function(*arguments), None
         except Exception as error:
             answer = None, error
         pipe.send(answer)

@@ -139,10 +139,11 @@ def _do(task: _Task, skipping: Skipping, most: int) -> tuple[Listing, list[_Task
     folder, way, part, logs = task
     if way and not part and (why := skipping.why_folder(folder)):
         return Listing(folder, skipped=why), []
+    parts: list[bytes] = []
     announce(folder)
     with open_folder(folder) as opened:
         if part:
-            children, parts = pickle.loads(zlib.decompress(part)), []
+            children = pickle.loads(zlib.decompress(part))
         else:
             identity = _identity(os.stat(opened))  # noqa: PTH116
             if identity and identity in way:

@@ -95,7 +95,11 @@ class Courier:
     def _next_batch(self) -> _Batch | None:
         name, most = self._name, ALERTS_AT_ONCE
         with self._engine.begin() as connection:
-            new = [each for at in self._roots for each in alerts.undelivered(connection, at, name, most)]
+            new = [
+                each
+                for at in self._roots
+                for each in alerts.undelivered(connection, at, name, most)
+            ]
             if new:
                 return _Batch(new, were_refused=False)
             if not self._after_refusal.is_over:
@@ -123,7 +127,9 @@ class Courier:
         self._sending = None
         self._tell(batch.error, set_aside)
 
-    def _note_new(self, connection: sa.Connection, alert: Alert, refusal: RefusedError | None) -> None:
+    def _note_new(
+        self, connection: sa.Connection, alert: Alert, refusal: RefusedError | None
+    ) -> None:
         alerts.mark_delivered(connection, self._name, alert)
         if refusal:
             refusals.add_refusal(connection, self._name, alert)

@@ -19,7 +19,7 @@ from scanner.keys import Key, read_key
 from scanner.workers.isolation import CRASHED, OUT_OF_MEMORY, STALLED
 from scanner.workers.jobs import Job, Result
 from tests.scanner.cluster.clusters import CHECKOUT, end, free_port, spawned_by, until
-from tests.scanner.drives import OnPlanned, changed, write
+from tests.scanner.drives import OnPlanned, changed, overwrite_unnoticeably, write
 from tests.scanner.samples import CARD, EXAMPLE_DRIVE, HIGH, LOW, MEDIUM
 
 distributed = pytest.importorskip("distributed")
@@ -88,6 +88,16 @@ def test_with_a_worker_killed_the_index_is_that_of_a_local_scan_and_dask_holds_n
     assert b"DEBUG" in logs
     for value in ("Marsh", "Brandreth", CARD, secret.hex(), repr(secret)[2:-1], str(drive)):
         assert value.encode() not in logs
+
+
+def test_workers_tell_an_edit_from_new_permissions(on_cluster, drive, levels):
+    margin = "\n" * 10_000
+    write(drive, dict.fromkeys(["a.txt", "b.txt"], margin + LOW.ljust(200) + margin))
+    scan(drive, on_cluster)
+    overwrite_unnoticeably(drive / "a.txt", margin + HIGH.ljust(200) + margin)
+    for path in drive.iterdir():
+        path.chmod(0o400)
+    assert (scan(drive, on_cluster).read, levels()) == (1, {"a.txt": "high", "b.txt": "low"})
 
 
 def test_a_file_that_kills_workers_takes_no_other_with_it(on_cluster, drive, outcomes, sql):
