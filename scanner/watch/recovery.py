@@ -38,7 +38,7 @@ class Recovery:
         for place, stall in places.items():
             if not (probe := self._probes.get(place)):
                 self._start(place, stall, FIRST_PROBE_SECONDS)
-            elif probe.child.pipe.poll():
+            elif _has_answered(probe.child.pipe):
                 self._probes.pop(place).child.close()
                 self._silence.remove(place)
             elif time.monotonic() - probe.started > probe.seconds:
@@ -54,11 +54,18 @@ class Recovery:
             self._probes[place] = _Probe(Child(_probe, stall), time.monotonic(), seconds)
 
 
+def _has_answered(pipe: Connection) -> bool:
+    try:
+        return pipe.poll() and bool(pipe.recv())
+    except (EOFError, OSError):  # it was killed, which tells nothing of the drive
+        return False
+
+
 def _probe(pipe: Connection, stall: Stall) -> None:
     """Make each sort of call that may have hung. An error is an answer too."""
-    Permissions().exposure(stall.path)
+    Permissions().audience(stall.path)
     names_in(stall.path)
     with suppress(OSError, NotOpenedError), open_file(stall.path) as file:
         file.seek(stall.offset, os.SEEK_SET)
         file.read(LONGEST_READ)
-    pipe.send(None)
+    pipe.send(True)

@@ -35,6 +35,7 @@ def test_a_watcher_goes_on_and_recovers(start, drive, mount, rows, ask, ending):
     until(lambda: f"outage of {mount.point}: {NO_ANSWER}" in ask("status")[1])
     write(drive, {"b.txt": MEDIUM})
     until(daemon.events, [("summary", ""), ("flagged", "b.txt")])
+    assert not daemon.said("is over")
     write(mount.served, {"a.txt": HIGH})
     if ending == "it answers":
         mount.answer()
