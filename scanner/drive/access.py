@@ -1,50 +1,44 @@
 """Tells who owns files and who can read them, many at a time and with no risk of hanging."""
 
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Callable, Iterable
+from functools import lru_cache, partial
 from itertools import count
-from typing import Any
 
 from scanner.drive.exposure import Permissions
 from scanner.drive.share import NoAnswerError, Share, announce
-from scanner.drive.walk import Entry, entry_at, owner_of
+from scanner.drive.walk import Access, Entry, owner_of
 
-Access = tuple[str | None, str]  # owner and audience
-
-_numbers = count()
+_walks = count()
 
 
-class AccessReader:
-    """It remembers folders, so make a new one for each walk or batch. None is for no answer."""
-
-    def __init__(self, share: Share) -> None:
-        self._share, self._number = share, next(_numbers)
-
-    def as_listed(self, entries: Iterable[Entry]) -> list[Access | None]:
-        return self._ask(entries, is_fresh=True)
-
-    def as_it_is_now(self, entries: Iterable[Entry]) -> list[Access | None]:
-        return self._ask(entries, is_fresh=False)
-
-    def _ask(self, entries: Iterable[Entry], is_fresh: bool) -> list[Access | None]:
-        rows = list(map(tuple, entries))  # which are pickled in half the time
-        return self._share.ask(_read, rows, is_fresh, self._number) if rows else []
+def access_now(share: Share, entries: Iterable[Entry]) -> list[Access | None]:
+    """Ask again, as the entries may be hours old. None is for a file that does not answer."""
+    asked = list(entries)
+    return share.ask(_access_now, asked) if asked else []
 
 
-def _read(rows: list[tuple[Any, ...]], is_fresh: bool, reader: int) -> list[Access | None]:
-    permissions = _permissions_for(reader)
-    return [_access(Entry._make(row), is_fresh, permissions) for row in rows]
+def access_in_one_walk() -> Callable[[Entry], Access]:
+    """Make a function for the helper process that remembers the folders which it has met."""
+    return partial(_access_as_listed, next(_walks))
 
 
-def _access(entry: Entry, is_fresh: bool, permissions: Permissions) -> Access | None:
-    try:
-        announce(entry.path)
-    except NoAnswerError:
-        return None
-    owner = owner_of(entry)
-    return owner, str(permissions.audience_as_listed(entry if is_fresh else entry_at(entry.path)))
+def _access_now(entries: list[Entry]) -> list[Access | None]:
+    permissions = Permissions()
+
+    def access(entry: Entry) -> Access | None:
+        try:
+            announce(entry.path)
+        except NoAnswerError:
+            return None
+        return owner_of(entry), str(permissions.audience(entry.path))
+
+    return list(map(access, entries))
+
+
+def _access_as_listed(walk: int, entry: Entry) -> Access:
+    return owner_of(entry), str(_permissions_for(walk).audience_as_listed(entry))
 
 
 @lru_cache(maxsize=8)
-def _permissions_for(_reader: int) -> Permissions:
+def _permissions_for(_walk: int) -> Permissions:
     return Permissions()

@@ -6,7 +6,7 @@ import re
 import sys
 import time
 import zlib
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import cache
@@ -30,6 +30,7 @@ CHILDREN_A_STEP = 1_000
 FOLDERS_A_STEP = 200
 STEP_SECONDS = 0.02  # a slow mount must not hold up the watcher
 
+Access = tuple[str | None, str]  # a file's owner and audience
 Child = tuple[str, bool]  # its name, and whether it is a folder
 FolderIdentity = tuple[int, ...]
 Way = tuple[FolderIdentity, ...]  # the folders from the root down
@@ -65,6 +66,7 @@ class Entry(NamedTuple):
 class Listing:
     folder: str
     entries: list[Entry] = field(default_factory=list)
+    access: list[Access] = field(default_factory=list)  # of each entry, if it was asked for
     subfolders: list[str] = field(default_factory=list)
     skipped_files: dict[str, str] = field(default_factory=dict)  # why, by path
     skipped: str | None = None  # why the whole folder was passed by
@@ -87,18 +89,30 @@ class _Task(NamedTuple):
     logs: frozenset[str] = frozenset()  # the names of the write-ahead logs in all the folder
 
 
+class _Rules(NamedTuple):
+    """What stays the same throughout a walk."""
+
+    skipping: Skipping
+    avoided: frozenset[str]
+    most: int  # files in a step, and children in a part
+    access_of: Callable[[Entry], Access] | None
+
+
 def walk(
-    share: Share, root: str, skipping: Skipping, avoided: Collection[str] = ()
+    share: Share,
+    root: str,
+    skipping: Skipping,
+    avoided: Collection[str] = (),
+    access_of: Callable[[Entry], Access] | None = None,
 ) -> Iterator[list[Listing]]:
     """Give the listings of each step. A large folder comes in parts, and any may be an error.
 
     What does not answer is left out, and is in `share.silence` afterwards.
     """
     waiting = [_Task(root, ())]
+    rules = _Rules(skipping, frozenset(avoided), CHILDREN_A_STEP, access_of)
     while waiting:
-        listings, waiting[-FOLDERS_A_STEP:] = share.ask(
-            _step, waiting[-FOLDERS_A_STEP:], skipping, set(avoided), CHILDREN_A_STEP
-        )
+        listings, waiting[-FOLDERS_A_STEP:] = share.ask(_step, waiting[-FOLDERS_A_STEP:], rules)
         yield listings
 
 
@@ -116,28 +130,26 @@ def _identity(status: os.stat_result) -> FolderIdentity:
     return identity if status.st_ino else ()
 
 
-def _step(
-    waiting: list[_Task], skipping: Skipping, avoided: set[str], most: int
-) -> tuple[list[Listing], list[_Task]]:
+def _step(waiting: list[_Task], rules: _Rules) -> tuple[list[Listing], list[_Task]]:
     """Do the last tasks, and give those that are left. Small folders go together."""
     listings: list[Listing] = []
     files, deadline = 0, time.monotonic() + STEP_SECONDS
-    while waiting and files < most and (not listings or time.monotonic() < deadline):
+    while waiting and files < rules.most and (not listings or time.monotonic() < deadline):
         task = waiting.pop()
         try:
-            listing, tasks = _do(task, skipping, most)
+            listing, tasks = _do(task, rules)
         except OSError as error:
             listing, tasks = Listing(task.folder, error=error.strerror or "unknown error"), []
         listings.append(listing)
-        waiting += (each for each in reversed(tasks) if each.folder not in avoided)
+        waiting += (each for each in reversed(tasks) if each.folder not in rules.avoided)
         files += len(listing.entries) + len(listing.skipped_files)
     return listings, waiting
 
 
-def _do(task: _Task, skipping: Skipping, most: int) -> tuple[Listing, list[_Task]]:
+def _do(task: _Task, rules: _Rules) -> tuple[Listing, list[_Task]]:
     """List a folder or a part, and give the tasks that follow from it."""
     folder, way, part, logs = task
-    if way and not part and (why := skipping.why_folder(folder)):
+    if way and not part and (why := rules.skipping.why_folder(folder)):
         return Listing(folder, skipped=why), []
     parts: list[bytes] = []
     announce(folder)
@@ -149,8 +161,8 @@ def _do(task: _Task, skipping: Skipping, most: int) -> tuple[Listing, list[_Task
             if identity and identity in way:
                 return Listing(folder, skipped=LOOP), []
             way = (*way, identity)
-            children, parts, logs = _in_parts(_children(folder, opened), most)
-        listing = _list(folder, opened, children, logs, skipping)
+            children, parts, logs = _in_parts(_children(folder, opened), rules.most)
+        listing = _list(folder, opened, children, logs, rules)
         announce(folder)  # closing it may hang too
     below = [_Task(each, way) for each in listing.subfolders]
     return listing, below + [_Task(folder, way, each, logs) for each in parts]
@@ -185,19 +197,21 @@ def _in_parts(
 
 
 def _list(
-    folder: str, opened: int | str, children: list[Child], logs: frozenset[str], skipping: Skipping
+    folder: str, opened: int | str, children: list[Child], logs: frozenset[str], rules: _Rules
 ) -> Listing:
     listing, prefix = Listing(folder), folder.rstrip(os.sep) + os.sep
     for name, is_folder in sorted(children):
         if is_folder:
             listing.subfolders.append(prefix + name)
         elif entry := _look_at(opened, prefix, name):
-            if why := skipping.why_file(entry.path, entry.size):
+            if why := rules.skipping.why_file(entry.path, entry.size):
                 listing.skipped_files[entry.path] = why
-            elif logs and name + LOG_ENDING in logs:
-                listing.entries.append(with_log(entry, _look_at(opened, prefix, name + LOG_ENDING)))
-            else:
-                listing.entries.append(entry)
+                continue
+            if rules.access_of:
+                listing.access.append(rules.access_of(entry))
+            if logs and name + LOG_ENDING in logs:
+                entry = with_log(entry, _look_at(opened, prefix, name + LOG_ENDING))
+            listing.entries.append(entry)
     return listing
 
 

@@ -11,9 +11,9 @@ from dbs.index.history import now
 from dbs.index.records import Fact, File, SearchKeys, Source, State
 from dbs.index.search_keys import keys_of_content
 from dbs.index.storing import Record
-from scanner.drive.access import Access, AccessReader
+from scanner.drive.access import access_now
 from scanner.drive.audience import Exposure
-from scanner.drive.walk import Entry, stored_path
+from scanner.drive.walk import Access, Entry, stored_path
 from scanner.indexing.planning import REST, stamp
 from scanner.indexing.session import Session
 from scanner.indexing.verdicts import Judge
@@ -27,7 +27,7 @@ def record(session: Session, finished: Iterable[tuple[Job, Result]]) -> list[Job
     """Gives the jobs of the files that need OCR now."""
     # A folder that changes while it is listed may name a file twice.
     latest = {job.entry.path: (job, result) for job, result in finished}
-    access = AccessReader(session.share).as_it_is_now(job.entry for job, _ in latest.values())
+    access = access_now(session.share, (job.entry for job, _ in latest.values()))
     with session.engine.begin() as connection:
         recorder = _Recorder(connection, session, dict(zip(latest, access, strict=True)))
         next_jobs = [next_job for each in latest.values() if (next_job := recorder.take(*each))]

@@ -4,17 +4,17 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, zip_longest
 from os.path import dirname
 from pathlib import PurePath
 
 from dbs.index import files
 from dbs.index.files import Known
-from scanner.drive.access import AccessReader
+from scanner.drive.access import access_in_one_walk, access_now
 from scanner.drive.looking import file_at, is_folder, status_at, those_gone
 from scanner.drive.mounts import is_within
 from scanner.drive.skipping import EXCLUDED, Skipping
-from scanner.drive.walk import Entry, Listing, real_path, stored_path, walk
+from scanner.drive.walk import Access, Entry, Listing, real_path, stored_path, walk
 from scanner.indexing.changes import Changes
 from scanner.indexing.outages import Outages, is_affected, outage_reason
 from scanner.indexing.scratch import NumberSet, Spool
@@ -22,6 +22,8 @@ from scanner.indexing.verdicts import Judge
 
 SKIPPED = "skipped: "
 NOW_EXCLUDED = SKIPPED + EXCLUDED
+
+_Found = tuple[Entry, Access | None]
 
 
 @dataclass
@@ -46,7 +48,6 @@ class Survey:
         self._changes, self._engine = changes, changes.session.engine
         self._share = changes.session.share
         self._path, self._skipping, self._outages = path, skipping, outages
-        self._access = AccessReader(self._share)
         self._met = NumberSet()  # the rows whose files are there
         self._unseen: dict[str, str] = {}  # why the rows at or below a folder were not checked
         self._unseen_files = Spool[tuple[str, str]]()
@@ -61,7 +62,7 @@ class Survey:
                 last = files.last_id(connection)  # the watcher may add rows behind the walk
                 itself = files.known_of(connection, [stored])
             is_tree = False
-            for listings in self._listings(itself):
+            for listings in self._listings(itself, has_rows=bool(last)):
                 is_tree = True
                 yield self._compare(listings)
             for _ in self._miss_the_rest(stored, last):
@@ -82,25 +83,29 @@ class Survey:
                 }
                 self._unseen[max(stored, stored_path(self._path), key=len)] = outage_reason(why)
 
-    def _listings(self, itself: dict[str, Known]) -> Iterable[list[Listing]]:
+    def _listings(self, itself: dict[str, Known], has_rows: bool) -> Iterable[list[Listing]]:
         try:
             status = self._share.ask(status_at, self._path)
         except OSError as error:
             return [[Listing(self._path, error=error.strerror)]]
         if entry := self._share.ask(file_at, self._path):
-            self._meet({stored_path(self._path): entry}, itself)
+            access = access_now(self._share, [entry])[0] if itself else None
+            self._meet({stored_path(self._path): (entry, access)}, itself)
         else:
             for path, row in itself.items():
                 self._changes.miss(path, row.state)
-        is_tree = status and is_folder(status)
-        return walk(self._share, self._path, self._skipping, self._outages) if is_tree else []
+        if not (status and is_folder(status)):
+            return []
+        access_of = access_in_one_walk() if has_rows else None
+        return walk(self._share, self._path, self._skipping, self._outages, access_of)
 
     def _compare(self, listings: Sequence[Listing]) -> int:
-        entries: dict[str, Entry] = {}
+        entries: dict[str, _Found] = {}
         skipped: dict[str, str] = {}
         for listing in listings:
             self._note_unread(listing)
-            entries |= {stored_path(entry.path): entry for entry in listing.entries}
+            found = zip_longest(listing.entries, listing.access)
+            entries |= {stored_path(each[0].path): each for each in found}
             skipped |= {stored_path(path): why for path, why in listing.skipped_files.items()}
         with self._engine.begin() as connection:
             known = files.known_of(connection, [*entries, *skipped])
@@ -123,17 +128,13 @@ class Survey:
         for why in listing.skipped_files.values():
             self.unread.skipped["file", why] += 1
 
-    def _meet(self, entries: dict[str, Entry], known: dict[str, Known]) -> None:
-        for stored, entry in entries.items():
+    def _meet(self, entries: dict[str, _Found], known: dict[str, Known]) -> None:
+        access = {}
+        for stored, (entry, now) in entries.items():
             row = known.get(stored)
             self._changes.meet(stored, entry, row.state if row else None)
-        rows = {path: row for path, row in known.items() if path in entries}
-        found = self._access.as_listed(entries[path] for path in rows)
-        access = {
-            path: now
-            for (path, row), now in zip(rows.items(), found, strict=True)
-            if now and now != (row.owner, row.audience)
-        }
+            if row and now and now != (row.owner, row.audience):
+                access[stored] = now
         if access:
             with self._engine.begin() as connection:
                 Judge(connection, self._changes.session.key).set_access(access)

@@ -118,6 +118,22 @@ def test_permissions_are_followed_on_a_file_and_above_it(start, sql):
 
 
 @on_linux
+@pytest.mark.parametrize("options", [(), ("--poll", "0.2")], ids=["events", "polling"])
+def test_opening_a_file_or_any_folder_above_it_alerts(start, sql, options):
+    with TemporaryDirectory(dir="/tmp") as name:
+        steps = [Path(name, step) for step in ("", "drive", "drive/hr", "drive/hr/a.txt")]
+        write(steps[1], {"hr/a.txt": HIGH})
+        for path in steps:
+            path.chmod(0o755)
+        daemon = start(*options, root=steps[1]).caught_up()
+        for number, path in enumerate(steps, 1):
+            path.chmod(0o700)
+            until(lambda: sql("SELECT exposure FROM flagged"), [("owner",)])
+            path.chmod(0o755)
+            until(daemon.events, [("summary", "")] + [("widened", "a.txt")] * number)
+
+
+@on_linux
 def test_events_that_overflow_the_queue_are_made_up_for(start, drive, levels):
     room = int(Path("/proc/sys/fs/inotify/max_queued_events").read_text())
     if room > 100_000:
