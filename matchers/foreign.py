@@ -29,8 +29,10 @@ def foreign_words(vertical: Vertical) -> tuple[Floats, Mask]:
     weights[words.caseless] = words.lengths[words.caseless] / LETTERS_A_CASELESS_WORD
     is_foreign = np.zeros(len(words), np.bool_)
     counted = weights.nonzero()[0]
-    origins = entries["origin"].take(counted)
-    if not origins.any():
+    origins, counts = entries["origin"].take(counted), weights.take(counted)
+    totals = np.bincount(origins, counts, len(Origin)).tolist()
+    may_have_signs = totals[Origin.FOREIGN] + totals[Origin.OTHER_SCRIPT] >= LEAST_SIGNS
+    if not may_have_signs and totals[Origin.UNKNOWN] < LEAST_UNKNOWN_WORDS:
         return weights, is_foreign
 
     other_script = origins == Origin.OTHER_SCRIPT.value
@@ -39,7 +41,7 @@ def foreign_words(vertical: Vertical) -> tuple[Floats, Mask]:
     signs = other_script | (origins == Origin.FOREIGN.value) & in_prose
     unknown = (origins == Origin.UNKNOWN.value) & in_prose & ~is_name
     unknown &= words.spaces.take(counted) == Space.BLANK.value
-    numbers, counts = words.numbers.take(counted), weights.take(counted)
+    numbers = words.numbers.take(counted)
     if _distinct(numbers, counts, signs) >= LEAST_SIGNS:
         is_foreign[counted] = other_script | (_share_around(signs & ~other_script) >= FOREIGN_SHARE)
     if _distinct(numbers, counts, unknown) >= LEAST_UNKNOWN_WORDS:

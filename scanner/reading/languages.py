@@ -35,12 +35,11 @@ class LanguageCheck:
     def add(self, reading: Reading[Block]) -> None:
         window, starts = reading.window, reading.vertical.words.starts
         weights, is_foreign = foreign_words(reading.vertical)
-        running, running_foreign = (
-            np.append(0, each.cumsum()) for each in (weights, weights * is_foreign)
-        )
-        borders = starts.searchsorted(window.borders)
-        counts = np.diff(running[borders]).tolist(), np.diff(running_foreign[borders]).tolist()
-        for block, words, foreign in zip(window.passages, *counts, strict=True):
+        running = np.zeros((len(weights) + 1, 2))
+        running[1:, 0], running[1:, 1] = weights.cumsum(), (weights * is_foreign).cumsum()
+        at_borders = running.take(starts.searchsorted(window.borders), axis=0)
+        counts = (at_borders[1:] - at_borders[:-1]).tolist()
+        for block, (words, foreign) in zip(window.passages, counts, strict=True):
             if block.place.members != self._members:
                 self._first_gap = self._first_gap or self._gap_of_member()
                 self._members, self._member = block.place.members, _Words()
