@@ -33,7 +33,7 @@ def add_up(connection: sa.Connection, roots: Sequence[str]) -> Totals:
     column, count = files.c, sa.func.count()
     is_graded = column.level.is_not(None) | column.dismissed
     graded, ungraded = under(roots) & is_graded, under(roots) & ~is_graded
-    group = column["level", "dismissed"]
+    group = column.level, column.dismissed
     grades = sa.select(*group, count).where(graded).group_by(*group).order_by(column.level)
     cause = (column.status, column.reason, column.setback)
     unread = sa.select(*cause, count).where(ungraded).group_by(*cause)

@@ -14,7 +14,7 @@ from scanner.display import counted, printable
 from scanner.report import page_data
 from scanner.report.actions import OLD_YEARS
 from scanner.report.contents import LEAST_TEXTS, Report
-from scanner.report.page_data import EXPOSURES, NO_OWNER, STATUSES
+from scanner.report.page_data import EXPOSURES, NO_OWNER, cause_of
 from scanner.report.rows import in_words
 
 TEMPLATES = Path(__file__).with_name("templates")
@@ -30,7 +30,7 @@ def write_page(report: Report, file: BinaryIO) -> None:
             report=report,
             past=report.past,
             choices=_choices(report),
-            unread_by_status=Counter(STATUSES[each.status] for each in report.unread).most_common(),
+            unread_by_status=Counter(map(cause_of, report.unread)).most_common(),
             data=page_data.blocks(report),
             style=Markup((TEMPLATES / "report.css").read_text("utf-8")),
             script=Markup(script),

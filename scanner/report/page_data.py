@@ -11,6 +11,7 @@ from markupsafe import Markup
 
 from dbs.index.listings import DISMISSED, DismissedFile, Unread
 from scanner.display import printable
+from scanner.reading.languages import UNKNOWN_LANGUAGE
 from scanner.report.contents import Report
 from scanner.report.entries import Entry
 from scanner.scoring import READ
@@ -24,6 +25,7 @@ EXPOSURES = {
     "owner": "Owner only",
     "unknown": "Unknown",
 }
+IN_OTHER_LANGUAGE = "In a language that is not supported"
 STATUSES = {
     "encrypted": "Locked with a password or key",
     "needs_ocr": "A picture or scan that needs OCR",
@@ -72,8 +74,17 @@ def _data(report: Report) -> Iterator[tuple[str, object]]:
     yield "change", [(short(row["path"]), _change(row)) for row in report.past.changes]
 
 
+def cause_of(file: Unread) -> str:
+    """Give the heading under which a file that was not read in full is counted."""
+    return IN_OTHER_LANGUAGE if _is_in_other_language(file) else STATUSES[file.status]
+
+
+def _is_in_other_language(file: Unread) -> bool:
+    return (file.reason or "").startswith(UNKNOWN_LANGUAGE)
+
+
 def _why(file: Unread) -> str:
-    if file.reason and file.status not in READ:
+    if file.reason and (file.status not in READ or _is_in_other_language(file)):
         return printable(file.reason[0].upper() + file.reason[1:])
     return printable(": ".join(filter(None, [STATUSES[file.status], file.reason])))
 

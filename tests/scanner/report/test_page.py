@@ -10,6 +10,7 @@ from selenium.webdriver.support.select import Select
 from benchmarks.browser import CHROMIUM, DRIVER, chromium, open_report, wait_for
 from benchmarks.large_index import build
 from scanner import Selection, scan, write_report
+from scanner.indexing.dismissing import dismiss_path
 from tests.scanner.drives import write
 from tests.scanner.report.office import UNREADABLE, furnish
 from tests.scanner.samples import HIGH, NONE
@@ -162,3 +163,29 @@ def test_a_large_report_is_packed_and_shown_a_page_at_a_time(page, tmp_path):
         and page.texts(".details")
         and page.one("#unread-list").get_attribute("open")
     )
+
+
+def test_dismissed_files_are_on_the_map_and_in_a_list(page, drive, settings, report):
+    write(drive, {"samples/order.txt": HIGH, "works/pump.txt": NONE})
+    scan(drive, settings)
+    dismiss_path(drive / "samples", "", settings)
+    page.open(report("html"))
+    assert "1 file with personal data is dismissed as harmless" in page.one(".lead").text
+    assert page.texts(".tile.dismissed span") == ["1 dismissed"]
+    assert page.texts("#folder-rows td:last-child") == ["1", "0"]
+    path, grade = page.texts("#dismissed-rows td")
+    assert (path, grade[:5]) == (f"samples{os.sep}order.txt", "High;")
+
+
+def test_a_language_that_is_not_supported_is_a_cause_of_its_own(page, drive, report, ask):
+    finnish = (
+        "Pumppu tarkastetaan viikoittain ja suodatin vaihdetaan keväällä. Työntekijä on ollut "
+        "poissa koko syksyn, koska hänen vointinsa huononi kesäloman jälkeen. Esimies keskustelee "
+        "hänen kanssaan ensi kuussa siitä, millaisiin tehtäviin hän voisi palata vuoden alussa.\n"
+    )
+    write(drive, {"muistio.txt": finnish, "pump.txt": NONE})
+    assert "1  partial: mostly in a language that is not supported" in ask("scan", drive)[1]
+    page.open(report("html"))
+    assert "in what could be read" in page.one(".lead").text
+    assert page.texts("#coverage .numbers tbody th") == ["In a language that is not supported"]
+    assert page.texts("#unread-rows td")[1].startswith("Mostly in a language")
