@@ -6,6 +6,14 @@ from typing import NamedTuple
 
 OPENING_BYTES = 128  # enough for any signature
 
+# With every rarity allowed, most short European tables come out as Big5, Thai or Hebrew EBCDIC.
+ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig"),
+    *("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "iso8859-1", "iso8859-2"),
+    *("cp437", "cp852", "cp866", "mac-roman", "mac-latin2", "cp500"),
+    *("cp932", "cp949", "gb18030", "euc_jis_2004", "iso2022_jp_2"),
+)
 # Programs declare the first and write the second, which has more letters. Browsers read them so.
 _SUPERSETS = {
     "ascii": "utf-8",
@@ -27,8 +35,7 @@ class Detection(NamedTuple):
 def detect(data: bytes) -> Detection:
     import chardet
 
-    # Any ASCII text with a plus or a tilde may pass for these two.
-    found = chardet.detect(data, exclude_encodings=("utf-7", "hz"), compat_names=False)
+    found = chardet.detect(data, include_encodings=ENCODINGS, compat_names=False)
     return Detection(found["encoding"] and _superset(found["encoding"]), found["mime_type"] or "")
 
 

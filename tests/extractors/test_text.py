@@ -126,3 +126,23 @@ def test_binary_data_after_text_is_a_gap(name: str) -> None:
     reading = read(b"echo,unpacking\n" * 20_000 + Random(1).randbytes(40_000), name)
     assert reading.text.startswith("echo")
     assert reading.unread == [(Status.UNSUPPORTED, ())]
+
+
+@pytest.mark.parametrize(
+    ("names", "encoding"),
+    [
+        (["Hrubá Žofie", "Šťastný Vít", "Černá Růžena"], "cp1250"),
+        (["BJÖRK PÄR", "LÖVGREN ÅSA", "SJÖ MÄRTA"], "cp1252"),
+    ],
+)
+def test_a_table_of_mostly_numbers_is_not_taken_for_another_script(
+    names: list[str], encoding: str
+) -> None:
+    text = "".join(f"{7**row:012}{names[row % 3]:40}{3**row:09}\r\n" for row in range(12))
+    got = read(text.encode(encoding), "export.dat").text  # so few words may leave an accent wrong
+    assert got.encode("ascii", "replace") == text.encode("ascii", "replace")
+
+
+def test_a_page_that_declares_latin_1_is_in_the_windows_code_page() -> None:
+    page = '<html><meta charset="iso-8859-1"><p>Žofie Šimáková'
+    assert "Žofie Šimáková" in read(page.encode("cp1252"), "a.html").text
