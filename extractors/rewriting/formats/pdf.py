@@ -13,6 +13,7 @@ from extractors.limits import MAX_IN_MEMORY_BYTES
 from extractors.pdf.annotations import opened_annotations
 from extractors.pdf.opening import is_cut_short, open_document
 from extractors.pdf.page_text import Headers
+from extractors.pdf.versions import earlier_sizes
 from extractors.pictures.reading import NEEDS_OCR
 from extractors.rewriting.copying import Rewritten
 from extractors.rewriting.edits import Editor
@@ -36,7 +37,7 @@ def write(source: Source, out: BinaryIO, editor: Editor) -> Rewritten:
     with closing(open_document(source.read_whole(MAX_IN_MEMORY_BYTES))) as document:
         if is_cut_short(document, source):
             raise damaged()
-        gaps = list(_lost_with_the_file(document))
+        gaps = list(_lost_with_the_file(document, source))
         surveys: dict[Place, Survey] = {}
         headers: Headers = {}
         for index in range(len(document)):
@@ -54,8 +55,10 @@ def write(source: Source, out: BinaryIO, editor: Editor) -> Rewritten:
     return Rewritten(ending, tuple(dict.fromkeys(gaps)))
 
 
-def _lost_with_the_file(document: pdfium.PdfDocument) -> Iterator[Gap]:
+def _lost_with_the_file(document: pdfium.PdfDocument, source: Source) -> Iterator[Gap]:
+    has_valid_table = bool(raw.FPDF_DocumentHasValidCrossReferenceTable(document))
     present = {
+        "an earlier version": earlier_sizes(source, has_valid_table=has_valid_table),
         "bookmarks": next(document.get_toc(), None),
         "an attachment": document.count_attachments(),
         "the data of an XFA form": raw.FPDF_GetXFAPacketCount(document) > 0,
