@@ -25,6 +25,9 @@ def redact(
     as_text: Annotated[
         bool, typer.Option("--text", help="Write every copy as plain text, as for a corpus.")
     ] = False,
+    any_language: Annotated[
+        bool, typer.Option("--any-language", help="Copy files in unknown languages too.")
+    ] = False,
     fail_on: Annotated[
         Literal["unread"] | None, typer.Option(help="Exit with 1 if a file got no copy.")
     ] = None,
@@ -46,7 +49,7 @@ def redact(
     settings = settings.model_copy(update={"exclude": (*settings.exclude, *(exclude or ()))})
     outcomes = run.redact(
         paths, out, settings, mode=mode, profile=profile, also=also or (), as_text=as_text,
-        progressed=_show_progress,
+        any_language=any_language, progressed=_show_progress,
     )  # fmt: skip
     for outcome in outcomes:
         if outcome.copy:
@@ -54,6 +57,8 @@ def redact(
         else:
             ending = f": no copy, {outcome.status}: {outcome.reason}"
         print(printable(outcome.path + ending))
+        if outcome.copy and outcome.reason:
+            print(f"  caution: {outcome.reason}")
         for part in outcome.left_out:
             print(printable(f"  left out: {part}"))
     totals = Counter(outcome.status for outcome in outcomes)

@@ -17,6 +17,7 @@ from scanner.drive.opening import NotOpenedError, open_file
 from scanner.keys import Key
 from scanner.reading.coverage import Coverage
 from scanner.reading.file import CHANGED, SLOWEST_BYTES_PER_SECOND, SLOWEST_OCR_BYTES_PER_SECOND
+from scanner.reading.languages import LanguageCheck
 from scanner.reading.locations import Describer
 from scanner.redaction.checking import UncheckableError, survivors
 from scanner.redaction.editing import block_edits
@@ -42,12 +43,13 @@ class Surveyed(Result):
 
 @dataclass(frozen=True)
 class Copied(Result):
-    """The file was read. If there is a reason, its copy failed the check."""
+    """The file was read. If there is a reason, its copy is withheld."""
 
     ending: str = ""  # to add to the copy's name
     name_edits: tuple[list[Edit], ...] = ()  # for each step of its path below the output folder
     left_out: tuple[str, ...] = ()
     values: int = 0  # distinct, as they are written
+    caution: str | None = None  # about a copy that is delivered
 
 
 def survey_file(job: Job, settings: Settings, _key: Key, pace: Pace, plan: Plan) -> Result:
@@ -79,7 +81,10 @@ def redact_file(job: Job, settings: Settings, key: Key, pace: Pace, plan: Plan) 
         survey = Survey(settings, plan.removed, pace, notes)
         if not notes.version:
             original.read_into(survey, notes)
+        if notes.caution and not plan.any_language:
+            return Copied(notes.status, f"{notes.caution}; --any-language copies it all the same")
         result = _Redaction(original, survey, key, plan).result(notes.status)
+        result = replace(result, caution=notes.caution)
         return passing_failure(CHANGED) if original.has_changed() else result
 
     return _with_original(job, settings, pace, copied)
@@ -105,10 +110,10 @@ class _Original:
         return self._version_now() != self.version
 
     def read_into(self, survey: Survey, notes: Notes) -> None:
-        coverage = Coverage()
+        coverage, check = Coverage(), LanguageCheck()
         extraction = extract(self.opened(), self.steps[-1], self.job.ocr, self.path)
         items = survey.with_names_read(coverage.in_time(extraction.items, self._seconds))
-        survey.read(coverage.text(items))
+        survey.read(coverage.text(items), check)
         if coverage.properties:
             survey.read(coverage.properties)
         for step in self.steps:
@@ -117,6 +122,7 @@ class _Original:
             raise UnreadableError(coverage.gap.status, coverage.gap.reason)
         survey.match_birth_dates()
         notes.status, notes.version = coverage.status, self.version
+        notes.caution = check.gap.reason if check.gap else None
 
     def _version_now(self) -> tuple[int, int]:
         with self.pace.on_drive():

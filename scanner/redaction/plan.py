@@ -18,6 +18,7 @@ class Plan:
     mode: Mode
     removed: frozenset[str]  # labels and kinds
     as_text: bool
+    any_language: bool
     staging: Path  # a private folder, where a copy waits until it is checked and has its name
     # Another, on a local disk, for what the first pass over the files hands to the second.
     scratch: Path

@@ -36,7 +36,7 @@ class Outcome:
 
     path: str
     status: str  # "copied", "withheld" by the check, "skipped", or why it was not read
-    reason: str | None = None
+    reason: str | None = None  # why there is no copy, or why the copy needs a closer look
     copy: Path | None = None
     values: int = 0
     left_out: tuple[str, ...] = ()
@@ -51,9 +51,13 @@ def redact(
     profile: str = "default",
     also: Collection[str] = (),
     as_text: bool = False,
+    any_language: bool = False,
     progressed: Callable[[int], object] = lambda _: None,
 ) -> list[Outcome]:
-    """Write de-identified copies under `out`. `also` adds labels to the profile's."""
+    """Write de-identified copies under `out`. `also` adds labels to the profile's.
+
+    A file in a language that is not known is withheld, unless `any_language` is true.
+    """
     settings, mode = leaning_to_recall(settings or Settings()), Mode(mode)
     roots, out = [Path(path) for path in paths], Path(out)
     removed = _removed(profile, also, settings)
@@ -70,7 +74,7 @@ def redact(
     ocr = not why_no_ocr(settings)
     files = given_files(roots, settings.exclude, settings.key_file, passed, settings.stall_timeout)
     with staging as folder, temporary_folder(Path(gettempdir())) as scratch:
-        plan = Plan(mode, removed, as_text, folder, scratch)
+        plan = Plan(mode, removed, as_text, any_language, folder, scratch)
         try:
             jobs = (Job(entry, ocr, alias=name) for entry, name in files)
             with ctrl_c_held() as is_stopped:
@@ -157,6 +161,8 @@ def _delivered(finished: list[tuple[Job, Result]], out: Path, plan: Plan) -> Ite
         else:
             try:
                 copy = placing.place(plan.staged(job), Path(job.alias).parts, result.ending)
-                yield Outcome(job.entry.path, COPIED, None, copy, result.values, result.left_out)
+                yield Outcome(
+                    job.entry.path, COPIED, result.caution, copy, result.values, result.left_out
+                )
             except OSError as error:
                 yield replace(outcome, status=FAILED, reason=f"cannot be written: {error.strerror}")

@@ -13,6 +13,7 @@ from matchers.declarations.codes import NUMBER
 from matchers.entities import Entity
 from matchers.language import LanguageVotes
 from scanner.detection import load_detector
+from scanner.reading.languages import LanguageCheck
 from scanner.reading.masked_names import FILE_ENDING
 from scanner.reading.names import OF_NO_ONE_IN_PARTICULAR, as_words, name_entities
 from scanner.reading.plain_words import is_plain
@@ -76,6 +77,7 @@ class Notes:
     # Folded words that stand in the names of places and firms, or in dates.
     other_names: set[str] = field(default_factory=set)
     status: Status = Status.FAILED
+    caution: str | None = None  # why names may have been missed: a language that is not known
     version: tuple[int, int] | None = None  # the file's size and modification time
 
 
@@ -94,8 +96,10 @@ class Survey:
         self._other_names = notes.other_names
         self._dates: set[str] = set()  # that stay, unless they turn out to be someone's birth date
 
-    def read(self, blocks: Iterable[Block]) -> None:
+    def read(self, blocks: Iterable[Block], check: LanguageCheck | None = None) -> None:
         for reading in self._detector.read(blocks):
+            if check:
+                check.add(reading)
             window = reading.window
             text = "".join(block.text for block in window.passages)
             self._words.update(text.split())

@@ -250,3 +250,19 @@ def test_a_databases_rows_in_its_write_ahead_log_are_copied(run, drive, as_text)
         outcomes = run({}, as_text=as_text)
     assert "<PERSON-1>\tLeeds\n<PERSON-2>\tYork\n" in outcomes["staff.db"].copy.read_text()
     assert not any(each.copy for name, each in outcomes.items() if name != "staff.db")
+
+
+def test_a_file_in_an_unknown_language_is_copied_only_on_request(drivesift, drive, out):
+    (drive / "a.txt").write_text(LETTER)
+    (drive / "b.txt").write_text(
+        "Työntekijä on ollut sairauslomalla maaliskuusta lähtien, ja hänen palkkansa maksetaan"
+        " edelleen samalle tilille kuin aikaisemminkin: NL91 ABNA 0417 1643 00.\n",
+        "utf-8",
+    )
+    done = drivesift("redact", drive, "--out", out, "--no-ocr")
+    assert (done.returncode, written(out)) == (3, ["a.txt"])
+    assert re.search("b.txt: no copy, withheld: mostly in a language.*--any-language", done.stdout)
+    done = drivesift("redact", drive / "b.txt", "--out", out, "--no-ocr", "--any-language")
+    assert done.returncode == 0
+    assert "caution: mostly in a language" in done.stdout
+    assert "<IBAN-1>" in (out / "b.txt").read_text("utf-8")
