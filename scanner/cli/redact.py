@@ -7,11 +7,13 @@ from typing import Annotated, Literal
 
 import typer
 
+from scanner.cli.output import despite_closed_output
 from scanner.cli.terminal import Exclude, Exit, KeyFile, Model, NoOcr, SettingsFile, Workers
 from scanner.display import counted, printable
 from scanner.redaction.modes import Mode
 
 
+@despite_closed_output()
 def redact(
     paths: Annotated[list[Path], typer.Argument(metavar="PATH...", readable=False)],
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the copies.")],

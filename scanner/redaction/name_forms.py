@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from dbs.lexicons import LANGUAGES, Language, fold, shipped
 from dbs.lexicons.inflection import SHORTEST_STEM, inflection_rules
 from dbs.lexicons.local import local
-from scanner.reading.plain_words import name_standing
+from dbs.lexicons.names import name_standing
 from scanner.redaction.recurrence import owner_stems, stems
 from scanner.redaction.tokens import CACHED_WORDS
 

@@ -3,6 +3,7 @@ import gzip
 import io
 import json
 import quopri
+import random
 import re
 import sys
 from email.message import EmailMessage
@@ -110,3 +111,12 @@ def test_a_copy_that_hides_something_is_withheld(run, out, monkeypatch, mode, sl
     assert outcome.status == "withheld"
     assert cause in outcome.reason
     assert not list(out.iterdir())
+
+
+def test_bytes_that_are_no_language_reach_no_copy(run, drive):
+    noise = bytes(random.Random(0).choices([*range(0x21, 0x7F), *range(0xA1, 0x100)], k=40_000))
+    outcome = run({"a.txt": b"Dear Sarah Whitlock, thank you.\n" * 600 + noise})["a.txt"]
+    with (drive / "a.txt").open("rb") as original:
+        assert not all(isinstance(item, Block) for item in extract(original, "a.txt").items)
+    assert outcome.status == "withheld"
+    assert "could not be read to check it" in outcome.reason
