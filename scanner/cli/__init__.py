@@ -8,7 +8,7 @@ import gc
 import io
 import os
 import sys
-from typing import Annotated
+from typing import Annotated, TextIO
 
 import typer
 
@@ -70,11 +70,7 @@ def main() -> None:
     # The cores are shared out between files; NumPy's own threads would only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     atexit.register(gc.freeze)  # taking every module apart at the end would only cost time
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            # Only a terminal has an encoding of its own. Windows would give files its code page.
-            encoding = stream.encoding if stream.isatty() else "utf-8"
-            stream.reconfigure(encoding=encoding, errors="backslashreplace")
+    sys.stdout, sys.stderr = _prepared(sys.stdout), _prepared(sys.stderr)
     command = typer.main.get_command(app)
     try:  # not `app()`, whose own exit statuses are not ours
         with command.make_context("drivesift", sys.argv[1:]) as context:
@@ -96,9 +92,21 @@ def main() -> None:
         _fail(str(error), Exit.UNFINISHED)
 
 
+def _prepared(stream: TextIO | None) -> TextIO:
+    """Make a standard stream take any text. There is none if the caller has closed it."""
+    stream = stream or open(os.devnull, "w")  # noqa: PTH123, SIM115
+    if isinstance(stream, io.TextIOWrapper):
+        # Only a terminal has an encoding of its own. Windows would give files its code page.
+        encoding = stream.encoding if stream.isatty() else "utf-8"
+        stream.reconfigure(encoding=encoding, errors="backslashreplace")
+    return stream
+
+
 def _fail(message: str, status: Exit) -> None:
-    print(
-        f"drivesift: {printable(without_passwords(' '.join(message.splitlines())))}",
-        file=sys.stderr,
-    )
+    line = printable(without_passwords(" ".join(message.splitlines())))
+    try:
+        print(f"drivesift: {line}", file=sys.stderr, flush=True)
+        sys.stdout.flush()
+    except OSError:  # a closed pipe, on which a normal exit would fail too, with another status
+        os._exit(status)
     sys.exit(status)

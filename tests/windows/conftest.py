@@ -35,10 +35,10 @@ def start(home, printed):
     environment = os.environ | dict.fromkeys(("TEMP", "TMP", "TMPDIR"), str(home / "temp"))
     started = []
 
-    def start(name, *rest):
+    def start(name, *rest, stdout=None):
         command = [sys.executable, "-m", "scanner", name, "--settings", settings, *rest]
         with printed.open("wb") as out:
-            streams = {"stdin": subprocess.PIPE, "stdout": out, "stderr": out}
+            streams = {"stdin": subprocess.PIPE, "stdout": stdout or out, "stderr": out}
             started.append(subprocess.Popen(command, cwd=home, env=environment, **streams))
         return started[-1]
 

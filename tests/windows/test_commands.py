@@ -3,6 +3,7 @@
 import json
 import os
 import sqlite3
+import subprocess
 import time
 from contextlib import closing
 from pathlib import Path
@@ -146,3 +147,11 @@ def test_an_index_in_an_unwritable_folder_can_be_read(drivesift, home, drive):
 
 def test_a_redirected_error_is_utf_8(drivesift):
     assert NAME in drivesift("scan", NAME, status=2)
+
+
+def test_the_report_is_written_though_nobody_reads_the_output(start, home, drive):
+    (drive / NAME).write_text(HIGH)
+    scan = start("scan", drive, "--no-ocr", "--report", "zpráva.html", stdout=subprocess.PIPE)
+    scan.stdout.close()
+    assert scan.wait(90) == 3
+    assert (home / "zpráva.html").exists()
