@@ -32,7 +32,6 @@ from scanner.policy import Level, Policy, Rule, Strict, shipped_rules
 APPLICATION = "drivesift"
 HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 MB = 1_000_000
-STALL_TIMEOUT = 300
 StrPath = str | os.PathLike[str]
 Table = TypeVar("Table", bound=Strict)
 
@@ -149,7 +148,7 @@ class Settings(Detection):
     worker_memory: PositiveInt = 3_000  # MB that one file may take
     max_file_size: PositiveFloat = 100_000  # MB
     file_timeout: PositiveFloat = 3_600  # seconds, and more for a larger file
-    stall_timeout: PositiveFloat = STALL_TIMEOUT  # seconds without progress
+    stall_timeout: PositiveFloat = 300  # seconds without progress
     read_rate: Annotated[float, Field(ge=0.1)] | None = None  # MB a second, for all workers
     exclude: tuple[str, ...] = ()
     policy: Literal["default", "contracts"] = "default"

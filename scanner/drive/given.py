@@ -13,7 +13,6 @@ from scanner.drive.share import Share
 from scanner.drive.skipping import Skipping
 from scanner.drive.walk import Entry, walk
 from scanner.errors import UsageError
-from scanner.settings import STALL_TIMEOUT
 
 KEY = "the key"
 
@@ -29,7 +28,7 @@ class PassedBy(NamedTuple):
     is_failure: bool = False  # a folder that cannot be listed, or a place that does not answer
 
 
-def check_exist(paths: Iterable[Path], stall_timeout: float = STALL_TIMEOUT) -> None:
+def check_exist(paths: Iterable[Path], stall_timeout: float) -> None:
     with closing(Share(stall_timeout)) as share:
         for path in paths:
             _real(share, path)
@@ -40,7 +39,7 @@ def given_files(
     exclude: Sequence[str],
     key_file: Path,
     passed: list[PassedBy],
-    stall_timeout: float = STALL_TIMEOUT,
+    stall_timeout: float,
 ) -> Iterator[Given]:
     """Each file once. `passed` gains what is left out, as the walk goes."""
     with closing(Share(stall_timeout)) as share:

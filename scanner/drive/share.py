@@ -7,6 +7,7 @@ import ctypes
 import errno
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from multiprocessing.connection import Connection
 from multiprocessing.sharedctypes import RawValue
 from typing import Any, TypeVar, TypeVarTuple
@@ -56,6 +57,7 @@ class Share:
     ) -> None:
         self.silence, self.should_stop = Silence(stall_timeout), should_stop
         self._helper: tuple[Child, _Board] | None = None
+        self._begun: object = None  # the call whose answer the helper owes
         self._lock = threading.Lock()
 
     def ask(self, function: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
@@ -77,7 +79,13 @@ class Share:
         answer: T = result
         return answer
 
+    def begin(self, function: Callable[[*Arguments], object], *arguments: *Arguments) -> None:
+        """Let the helper start on the call that will be asked next, while we do other work."""
+        with self._lock, suppress(EOFError, ConnectionError):  # which `ask` then deals with
+            self._send(function, arguments)
+
     def close(self) -> None:
+        self._begun = None
         if self._helper:
             self._helper[0].close()
             self._helper = None
@@ -85,11 +93,10 @@ class Share:
     def _answer(self, function: object, arguments: object) -> tuple[Any, Exception | None]:
         while True:
             try:
-                child, board = self._helper or self._start()
-                board.path, silent = "", tuple(self.silence.places)
-                child.pipe.send((function, arguments, silent))
+                child, board = self._send(function, arguments)
                 if self._wait(child, board):
                     answer: tuple[Any, Exception | None] = child.pipe.recv()
+                    self._begun = None
                     return answer
             except BaseException:  # its answer would be taken for that of the next call
                 self.close()
@@ -98,6 +105,15 @@ class Share:
             if not board.path:
                 raise OSError("the process that lists the drive has stalled")
             self.silence.add(board.path)
+
+    def _send(self, function: object, arguments: object) -> tuple[Child, _Board]:
+        if self._begun not in (None, (function, arguments)):
+            self.close()
+        child, board = self._helper or self._start()
+        if not self._begun:
+            board.path, self._begun = "", (function, arguments)
+            child.pipe.send((function, arguments, tuple(self.silence.places)))
+        return child, board
 
     def _start(self) -> tuple[Child, _Board]:
         board = RawValue(_Board)

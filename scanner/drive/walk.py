@@ -28,7 +28,7 @@ EPOCH = datetime(1970, 1, 1)
 
 CHILDREN_A_STEP = 1_000
 FOLDERS_A_STEP = 200
-STEP_SECONDS = 0.02  # a slow mount must not hold up the watcher
+STEP_SECONDS = 0.04  # a slow mount must not hold up the watcher
 
 Access = tuple[str | None, str]  # a file's owner and audience
 Child = tuple[str, bool]  # its name, and whether it is a folder
@@ -104,15 +104,19 @@ def walk(
     skipping: Skipping,
     avoided: Collection[str] = (),
     access_of: Callable[[Entry], Access] | None = None,
+    lists_ahead: bool = False,
 ) -> Iterator[list[Listing]]:
     """Give the listings of each step. A large folder comes in parts, and any may be an error.
 
-    What does not answer is left out, and is in `share.silence` afterwards.
+    What does not answer is left out, and is in `share.silence` afterwards. `lists_ahead` is for
+    a caller that asks the share nothing else between two steps.
     """
     waiting = [_Task(root, ())]
     rules = _Rules(skipping, frozenset(avoided), CHILDREN_A_STEP, access_of)
     while waiting:
         listings, waiting[-FOLDERS_A_STEP:] = share.ask(_step, waiting[-FOLDERS_A_STEP:], rules)
+        if waiting and lists_ahead:
+            share.begin(_step, waiting[-FOLDERS_A_STEP:], rules)
         yield listings
 
 

@@ -85,7 +85,9 @@ def scan(
 
 def _survey(session: Session, changes: Changes, root: str, progress: Progress) -> Unread:
     outages = look_at_root(session, root)
-    survey = Survey(changes, root, Skipping(root, session.settings.exclude), outages)
+    survey = Survey(
+        changes, root, Skipping(root, session.settings.exclude), outages, lists_ahead=True
+    )
     for listed in survey.steps():
         progress.listed(listed)
     return survey.unread

@@ -44,7 +44,15 @@ class Unread:
 class Survey:
     """One look at a root, or at a path below it. It tells `changes` what differs."""
 
-    def __init__(self, changes: Changes, path: str, skipping: Skipping, outages: Outages) -> None:
+    def __init__(
+        self,
+        changes: Changes,
+        path: str,
+        skipping: Skipping,
+        outages: Outages,
+        lists_ahead: bool = False,
+    ) -> None:
+        self._lists_ahead = lists_ahead
         self._changes, self._engine = changes, changes.session.engine
         self._share = changes.session.share
         self._path, self._skipping, self._outages = path, skipping, outages
@@ -97,7 +105,9 @@ class Survey:
         if not (status and is_folder(status)):
             return []
         access_of = access_in_one_walk() if has_rows else None
-        return walk(self._share, self._path, self._skipping, self._outages, access_of)
+        return walk(
+            self._share, self._path, self._skipping, self._outages, access_of, self._lists_ahead
+        )
 
     def _compare(self, listings: Sequence[Listing]) -> int:
         entries: dict[str, _Found] = {}

@@ -78,7 +78,7 @@ def _read_labelled(path: Path, settings: Settings) -> Corpus:
 
 def _read_files(path: Path, settings: Settings) -> Corpus:
     documents, unread, passed = list[Document](), list[str](), list[PassedBy]()
-    given = given_files([path], settings.exclude, settings.key_file, passed)
+    given = given_files([path], settings.exclude, settings.key_file, passed, settings.stall_timeout)
     for seen in inspect_files((each.entry.path for each in given), settings):
         spans = tuple(Span(each.start, each.end, each.label) for each in seen.entities)
         documents.append(Document(seen.text, spans, language=seen.language))

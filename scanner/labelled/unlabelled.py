@@ -27,7 +27,7 @@ class Texts:
 
 def read_texts(paths: Sequence[Path], settings: Settings) -> Texts:
     texts, seen, room, passed = Texts(), set[str](), MOST_CHARACTERS, list[PassedBy]()
-    given = given_files(paths, settings.exclude, settings.key_file, passed)
+    given = given_files(paths, settings.exclude, settings.key_file, passed, settings.stall_timeout)
     files = sorted(each.entry.path for each in given)
     texts.left_out.update(each.reason for each in passed)
     random.Random(0).shuffle(files)

@@ -46,9 +46,11 @@ def test_the_command_ends_with_an_outage_and_the_healthy_files(
         file.write("stall_timeout = 1\n")
     write(drive, {"a/a.txt": HIGH, "z/z.txt": LOW})
     mount.hang()
-    done = drivesift("scan", drive)
+    done = drivesift("scan", drive, mount.point, "--report", tmp_path / "report.csv")
     assert (done.returncode, f"{mount.point}: {NO_ANSWER}" in done.stdout) == (3, True)
     assert rows() == {"a.txt": ("high", None), "z.txt": ("low", None)}
+    done = drivesift("scan", mount.point, "--report", tmp_path / "report.html")
+    assert (done.returncode, (tmp_path / "report.html").exists()) == (3, True)
 
 
 @pytest.mark.parametrize("root", [".", "mount", "mount/hr", "link"])
