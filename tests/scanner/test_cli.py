@@ -132,11 +132,14 @@ def busy_scan(command, drive, settings, sql):
         command("scan", drive), stderr=subprocess.PIPE, text=True, start_new_session=True
     ) as process:
         scan = psutil.Process(process.pid)
-        while not (scan.children() and sql("SELECT 1 FROM documents")):
-            assert process.poll() is None
-            time.sleep(0.05)
-        yield process, scan.children(recursive=True)[-1]
-        process.kill()
+        try:
+            # The first child lists the drive, and the second is started once the index is made.
+            while not (len(scan.children()) > 1 and sql("SELECT 1 FROM documents")):
+                assert process.poll() is None
+                time.sleep(0.05)
+            yield process, max(scan.children(), key=psutil.Process.create_time)
+        finally:
+            process.kill()
 
 
 @on_linux
