@@ -26,6 +26,7 @@ _QUOTED_FILE = re.compile(
 )
 _QUERY_SIGN = re.compile(r"[\w+/]{60,}+|[+?&]")  # a plus within Base64 is no space
 _QUERY_MEANINGS = {"+": " ", "?": "; ", "&": "; "}
+_WIDE_PERCENTS = re.compile(r"(?:%u[0-9A-Fa-f]{4})++")  # from JavaScript's escape()
 _FOLD = re.compile(r"\r?\n[ \t]")
 _ENCODED_WORD = r"=\?[\w-]{1,20}\?[bBqQ]\?[^\s?]++\?="
 
@@ -81,6 +82,9 @@ def _unescaped(escape: re.Match[bytes]) -> bytes:
 
 def _without_percents(text: str) -> bytes:
     """A query's fields are set apart too, or they would be taken for one address."""
+    text = _WIDE_PERCENTS.sub(
+        lambda signs: _without_backslashes(signs[0].replace("%", "\\")).decode(), text
+    )
     return unquote_to_bytes(
         _QUERY_SIGN.sub(lambda sign: _QUERY_MEANINGS.get(sign[0], sign[0]), text)
     )
@@ -100,7 +104,7 @@ def _escaping(name: str, sign: str, context: int, undo: Callable[[str], bytes]) 
 
 # Calendars and directory exports fold a property at about 75 characters, even within a word.
 _FOLDED_LINE = re.compile(
-    r"(?m)^(?:[A-Z][A-Z0-9-]{1,40}+[;:]\S.{40,77}+|(?=.{70})[a-z][\w;-]{1,40}+::? .{1,77}+)"
+    r"(?m)^(?:[A-Z][A-Z0-9-]{1,40}+[;:]\S.{20,77}+|(?=.{70})[a-z][\w;-]{1,40}+::? .{1,77}+)"
     r"(?:\n(?: (?!\s\s)|\t(?!\s)).{1,78}+$)++"
 )
 
@@ -140,9 +144,17 @@ ESCAPINGS = (
         "percent",
         # At the start of a word, "%20s" and "%DATE%" are a program's placeholders.
         r"%(?:(?<=[^\s\"'(%]%)(?:[2-7][0-9a-fA-F]|0[9AaDd]|[C-F][0-9A-F])|[0-9a-fA-F]{2}%[0-9a-fA-F]{2}"
-        r"|2[Bb](?=\d))",
+        r"|2[Bb](?=\d)|u[0-9A-F]{4})",
         0,
         _without_percents,
     ),
-    _escaping("percent", r"[?&][\w.-]{1,40}+=[\w.-]{1,40}+\+\w", 0, _without_percents),
+    # Within an address, a query's values would pass for a part of that address and nothing more.
+    _escaping(
+        "percent",
+        r"[?&]([\w.-]{1,40}+)=(?:[^\W\d]{2,40}+\+\w|(?:\d[-./+]?){8}|[\w.-]{1,64}+@)"
+        r"(?!\S{0,999}+ .{0,999}?\1: )",  # as after a link's target, where they are spelled out
+        0,
+        _without_percents,
+    ),
+    _escaping("percent", r"=(?:\d{2,6}\+\d{2,6}\+\d|[A-Z][a-z]++\+[A-Z])", 0, _without_percents),
 )

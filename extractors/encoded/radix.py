@@ -10,19 +10,23 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from extractors.encoded.content import Stretch, is_document, is_meaningful_text, starts_document
+from extractors.text.remnants import text_runs
 
 HEAD_CHARACTERS = 64
-MIN_WRAPPED_WIDTH = 40
+MIN_WRAPPED_WIDTH = 40  # narrower lines are more often a list of values
 HEADERS_CHARACTERS = 600  # how far above a quoted attachment its MIME headers may start
 
 # `re` skips fastest to a first character that stands alone, so that is how these patterns start.
 _TOKEN = re.compile(r"([A-Za-z0-9+/_-][A-Za-z0-9+/_-]{10,}+)=*+")
 _SPACED_BYTES = re.compile(r"[0-9][0-9a-fA-F]([-:, ])(?: ?(?:0x)?[0-9a-fA-F]{2}\1){5}")
 
-# In a table's cell a space has replaced each line end. A mail quotes with ">"; SQL wraps with "\".
-_NEXT_LINE = re.compile(r"(?:\\?\r?\n[> \t]*+| )([A-Za-z0-9+/_-]++)(=*+)(?![:.]\w)")
+# A cell has a space for each line end. Mail quotes its lines, and programs make them strings.
+_NEXT_LINE = re.compile(
+    r"(?:[\"']?[ ,+\\]{0,3}\r?\n[>#\"' \t]*+| )([A-Za-z0-9+/_-]++)(=*+)(?![:.]\w)"
+)
 _HEX_TOKEN = re.compile(r"(?:0?[xX])?((?:[0-9a-fA-F]{2}){9,}+[0-9a-fA-F]?)")
 _PATH_PREFIX = re.compile(r"(?:[a-z0-9]{0,20}+[/_-])++")
+_PHRASE = re.compile(rb"[\w .,:@/-]{18}")
 _FROM_URL_SAFE = str.maketrans("-_", "+/")
 
 _SPACED_HEX = re.compile(
@@ -102,8 +106,9 @@ def _encoded_content(text: str, token: re.Match[str], end: int) -> Stretch | Non
     head = token[1][:HEAD_CHARACTERS]
     for encoding, skipped, decoder in _readings(head):
         opening = decoder(head[skipped:])
-        if starts_document(opening) or is_meaningful_text(opening):
-            digits, last = _unwrapped(text, token, end, encoding)
+        if (is_file := starts_document(opening)) or _has_text(opening):
+            least_width = min(len(head), MIN_WRAPPED_WIDTH) if is_file else MIN_WRAPPED_WIDTH
+            digits, last = _unwrapped(text, token, end, encoding, least_width)
             if data := _content(digits[skipped:], decoder):
                 is_after_path = skipped and encoding == "Base64"
                 return Stretch(
@@ -122,15 +127,17 @@ def _readings(head: str) -> Iterator[tuple[str, int, Decoder]]:
             yield "Base64", path.end(), _from_base64
 
 
-def _unwrapped(text: str, token: re.Match[str], end: int, encoding: str) -> tuple[str, int]:
+def _unwrapped(
+    text: str, token: re.Match[str], end: int, encoding: str, least_width: int = MIN_WRAPPED_WIDTH
+) -> tuple[str, int]:
     """Give the digits of a token and of the lines that continue it, and where they end."""
-    lines, position, width = [token[1]], token.end(), MIN_WRAPPED_WIDTH
+    lines, position, width = [token[1]], token.end(), least_width
     is_padded = token.end() > token.end(1)
     while not is_padded and (line := _NEXT_LINE.match(text, position, end)):
         if len(line[1]) < width:  # the last line, or a word that follows
             written = sum(map(len, lines)) + len(line[1]) + len(line[2])
             is_whole = written % 4 == 0 if encoding == "Base64" else not _NOT_HEX.search(line[1])
-            if is_whole and len(lines[-1]) >= MIN_WRAPPED_WIDTH:
+            if is_whole and len(lines[-1]) >= least_width:
                 return "".join([*lines, line[1]]), line.end()
             break
         lines.append(line[1])
@@ -151,7 +158,14 @@ def _end_of_noise(text: str, token: re.Match[str], end: int) -> int:
 
 def _content(digits: str, decoder: Decoder) -> bytes | None:
     data = decoder(digits)
-    return data if is_document(data) or is_meaningful_text(data) else None
+    if is_document(data) or is_meaningful_text(data):
+        return data
+    # A program's serialised object has its strings between binary bytes.
+    return "\n".join(text_runs(data, "utf-8")).encode() if _PHRASE.search(data) else None
+
+
+def _has_text(opening: bytes) -> bool:
+    return is_meaningful_text(opening) or _PHRASE.search(opening) is not None
 
 
 def _from_base64(digits: str) -> bytes:

@@ -34,7 +34,7 @@ _BACKSLASHED = _BYTES.format(r"\\x", _HEX) + (
 _ESCAPE = {
     encoding: re.compile(f"({pattern})", re.DOTALL)
     for encoding, pattern in {
-        "percent": _BYTES.format("%", _HEX) + r"|[+?&]",
+        "percent": _BYTES.format("%", _HEX) + rf"|%u{_HEX}{{4}}|[+?&]",
         "quoted-printable": _BYTES.format(r"(?:=\r?\n)?=", _HEX) + r"|=\r?\n",
         "backslash": _BACKSLASHED,
         "folded line": rf"\r?\n[ \t]|{_BACKSLASHED}",

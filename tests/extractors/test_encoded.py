@@ -60,6 +60,8 @@ OF_BYTES = {
         "\n" + wrapped("ATTACH;VALUE=BINARY:" + base64(data), 74, "\r\n ")
     ),
     "in a directory export": lambda data: "\n" + wrapped("jpegPhoto:: " + base64(data), 76, "\n "),
+    "in a program's strings": lambda data: '(\n  "' + wrapped(base64(data), 64, '"\n  "') + '")',
+    "in comments": lambda data: "\n# " + wrapped(base64(data), 64, "\n# "),
     "twice": lambda data: base64(base64(data).encode()),
     "hex": lambda data: data.hex(),
     "MySQL": lambda data: f"(1,0x{data.hex().upper()})",
@@ -76,6 +78,7 @@ OF_BYTES = {
 OF_TEXT = {
     "percent": lambda text: "/pay?note=" + quote(text),
     "form": lambda text: "note=" + quote_plus(text),
+    "JavaScript": lambda text: "".join(f"%u{ord(sign):04X}" for sign in text),
     "JSON": json.dumps,
     "JSON in JSON": lambda text: json.dumps(json.dumps({"note": text})),
     "calendar": lambda text: (
@@ -90,6 +93,9 @@ OF_TEXT = {
     "character references": lambda text: "".join(f"&#{ord(sign)};" for sign in text),
     "octal": lambda text: "".join(f"\\{byte:03o}" for byte in text.encode()),
     "PowerShell": lambda text: "-EncodedCommand " + base64(text.encode("utf-16-le")),
+    "a serialised object": lambda text: base64(
+        b"\x80\4\x95\0\0\x8c" + b"sessions.models.Note\0" + text.encode() + b"\x94\0"
+    ),
     "gzip": lambda text: base64(gzip.compress(text.encode())),
 }
 
@@ -131,6 +137,11 @@ def test_every_format_is_decoded(name, build) -> None:
     reading = read(build(encodebytes(pdf_file("Olga Brandt")).decode()), name)
     assert "Olga Brandt" in reading.text
     assert reading.gaps == []
+
+
+def test_a_document_in_narrow_lines() -> None:
+    reading = read(wrapped(base64(pdf_file("Olga Brandt")), 32).encode(), "a.txt")
+    assert (reading.place_of("Olga Brandt").members, reading.gaps) == (("file at line 1",), [])
 
 
 def test_a_decoded_value_has_its_label_and_its_place() -> None:

@@ -24,6 +24,7 @@ HIDING = {
     "attribute.html": page('<div data-name="Eva Berg" data-bsn="111222333"></div>'),
     "field.html": page('<input type="hidden" name="ctl00$txtBSN" value="111222333">'),
     "link.html": page('<a href="https://example.org/staff?bsn=111222333">Open</a>'),
+    "link.log": b"See https://example.org/staff?page=2&bsn=111222333 today",
     "cut.html": page('<div data-bsn="111222333'),
     "formula.xlsx": workbook('="111222333"'),
     "prompt.xlsx": workbook(prompt="Her BSN is 111222333"),
