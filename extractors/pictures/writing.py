@@ -90,4 +90,4 @@ def _characters(edges: Edges) -> int:
     last_edge = np.maximum.accumulate(np.abs(edges) * np.arange(edges.shape[1]), axis=1)
     tones = np.take_along_axis(edges, last_edge, axis=1)
     inked = ((tones == tone).any(axis=0) for tone in (-1, 1))
-    return max(np.count_nonzero(columns[1:] & ~columns[:-1]) for columns in inked)
+    return max(int(np.count_nonzero(columns[1:] & ~columns[:-1])) for columns in inked)

@@ -102,4 +102,5 @@ def not_within(fragments: Iterable[str], texts: Iterable[str]) -> list[str]:
 def _slots(data: bytes) -> NDArray[np.uint64]:
     """A hash of the eight bytes at each position."""
     keys = np.ndarray(len(data) - _KEY_BYTES + 1, np.uint64, data, strides=(1,))
-    return keys % np.uint64(_SLOTS)
+    slots: NDArray[np.uint64] = keys % np.uint64(_SLOTS)
+    return slots
