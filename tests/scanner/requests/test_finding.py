@@ -187,10 +187,10 @@ def test_an_earlier_index_answers_and_asks_for_a_scan(drive, settings):
     write(drive, {"dative.txt": FILES["dative.txt"], "middle.txt": FILES["middle.txt"]})
     scan(drive, settings)
     with closing(sqlite3.connect(settings.db)) as connection:
+        # This is how the upgrade leaves an index from before there were search keys.
         connection.executescript("""
-            DROP TABLE _search_keys; DROP INDEX ix__files_doubtful;
-            ALTER TABLE _files DROP COLUMN keying; UPDATE _files SET detection = 'earlier';
-            UPDATE alembic_version SET version_num = '0003';""")
+            DELETE FROM _search_keys;
+            UPDATE _files SET keying = 'outdated', detection = 'earlier';""")
     found = find("Jan Novák", settings, list_not_searched=True)
     assert names(found.matches) == {"dative.txt"}
     assert list(found.not_searched_files.values()) == ["needs_scan", "needs_scan"]
