@@ -5,12 +5,15 @@ ours. A passage is foreign where such signs are dense, or where it is prose of u
 logs and lists of names have few words of ours too, so that alone decides nothing.
 """
 
+import re
+from functools import lru_cache
+
 import numpy as np
 from numpy.typing import NDArray
 
 from dbs.lexicons.language import Origin
 from matchers.arrays import Floats, Indexes, Mask
-from matchers.lexical import Shape
+from matchers.lexical import KNOWN_FREQUENCY, Shape, describe
 from matchers.vertical import LIKELY_NAME, Vertical
 from matchers.words import Space
 
@@ -19,6 +22,10 @@ FOREIGN_SHARE, UNKNOWN_SHARE = 0.12, 0.5  # of the words within reach
 LEAST_SIGNS, LEAST_UNKNOWN_WORDS = 3, 8  # distinct ones
 LETTERS_A_CASELESS_WORD = 2  # where a script has no spaces, one run of letters is many words
 ENDS_CLAUSE = np.array([chr(byte) in " \t\r\n.,;:!?" for byte in range(128)])
+# Shorter words in the Latin script are often abbreviations, such as "amt" and "num".
+HEADER_WORD = re.compile(r"[^\W\d_]{4,}|[^\W\d_\0-\u2e7f]{2,}")
+LEAST_HEADER_SIGNS = 2
+CACHED_TABLES = 100
 _IS_WORD = np.array([shape <= Shape.CAPITALS for shape in Shape])
 
 
@@ -47,6 +54,22 @@ def foreign_words(vertical: Vertical) -> tuple[Floats, Mask]:
     if _distinct(numbers, counts, unknown) >= LEAST_UNKNOWN_WORDS:
         is_foreign[counted] |= _share_around(unknown | signs) >= UNKNOWN_SHARE
     return weights, is_foreign
+
+
+@lru_cache(maxsize=CACHED_TABLES)
+def are_foreign_headers(headers: tuple[str, ...]) -> bool:
+    """Tell whether a table's headers are foreign, so that its cells cannot be understood.
+
+    >>> are_foreign_headers(("Name", "Geburtsdatum", "Gehalt")), are_foreign_headers(("id", "amt"))
+    (True, False)
+    """
+    words = list(set(HEADER_WORD.findall(" ".join(headers).lower())))
+    if len(words) < LEAST_HEADER_SIGNS:
+        return False
+    entries = describe(words)
+    is_sign = np.isin(entries["origin"], (Origin.FOREIGN, Origin.OTHER_SCRIPT))
+    is_ours = ~is_sign & (entries["frequency"] >= KNOWN_FREQUENCY)
+    return bool(is_sign.sum() >= max(LEAST_HEADER_SIGNS, is_ours.sum()))
 
 
 def _in_prose(vertical: Vertical, chosen: Indexes) -> Mask:

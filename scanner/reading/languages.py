@@ -6,11 +6,12 @@ import numpy as np
 
 from extractors import Block, Gap, Place, Status
 from matchers.detector import Reading
-from matchers.foreign import foreign_words
+from matchers.foreign import are_foreign_headers, foreign_words
 
 UNKNOWN_LANGUAGE = "mostly in a language that is not supported, so personal data may be missed"
-# The last words of parts that are no prose.
-NOT_PROSE = ("decoded", "links", "markup", "formulas", "field codes", "defined names", "scripts")
+# The last words of parts that are no prose, and of those that programs fill in English.
+NOT_PROSE = ("links", "markup", "formulas", "field codes", "defined names", "scripts", "macros")
+PARTLY_BY_PROGRAMS = ("decoded", "headers", "other fields", "template")
 LEAST_WORDS_OF_A_MEMBER = 20  # fewer may be the noise that OCR makes of a logo
 
 
@@ -43,10 +44,10 @@ class LanguageCheck:
             if block.place.members != self._members:
                 self._first_gap = self._first_gap or self._gap_of_member()
                 self._members, self._member = block.place.members, _Words()
-            if not block.place.part.endswith(NOT_PROSE):
-                for tally in (self._whole, self._member):
-                    tally.all += words
-                    tally.foreign += foreign
+            counted = _counted(block, _Words(words, foreign))
+            for tally in (self._whole, self._member):
+                tally.all += counted.all
+                tally.foreign += counted.foreign
 
     @property
     def is_foreign(self) -> bool:
@@ -63,3 +64,14 @@ class LanguageCheck:
         if self._member.is_foreign and self._member.foreign >= LEAST_WORDS_OF_A_MEMBER:
             return Gap(Status.UNSUPPORTED, UNKNOWN_LANGUAGE, Place(self._members))
         return None
+
+
+def _counted(block: Block, words: _Words) -> _Words:
+    """Give what a block adds to the count. A program's English must not outweigh a short text."""
+    if block.place.part.endswith(NOT_PROSE):
+        return _Words()
+    if block.place.part.endswith(PARTLY_BY_PROGRAMS):
+        return _Words(words.foreign, words.foreign)
+    if block.headers and are_foreign_headers(block.headers):
+        return _Words(words.all, words.all)
+    return words

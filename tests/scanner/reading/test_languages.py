@@ -1,5 +1,6 @@
 """A file in a language that we do not know is never clean; one in no language is not foreign."""
 
+import base64
 import hashlib
 import inspect
 from pathlib import Path
@@ -85,6 +86,54 @@ def test_a_foreign_member_is_a_gap_among_others(drive):
     members = {"notes.txt": ENGLISH * 20, "letter.txt": FOREIGN["de"] * 3, "list.txt": ENGLISH}
     found = inspected(drive, zip_file(members), "a.zip")
     assert (found.reason, found.language) == (f"{UNKNOWN_LANGUAGE} (at letter.txt)", "en")
+
+
+def mail(body, subject="Re: 114"):
+    relays = "".join(
+        f"Received: from mx{n}.example.org by the mail server with ESMTP for the user\n"
+        for n in range(8)
+    )
+    return (
+        f"{relays}From: Front Office <office@example.org>\nTo: Sales Team <sales@example.org>\n"
+        f"Subject: {subject}\nDate: Mon, 1 Jan 2024 10:00:00 +0100\n"
+        f"Content-Type: text/plain; charset=utf-8\n\n{body}"
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "status"),
+    [
+        ("a.eml", mail(FOREIGN["de"]), "partial"),
+        ("a.eml", mail("", subject=FOREIGN["ru"]), "partial"),
+        ("a.eml", mail(ENGLISH, subject="Заказ номер сто"), "scanned"),
+        ("a.txt", base64.b64encode(FOREIGN["de"].encode() * 3).decode(), "partial"),
+        ("a.txt", base64.b64encode(ENGLISH.encode() * 3).decode(), "scanned"),
+    ],
+    ids=["body", "subject", "english body", "base64", "english base64"],
+)
+def test_headers_and_encodings_hide_no_language(drive, name, content, status):
+    assert inspected(drive, content, name).status == status
+
+
+@pytest.mark.parametrize(
+    ("headers", "status"),
+    [
+        ("Name;Geburtsdatum;Gehalt", "partial"),
+        ("Nom et prénom;Date de naissance;Salaire", "partial"),
+        ("Imię i nazwisko;Data urodzenia;Wynagrodzenie", "partial"),
+        ("Фамилия;Дата рождения;Оклад", "partial"),
+        ("姓名;出生日期;工资", "partial"),
+        ("Name;Start date;Hours", "scanned"),
+        ("Jméno a příjmení;Datum nástupu;Hodiny", "scanned"),
+        ("Voornaam en achternaam;Afdeling;Uren", "scanned"),
+        ("Förnamn och efternamn;Avdelning;Timmar", "scanned"),
+        ("name;num;amt", "scanned"),
+    ],
+)
+def test_a_table_is_in_the_language_of_its_headers(drive, headers, status):
+    names = ("Uwe Kranich", "Petra Amsel", "Karin Dohle", "Jens Reiher")
+    rows = "".join(f"{name};0{n}.03.1980;{n}100\n" for n, name in enumerate(names, 1))
+    assert inspected(drive, f"{headers}\n{rows}", "a.csv").status == status
 
 
 def test_find_and_the_exit_status_own_up_to_it(drive, settings, ask):
