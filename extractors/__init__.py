@@ -11,6 +11,7 @@
 ['A2', 'B2']
 """
 
+from extractors.archives.compression import COMPRESSED_FORMATS
 from extractors.blocks import BLOCK_CHARACTERS, PROPERTIES, Block, Gap, Place, Status
 from extractors.extraction import FORMATS_NOT_BY_CONTENT_ALONE, Extraction, extract
 from extractors.extras import installed_extras
@@ -20,6 +21,7 @@ from extractors.text.lines import text_blocks
 
 __all__ = [
     "BLOCK_CHARACTERS",
+    "COMPRESSED_FORMATS",
     "FORMATS_NOT_BY_CONTENT_ALONE",
     "PROPERTIES",
     "Block",

@@ -13,6 +13,8 @@ from extractors.source import Member, Source
 
 Decompressor = Callable[[IO[bytes]], BufferedIOBase]
 
+COMPRESSED_FORMATS = frozenset({"gzip", "bz2", "xz"})  # each names its one member after itself
+
 _READ_AHEAD_BYTES = 1 << 17  # the most that a decompressor has read and not yet unpacked
 _ENDING = re.compile(r"\.(t?)(?:gz|gzip|bz2?|xz)$", re.IGNORECASE)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
 
 from dbs.index.records import Source
-from extractors import Block, Extraction, Gap, Place
+from extractors import COMPRESSED_FORMATS, Block, Extraction, Gap, Place
 from matchers.detector import Detector, Reading
 from scanner.keys import Key
 from scanner.reading.coverage import Coverage
@@ -39,7 +39,9 @@ class Search:
 
     def read_content(self, extraction: Extraction, seconds: float) -> Result:
         coverage = Coverage()
-        items = self._with_names_read(coverage.in_time(extraction.items, seconds))
+        # A member that is named after the file would tie the path to fingerprints of content.
+        first_depth = 2 if extraction.format in COMPRESSED_FORMATS else 1
+        items = self._with_names_read(coverage.in_time(extraction.items, seconds), first_depth)
         check = LanguageCheck()
         language = self._read(coverage.text(items), Source.TEXT, check)
         coverage.gap = coverage.gap or check.gap
@@ -87,14 +89,16 @@ class Search:
                 check.add(reading)
         return language
 
-    def _with_names_read(self, items: Iterable[Block | Gap]) -> Iterator[Block | Gap]:
+    def _with_names_read(
+        self, items: Iterable[Block | Gap], first_depth: int
+    ) -> Iterator[Block | Gap]:
         last: tuple[str, ...] = ()
         for item in items:
             self.pace.progressed()
             self._describe.meet(item.place)
             members = item.place.members
             for depth, name in enumerate(members, 1):
-                if members[:depth] != last[:depth]:
+                if depth >= first_depth and members[:depth] != last[:depth]:
                     self.read_name(name, Place(members[:depth]), Source.MEMBER_NAME)
             last = members
             yield item

@@ -1,8 +1,13 @@
 """Paths are stored as they are, so no hash may tie what a path says to what a file holds."""
 
+import bz2
+import gzip
+import lzma
+
 import pytest
 
 from scanner import breach_scope, find, inspect_file, scan
+from tests.files import zip_file
 from tests.scanner.drives import changed, write
 
 LEASE = "Nájemce: Jan Karel Novák, rodné číslo 850101/1233."
@@ -30,6 +35,19 @@ def test_a_name_shares_no_hash_with_content_and_is_still_found(drive, settings, 
     for value in ("Jan Novák", "8501011233"):
         named, _ = find(value, settings).matches
         assert {place.location for place in named.places} == {"file name", "line 1"}
+
+
+@pytest.mark.parametrize(("ending", "packer"), [("gz", gzip), ("bz2", bz2), ("xz", lzma)])
+def test_a_compressed_file_does_not_lend_its_name_to_content(drive, settings, sql, ending, packer):
+    write(drive, {f"{NAMED}.{ending}": packer.compress(b"The roof was mended."), "a.txt": LEASE})
+    scan(drive, settings)
+    assert hashes(sql, in_name=True).isdisjoint(hashes(sql, in_name=False))
+    assert len(find("8501011233", settings).matches) == 2
+
+
+def test_names_within_a_compressed_archive_are_still_searched(drive):
+    write(drive, {"a.zip.gz": gzip.compress(zip_file({NAMED: "The roof was mended."}))})
+    assert inspect_file(drive / "a.zip.gz").level == "high"
 
 
 def test_the_findings_of_a_name_do_not_tell_whether_the_content_has_them(drive, settings, sql):
