@@ -2,6 +2,7 @@
 
 python -m benchmarks.shapes
 python -m benchmarks.shapes --csv 10 30 1000    # one table of so many megabytes
+python -m benchmarks.shapes --sql 10 30 1000    # the same rows as one INSERT of a MySQL dump
 """
 
 import argparse
@@ -9,7 +10,7 @@ import random
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from itertools import count, islice
+from itertools import count, islice, starmap
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -25,6 +26,7 @@ TICKET_WORDS = (
     "warehouse", "confirmed", "shipment", "damaged", "and", "technician", "promised", "repair",
 )  # fmt: skip
 LAST_ROW = "0;Anna Berg;;card number 4539 1488 0343 6467\n"
+TICKET_TABLE = "CREATE TABLE tickets (ticket int, customer text, `e-mail` text, description text);"
 Files = dict[str, str]
 
 
@@ -50,6 +52,16 @@ def _tickets(rng: random.Random) -> Iterator[str]:
 
 def customer_table(rng: random.Random) -> Files:
     return {"customers.csv": CUSTOMER_HEADER + "".join(islice(_customers(rng), 50_000))}
+
+
+def _as_sql(row: str) -> str:
+    return "('" + row.rstrip().replace(";", "','") + "')"
+
+
+def customer_dump(rng: random.Random) -> Files:
+    names = "`" + CUSTOMER_HEADER.rstrip().replace(";", "`,`") + "`"
+    rows = map(_as_sql, islice(_customers(rng), 50_000))
+    return {"customers.sql": "".join(f"INSERT INTO c ({names}) VALUES {row};\n" for row in rows)}
 
 
 def number_table(rng: random.Random) -> Files:
@@ -93,20 +105,25 @@ def measure(make: Callable[[random.Random], Files]) -> str:
     )
 
 
-def measure_long_table(megabytes: int) -> str:
+def measure_long_table(megabytes: int, ending: str) -> str:
     """A help desk's export, a customer to a row. Its only card number is in its last row."""
+    head, rows, last = TICKET_HEADER, _tickets(random.Random(0)), LAST_ROW
+    if ending == "sql":
+        head, last = f"{TICKET_TABLE}\nINSERT INTO `tickets` VALUES ", f"{_as_sql(last)};\n"
+        rows = (f"{_as_sql(row)}," for row in rows)
     with TemporaryDirectory() as state, TemporaryDirectory() as drive:
-        with Path(drive, "tickets.csv").open("w", encoding="utf-8") as table:
-            written, rows = table.write(TICKET_HEADER), _tickets(random.Random(0))
+        with Path(drive, f"tickets.{ending}").open("w", encoding="utf-8") as table:
+            written = table.write(head)
             while written < megabytes * 10**6:
                 written += table.write(next(rows))
-            table.write(LAST_ROW)
+            table.write(last)
         cost = scan_cost(Path(drive), Path(state))
         with closing(sqlite3.connect(Path(state, "index.db"))) as index:
             [status] = index.execute("SELECT status FROM documents").fetchone()
             card = index.execute("SELECT location FROM findings WHERE label = 'CARD'").fetchone()
     return (
-        f"long_table: {megabytes:,} MB, {status}, last row {card[0] if card else 'MISSED'}, "
+        f"long_table: {megabytes:,} MB of {ending.upper()}, {status}, "
+        f"last row {card[0] if card else 'MISSED'}, "
         f"{cost.cpu_seconds:.1f} CPU-seconds ({cost.cpu_seconds / megabytes:.2f} a megabyte), "
         f"{cost.megabytes:.0f} MB"
     )
@@ -114,8 +131,19 @@ def measure_long_table(megabytes: int) -> str:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--csv", type=int, nargs="+", metavar="MB")
-    sizes = parser.parse_args().csv
-    shapes = customer_table, number_table, wide_table, server_log, only_signs, tiny_files
-    for line in map(measure_long_table, sizes) if sizes else map(measure, shapes):
+    for ending in ("csv", "sql"):
+        parser.add_argument(f"--{ending}", type=int, nargs="+", default=[], metavar="MB")
+    tables = [
+        (size, ending) for ending, sizes in vars(parser.parse_args()).items() for size in sizes
+    ]
+    shapes = (
+        customer_table,
+        customer_dump,
+        number_table,
+        wide_table,
+        server_log,
+        only_signs,
+        tiny_files,
+    )
+    for line in starmap(measure_long_table, tables) if tables else map(measure, shapes):
         print(line, flush=True)

@@ -22,6 +22,18 @@ _XML_DOCUMENTS = re.compile(
 _FLAT_DOCX = '<?mso-application progid="Word.Document"?>'
 _JSON_START = re.compile(r'(?:\[\s*)*\{\s*"(?:[^"\\\n]|\\.)*+"\s*:|(?:\[\s*)+"[^"\n]*+"\s*[,\]]')
 _VCARD_START = re.compile(r"BEGIN:\s?VCARD\b", re.IGNORECASE)
+_SQL_START = re.compile(
+    r"(?:\s++|(?:--|#|rem\b|prompt\b|\\)[^\n]*+|/\*.*?\*/;?)*+"
+    r"(?:create|drop|alter|insert|replace|copy|set|use|begin|start|pragma|lock|delete|truncate"
+    r"|declare|if|select|spool|connect|print)\b",
+    re.IGNORECASE | re.DOTALL,
+)
+_SQL_STATEMENT = re.compile(
+    r"(?:^|;)[ \t]*+(?:create\s+(?:\w+\s+){0,3}table\s[^\n(;]{1,200}\s*\("
+    r"|(?:insert|replace)\s[^;]{1,4000}?\bvalues\s*\(|copy\s[^\n]{1,4000}?\sfrom stdin;)"
+    r"|^-- (?:PostgreSQL database|MySQL|MariaDB) (?:cluster )?dump|^SET ANSI_NULLS O",
+    re.IGNORECASE | re.MULTILINE,
+)
 _TAG = re.compile(r"</?[a-zA-Z]")
 # An mbox puts a line with the sender before each mail, and Apple Mail one with the length.
 _ENVELOPE = re.compile(r"(?:(?P<mbox>From \S.*)|(?P<emlx>\d+ *\r?))\n")
@@ -65,6 +77,8 @@ def textual_format(head: str, ending: str) -> str:
         return _xml_format(head)
     if _JSON_START.match(head) or (ending in _JSON_ENDINGS and head.startswith(("{", "[", "/"))):
         return "json"
+    if ending == "sql" or (_SQL_START.match(head) and _SQL_STATEMENT.search(head)):
+        return "sql"
     return "csv" if ending in _TABLE_ENDINGS else "text"
 
 

@@ -19,14 +19,17 @@ MAX_KEY_BYTES = 64  # binary values up to this size are hashes and identifiers
 
 
 def dataset_pieces(
-    names: Sequence[str], rows: Iterable[Sequence[object]], place: Place
+    names: Sequence[str], rows: Iterable[Sequence[object]], place: Place, rows_before: int = 0
 ) -> Iterator[Piece]:
-    """The names as row 1 and the rows below it. Files in the cells are named after their cells."""
+    """The names as row 1 and the rows below it. Files in the cells are named after their cells.
+
+    `rows_before` is for a table that comes in several parts, and counts the rows given so far.
+    """
     batch: list[list[str]] = []
     files: list[Member] = []
-    size = rows_before = 0
+    size = 0
     with salvaging(rows) as intact:
-        for number, row in enumerate(intact, 2):
+        for number, row in enumerate(intact, rows_before + 2):
             batch.append(cells := [])
             for column, content in enumerate(map(_content, row)):
                 size += len(content) + 16  # even an empty cell takes memory

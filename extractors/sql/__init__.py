@@ -1,0 +1,1 @@
+"""Splits an SQL script into the rows that it inserts and the text around them."""
