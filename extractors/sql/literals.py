@@ -2,6 +2,7 @@
 
 import re
 
+from extractors.sql.code import Kind
 from extractors.sql.expressions import NUMBER
 from extractors.sql.schema import Column
 from extractors.sql.statements import Row
@@ -20,6 +21,7 @@ _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:[ T][\d:.+]+)?")
 _HEX_DIGITS = re.compile(r"""(?i)(\b0x|^x'|'\\\\?x|^\\\\x|\(\s*')[0-9a-f]+(?=['\s),|]|$)""")
 _BYTES_AS_THEY_ARE = re.compile(r"(?:_\w+ ?)?'(?!\\+x)")
 _STRING = re.compile(r"'(?:[^']|'')*+'")
+_LONE_QUOTE = re.compile(r"(\\.|'')|'")
 _ORACLE_DATE = re.compile(r"to_date|to_timestamp|date|timestamp", re.IGNORECASE)
 
 
@@ -52,6 +54,25 @@ def literal(text: str, row: Row, number: int) -> str:
     return f"N{after}" if written.startswith("N'") else after
 
 
+def in_code(text: str, old: str, kind: Kind) -> str:
+    """Give what to write for a token outside the rows, so that its statement stays valid.
+
+    >>> in_code("<PERSON-1>", "ann", Kind.WORD), in_code("'O'Hara'", "'Ann'", Kind.STRING)
+    ('PERSON_1', "'O''Hara'")
+    """
+    match kind:
+        case Kind.KEYWORD | Kind.SIGNS:
+            return old
+        case Kind.WORD if old.isdigit():
+            return _digits(text)
+        case Kind.WORD:
+            return re.sub(r"\W", "_", text.strip("<>")) or "_"
+        case Kind.STRING if len(text) > 1 and text[0] == text[-1] == "'":
+            return "'" + _LONE_QUOTE.sub(lambda each: each[1] or "''", text[1:-1]) + "'"
+        case _:
+            return text
+
+
 def _is_strict(column: Column, old: str) -> bool:
     """Tell whether the column refuses free text. Of one that is not declared, a date tells."""
     if not column.type:
@@ -77,7 +98,12 @@ def _blank(column: Column, text: str) -> str:
         return NO_ONES_BIRTHDAY
     if _ADDRESS_TYPE.match(column.type):
         return "::"
-    return "".join(re.findall("[0-9]", text)) or "0"  # a numbered tag keeps keys apart
+    return _digits(text) if column.is_unsigned else f"-{_digits(text)}"  # no other key is negative
+
+
+def _digits(text: str) -> str:
+    """The number of a tag keeps keys apart."""
+    return "".join(re.findall("[0-9]", text)) or "0"
 
 
 def _shortened(text: str, width: int) -> str:

@@ -29,6 +29,7 @@ class Column(NamedTuple):
     type: str = ""  # its first word in lower case; empty where the script does not declare it
     width: int | None = None  # the most characters that it takes
     is_required: bool = False
+    is_unsigned: bool = False
     is_computed: bool = False  # so an INSERT may leave it out without saying so
 
 
@@ -93,8 +94,8 @@ def _definitions(text: str, start: int) -> Iterator[str]:
 
 def _column(definition: str) -> Column | None:
     """
-    >>> _column("[Born] [varchar](10) NOT NULL")
-    Column(name='Born', type='varchar', width=10, is_required=True, is_computed=False)
+    >>> _column("[Born] [varchar](10) NOT NULL")[:4]
+    ('Born', 'varchar', 10, True)
     """
     name = _NAME.match(definition)
     rest = definition[name.end() :].lower() if name else ""
@@ -107,5 +108,6 @@ def _column(definition: str) -> Column | None:
         declared["type"],
         int(declared["width"]) if has_width else None,
         is_required=_REQUIRED.search(rest) is not None,
+        is_unsigned="unsigned" in rest or declared["type"] == "tinyint",
         is_computed=_COMPUTED.search(rest) is not None,
     )

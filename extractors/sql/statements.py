@@ -40,7 +40,8 @@ _CREATE = re.compile(
     (?P<table>{QUALIFIED_NAME})\s*+\(""",
     _FLAGS,
 )
-_KEYWORD = re.compile(r"\b(?:insert|replace|into|copy|create)\b", re.IGNORECASE)
+_BANNER = re.compile(r"Distrib \d+\.\d+\.\d+")  # mysqldump's version, which passes for a name
+_KEYWORD = re.compile(r"\b(?:insert|replace|into|copy|create|distrib)\b", re.IGNORECASE)
 _ROW_OR_KEYWORD = re.compile(rf"(?<=\))\s{{0,99}}+,(?=\s*+\()|{_KEYWORD.pattern}", re.IGNORECASE)
 _BEFORE_ROW = re.compile(rf"(?:[\s,]++|(?P<comment>{COMMENT}))*+", re.DOTALL)
 _STATEMENT_END = re.compile(r"(?:[\s;]++|(?:go|commit)\b(?=[;\r\n]))*+", re.IGNORECASE)
@@ -87,6 +88,8 @@ def segments(source: Source) -> Iterator[Segment]:
                 yield from _inserted(script, schema, insert, is_mysql or "`" in insert[0])
             elif copy := _COPY.match(text, position):
                 yield from _copied(script, schema, copy)
+            elif banner := _BANNER.match(text, position):
+                yield Syntax(script.take(banner.end()))
             else:
                 if create := _CREATE.match(text, position):
                     schema.declare(create["table"], text, create.end())

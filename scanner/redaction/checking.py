@@ -6,6 +6,7 @@ from typing import BinaryIO
 
 from extractors import PROPERTIES, Gap, Status, extract
 from extractors.mail import HEADERS
+from extractors.sql.code import without_keywords
 from scanner.redaction.editing import searched_text
 from scanner.redaction.originals import Originals
 from scanner.workers.pace import Pace
@@ -37,12 +38,15 @@ def survivors(
 
 def _texts(copy: BinaryIO, name: str, ocr: bool) -> Iterator[str]:
     names: set[str] = set()
-    for item in extract(copy, name, ocr).items:
+    extraction = extract(copy, name, ocr)
+    for item in extraction.items:
         if isinstance(item, Gap):
             if item.status == Status.NEEDS_OCR and not ocr:
                 continue  # then a copy's only pictures are its PDF pages, drawn from their text
             raise UncheckableError(f"{UNCHECKABLE}: {item.reason}")
         names.update(item.place.members, [item.place.sheet])
         text = searched_text(item)
+        if extraction.format == "sql" and item.headers is None:
+            text = without_keywords(text)
         yield FIELD_NAME.sub("", text) if item.place.part in NAMED_FIELDS else text
     yield from names

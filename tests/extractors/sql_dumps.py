@@ -24,7 +24,9 @@ def mysql(names, rows):
         listed(row, lambda text: f"'{text.translate(MYSQL_ESCAPES)}'", quoted, ",") for row in rows
     )
     return (
-        "-- MySQL dump 10.13\n/*!40101 SET NAMES utf8mb4 */;\nDROP TABLE IF EXISTS `t1`;\n"
+        "-- MySQL dump 10.13  Distrib 8.0.33, for Linux (x86_64)\n--\n"
+        "-- Host: localhost    Database: main\n-- Server version\t8.0.33\n"
+        "/*!40101 SET NAMES utf8mb4 */;\nDROP TABLE IF EXISTS `t1`;\n"
         f"CREATE TABLE `t1` (\n{columns}  KEY `k` (`{names[0]}`)\n) ENGINE=InnoDB;\n"
         f"LOCK TABLES `t1` WRITE;\nINSERT INTO `t1` VALUES {','.join(lists)};\nUNLOCK TABLES;\n"
     ).encode()

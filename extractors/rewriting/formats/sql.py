@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import groupby
-from operator import setitem
 from typing import BinaryIO
 
 from extractors.blocks import Gap, Place
@@ -14,9 +13,10 @@ from extractors.rewriting.edits import Editor
 from extractors.rewriting.encoded import REMOVED
 from extractors.rewriting.encoding import own_encoding, write_encoded
 from extractors.rewriting.gaps import left_out
-from extractors.rewriting.passages import Line, Passage, Slot, edit_passages, table
+from extractors.rewriting.passages import Line, Passage, Slot, edit_passages, table, text_in
 from extractors.source import Source
-from extractors.sql.literals import literal
+from extractors.sql.code import Kind, shown, tokens
+from extractors.sql.literals import in_code, literal
 from extractors.sql.statements import Row, Segment, Text, segments
 from extractors.sql.values import Form
 from extractors.text.decoding import without_surrogates
@@ -74,10 +74,17 @@ class _Copy:
         self._rows: dict[str, list[list[Line]]] = {}  # by the table's name
 
     def add_text(self, text: str) -> None:
-        self.pieces.append(text)
-        if _WORD.search(text):
-            write = partial(setitem, self.pieces, len(self.pieces) - 1)
-            self._texts.append(Slot(without_surrogates(text), write))
+        if not _WORD.search(text):
+            self.pieces.append(text)
+            return
+        for kind, token in tokens(text):
+            write = partial(self._write_token, len(self.pieces), kind)
+            self.pieces.append(token)
+            self._texts.append(Slot(shown(kind, without_surrogates(token)), write))
+        self._texts.append(Slot("\n"))
+
+    def _write_token(self, index: int, kind: Kind, text: str) -> None:
+        self.pieces[index] = in_code(text, self.pieces[index], kind)
 
     def add_row(self, row: Row) -> None:
         cells: list[Line] = []
@@ -104,7 +111,6 @@ class _Copy:
         return [Slot(value.text, write)]
 
     def passages(self) -> Iterator[Passage]:
-        texts = (f"{slot.text}\n" for slot in self._texts)
-        yield Passage(list(numbered_blocks(texts)), self._texts)
+        yield Passage(list(numbered_blocks([text_in(self._texts)])), self._texts)
         for name, rows in self._rows.items():
             yield table(rows, Place(sheet=name))

@@ -67,6 +67,19 @@ def test_values_go_from_comments_other_statements_and_blobs(run, out):
         assert database.execute("SELECT note FROM t1 WHERE id = 4").fetchall() == [(b"<ENCODED>",)]
 
 
+@pytest.mark.parametrize("mode", MODES)
+def test_keywords_stay_and_names_stay_valid_whatever_people_are_called(run, out, mode):
+    script = sqlite(NAMES, [*ROWS, [4, "Oliver Key", None, None, None]]).decode() + (
+        """CREATE TABLE Whitlock (n int PRIMARY KEY); INSERT INTO "Whitlock" VALUES (7);
+        UPDATE t1 SET note = 'OLIVER KEY' WHERE bsn = 111222333; -- OLIVER KEY"""
+    )
+    run({"a.sql": script}, mode=mode)
+    copy = (out / "a.sql").read_text("utf-8")
+    assert (left_in(copy), copy.count("KEY"), copy.count("PRIMARY KEY")) == ([], 1, 1)
+    with closing(sqlite3.connect(":memory:")) as database:
+        database.executescript(copy)
+
+
 @pytest.mark.parametrize("mode", ["tag", "pseudonym"])
 def test_the_copy_of_what_pg_dump_writes_loads(run, out, postgres, database, mode):
     def client(program, *arguments):
