@@ -40,7 +40,8 @@ _CREATE = re.compile(
     (?P<table>{QUALIFIED_NAME})\s*+\(""",
     _FLAGS,
 )
-_BANNER = re.compile(r"Distrib \d+\.\d+\.\d+")  # mysqldump's version, which passes for a name
+# The version and platform of mysqldump, which pass for a name and a code.
+_BANNER = re.compile(r"Distrib \d+\.\d+\.\d+(?:[\w.-]*, for [\w.-]+ \(\w+\))?")
 _KEYWORD = re.compile(r"\b(?:insert|replace|into|copy|create|distrib)\b", re.IGNORECASE)
 _ROW_OR_KEYWORD = re.compile(rf"(?<=\))\s{{0,99}}+,(?=\s*+\()|{_KEYWORD.pattern}", re.IGNORECASE)
 _BEFORE_ROW = re.compile(rf"(?:[\s,]++|(?P<comment>{COMMENT}))*+", re.DOTALL)
@@ -62,6 +63,7 @@ class Syntax(NamedTuple):
     """What stands around rows and says nothing that they do not: `INSERT INTO t VALUES`, `;`."""
 
     written: str
+    has_names: bool = False  # of a table and its columns
 
 
 class Row(NamedTuple):
@@ -142,7 +144,7 @@ def _inserted(
                 yield from filter(None, [opening, before, _text(script, end)])
             else:
                 if opening:
-                    yield Syntax(opening.written)
+                    yield Syntax(opening.written, has_names=True)
                 yield before if gap["comment"] else Syntax(before.written)
                 table, line = (
                     schema.table(*insert.group("table", "columns"), len(values)),
@@ -175,7 +177,11 @@ def _is_code(values: list[Value]) -> bool:
 
 def _copied(script: Script, schema: Schema, copy: re.Match[str]) -> Iterator[Segment]:
     opening = _text(script, copy.end())
-    yield opening if _END_OF_COPY.match(script.text, script.position) else Syntax(opening.written)
+    yield (
+        opening
+        if _END_OF_COPY.match(script.text, script.position)
+        else Syntax(opening.written, has_names=True)
+    )
     while not (ending := _END_OF_COPY.match(script.text, script.position)):
         values, comments, end = copied_values(script)
         table, line = schema.table(*copy.group("table", "columns"), len(values)), script.line

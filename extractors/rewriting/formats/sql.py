@@ -17,7 +17,7 @@ from extractors.rewriting.passages import Line, Passage, Slot, edit_passages, ta
 from extractors.source import Source
 from extractors.sql.code import Kind, shown, tokens
 from extractors.sql.literals import in_code, literal
-from extractors.sql.statements import Row, Segment, Text, segments
+from extractors.sql.statements import Row, Segment, Syntax, Text, segments
 from extractors.sql.values import Form
 from extractors.text.decoding import without_surrogates
 from extractors.text.lines import numbered_blocks
@@ -58,8 +58,10 @@ def _edited(batch: list[Segment], editor: Editor, gaps: set[Gap]) -> str:
         for segment in run:
             if isinstance(segment, Row):
                 copy.add_row(segment)
-            else:
+            elif isinstance(segment, Syntax) and segment.has_names:
                 copy.add_text(segment.written)
+            else:
+                copy.pieces.append(segment.written)
     edit_passages(copy.passages(), editor)
     return "".join(copy.pieces)
 
