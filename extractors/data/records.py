@@ -3,8 +3,9 @@
 In a table, whole columns are evidence, and each row tells whose its values are.
 """
 
+import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, groupby
 
 from extractors.blocks import Place
@@ -14,10 +15,15 @@ from extractors.encoded import encoded_file
 from extractors.failures import salvaging
 from extractors.source import Member, Piece
 from extractors.tables.datasets import dataset_pieces
+from extractors.tables.header_row import find_header
+from extractors.tables.rows import HEADER_SEARCH_ROWS
 
 MIN_RECORDS = 3
 MIN_FILLED_SHARE = 0.3
 BATCH_CHARACTERS = 250_000
+
+_COLUMN_LIST = re.compile(r"(?:col|column|field|header)(?:s|_?names)|header", re.IGNORECASE)
+_NAME_KEYS = frozenset({"name", "Name", "title", "label", "text"})
 
 Fields = dict[str, str]
 
@@ -27,18 +33,33 @@ def record_pieces(events: Iterable[Event]) -> Iterator[Piece]:
         yield from joined(parts)
 
 
-def _siblings(siblings: Iterable[Node], parent: str) -> Iterator[Line | Piece]:
-    """`parent` is the name that has already been written above them."""
+def _siblings(
+    siblings: Iterable[Node], parent: str, columns: Sequence[str] = ()
+) -> Iterator[Line | Piece]:
+    """`parent` is the name that has already been written above them.
+
+    `columns` are the names that a list beside their parent gives to rows of bare values.
+    """
+    listed = _column_names(siblings) if isinstance(siblings, list) else []
     for (_, may_be_records), run in groupby(siblings, _kind):
         for batch in _batches(run) if may_be_records else ([node] for node in run):
-            if table := _table(batch):
+            rows = _bare_rows(batch)
+            if (
+                len(rows) >= MIN_RECORDS
+                and not columns
+                and find_header(rows[:HEADER_SEARCH_ROWS]) == 0
+            ):
+                columns, *rows = rows
+            is_named = rows and max(map(len, rows)) == len(columns)
+            if table := (list(columns), rows) if is_named else _table(batch):
                 place = Place(part=f"records from line {batch[0].line}")
                 if batch[0].name not in ("", parent):
                     yield Line(batch[0].line, f"{batch[0].name}:")
                 yield from dataset_pieces(*table, place)
             else:
                 for node in batch:
-                    yield from _lines(node, parent)
+                    listed = _column_names([node]) or listed
+                    yield from _lines(node, parent, listed)
 
 
 def _kind(node: Node) -> tuple[str, bool]:
@@ -56,13 +77,13 @@ def _batches(run: Iterable[Node]) -> Iterator[list[Node]]:
     yield batch
 
 
-def _lines(node: Node, parent: str) -> Iterator[Line | Piece]:
+def _lines(node: Node, parent: str, columns: Sequence[str]) -> Iterator[Line | Piece]:
     if node.children is not None:
         if node.name not in ("", parent):
             yield Line(node.line, f"{node.name}:")
         else:  # the next record of a list
             yield BLANK
-        yield from _siblings(node.children, node.name)
+        yield from _siblings(node.children, node.name, columns)
         if node.is_small and any(child.children is not None for child in node.children):
             yield BLANK  # what follows a party or a section is not about it
     elif data := encoded_file(node.text):
@@ -83,6 +104,33 @@ def _table(batch: list[Node]) -> tuple[list[str], list[list[str]]] | None:
     if len(names) < 2 or names.total() < MIN_FILLED_SHARE * len(names) * len(records):
         return None
     return list(names), [[record.get(name, "") for name in names] for record in records]
+
+
+def _column_names(siblings: Iterable[Node]) -> list[str]:
+    """Read a list such as `"columns": ["id", "born"]` or `"fields": [{"name": "id"}, ...]`."""
+    for node in siblings:
+        if isinstance(node.children, list) and _COLUMN_LIST.fullmatch(node.name):
+            names = [child.text or _name_in(child) for child in node.children]
+            if len(names) > 1 and all(names):
+                return names
+    return []
+
+
+def _name_in(column: Node) -> str:
+    return next((each.text for each in column.children or () if each.name in _NAME_KEYS), "")
+
+
+def _bare_rows(batch: list[Node]) -> list[list[str]]:
+    """Give the cells, if each node is a list of values that have no names of their own."""
+    rows = []
+    for node in batch:
+        cells = node.children if isinstance(node.children, list) else []
+        if len(cells) < 2 or any(cell.name != cells[0].name for cell in cells):
+            return []
+        if any(cell.children is not None for cell in cells):
+            return []
+        rows.append([cell.text for cell in cells])
+    return rows
 
 
 def _holds_records(node: Node) -> bool:

@@ -39,6 +39,30 @@ def find_header(rows: Sequence[Row]) -> int | None:
     return None
 
 
+def starts_another_table(row_above: Row, rows: Sequence[Row]) -> bool:
+    """Tell whether the rows after an empty one have a header of their own.
+
+    A row of the same table may be all words too, so the columns must show that it is not one.
+
+    >>> starts_another_table(["bolt", "8", "2.50"], [["Name", "Town"], ["Jana", "Brno"]])
+    True
+    >>> starts_another_table(["Eva", "1979"], [["Jana", "unknown"], ["Petr", "1984"]])
+    False
+    """
+    index = find_header(rows)
+    if index is None or _filled(rows[index]) < 2 or not _is_all_labels(rows[index]):
+        return False
+    header, below = rows[index], rows[index + 1 :]
+    labelled_values = 0
+    for column in (column for column, cell in enumerate(header) if cell):
+        kinds = {_is_label(row[column]) for row in below if column < len(row) and row[column]}
+        above = row_above[column] if column < len(row_above) else ""
+        if above and kinds == {not _is_label(above)}:
+            return True
+        labelled_values += kinds == {False}
+    return labelled_values >= (2 if _reach(header) == _reach(row_above) else 1)
+
+
 def _spanning_rows(rows: Sequence[Row]) -> list[int]:
     """The rows that are about as wide as the table, which titles and notes are not."""
     wide_rows = [row for row in rows if _filled(row) > 1]

@@ -2,14 +2,18 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, groupby, repeat
+from operator import itemgetter
 
 from extractors.blocks import BLOCK_CHARACTERS, Block, Place
 from extractors.failures import salvaging
-from extractors.tables.header_row import Row, find_header
+from extractors.tables.header_row import Row, find_header, starts_another_table
 from extractors.text.lines import cut
 
 HEADER_SEARCH_ROWS = 40
+MIN_TABLE_ROWS = 3  # fewer are notes above a table
+
+_Line = tuple[int, str]  # a row's number, and its cells between tabs
 
 _CELL_BREAK = re.compile(r"\r\n|[\t\n\v\f\r\x1c-\x1e\x85\u2028\u2029]")
 
@@ -23,14 +27,38 @@ def indexed_table_blocks(rows: Iterable[tuple[int, Row]], place: Place) -> Itera
     """Blocks of rows that each come with their index, so that empty ones can be left out."""
     with salvaging(rows) as intact:
         lines = ((index + 1, line) for index, row in intact if (line := _line(row)).strip())
-        top = _top(lines)
-        cells = [[cell.strip() for cell in line.split("\t")] for _, line in top]
-        header = find_header(cells)
-        if header is None:
-            yield from _blocks(chain(top, lines), place, ())
-        else:
-            yield from _blocks(top[: header + 1], place, ())
-            yield from _blocks(chain(top[header + 1 :], lines), place, tuple(cells[header]))
+        for _, table in groupby(_with_table_numbers(lines), itemgetter(0)):
+            yield from _one_table(map(itemgetter(1), table), place)
+
+
+def _with_table_numbers(lines: Iterable[_Line]) -> Iterator[tuple[int, _Line]]:
+    """After an empty row another table may start, with its own header."""
+    table = rows_so_far = 0
+    known_row = ""
+    for _, run in groupby(enumerate(lines), lambda each: each[1][0] - each[0]):
+        adjacent = map(itemgetter(1), run)
+        top = _top(adjacent)
+        may_start = rows_so_far >= MIN_TABLE_ROWS and len(top) > 1
+        if may_start and starts_another_table(_cells(known_row), [_cells(line) for _, line in top]):
+            table, rows_so_far = table + 1, 0
+        if wide := [line for _, line in top if "\t" in line.strip()]:  # which a title is not
+            rows_so_far, known_row = rows_so_far + len(wide), wide[-1]
+        yield from zip(repeat(table), chain(top, adjacent))
+
+
+def _one_table(lines: Iterator[_Line], place: Place) -> Iterator[Block]:
+    top = _top(lines)
+    cells = [_cells(line) for _, line in top]
+    header = find_header(cells)
+    if header is None:
+        yield from _blocks(chain(top, lines), place, ())
+    else:
+        yield from _blocks(top[: header + 1], place, ())
+        yield from _blocks(chain(top[header + 1 :], lines), place, tuple(cells[header]))
+
+
+def _cells(line: str) -> list[str]:
+    return [cell.strip() for cell in line.split("\t")]
 
 
 def _line(row: Row) -> str:
@@ -39,7 +67,7 @@ def _line(row: Row) -> str:
     return "\t".join(row)
 
 
-def _top(lines: Iterator[tuple[int, str]]) -> list[tuple[int, str]]:
+def _top(lines: Iterator[_Line]) -> list[_Line]:
     top = []
     size = 0
     for number, line in lines:
@@ -50,9 +78,7 @@ def _top(lines: Iterator[tuple[int, str]]) -> list[tuple[int, str]]:
     return top
 
 
-def _blocks(
-    lines: Iterable[tuple[int, str]], place: Place, headers: tuple[str, ...]
-) -> Iterator[Block]:
+def _blocks(lines: Iterable[_Line], place: Place, headers: tuple[str, ...]) -> Iterator[Block]:
     text = ""
     first = previous = 0
     for number, line in lines:
