@@ -101,6 +101,7 @@ class _Tables:
             if not sheet.rows_before:
                 yield from prose_blocks([name], Place(part="table names"))
             place = Place(sheet=sheet.name)
-            yield from dataset_pieces(sheet.names, sheet.rows, place, sheet.rows_before)
+            for piece in dataset_pieces(sheet.names, sheet.rows, place, sheet.rows_before):
+                yield from with_noise_noted([piece]) if isinstance(piece, Block) else [piece]
             sheet.rows, sheet.rows_before = [], sheet.rows_before + len(sheet.rows)
         self._waiting, self.size = {}, 0

@@ -9,6 +9,7 @@ from extractors.limits import MAX_COLUMNS
 from extractors.sql.expressions import NUMBER, Constant, Token, Typed, evaluate
 from extractors.sql.script import Script
 from extractors.sql.strings import Escaping, body_pattern, unescaped
+from extractors.tables.datasets import MAX_KEY_BYTES
 from extractors.text.decoding import without_surrogates
 
 MAX_DEPTH = 32  # of the brackets in one value
@@ -147,6 +148,9 @@ def _token(found: re.Match[str], escaping: Escaping, script: Script) -> Token:
     for group, quote in (("single", "'"), ("double", '"')):
         if found[group] is not None:
             string = _string(found[group], quote, escaping, script)
+            is_key = found["token"].startswith("_binary") and len(string) <= MAX_KEY_BYTES
+            if is_key and isinstance(string, str):
+                string = string.encode(script.encoding, script.errors)
             return Token(string, True) if isinstance(string, str) else Token(f"0x{string.hex()}")
     return Token(found["token"])
 

@@ -1,6 +1,7 @@
 """The rows of an SQL script are tables, and all else in it is text."""
 
 import gzip
+import random
 import shutil
 import subprocess
 from base64 import b64encode
@@ -216,6 +217,15 @@ def as_mysql_string(data):
 def test_a_file_in_a_blob_is_a_member(blob):
     reading = read(dump_with(blob), "a.sql")
     assert (reading.place_of("Hedda").members, reading.gaps) == (("docs B2", "note.txt"), [])
+
+
+def test_raw_bytes_that_are_more_than_a_key_leave_a_gap():
+    key, cipher = (random.Random(0).randbytes(size) for size in (16, 2000))
+    with_key, with_cipher = (
+        read(dump_with(as_mysql_string(each)), "a.sql") for each in (key, cipher)
+    )
+    assert (tables(with_key), with_key.gaps) == ({"docs": f"id\tfile\n1\t0x{key.hex()}\n"}, [])
+    assert [gap.place.sheet for gap in with_cipher.gaps] == ["docs"]
 
 
 @pytest.mark.skipif(not shutil.which("sqlite3"), reason="needs the sqlite3 command")

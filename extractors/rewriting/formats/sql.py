@@ -110,6 +110,12 @@ class _Copy:
             write(REMOVED)
             self._gaps.add(left_out("files in blobs", Place(sheet=row.table.name)))
             return []
+        if (
+            value.form == Form.BINARY
+            and value.text.startswith("0x")
+            and not self.pieces[index].isascii()
+        ):
+            self.pieces[index] = value.text  # in hex, as raw bytes would not survive encoding
         return [Slot(value.text, write)]
 
     def passages(self) -> Iterator[Passage]:

@@ -50,6 +50,11 @@ def test_a_dump_with_nothing_to_remove_is_copied_as_it_is(run, out):
     assert {name: (out / name).read_bytes() for name in files} == files
 
 
+def test_a_key_of_raw_bytes_keeps_its_value(run, out):
+    run({"a.sql": dump_with(as_mysql_string(b"\x11\xee\x9c\0"))})
+    assert (out / "a.sql").read_bytes() == dump_with(b"0x11ee9c00")
+
+
 def test_values_go_from_comments_other_statements_and_blobs(run, out):
     script = sqlite(NAMES, ROWS).decode() + (
         f"""\n-- Joost Hendriks asked for this
