@@ -1,7 +1,7 @@
 """The patterns' column: regular expressions with checksums."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -48,6 +48,35 @@ class Pattern(Marker):
         options = re2.Options()
         options.log_errors = False
         return re2.compile(self.expression.encode(), options)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class CuedPatterns(Marker):
+    """Many patterns, each with a cue: a short expression that a text must have, in any case.
+
+    One pass looks for all the cues, and a pattern is compiled and run only where its own is met.
+    """
+
+    name: str
+    patterns: Mapping[str, Sequence[Pattern]]  # by cue
+
+    def values(self, words: Words) -> Iterator[slice]:
+        """Of values that overlap, the first and longest is kept."""
+        groups, met = list(self.patterns.values()), self._cues.Match(words.skeleton) or ()
+        cued = (pattern for number in met for pattern in groups[number])
+        found, free = [value for pattern in cued for value in pattern.values(words)], 0
+        for value in sorted(found, key=lambda each: (each.start, -each.stop)):
+            if value.start >= free:
+                free = value.stop
+                yield value
+
+    @cached_property
+    def _cues(self) -> Any:
+        cues = re2.Set.SearchSet()
+        for cue in self.patterns:
+            cues.Add(f"(?im){cue}".encode())
+        cues.Compile()
+        return cues
 
 
 def _is_part_of_number(skeleton: bytes, start: int, end: int) -> bool:

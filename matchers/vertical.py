@@ -13,7 +13,7 @@ from matchers.bits import Bits, unpack
 from matchers.lexical import Entries, frequencies_around, look_up
 from matchers.logic import Expression
 from matchers.marks import Marker, Marks, mark
-from matchers.pattern import Pattern
+from matchers.pattern import CuedPatterns, Pattern
 from matchers.roster import Roster
 from matchers.tables import Columns, Table, find_columns
 from matchers.tagger.tags import Tagger, Tags
@@ -69,7 +69,7 @@ class Vertical:
     def marks(self, marker: Marker) -> Marks:
         """What a pattern or a word list says. It is run only once a condition asks."""
         if marker not in self._marks:
-            silent = "patterns" in self.without and isinstance(marker, Pattern)
+            silent = "patterns" in self.without and isinstance(marker, Pattern | CuedPatterns)
             self._marks[marker] = mark(() if silent else marker.values(self.words), len(self))
         return self._marks[marker]
 

@@ -46,6 +46,11 @@ _ENCRYPTED_SIGNATURES = {
     b"$ANSIBLE_VAULT;": "ansible vault",
 }
 _PATTERNS = {
+    # A private key: a sequence, a version, and then PKCS #8's algorithm, RSA's modulus or EC's key.
+    re.compile(
+        rb"\x30(\x82..|\x81.|[\x2e-\x7f])\x02\x01[\0\1](\x30.\x06|\x02[\x41\x81\x82]|\x04[\x20\x30\x42])",
+        re.DOTALL,
+    ): "der",
     re.compile(rb".{40} EMF\0\0\x01\0", re.DOTALL): "emf",
     re.compile(rb".{257}ustar(\0| {2}\0)", re.DOTALL): "tar",
     re.compile(rb"BZh[1-9](1AY&SY|\x17rE8P)"): "bz2",

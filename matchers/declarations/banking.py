@@ -16,6 +16,7 @@ from matchers.conditions import (
     Opens,
     Under,
 )
+from matchers.declarations.examples import is_test_card
 from matchers.declarations.fields import labelled_as
 from matchers.declarations.shorthand import (
     ANNOUNCED_AS_OTHER,
@@ -48,7 +49,9 @@ def is_card_number(value: str) -> bool:
     (True, False)
     """
     digits = re.sub(r"\D", "", value)
-    return bool(CARD_SCHEMES.fullmatch(digits) and luhn.is_valid(digits))
+    return bool(CARD_SCHEMES.fullmatch(digits) and luhn.is_valid(digits)) and not is_test_card(
+        digits
+    )
 
 
 def is_account_number(value: str) -> bool:

@@ -18,6 +18,7 @@ from matchers.conditions import (
     Tagged,
     Under,
 )
+from matchers.declarations.examples import ILLUSTRATES
 from matchers.declarations.fields import field_names
 from matchers.declarations.shorthand import (
     ANNOUNCED_AS_OTHER,
@@ -91,4 +92,5 @@ def follows_name(checked: Pattern) -> Condition:
 def personal_number(pattern: Pattern, evidence: Condition, general: Condition = ALWAYS) -> Matcher:
     """The pattern's name is the kind. A general keyword is evidence too, where `general` holds."""
     where = NEAR_DIGITS & (evidence | labelled("national_id") & general)
+    where &= ~(ILLUSTRATES & ~NAME_IS_NEAR)
     return by_pattern("NATIONAL_ID", pattern.name, pattern, where)

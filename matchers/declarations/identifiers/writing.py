@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 
+from matchers.declarations.examples import IDENTIFIERS
 from matchers.pattern import Pattern
 
 SPACE = r"(?: ?\r?\n ?| )?"
@@ -30,6 +31,8 @@ def is_dummy(value: str) -> bool:
     >>> is_dummy("123-45-6789"), is_dummy("AA 00 00 00 A"), is_dummy("536-90-4399")
     (True, True, False)
     """
+    if compact(value) in IDENTIFIERS:
+        return True
     figures = value if value.isdigit() else NOT_DIGITS.sub("", value)
     if len(figures) >= SHORTEST_COUNTING_DUMMY and figures in COUNTING:
         return True

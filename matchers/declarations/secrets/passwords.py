@@ -31,9 +31,11 @@ from matchers.declarations.fields import (
     field_names,
     right_after,
 )
+from matchers.declarations.secrets.captions import IS_CAPTION
 from matchers.declarations.secrets.values import (
     Reads,
     is_filled_in,
+    is_identifier,
     is_memorable,
     is_password,
     is_pin,
@@ -59,7 +61,7 @@ URL_PASSWORD = Pattern("url_password", r"://[^\s:/@]*:([^\s/,]{5,})@[\w\[]", is_
 HEADER = Pattern("secret_header", r"\S.*", lambda header: ends_in_keyword(header, "secret"))
 # DB_PASS, JWT_SECRET and the attribute in key="Password" value="…".
 SETTING = Pattern("secret_setting", r'(?i)(?:[a-z]_(?:pass|secret)|(?:password|pwd)" value)\b')
-ACCOUNT_HEADER = Pattern(
+ACCOUNT_NAME = Pattern(
     "account_header", r"(?i)\b(?:user|log[io]n|account|e-?mail|uzivatel|gebruiker|anvandar)"
 )
 # Every invitation to a video call has a passcode, and it guards nothing of a person's.
@@ -83,7 +85,7 @@ _LABEL_GOES_ON = ATTACHED & After(LABEL) | LABEL & Before(_BREAK | ASSIGNS)
 _IN_COLUMN = Under("secret") & OpensCell()
 _SECOND_OF_PAIR = After(Is("/") & Spaced("blank") & After(_DIRECT, 4))  # "login / password: a / b"
 _ANNOUNCED = (_DIRECT | _QUALIFIED | _SECOND_OF_PAIR | _IN_COLUMN) & ~_LABEL_GOES_ON
-_IN_OWN_COLUMN = _IN_COLUMN & Headed(HEADER)
+IN_OWN_COLUMN = _IN_COLUMN & Headed(HEADER)
 
 # A plain word may as well be a remark or a variable, so it must fill a place that is a password's.
 _QUOTED = Starts(After(QUOTE) & ATTACHED) & Ends(Before(QUOTE & ATTACHED))
@@ -97,7 +99,7 @@ _REMARK = Starts(Frequent(4.8) | Recurs(3) & Frequent(3.5)) & ~Contains(
 )  # "same", "locked"
 _FORM_FIELD = Starts(After(Is(":")) & ~NEW_LINE) & Ends(_TO_THE_END)
 _AFTER_USER_NAME = Starts(After(Keyword("person_code"), 12))
-_AMONG_PASSWORDS = Starts(_IN_OWN_COLUMN & MostOfColumn(HAS_DIGITS, share=0.4, distinct=2))
+_AMONG_PASSWORDS = Starts(IN_OWN_COLUMN & MostOfColumn(HAS_DIGITS, share=0.4, distinct=2))
 _PLAIN_WORD = (
     Reads(is_wordlike)
     & ~Contains(Keyword("placeholder secret"))
@@ -106,19 +108,21 @@ _PLAIN_WORD = (
         | Starts(_DIRECT | _QUALIFIED) & (_FORM_FIELD | _QUOTED) & _RARE
         | _AMONG_PASSWORDS
     )
+    & ~Starts(After(Is("pin"), 4))  # the verb, with its translation
+    & ~IS_CAPTION
 )
 # In a list of accounts, whatever fills a cell of the password column is one, unless it is a remark.
-_BESIDE_ACCOUNT = Sharing("line", Under("person_code") | Headed(ACCOUNT_HEADER))
+BESIDE_ACCOUNT = Sharing("line", Under("person_code") | Headed(ACCOUNT_NAME))
 _FILLS_OWN_CELL = (
-    Starts(_IN_OWN_COLUMN)
+    Starts(IN_OWN_COLUMN)
     & Ends(~Before(Under("secret") & ~SIGN & ~OpensCell(), 2))
     & Reads(is_possible_password)
     & ~Contains(Keyword("placeholder secret"))
-    & (Starts(_BESIDE_ACCOUNT) & ~_REMARK | _RARE)
+    & (Starts(BESIDE_ACCOUNT) & ~_REMARK | _RARE)
 )
 _PIN = (
     Reads(is_pin)
-    & Starts(_DIRECT | _QUALIFIED | _IN_OWN_COLUMN)
+    & Starts(_DIRECT | _QUALIFIED | IN_OWN_COLUMN)
     & ~Starts(After(LABEL & ~Longer(2), 7))  # "WW" and "pw" also stand before benefits and rents
     & ~(Reads(is_year) & Starts(After(LABEL)))
     & ~Ends(Before(Keyword("currency") | Shaped("digits") & ~Spaced("cell")))
@@ -127,9 +131,22 @@ _PIN = (
 _STRAY = Starts(NEW_LINE & ~_IN_COLUMN) & ~Ends(_TO_THE_END) | (
     Starts(After(Is(">") & After(LABEL))) & ~_ELEMENT
 )
+# In "connect(password=word2)" and "user.password = word2;" the value is a variable.
+_IN_CALL = After(Is("(") & ATTACHED & After(~SIGN), 40, Is(")"))
+_IN_STATEMENT = Spaced("blank") & ~After(Is(";"), 40, NEW_LINE)
+_VARIABLE = (
+    Starts(After(Is("=")))
+    & (
+        Starts(_IN_CALL) & Ends(Before(Is(", )")))
+        | Starts(_IN_STATEMENT) & Ends(Before(Is(";") & _TO_THE_END))
+    )
+    & Reads(is_identifier)
+)
 _WORD_GOES_ON = ~Is(". : ) ] } ?")
 
-IN_URL = by_pattern("SECRET", "password", URL_PASSWORD)
+_DEMO_ACCOUNT = Is("tiger") & After(Is("scott"), 2)  # Oracle's, which many manuals borrow
+
+IN_URL = by_pattern("SECRET", "password", URL_PASSWORD, ~_DEMO_ACCOUNT)
 ANNOUNCED = Matcher(
     label="SECRET",
     kind="password",
@@ -139,7 +156,7 @@ ANNOUNCED = Matcher(
     tolerance=3,
     most=60,
     split=_BREAK,
-    valid=(Reads(is_password) | _PIN | _PLAIN_WORD | _FILLS_OWN_CELL) & ~_STRAY,
+    valid=(Reads(is_password) | _PIN | _PLAIN_WORD | _FILLS_OWN_CELL) & ~_STRAY & ~_VARIABLE,
 )
 MENTIONED = replace(
     ANNOUNCED,

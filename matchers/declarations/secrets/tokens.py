@@ -5,9 +5,10 @@ from pathlib import Path
 
 from matchers.checks import Starts
 from matchers.conditions import After, Before, Inside, Longer, Opens, Shaped
+from matchers.declarations.examples import SECRET_ENDINGS
 from matchers.declarations.secrets.values import is_random, is_varied
 from matchers.declarations.shorthand import by_pattern
-from matchers.pattern import Pattern
+from matchers.pattern import CuedPatterns, Pattern
 
 FORMS: dict[str, str] = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
 LONGEST_KEY_WORDS = 1000
@@ -19,7 +20,8 @@ def is_issued(value: str) -> bool:
     >>> is_issued("AKIA" + "Q7LM2XV9CRT4B6ZD"), is_issued("AKIA" + "IOSFODNN7EXAMPLE")
     (True, False)
     """
-    return "PRIVATE KEY" in value or is_varied(value[-16:])
+    is_example = value.endswith(SECRET_ENDINGS)
+    return value.startswith("-----") or (is_varied(value[-16:]) and not is_example)
 
 
 ANY_FORM = Pattern("token", "|".join(FORMS.values()), is_issued)
@@ -34,22 +36,38 @@ NO_CREDENTIAL = Pattern(
     "no_credential",
     r"(?i)(?:page|next|continuation|sync|[cx]srf|verification|publickey)[_-]?token|[?&;]token=",
 )
+# The numbers of a JSON Web Key or an XML key. Without `d`, `p` and `q` are a DSA key's, and public.
+_OPENS, _HOLDS = r"""(?:^[ \t]*|["'<])""", r"""(?:["']? ?: ?["']?|>)"""
+
+
+def _key_numbers(names: str) -> Pattern:
+    return Pattern("key_number", rf"(?im){_OPENS}(?:{names}){_HOLDS}([\w+/-]{{22,}}=*)", is_random)
+
+
+PRIVATE_NUMBERS = CuedPatterns(
+    "key_number",
+    {
+        rf"{_OPENS}d{_HOLDS}[\w+/-]{{42}}": [_key_numbers("[dpq]|d[pq]|qi|inverse ?q")],
+        rf"kty{_HOLDS}oct": [_key_numbers("k")],
+    },
+)
 _GIBBERISH = Longer(9) & Shaped("alphanumeric") | Longer(17)
-_NEAR_GIBBERISH = _GIBBERISH | Before(_GIBBERISH, 40)
+NEAR_GIBBERISH = _GIBBERISH | Before(_GIBBERISH, 40)
 
 WELL_KNOWN = by_pattern(
     "SECRET",
     "token",
     ANY_FORM,
-    _NEAR_GIBBERISH,
+    NEAR_GIBBERISH,
     finer_kinds=tuple((kind, Starts(Opens(Pattern(kind, form)))) for kind, form in FORMS.items()),
     most=LONGEST_KEY_WORDS,
 )
+KEY_NUMBER = by_pattern("SECRET", "private_key", PRIVATE_NUMBERS, NEAR_GIBBERISH, most=200)
 LABELLED = by_pattern(
     "SECRET",
     "token",
     AFTER_LABEL,
-    _NEAR_GIBBERISH,
+    NEAR_GIBBERISH,
     valid=~Starts(After(Inside(NO_CREDENTIAL), 4)),
     most=200,
 )

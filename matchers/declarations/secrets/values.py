@@ -1,4 +1,4 @@
-"""What a secret looks like, and what only stands in for one."""
+"""What a secret looks like."""
 
 import re
 from collections.abc import Callable
@@ -7,23 +7,19 @@ import numpy as np
 
 from matchers.bits import Bits, pack_places
 from matchers.checks import Check, Spans
+from matchers.declarations.secrets.stand_ins import is_stand_in
 
-PLACEHOLDER = re.compile(
-    r"""
-    ^[<{\[(%] | ^\$[{(] | ^\$(?-i:[A-Z_\d]+|[A-Za-z_]+)$ | ^[#@]\{   # a template or a variable
-    | ^[\w.:$>-]+[(\[]                                               # a call or a subscript
-    | <\w+> | ^@\w+\[ | ^\\[ux]                                      # a usage line or an escape
-    | x{4} | ^x+$ | \*{3} | \.{3} | [•●…]                            # masked or cut short
-    | change[_-]?(me|it) | example | placeholder | redacted | dummy | ^your | [_-]here$
-    | ^[a-z_.-]*(pass(word|wd)?|pwd|secret|token|key)$               # the name of a secret
-    """,
-    re.IGNORECASE | re.VERBOSE,
-)
+IDENTIFIER = re.compile(r"[a-z_$][\w.]*")
+# A value that is cut at its first blank or quote shows only how an expression starts.
+OPENS_EXPRESSION = re.compile(r"[<{\[(%]|[\w.:$>-]+[(\[]")
 SOMETHING_ELSE = re.compile(
     r"""
     \d{1,4}[./-]\d\d?[./-]\d{1,4}(T.*)? | v?\d+(\.\d+)+              # a date or a version
     | \d+\+?-?(?-i:[a-z]{3,})s | \d+-(?-i:[a-z]+)                    # 90days, 12-character
-    | (aes|sha|rsa|base|utf|argon|pbkdf|wpa|fido|iso|gpio|n?varchar)-?\d+(id|-\w+)?
+    | (aes|sha|rsa|base|utf|argon|pbkdf|wpa|fido|iso|gpio|n?varchar|pkcs)[#-]?\d+(id|-\w+)?
+    | 0x[\da-f]{1,8}[ul]* | -[a-z]\d+ | -[a-z-]+=.*                  # a constant or an option
+    | (?-i:[a-z_]{4,}=[a-z@]\S*) | \w+\.\*\w+                        # an argument or a pattern
+    | .*[;&][a-z_]{3,}=.*                                            # several settings
     | \w+://.* | [~.]*/.* | [a-z]:\\.* | .+\.(txt|pdf|docx?|xlsx?|kdbx|pem|json|html?)
     | [\w.+-]+@[\w.-]+\.[a-z]{2,}                                    # an e-mail address
     | \$\w{1,8}\$.{20,}                                              # a salted hash
@@ -41,6 +37,8 @@ YEAR = re.compile(r"(19|20)\d\d")
 NOT_OF_A_WORD = re.compile(r"[\d@#$%^&+]|[!?*].*\w")
 CHARACTER_CLASSES = ("[A-Z]", "[a-z]", r"\d", r"^[^=/]*[!@#$%^&*][^=/]*\w")
 WORDS = re.compile(r"[^\W\d_]{4,}(-[^\W\d_]+)*!?")
+# Capitalised words and a number, or the four groups of an app password.
+PHRASE = re.compile(r"([A-Z][a-z]{2,} ?){1,4}\d{2,4}[!#*]?|[a-z]{4}( [a-z]{4}){3}")
 LEAST_DISTINCT_CHARACTERS = 8
 
 
@@ -59,12 +57,24 @@ class Reads(Check):
         return f"Reads({self.test.__name__})"
 
 
-def is_filled_in(value: str) -> bool:
+def is_literal(value: str) -> bool:
+    """Whether a whole string or cell is meant as it stands, and does not name or describe a secret.
+
+    >>> is_literal("[Teal]wing"), is_literal("vault:shop/db"), is_literal("Salasana")
+    (True, False, False)
     """
+    return (
+        len(value) >= SHORTEST_PASSWORD and any(map(str.isalnum, value)) and not is_stand_in(value)
+    )
+
+
+def is_filled_in(value: str) -> bool:
+    """Whether a value in running text is a literal, and not the start of an expression.
+
     >>> is_filled_in("sunshine"), is_filled_in("${DB_PASSWORD}"), is_filled_in("get_secret(1)")
     (True, False, False)
     """
-    return not PLACEHOLDER.search(value)
+    return not OPENS_EXPRESSION.match(value) and is_literal(value)
 
 
 def is_password(value: str) -> bool:
@@ -73,13 +83,36 @@ def is_password(value: str) -> bool:
     >>> is_password("Zomer2024!"), is_password("incorrect!"), is_password("AES-256")
     (True, False, False)
     """
+    return not OPENS_EXPRESSION.match(value) and is_mixed_literal(value)
+
+
+def is_mixed_literal(value: str) -> bool:
+    """Like `is_password`, for a whole string or cell, in which brackets are signs like any other.
+
+    >>> is_mixed_literal("k(9;Wq"), is_mixed_literal("At least 8 characters")
+    (True, False)
+    """
     return (
         len(value) in PASSWORD_LENGTHS
+        and " " not in value
         and any(map(str.isalpha, value))
         and bool(NOT_OF_A_WORD.search(value))
-        and is_filled_in(value)
+        and is_literal(value)
         and not SOMETHING_ELSE.fullmatch(value)
     )
+
+
+def is_mixed_or_phrase(value: str) -> bool:
+    """Whether it is mixed, or has blanks in one of the two ways in which no message has them.
+
+    >>> is_mixed_or_phrase("Blue Horse 77!"), is_mixed_or_phrase("At least 12 letters")
+    (True, False)
+    """
+    return is_mixed_literal(value) or (bool(PHRASE.fullmatch(value)) and is_literal(value))
+
+
+def is_word_or_mixed(value: str) -> bool:
+    return is_wordlike(value) or is_mixed_or_phrase(value)
 
 
 def is_possible_password(value: str) -> bool:
@@ -103,6 +136,14 @@ def is_strong_password(value: str) -> bool:
     (True, False)
     """
     return is_password(value) and all(re.search(each, value) for each in CHARACTER_CLASSES)
+
+
+def is_identifier(value: str) -> bool:
+    """
+    >>> is_identifier("form.word2"), is_identifier("Maple42")
+    (True, False)
+    """
+    return bool(IDENTIFIER.fullmatch(value))
 
 
 def is_pin(value: str) -> bool:
