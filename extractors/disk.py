@@ -2,6 +2,8 @@
 
 import os
 import sys
+from pathlib import Path
+from typing import BinaryIO
 
 if sys.platform == "win32":
     import msvcrt
@@ -47,3 +49,11 @@ else:
     def unlimited(path: str) -> str:
         """Give the path as it is: only Windows has another form for long ones."""
         return path
+
+
+def open_beside(path: Path) -> BinaryIO | None:
+    """Open a file that belongs to the one being read, if it is there. A link is not followed."""
+    file = Path(unlimited(str(path)))
+    if not file.is_file() or file.is_symlink():
+        return None
+    return open(file, "rb", opener=open_unnoticed)

@@ -23,8 +23,8 @@ from extractors.text.boilerplate import is_boilerplate
 
 # A format's module is imported when its first file is met.
 READABLE_FORMATS = frozenset(module.name for module in iter_modules(formats.__path__))
-# A compressed file names its member after itself, and a database has a log beside it.
-FORMATS_NOT_BY_CONTENT_ALONE = frozenset({"gzip", "bz2", "xz", "sqlite"})
+# A compressed file names its member after itself, and a database has a log or memos beside it.
+FORMATS_NOT_BY_CONTENT_ALONE = frozenset({"gzip", "bz2", "xz", "sqlite", "dbf"})
 
 Items = Iterator[Block | Gap]
 

@@ -2,7 +2,16 @@
 
 from importlib.util import find_spec
 
-_EXTRAS = {"rapidocr": "ocr", "pypff": "pst", "pyarrow": "parquet", "py7zr": "7z"}
+_EXTRAS = {
+    "rapidocr": "ocr",
+    "pypff": "pst",
+    "pyarrow": "parquet",
+    "py7zr": "7z",
+    "pydicom": "dicom",
+    "pyreadstat": "statistics",
+    "pyopenvba": "access",
+    "rars": "rar",
+}
 
 
 def installed_extras() -> frozenset[str]:

@@ -14,7 +14,7 @@ from extractors.data.sqlite_cells import Table
 from extractors.data.sqlite_deleted import UNKNOWN_TABLE, read_deleted
 from extractors.data.sqlite_files import connected
 from extractors.data.sqlite_pages import Pages
-from extractors.disk import open_unnoticed, unlimited
+from extractors.disk import open_beside
 from extractors.failures import UnreadableError, damaged, guarded
 from extractors.limits import MAX_MARKUP_BYTES, MIB, too_large
 from extractors.source import Piece, Source
@@ -52,7 +52,7 @@ def read(source: Source) -> Iterator[Piece]:
     log: IO[bytes] = BytesIO()
     if journal == _WRITE_AHEAD and source.path:
         try:
-            log = _open_log(source.path)
+            log = open_beside(Path(f"{source.path}-wal")) or log
         except OSError:
             yield _UNREAD_LOG
     with log:
@@ -60,13 +60,6 @@ def read(source: Source) -> Iterator[Piece]:
         yield from _read_tables(source.file, log)
     if is_all_here and declared_size > source.size:
         raise damaged()
-
-
-def _open_log(database: Path) -> IO[bytes]:
-    log = Path(unlimited(f"{database}-wal"))
-    if not log.is_file() or log.is_symlink():
-        return BytesIO()
-    return open(log, "rb", opener=open_unnoticed)
 
 
 def _read_tables(file: IO[bytes], log: IO[bytes]) -> Iterator[Piece]:

@@ -1,5 +1,6 @@
 """Which format a ZIP or OLE container holds, told by the names inside it."""
 
+import re
 from typing import IO
 
 ENCRYPTED_OOXML = "ooxml"
@@ -7,10 +8,9 @@ ENCRYPTED_OOXML = "ooxml"
 _ZIP_LANDMARKS = {
     "xl/workbook.bin": "xlsb",
     "visio/document.xml": "vsdx",
-    "FixedDocumentSequence.fdseq": "xps",
-    "FixedDocSeq.fdseq": "xps",
     "Index/Document.iwa": "iwork",
 }
+_XPS_SEQUENCE = re.compile(r"[^/]*\.fdseq(/\[0\][.a-z]*piece)?", re.IGNORECASE)
 _OOXML_FOLDERS = {"word": "docx", "xl": "xlsx", "ppt": "pptx"}
 _OOXML_LANDMARKS = frozenset({"[Content_Types].xml", "_rels/.rels"})
 _DECLARED_TYPES = {
@@ -50,6 +50,8 @@ def zip_format(file: IO[bytes]) -> str:
     for landmark, format in _ZIP_LANDMARKS.items():
         if landmark in names:
             return format
+    if any(map(_XPS_SEQUENCE.fullmatch, names)):
+        return "xps"
     if names & _OOXML_LANDMARKS:
         folders = {name.partition("/")[0] for name in names}
         for folder, format in _OOXML_FOLDERS.items():

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from typing import IO
 
 from extractors.blocks import Gap, Status
+from extractors.data.dbf_header import dbf_header
 from extractors.encoded.content import is_text
 from extractors.failures import DAMAGED, NEEDS_PASSWORD, is_content_error
 from extractors.identity.containers import ENCRYPTED_OOXML, ole_format, zip_format
 from extractors.identity.textual import textual_format
+from extractors.identity.unread import unread_format
 from extractors.text.decoding import OPENING_BYTES, detect
 from extractors.text.noise import NOT_LANGUAGE, is_noise
 
@@ -31,6 +33,13 @@ _SIGNATURES = {
     b"\x37\x7f\x06\x83": "sqlite log",
     b"PAR1\x15": "parquet",
     b"!BDN": "pst",
+    b"Rar!\x1a\x07": "rar",
+    b"\0\1\0\0Standard Jet DB\0": "access",
+    b"\0\1\0\0Standard ACE DB\0": "access",
+    b"<stata_dta><header>": "stata",
+    bytes(12) + b"\xc2\xea\x81\x60\xb3\x14\x11\xcf\xbd\x92\x08\0": "sas",
+    b"HEADER RECORD*******LIBRARY HEADER RECORD!": "sas",  # a transport file
+    b"HEADER RECORD*******LIBV8   HEADER RECORD!": "sas",
     b"\0\5\x16\7": "appledouble",
     b"\0\5\x16\0": "appledouble",  # AppleSingle, which holds the data too
     b"\x78\x9f\x3e\x22": "tnef",
@@ -55,6 +64,12 @@ _PATTERNS = {
     re.compile(rb".{257}ustar(\0| {2}\0)", re.DOTALL): "tar",
     re.compile(rb"BZh[1-9](1AY&SY|\x17rE8P)"): "bz2",
     re.compile(rb"PARE[^\0]{0,3}\0"): "parquet",  # encrypted
+    re.compile(rb".{128}DICM\x02\0", re.DOTALL): "dicom",
+    re.compile(rb"\x08\0[\0\x05\x08\x16]\0(UL|CS|UI|[\x02-\x40]\0\0\0)"): "dicom",  # no preamble
+    re.compile(rb"\0\x08\0[\0\x05\x08\x16](UL|CS|UI)\0"): "dicom",  # and big-endian
+    re.compile(rb"\$FL[23].{60}\0{0,3}[\x02\x03]|.{40}ASCII SPSS PORT FILE", re.DOTALL): "spss",
+    # Before Stata 13: the release, the byte order, the kind of file, and at last the time.
+    re.compile(rb"[i-s][\x01\x02]\x01.{88}([ \d]\d \w{3} \d{4} |\0{4})", re.DOTALL): "stata",
 }
 _NOT_ASCII = re.compile(rb"[\x80-\xff]")
 _DRAWINGS = frozenset({"emf", "wmf"})
@@ -120,6 +135,10 @@ def _by_content(file: IO[bytes], ending: str) -> Identity:
     for signature, format in _SIGNATURES.items():
         if head.startswith(signature):
             return Identity(format, is_picture=format in _DRAWINGS)
+    if unread := unread_format(head):
+        return Identity(unread.name, obstacle=unread.gap)
+    if dbf_header(head):
+        return Identity("dbf")
     return _by_chardet(file, head, ending)
 
 

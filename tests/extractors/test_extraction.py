@@ -46,7 +46,7 @@ def test_content_decides_the_format(format: str, name: str) -> None:
         (b"%!PS-Adobe-3.0\n", "postscript"),
         (b"\x37\x7f\x06\x82" + bytes(99), "sqlite log"),
         (bytes(range(256)), "unknown"),
-        (files.zip_file({"visio/document.xml": ""}), "vsdx"),
+        (files.zip_file({"Index/Document.iwa": ""}), "iwork"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -71,7 +71,10 @@ def test_unreadable_files(data: bytes, name: str, format: str, status: Status) -
     assert (reading.format, reading.blocks, reading.unread) == (format, [], [(status, ())])
 
 
-@pytest.mark.parametrize(("format", "library"), [("parquet", "pyarrow"), ("7z", "py7zr")])
+@pytest.mark.parametrize(
+    ("format", "library"),
+    [("parquet", "pyarrow"), ("7z", "py7zr"), ("dicom", "pydicom"), ("rar", "rars")],
+)
 def test_a_missing_extra_is_named(
     monkeypatch: pytest.MonkeyPatch, format: str, library: str
 ) -> None:

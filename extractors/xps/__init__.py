@@ -1,0 +1,1 @@
+"""The parts, fonts and pages of XPS documents."""
