@@ -16,12 +16,14 @@ from extractors.blocks import BLOCK_CHARACTERS, PROPERTIES, Block, Gap, Place, S
 from extractors.extraction import FORMATS_NOT_BY_CONTENT_ALONE, Extraction, extract
 from extractors.extras import installed_extras
 from extractors.identity.signatures import ending_of
+from extractors.identity.unread import DATA_STORES
 from extractors.spots import locate
 from extractors.text.lines import text_blocks
 
 __all__ = [
     "BLOCK_CHARACTERS",
     "COMPRESSED_FORMATS",
+    "DATA_STORES",
     "FORMATS_NOT_BY_CONTENT_ALONE",
     "PROPERTIES",
     "Block",

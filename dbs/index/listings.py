@@ -73,15 +73,17 @@ def graded_files(connection: sa.Connection, chosen: Chosen) -> list[Graded]:
     return list(map(Graded._make, connection.execute(query)))
 
 
-def unread_files(connection: sa.Connection, chosen: Chosen) -> list[Unread]:
+def unread_files(connection: sa.Connection, chosen: Chosen, first: Collection[str]) -> list[Unread]:
+    """Give the files by path, but those whose format is among `first` before the others."""
     column = files.c
     is_incomplete = column.stale | column.unseen.is_not(None) | (column.status == "partial")
     query = (
-        sa.select(*column[Unread._fields[:-1]], documents.c.reason)
+        sa.select(*column[Unread._fields[:-1]], documents.c.reason, column.format)
         .join_from(files, documents, documents.c.path == column.path)
         .where(chosen, column.level.is_(None) | is_incomplete)
     )
-    return sorted(map(Unread._make, connection.execute(query)))
+    rows = sorted(connection.execute(query), key=lambda row: (row.format not in first, row.path))
+    return [Unread._make(row[:-1]) for row in rows]
 
 
 def dismissed_files(connection: sa.Connection, chosen: Chosen) -> list[DismissedFile]:

@@ -12,6 +12,7 @@ from dbs.index.database import get_property
 from dbs.index.history import now
 from dbs.index.people import InName, count_people
 from dbs.index.samples import recurring_values
+from extractors import DATA_STORES
 from scanner.indexing.verdicts import POLICY
 from scanner.policy import Level, Policy
 from scanner.report.actions import OLD_YEARS, Action, plan_actions
@@ -61,7 +62,7 @@ def gather(connection: sa.Connection, selection: Selection, in_name: InName | No
         entry.is_old = (entry.file.modified or made) <= long_ago
     copies = _mark_copies(entries)
     levels = listings.levels_by_folder(connection, selection.scope)
-    unread = listings.unread_files(connection, selection.scope)
+    unread = listings.unread_files(connection, selection.scope, first=DATA_STORES)
     people = count_people(connection, [entry.file.id for entry in entries], in_name).all
     tree = Tree(levels, entries)
     return Report(

@@ -221,3 +221,10 @@ def test_a_report_neither_waits_for_a_writer_nor_sees_its_work(office, settings,
     with closing(sqlite3.connect(settings.db)) as writer:
         writer.execute("DELETE FROM _files")
         assert told()["totals"]["files"] == 9
+
+
+@pytest.mark.index_in("sqlite", "postgres")
+def test_unread_stores_of_data_are_listed_first(drive, settings, told):
+    write(drive, {"Thumbs.db": bytes(range(256)), "z.bak": b"PGDMP\1\x0e" + bytes(99)})
+    scan(drive, settings)
+    assert names(told()["unread"]) == ["z.bak", "Thumbs.db"]
