@@ -77,6 +77,8 @@ _DRAWINGS = frozenset({"emf", "wmf"})
 _BINARY_ENDINGS = frozenset(
     {"7z", "docx", "epub", "odp", "ods", "odt", "parquet", "pdf", "pptx", "tar", "xlsx", "zip"}
 )
+# It declares its encoding, and the raw bytes of its blobs would mislead chardet.
+_MYSQL_DUMP = re.compile(rb"(?s).{0,99}-- (?:MySQL|MariaDB) dump .{0,2000}?SET NAMES utf8")
 _MEDIA_TYPE_NAMES = {"octet-stream": "unknown"}
 _MEDIA_TYPE_PREFIX = re.compile(r".*(/x-|/|\.)")
 
@@ -143,6 +145,8 @@ def _by_content(file: IO[bytes], ending: str) -> Identity:
 
 
 def _by_chardet(file: IO[bytes], head: bytes, ending: str) -> Identity:
+    if _MYSQL_DUMP.match(head) and textual_format(head.decode(errors="replace"), ending) == "sql":
+        return Identity("sql")
     encoding, media_type = detect(head)
     subtype = _MEDIA_TYPE_PREFIX.sub("", media_type) or "unknown"
     if encoding is None and (subtype != "octet-stream" or not _is_log(head)):

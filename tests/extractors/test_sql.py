@@ -219,6 +219,12 @@ def test_a_file_in_a_blob_is_a_member(blob):
     assert (reading.place_of("Hedda").members, reading.gaps) == (("docs B2", "note.txt"), [])
 
 
+def test_raw_bytes_do_not_hide_a_mysql_dump_or_its_encoding():
+    blob = b"INSERT INTO `docs` VALUES (1," + as_mysql_string(ARCHIVE) + b");"
+    reading = read(mysql(NAMES, ROWS) + blob, "backup")
+    assert (tables(reading)["t1"], "Hedda" in reading.text) == (TABLE, True)
+
+
 def test_raw_bytes_that_are_more_than_a_key_leave_a_gap():
     key, cipher = (random.Random(0).randbytes(size) for size in (16, 2000))
     with_key, with_cipher = (
