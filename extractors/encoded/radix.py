@@ -134,6 +134,8 @@ def _unwrapped(
     lines, position, width = [token[1]], token.end(), least_width
     is_padded = token.end() > token.end(1)
     while not is_padded and (line := _NEXT_LINE.match(text, position, end)):
+        if "\n" in line[0] and text.startswith("\t", line.end()):  # the next row of a table
+            break
         if len(line[1]) < width:  # the last line, or a word that follows
             written = sum(map(len, lines)) + len(line[1]) + len(line[2])
             is_whole = written % 4 == 0 if encoding == "Base64" else not _NOT_HEX.search(line[1])

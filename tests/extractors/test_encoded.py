@@ -144,6 +144,11 @@ def test_a_document_in_narrow_lines() -> None:
     assert (reading.place_of("Olga Brandt").members, reading.gaps) == (("file at line 1",), [])
 
 
+def test_the_next_row_does_not_continue_a_cell() -> None:
+    reading = read(f"id,note\n1,{NOTE.encode().hex()}\n41,x\n".encode(), "a.csv")
+    assert f"{NOTE}\n" in reading.text
+
+
 def test_a_decoded_value_has_its_label_and_its_place() -> None:
     value = base64(b"111222333")
     reading = read(logged(f"login ok, bsn={value}"), "a.log")
