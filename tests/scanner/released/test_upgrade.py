@@ -64,7 +64,9 @@ def test_every_view_keeps_its_rows(settings, sql, names):
 def test_dismissals_outlast_the_first_rescan_and_cover_no_later_copy(drive, settings, names, sql):
     write(drive, {"public/later copy.txt": STAFF, "public/deleted copy.txt": STAFF})
     assert scan(drive, settings).read == len(FILES) + 2
-    assert len(sql("SELECT * FROM findings WHERE path LIKE '%order.txt' AND label = 'CARD'")) == 2
+    # The order's encoded card is new. Its other one is a published test number, and so is dropped.
+    cards = sql("SELECT masked FROM findings WHERE path LIKE '%order.txt' AND label = 'CARD'")
+    assert cards == [("***5672",)]
     assert names("documents WHERE dismissed") == DISMISSED
     # The card in the readme was not known when its folder was dismissed.
     flagged = {"refund.txt", "readme.txt", "later copy.txt", "deleted copy.txt"}
