@@ -1,5 +1,6 @@
 """A worker's process as seen from outside: its pipe, its board and its memory."""
 
+import os
 import threading
 from contextlib import closing, suppress
 from multiprocessing.sharedctypes import RawValue
@@ -53,4 +54,5 @@ class WorkerProcess:
     def _memory(self) -> int:
         """Watched from outside: only Linux enforces a limit, and only on address space."""
         memory = self._gauge.memory_info()
-        return int(getattr(memory, "private", memory.rss))
+        # On Windows `vms` is what is committed, as is `private`, which Wine does not fill in.
+        return int(memory.vms if os.name == "nt" else memory.rss)
