@@ -71,9 +71,10 @@ def is_meaningful_text(data: bytes) -> bool:
     (True, False)
     """
     sample = data[:SAMPLE_BYTES]
-    if not (is_text(sample) or _wide_encoding(sample)):
+    wide = _wide_encoding(sample)
+    if not (wide or is_text(sample)):
         return False
-    text = sample.decode(_wide_encoding(sample) or "utf-8", errors="replace")
+    text = sample.decode(wide or "utf-8", errors="replace")
     if "\ufffd" in text[:-1] or (text.endswith("\ufffd") and len(sample) < MIN_CODE_PAGE_BYTES):
         others = len(sample.translate(None, _PLAIN_BYTES))
         if len(sample) < MIN_CODE_PAGE_BYTES or others > (1 - MIN_PLAIN_SHARE) * len(sample):

@@ -21,7 +21,7 @@ _IN_ORDER = re.compile(rb"\r\n|[.,:;] |[ \n][A-Z][a-z]")
 def in_narrow_text(text: str, start: int, end: int) -> Iterator[Stretch]:
     while run := _WIDE_RUN.search(text, start, end):
         first, start = max(run.start() - 1, start), run.end()
-        letters = _EXTENDED_LETTER.sub(_extended_letter, text[first:start])
+        letters = _EXTENDED_LETTER.sub(lambda halves: extended_letter(halves[1]), text[first:start])
         yield Stretch(first, start, "UTF-16", letters.replace("\0", "").encode())
 
 
@@ -33,5 +33,6 @@ def in_wide_text(text: str, start: int, end: int) -> Iterator[Stretch]:
             yield Stretch(*run.span(), "8-bit text", data)
 
 
-def _extended_letter(halves: re.Match[str]) -> str:
-    return chr(0x100 + ord(halves[1]) % 0x100)
+def extended_letter(low_byte: str) -> str:
+    """Give the UTF-16 letter whose high byte is 1, from its low byte read as a character."""
+    return chr(0x100 + ord(low_byte) % 0x100)

@@ -17,6 +17,7 @@ from extractors.encoded import Stretch, stretches
 from extractors.encoded.content import is_document, is_meaningful_text, is_text
 from extractors.encoded.escapes import ESCAPINGS
 from extractors.encoded.streaming import Found, StretchSearch
+from extractors.encoded.utf16 import extended_letter
 from extractors.limits import MAX_ENCODED_CHARACTERS, MAX_NESTING, too_large
 from extractors.rewriting.edits import Edit, apply_edits, merged
 from extractors.rewriting.gaps import left_out
@@ -112,7 +113,7 @@ class EncodedEditor:
 
 def _meaning(escape: str, encoding: str) -> str:
     if encoding == "UTF-16":
-        return escape[:-1] if escape[-1] == "\0" else chr(0x100 + ord(escape[0]) % 0x100)
+        return escape[:-1] if escape[-1] == "\0" else extended_letter(escape[0])
     data = _UNDO[encoding](escape)
     return data.decode() if data.isascii() else decode(data, "utf-8")
 
