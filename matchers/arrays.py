@@ -6,5 +6,4 @@ from numpy.typing import NDArray
 Mask = NDArray[np.bool_]
 Indexes = NDArray[np.intp]
 Floats = NDArray[np.float32]
-Flags = NDArray[np.uint64]
 CodePoints = NDArray[np.uint32]

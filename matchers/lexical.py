@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from dbs.lexicons import LANGUAGES, Standing, base_forms, fold_all, keyword_flags, shipped
+from dbs.lexicons import LANGUAGES, Standing, base_forms, fold_all, shipped
+from dbs.lexicons.keywords import keys_matching
 from dbs.lexicons.language import Origin
 from matchers.arrays import Indexes, Mask
 from matchers.word_cache import WordCache
@@ -26,14 +27,13 @@ OTHER_SCRIPT = re.compile("[\u0370-\u1cff\u1f00-\u1fff\u2d00-\ud7ff\ufb1d-\ufeff
 Entries = NDArray[Any]
 ENTRY = np.dtype(
     [
-        ("keywords_by_language", np.uint64, len(LANGUAGES)),
-        ("keywords", np.uint64),  # in the language around the word
         ("listed", np.uint8, len(NAME_LEXICONS)),  # a Standing, of the word as it is
         ("listed_base", np.uint8, len(NAME_LEXICONS)),  # and of the best nominative it could have
         ("frequencies", np.uint8, len(LANGUAGES)),
         ("frequency", np.uint8),  # the highest of them
         ("shape", np.uint8),
         ("origin", np.uint8),
+        ("is_keyword", np.bool_),
         ("opens_keyword", np.bool_),
         ("continues_keyword", np.bool_),
         ("opens_place", np.bool_),
@@ -74,7 +74,7 @@ def describe(words: Sequence[str]) -> Entries:
     keys = fold_all(words)
     entries = np.zeros(len(words), ENTRY)
     entries["shape"] = np.fromiter(map(shape_of, words), np.uint8)
-    entries["keywords_by_language"] = keyword_flags(words)
+    entries["is_keyword"] = [bool(keys_matching(word)) for word in words]
     entries["frequencies"] = frequencies = shipped("frequencies").look_up(keys)
     entries["frequency"] = np.maximum.reduce(frequencies, axis=1)
     entries["opens_keyword"] = list(map(shipped("keywords").continues, keys))
@@ -113,20 +113,12 @@ def cached_describe() -> WordCache:
 
 
 def look_up(words: Words) -> Entries:
-    """An entry for each word in its place: a listed phrase marks all of its words."""
+    """An entry for each word in its place: a listed place marks all of its words."""
     entries = cached_describe()(words.distinct).take(words.numbers)
-    keywords = entries["keywords_by_language"]
-    opens = entries["opens_keyword"][:-1] & entries["continues_keyword"][1:]
-    for phrase, flags in _phrases(words, opens, "keywords"):
-        keywords[phrase] |= flags
-    marked = np.bitwise_or.reduce(keywords.T).nonzero()[0]
-    if len(marked):
-        languages = frequencies_around(marked, entries["frequencies"]).argmax(1)
-        entries["keywords"][marked] = keywords[marked, languages]
     places = entries["listed"][:, NAME_LEXICONS.index("places")]
     capitalised = entries["shape"] != Shape.LOWER.value
-    for phrase, standing in _phrases(words, entries["opens_place"] & capitalised, "places"):
-        places[phrase] = np.maximum(places[phrase], standing)
+    for span, phrase in phrases(words, entries["opens_place"] & capitalised, "places"):
+        places[span] = np.maximum(places[span], shipped("places").value(phrase))
     return entries
 
 
@@ -138,27 +130,27 @@ def frequencies_around(words: Indexes, frequencies: NDArray[np.uint8]) -> NDArra
     return ends - running.take(words - LANGUAGE_REACH, 0, mode="clip")
 
 
-def _phrases(words: Words, opens: Mask, lexicon: str) -> Iterator[tuple[slice, Any]]:
-    """The listed phrases of two words or more that start where `opens`, with their values."""
+def phrases(words: Words, opens: Mask, lexicon: str) -> Iterator[tuple[slice, str]]:
+    """The listed phrases of two words or more that start where `opens`, with their keys."""
     keys, numbers, look_up_phrase = words.keys, words.numbers.data, _phrase_book(lexicon)
     for first in opens.nonzero()[0].tolist():
         phrase = keys[numbers[first]]
         for last in range(first + 1, len(numbers)):
             phrase = f"{phrase} {keys[numbers[last]]}"
-            value, continues = look_up_phrase(phrase)
-            if value is not None:
-                yield slice(first, last + 1), value
+            is_listed, continues = look_up_phrase(phrase)
+            if is_listed:
+                yield slice(first, last + 1), phrase
             if not continues:
                 break
 
 
 @cache
-def _phrase_book(name: str) -> Callable[[str], tuple[Any, bool]]:
-    """Gives a phrase's value, if it is listed, and whether a longer one starts with it."""
+def _phrase_book(name: str) -> Callable[[str], tuple[bool, bool]]:
+    """Tells whether a phrase is listed, and whether a longer one starts with it."""
     lexicon = shipped(name)
 
     @lru_cache(maxsize=CACHED_PHRASES)
-    def look_up_phrase(phrase: str) -> tuple[Any, bool]:
-        return lexicon.value(phrase) if phrase in lexicon else None, lexicon.continues(phrase)
+    def look_up_phrase(phrase: str) -> tuple[bool, bool]:
+        return phrase in lexicon, lexicon.continues(phrase)
 
     return look_up_phrase

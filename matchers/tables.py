@@ -12,8 +12,9 @@ from itertools import chain, islice, pairwise, repeat
 
 import numpy as np
 
-from matchers.arrays import Flags, Indexes, Mask
+from matchers.arrays import Indexes, Mask
 from matchers.inserts import Value, inserted_values
+from matchers.keywords import Keywords, label_keywords
 from matchers.lexical import Entries, Shape, look_up
 from matchers.words import Words, split_words
 
@@ -42,7 +43,7 @@ class Headers:
 
     words: Words
     columns: Indexes  # by word
-    keywords: Flags  # by column
+    keywords: Keywords  # by column
 
 
 @dataclass(frozen=True)
@@ -144,8 +145,6 @@ def _read_headers(headers: tuple[str, ...]) -> Headers:
         " ".join(HEADER_JOINTS.sub(" ", header[:LONGEST_HEADER]).split()) for header in headers
     ]
     words = split_words("\n¶\n".join(lines))  # the sign keeps a phrase within one header
-    columns, keywords = words.lines // 2, np.zeros(len(headers), np.uint64)
-    np.bitwise_or.at(
-        keywords, columns, np.bitwise_or.reduce(look_up(words)["keywords_by_language"], axis=1)
-    )
+    columns, found = words.lines // 2, label_keywords(words, look_up(words))
+    keywords = Keywords.of(len(headers), ((columns.item(word), each) for word, each in found))
     return Headers(words, columns, keywords)

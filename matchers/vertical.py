@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from dbs.lexicons import LANGUAGES
 from matchers.arrays import Floats, Indexes, Mask
 from matchers.bits import Bits, unpack
+from matchers.keywords import Keywords, find_keywords
 from matchers.lexical import Entries, frequencies_around, look_up
 from matchers.logic import Expression
 from matchers.marks import Marker, Marks, mark
@@ -29,6 +30,7 @@ class Vertical:
     words: Words
     tags: Tags  # what the tagger says
     entries: Entries  # what the databases say
+    keywords: Keywords
     columns: Columns | None  # where each word stands in a table, if there is one
     roster: Roster  # the names met in the file
     without: Collection[str] = ()  # tagger, databases or patterns: left empty, to measure them
@@ -43,11 +45,6 @@ class Vertical:
     @cached_property
     def all(self) -> Bits:
         return (1 << len(self)) - 1
-
-    @cached_property
-    def keyword_flags(self) -> int:
-        """The classes of all its keywords."""
-        return int(np.bitwise_or.reduce(self.entries["keywords"]))
 
     def bits(self, condition: "Expression[Vertical]") -> Bits:
         """The words that meet a condition."""
@@ -108,13 +105,15 @@ def build_vertical(
 ) -> Vertical:
     words = split_words(text)
     entries = look_up(words)
+    keywords = find_keywords(words, entries)
     columns = find_columns(words, entries, tables)
     if "databases" in without:
         if columns:
-            headers = replace(columns.headers, keywords=np.zeros_like(columns.headers.keywords))
+            headers = replace(columns.headers, keywords=Keywords.of(len(columns.headers.keywords)))
             columns = replace(columns, headers=headers)
-        for name in ("listed", "listed_base", "keywords", "frequency"):
+        for name in ("listed", "listed_base", "frequency"):
             entries[name] = 0
+        keywords = Keywords.of(len(words))
     is_tagged = len(words) and "tagger" not in without
     tags = tagger.tag(words) if is_tagged else Tags({}, np.zeros(len(words), np.float32))
-    return Vertical(words, tags, entries, columns, roster, without)
+    return Vertical(words, tags, entries, keywords, columns, roster, without)

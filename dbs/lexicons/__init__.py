@@ -2,7 +2,7 @@
 
 from dbs.lexicons.folding import INVISIBLE, fold, fold_all, phrase_key
 from dbs.lexicons.inflection import base_forms, inflect
-from dbs.lexicons.keywords import keyword_bit, keyword_classes, keyword_flags
+from dbs.lexicons.keywords import classes_of, keyword_classes
 from dbs.lexicons.language import LANGUAGES, LANGUAGES_FOLDER, Language
 from dbs.lexicons.lexicon import TRIES_FOLDER, Lexicon, Standing, shipped
 
@@ -15,12 +15,11 @@ __all__ = [
     "Lexicon",
     "Standing",
     "base_forms",
+    "classes_of",
     "fold",
     "fold_all",
     "inflect",
-    "keyword_bit",
     "keyword_classes",
-    "keyword_flags",
     "phrase_key",
     "shipped",
 ]

@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 
 from dbs.lexicons import sources
 from dbs.lexicons.folding import fold, phrase_key
-from dbs.lexicons.keywords import CLASSES_FILE, compile_keywords
+from dbs.lexicons.keywords import SETS_FILE, compile_keywords
 from dbs.lexicons.language import LANGUAGES, Origin
 from dbs.lexicons.lexicon import TRIES_FOLDER, Lexicon, Standing
 
@@ -119,8 +119,8 @@ def main() -> None:
             _ship(**build_names(Path(folder)))
         frequencies = build_frequencies()
         _ship(places=build_places(), frequencies=frequencies, foreign=build_foreign(frequencies))
-    classes, keywords = compile_keywords()
-    CLASSES_FILE.write_bytes(json.dumps(classes, indent=0).encode())
+    sets, keywords = compile_keywords()
+    SETS_FILE.write_bytes(json.dumps(sets).replace("], ", "],\n").encode())
     _ship(keywords=keywords)
 
 

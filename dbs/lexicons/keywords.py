@@ -1,7 +1,7 @@
 """Keywords: words and phrases that stand near an entity, in classes such as `birth` or `street`.
 
-A keyword has a value for text in each language, with one bit for each of its classes. It holds in
-other languages too, unless it is an everyday word there (the Swedish "far").
+A keyword has a set of classes for text in each language. It holds in other languages too, unless
+it is an everyday word there (the Swedish "far"). The lexicon stores the numbers of those sets.
 
 `diagnóz*` is a stem and `*straat` the last part of a compound. Both are stored as keys that a
 word's own key starts with, the latter spelt backwards.
@@ -11,57 +11,75 @@ import json
 import tomllib
 import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain
 
 import numpy as np
-from numpy.typing import NDArray
 
-from dbs.lexicons.folding import fold, fold_all, phrase_key
+from dbs.lexicons.folding import fold, phrase_key
 from dbs.lexicons.language import LANGUAGES
 from dbs.lexicons.lexicon import TRIES_FOLDER, Lexicon, shipped
 
-CLASSES_FILE = TRIES_FOLDER / "keyword_classes.json"
+SETS_FILE = TRIES_FOLDER / "keyword_classes.json"
 EVERYDAY_FREQUENCY = 42
+CACHED_WORDS = 20_000
 STEM, ENDING = "\x01", "\x02"
 
+Classes = frozenset[str]
+Senses = tuple[Classes, ...]  # a word's classes in each of `LANGUAGES`
+NO_CLASSES: Classes = frozenset()
 
-@cache
-def keyword_bit(name: str) -> int:
-    return 1 << keyword_classes().index(name)
 
-
-def keyword_flags(words: Sequence[str]) -> NDArray[np.uint64]:
-    """The classes of single words, by word and language.
+def classes_of(phrase: str) -> Classes:
+    """Give the classes that a word or a whole phrase has in any language.
 
     Diacritics may be left out, but not added: the Swedish "får" is not the keyword "far".
 
-    >>> bool(keyword_flags(["kerkstraat"])[0, 0] & keyword_bit("street"))
-    True
+    >>> "street" in classes_of("Kerkstraat"), "birth" in classes_of("Date of birth")
+    (True, True)
     """
-    keywords = shipped("keywords")
-    flags, prefixes = keywords.look_up(list(map(_lowered, words))), keywords.trie.prefixes
-    for row, word in enumerate(fold_all(words)):
-        for key in prefixes(STEM + word) + prefixes(ENDING + word[::-1]):
-            flags[row] |= keywords.value(key)
-    return flags
+    return NO_CLASSES.union(*word_senses(phrase_key(phrase) if " " in phrase else phrase))
 
 
-def compile_keywords() -> tuple[list[str], Lexicon]:
-    """The classes, in the order of their bits, and the lexicon, from every `keywords.toml`."""
-    lists = [
-        tomllib.loads((each.folder / "keywords.toml").read_text("utf-8")) for each in LANGUAGES
-    ]
-    classes = sorted({name for listed in lists for name in listed})
-    flags: dict[str, NDArray[np.uint64]] = defaultdict(lambda: np.zeros(len(LANGUAGES), np.uint64))
-    for own, listed in enumerate(lists):
+@lru_cache(maxsize=CACHED_WORDS)
+def word_senses(word: str) -> Senses:
+    """Give the classes of a word, of its stem and of its last part together."""
+    listed = zip(*map(listed_senses, keys_matching(word)), strict=True)
+    return tuple(_shared(NO_CLASSES.union(*each)) for each in listed) or listed_senses("")
+
+
+def listed_senses(key: str) -> Senses:
+    """Give the classes of one key of the lexicon."""
+    return tuple(map(_class_sets().__getitem__, shipped("keywords").value(key).tolist()))
+
+
+def keys_matching(word: str) -> list[str]:
+    """Give the keys of the lexicon that a word matches. Most words match none."""
+    trie, lowered, folded = shipped("keywords").trie, _lowered(word), fold(word)
+    parts: list[str] = trie.prefixes(STEM + folded) + trie.prefixes(ENDING + folded[::-1])
+    return [lowered, *parts] if lowered in trie else parts
+
+
+@cache
+def keyword_classes() -> list[str]:
+    return sorted(NO_CLASSES.union(*_class_sets()))
+
+
+def compile_keywords() -> tuple[list[list[str]], Lexicon]:
+    """Give the sets of classes and the lexicon of their numbers, from every `keywords.toml`."""
+    senses: dict[str, list[set[str]]] = defaultdict(lambda: [set() for _ in LANGUAGES])
+    for own, language in enumerate(LANGUAGES):
+        listed = tomllib.loads((language.folder / "keywords.toml").read_text("utf-8"))
         for name, entries in listed.items():
             for key in chain.from_iterable(map(_keys, entries)):
                 holds = shipped("frequencies").value(fold(key)) < EVERYDAY_FREQUENCY
-                holds[own] = True
-                flags[key][holds] |= np.uint64(1 << classes.index(name))
-    return classes, Lexicon.build(flags, np.uint64)
+                for column in {own, *holds.nonzero()[0].tolist()}:
+                    senses[key][column].add(name)
+    rows = {key: [tuple(sorted(each)) for each in row] for key, row in senses.items()}
+    sets = sorted({(), *chain.from_iterable(rows.values())})
+    numbers = {each: number for number, each in enumerate(sets)}
+    numbered = {key: [numbers[each] for each in row] for key, row in rows.items()}
+    return list(map(list, sets)), Lexicon.build(numbered, np.min_scalar_type(len(sets)))
 
 
 def _keys(entry: str) -> set[str]:
@@ -78,6 +96,11 @@ def _lowered(word: str) -> str:
 
 
 @cache
-def keyword_classes() -> list[str]:
-    """In the order of their bits."""
-    return list(json.loads(CLASSES_FILE.read_bytes()))
+def _class_sets() -> list[Classes]:
+    return [_shared(frozenset(each)) for each in json.loads(SETS_FILE.read_bytes())]
+
+
+@cache
+def _shared(classes: Classes) -> Classes:
+    """Give one object for all equal sets, to save memory and to compare them quickly."""
+    return classes

@@ -8,7 +8,6 @@ from dbs.lexicons import keyword_classes
 from matchers.arrays import Mask
 from matchers.bits import Bits, pack
 from matchers.conditions.base import Condition, require
-from matchers.conditions.evidence import flags_of
 from matchers.marks import Marker
 from matchers.tables import Columns
 from matchers.vertical import Vertical
@@ -43,8 +42,7 @@ class Under(_OfTable):
         require(self.classes.split(), keyword_classes())
 
     def in_table(self, vertical: Vertical, columns: Columns) -> Mask:
-        by_column = columns.headers.keywords & np.uint64(flags_of(self.classes))
-        return by_column.astype(np.bool_).take(columns.numbers)
+        return columns.headers.keywords.having(self.classes.split()).take(columns.numbers)
 
 
 class Headed(_OfTable):

@@ -1,13 +1,13 @@
 """Conditions on what the tagger, the databases, the patterns and earlier matchers say of a word."""
 
-from functools import cache, reduce
+from functools import reduce
 from itertools import groupby
 from operator import or_
 
 import numpy as np
 
-from dbs.lexicons import Standing, keyword_bit, keyword_classes
-from matchers.arrays import Flags, Indexes
+from dbs.lexicons import Standing, keyword_classes
+from matchers.arrays import Indexes
 from matchers.bits import Bits, pack
 from matchers.conditions.base import Condition, names_of, require
 from matchers.conditions.spelling import Shaped
@@ -60,9 +60,8 @@ class Keyword(Condition):
         require(self.classes.split(), keyword_classes())
 
     def holds(self, vertical: Vertical) -> Bits:
-        keywords: Flags = vertical.entries["keywords"]
-        wanted = flags_of(self.classes) & vertical.keyword_flags
-        return wanted and pack((keywords & np.uint64(wanted)).astype(np.bool_))
+        keywords, wanted = vertical.keywords, self.classes.split()
+        return 0 if keywords.present.isdisjoint(wanted) else pack(keywords.having(wanted))
 
 
 class Frequent(Condition):
@@ -130,8 +129,3 @@ class Found(Condition):
 
 
 _BEGINS, _CAPITALISED = Begins(), Shaped("capitalised capitals")
-
-
-@cache
-def flags_of(classes: str) -> int:
-    return sum({keyword_bit(name) for name in classes.split()})

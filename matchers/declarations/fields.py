@@ -3,9 +3,7 @@
 import re
 from functools import lru_cache
 
-import numpy as np
-
-from dbs.lexicons import keyword_bit, keyword_flags
+from dbs.lexicons import classes_of
 from matchers.conditions import NEVER, After, Before, Condition, Inside, Is, Keyword, Spaced
 from matchers.declarations.shorthand import ATTACHED, LONG_NUMBER, NEW_LINE, announced
 from matchers.pattern import Pattern
@@ -20,14 +18,14 @@ def ends_in_keyword(name: str, classes: str) -> bool:
     >>> ends_in_keyword("smtpPassword", "secret"), ends_in_keyword("PASSWORD_LENGTH", "secret")
     (True, False)
     """
-    return any(_final_keywords(name) & keyword_bit(each) for each in classes.split())
+    return not _final_keywords(name).isdisjoint(classes.split())
 
 
 @lru_cache(maxsize=4096)
-def _final_keywords(name: str) -> int:
+def _final_keywords(name: str) -> frozenset[str]:
     parts = [part.lower() for part in NAME_PARTS.findall(name)[-LONGEST_KEYWORD_WORDS:]]
     endings = [" ".join(parts[first:]) for first in range(len(parts))]
-    return int(np.bitwise_or.reduce(keyword_flags(endings), axis=None)) if endings else 0
+    return frozenset().union(*map(classes_of, endings))
 
 
 def field_names(classes: str, name: str = "") -> Pattern:

@@ -79,7 +79,7 @@ def _features(words: Words, advised: Tags | None) -> Iterator[list[str]]:
     keys = [key.encode(errors="replace").decode() for key in words.keys]
     sorts = [
         [f"is {key}", *(f"has {each}" for each in np.flatnonzero(lexical))]
-        for key, lexical in zip(keys, lexical_features(entries), strict=True)
+        for key, lexical in zip(keys, lexical_features(words.distinct, entries), strict=True)
     ]
     spellings = [
         [

@@ -9,7 +9,8 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from dbs.lexicons import Lexicon, Standing, fold_all, keyword_bit
+from dbs.lexicons import Lexicon, Standing, fold_all
+from dbs.lexicons.keywords import NO_CLASSES, word_senses
 from matchers.characters import code_points, skeleton
 from matchers.lexical import NAME_LEXICONS, Entries, Shape
 from matchers.tagger.folder import VECTORS, VOCABULARY
@@ -28,7 +29,6 @@ KEYWORD_CLASSES = (
     "person_code", "reference", "currency", "age", "secret", "religion", "ethnicity", "union",
     "politics", "sex_life", "conviction", "pay", "appraisal", "discipline", "dismissal", "debt",
 )  # fmt: skip
-KEYWORD_BITS = np.array(list(map(keyword_bit, KEYWORD_CLASSES)), np.uint64)
 LISTING_FEATURES = 2 * len(NAME_LEXICONS) * len(STANDINGS) + len(KEYWORD_CLASSES)
 LEXICAL_FEATURES = LISTING_FEATURES + len(FREQUENCY_STEPS) + len(Shape)
 
@@ -59,16 +59,19 @@ def word_features(
         "rows": lexicons.vocabulary.look_up(keys).astype(np.int32),
         "affixes": affix_buckets(keys),
         "general": lexicons.vectors.look_up(keys),
-        "lexical": lexical_features(entries),
+        "lexical": lexical_features(words, entries),
     }
 
 
-def lexical_features(entries: Entries) -> NDArray[np.bool_]:
+def lexical_features(words: Sequence[str], entries: Entries) -> NDArray[np.bool_]:
     standings = np.concatenate([entries["listed"], entries["listed_base"]], axis=1)
-    keywords = np.bitwise_or.reduce(entries["keywords_by_language"], axis=1, keepdims=True)
+    keywords = np.zeros((len(words), len(KEYWORD_CLASSES)), np.bool_)
+    for row in entries["is_keyword"].nonzero()[0].tolist():
+        classes = NO_CLASSES.union(*word_senses(words[row]))
+        keywords[row] = [name in classes for name in KEYWORD_CLASSES]
     parts = [
         *(standings >= standing.value for standing in STANDINGS),
-        (keywords & KEYWORD_BITS).astype(np.bool_),
+        keywords,
         entries["frequency"][:, None] >= FREQUENCY_STEPS,
         entries["shape"][:, None] == np.arange(len(Shape)),
     ]

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 import numpy as np
 from rich.text import Text
 
-from dbs.lexicons import keyword_classes
 from extractors import Block
 from matchers.conditions import Frequent, Listed
 from matchers.declarations import markers_of
@@ -116,11 +115,9 @@ def _tags(vertical: Vertical) -> Iterator[str]:
 
 
 def _databases(vertical: Vertical) -> Iterator[str]:
-    for word, flags in enumerate(vertical.entries["keywords"].tolist()):
+    for word in range(len(vertical)):
         listed = [name for name, condition in DATABASES.items() if vertical.where(condition)[word]]
-        keywords = [
-            f"keyword:{name}" for bit, name in enumerate(keyword_classes()) if flags >> bit & 1
-        ]
+        keywords = [f"keyword:{name}" for name in sorted(vertical.keywords[word])]
         yield ", ".join(listed + keywords)
 
 

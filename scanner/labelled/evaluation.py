@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import NamedTuple
 
-from dbs.lexicons import keyword_bit
 from extractors import Status, text_blocks
 from matchers.detector import Detector
 from matchers.documents import Document, Span, word_tags
+from matchers.keywords import find_keywords
 from matchers.labels import DIRECT_IDENTIFIERS
 from matchers.lexical import Shape, look_up
 from matchers.words import split_words
@@ -155,7 +155,7 @@ def _word_labels(
     """Each word's two labels and its offsets. Signs, and titles inside a true name, are skipped."""
     words = split_words(truth.text)
     entries = look_up(words)
-    titles = entries["keywords"] & (keyword_bit("title") | keyword_bit("honorific"))
+    titles = find_keywords(words, entries).having(("title", "honorific"))
     for true_tag, given_tag, shape, is_title, start, end in zip(
         word_tags(truth, words),
         word_tags(given, words),

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from dbs.lexicons import Standing, fold, keyword_bit, keyword_flags, shipped
+from dbs.lexicons import Standing, classes_of, fold, shipped
 from dbs.lexicons.names import is_common_name
 from scanner.reading.values import WORDS
 
@@ -54,7 +54,7 @@ def is_given_name(word: str) -> bool:
 
 @lru_cache(maxsize=CACHED_WORDS)
 def is_keyword(word: str, sort: str) -> bool:
-    return any(flags & keyword_bit(sort) for flags in keyword_flags([word])[0].tolist())
+    return sort in classes_of(word)
 
 
 def _mended(found: re.Match[str]) -> str:

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -9,10 +11,9 @@ from dbs.lexicons import (
     base_forms,
     fold,
     inflect,
-    keyword_classes,
     shipped,
 )
-from dbs.lexicons.keywords import compile_keywords
+from dbs.lexicons.keywords import SETS_FILE, compile_keywords
 
 CZECH = next(language for language in LANGUAGES if language.code == "cs")
 keys = st.text("ab ", min_size=1, max_size=5).filter(lambda key: key == " ".join(key.split()))
@@ -34,8 +35,8 @@ def test_a_lexicon_in_use_survives_being_built_again(tmp_path):
 
 
 def test_the_shipped_keywords_are_those_of_the_language_folders():
-    classes, keywords = compile_keywords()
-    assert classes == keyword_classes()
+    sets, keywords = compile_keywords()
+    assert sets == json.loads(SETS_FILE.read_bytes())
     assert sorted(keywords.trie) == sorted(shipped("keywords").trie)
     assert (keywords.values == shipped("keywords").values).all()
 

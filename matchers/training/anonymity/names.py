@@ -13,7 +13,7 @@ from functools import cache
 
 import numpy as np
 
-from dbs.lexicons import Standing, fold, keyword_bit, keyword_flags, shipped
+from dbs.lexicons import Standing, classes_of, fold, shipped
 from matchers.arrays import Floats
 from matchers.lexical import describe
 from matchers.tagger.bilstm import BiLstmTagger
@@ -74,7 +74,7 @@ def _is_unknown_name(word: str) -> bool:
 
 @cache
 def _is_particle(word: str) -> bool:
-    return bool((keyword_flags([word]) & keyword_bit("particle")).any())
+    return "particle" in classes_of(word)
 
 
 def _names_among(keys: Sequence[str], leeway: float) -> list[str]:

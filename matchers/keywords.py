@@ -1,0 +1,75 @@
+"""The keyword classes of each word of a text."""
+
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Self
+
+import numpy as np
+
+from dbs.lexicons.keywords import NO_CLASSES, Classes, Senses, listed_senses, word_senses
+from matchers.arrays import Indexes, Mask
+from matchers.lexical import CACHED_PHRASES, Entries, frequencies_around, phrases
+from matchers.words import Words
+
+_phrase_senses = lru_cache(maxsize=CACHED_PHRASES)(listed_senses)
+
+
+@dataclass(frozen=True)
+class Keywords:
+    """A set of classes for each word of a text, or for each column of a table."""
+
+    numbers: Indexes  # into `sets`
+    sets: list[Classes]
+
+    @classmethod
+    def of(cls, count: int, found: Iterable[tuple[int, Classes]] = ()) -> Self:
+        """Gather the classes that were found at each of `count` positions."""
+        classes: dict[int, Classes] = {}
+        for position, each in found:
+            classes[position] = classes[position] | each if position in classes else each
+        sets = {NO_CLASSES: 0}
+        numbers = np.zeros(count, np.intp)
+        numbers[list(classes)] = [sets.setdefault(each, len(sets)) for each in classes.values()]
+        return cls(numbers, list(sets))
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    def __getitem__(self, position: int) -> Classes:
+        return self.sets[self.numbers.item(position)]
+
+    @cached_property
+    def present(self) -> Classes:
+        return NO_CLASSES.union(*self.sets)
+
+    def having(self, classes: Collection[str]) -> Mask:
+        """Tell which positions have one of these classes."""
+        return np.array([not each.isdisjoint(classes) for each in self.sets]).take(self.numbers)
+
+
+def find_keywords(words: Words, entries: Entries) -> Keywords:
+    """Give each word its classes in the language around it."""
+    found = list(_senses(words, entries))
+    if not found:
+        return Keywords.of(len(words))
+    positions, senses = zip(*found, strict=True)
+    languages = frequencies_around(np.array(positions), entries["frequencies"]).argmax(1).tolist()
+    classes = [each[language] for each, language in zip(senses, languages, strict=True)]
+    return Keywords.of(len(words), zip(positions, classes, strict=True))
+
+
+def label_keywords(words: Words, entries: Entries) -> Iterator[tuple[int, Classes]]:
+    """Give the positions and classes of keywords in labels, too short to tell their language."""
+    return ((position, NO_CLASSES.union(*each)) for position, each in _senses(words, entries))
+
+
+def _senses(words: Words, entries: Entries) -> Iterator[tuple[int, Senses]]:
+    """Give each keyword's position and senses. A listed phrase marks all of its words."""
+    single = entries["is_keyword"].nonzero()[0]
+    forms = map(words.distinct.__getitem__, words.numbers.take(single).tolist())
+    yield from zip(single.tolist(), map(word_senses, forms), strict=True)
+    opens = entries["opens_keyword"][:-1] & entries["continues_keyword"][1:]
+    for span, phrase in phrases(words, opens, "keywords"):
+        for position in range(span.start, span.stop):
+            yield position, _phrase_senses(phrase)

@@ -1,0 +1,20 @@
+from matchers.keywords import Keywords, find_keywords
+from matchers.lexical import look_up
+from matchers.words import split_words
+
+
+def classes_in(text):
+    words = split_words(text)
+    keywords = find_keywords(words, look_up(words))
+    return {form: keywords[position] for position, form in enumerate(words.forms)}
+
+
+def test_there_can_be_any_number_of_classes():
+    keywords = Keywords.of(300, [(at % 300, frozenset([f"class{at}"])) for at in range(600)])
+    assert keywords[299] == {"class299", "class599"}
+    assert keywords.having(["class7", "class598"]).nonzero()[0].tolist() == [7, 298]
+
+
+def test_a_phrase_marks_all_of_its_words():
+    classes = classes_in("Give your date of birth here")
+    assert [word for word in classes if "birth" in classes[word]] == ["date", "of", "birth"]
