@@ -4,8 +4,10 @@ import re
 import struct
 from typing import NamedTuple
 
-_OPENING = re.compile(  # a version, and the month and day of the last change
-    rb"[\x03-\x05\x30-\x32\x43\x63\x83\x8b\x8c\x8e\xb3\xcb\xe5\xf5\xfb].[\0-\x0c][\0-\x1f]", re.S
+_OPENING = re.compile(  # a version, the month and day of the last change, and reserved bytes
+    rb"[\x03-\x05\x30-\x32\x43\x63\x83\x8b\x8c\x8e\xb3\xcb\xe5\xf5\xfb].[\0-\x0c][\0-\x1f]"
+    rb".{0,26}\0\0",
+    re.DOTALL,
 )
 MAX_HEADER_BYTES = 1 << 16
 

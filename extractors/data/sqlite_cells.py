@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from struct import unpack, unpack_from
 
 from extractors.data.sqlite_pages import POINTER_BYTES, TABLE_LEAF, Area, Pages, page_number, varint
-from extractors.encoded.content import starts_document
+from extractors.identity.magic import starts_document
 from extractors.limits import MAX_MARKUP_BYTES
 
 Value = str | bytes | int | float | None

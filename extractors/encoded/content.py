@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from extractors.identity.magic import starts_document
 from extractors.text.decoding import decode
 
 MIN_FILE_BYTES = 40  # anything shorter is only a signature, as programs list them
@@ -11,14 +12,6 @@ MIN_CODE_PAGE_BYTES = 20  # fewer random bytes than this may well look like a co
 MIN_PLAIN_SHARE = 0.8
 SAMPLE_BYTES = 4096
 
-_DOCUMENT_START = re.compile(
-    rb"PK\x03\x04|%PDF-|\xd0\xcf\x11\xe0|\{\\rtf|<\?xml|\x89PNG|\xff\xd8\xff[\xdb\xe0-\xef\xfe]"
-    rb"|GIF8|II\*\0|MM\0\*|BM.{4}\0{4}|RIFF.{4}WEBP|.{4}ftyp|\x1f\x8b\x08[\0-\x1f].{4}[\0\2\4]"
-    rb"|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|SQLite format|\x78\x9f\x3e\x22|PAR1\x15|\.pfile"
-    rb"|Salted__"
-    rb"|\xff\xfe.\0.\0|\xef\xbb\xbf[\t-\r -~]{4}",
-    re.DOTALL,
-)
 _CONTROL = re.compile(rb"[\0-\x08\x0e-\x1f]")
 _PLAIN_BYTES = bytes([*b"\t\n\r", *range(0x20, 0x7F)])
 _WIDE_LATIN = re.compile(rb"(?:[\t-\r -\xff]\0|.\x01)++.?", re.DOTALL)
@@ -49,10 +42,6 @@ class Stretch(NamedTuple):
     @property
     def text(self) -> str:
         return decode(self.data, _wide_encoding(self.data) or "utf-8")
-
-
-def starts_document(data: bytes) -> bool:
-    return _DOCUMENT_START.match(data) is not None
 
 
 def is_document(data: bytes) -> bool:

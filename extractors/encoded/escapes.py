@@ -19,8 +19,8 @@ _BACKSLASH_ESCAPE = re.compile(
     rb"|\\(?P<sign>[nrt/\\\"',;])"
 )
 _NAMED_SIGNS = {b"n": b"\n", b"r": b"\r", b"t": b"\t"}
-_QUOTED_FILE = re.compile(
-    r"""(["'])((?:%PDF-\d|PK(?:\\x03|\\003|\x03)|\\x89PNG|\\x(?:ff\\xd8|1f\\x8b|d0\\xcf))"""
+_QUOTED_FILE = re.compile(  # Python's bytes, or a string that opens as the commonest files do
+    r"""(["'])((?:(?<=\bb["'])|%PDF-\d|PK(?:\\x03|\\003|\x03)|\\x89PNG|\\x(?:ff\\xd8|1f\\x8b|d0\\xcf))"""
     r"""(?:[^"'\\]++|\\.|(?!\1)["'])*+)""",
     re.DOTALL,
 )

@@ -9,10 +9,12 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
-from extractors.encoded.content import Stretch, is_document, is_meaningful_text, starts_document
+from extractors.encoded.content import Stretch, is_document, is_meaningful_text
+from extractors.identity.magic import MAGIC_BYTES, may_start_document, starts_document
 from extractors.text.remnants import text_runs
 
 HEAD_CHARACTERS = 64
+MAGIC_CHARACTERS = 3 * MAGIC_BYTES  # two digits to a byte, and line ends
 MIN_WRAPPED_WIDTH = 40  # narrower lines are more often a list of values
 HEADERS_CHARACTERS = 600  # how far above a quoted attachment its MIME headers may start
 
@@ -27,6 +29,7 @@ _NEXT_LINE = re.compile(
 _HEX_TOKEN = re.compile(r"(?:0?[xX])?((?:[0-9a-fA-F]{2}){9,}+[0-9a-fA-F]?)")
 _PATH_PREFIX = re.compile(r"(?:[a-z0-9]{0,20}+[/_-])++")
 _PHRASE = re.compile(rb"[\w .,:@/-]{18}")
+_BASE64_ZEROS = "A" * 16  # which are hexadecimal digits too
 _FROM_URL_SAFE = str.maketrans("-_", "+/")
 
 _SPACED_HEX = re.compile(
@@ -106,8 +109,15 @@ def _encoded_content(text: str, token: re.Match[str], end: int) -> Stretch | Non
     head = token[1][:HEAD_CHARACTERS]
     for encoding, skipped, decoder in _readings(head):
         opening = decoder(head[skipped:])
-        if (is_file := starts_document(opening)) or _has_text(opening):
-            least_width = min(len(head), MIN_WRAPPED_WIDTH) if is_file else MIN_WRAPPED_WIDTH
+        narrowest = min(len(head), MIN_WRAPPED_WIDTH)
+        if may_start_document(opening):
+            reach = min(end, token.start() + MAGIC_CHARACTERS)
+            digits, _ = _unwrapped(text, token, reach, encoding, narrowest)
+            is_file = starts_document(decoder(digits[skipped:MAGIC_CHARACTERS]))
+        else:
+            is_file = starts_document(opening)
+        if is_file or _has_text(opening):
+            least_width = narrowest if is_file else MIN_WRAPPED_WIDTH
             digits, last = _unwrapped(text, token, end, encoding, least_width)
             if data := _content(digits[skipped:], decoder):
                 is_after_path = skipped and encoding == "Base64"
@@ -121,7 +131,7 @@ def _readings(head: str) -> Iterator[tuple[str, int, Decoder]]:
     """Yield each encoding that a token may be in, and how many characters precede its digits."""
     if hexadecimal := _HEX_TOKEN.fullmatch(head):
         yield "hex", hexadecimal.start(1), _from_hex
-    elif not head.islower():
+    if head.startswith(_BASE64_ZEROS) or not (hexadecimal or head.islower()):
         yield "Base64", 0, _from_base64
         if path := _PATH_PREFIX.match(head):
             yield "Base64", path.end(), _from_base64

@@ -8,6 +8,7 @@ ENCRYPTED_OOXML = "ooxml"
 _ZIP_LANDMARKS = {
     "xl/workbook.bin": "xlsb",
     "visio/document.xml": "vsdx",
+    "export.attributes": "1pux",
     "Index/Document.iwa": "iwork",
 }
 _XPS_SEQUENCE = re.compile(r"[^/]*\.fdseq(/\[0\][.a-z]*piece)?", re.IGNORECASE)

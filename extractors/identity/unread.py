@@ -15,8 +15,9 @@ NOTEBOOK = "a notebook"
 VAULT = "a password vault"
 KEY_STORE = "a key store"
 ENCRYPTED_DISK = "an encrypted disk image"
+ENCRYPTED_FILE = "an encrypted file"
 
-_ENCRYPTED_KINDS = (VAULT, KEY_STORE, ENCRYPTED_DISK)
+_ENCRYPTED_KINDS = (VAULT, KEY_STORE, ENCRYPTED_DISK, ENCRYPTED_FILE)
 
 
 class UnreadFormat(NamedTuple):
@@ -48,7 +49,7 @@ UNREAD_FORMATS = (
     UnreadFormat("firebird backup", BACKUP, rb"\0\x02\x04[\x01-\x0f]\0\0\0\x04\x04\x01\0\0\0"),
     UnreadFormat("sql server data", DATABASE, rb"\x01\x0f\0\0[\0\x08][\0-\x03]\0{10}"),
     UnreadFormat("oracle data", DATABASE, rb"\0[\x82\xa2\xc2\xe2]\0\0.{24}(?:\}\|\{z|z\{\|\})"),
-    UnreadFormat("mysql data", DATABASE, rb"\0{4}.{16}\0\x08.{8}(.{4})\1", 4),
+    UnreadFormat("mysql data", DATABASE, rb"\0{4}.{16}\0\x08.{8}(?P<id>.{4})(?P=id)", 4),
     UnreadFormat("mysql log", DATABASE, rb"\xfebin"),
     UnreadFormat(
         "firebird", DATABASE, rb"\x01\0(?:90|\0\0).{12}\0[\x04\x08\x10\x20\x40\x80][\x0a-\x0e]\x80"
@@ -81,24 +82,35 @@ UNREAD_FORMATS = (
     UnreadFormat("keychain", VAULT, rb"kych\0"),
     UnreadFormat("gnome keyring", VAULT, rb"GnomeKeyring\n\r\0"),
     UnreadFormat("kwallet", VAULT, rb"KWALLET\n\r\0"),
+    UnreadFormat("ansible vault", VAULT, rb"\$ANSIBLE_VAULT;"),
     UnreadFormat("java key store", KEY_STORE, rb"(?:\xfe\xed\xfe\xed|\xce{4})\0\0\0[\x01\x02]"),
     UnreadFormat(
         "pkcs12", KEY_STORE, rb"0(?:\x82..|\x80)\x02\x01\x030(?:\x82..|\x80)\x06\t\*\x86H"
     ),
+    # Microsoft's rights protection, which also names its files .ptxt and .pjpg.
+    UnreadFormat("pfile", ENCRYPTED_FILE, rb"\.pfile"),
+    UnreadFormat("rpmsg", ENCRYPTED_FILE, rb"\x76\xe8\x04\x60\xc4\x11\xe3\x86"),
+    UnreadFormat("openssl", ENCRYPTED_FILE, rb"Salted__"),
+    UnreadFormat("age", ENCRYPTED_FILE, rb"age-encryption\.org/|-{5}BEGIN AGE ENCRYPTED FILE-"),
 )
+UNREAD_GAPS = {format.name: format.gap for format in UNREAD_FORMATS}
 
 # Where such a file is not read in full, more is missed than with any other.
 DATA_STORES = frozenset(
-    {"access", "dbf", "mbox", "parquet", "pst", "sas", "spss", "sqlite", "stata"}
-    | {format.name for format in UNREAD_FORMATS}
+    {"1pux", "access", "dbf", "mbox", "parquet", "pst", "sas", "spss", "sqlite", "stata"}
+    | {format.name for format in UNREAD_FORMATS if format.kind != ENCRYPTED_FILE}
 )
 
-_PATTERNS = [(re.compile(each.signature, re.DOTALL), each) for each in UNREAD_FORMATS]
+_SIGNATURES = re.compile(
+    b"|".join(
+        b"(?P<f%d>.{%d}(?:%s))" % (number, format.offset, format.signature)
+        for number, format in enumerate(UNREAD_FORMATS)
+    ),
+    re.DOTALL,
+)
 
 
 def unread_format(head: bytes) -> UnreadFormat | None:
     """Give the first of the formats whose signature the file has."""
-    for pattern, format in _PATTERNS:
-        if pattern.match(head, format.offset):
-            return format
-    return None
+    found = _SIGNATURES.match(head)
+    return UNREAD_FORMATS[int(str(found.lastgroup)[1:])] if found else None

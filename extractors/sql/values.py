@@ -4,7 +4,8 @@ import re
 from enum import Enum, auto
 from typing import NamedTuple
 
-from extractors.encoded.content import MIN_FILE_BYTES, MIN_TEXT_FILE_BYTES, starts_document
+from extractors.encoded.content import MIN_FILE_BYTES, MIN_TEXT_FILE_BYTES
+from extractors.identity.magic import MAGIC_BYTES, starts_document
 from extractors.limits import MAX_COLUMNS
 from extractors.sql.expressions import NUMBER, Constant, Token, Typed, evaluate
 from extractors.sql.script import Script
@@ -159,7 +160,7 @@ def _string(body: str, quote: str, escaping: Escaping, script: Script) -> Consta
     """Give a string's text, or the bytes of a file that MySQL has written as a string."""
     text = unescaped(body, quote, escaping)
     if len(text) >= MIN_FILE_BYTES and escaping == Escaping.MYSQL:
-        opening = text[:MIN_FILE_BYTES].encode(script.encoding, script.errors)
+        opening = text[:MAGIC_BYTES].encode(script.encoding, script.errors)
         if starts_document(opening) and not text.startswith(_TEXT_DOCUMENTS):
             return text.encode(script.encoding, script.errors)
     return text

@@ -19,6 +19,7 @@ from hypothesis import strategies as st
 
 from extractors import Place, Status, extract
 from extractors.encoded import streaming, stretches
+from tests.extractors.damage import sample_file
 from tests.extractors.reading import quick, read
 from tests.files import docx_file, eml_file, pdf_file, png_file, zip_file
 
@@ -110,6 +111,35 @@ def test_an_encoded_document_is_a_member(encoding, document) -> None:
     reading = read(logged(OF_BYTES[encoding](document)), "server.log")
     assert len(reading.place_of("Olga Brandt").members) >= 1
     assert reading.gaps == []
+
+
+@pytest.mark.parametrize("encoding", ["base64", "MIME", "PostgreSQL", "xxd", "Python's bytes"])
+@pytest.mark.parametrize(
+    "format", ["access", "dbf", "dicom", "sas", "spss", "stata", "tar", "zlib"]
+)
+def test_every_format_with_a_magic_number_is_a_member(format, encoding) -> None:
+    document = sample_file(format, "Olga Brandt, who rents the flat on the second floor")
+    reading = read(logged(OF_BYTES[encoding](document)), "server.log")
+    assert any("Olga Brandt" in block.text for block in reading.blocks if block.place.members)
+    assert reading.gaps == []
+
+
+@pytest.mark.parametrize(
+    ("head", "status"),
+    [(b"\3\xd9\xa2\x9a\x67\xfb\x4b\xb5", Status.ENCRYPTED), (b"PGDMP\1", Status.UNSUPPORTED)],
+)
+def test_an_encoded_file_that_no_reader_takes_is_a_gap(head, status) -> None:
+    reading = read(logged(base64(head + random.Random(0).randbytes(300))), "server.log")
+    assert reading.unread == [(status, ("file at line 2",))]
+
+
+@pytest.mark.parametrize("start", [b"\x78\x9c", b"\x03\x18\x01\x01", bytes(4), b"\0\1\0\0"])
+def test_noise_that_opens_like_a_file_adds_nothing(start) -> None:
+    chance = random.Random(7)
+    tokens = (base64(start + chance.randbytes(size)) for size in [40, 62, 300] * 100)
+    text = "".join(f"token: {token}\n" for token in tokens)
+    reading = read(text.encode(), "tokens.log")
+    assert (reading.text == text, reading.gaps) == (True, [])
 
 
 @pytest.mark.parametrize("encoding", [*OF_BYTES, *OF_TEXT])

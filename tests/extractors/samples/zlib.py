@@ -1,0 +1,5 @@
+import zlib
+
+
+def sample(text: str) -> bytes:
+    return zlib.compress(text.encode())
