@@ -1,8 +1,9 @@
 """What extraction yields: blocks of text, each with its place, and gaps where reading failed."""
 
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from typing import NamedTuple
 
 BLOCK_CHARACTERS = 16_000
 
@@ -39,11 +40,30 @@ class Place:
         return replace(self, part=f"{self.part} {part}".strip())
 
 
+@dataclass(frozen=True, slots=True, eq=False)
+class Group:
+    """An object, element or list of nested data. Two groups with one name are different things."""
+
+    name: str
+    parent: "Group | None" = None
+
+
+class Field(NamedTuple):
+    """A value of nested data, as a range of its block's text."""
+
+    start: int
+    end: int
+    name: str
+    group: Group | None
+    offset: int = 0  # in the whole value, which may be too long for one block
+
+
 @dataclass(frozen=True, slots=True)
 class Block:
     """A bounded run of text. A file's blocks, joined with nothing between, are its text.
 
-    In a table (`headers` is not None) a line is a row and a tab ends a cell.
+    In a table (`headers` is not None) a line is a row and a tab ends a cell. Nested data has
+    `fields`, and the rest of its text is their names.
     """
 
     text: str
@@ -54,6 +74,14 @@ class Block:
     # Of a sheet, counted from 0. Rows stay whole, and `locate` tells which cells are hidden.
     hidden_rows: Container[int] = field(default=(), compare=False, repr=False)
     hidden_columns: Container[int] = field(default=(), compare=False, repr=False)
+    fields: Sequence[Field] = field(default=(), compare=False, repr=False)
+    line_numbers: Sequence[int] = field(default=(), repr=False)  # the file's, for each of ours
+    nested_in: Group | None = field(default=None, compare=False, repr=False)  # of a table
+
+    @property
+    def group(self) -> Group | None:
+        """The group that holds a table's rows: one of nested data, or else its sheet."""
+        return self.nested_in or (Group(self.place.sheet) if self.place.sheet else None)
 
 
 @dataclass(frozen=True, slots=True)

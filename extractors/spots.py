@@ -15,8 +15,9 @@ def locate(block: Block, offsets: Iterable[int]) -> Iterator[Place]:
     if block.first_line is None:
         return (block.place for _ in offsets)
     if block.headers is None:
-        spots = _lines(block.text, block.first_line, offsets)
-        return (block.place.at(spot) for spot in spots)
+        first = block.first_line
+        numbers = block.line_numbers or range(first, first + len(block.text) + 1)
+        return (block.place.at(f"line {numbers[line]}") for line in _lines(block.text, offsets))
     cells = _cells(block.text, block.first_line, block.first_column, offsets)
     return (_cell_place(block, row, column) for row, column in cells)
 
@@ -26,12 +27,12 @@ def _cell_place(block: Block, row: int, column: int) -> Place:
     return block.place.at(f"{column_letters(column)}{row}", hidden)
 
 
-def _lines(text: str, line: int, offsets: Iterable[int]) -> Iterator[str]:
-    position, text = 0, text.replace("\r\n", " \n").replace("\r", "\n")
+def _lines(text: str, offsets: Iterable[int]) -> Iterator[int]:
+    line, position, text = 0, 0, text.replace("\r\n", " \n").replace("\r", "\n")
     for offset in offsets:
         line += text.count("\n", position, offset)
         position = offset
-        yield f"line {line}"
+        yield line
 
 
 def _cells(text: str, row: int, column: int, offsets: Iterable[int]) -> Iterator[tuple[int, int]]:

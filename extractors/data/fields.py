@@ -3,44 +3,74 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from extractors.blocks import BLOCK_CHARACTERS, Block
+from extractors.blocks import BLOCK_CHARACTERS, Block, Field, Group
 from extractors.source import Piece
-from extractors.text.lines import numbered_blocks
+from extractors.text.lines import line_ends, numbered_blocks
 
 
 class Line(NamedTuple):
+    """A line of text. If it has a `value`, its `text` is the name of that value."""
+
     number: int  # in the file
     text: str
+    value: str = ""
+    group: Group | None = None
+
+    @property
+    def written(self) -> str:
+        return f"{self.text}: {self.value}" if self.text and self.value else self.text or self.value
 
 
 BLANK = Line(0, "")  # ends a paragraph
+RECORD_END = Line(-1, "")  # not written: a block may end here without parting a record
 
 
 def joined(parts: Iterable[Line | Piece]) -> Iterator[Piece]:
-    """Lines share a block as long as they follow each other in the file, so each keeps its spot.
+    """Gather lines into blocks, which keep the file's line numbers and the range of each value.
 
-    >>> blocks = joined([Line(3, "a"), Line(4, "b"), BLANK, BLANK, Line(9, "c")])
-    >>> [(block.first_line, block.text) for block in blocks]
-    [(3, 'a\\nb\\n\\n'), (9, 'c\\n')]
+    >>> [block] = joined([Line(3, "town", "Ede"), BLANK, BLANK, Line(9, "end")])
+    >>> block.text, block.line_numbers, block.fields[0][:3]
+    ('town: Ede\\n\\nend\\n', [3, 3, 9], (6, 9, 'town'))
     """
-    text, first, following = "", 0, 0
+    lines: list[Line] = []
+    size = 0
     for part in parts:
-        if part is BLANK:
-            if text and not text.endswith("\n\n"):
-                text, following = text + "\n", following + 1
+        if part is BLANK and not (lines and lines[-1].written):
             continue
-        if not isinstance(part, Line) or part.number != following or len(text) > BLOCK_CHARACTERS:
-            yield from _blocks(text, first)
-            text = ""
-        if isinstance(part, Line):
-            first = first if text else part.number
-            text, following = text + part.text + "\n", part.number + part.text.count("\n") + 1
-        else:
+        length = len(part.written) + 1 if isinstance(part, Line) else BLOCK_CHARACTERS
+        if size + length >= (BLOCK_CHARACTERS // 2 if part is RECORD_END else BLOCK_CHARACTERS):
+            yield from _blocks(lines)
+            lines, size = [], 0
+        if not isinstance(part, Line):
             yield part
-    yield from _blocks(text, first)
+        elif part is not RECORD_END and (lines or part is not BLANK):
+            lines.append(Line(lines[-1].number, "") if part is BLANK else part)
+            size += length
+    yield from _blocks(lines)
 
 
-def _blocks(text: str, first_line: int) -> Iterable[Block]:
-    if len(text) > BLOCK_CHARACTERS:
-        return numbered_blocks([text], first_line)
-    return [Block(text, first_line=first_line)] if text else []
+def _blocks(lines: list[Line]) -> Iterator[Block]:
+    if lines and len(lines[0].written) >= BLOCK_CHARACTERS:  # it is then the only one
+        yield from _long_line(lines[0])
+        return
+    text, numbers, fields = "", list[int](), []
+    for line in lines:
+        written = line.written
+        end = len(text) + len(written)
+        if line.value:
+            fields.append(Field(end - len(line.value), end, line.text, line.group))
+        text += written + "\n"
+        numbers += range(line.number, line.number + line_ends(written + "\n"))
+    if lines:
+        yield Block(text, first_line=numbers[0], fields=fields, line_numbers=numbers)
+
+
+def _long_line(line: Line) -> Iterator[Block]:
+    """Cut a line into blocks, each with its part of the value."""
+    start, end = len(line.written) - len(line.value), len(line.written)
+    for block in numbered_blocks([line.written + "\n"], line.number):
+        size = len(block.text)
+        own = Field(max(start, 0), min(end, size), line.text, line.group, max(-start, 0))
+        fields = [own] if own.start < own.end else []
+        yield Block(block.text, first_line=block.first_line, fields=fields)
+        start, end = start - size, end - size

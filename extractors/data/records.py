@@ -5,11 +5,13 @@ In a table, whole columns are evidence, and each row tells whose its values are.
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 from itertools import chain, groupby
 
-from extractors.blocks import Place
-from extractors.data.fields import BLANK, Line, joined
+from extractors.blocks import Block, Group, Place
+from extractors.data.fields import BLANK, RECORD_END, Line, joined
 from extractors.data.trees import Event, Node, nodes
 from extractors.encoded import encoded_file
 from extractors.failures import salvaging
@@ -26,40 +28,49 @@ _COLUMN_LIST = re.compile(r"(?:col|column|field|header)(?:s|_?names)|header", re
 _NAME_KEYS = frozenset({"name", "Name", "title", "label", "text"})
 
 Fields = dict[str, str]
+Parts = Iterator[Line | Piece]
 
 
-def record_pieces(events: Iterable[Event]) -> Iterator[Piece]:
-    with salvaging(events) as intact, salvaging(_siblings(nodes(intact), parent="")) as parts:
-        yield from joined(parts)
+def record_pieces(events: Iterable[Event], *, tabulate: bool = True) -> Iterator[Piece]:
+    """Give the blocks of nested data, and the files that it holds.
 
-
-def _siblings(
-    siblings: Iterable[Node], parent: str, columns: Sequence[str] = ()
-) -> Iterator[Line | Piece]:
-    """`parent` is the name that has already been written above them.
-
-    `columns` are the names that a list beside their parent gives to rows of bare values.
+    Without `tabulate` there are no tables or files: each value that is not empty is one field.
     """
+    with salvaging(events) as intact:
+        siblings = nodes(intact)
+        parts = _siblings(siblings, Group("")) if tabulate else _one_by_one(siblings, Group(""))
+        with salvaging(parts) as lines:
+            yield from joined(lines)
+
+
+def _siblings(siblings: Iterable[Node], parent: Group, columns: Sequence[str] = ()) -> Parts:
+    """`columns` are the names that a list beside their parent gives to rows of bare values."""
     listed = _column_names(siblings) if isinstance(siblings, list) else []
     for (_, may_be_records), run in groupby(siblings, _kind):
         for batch in _batches(run) if may_be_records else ([node] for node in run):
-            rows = _bare_rows(batch)
-            if (
-                len(rows) >= MIN_RECORDS
-                and not columns
-                and find_header(rows[:HEADER_SEARCH_ROWS]) == 0
-            ):
+            rows = _bare_rows(batch) if may_be_records else []
+            if len(rows) > 1 and not columns and find_header(rows[:HEADER_SEARCH_ROWS]) == 0:
                 columns, *rows = rows
             is_named = rows and max(map(len, rows)) == len(columns)
             if table := (list(columns), rows) if is_named else _table(batch):
-                place = Place(part=f"records from line {batch[0].line}")
-                if batch[0].name not in ("", parent):
-                    yield Line(batch[0].line, f"{batch[0].name}:")
-                yield from dataset_pieces(*table, place)
-            else:
-                for node in batch:
-                    listed = _column_names([node]) or listed
-                    yield from _lines(node, parent, listed)
+                yield from _table_pieces(*table, batch[0], parent)
+                continue
+            for node in batch:
+                listed = _column_names([node]) or listed
+                if data := encoded_file(node.text):
+                    yield Line(node.line, f"{node.name}:")
+                    yield Member.of_bytes(f"file at line {node.line}", data, inline=True)
+                else:
+                    yield from _lines(node, parent, partial(_siblings, columns=listed))
+                if not isinstance(siblings, list):  # their parent is too large to be a record
+                    yield RECORD_END
+
+
+def _one_by_one(siblings: Iterable[Node], parent: Group) -> Parts:
+    for node in siblings:
+        yield from _lines(node, parent, _one_by_one)
+        if not isinstance(siblings, list):
+            yield RECORD_END
 
 
 def _kind(node: Node) -> tuple[str, bool]:
@@ -77,22 +88,29 @@ def _batches(run: Iterable[Node]) -> Iterator[list[Node]]:
     yield batch
 
 
-def _lines(node: Node, parent: str, columns: Sequence[str]) -> Iterator[Line | Piece]:
-    if node.children is not None:
-        if node.name not in ("", parent):
-            yield Line(node.line, f"{node.name}:")
-        else:  # the next record of a list
-            yield BLANK
-        yield from _siblings(node.children, node.name, columns)
-        if node.is_small and any(child.children is not None for child in node.children):
-            yield BLANK  # what follows a party or a section is not about it
-    elif data := encoded_file(node.text):
-        yield Line(node.line, f"{node.name}:")
-        yield Member.of_bytes(f"file at line {node.line}", data, inline=True)
-    elif node.name:
-        yield Line(node.line, f"{node.name}: {node.text}".strip())
-    elif node.text:
-        yield Line(node.line, node.text)
+def _lines(
+    node: Node,
+    parent: Group,
+    read_children: Callable[[Iterable[Node], Group], Parts],
+) -> Parts:
+    if node.children is None:
+        if node.text or node.name:
+            name = node.name if node.text else f"{node.name}:"
+            yield Line(node.line, name, node.text, parent)
+        return
+    is_next_of_list = node.name in ("", parent.name)
+    yield BLANK if is_next_of_list else Line(node.line, f"{node.name}:")
+    yield from read_children(node.children, Group(node.name, parent))
+    if node.is_small and any(child.children is not None for child in node.children):
+        yield BLANK  # what follows a party or a section is not about it
+
+
+def _table_pieces(names: list[str], rows: list[list[str]], first: Node, parent: Group) -> Parts:
+    if first.name not in ("", parent.name):
+        yield Line(first.line, f"{first.name}:")
+    group = Group(first.name, parent)
+    for piece in dataset_pieces(names, rows, Place(part=f"records from line {first.line}")):
+        yield replace(piece, nested_in=group) if isinstance(piece, Block) else piece
 
 
 def _table(batch: list[Node]) -> tuple[list[str], list[list[str]]] | None:
@@ -142,7 +160,7 @@ def _holds_records(node: Node) -> bool:
 def _fields(group: Node, prefix: str, fields: Fields) -> Fields:
     """A field is named by its path in the record, and a list of values shares one."""
     for node in group.children or ():
-        name = prefix if prefix and node.name == group.name else f"{prefix} {node.name}".strip()
+        name = prefix if prefix and node.name == group.name else _path(prefix, node.name)
         if node.children == [] and node.name:  # it has no value, but its name may be one
             fields.setdefault(name, "")
         elif node.children is not None:
@@ -150,3 +168,7 @@ def _fields(group: Node, prefix: str, fields: Fields) -> Fields:
         else:
             fields[name] = f"{fields[name]}, {node.text}" if name in fields else node.text
     return fields
+
+
+def _path(prefix: str, name: str) -> str:
+    return f"{prefix}.{name}" if prefix and name else prefix or name

@@ -23,7 +23,12 @@ def numbered_blocks(chunks: Iterable[str], line: int = 1) -> Iterator[Block]:
     """Blocks that join to exactly the text of the chunks, each knowing its first line."""
     for text in cut(chunks):
         yield Block(text, first_line=line)
-        line += text.count("\n") + text.count("\r") - text.count("\r\n")
+        line += line_ends(text)
+
+
+def line_ends(text: str) -> int:
+    """Count the line ends of any system."""
+    return text.count("\n") + text.count("\r") - text.count("\r\n")
 
 
 def prose_blocks(paragraphs: Iterable[str], place: Place) -> Iterator[Block]:

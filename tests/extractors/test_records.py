@@ -12,6 +12,10 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from extractors import Block, Place, Status, extract
+from extractors.data.records import record_pieces
+from extractors.formats.json import _events as json_events
+from extractors.limits import Budget
+from extractors.source import Source
 from tests.extractors.reading import quick, read
 from tests.extractors.samples.spreadsheetml import workbook
 from tests.files import pdf_file, png_file
@@ -72,7 +76,7 @@ def test_json_fields_keep_their_keys_digits_and_lines() -> None:
 )
 def test_like_records_make_a_table(text: str) -> None:
     block = read(text.encode(), "data").block_with("Petr")
-    assert block.headers == ("name", "address town", "phones")
+    assert block.headers == ("name", "address.town", "phones")
     assert "Petr\tBrno\t007, 008\n" in block.text
 
 
@@ -181,3 +185,46 @@ def test_a_vcard_reads_as_in_an_address_book(encoding: str) -> None:
 def test_a_vcard_may_be_folded_within_a_letter() -> None:
     data = card("FN:Jiří Dvořák", "NOTE:Příliš žluťoučký kůň").encode()
     assert "Jiří Dvořák" in read(data.replace(b"\xc5\x99", b"\xc5\r\n \x99", 1), "a.vcf").text
+
+
+@quick
+@given(data)
+def test_each_value_is_a_field_under_its_path(value: object) -> None:
+    def leaves(inner, path):
+        if isinstance(inner, str):
+            return [(path, inner)]
+        named = inner.items() if isinstance(inner, dict) else [(None, each) for each in inner]
+        return [leaf for name, each in named for leaf in leaves(each, path | {name} - {None})]
+
+    def names(group):
+        return {group.name} | names(group.parent) if group else set()
+
+    content = json.dumps([value]).encode()
+    source = Source(BytesIO(content), len(content), "utf-8", Budget(len(content)), False, "a.json")
+    found = [
+        (({field.name} | names(field.group)) - {""}, block.text[field.start : field.end])
+        for block in record_pieces(json_events(source), tabulate=False)
+        for field in block.fields
+    ]
+    assert found == leaves(value, set())
+
+
+def test_a_value_longer_than_a_block_is_a_field_in_each() -> None:
+    note = " ".join(["word"] * 9_000)
+    blocks = read(json.dumps({"id": "7", "note": note, "end": "x"}).encode(), "a.json").blocks
+    parts = [
+        (field.offset, block.text[field.start : field.end])
+        for block in blocks
+        for field in block.fields
+        if field.name == "note"
+    ]
+    assert len(parts) == 3
+    assert all(note.startswith(text, offset) for offset, text in parts)
+    assert "".join(text for _, text in parts) == note
+
+
+def test_a_block_ends_between_records() -> None:
+    person = {"name": "Jana", "jobs": [{"post": "clerk " * 40}, {"post": "cook"}], "last": "x"}
+    blocks = read(json.dumps([person] * 300).encode(), "a.json").blocks
+    assert len(blocks) > 5
+    assert all(block.text.startswith("name: Jana") for block in blocks)
