@@ -21,6 +21,7 @@ _XML_DOCUMENTS = re.compile(
 )
 _FLAT_DOCX = '<?mso-application progid="Word.Document"?>'
 _JSON_START = re.compile(r'(?:\[\s*)*\{\s*"(?:[^"\\\n]|\\.)*+"\s*:|(?:\[\s*)+"[^"\n]*+"\s*[,\]]')
+_NOTEBOOK = re.compile(r'"cell_type"\s*:\s*"(?:code|markdown|raw|heading)"|"nbformat"\s*:\s*\d')
 _VCARD_START = re.compile(r"BEGIN:\s?VCARD\b", re.IGNORECASE)
 _SQL_START = re.compile(
     r"(?:\s++|(?:--|#|rem\b|prompt\b|\\)[^\n]*+|/\*.*?\*/;?)*+"
@@ -76,7 +77,7 @@ def textual_format(head: str, ending: str) -> str:
     if head.startswith("<" if ending == "xml" else "<?xml") or is_undeclared_xml:
         return _xml_format(head)
     if _JSON_START.match(head) or (ending in _JSON_ENDINGS and head.startswith(("{", "[", "/"))):
-        return "json"
+        return "notebook" if ending == "ipynb" or _NOTEBOOK.search(head) else "json"
     if ending == "sql" or (_SQL_START.match(head) and _SQL_STATEMENT.search(head)):
         return "sql"
     return "csv" if ending in _TABLE_ENDINGS else "text"
