@@ -10,6 +10,7 @@ _EXTRAS = {
     "pydicom": "dicom",
     "pyreadstat": "statistics",
     "pyopenvba": "access",
+    "cramjam": "iwork",
     "rars": "rar",
 }
 

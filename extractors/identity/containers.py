@@ -9,8 +9,10 @@ _ZIP_LANDMARKS = {
     "xl/workbook.bin": "xlsb",
     "visio/document.xml": "vsdx",
     "export.attributes": "1pux",
-    "Index/Document.iwa": "iwork",
 }
+_IWORK_LANDMARK = re.compile(
+    r"([^/]+/|)(?:Index/Document\.iwa|Metadata/DocumentIdentifier|buildVersionHistory\.plist)"
+)
 _XPS_SEQUENCE = re.compile(r"[^/]*\.fdseq(/\[0\][.a-z]*piece)?", re.IGNORECASE)
 _OOXML_FOLDERS = {"word": "docx", "xl": "xlsx", "ppt": "pptx"}
 _OOXML_LANDMARKS = frozenset({"[Content_Types].xml", "_rels/.rels"})
@@ -51,6 +53,8 @@ def zip_format(file: IO[bytes]) -> str:
     for landmark, format in _ZIP_LANDMARKS.items():
         if landmark in names:
             return format
+    if _is_iwork(names):
+        return "iwork"
     if any(map(_XPS_SEQUENCE.fullmatch, names)):
         return "xps"
     if names & _OOXML_LANDMARKS:
@@ -59,6 +63,12 @@ def zip_format(file: IO[bytes]) -> str:
             if folder in folders:
                 return format
     return "zip"
+
+
+def _is_iwork(names: set[str]) -> bool:
+    """A document that was saved as a folder is zipped with that folder, and with nothing else."""
+    landmark = next(filter(None, map(_IWORK_LANDMARK.fullmatch, names)), None)
+    return bool(landmark and all(name.startswith((landmark[1], "__MACOSX/")) for name in names))
 
 
 def ole_format(file: IO[bytes]) -> tuple[str, bool]:

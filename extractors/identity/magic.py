@@ -19,6 +19,8 @@ _MAGIC_NUMBERS = (
     ("pdf", rb"%PDF-"),
     ("postscript", rb"%!PS"),
     ("rtf", rb"\{\\rtf"),
+    ("iwork_xml", rb"<\?xml[^>]*>\s*<(?:sl:document|ls:document|key:presentation) xmlns"),
+    ("onenote", rb"\xe4\x52\x5c\x7b\x8c\xd8\xa7\x4d"),
     ("gzip", rb"\x1f\x8b\x08[\0-\x1f].{4}[\0\2\4]"),
     ("bz2", rb"BZh[1-9](?:1AY&SY|\x17rE8P)"),
     ("xz", rb"\xfd7zXZ\0"),

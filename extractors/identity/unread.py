@@ -75,7 +75,7 @@ UNREAD_FORMATS = (
     UnreadFormat("windows backup", SYSTEM_BACKUP, rb"TAPE.{3}\0.\0"),
     UnreadFormat("acronis", SYSTEM_BACKUP, rb"\xb4\x6e\x68\x44|\xce\x24\xb9\xa2"),
     UnreadFormat("android backup", SYSTEM_BACKUP, rb"ANDROID BACKUP\n\d"),
-    UnreadFormat("onenote", NOTEBOOK, rb"\xe4\x52\x5c\x7b\x8c\xd8\xa7\x4d"),
+    UnreadFormat("onenote package", NOTEBOOK, rb"MSCF\0{4}.{0,999}\.one(?:toc2)?\0"),
     UnreadFormat("keepass", VAULT, rb"\x03\xd9\xa2\x9a[\x65-\x67]\xfb\x4b\xb5"),
     UnreadFormat("password safe", VAULT, rb"PWS3(?=.{0,147}[\0-\x08])"),
     UnreadFormat("1password", VAULT, rb"OPCLDAT|opdata01.{7}\0"),
@@ -97,7 +97,7 @@ UNREAD_GAPS = {format.name: format.gap for format in UNREAD_FORMATS}
 
 # Where such a file is not read in full, more is missed than with any other.
 DATA_STORES = frozenset(
-    {"1pux", "access", "dbf", "mbox", "parquet", "pst", "sas", "spss", "sqlite", "stata"}
+    {"1pux", "access", "dbf", "mbox", "onenote", "parquet", "pst", "sas", "spss", "sqlite", "stata"}
     | {format.name for format in UNREAD_FORMATS if format.kind != ENCRYPTED_FILE}
 )
 

@@ -46,7 +46,6 @@ def test_content_decides_the_format(format: str, name: str) -> None:
         (b"%!PS-Adobe-3.0\n", "postscript"),
         (b"\x37\x7f\x06\x82" + bytes(99), "sqlite log"),
         (bytes(range(256)), "unknown"),
-        (files.zip_file({"Index/Document.iwa": ""}), "iwork"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

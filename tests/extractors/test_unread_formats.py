@@ -19,7 +19,7 @@ SQL_SERVER = "Microsoft SQL Server".encode("utf-16-le")
         (b"\xcf\xad\x12\xfe\xc5\xfd\x74\x6f", "outlook express", "a mail store"),
         (b"vhdxfile", "vhdx", "a disk image"),
         (bytes(32_768) + b"\1CD001\1", "iso", "a disk image"),
-        (b"\xe4\x52\x5c\x7b\x8c\xd8\xa7\x4d", "onenote", "a notebook"),
+        (b"MSCF" + bytes(56) + b"Staff.one\0", "onenote package", "a notebook"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -1,0 +1,1 @@
+"""Pages, Numbers and Keynote, whose content is Protocol Buffers messages since 2013."""
