@@ -13,9 +13,10 @@
 
 from extractors.archives.compression import COMPRESSED_FORMATS
 from extractors.blocks import BLOCK_CHARACTERS, PROPERTIES, Block, Gap, Place, Status
-from extractors.extraction import FORMATS_NOT_BY_CONTENT_ALONE, Extraction, extract
+from extractors.extraction import FORMATS_NOT_BY_CONTENT_ALONE, Extraction, extract, plain_text
 from extractors.extras import installed_extras
 from extractors.identity.signatures import ending_of
+from extractors.identity.textual import RECORD_FORMATS
 from extractors.identity.unread import DATA_STORES
 from extractors.spots import locate
 from extractors.text.lines import text_blocks
@@ -26,6 +27,7 @@ __all__ = [
     "DATA_STORES",
     "FORMATS_NOT_BY_CONTENT_ALONE",
     "PROPERTIES",
+    "RECORD_FORMATS",
     "Block",
     "Extraction",
     "Gap",
@@ -35,5 +37,6 @@ __all__ = [
     "extract",
     "installed_extras",
     "locate",
+    "plain_text",
     "text_blocks",
 ]

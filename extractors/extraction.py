@@ -58,6 +58,13 @@ def extract(file: BinaryIO, name: str, ocr: bool = False, path: Path | None = No
     return Extraction(identity.format, items())
 
 
+def plain_text(file: BinaryIO, name: str) -> str:
+    """Give the whole text of a textual file as it is written, whatever its format."""
+    encoding = identify(file, name).encoding
+    file.seek(0)
+    return file.read().decode(encoding, errors="replace")
+
+
 def _set_apart(items: Items) -> Items:
     """End each member and part with a line end, so its last word does not run into the next."""
     last: Block | None = None
@@ -80,10 +87,10 @@ def _read(source: Source, identity: Identity, depth: int, *, inline: bool = Fals
     elif identity.is_picture:
         yield from pictures.read(source, inline)
     else:
-        yield from _with_members_read(_reader(identity.format).read(source), source, depth)
+        yield from _with_members_read(reader_of(identity.format).read(source), source, depth)
 
 
-def _reader(format: str) -> ModuleType:
+def reader_of(format: str) -> ModuleType:
     if format not in READABLE_FORMATS:
         raise UnreadableError(Status.UNSUPPORTED, f"the format is not supported: {format}")
     return import_module(f"extractors.formats.{format}")
@@ -173,7 +180,7 @@ def _opened(unpacking: Unpacking, name: str, parent: Source) -> tuple[Source, Id
 
 
 def _streams(format: str) -> bool:
-    return format in READABLE_FORMATS and getattr(_reader(format), "STREAMS", False)
+    return format in READABLE_FORMATS and getattr(reader_of(format), "STREAMS", False)
 
 
 def _inside(member: Member, items: Items) -> Items:

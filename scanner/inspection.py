@@ -1,18 +1,22 @@
 """Looks at one text or file, and keeps nothing."""
 
 import os
+import re
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cache, partial
+from io import BufferedReader
 from itertools import accumulate, compress
 from pathlib import Path
 
-from extractors import Block, Place, ending_of, text_blocks
+from extractors import RECORD_FORMATS, Block, Place, ending_of, plain_text, text_blocks
 from matchers.detector import Reading
 from matchers.entities import Entity
 from scanner.detection import load_detector
+from scanner.drive.opening import NotOpenedError, open_file
 from scanner.drive.walk import entry_at
 from scanner.keys import Key
 from scanner.reading.file import read_file
@@ -23,6 +27,8 @@ from scanner.settings import Settings, StrPath
 from scanner.workers.isolation import Worker
 from scanner.workers.jobs import OCR, Job, Result, ocr_failure, why_no_ocr
 from scanner.workers.pace import Pace
+
+WORD = re.compile(r"[^\W\d_]+|\d+")
 
 Row = tuple[str, ...]
 Tabulate = Callable[[Reading[Block]], list[Row]]
@@ -42,7 +48,7 @@ class Inspection:
     text: str
     entities: list[Finding]  # offsets count the characters of `text`
     names: list[Finding]  # in the names of the file and its members, which are not in `text`
-    decoded: list[Finding]  # in what a `.txt` file encodes, which is not in its `text` either
+    decoded: list[Finding]  # those of a `.txt` file that are written otherwise in its `text`
     vertical: list[Row]  # a row for each word, if that was asked for
 
 
@@ -53,6 +59,7 @@ class Collector(Observer):
     entities: list[Finding] = field(default_factory=list)
     names: list[Finding] = field(default_factory=list)
     vertical: list[Row] = field(default_factory=list)
+    content: str | None = None  # of a `.txt` file that was read as records
     _length: int = 0
 
     def read(self, reading: Reading[Block], findings: Sequence[Finding]) -> None:
@@ -99,7 +106,11 @@ def _look(
     job: Job, settings: Settings, key: Key, pace: Pace, tabulate: Tabulate | None = None
 ) -> Seen:
     collector = Collector(tabulate)
-    return read_file(job, settings, key, pace, collector), collector
+    result = read_file(job, settings, key, pace, collector)
+    if result.format in RECORD_FORMATS and ending_of(job.name) == "txt":
+        with suppress(OSError, NotOpenedError), open_file(job.entry.path) as file:
+            collector.content = plain_text(BufferedReader(file), job.name)
+    return result, collector
 
 
 def _inspect(path: StrPath, settings: Settings, look: Callable[[Job], Seen]) -> Inspection:
@@ -136,6 +147,8 @@ def _shown(seen: Collector, *, own_text_only: bool) -> tuple[str, list[Finding],
 
     A `.txt` file's text is its content and no more, so that offsets fit the file itself.
     """
+    if seen.content is not None:
+        return seen.content, *_placed_in(seen.content, seen.entities)
     texts = [block.text for block in seen.blocks]
     if not own_text_only:
         return "".join(texts), seen.entities, []
@@ -153,6 +166,32 @@ def _shown(seen: Collector, *, own_text_only: bool) -> tuple[str, list[Finding],
         else:
             decoded.append(finding)
     return "".join(compress(texts, is_own)), entities, decoded
+
+
+def _placed_in(text: str, findings: Iterable[Finding]) -> tuple[list[Finding], list[Finding]]:
+    """Move each finding to the next free place where the text spells it. Give the rest apart."""
+    starts: defaultdict[str, list[int]] = defaultdict(list)
+    for word in WORD.finditer(text):
+        starts[word[0]].append(word.start())
+
+    @cache
+    def places(value: str) -> Iterator[int]:
+        """Only where its rarest word stands, so that many values take no more than linear time."""
+        for word in sorted(WORD.finditer(value), key=lambda word: len(starts[word[0]]))[:1]:
+            candidates = (start - word.start() for start in starts[word[0]])
+            yield from (start for start in candidates if text.startswith(value, start))
+
+    taken = bytearray(len(text))
+    placed, others = [], []
+    for finding in findings:
+        size = len(finding.text)
+        free = (at for at in places(finding.text) if not any(taken[at : at + size]))
+        if (start := next(free, None)) is None:
+            others.append(finding)
+        else:
+            taken[start : start + size] = b"\1" * size
+            placed.append(_shifted(finding, start - finding.start))
+    return sorted(placed), others
 
 
 def _shifted(finding: Finding, shift: int) -> Finding:

@@ -2,7 +2,11 @@
 
 import re
 
-_PLAIN_ENDINGS = frozenset({"txt", "log", "md"})
+PLAIN_ENDINGS = frozenset({"txt", "log", "md"})
+# These are read as records under a plain ending too. Their readers give every value of a damaged
+# file before they report the damage.
+RECORD_FORMATS = frozenset({"json", "sql", "vcard", "xml"})
+
 _TABLE_ENDINGS = frozenset({"csv", "tsv", "tab", "xls"})  # many "Excel exports" are CSV
 _HTML_ENDINGS = frozenset({"html", "htm", "xhtml"})
 _JSON_ENDINGS = frozenset({"json", "jsonl", "ndjson"})
@@ -22,6 +26,10 @@ _XML_DOCUMENTS = re.compile(
 _FLAT_DOCX = '<?mso-application progid="Word.Document"?>'
 _JSON_START = re.compile(r'(?:\[\s*)*\{\s*"(?:[^"\\\n]|\\.)*+"\s*:|(?:\[\s*)+"[^"\n]*+"\s*[,\]]')
 _NOTEBOOK = re.compile(r'"cell_type"\s*:\s*"(?:code|markdown|raw|heading)"|"nbformat"\s*:\s*\d')
+_JSON_TOKENS = re.compile(  # the last may be cut off
+    r'(?:[\s,:\[\]{}]++|"(?:[^"\\\n]++|\\.)*+"|-?\d[\d.eE+-]*+|true|false|null|NaN)*+'
+    r'(?:"[^\n]*+|\S{0,5})\Z'
+)
 _VCARD_START = re.compile(r"BEGIN:\s?VCARD\b", re.IGNORECASE)
 _SQL_START = re.compile(
     r"(?:\s++|(?:--|#|rem\b|prompt\b|\\)[^\n]*+|/\*.*?\*/;?)*+"
@@ -44,6 +52,7 @@ _MAIL_HEADER = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _MIN_MAIL_HEADERS = 3
+_LONG_NOTE = 15_000  # characters; the head of a longer file may end anywhere
 _ENCODED_CONTENT = re.compile(
     r"^content-(?:type:\s*multipart/|transfer-encoding:\s*(?:base64|quoted-printable))",
     re.IGNORECASE | re.MULTILINE,
@@ -52,7 +61,7 @@ PGP_MESSAGE = "-----BEGIN PGP MESSAGE-----"
 
 
 def textual_format(head: str, ending: str) -> str:
-    """A file that calls itself plain text stays so, unless that would hide its content.
+    """A file that calls itself plain text stays so, unless it holds records or encoded mail.
 
     >>> note = "From: Jana\\nTo: Petr\\nSubject: Keys\\n\\nUnder the mat."
     >>> textual_format(note, ""), textual_format(note, "txt")
@@ -65,8 +74,24 @@ def textual_format(head: str, ending: str) -> str:
         return "rtf"
     if mail_format := _mail_format(head, ending):
         return mail_format
-    if ending in _PLAIN_ENDINGS:
-        return "text"
+    format = _format_by_opening(head, ending)
+    return (
+        format if ending not in PLAIN_ENDINGS or _is_only_records(head, format, ending) else "text"
+    )
+
+
+def _is_only_records(head: str, format: str, ending: str) -> bool:
+    """Tell records from a note that merely opens with some."""
+    if ending == "md":
+        return False
+    if format == "json":
+        return _JSON_TOKENS.match(head) is not None
+    if format == "xml":
+        return head.startswith("<?xml") or head.rstrip().endswith(">") or len(head) > _LONG_NOTE
+    return format in RECORD_FORMATS
+
+
+def _format_by_opening(head: str, ending: str) -> str:
     if _HTML_START.match(head) and (ending != "xml" or "<html" in head):
         return "html"
     if ending in _HTML_ENDINGS and _TAG.search(head):
@@ -101,7 +126,7 @@ def _mail_format(head: str, ending: str) -> str | None:
     if is_encoded:
         is_mail = bool(headers)
     else:
-        is_mail = ending not in _PLAIN_ENDINGS and len(headers) >= _MIN_MAIL_HEADERS
+        is_mail = ending not in PLAIN_ENDINGS and len(headers) >= _MIN_MAIL_HEADERS
     if envelope:
         return envelope.lastgroup if is_mail or ending == envelope.lastgroup else None
     return "eml" if is_mail else None

@@ -11,10 +11,12 @@ from typing import BinaryIO
 
 from extractors.blocks import WHOLE_FILE, Gap
 from extractors.failures import ShieldedFile, UnreadableError, guarded
-from extractors.identity.signatures import identify
+from extractors.identity.signatures import ending_of, identify
+from extractors.identity.textual import PLAIN_ENDINGS, RECORD_FORMATS
 from extractors.limits import Budget
 from extractors.rewriting import formats
 from extractors.rewriting.edits import Editor
+from extractors.rewriting.records import placing_reader, write_records
 from extractors.source import Source
 
 _WRITABLE_FORMATS = frozenset(module.name for module in iter_modules(formats.__path__))
@@ -62,8 +64,11 @@ def _write(
     if identity.obstacle:
         raise UnreadableError(identity.obstacle.status, identity.obstacle.reason)
     format = "picture" if identity.is_picture else identity.format
-    module = format if format in _WRITABLE_FORMATS else "extracted"
     file.seek(0)
     source = Source(file, size, identity.encoding, Budget(size), ocr, name, path)
+    if read := placing_reader(format):
+        return Rewritten(None, write_records(read, source, out, editor))
+    is_named_text = format in RECORD_FORMATS and ending_of(name) in PLAIN_ENDINGS
+    module = format if format in _WRITABLE_FORMATS else "text" if is_named_text else "extracted"
     result: Rewritten = import_module(f"{formats.__name__}.{module}").write(source, out, editor)
     return result

@@ -1,5 +1,6 @@
 """Edits, and the callback that decides them."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import tee
 from typing import NamedTuple
@@ -51,3 +52,14 @@ def apply_edits(text: str, edits: Iterable[Edit]) -> str:
         pieces += text[position:start], replacement
         position = end
     return "".join(pieces) + text[position:]
+
+
+def take_edits(edits: deque[Edit], block: range) -> list[Edit]:
+    """Take the edits of one block. One that goes on leaves its rest, with no replacement."""
+    own = []
+    while edits and edits[0].start < block.stop:
+        start, end, replacement = edits.popleft()
+        own.append(Edit(start - block.start, min(end, block.stop) - block.start, replacement))
+        if end > block.stop:
+            edits.appendleft(Edit(block.stop, end, ""))
+    return own

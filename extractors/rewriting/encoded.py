@@ -19,7 +19,7 @@ from extractors.encoded.escapes import ESCAPINGS
 from extractors.encoded.streaming import Found, StretchSearch
 from extractors.encoded.utf16 import extended_letter
 from extractors.limits import MAX_ENCODED_CHARACTERS, MAX_NESTING, too_large
-from extractors.rewriting.edits import Edit, apply_edits, merged
+from extractors.rewriting.edits import Edit, apply_edits, merged, take_edits
 from extractors.rewriting.gaps import left_out
 from extractors.text.decoding import decode
 
@@ -62,9 +62,9 @@ class EncodedEditor:
             waiting.append(range(end, end := end + len(block.text)))
             edits += self._for_found(search.add(block))
             while waiting and waiting[0].stop <= search.settled:
-                yield _take(edits, waiting.popleft())
+                yield take_edits(edits, waiting.popleft())
         edits += self._for_found(search.finish())
-        yield from (_take(edits, span) for span in waiting)
+        yield from (take_edits(edits, span) for span in waiting)
 
     def all_edits(self, text: str, depth: int = 0) -> list[Edit]:
         """Give the edits of a whole text, for what is plain in it and for what is encoded."""
@@ -122,14 +122,3 @@ def _escaped(text: str, encoding: str) -> str:
     if encoding == "UTF-16":
         return "".join(f"{sign}\0" if sign.isascii() else "_\0" for sign in text)
     return quote(text, safe="<>*") if encoding == "percent" else text
-
-
-def _take(edits: deque[Edit], block: range) -> list[Edit]:
-    """Take the edits of one block. One that goes on leaves its rest, with no replacement."""
-    own = []
-    while edits and edits[0].start < block.stop:
-        start, end, replacement = edits.popleft()
-        own.append(Edit(start - block.start, min(end, block.stop) - block.start, replacement))
-        if end > block.stop:
-            edits.appendleft(Edit(block.stop, end, ""))
-    return own

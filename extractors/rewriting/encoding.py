@@ -23,7 +23,7 @@ def own_encoding(source: Source) -> tuple[str, str]:
 
 def write_encoded(texts: Iterable[str], out: BinaryIO, encoding: str, opening: str) -> None:
     """A letter that the encoding lacks loses its accent."""
-    encoder = codecs.getincrementalencoder(encoding)()
+    encoder = codecs.getincrementalencoder(encoding)("surrogateescape")
     out.write(encoder.encode(opening) if opening else b"")
     for text in texts:
         lacking = {ord(sign): _plain(sign) for sign in set(text) if not _fits(sign, encoding)}
@@ -32,7 +32,8 @@ def write_encoded(texts: Iterable[str], out: BinaryIO, encoding: str, opening: s
 
 
 def _fits(sign: str, encoding: str) -> bool:
-    return sign.isascii() or bool(sign.encode(encoding, "ignore"))
+    is_stray_byte = "\udc80" <= sign <= "\udcff" and encoding.startswith("utf-8")
+    return sign.isascii() or is_stray_byte or bool(sign.encode(encoding, "ignore"))
 
 
 def _plain(sign: str) -> str:

@@ -4,14 +4,17 @@ import re
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from extractors import PROPERTIES, Gap, Status, extract
+from extractors import PROPERTIES, RECORD_FORMATS, Block, Gap, Place, Status, extract
+from extractors.failures import DAMAGED
 from extractors.mail import HEADERS
+from extractors.rewriting.records import placing_reader
 from extractors.sql.code import without_keywords
 from scanner.redaction.editing import searched_text
 from scanner.redaction.originals import Originals
 from scanner.workers.pace import Pace
 
 UNCHECKABLE = "the copy could not be read to check it"
+CUT_SHORT = Gap(Status.FAILED, DAMAGED)
 # Here extraction writes "author: " before a value, which is not the job title that the text had.
 NAMED_FIELDS = (PROPERTIES.part, HEADERS.part)
 FIELD_NAME = re.compile(r"^(?:[a-z][a-zA-Z ]{1,24}|From|To|Cc|Date|Subject|Sender): ", re.MULTILINE)
@@ -43,10 +46,21 @@ def _texts(copy: BinaryIO, name: str, ocr: bool) -> Iterator[str]:
         if isinstance(item, Gap):
             if item.status == Status.NEEDS_OCR and not ocr:
                 continue  # then a copy's only pictures are its PDF pages, drawn from their text
+            if extraction.format in RECORD_FORMATS and item == CUT_SHORT:
+                continue  # as the original was, and all that it holds has been read
             raise UncheckableError(f"{UNCHECKABLE}: {item.reason}")
         names.update(item.place.members, [item.place.sheet])
         text = searched_text(item)
+        if placing_reader(extraction.format) and not item.place.members:
+            text = _without_field_names(item)
         if extraction.format == "sql" and item.headers is None:
             text = without_keywords(text)
         yield FIELD_NAME.sub("", text) if item.place.part in NAMED_FIELDS else text
     yield from names
+
+
+def _without_field_names(block: Block) -> str:
+    """Drop the names that a reader gives to fields: its "manager" is nobody's job title."""
+    if block.headers is None and block.place == Place():
+        return "\t".join(block.text[field.start : field.end] for field in block.fields)
+    return "" if block.nested_in and block.first_line == 1 else searched_text(block)

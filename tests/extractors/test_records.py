@@ -120,8 +120,8 @@ def test_a_cut_file_gives_its_text_and_a_gap(text: str) -> None:
     assert reading.unread == [(Status.FAILED, ())]
 
 
-@pytest.mark.parametrize("text", ['{"a": "\\u0159"}', "<a><b>&amp;</b></a>", card("FN:Jana")])
-def test_a_txt_file_stays_as_it_is(text: str) -> None:
+@pytest.mark.parametrize("text", ['{"a": 1} is what it said', "<a><b>&amp;</b></a> or so"])
+def test_a_note_that_opens_with_data_stays_as_it_is(text: str) -> None:
     assert read(text.encode(), "data.txt").blocks[0] == Block(text, first_line=1)
 
 

@@ -63,7 +63,7 @@ def test_a_compressed_dump_is_a_table():
 @pytest.mark.parametrize(
     ("text", "name"),
     [
-        (mysql(NAMES, ROWS).decode(), "dump.txt"),
+        (mysql(NAMES, ROWS).decode(), "dump.md"),
         ('import db\ndb.run("""\nINSERT INTO t VALUES (1)""")\n', "load.py"),
         ("Insert the card, and\ncreate a table (or two).\n", "readme"),
     ],

@@ -1,0 +1,68 @@
+"""Goes through a file's text a token at a time, with only a bounded part of it in memory."""
+
+import re
+from codecs import iterdecode
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
+from extractors.limits import MAX_VALUE_CHARACTERS, too_large
+from extractors.source import Source
+
+CHUNK_BYTES = 1 << 16
+LOOKAHEAD_CHARACTERS = 512
+
+_LINE_END = re.compile(r"\r\n?|\n")
+
+
+class Token(NamedTuple):
+    text: str
+    start: int  # in the file's text
+    line: int
+
+
+def text_chunks(source: Source) -> Iterator[str]:
+    """Decode a file. In UTF-8 a stray byte becomes a surrogate, so that it can be written back."""
+    errors = "surrogateescape" if source.encoding.startswith("utf-8") else "replace"
+    return iterdecode(iter(partial(source.file.read, CHUNK_BYTES), b""), source.encoding, errors)
+
+
+class Cursor:
+    """A place in a text. It is true until the text has been taken to its end."""
+
+    def __init__(self, source: Source) -> None:
+        self._chunks = text_chunks(source)
+        self._text, self._at, self._dropped, self._line = "", 0, 0, 1
+
+    def __bool__(self) -> bool:
+        return self._at < len(self._text) or self._read_more()
+
+    def peek(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        """Match here. A pattern for long tokens must also match one that is unfinished."""
+        while True:
+            match = pattern.match(self._text, self._at)
+            ahead = len(self._text) - (match.end() if match else self._at)
+            if ahead >= LOOKAHEAD_CHARACTERS or not self._read_more():
+                return match
+
+    def take(self, pattern: re.Pattern[str]) -> Token:
+        """Move past a match. The token is empty if there is none."""
+        match = self.peek(pattern)
+        token = Token(match[0] if match else "", self._dropped + self._at, self._line)
+        self._at += len(token.text)
+        self._line += len(_LINE_END.findall(token.text))
+        return token
+
+    def _read_more(self) -> bool:
+        """Double what is not yet taken, which keeps a long token linear."""
+        waiting = len(self._text) - self._at
+        if waiting > MAX_VALUE_CHARACTERS:
+            raise too_large("characters in a value", MAX_VALUE_CHARACTERS)
+        more, size = [], 0
+        while size <= waiting and (chunk := next(self._chunks, "")):
+            more.append(chunk)
+            size += len(chunk)
+        if more:
+            self._text = self._text[self._at :] + "".join(more)
+            self._dropped, self._at = self._dropped + self._at, 0
+        return bool(more)
