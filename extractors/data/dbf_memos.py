@@ -7,12 +7,10 @@ from io import SEEK_END, BytesIO
 from pathlib import Path
 from typing import IO
 
+from extractors.companions import MEMO_ENDINGS
 from extractors.disk import open_beside
 from extractors.limits import MAX_MARKUP_BYTES, Budget
 
-# By the table's ending. FoxPro also keeps its databases, forms, classes and reports as tables.
-_ENDINGS = {".dbc": [".dct"], ".scx": [".sct"], ".vcx": [".vct"], ".frx": [".frt"]}
-_USUAL_ENDINGS = [".fpt", ".dbt"]
 _DBASE_BLOCK_BYTES = 512
 _DBASE_3_VERSION, _DBASE_3_END = 0x83, b"\x1a"
 _DBASE_4_START = b"\xff\xff\x08\0"
@@ -70,7 +68,7 @@ def memos_beside(table: Path | None, version: int, file_size: int) -> Iterator[M
 
 
 def _open(table: Path) -> tuple[IO[bytes], str]:
-    for ending in _ENDINGS.get(table.suffix.lower(), _USUAL_ENDINGS):
+    for ending in MEMO_ENDINGS.get(table.suffix.lower(), MEMO_ENDINGS[".dbf"]):
         for spelling in (ending, ending.upper()):
             with suppress(OSError):
                 if file := open_beside(table.with_suffix(spelling)):

@@ -1,12 +1,15 @@
-"""Access databases, from 2000 on: tables, attachments, links, queries and code. None is run."""
+"""Access databases, from 2000 on: tables, deleted rows, attachments, links, queries and code."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
 
-from pyopenvba.access import AccessDatabase, ComplexColumn, Table
+from pyopenvba.access import AccessDatabase, ComplexColumn
 from pyopenvba.access._complex import decode_file_data
 
+from extractors.binary import u32
 from extractors.blocks import WHOLE_FILE, Place, Status
+from extractors.data.access_rows import Row, Rows
 from extractors.failures import UnreadableError, damaged, encrypted, guarded
 from extractors.limits import MAX_IN_MEMORY_BYTES, Budget
 from extractors.source import Member, Piece, Source
@@ -19,6 +22,10 @@ QUERIES = Place(part="queries", hidden=True)
 MACROS = Place(part="macros", hidden=True)
 
 _VERSION_OFFSET, _ACCESS_97 = 0x14, 0
+_ROW_PAGE_TYPES, _OWNER_OFFSET = (0x01, 0x09), 4  # a page in use, and one whose last row has gone
+_LISTS_TABLE = "MSysComplexColumns"  # which an MDB does not have
+
+Lists = dict[str, dict[object, list[object]]]  # by column and row
 
 
 def read(source: Source) -> Iterator[Piece]:
@@ -26,12 +33,14 @@ def read(source: Source) -> Iterator[Piece]:
     if data[_VERSION_OFFSET] == _ACCESS_97:
         raise UnreadableError(Status.UNSUPPORTED, "a database that is not read: Access 97")
     database = AccessDatabase(data[: len(data) - len(data) % PAGE_BYTES])
+    pages = _row_pages(data)
     del data  # the library has a copy
     if database.header.encoding_key:  # a password alone, in an MDB, hides nothing
         raise encrypted()
     names = database.table_names()
     for name in names:
-        yield from guarded(_read_table(database, name, source.budget), Place(sheet=name))
+        table_pieces = _read_table(database, name, pages, source.budget)
+        yield from guarded(table_pieces, Place(sheet=name))
     yield from prose_blocks(names, Place(part="table names"))
     links = (f"{entry.database}\n{entry.connect}" for entry in database.catalog())
     yield from prose_blocks(dict.fromkeys(links), story_place(WHOLE_FILE, LINKS))
@@ -41,20 +50,38 @@ def read(source: Source) -> Iterator[Piece]:
         raise damaged()
 
 
-def _read_table(database: AccessDatabase, name: str, budget: Budget) -> Iterator[Piece]:
+def _row_pages(data: bytes) -> dict[int, list[int]]:
+    """Give the numbers of the pages that have or had rows, by the page that defines their table."""
+    pages = defaultdict(list)
+    for number in range(len(data) // PAGE_BYTES):
+        if data[number * PAGE_BYTES] in _ROW_PAGE_TYPES:
+            pages[u32(data, number * PAGE_BYTES + _OWNER_OFFSET)].append(number)
+    return pages
+
+
+def _read_table(
+    database: AccessDatabase, name: str, pages: dict[int, list[int]], budget: Budget
+) -> Iterator[Piece]:
     table = database.table(name)
-    lists: dict[str, dict[object, list[object]]] = {}
-    files: list[dict[str, object]] = []
-    for column in table.complex_columns():
-        lists[column.column] = _values_by_row(database, column, files)
-    yield from dataset_pieces(table.column_names, _rows(table, lists, budget), Place(sheet=name))
+    files: list[Row] = []
+    has_lists = _LISTS_TABLE in database.table_names(include_system=True)
+    columns = table.complex_columns() if has_lists else []
+    lists = {column.column: _values_by_row(database, column, files) for column in columns}
+    rows, names = Rows(table), table.column_names
+    yield from dataset_pieces(names, _cells(rows.live(), lists, budget), Place(sheet=name))
+    deleted = rows.deleted(map(database.store.read, pages.get(table.definition.page, ())))
+    if first := next(deleted, None):
+        place = Place(sheet=name, part="deleted rows", hidden=True)
+        yield from dataset_pieces(names, _cells(chain([first], deleted), lists, budget), place)
     for file in files:
         if isinstance(packed := file["FileData"], bytes):
             yield Member.of_bytes(f"{name}/{file['FileName']}", decode_file_data(packed)[1])
+    if rows.is_any_lost:
+        raise damaged()
 
 
 def _values_by_row(
-    database: AccessDatabase, column: ComplexColumn, files: list[dict[str, object]]
+    database: AccessDatabase, column: ComplexColumn, files: list[Row]
 ) -> dict[object, list[object]]:
     """Give the values of a column that has several to a row. Attachments are added to `files`."""
     values: defaultdict[object, list[object]] = defaultdict(list)
@@ -65,17 +92,11 @@ def _values_by_row(
     return values
 
 
-def _rows(
-    table: Table, lists: dict[str, dict[object, list[object]]], budget: Budget
-) -> Iterator[list[object]]:
-    count = 0
-    for row in table.rows():
-        count += 1
+def _cells(rows: Iterable[Row], lists: Lists, budget: Budget) -> Iterator[list[object]]:
+    for row in rows:
         # Damaged rows may all point to one long value.
         budget.spend_bytes(sum(len(each) for each in row.values() if isinstance(each, str | bytes)))
         yield [lists[name].get(value) if name in lists else value for name, value in row.items()]
-    if count < table.row_count:
-        raise damaged()
 
 
 def _queries(database: AccessDatabase) -> Iterator[str]:

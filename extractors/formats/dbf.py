@@ -7,18 +7,18 @@ from contextlib import suppress
 from datetime import date, datetime, timedelta
 from functools import partial
 from itertools import chain, islice
+from pathlib import PurePosixPath
 
 from extractors.binary import encoding_of
-from extractors.blocks import WHOLE_FILE, Gap, Place, Status
+from extractors.blocks import Gap, Place, Status
 from extractors.data.dbf_header import MAX_HEADER_BYTES, Field, Header, dbf_header
 from extractors.data.dbf_memos import Memos, memos_beside
 from extractors.encoded.content import is_document, is_text
 from extractors.failures import damaged, encrypted
 from extractors.source import Piece, Source
 from extractors.tables.datasets import dataset_pieces
-from extractors.text.decoding import decode, detect
+from extractors.text.decoding import decode, detect, without_surrogates
 
-DELETED = Place(part="deleted rows", hidden=True)
 LOST_MEMOS = Gap(Status.FAILED, "the table's memo file is missing or damaged")
 SAMPLE_TEXTS = 500
 
@@ -58,6 +58,8 @@ def read(source: Source) -> Iterator[Piece]:
     encoding = _encoding(source, header)
     fields = [field for field in header.fields if field.type != _NULL_FLAGS]
     names = [decode(field.name, encoding) for field in fields]
+    place = Place(sheet=without_surrogates(PurePosixPath(source.name).stem))  # the table's name
+    deleted_place = Place(sheet=place.sheet, part="deleted rows", hidden=True)
     with memos_beside(source.path, header.version, source.size) as memos:
         value = partial(_value, header, encoding, memos)
 
@@ -67,9 +69,9 @@ def read(source: Source) -> Iterator[Piece]:
                 if deleted == (record.startswith(_DELETED_MARK) or number >= header.records):
                     yield [value(field, record[field.span]) for field in fields]
 
-        yield from dataset_pieces(names, rows(deleted=False), WHOLE_FILE)
+        yield from dataset_pieces(names, rows(deleted=False), place)
         if first := next(deleted := rows(deleted=True), None):
-            yield from dataset_pieces(names, chain([first], deleted), DELETED)
+            yield from dataset_pieces(names, chain([first], deleted), deleted_place)
     if memos.is_any_lost:
         yield LOST_MEMOS
     if source.size < header.size + header.records * header.record_size:

@@ -28,7 +28,8 @@ _LIMITS = rars.ReadOptions(
 def read(source: Source) -> Iterator[Piece]:
     with _named_failures():
         archive = rars.RarFile.from_bytes(source.read_whole(MAX_IN_MEMORY_BYTES), options=_LIMITS)
-    entries = [entry for entry in archive.infolist() if not entry.is_dir()]
+    # Folders, links and references to an equal member have no data of their own.
+    entries = [entry for entry in archive.infolist() if entry.compress_size]
     unpacker = _Unpacker(archive, entries, source.budget)
     for index, entry in enumerate(entries):
         if not is_finder_metadata(entry.filename):

@@ -25,7 +25,10 @@ _BINARY_ENDINGS = frozenset(
     {"7z", "docx", "epub", "odp", "ods", "odt", "parquet", "pdf", "pptx", "tar", "xlsx", "zip"}
 )
 # It declares its encoding, and the raw bytes of its blobs would mislead chardet.
-_MYSQL_DUMP = re.compile(rb"(?s).{0,99}-- (?:MySQL|MariaDB) dump .{0,2000}?SET NAMES utf8")
+_MYSQL_DUMP = re.compile(
+    rb"(?s).{0,99}(?:-- (?:MySQL|MariaDB) dump |/\*M?!\d{5})"
+    rb".{0,2000}?SET (?:NAMES|character_set_client =) utf8"
+)
 _MEDIA_TYPE_NAMES = {"octet-stream": "unknown"}
 _MEDIA_TYPE_PREFIX = re.compile(r".*(/x-|/|\.)")
 

@@ -49,19 +49,25 @@ class Schema:
     def declare(self, name: str, text: str, start: int) -> None:
         """Note a table whose definitions start at this offset, after their opening bracket."""
         definitions = (each for each in _definitions(text, start) if not _CONSTRAINT.match(each))
-        self._declared[_names(name)[-1].lower()] = tuple(filter(None, map(_column, definitions)))
+        columns = tuple(filter(None, map(_column, definitions)))
+        self._declared |= dict.fromkeys(_keys(_names(name)), columns)
         self.table.cache_clear()
 
     def _table(self, name: str, listed: str | None, width: int) -> Table:
         """Give the table for a row of `width` values, from what its statement says of it."""
         names = _names(name)
-        columns = self._declared.get(names[-1].lower(), ())
+        columns = next(filter(None, map(self._declared.get, _keys(names))), ())
         if listed:
             by_name = {column.name.lower(): column for column in columns}
             columns = tuple(by_name.get(each.lower(), Column(each)) for each in _names(listed))
         elif width == sum(not column.is_computed for column in columns):
             columns = tuple(column for column in columns if not column.is_computed)
         return Table(names[-1], ".".join(names), columns)
+
+
+def _keys(names: list[str]) -> list[str]:
+    """Two schemas may each have a table of this name, and a statement may leave the schema out."""
+    return [".".join(names[-2:]).lower(), names[-1].lower()]
 
 
 def _names(text: str) -> list[str]:

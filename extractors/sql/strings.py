@@ -35,8 +35,12 @@ def unescaped(body: str, quote: str, escaping: Escaping) -> str:
     if escaping == Escaping.STANDARD or "\\" not in body:
         return body.replace(quote * 2, quote) if quote else body
     meanings = _MEANINGS[escaping]
+    # MySQL also escapes each byte of a blob that looks like the start of a longer character.
     return _ESCAPES[quote].sub(
-        lambda each: meanings.get(each[1], each[0]) if each[1] else quote, body
+        lambda each: (
+            meanings.get(each[1], each[0] if each[0].isascii() else each[1]) if each[1] else quote
+        ),
+        body,
     )
 
 

@@ -12,10 +12,11 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import PurePath
 
+from extractors.companions import companions_of
 from extractors.disk import unlimited
 from scanner.drive.opening import is_link, open_folder
 from scanner.drive.share import announce
-from scanner.drive.walk import LOG_ENDING, Entry, entry_of, status_in, with_log
+from scanner.drive.walk import Entry, entry_of, status_in, with_log
 
 ACLS = ("system.posix_acl_access", "system.nfs4_acl", "system.cifs_acl", "security.NTACL")
 
@@ -46,8 +47,9 @@ def file_at(path: str) -> Entry | None:
     if not status or is_folder(status):
         return None
     with suppress(OSError):
-        if log := status_at(path + LOG_ENDING):
-            return with_log(entry_of(path, status), entry_of(path + LOG_ENDING, log))
+        for companion in companions_of(path):
+            if log := status_at(companion):
+                return with_log(entry_of(path, status), entry_of(companion, log))
     return entry_of(path, status)
 
 

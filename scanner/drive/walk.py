@@ -14,6 +14,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from extractors.companions import COMPANION_ENDINGS, companions_of
 from extractors.disk import unlimited
 from scanner.drive import windows_acls
 from scanner.drive.change_time import changed_ns
@@ -23,7 +24,6 @@ from scanner.drive.skipping import LOOP, Skipping
 
 LIKE_AN_ESCAPE = re.compile(rb"\\(?=x[\da-f]{2})")
 ESCAPE = re.compile(rb"\\x([\da-f]{2})")
-LOG_ENDING = "-wal"  # of the file in which an SQLite database has its latest rows
 EPOCH = datetime(1970, 1, 1)
 
 CHILDREN_A_STEP = 1_000
@@ -47,7 +47,7 @@ class Entry(NamedTuple):
     inode: int | None = None
     group: int | None = None
     mode: int | None = None
-    log: str = ""  # the size and time of its write-ahead log, if it has one
+    log: str = ""  # the size and time of its write-ahead log or memo file, if it has one
 
     @property
     def modified(self) -> datetime | None:
@@ -86,7 +86,7 @@ class _Task(NamedTuple):
     folder: str
     way: Way
     part: bytes = b""  # its children, packed
-    logs: frozenset[str] = frozenset()  # the names of the write-ahead logs in all the folder
+    logs: frozenset[str] = frozenset()  # the names of the logs and memo files in all the folder
 
 
 class _Rules(NamedTuple):
@@ -193,10 +193,10 @@ def _in_parts(
 ) -> tuple[list[Child], list[bytes], frozenset[str]]:
     """Give the first children, the others in packed parts, and the logs among them all."""
     first, parts = list(islice(children, most)), []
-    logs = {name for name, _ in first if name.endswith(LOG_ENDING)}
+    logs = {name for name, _ in first if name.endswith(COMPANION_ENDINGS)}
     while part := list(islice(children, most)):
         parts.append(zlib.compress(pickle.dumps(part), 1))
-        logs.update(name for name, _ in part if name.endswith(LOG_ENDING))
+        logs.update(name for name, _ in part if name.endswith(COMPANION_ENDINGS))
     return first, parts, frozenset(logs)
 
 
@@ -213,8 +213,8 @@ def _list(
                 continue
             if rules.access_of:
                 listing.access.append(rules.access_of(entry))
-            if logs and name + LOG_ENDING in logs:
-                entry = with_log(entry, _look_at(opened, prefix, name + LOG_ENDING))
+            if logs and (log := next(filter(logs.__contains__, companions_of(name)), None)):
+                entry = with_log(entry, _look_at(opened, prefix, log))
             listing.entries.append(entry)
     return listing
 

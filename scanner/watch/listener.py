@@ -14,7 +14,7 @@ from typing import NamedTuple
 from watchdog import events
 from watchdog.observers import Observer
 
-from scanner.drive.walk import LOG_ENDING
+from extractors.companions import COMPANION_ENDINGS, database_of
 from scanner.processes import Child
 
 MOST_EVENTS, EVENTS_A_MESSAGE = 100_000, 1_000
@@ -85,8 +85,8 @@ class Listener:
             for path, sign in self._receive().heard:
                 if not self._is_own(path):
                     yield path, sign
-                    if path.endswith(LOG_ENDING):
-                        yield path.removesuffix(LOG_ENDING), sign
+                    if path.endswith(COMPANION_ENDINGS):
+                        yield database_of(path), sign
 
     def close(self) -> None:
         self._child.close()

@@ -46,3 +46,13 @@ def test_a_member_that_goes_on_in_another_volume_is_a_gap(tmp_path: Path) -> Non
     builder.write_volumes(tmp_path / "a.part1.rar")
     for volume in sorted(tmp_path.iterdir()):
         assert read(volume.read_bytes(), "a.rar").unread == [(Status.UNSUPPORTED, ("a.txt",))]
+
+
+@pytest.mark.parametrize("solid", [False, True])
+def test_a_link_is_no_damage(solid: bool) -> None:
+    builder = rars.RarBuilder(solid=solid)
+    builder.add_bytes(b"Olga Brandt", "a.txt")
+    builder.add_unix_symlink("link", "a.txt")
+    builder.add_bytes(b"Otto Lenz", "b.txt")
+    reading = read(builder.to_bytes(), "a.rar")
+    assert (reading.text, reading.gaps) == ("Olga Brandt\nOtto Lenz", [])

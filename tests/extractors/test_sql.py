@@ -239,3 +239,24 @@ def test_what_the_sqlite3_command_writes():
     script = sqlite(NAMES, ROWS) + b"\n.dump\n"
     dump = subprocess.run(["sqlite3"], input=script, capture_output=True, check=True)
     assert tables(read(dump.stdout, "backup")) == {"t1": TABLE}
+
+
+@pytest.mark.parametrize(
+    "head",
+    [b"-- MySQL dump 10.13\nSET NAMES utf8;", b"/*!50503 SET character_set_client = utf8 */;"],
+)
+def test_a_blob_in_which_mysql_escapes_high_bytes(head):
+    escapes = {0: rb"\0", 10: rb"\n", 13: rb"\r", 26: rb"\Z", 39: rb"\'", 92: rb"\\"}
+    escapes |= {byte: bytes([92, byte]) for byte in range(0xC2, 0xF8)}
+    blob = b"".join(escapes.get(byte, bytes([byte])) for byte in gzip.compress(ARCHIVE, mtime=0))
+    reading = read(head + b"\nINSERT INTO `t` VALUES (1,_binary '" + blob + b"');\n", "dump")
+    assert ("Hedda Lindqvist" in reading.text, reading.gaps) == (True, [])
+
+
+def test_tables_of_one_name_in_two_schemas_keep_their_columns():
+    script = """CREATE TABLE hr.list (name text, born date);
+        CREATE TABLE shop.list (item text, due date);
+        INSERT INTO hr.list VALUES ('Åsa', '1984-03-09'); INSERT INTO list VALUES ('Tea', NULL);"""
+    reading = read(script.encode(), "dump.sql")
+    assert reading.block_with("Åsa").headers == ("name", "born")
+    assert reading.block_with("Tea").headers == ("item", "due")
