@@ -80,12 +80,14 @@ def _argument(node: ast.expr, field: Field[Any], markers: Mapping[str, Marker]) 
     if field.type == conditions.Condition:
         return _expression(node, conditions, markers)
     value = node.value if isinstance(node, ast.Constant) else None
-    if field.type is Marker:
+    if isinstance(field.type, type) and issubclass(field.type, Marker):
         if value not in markers:
             raise ValueError(
                 f"no list or pattern {ast.unparse(node)}; there are {', '.join(markers)}"
             )
-        return markers[str(value)]
+        if not isinstance(marker := markers[str(value)], field.type):
+            raise TypeError
+        return marker
     if type(value) is not field.type and (type(value), field.type) != (int, float):
         raise TypeError
     return value

@@ -22,6 +22,7 @@ from matchers.conditions.evidence import (
     Tagged,
 )
 from matchers.conditions.neighbours import UNIT_STARTS, After, Before, Sharing
+from matchers.conditions.series import InValidSeries, ValidByChance
 from matchers.conditions.spelling import Caseless, Is, Longer, Shaped, Spaced
 
 __all__ = [
@@ -39,6 +40,7 @@ __all__ = [
     "Frequent",
     "Headed",
     "InTable",
+    "InValidSeries",
     "InitialsOf",
     "Inside",
     "Is",
@@ -55,4 +57,5 @@ __all__ = [
     "Spaced",
     "Tagged",
     "Under",
+    "ValidByChance",
 ]

@@ -9,22 +9,29 @@ from matchers.conditions import (
     After,
     Before,
     Caseless,
+    Condition,
     Found,
+    InTable,
     Is,
     Keyword,
+    Longer,
     MostOfColumn,
     Opens,
+    OpensCell,
     Under,
 )
 from matchers.declarations.examples import is_test_card
 from matchers.declarations.fields import labelled_as
+from matchers.declarations.identifiers.evidence import by_chance, fills_column
 from matchers.declarations.shorthand import (
     ANNOUNCED_AS_OTHER,
-    IN_UNNAMED_COLUMN,
+    LONG_NUMBER,
+    NEW_LINE,
     announced,
     by_pattern,
     near,
 )
+from matchers.engine import Matcher
 from matchers.pattern import Pattern
 
 # Visa, Mastercard, American Express, Diners, JCB, Discover, UnionPay and Maestro.
@@ -86,20 +93,36 @@ SECOND_HALF = Pattern(
 )
 ACCOUNT_DIGITS = Pattern("account_digits", r"\b\d+(?:(?:[ ./-]|, )\d+){0,6}\b", is_account_number)
 
+# In a row, "Visa" or "gift card" is as often the cell before an order's number.
+_NAMED_AS_CARD = Under("card") | After(Keyword("card"), 12, Keyword("reference") | NEW_LINE) & (
+    ~InTable() | ~OpensCell() | ~MostOfColumn(LONG_NUMBER & Longer(3), 0.85, 3)
+)
+
+
+def _card(pattern: Pattern, evidence: Condition) -> Matcher:
+    where = evidence & Opens(pattern) & (_NAMED_AS_CARD | ~by_chance(pattern))
+    return by_pattern("CARD", "", pattern, where)
+
+
 SURE = (by_pattern("IBAN", "", IBAN),)
 MATCHERS = (
-    by_pattern("CARD", "", GROUPED_CARD, ~ANNOUNCED_AS_OTHER),
-    by_pattern(
-        "CARD",
-        "",
+    _card(GROUPED_CARD, ~ANNOUNCED_AS_OTHER),
+    _card(
         CARD_DIGITS,
         Under("card")
         | After(Keyword("card"), 12, Keyword("reference"))
         | ~ANNOUNCED_AS_OTHER & Before(Is("/"), 9) & Before(Opens(EXPIRY), 8)
         | near(Caseless(), 2) & ~ANNOUNCED_AS_OTHER  # the keyword may be one that we cannot read
-        | IN_UNNAMED_COLUMN & MostOfColumn(Opens(CARD_DIGITS), 0.7),
+        | fills_column(CARD_DIGITS, odds=25, share=0.7),
     ),
-    by_pattern("BANK_ACCOUNT", "cz_account", CZECH_ACCOUNT, ~announced("reference", within=3)),
+    by_pattern(
+        "BANK_ACCOUNT",
+        "cz_account",
+        CZECH_ACCOUNT,
+        ~announced("reference", within=3)
+        & Opens(CZECH_ACCOUNT)
+        & (announced("bank_account") | ~by_chance(CZECH_ACCOUNT)),
+    ),
     by_pattern("BANK_ACCOUNT", "", BRITISH_ACCOUNT, ~announced("reference", within=3)),
     by_pattern("BANK_ACCOUNT", "", ACCOUNT_DIGITS, labelled_as("bank_account", within=5)),
     by_pattern(

@@ -23,7 +23,10 @@ MATCHERS = (
     britain.NHS_NUMBER,
     netherlands.BSN,
     united_states.SSN,
-    others.PERSONAL_NUMBER,
+    *others.NAMED,
+    *companies.NAMED_NUMBERS,
+    others.OF_ANY_COUNTRY,
+    *others.UNNAMED,
     companies.REGISTER_NUMBER,
     documents.DOCUMENT_NUMBER,
 )

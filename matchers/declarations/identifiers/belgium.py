@@ -25,5 +25,5 @@ DOTTED = number_pattern(
 )
 
 NATIONAL_NUMBER = personal_number(
-    ANY_FORM, mentioned("national_id") | written_as(DOTTED) | fills_column(ANY_FORM)
+    ANY_FORM, mentioned("national_id") | written_as(DOTTED) | fills_column(ANY_FORM, odds=100)
 )

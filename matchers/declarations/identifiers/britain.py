@@ -6,6 +6,7 @@ from stdnum.gb import nhs
 
 from matchers.declarations.identifiers.evidence import (
     NAME_IS_NEAR,
+    alone_among_codes,
     fills_column,
     labelled,
     mentioned,
@@ -50,8 +51,10 @@ ENGLISH_NHS = number_pattern("gb_english_nhs", f"[467]{digits(9)}", is_nhs_numbe
 # It has no checksum, and written without spaces it is also a usual form of part number.
 _SPACED_OUT = ~HAS_DIGITS
 NATIONAL_INSURANCE_NUMBER = personal_number(
-    NINO, labelled("gb_nino") | written_as(FULL_NINO) & (_SPACED_OUT | NAME_IS_NEAR)
+    NINO,
+    labelled("gb_nino")
+    | written_as(FULL_NINO) & (_SPACED_OUT | NAME_IS_NEAR) & ~alone_among_codes(NINO),
 )
 NHS_NUMBER = personal_number(
-    NHS, labelled("gb_nhs") | mentioned("gb_nhs") | fills_column(ENGLISH_NHS)
+    NHS, labelled("gb_nhs") | mentioned("gb_nhs") | fills_column(ENGLISH_NHS, odds=30)
 )

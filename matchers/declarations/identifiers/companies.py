@@ -1,15 +1,23 @@
 """Firms' register and VAT numbers."""
 
+from pathlib import Path
+
 from stdnum import vatin
 from stdnum.be import vat as enterprise_number
-from stdnum.se import orgnr
 
 from matchers.checks import Contains, Ends, Starts
 from matchers.conditions import Before, Keyword, Opens, Shaped
 from matchers.declarations.identifiers import czechia, sweden
-from matchers.declarations.identifiers.evidence import NEAR_DIGITS, labelled, written_as
+from matchers.declarations.identifiers.evidence import (
+    NEAR_DIGITS,
+    NEAR_LONG_NUMBER,
+    labelled,
+    only_where,
+    written_as,
+)
+from matchers.declarations.identifiers.schemes import labels_of, read_schemes
 from matchers.declarations.identifiers.writing import compact, number_pattern
-from matchers.declarations.shorthand import announced, by_pattern
+from matchers.declarations.shorthand import announced, announced_by, by_pattern
 from matchers.pattern import Pattern
 
 VAT_COUNTRIES = (
@@ -54,8 +62,6 @@ VAT = Pattern(
     greedy=True,
 )
 REGISTER = number_pattern("register_number", "|".join(REGISTER_FORMS))
-# Where a person's number has the month, a firm's has 20 or more.
-SWEDISH = number_pattern("se_organisation_number", r"[25789]\d[2-9]\d{3}-\d{4}", orgnr.is_valid)
 BELGIAN = number_pattern(
     "be_enterprise_number", r"[01]\d{3}\.\d{3}\.\d{3}", enterprise_number.is_valid
 )
@@ -76,7 +82,16 @@ REGISTER_NUMBER = by_pattern(
     "COMPANY_ID",
     "register_number",
     REGISTER,
-    NEAR_DIGITS & (labelled("company_id") | written_as(SWEDISH) | written_as(BELGIAN)),
+    NEAR_DIGITS & (labelled("company_id") | written_as(sweden.OF_FIRM) | written_as(BELGIAN)),
     ~Ends(Before(Keyword("currency"))),
     _KINDS,
+)
+
+SCHEMES = read_schemes(Path(__file__).with_suffix(".toml"))
+_NAMED = NEAR_LONG_NUMBER & announced_by(labels_of("company_id", SCHEMES))
+NAMED_NUMBERS = tuple(
+    only_where(
+        _NAMED, by_pattern("COMPANY_ID", "register_number", each.pattern, announced_by(each.labels))
+    )
+    for each in SCHEMES
 )

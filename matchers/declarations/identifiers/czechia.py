@@ -37,6 +37,6 @@ BIRTH_NUMBER = personal_number(
     | mentioned("cz_birth_number") & Opens(CHECKED)
     | written_as(WITH_SLASH)
     | follows_name(CHECKED)
-    | fills_column(CHECKED, share=0.5) & fills_column(ANY_FORM),
+    | fills_column(CHECKED, odds=100, share=0.5) & fills_column(ANY_FORM, odds=100),
     general=Opens(CHECKED),
 )

@@ -1,30 +1,35 @@
 """What makes a valid number somebody's: a keyword, its column, or the way it is written."""
 
+from dataclasses import replace
 from functools import cache
 
 from matchers.conditions import (
     ALWAYS,
+    NEVER,
     After,
     Before,
     Condition,
     Inside,
     InTable,
+    InValidSeries,
     Is,
     Keyword,
+    Longer,
     MostOfColumn,
     Opens,
     OpensCell,
     Shaped,
     Tagged,
     Under,
+    ValidByChance,
 )
+from matchers.conditions.series import IN_SERIES
 from matchers.declarations.examples import ILLUSTRATES
 from matchers.declarations.fields import field_names
 from matchers.declarations.shorthand import (
     ANNOUNCED_AS_OTHER,
     ATTACHED,
     HAS_DIGITS,
-    IN_UNNAMED_COLUMN,
     LONG_NUMBER,
     NEW_LINE,
     NEW_PARAGRAPH,
@@ -41,14 +46,17 @@ REACH = 16  # words
 
 # Cheap conditions that come first, so that most texts are spared the rest.
 NEAR_DIGITS = HAS_DIGITS | Before(HAS_DIGITS)
+_LONG = HAS_DIGITS & (
+    Longer(5) | Before(HAS_DIGITS & Before(HAS_DIGITS, 2), 2) | Longer(2) & Before(LONG_NUMBER, 2)
+)
+NEAR_LONG_NUMBER = _LONG | Before(_LONG, 3)
 _IN_FIELD_NAME = Inside(field_names(IDENTIFYING, "identifier"))
 _KEYWORD = Keyword(IDENTIFYING) | _IN_FIELD_NAME
 NEAR_KEYWORD = NEAR_DIGITS & (Under(IDENTIFYING) | After(_KEYWORD, REACH) | Before(_KEYWORD, 6))
-_OPENS_UNNAMED_CELL = OpensCell() & LONG_NUMBER & IN_UNNAMED_COLUMN
 
 _OTHER_KEYWORD = Keyword("phone bank_account person_code") & ~_KEYWORD
 _RELABELLED = After(_OTHER_KEYWORD, 4, LONG_NUMBER | _KEYWORD)
-_UNCLAIMED = ~ANNOUNCED_AS_OTHER & ~_RELABELLED
+UNCLAIMED = ~ANNOUNCED_AS_OTHER & ~_RELABELLED
 _AFTER_PREFIX = ATTACHED & After(
     Is("- / _") & ATTACHED & After(Shaped("capitals initial"))
 )  # "PO-…"
@@ -72,16 +80,28 @@ def mentioned(name: str) -> Condition:
     """Later in a list or a sentence that has the keyword, or just before it: "… (BSN)"."""
     interrupts = NEW_PARAGRAPH | _KEYWORD | Keyword("reference")
     follows = Before(Keyword(name) & Before(Is(") .")), 6, NEW_LINE | Is(", ;"))
-    return NEAR_KEYWORD & (After(Keyword(name), REACH, interrupts) | follows) & _UNCLAIMED
+    return NEAR_KEYWORD & (After(Keyword(name), REACH, interrupts) | follows) & UNCLAIMED
 
 
-def fills_column(pattern: Pattern, share: float = 0.85) -> Condition:
-    return _OPENS_UNNAMED_CELL & MostOfColumn(Opens(pattern), share)
+def fills_column(pattern: Pattern, odds: int, share: float = 0.85) -> Condition:
+    """In a column or list of valid numbers that nothing announces as something else."""
+    return IN_SERIES & ~ANNOUNCED_AS_OTHER & InValidSeries(pattern, odds, share)
+
+
+def by_chance(pattern: Pattern, unlike: Condition = NEVER) -> Condition:
+    """Valid among numbers of its layout that are not, such as one lucky order number."""
+    return ValidByChance(pattern, announced("phone bank_account company_id") | unlike)
 
 
 def written_as(form: Pattern) -> Condition:
     """In a form so distinctive that it needs no keyword."""
-    return Opens(form) & _UNCLAIMED & ~_AFTER_PREFIX
+    return Opens(form) & UNCLAIMED & ~_AFTER_PREFIX
+
+
+def alone_among_codes(form: Pattern) -> Condition:
+    """Opens a cell in a column of codes, most of which have some other form."""
+    is_code = HAS_DIGITS | Shaped("capitals initial") & Before(HAS_DIGITS & ATTACHED, 2)
+    return OpensCell() & MostOfColumn(is_code, 0.85, 1) & ~MostOfColumn(Opens(form), 0.3, 1)
 
 
 def follows_name(checked: Pattern) -> Condition:
@@ -89,8 +109,19 @@ def follows_name(checked: Pattern) -> Condition:
     return LONG_NUMBER & After(Tagged("PERSON"), 2, ~Is(", (")) & ~InTable() & written_as(checked)
 
 
-def personal_number(pattern: Pattern, evidence: Condition, general: Condition = ALWAYS) -> Matcher:
-    """The pattern's name is the kind. A general keyword is evidence too, where `general` holds."""
-    where = NEAR_DIGITS & (evidence | labelled("national_id") & general)
+def only_where(shared: Condition, matcher: Matcher) -> Matcher:
+    """Put first a condition that many matchers share, so that each costs one step without it."""
+    return replace(matcher, pivot=shared & matcher.pivot)
+
+
+def personal_number(
+    pattern: Pattern, evidence: Condition, general: Condition = ALWAYS, unlike: Condition = NEVER
+) -> Matcher:
+    """The pattern's name is the kind. A general keyword is evidence too, where `general` holds.
+
+    `unlike` opens other numbers of the same layout, which do not speak against this one.
+    """
+    where = NEAR_DIGITS & (evidence | labelled("national_id") & general) & Opens(pattern)
     where &= ~(ILLUSTRATES & ~NAME_IS_NEAR)
+    where &= labelled(PERSONAL) | NEAR_KEYWORD & ~InTable() | ~by_chance(pattern, unlike)
     return by_pattern("NATIONAL_ID", pattern.name, pattern, where)

@@ -2,7 +2,7 @@
 
 from stdnum.nl import bsn
 
-from matchers.conditions import Opens
+from matchers.conditions import MostOfColumn, Opens
 from matchers.declarations.identifiers.evidence import (
     fills_column,
     labelled,
@@ -29,5 +29,5 @@ BSN = personal_number(
     ANY_FORM,
     labelled("nl_bsn") & ~(labelled("company_id") & Opens(RSIN))
     | mentioned("nl_bsn")
-    | fills_column(ANY_FORM) & ~fills_column(RSIN, share=0.6),
+    | fills_column(ANY_FORM, odds=11) & ~MostOfColumn(Opens(RSIN), 0.6, 1),
 )

@@ -1,83 +1,81 @@
-"""The other personal numbers that python-stdnum validates, as listed in `others.toml`."""
+"""The personal numbers of other countries, as listed in `others.toml`."""
 
-import tomllib
-from dataclasses import dataclass
-from functools import cached_property, lru_cache, reduce
-from importlib import import_module
-from operator import or_
+from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 
-from dbs.lexicons import phrase_key
-from matchers.checks import Starts
-from matchers.conditions import After, Before, Condition, Headed, InTable, Is, Keyword, Opens
-from matchers.declarations.identifiers.evidence import NAME_IS_NEAR, NEAR_DIGITS, labelled
-from matchers.declarations.identifiers.writing import compact, is_dummy
+from matchers.conditions import ALWAYS, NEVER, After, Before, Condition, Keyword, Opens
+from matchers.declarations.identifiers.evidence import (
+    NAME_IS_NEAR,
+    NEAR_DIGITS,
+    NEAR_LONG_NUMBER,
+    by_chance,
+    fills_column,
+    labelled,
+    only_where,
+    written_as,
+)
+from matchers.declarations.identifiers.schemes import Scheme, labels_of, named_by, read_schemes
 from matchers.declarations.shorthand import announced_by, by_pattern
+from matchers.engine import Matcher
 from matchers.pattern import Pattern
-from matchers.word_list import WordList
 
+SCHEMES = read_schemes(Path(__file__).with_suffix(".toml"))
+LABELS = labels_of("other_id", SCHEMES)
 GROUP = r"[A-Za-z]{0,6}\d[A-Za-z0-9]*"
-ANY_NUMBER = rf"\b(?:[XYZ]-)?{GROUP}(?:[ .+-]{GROUP}){{0,7}}(?:[ -][A-Z]{{1,2}})?\b"
+ANY_NUMBER = rf"\b(?:[XYZ]-)?{GROUP}(?:(?: [A-Z])?[ ./+-]{GROUP}){{0,7}}(?:[ -][A-Z]{{1,2}})?\b"
 A_PERSONS = NAME_IS_NEAR & ~(After(Keyword("legal_form"), 20) | Before(Keyword("legal_form"), 8))
-
-
-def announced_by_any(name: str, keywords: list[str]) -> Condition:
-    """Keywords also count in snake_case and camelCase. The slow word list is asked last."""
-    spellings = [keyword.replace(" ", joint) for keyword in keywords for joint in (" ", "_", "")]
-    listed = WordList(f"{name}_keywords", spellings)
-    phrases = [phrase_key(spelling).split() for spelling in spellings]
-    opens, closes = (Is(" ".join(words[end] for words in phrases)) for end in (0, -1))
-    is_near = After(opens & (closes | Before(closes, 6)), 14)
-    return InTable() & Headed(listed) | is_near & announced_by(listed)
-
-
-@dataclass(frozen=True)
-class Scheme:
-    kind: str
-    module: str
-    lengths: list[int]
-    keywords: list[str]
-    also_of_firms: bool = False
-
-    def is_valid(self, value: str) -> bool:
-        """
-        >>> pesel = Scheme("pl_pesel", "pl.pesel", [11], ["PESEL"])
-        >>> pesel.is_valid("44051401359"), pesel.is_valid("44051401358")
-        (True, False)
-        """
-        number = compact(value)
-        if len(number) not in self.lengths or is_dummy(number):
-            return False
-        module = import_module(f"stdnum.{self.module}")
-        return bool(module.is_valid(number) or module.is_valid(value))
-
-    @cached_property
-    def pattern(self) -> Pattern:
-        return Pattern(self.kind, ANY_NUMBER, self.is_valid, greedy=True)
-
-    @cached_property
-    def named(self) -> Condition:
-        """A valid number after one of the scheme's own keywords."""
-        named = announced_by_any(self.kind, self.keywords) & Opens(self.pattern)
-        return named & A_PERSONS if self.also_of_firms else named
-
-
-_ROWS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
-SCHEMES = [Scheme(kind, **row) for kind, row in _ROWS.items()]
 
 
 @lru_cache(maxsize=4096)
 def fits_any_scheme(value: str) -> bool:
-    return any(scheme.is_valid(value) for scheme in SCHEMES)
+    return any(scheme.check and scheme.is_valid(value) for scheme in SCHEMES)
 
 
-_NAMED = announced_by_any("other_id", [word for scheme in SCHEMES for word in scheme.keywords])
-_VALID_AS_NAMED = _NAMED & reduce(or_, (scheme.named for scheme in SCHEMES))
+def _in_form(name: str, *expressions: str) -> Condition:
+    either = "|".join(filter(None, expressions))
+    return written_as(Pattern(name, rf"\b(?:{either})\b")) if either else NEVER
 
-PERSONAL_NUMBER = by_pattern(
+
+ANY_SCHEME = Pattern("other_id", ANY_NUMBER, fits_any_scheme, greedy=True)
+# One test for all schemes, so that most texts are spared the test of each.
+_MAY_BE_ONE = NEAR_LONG_NUMBER & (
+    named_by(LABELS)
+    | _in_form("distinctive_id", *(each.distinctive for each in SCHEMES))
+    | NAME_IS_NEAR & _in_form("id_beside_name", *(each.beside_name for each in SCHEMES))
+    | fills_column(ANY_SCHEME, odds=max(each.odds for each in SCHEMES))
+)
+
+
+def _matcher(scheme: Scheme, evidence: Condition) -> Matcher:
+    is_meant = announced_by(scheme.labels) | ~by_chance(scheme.pattern)
+    where = evidence & Opens(scheme.pattern) & is_meant
+    return only_where(_MAY_BE_ONE, by_pattern("NATIONAL_ID", scheme.kind, scheme.pattern, where))
+
+
+def _unnamed_evidence(scheme: Scheme) -> Condition:
+    return (
+        _in_form(f"{scheme.kind}_distinctive", scheme.distinctive)
+        | NAME_IS_NEAR & _in_form(f"{scheme.kind}_beside_name", scheme.beside_name)
+        | (fills_column(scheme.pattern, scheme.odds) if scheme.odds else NEVER)
+    )
+
+
+# A keyword tells the country best, and a check digit better than a form.
+_STRICTEST_FIRST = sorted(SCHEMES, key=lambda each: (not each.check, -each.odds))
+NAMED = tuple(
+    _matcher(each, each.named & (A_PERSONS if each.also_of_firms else ALWAYS))
+    for each in _STRICTEST_FIRST
+)
+_STRICTER = (replace(each, check=each.check_unnamed or each.check) for each in _STRICTEST_FIRST)
+UNNAMED = tuple(
+    _matcher(each, _unnamed_evidence(each))
+    for each in _STRICTER
+    if each.odds or each.distinctive or each.beside_name
+)
+OF_ANY_COUNTRY = by_pattern(
     "NATIONAL_ID",
     "",  # after a general keyword, a checksum does not tell the country
-    Pattern("other_id", ANY_NUMBER, fits_any_scheme, greedy=True),
-    NEAR_DIGITS & (_VALID_AS_NAMED | labelled("national_id") & ~_NAMED),
-    finer_kinds=tuple((scheme.kind, Starts(scheme.named)) for scheme in SCHEMES),
+    ANY_SCHEME,
+    NEAR_DIGITS & labelled("national_id") & ~announced_by(LABELS),
 )

@@ -1,9 +1,9 @@
 """The Swedish personal identity number (personnummer) and coordination number."""
 
 from stdnum import luhn
-from stdnum.se import personnummer
+from stdnum.se import orgnr, personnummer
 
-from matchers.conditions import Longer
+from matchers.conditions import Longer, Opens
 from matchers.declarations.identifiers.evidence import (
     fills_column,
     follows_name,
@@ -48,6 +48,8 @@ ANY_FORM = number_pattern(
 WITH_DASH = number_pattern(
     "se_personnummer_with_dash", rf"{CENTURY}\d{{6}}(?:[+-]| - ){SPACE}\d{{4}}", is_personnummer
 )
+# Where a person's number has the month, a firm's has 20 or more.
+OF_FIRM = number_pattern("se_organisation_number", r"[25789]\d[2-9]\d{3}-\d{4}", orgnr.is_valid)
 
 PERSONNUMMER = personal_number(
     ANY_FORM,
@@ -55,5 +57,6 @@ PERSONNUMMER = personal_number(
     | mentioned("se_personnummer")
     | written_as(WITH_DASH)
     | follows_name(ANY_FORM) & Longer(9)
-    | fills_column(ANY_FORM),
+    | fills_column(ANY_FORM, odds=100),
+    unlike=Opens(OF_FIRM),
 )

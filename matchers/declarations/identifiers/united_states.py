@@ -5,6 +5,7 @@ from stdnum.us import ssn
 from matchers.conditions import Opens
 from matchers.declarations.identifiers.evidence import (
     NAME_IS_NEAR,
+    alone_among_codes,
     labelled,
     mentioned,
     personal_number,
@@ -27,6 +28,8 @@ DASHED = number_pattern("us_dashed_ssn", rf"\d{{3}}-{SPACE}\d\d-{SPACE}\d{{4}}",
 
 SSN = personal_number(
     ANY_FORM,
-    labelled("us_ssn") | mentioned("us_ssn") & Opens(DASHED) | written_as(DASHED) & NAME_IS_NEAR,
+    labelled("us_ssn")
+    | mentioned("us_ssn") & Opens(DASHED)
+    | written_as(DASHED) & NAME_IS_NEAR & ~alone_among_codes(ANY_FORM),
     general=Opens(DASHED),
 )

@@ -1,14 +1,12 @@
 """Personal and company numbers. In each case the value to be found stands in ⟦brackets⟧."""
 
 import re
-from importlib import import_module
 
 import pytest
 from stdnum.cz import rc
 from stdnum.nl import bsn
 
 import scanner
-from matchers.declarations.identifiers.others import SCHEMES, Scheme
 
 MARKED = re.compile("⟦(.*?)⟧", re.DOTALL)
 PASSPORT_NAME = "P<NLDDE<WIT<<MARLOES<<<<<<<<<<<<<<<<<<<<<<<<"
@@ -198,8 +196,3 @@ def test_column_of_valid_numbers_needs_no_keyword(kind: str, values: list[str]) 
 )
 def test_other_columns_hold_no_identifier(header: str, values: list[str]) -> None:
     assert found(table(header, values)) == []
-
-
-@pytest.mark.parametrize("scheme", SCHEMES, ids=lambda scheme: scheme.kind)
-def test_every_listed_scheme_has_a_validator(scheme: Scheme) -> None:
-    assert not import_module(f"stdnum.{scheme.module}").is_valid("?")
