@@ -23,18 +23,29 @@ def scan(*frames: str) -> bytes:
     return dicom_file(made)
 
 
-def test_attributes_are_labelled_fields_with_the_patient_first() -> None:
+def test_attributes_are_fields_of_the_party_or_study_that_they_describe() -> None:
     made = dataset(
         StudyDescription="Left knee",
+        Modality="MR",
+        ReferringPhysicianName="Lenz^Otto^^Dr",
+        InstitutionAddress="Kade 4, Ede",
         PatientName="Dvořáková^Růžena",
         PatientBirthDate="19810417",
         SliceThickness=2,
     )
-    assert read(dicom_file(made), "IM0001").text.splitlines() == [
-        "Patient's Name: Růžena Dvořáková",
-        "Patient's Birth Date: 1981-04-17",
-        "Study Description: Left knee",
+    reading = read(dicom_file(made), "IM0001")
+    [block] = reading.blocks
+    assert [
+        (each.group.name, each.name, block.text[each.start : each.end]) for each in block.fields
+    ] == [
+        ("patient", "name", "Růžena Dvořáková"),
+        ("patient", "date of birth", "1981-04-17"),
+        ("study", "modality", "MR"),
+        ("study", "study description", "Left knee"),
+        ("institution", "address", "Kade 4, Ede"),
+        ("referring physician", "name", "Dr Otto Lenz"),
     ]
+    assert reading.place_of("Left knee").spot == ""
 
 
 def test_sequences_private_attributes_and_documents_are_read() -> None:
@@ -44,7 +55,7 @@ def test_sequences_private_attributes_and_documents_are_read() -> None:
     )
     made.private_block(0x11, "Clinic", create=True).add_new(1, "UN", b"Call Otto Lenz")
     reading = read(dicom_file(made), "a.dcm")
-    assert "Admitting Diagnoses Code: Asthma\n" in reading.text
+    assert "admitting diagnoses: Asthma\n" in reading.text
     assert "Call Otto Lenz" in reading.text
     assert reading.place_of("Discharge").members == ("Encapsulated Document",)
 
