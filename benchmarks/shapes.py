@@ -6,15 +6,22 @@ python -m benchmarks.shapes --sql 10 30 1000    # the same rows as one INSERT of
 """
 
 import argparse
+import json
 import random
 import sqlite3
+import subprocess
+import sys
+import time
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
 from itertools import count, islice, starmap
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.speed import scan_cost
+import psutil
+
+from benchmarks.speed import index_options, scan_cost
 
 GIVEN = ("Anna", "Erik", "Jana", "Petr", "Joost", "Helen", "Karin", "Daniel")
 SYLLABLES = ("ber", "no", "vak", "lind", "mar", "sten", "ho", "ka", "dijk", "son", "ley", "ra")
@@ -25,7 +32,9 @@ TICKET_WORDS = (
     "requests", "another", "invoice", "because", "printer", "stopped", "working", "yesterday",
     "warehouse", "confirmed", "shipment", "damaged", "and", "technician", "promised", "repair",
 )  # fmt: skip
-LAST_ROW = "0;Anna Berg;;card number 4539 1488 0343 6467\n"
+LAST_ADDRESS = "last.customer@mail.example"
+LAST_ROW = f"0;Anna Berg;{LAST_ADDRESS};card number 4539 1488 0343 6467\n"
+SAMPLE_SECONDS = 0.1
 TICKET_TABLE = "CREATE TABLE tickets (ticket int, customer text, `e-mail` text, description text);"
 Files = dict[str, str]
 
@@ -106,27 +115,59 @@ def measure(make: Callable[[random.Random], Files]) -> str:
 
 
 def measure_long_table(megabytes: int, ending: str) -> str:
-    """A help desk's export, a customer to a row. Its only card number is in its last row."""
+    """A help desk's export, a customer to a row. Its only card number is in its last row.
+
+    The card must be among the findings, at that row. The row's e-mail address comes long after the
+    last one that is listed, so only `find` can give it, as long as the file has room for keys.
+    """
+    with TemporaryDirectory() as folder, TemporaryDirectory() as drive:
+        state = Path(folder)
+        last_row = _write_tickets(Path(drive, f"tickets.{ending}"), megabytes) + 1
+        with ThreadPoolExecutor() as beside:
+            scanning = beside.submit(scan_cost, Path(drive), state)
+            together = _peak_megabytes_until(scanning.done)
+        cost = scanning.result()
+        with closing(sqlite3.connect(state / "index.db")) as index:
+            [status] = index.execute("SELECT status FROM documents").fetchone()
+            cards = index.execute("SELECT location FROM findings WHERE label = 'CARD'").fetchall()
+        command = [sys.executable, "-m", "scanner", "find", "--json", *index_options(state)]
+        found = json.loads(subprocess.check_output([*command, LAST_ADDRESS]))
+    if status != "scanned" or [card.rpartition("!")[2] for [card] in cards] != [f"D{last_row}"]:
+        raise SystemExit(f"the card in row {last_row:,} was missed: {status}, {cards}")
+    if not found["matches"] and not found["not_searched"]:
+        raise SystemExit(f"find missed the address in row {last_row:,}, and did not say so")
+    return (
+        f"long_table: {megabytes:,} MB of {ending.upper()}; in the last row, {last_row:,}, the "
+        f"card is found and the address {'too' if found['matches'] else 'is past the last key'}; "
+        f"{cost.seconds:.0f} seconds, {cost.cpu_seconds:.1f} CPU-seconds "
+        f"({cost.cpu_seconds / megabytes:.2f} a megabyte); "
+        f"{cost.megabytes:.0f} MB in the largest process, {together:.0f} MB in all"
+    )
+
+
+def _write_tickets(path: Path, megabytes: int) -> int:
+    """Give the number of tickets."""
     head, rows, last = TICKET_HEADER, _tickets(random.Random(0)), LAST_ROW
-    if ending == "sql":
+    if path.suffix == ".sql":
         head, last = f"{TICKET_TABLE}\nINSERT INTO `tickets` VALUES ", f"{_as_sql(last)};\n"
         rows = (f"{_as_sql(row)}," for row in rows)
-    with TemporaryDirectory() as state, TemporaryDirectory() as drive:
-        with Path(drive, f"tickets.{ending}").open("w", encoding="utf-8") as table:
-            written = table.write(head)
-            while written < megabytes * 10**6:
-                written += table.write(next(rows))
-            table.write(last)
-        cost = scan_cost(Path(drive), Path(state))
-        with closing(sqlite3.connect(Path(state, "index.db"))) as index:
-            [status] = index.execute("SELECT status FROM documents").fetchone()
-            card = index.execute("SELECT location FROM findings WHERE label = 'CARD'").fetchone()
-    return (
-        f"long_table: {megabytes:,} MB of {ending.upper()}, {status}, "
-        f"last row {card[0] if card else 'MISSED'}, "
-        f"{cost.cpu_seconds:.1f} CPU-seconds ({cost.cpu_seconds / megabytes:.2f} a megabyte), "
-        f"{cost.megabytes:.0f} MB"
-    )
+    with path.open("w", encoding="utf-8") as table:
+        written, tickets = table.write(head), 1
+        while written < megabytes * 10**6:
+            written, tickets = written + table.write(next(rows)), tickets + 1
+        table.write(last)
+    return tickets
+
+
+def _peak_megabytes_until(is_done: Callable[[], bool]) -> float:
+    """Sample the memory of all our child processes. Only Linux counts a shared page once."""
+    peak = 0
+    while not is_done():
+        with suppress(psutil.Error):  # one has just ended
+            sizes = [each.memory_full_info() for each in psutil.Process().children(recursive=True)]
+            peak = max(peak, sum(getattr(size, "pss", size.rss) for size in sizes))
+        time.sleep(SAMPLE_SECONDS)
+    return peak / 2**20
 
 
 if __name__ == "__main__":

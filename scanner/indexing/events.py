@@ -46,5 +46,9 @@ def unlisted_people(keys: SearchKeys) -> int:
     """Count the people for whom a huge file's findings had no room."""
     if keys.keying == Keying.LISTED:
         return 0
+    import numpy as np  # only now, as a scan that reads nothing does without it
+
     labels = (SOMEONE, SOMEONE_IN_PRIVATE)
-    return len({key for batch in keys.unpacked() for label, key, _ in batch if label in labels})
+    people = (key for batch in keys.unpacked() for label, key, _ in batch if label in labels)
+    in_order = np.sort(np.fromiter(people, np.int64))  # a set would take eight times the memory
+    return int(np.count_nonzero(in_order[1:] != in_order[:-1])) + bool(in_order.size)

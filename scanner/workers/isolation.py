@@ -7,6 +7,7 @@ from typing import Generic, TypeVar
 
 import psutil
 
+from extractors.archives.streams import stream_of
 from scanner.drive.silence import Silence
 from scanner.keys import Key
 from scanner.settings import MB, Settings
@@ -107,8 +108,10 @@ class Worker(Generic[T]):
             self._process = None
 
     def _receive(self, process: WorkerProcess, limit: int) -> list[tuple[int, T]]:
+        """A piece at a time, or a huge file's result would be in memory twice."""
         pieces = iter(process.pipe.recv_bytes, b"")
-        received: list[tuple[int, T | Failure]] = pickle.loads(b"".join(pieces))
+        received: list[tuple[int, T | Failure]] = pickle.load(stream_of(pieces))
+        next(pieces, None)  # the empty one that ends the message
         answers = [
             (number, self._failed(answer.result) if isinstance(answer, Failure) else answer)
             for number, answer in received
