@@ -10,6 +10,7 @@ from extractors.failures import DAMAGED, NEEDS_PASSWORD, is_content_error
 from extractors.identity.containers import ENCRYPTED_OOXML, ole_format, zip_format
 from extractors.identity.magic import magic_format
 from extractors.identity.textual import textual_format
+from extractors.identity.trade import prescribed_encoding, trade_format
 from extractors.identity.unread import UNREAD_GAPS
 from extractors.text.decoding import OPENING_BYTES, detect
 from extractors.text.noise import NOT_LANGUAGE, is_noise
@@ -89,13 +90,17 @@ def _by_chardet(file: IO[bytes], head: bytes, ending: str) -> Identity:
         return Identity("sql")
     encoding, media_type = detect(head)
     subtype = _MEDIA_TYPE_PREFIX.sub("", media_type) or "unknown"
-    if encoding is None and (subtype != "octet-stream" or not _is_log(head)):
+    # The delimiters of a message may be control characters.
+    is_binary = encoding is None and not trade_format(head.decode("latin-1"))
+    if is_binary and (subtype != "octet-stream" or not _is_log(head)):
         is_picture = media_type.startswith("image/")
         return Identity(_MEDIA_TYPE_NAMES.get(subtype, subtype), is_picture=is_picture)
     if encoding is None or (encoding in ("utf-8", "cp1252") and head[:WEIGHED_BYTES].isascii()):
         encoding = _encoding_after_ascii(file)
     text = head.decode(encoding, errors="replace")
     format = textual_format(text, ending)
+    if not encoding.startswith("utf"):
+        encoding = prescribed_encoding(format, head) or encoding
     is_guessed = format in ("text", "csv") and encoding != "utf-8"
     if is_guessed and is_noise(text[:WEIGHED_BYTES]):
         return Identity("unknown", obstacle=Gap(Status.UNSUPPORTED, NOT_LANGUAGE))

@@ -2,10 +2,14 @@
 
 import re
 
+from extractors.identity.trade import has_hl7_messages, trade_format
+
 PLAIN_ENDINGS = frozenset({"txt", "log", "md"})
 # These are read as records under a plain ending too. Their readers give every value of a damaged
 # file before they report the damage.
-RECORD_FORMATS = frozenset({"json", "sql", "vcard", "xml"})
+RECORD_FORMATS = frozenset(
+    {"edifact", "hl7", "icalendar", "json", "ldif", "sie", "sql", "vcard", "x12", "xml"}
+)
 
 _TABLE_ENDINGS = frozenset({"csv", "tsv", "tab", "xls"})  # many "Excel exports" are CSV
 _HTML_ENDINGS = frozenset({"html", "htm", "xhtml"})
@@ -30,7 +34,6 @@ _JSON_TOKENS = re.compile(  # the last may be cut off
     r'(?:[\s,:\[\]{}]++|"(?:[^"\\\n]++|\\.)*+"|-?\d[\d.eE+-]*+|true|false|null|NaN)*+'
     r'(?:"[^\n]*+|\S{0,5})\Z'
 )
-_VCARD_START = re.compile(r"BEGIN:\s?VCARD\b", re.IGNORECASE)
 _SQL_START = re.compile(
     r"(?:\s++|(?:--|#|rem\b|prompt\b|\\)[^\n]*+|/\*.*?\*/;?)*+"
     r"(?:create|drop|alter|insert|replace|copy|set|use|begin|start|pragma|lock|delete|truncate"
@@ -72,12 +75,14 @@ def textual_format(head: str, ending: str) -> str:
         return "pgp"
     if head.startswith("{\\rtf"):
         return "rtf"
+    if ending != "md" and (trade := trade_format(head)):
+        return trade
     if mail_format := _mail_format(head, ending):
         return mail_format
     format = _format_by_opening(head, ending)
-    return (
-        format if ending not in PLAIN_ENDINGS or _is_only_records(head, format, ending) else "text"
-    )
+    if ending in PLAIN_ENDINGS and not _is_only_records(head, format, ending):
+        format = "text"
+    return "hl7" if format == "text" and ending != "md" and has_hl7_messages(head) else format
 
 
 def _is_only_records(head: str, format: str, ending: str) -> bool:
@@ -96,8 +101,6 @@ def _format_by_opening(head: str, ending: str) -> str:
         return "html"
     if ending in _HTML_ENDINGS and _TAG.search(head):
         return "html"
-    if _VCARD_START.match(head):
-        return "vcard"
     is_undeclared_xml = ending not in _TABLE_ENDINGS and _XML_START.match(head)
     if head.startswith("<" if ending == "xml" else "<?xml") or is_undeclared_xml:
         return _xml_format(head)

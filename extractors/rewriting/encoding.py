@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import BinaryIO
 
 from extractors.source import Source
+from extractors.text.decoding import WIDE_ENCODINGS
 
 # Python would write these in this machine's byte order, whichever the file has.
 _BIG_ENDIAN_MARKS = {"utf-16": codecs.BOM_UTF16_BE, "utf-32": codecs.BOM_UTF32_BE}
@@ -32,7 +33,7 @@ def write_encoded(texts: Iterable[str], out: BinaryIO, encoding: str, opening: s
 
 
 def _fits(sign: str, encoding: str) -> bool:
-    is_stray_byte = "\udc80" <= sign <= "\udcff" and encoding.startswith("utf-8")
+    is_stray_byte = "\udc80" <= sign <= "\udcff" and not encoding.startswith(WIDE_ENCODINGS)
     return sign.isascii() or is_stray_byte or bool(sign.encode(encoding, "ignore"))
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from extractors.limits import MAX_VALUE_CHARACTERS, too_large
 from extractors.source import Source
+from extractors.text.decoding import WIDE_ENCODINGS
 
 CHUNK_BYTES = 1 << 16
 LOOKAHEAD_CHARACTERS = 512
@@ -22,8 +23,8 @@ class Token(NamedTuple):
 
 
 def text_chunks(source: Source) -> Iterator[str]:
-    """Decode a file. In UTF-8 a stray byte becomes a surrogate, so that it can be written back."""
-    errors = "surrogateescape" if source.encoding.startswith("utf-8") else "replace"
+    """Decode a file. A stray byte becomes a surrogate, so that it can be written back."""
+    errors = "replace" if source.encoding.startswith(WIDE_ENCODINGS) else "surrogateescape"
     return iterdecode(iter(partial(source.file.read, CHUNK_BYTES), b""), source.encoding, errors)
 
 

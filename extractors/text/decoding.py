@@ -14,6 +14,7 @@ ENCODINGS = (
     *("cp437", "cp852", "cp866", "mac-roman", "mac-latin2", "cp500"),
     *("cp932", "cp949", "gb18030", "euc_jis_2004", "iso2022_jp_2"),
 )
+WIDE_ENCODINGS = ("utf-16", "utf-32")  # how their names begin
 # Programs declare the first and write the second, which has more letters. Browsers read them so.
 _SUPERSETS = {
     "ascii": "utf-8",

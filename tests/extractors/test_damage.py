@@ -38,7 +38,7 @@ TEXT = "Åsa Öberg " + " ".join(f"note{number}" for number in range(40))
 FORMATS = sample_formats()
 CUTS = (0.2, 0.5, 0.9)
 CORRUPTIONS = 20
-WITHOUT_END_MARK = {"csv", "eml", "html", "mbox", "sql", "text"}
+WITHOUT_END_MARK = {"csv", "eml", "html", "ldif", "mbox", "sql", "text"}
 
 
 class Outcome(NamedTuple):

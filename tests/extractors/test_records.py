@@ -172,12 +172,14 @@ def test_a_vcard_reads_as_in_an_address_book(encoding: str) -> None:
         "PHOTO;ENCODING=BASE64:" + encodebytes(png_file()).decode().replace("\n", "\r\n "),
     )
     reading = read(text.encode(encoding), "contact")
-    assert reading.text.splitlines() == [
-        "name: Ing. Jiří Dvořák",
-        "home address: Husova 12, 301 00 Plzeň",
+    assert reading.text.strip().splitlines() == [
+        "contact:",
+        *("name:", "family name: Dvořák", "given name: Jiří", "prefix: Ing."),
+        *("home address:", "street: Husova 12", "city: Plzeň", "postal code: 301 00"),
         "date of birth: 1984-03-09",
         "note: one, two",
         "three",
+        "photo:",
     ]
     assert (reading.place_of("1984").spot, reading.gaps) == ("line 7", [])
 
