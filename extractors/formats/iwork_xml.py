@@ -32,6 +32,7 @@ _STORIES = {
     "sticky-note": "comments",
 }
 _BREAKS = {"tab": "\t", "br": "\n", "lnbr": "\n", "crbr": "\n", "pgbr": "\n", "sectbr": "\n"}
+_PLACEHOLDERS = ("ghost-text", "ghost-text-ref")  # a template's filler, which typing replaces
 _STEPS_IN_A_ROW = 256  # a cell may tell how far it stands from the last one
 
 Content = str | Element  # a paragraph or a table
@@ -68,10 +69,11 @@ def _contents(parent: Element, place: Place) -> Iterator[tuple[Place, Content]]:
             yield from ((story_place(place, LINKS), link) for link in links)
         elif name == "datasource":
             yield place, element
-        elif name == "string" and place == PROPERTIES:
-            yield place, f"{local_name(parent)}: {attribute(element, 'string')}"
-        elif name == "string" and place.part.endswith(_CHART_LABELS):
-            yield place, attribute(element, "string")
+        elif text := attribute(element, "string"):  # elsewhere a setting, such as a font
+            if place == PROPERTIES:
+                yield place, f"{local_name(parent)}: {text}"
+            elif place.part.endswith(_CHART_LABELS):
+                yield place, text
         elif name not in _PASSED_OVER:
             yield from _contents(element, _place_of(element, number, place))
 
@@ -92,6 +94,8 @@ def _place_of(element: Element, number: int, outer: Place) -> Place:
 
 
 def _text(element: Element) -> str:
+    if local_name(element) in _PLACEHOLDERS:
+        return ""
     inner = (_text(child) + (child.tail or "") for child in element.iterchildren("*"))
     end = "\n" if local_name(element) == "p" else _BREAKS.get(local_name(element), "")
     return "".join([element.text or "", *inner, end])

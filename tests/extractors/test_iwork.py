@@ -99,7 +99,7 @@ def test_the_xml_of_pages() -> None:
         "sl:document",
         """<sf:metadata><sf:authors><sf:string sfa:string="Petr Malý"/></sf:authors></sf:metadata>
         <sf:font><sf:string sfa:string="Gill Sans"/></sf:font>
-        <sf:p>Dear <sf:span>Åsa</sf:span> Öberg,<sf:lnbr/>see
+        <sf:p>Dear <sf:ghost-text>Lorem</sf:ghost-text><sf:span>Åsa</sf:span> Öberg,<sf:lnbr/>see
         <sf:link href="mailto:olga@mail.example">this</sf:link></sf:p>""",
     )
     parts = {"buildVersionHistory.plist": "", "index.xml.gz": gzip.compress(xml)}
