@@ -28,6 +28,10 @@ class Pattern(Marker):
     def values(self, words: Words) -> Iterator[slice]:
         return (words.within(start, end) for start, end in self.find(words.skeleton))
 
+    def accepts(self, value: str) -> bool:
+        """Whether a text is one valid value and no more."""
+        return (0, len(value)) in self.find(value.encode())
+
     def find(self, skeleton: bytes) -> Iterator[tuple[int, int]]:
         """The character ranges of the valid values."""
         verdicts: dict[bytes, object] = {}  # a table repeats its values, and checksums are slow

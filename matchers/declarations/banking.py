@@ -5,6 +5,7 @@ import re
 from stdnum import iban, luhn
 from stdnum.cz import bankaccount as czech_account
 
+from matchers.checks import Contains
 from matchers.conditions import (
     After,
     Before,
@@ -80,6 +81,12 @@ GROUPED_CARD = Pattern(
     greedy=True,
 )
 CARD_DIGITS = Pattern("card_digits", r"\b[2-68]\d{12,18}\b", is_card_number)
+SPACED_CARD = Pattern(
+    "spaced_card",
+    r"\b[2-68]\d{0,7}(?:(?: ?[.,/-] ?| )\d{1,8}){1,18}\b",
+    is_card_number,
+    greedy=True,
+)
 EXPIRY = Pattern("expiry", r"(?:^|[^/\d])((?:0[1-9]|1[0-2]) ?/ ?(?:20)?[2-4]\d)(?:[^/\d]|$)")
 CZECH_ACCOUNT = Pattern(
     "cz_account",
@@ -101,7 +108,7 @@ _NAMED_AS_CARD = Under("card") | After(Keyword("card"), 12, Keyword("reference")
 
 def _card(pattern: Pattern, evidence: Condition) -> Matcher:
     where = evidence & Opens(pattern) & (_NAMED_AS_CARD | ~by_chance(pattern))
-    return by_pattern("CARD", "", pattern, where)
+    return by_pattern("CARD", "", pattern, where, ~Contains(OpensCell(), 2))
 
 
 SURE = (by_pattern("IBAN", "", IBAN),)
@@ -115,6 +122,7 @@ MATCHERS = (
         | near(Caseless(), 2) & ~ANNOUNCED_AS_OTHER  # the keyword may be one that we cannot read
         | fills_column(CARD_DIGITS, odds=25, share=0.7),
     ),
+    _card(SPACED_CARD, announced("card")),
     by_pattern(
         "BANK_ACCOUNT",
         "cz_account",

@@ -6,6 +6,7 @@ from functools import lru_cache
 from phonenumbers import COUNTRY_CODE_TO_REGION_CODE
 
 from dbs.lexicons import fold
+from matchers.dictation import in_figures
 
 WORDS = re.compile(r"[^\W_]+")
 STARS = "***"
@@ -14,6 +15,7 @@ COUNTRY_PREFIXES = set(map(str, COUNTRY_CODE_TO_REGION_CODE))
 YEAR = re.compile(r"\d{4}")
 CENTURY_FIRST = re.compile(r"(?:19|20)(\d{10})")
 NUMBERS = {"NATIONAL_ID": 2, "COMPANY_ID": 2, "PHONE": 2, "BANK_ACCOUNT": 2, "IBAN": 4, "CARD": 4}
+DICTATED = {"NATIONAL_ID", "CARD"}
 NAMES = {"PERSON", "ORG", "LOCATION", "ADDRESS", "EMAIL"}
 CACHED_VALUES = 2_000
 
@@ -33,7 +35,7 @@ def canonical(label: str, text: str) -> str:
         return text
     if label in ("EMAIL", "URL", "IP"):
         return "".join(fold(text).split())
-    words = WORDS.findall(fold(text))
+    words = WORDS.findall(fold(in_figures(text) if label in DICTATED else text))
     if label == "PERSON":
         return " ".join(sorted(words))
     if label in ("DATE", "TIME"):
@@ -72,7 +74,12 @@ def mask(label: str, text: str) -> str:
     ('J*** D***', '***6467', '***')
     """
     if label in NUMBERS:
-        return STARS + "".join(WORDS.findall(text))[-NUMBERS[label] :]
+        return (
+            STARS
+            + "".join(WORDS.findall(in_figures(text) if label in DICTATED else text))[
+                -NUMBERS[label] :
+            ]
+        )
     if label in NAMES:
         return " ".join(map(mask_word, WORDS.findall(text)[:3]))
     return STARS

@@ -4,6 +4,7 @@ from random import Random
 
 from dbs.lexicons import Language
 from dbs.lexicons.local import local
+from matchers.dictation import in_figures
 from scanner.keys import Key
 from scanner.reading.values import canonical
 from scanner.redaction.originals import Originals
@@ -63,4 +64,6 @@ class Pseudonyms:
                 return "10." + ".".join(str(rng.randrange(1, 255)) for _ in range(3))
             case "SECRET":
                 return poured(scrambled(compact(value), rng), value)
-        return number_stand_in(label, kind, value, rng, self._shift) if label in NUMBERS else None
+        if label not in NUMBERS:
+            return None
+        return number_stand_in(label, kind, in_figures(value), rng, self._shift)
