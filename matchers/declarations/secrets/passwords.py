@@ -32,6 +32,7 @@ from matchers.declarations.fields import (
     right_after,
 )
 from matchers.declarations.secrets.captions import IS_CAPTION
+from matchers.declarations.secrets.codes import IS_PASSING_CODE
 from matchers.declarations.secrets.values import (
     Reads,
     is_filled_in,
@@ -124,6 +125,7 @@ _PIN = (
     Reads(is_pin)
     & Starts(_DIRECT | _QUALIFIED | IN_OWN_COLUMN)
     & ~Starts(After(LABEL & ~Longer(2), 7))  # "WW" and "pw" also stand before benefits and rents
+    & ~IS_PASSING_CODE
     & ~(Reads(is_year) & Starts(After(LABEL)))
     & ~Ends(Before(Keyword("currency") | Shaped("digits") & ~Spaced("cell")))
 )
@@ -172,5 +174,5 @@ TAGGED = replace(
     & ~SIGN
     & ~After(Inside(MEETING), 14)
     & (_BREAK | After(_BREAK & SIGN)),
-    valid=Reads(is_memorable) & ~Starts(After(Keyword("reference"), 2)),
+    valid=Reads(is_memorable) & ~IS_PASSING_CODE & ~Starts(After(Keyword("reference"), 2)),
 )

@@ -7,13 +7,15 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 
 from matchers.checks import Contains
-from matchers.conditions import Keyword
+from matchers.conditions import Frequent, Is, Keyword
 from matchers.declarations.secrets.captions import IS_CAPTION
+from matchers.declarations.secrets.stand_ins import WORD_LISTS
 from matchers.declarations.secrets.values import (
     Reads,
     is_literal,
     is_mixed_literal,
     is_mixed_or_phrase,
+    is_passphrase,
     is_random,
     is_strong_password,
     is_word_or_mixed,
@@ -29,6 +31,7 @@ VALUE_TESTS: dict[str, Callable[[str], bool]] = {
     "mixed": is_mixed_or_phrase,
     "strong": is_strong_password,
     "random": is_random,
+    "phrase": is_passphrase,
 }
 LONGEST_VALUE_WORDS = 200
 
@@ -56,6 +59,7 @@ def _places(name: str, values: Collection[str]) -> CuedPatterns:
 
 SURE_PLACES = _places("password_place", ["any"])
 LIKELY_PLACES = _places("likely_password_place", ["word", "mixed", "strong", "random"])
+PHRASE_PLACES = _places("passphrase_place", ["phrase"])
 
 # A pattern sees no diacritics, so the value is tested again as it is written.
 IS_MEANT = Reads(is_mixed_literal) | Reads(is_literal) & ~Contains(Keyword("placeholder"))
@@ -66,4 +70,17 @@ IN_SURE_PLACE = by_pattern(
 )
 IN_LIKELY_PLACE = by_pattern(
     "SECRET", "password", LIKELY_PLACES, valid=IS_MEANT & IS_NO_CAPTION, most=LONGEST_VALUE_WORDS
+)
+# A message has a word such as "is" or "not", or speaks of the password. A passphrase has neither.
+_OF_MESSAGE = (
+    Frequent(5.7)
+    | Keyword("placeholder secret")
+    | Is(" ".join(WORD_LISTS["controls"] + WORD_LISTS["messages"]))
+)
+PASSPHRASE = by_pattern(
+    "SECRET",
+    "password",
+    PHRASE_PLACES,
+    valid=IS_MEANT & ~Contains(_OF_MESSAGE) & ~IS_CAPTION,
+    most=LONGEST_VALUE_WORDS,
 )

@@ -39,6 +39,7 @@ CHARACTER_CLASSES = ("[A-Z]", "[a-z]", r"\d", r"^[^=/]*[!@#$%^&*][^=/]*\w")
 WORDS = re.compile(r"[^\W\d_]{4,}(-[^\W\d_]+)*!?")
 # Capitalised words and a number, or the four groups of an app password.
 PHRASE = re.compile(r"([A-Z][a-z]{2,} ?){1,4}\d{2,4}[!#*]?|[a-z]{4}( [a-z]{4}){3}")
+PASSPHRASE = re.compile(r"[a-z]{2,12}( [a-z]{2,12}| \d{1,4}){2,23}")
 LEAST_DISTINCT_CHARACTERS = 8
 
 
@@ -109,6 +110,14 @@ def is_mixed_or_phrase(value: str) -> bool:
     (True, False)
     """
     return is_mixed_literal(value) or (bool(PHRASE.fullmatch(value)) and is_literal(value))
+
+
+def is_passphrase(value: str) -> bool:
+    """
+    >>> is_passphrase("amber kettle otter"), is_passphrase("Too short")
+    (True, False)
+    """
+    return bool(PASSPHRASE.fullmatch(value)) and is_literal(value)
 
 
 def is_word_or_mixed(value: str) -> bool:

@@ -10,7 +10,7 @@ from stdnum import luhn
 
 import scanner
 from matchers.declarations.examples import CARDS
-from matchers.declarations.secrets.places import LIKELY_PLACES, SURE_PLACES
+from matchers.declarations.secrets.places import LIKELY_PLACES, PHRASE_PLACES, SURE_PLACES
 from tests.matchers.verticals import texts_of
 
 MARKED = re.compile("⟦(.*?)⟧", re.DOTALL)
@@ -65,7 +65,7 @@ def test_redaction_removes_every_one(tmp_path):
         assert not [each for each in MARKED.findall(FILES[Path(outcome.path).name]) if each in copy]
 
 
-@pytest.mark.parametrize("places", [SURE_PLACES, LIKELY_PLACES])
+@pytest.mark.parametrize("places", [SURE_PLACES, LIKELY_PLACES, PHRASE_PLACES])
 def test_every_place_compiles_and_captures_a_value(places):
     assert all(each.compiled.groups for patterns in places.patterns.values() for each in patterns)
 
