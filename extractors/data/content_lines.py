@@ -19,6 +19,7 @@ from extractors.text.cursor import Cursor
 from extractors.text.folding import INDENT, LINE_END, Unfolded, unfolded_lines
 
 _NAMES = tomllib.loads(files(__package__).joinpath("content_lines.toml").read_text("utf-8"))
+_KNOWN = {*_NAMES["properties"], *_NAMES["plain"], *_NAMES["dates"], *_NAMES["bookkeeping"]}
 
 _PROPERTY = re.compile(
     r'(?:[\w-]+\.)?(?P<name>[\w-]+)(?P<options>(?:;(?:"[^"]*+"|[^":])*+)?):'
@@ -44,21 +45,28 @@ def properties(source: Source) -> Iterator[WrittenEvent]:
     """Yield each card, event or other component as a group of its properties."""
     depth = 0
     for line in unfolded_lines(source, _fold_at):
-        if not (match := _PROPERTY.fullmatch(line.text)):
+        match = _PROPERTY.fullmatch(line.text)
+        name = match["name"].upper() if match else ""
+        if not match or not _is_property(name, match["value"], depth):
             yield line.as_prose()
-            continue
-        name = match["name"].upper()
-        if name == "BEGIN":
+        elif name == "BEGIN":
             component = match["value"].strip().upper()
             yield Opening(_NAMES["components"].get(component, component.lower()), line.number)
             depth += 1
-        elif name == "END" and depth:
+        elif name == "END":
             yield CLOSING
             depth -= 1
         elif name not in _NAMES["syntax"]["properties"]:
             yield from _property(name, match, line, source.encoding)
     if depth:
         raise damaged()
+
+
+def _is_property(name: str, value: str, depth: int) -> bool:
+    """Tell a property from a stray line such as "Jana: off sick", whose first word is no label."""
+    if name in ("BEGIN", "END") or name in _NAMES["syntax"]["properties"]:
+        return (depth > 0 or name == "BEGIN") and (not value.startswith(" ") or value.isupper())
+    return depth > 0 and (name in _KNOWN or name.startswith("X-"))
 
 
 def _fold_at(cursor: Cursor) -> str:

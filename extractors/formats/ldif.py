@@ -44,7 +44,7 @@ def written(source: Source) -> Iterator[WrittenEvent]:
         if is_first:
             is_open = True
             yield Opening("entry", line.number)
-        if attribute:
+        if attribute and is_open:
             try:
                 yield _value(attribute, line)
             except ValueError:  # Base64 that was cut off

@@ -2,12 +2,12 @@
 
 import re
 
-_HL7_HEADER = r"(?:MSH|BHS|FHS)(?P<field>[^\w\s])[^\w\s]{2,5}(?P=field)"
+_HL7_HEADER = r"(?:MSH|BHS|FHS)(?P<field>[^\w\s])(?:(?!(?P=field))[^\w\s]){2,5}(?P=field)"
 _OPENING = re.compile(
     r"[\s\ufeff]*+(?:"
     r"(?P<vcard>(?i:BEGIN:\s?VCARD)\b)"
     r"|(?P<icalendar>(?i:BEGIN:\s?V(?:CALENDAR|EVENT|TODO))\b)"
-    rf"|(?P<hl7>{_HL7_HEADER})"
+    rf"|(?P<hl7>{_HL7_HEADER}|PID\|\d*\|.*\^)"
     r"|(?P<x12>ISA(?P<element>[^\w ])\d\d(?P=element).{0,10}(?P=element)\d\d(?P=element)"
     r"|GS\*[A-Z]{2}\*.{5,60}\*X\*\d{6}|ST\*\d{3}\*\d{4})"
     r"|(?P<edifact>UNA\W\W[.,]\W{3}\s*+UN[BH]|UNB[+\x1d][A-Z]{4}[:\x1f]\d|UNH\+[^+]{1,14}\+\w{6}:)"
@@ -17,7 +17,7 @@ _OPENING = re.compile(
     r"(?i:dn)(?:: *+[\w.-]++ ?=[^\r\n]*+|:: *+[\w+/]++=*+|: *+)(?:[\r\n]++[ #][^\r\n]*+)*+"
     r"[\r\n]++[\w;-]++:))"
 )
-_HL7_IN_A_LOG = re.compile(r"MSH\|\^~[^\r\n]*+[\r\n]++[A-Z][A-Z0-9]{2}\|")
+_HL7_IN_A_LOG = re.compile(r"MSH\|\^~[^\r\n]{0,600}+[\r\n]++[A-Z][A-Z0-9]{2}\|")
 
 # The letters ÅÄÖåäö. SIE demands the first code page, but some programs write the second.
 _SWEDISH_LETTERS = {"cp437": b"\x8f\x8e\x99\x86\x84\x94", "cp1252": b"\xc5\xc4\xd6\xe5\xe4\xf6"}

@@ -41,6 +41,7 @@ def test_no_ending_hides_the_format(format, name):
         "UNA is a name",
         "dn: see below\nto: all",
         "#FORMAT",
+        "MSH,,,,4",
     ],
 )
 def test_prose_is_not_taken_for_records(text):
@@ -146,7 +147,7 @@ def test_ldif_is_unfolded_and_decoded():
         "entry > family name: Dlouhá",
         "entry > home address: Lipová 7, Brno",
         'entry > password: "Tr4ctor-Blue7"',
-        "result: 0 Success",
+        ": result: 0 Success",
     }
 
 

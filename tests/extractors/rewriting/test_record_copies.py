@@ -57,6 +57,8 @@ def test_no_replacement_breaks_the_syntax(format, replacement):
         ("dn: cn=Jana,dc=example\ncn: A", "Jana", "<PERSON-1>", "dn: cn=[PERSON-1],dc"),
         ("dn: dc=example\ncn: Ja\n na\n", "Jana", "Šárka", "cn:: xaDDoXJrYQ==\n"),
         (icalendar.calendar("ATTENDEE;CN=Jana:mailto:a"), "Jana", "Malá: E", 'CN="Malá: E":mailto'),
+        (icalendar.calendar("Jana: off sick"), "Jana", "Eva", "\nEva: off sick"),
+        ("dn: dc=example\ncn: A\n\nJana: done", "Jana", "Eva", "\nEva: done"),
         (icalendar.calendar("UID:Jana-review"), "Jana", "Eva", "UID:Eva-review"),
         (
             "BEGIN:VCARD\nN;ENCODING=QUOTED-PRINTABLE:Dlouh=\n=C3=A1;Jana\nEND:VCARD",
