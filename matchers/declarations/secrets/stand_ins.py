@@ -29,7 +29,8 @@ CODE = r"""
 """
 DUMMY = rf"""(?i:
     x{{4}} | ^x+$ | \*{{3}} | \.{{3}} | [•●…] | ^\*[a-z*]+\*$ | ^({_SETTINGS})$
-    | change[_-]?(me|it) | example | placeholder | redacted | dummy | anonymous | ^abcd-\w+- | ^your | [_-]here$
+    | change[_-]?(me|it) | example | placeholder | redacted | dummy | anonymous | ^your | [_-]here$
+    | ^abcd-\w+-
 )"""
 NAME_OF_SECRET = rf"""
     ^[A-Za-z_.-]*{_SECRET}[.,)`]?$
