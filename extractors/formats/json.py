@@ -13,7 +13,7 @@ from extractors.text.decoding import without_surrogates
 
 STREAMS = True
 
-_TOKEN = re.compile(
+TOKEN = re.compile(
     r"""(?:"(?P<string>[^"\\\n]*+(?:\\.?[^"\\\n]*+)*+)"?(?P<colon>\s{0,200}+:)?
     |(?P<opening>[\[{]) | (?P<closing>[\]}]) | (?P<bare>[^\s,"\[\]{}][^,"\[\]{}\n]{0,9999}+)
     |[\s,])[\s,]{0,9999}+""",
@@ -30,7 +30,7 @@ def _events(source: Source) -> Iterator[Event]:
     """The items of a list bear its name."""
     item_names = [""]
     key: str | None = None
-    for token, line in tokens(source, _TOKEN):
+    for token, line in tokens(source, TOKEN):
         kind = token.lastgroup
         if kind is None:
             continue
@@ -39,9 +39,9 @@ def _events(source: Source) -> Iterator[Event]:
         name, key = item_names[-1] if key is None else key, None
         match kind:
             case "colon":
-                key = _unescaped(token["string"])
+                key = unescaped(token["string"])
             case "string":
-                yield value(name, line, _unescaped(token[kind]).strip())
+                yield value(name, line, unescaped(token[kind]).strip())
             case "bare":
                 text = token[kind].strip()
                 yield value(name, line, "" if text == "null" else text)
@@ -57,9 +57,9 @@ def _events(source: Source) -> Iterator[Event]:
         raise damaged()
 
 
-def _unescaped(text: str) -> str:
+def unescaped(text: str) -> str:
     r"""
-    >>> _unescaped(r"Ji\u0159\u00ed, C:\Users")
+    >>> unescaped(r"Ji\u0159\u00ed, C:\Users")
     'Jiří, C:\\Users'
     """
     if "\\" not in text:

@@ -13,7 +13,7 @@ from extractors.source import Piece, Source
 
 STREAMS = True
 
-_TOKEN = re.compile(
+TOKEN = re.compile(
     r"""<(?P<slash>/)?(?:[\w.-]++:)?(?P<name>[^\W\d][\w.:-]{0,200}+)(?=[\s/>]|\Z)
         (?P<tag>(?:=\s*+"[^"<]*+"|=\s*+'[^'<]*+'|[^<>])*+)>?
     |<!\[CDATA\[(?P<verbatim>.*?)(?:\]\]>|\Z)
@@ -23,7 +23,7 @@ _TOKEN = re.compile(
     |(?P<text>[^<]++|<)""",
     re.VERBOSE | re.DOTALL,
 )
-_ATTRIBUTE = re.compile(r"""(?:([^\s="']++)\s*+=\s*+)?("[^"]*+"|'[^']*+'|\S++)""")
+ATTRIBUTE = re.compile(r"""(?:([^\s="']++)\s*+=\s*+)?("[^"]*+"|'[^']*+'|\S++)""")
 _BOOKKEEPING = re.compile(r"xmlns\b|xsi:")
 _JOINT = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]|ID$)")
 _REFERENCE = re.compile(r"&#?\w{1,32};")
@@ -39,14 +39,14 @@ def _events(source: Source) -> Iterator[Event]:
     open_names: list[str] = []
     text: list[str] = []
     text_line = 0
-    for token, line in tokens(source, _TOKEN):
+    for token, line in tokens(source, TOKEN):
         kind = token.lastgroup
         if kind in ("text", "verbatim"):
             if text or not token[kind].isspace():
                 text_line = text_line if text else line
-                text.append(_unescaped(token[kind]) if kind == "text" else token[kind])
+                text.append(unescaped(token[kind]) if kind == "text" else token[kind])
             continue
-        name = token["name"] and _label(token["name"])
+        name = token["name"] and label(token["name"])
         if text and name in _STYLING_TAGS and not token["tag"] and name not in open_names[-1:]:
             continue  # within a sentence
         if text:
@@ -77,26 +77,26 @@ def _closings(name: str, open_names: list[str]) -> Iterator[Event]:
 
 
 def _attributes(tag: str, line: int) -> Iterator[Event]:
-    for name, quoted in _ATTRIBUTE.findall(tag) if tag else ():
+    for name, quoted in ATTRIBUTE.findall(tag) if tag else ():
         if not _BOOKKEEPING.match(name):
             yield value(
-                _label(name.rpartition(":")[2]), line, _unescaped(quoted.strip("\"'")).strip()
+                label(name.rpartition(":")[2]), line, unescaped(quoted.strip("\"'")).strip()
             )
 
 
 @lru_cache(maxsize=4096)
-def _label(name: str) -> str:
+def label(name: str) -> str:
     """As words, a tag reads like the label of a form's field, and not like someone's name.
 
-    >>> _label("PostalAddress"), _label("IBANCode"), _label("IBANID"), _label("first_name")
+    >>> label("PostalAddress"), label("IBANCode"), label("IBANID"), label("first_name")
     ('postal address', 'iban code', 'iban id', 'first_name')
     """
     return _JOINT.sub(" ", name).lower()
 
 
-def _unescaped(text: str) -> str:
+def unescaped(text: str) -> str:
     """
-    >>> _unescaped("Ji&#345;&iacute; &amp; syn &secret;")
+    >>> unescaped("Ji&#345;&iacute; &amp; syn &secret;")
     'Jiří & syn &secret;'
     """
     return _REFERENCE.sub(lambda reference: unescape(reference[0]), text) if "&" in text else text

@@ -11,8 +11,7 @@ from typing import BinaryIO
 
 from extractors.blocks import WHOLE_FILE, Gap
 from extractors.failures import ShieldedFile, UnreadableError, guarded
-from extractors.identity.signatures import ending_of, identify
-from extractors.identity.textual import PLAIN_ENDINGS, RECORD_FORMATS
+from extractors.identity.signatures import identify
 from extractors.limits import Budget
 from extractors.rewriting import formats
 from extractors.rewriting.edits import Editor
@@ -66,9 +65,8 @@ def _write(
     format = "picture" if identity.is_picture else identity.format
     file.seek(0)
     source = Source(file, size, identity.encoding, Budget(size), ocr, name, path)
-    if read := placing_reader(format):
+    if read := placing_reader(format, name):
         return Rewritten(None, write_records(read, source, out, editor))
-    is_named_text = format in RECORD_FORMATS and ending_of(name) in PLAIN_ENDINGS
-    module = format if format in _WRITABLE_FORMATS else "text" if is_named_text else "extracted"
+    module = format if format in _WRITABLE_FORMATS else "extracted"
     result: Rewritten = import_module(f"{formats.__name__}.{module}").write(source, out, editor)
     return result

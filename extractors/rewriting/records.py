@@ -13,11 +13,13 @@ from extractors.data.written import Written, WrittenEvent
 from extractors.encoded import encoded_file
 from extractors.extraction import reader_of
 from extractors.failures import UnreadableError
-from extractors.identity.textual import RECORD_FORMATS
+from extractors.identity.signatures import ending_of
+from extractors.identity.textual import PLAIN_ENDINGS, RECORD_FORMATS
 from extractors.rewriting.edits import Edit, Editor, apply_edits, merged, take_edits, with_edits
 from extractors.rewriting.encoded import REMOVED
 from extractors.rewriting.encoding import own_encoding, write_encoded
 from extractors.rewriting.gaps import left_out
+from extractors.rewriting.nested import json_values, xml_values
 from extractors.source import Source
 from extractors.text.cursor import text_chunks
 from extractors.text.decoding import without_surrogates
@@ -26,9 +28,14 @@ SHORT_VALUE_CHARACTERS = 3
 
 Reader = Callable[[Source], Iterable[WrittenEvent]]
 
+# Under their own endings these come out as their text.
+_AMONG_TEXT_FILES: dict[str, Reader] = {"json": json_values, "xml": xml_values}
 
-def placing_reader(format: str) -> Reader | None:
-    """Give the reader of a format, if it tells where each value stands."""
+
+def placing_reader(format: str, name: str) -> Reader | None:
+    """Give a reader that tells where each value stands, if a file's copy keeps its syntax."""
+    if format in _AMONG_TEXT_FILES and ending_of(name) in PLAIN_ENDINGS:
+        return _AMONG_TEXT_FILES[format]
     return getattr(reader_of(format), "written", None) if format in RECORD_FORMATS else None
 
 

@@ -51,7 +51,7 @@ def _texts(copy: BinaryIO, name: str, ocr: bool) -> Iterator[str]:
             raise UncheckableError(f"{UNCHECKABLE}: {item.reason}")
         names.update(item.place.members, [item.place.sheet])
         text = searched_text(item)
-        if placing_reader(extraction.format) and not item.place.members:
+        if placing_reader(extraction.format, name) and not item.place.members:
             text = _without_field_names(item)
         if extraction.format == "sql" and item.headers is None:
             text = without_keywords(text)

@@ -168,8 +168,8 @@ class Survey:
                 self.originals.learn("DATE", BIRTH_DATE, text)
 
     def read_if_new(self, block: Block) -> None:
-        """A copy may have parts that extraction passes by."""
-        if not self._words.issuperset(block.text.split()):
+        """A copy may have parts that extraction passes by. Records are only laid out otherwise."""
+        if not block.fields and not self._words.issuperset(block.text.split()):
             self.read([block])
 
     def with_names_read(self, items: Iterable[Block | Gap]) -> Iterator[Block | Gap]:

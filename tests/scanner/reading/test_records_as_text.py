@@ -1,6 +1,7 @@
 """Records that are saved as `.txt` or `.log` count as they do under their own ending."""
 
 import json
+from xml.etree import ElementTree
 
 import pytest
 
@@ -40,3 +41,18 @@ def test_a_copy_keeps_its_syntax_and_name(drive, settings, tmp_path, ending, cut
     copy = (tmp_path / "out" / "export.txt").read_bytes().decode()
     assert copy.startswith(RECORDS[ending][:12])
     assert not any(value in copy for value in ("Vries", "1984", "111222333"))
+
+
+def test_a_copy_of_a_list_of_records_still_parses(drive, settings, tmp_path):
+    names = "Maeve Whitlock", "Tobias Okafor", "Hedda Lindqvist"
+    staff = [{"name": name, "ssn": 536228814 + n, "age": 40 + n} for n, name in enumerate(names)]
+    (drive / "a.txt").write_text(json.dumps({"Maeve Whitlock": staff}), "utf-8")
+    row = '<p name="{name}"><ssn>{ssn}</ssn><age>{age}</age></p>'
+    (drive / "b.log").write_text(f"<r>{''.join(map(row.format_map, staff))}</r>", "utf-8")
+    redact([drive], tmp_path / "out", settings, profile="clinical")
+    [(key, rows)] = json.loads((tmp_path / "out" / "a.txt").read_bytes()).items()
+    elements = ElementTree.parse(tmp_path / "out" / "b.log").getroot()
+    values = [key, *(str(value) for row in rows for value in row.values())]
+    values += [text for row in elements for text in (row.get("name"), *row.itertext())]
+    assert len(values) == 19
+    assert all(value.startswith("<") for value in values)
