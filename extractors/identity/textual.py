@@ -2,6 +2,8 @@
 
 import re
 
+from extractors.fixed.inference import is_fixed_width
+from extractors.fixed.layouts import layout_name
 from extractors.identity.trade import has_hl7_messages, trade_format
 
 PLAIN_ENDINGS = frozenset({"txt", "log", "md"})
@@ -9,11 +11,13 @@ PLAIN_ENDINGS = frozenset({"txt", "log", "md"})
 # file before they report the damage.
 RECORD_FORMATS = frozenset(
     {"edifact", "hl7", "icalendar", "json", "ldif", "sie", "sql", "vcard", "x12", "xml"}
+    | {"bank_file", "fixed_width", "yaml"}
 )
 
 _TABLE_ENDINGS = frozenset({"csv", "tsv", "tab", "xls"})  # many "Excel exports" are CSV
 _HTML_ENDINGS = frozenset({"html", "htm", "xhtml"})
 _JSON_ENDINGS = frozenset({"json", "jsonl", "ndjson"})
+_YAML_ENDINGS = frozenset({"yaml", "yml"})
 _MAIL_ENDINGS = frozenset({"eml", "mht", "mhtml"})
 
 _HTML_START = re.compile(
@@ -34,6 +38,7 @@ _JSON_TOKENS = re.compile(  # the last may be cut off
     r'(?:[\s,:\[\]{}]++|"(?:[^"\\\n]++|\\.)*+"|-?\d[\d.eE+-]*+|true|false|null|NaN)*+'
     r'(?:"[^\n]*+|\S{0,5})\Z'
 )
+_YAML_START = re.compile(r"%YAML |---\s*\n(?:- [\w-]+:\s|[\w-]+:\s*\n)")
 _SQL_START = re.compile(
     r"(?:\s++|(?:--|#|rem\b|prompt\b|\\)[^\n]*+|/\*.*?\*/;?)*+"
     r"(?:create|drop|alter|insert|replace|copy|set|use|begin|start|pragma|lock|delete|truncate"
@@ -106,9 +111,15 @@ def _format_by_opening(head: str, ending: str) -> str:
         return _xml_format(head)
     if _JSON_START.match(head) or (ending in _JSON_ENDINGS and head.startswith(("{", "[", "/"))):
         return "notebook" if ending == "ipynb" or _NOTEBOOK.search(head) else "json"
+    if ending in _YAML_ENDINGS or _YAML_START.match(head):
+        return "yaml"
     if ending == "sql" or (_SQL_START.match(head) and _SQL_STATEMENT.search(head)):
         return "sql"
-    return "csv" if ending in _TABLE_ENDINGS else "text"
+    if layout_name(head):
+        return "bank_file"
+    if ending in _TABLE_ENDINGS:
+        return "csv"
+    return "fixed_width" if is_fixed_width(head) else "text"
 
 
 def _xml_format(head: str) -> str:

@@ -63,3 +63,10 @@ def take_edits(edits: deque[Edit], block: range) -> list[Edit]:
         if end > block.stop:
             edits.appendleft(Edit(block.stop, end, ""))
     return own
+
+
+def edited_chunks(chunks: Iterable[str], edits: Iterable[Edit]) -> Iterator[str]:
+    """Apply edits whose offsets count from the start of the first chunk."""
+    waiting, end = deque(edits), 0
+    for chunk in chunks:
+        yield apply_edits(chunk, take_edits(waiting, range(end, end := end + len(chunk))))

@@ -15,7 +15,15 @@ from extractors.extraction import reader_of
 from extractors.failures import UnreadableError
 from extractors.identity.signatures import ending_of
 from extractors.identity.textual import PLAIN_ENDINGS, RECORD_FORMATS
-from extractors.rewriting.edits import Edit, Editor, apply_edits, merged, take_edits, with_edits
+from extractors.rewriting.edits import (
+    Edit,
+    Editor,
+    apply_edits,
+    edited_chunks,
+    merged,
+    take_edits,
+    with_edits,
+)
 from extractors.rewriting.encoded import REMOVED
 from extractors.rewriting.encoding import own_encoding, write_encoded
 from extractors.rewriting.gaps import left_out
@@ -52,7 +60,7 @@ def write_records(read: Reader, source: Source, out: BinaryIO, editor: Editor) -
         if (own := merged(edit for _, edit in run)) and written.write
     ]
     source.file.seek(0)
-    write_encoded(_edited(text_chunks(source), merged(edits + files)), out, *encoding)
+    write_encoded(edited_chunks(text_chunks(source), merged(edits + files)), out, *encoding)
     return (left_out("embedded files"),) if files else ()
 
 
@@ -95,9 +103,3 @@ def _in_values(
                 waiting.popleft()
             for start, end, text in take_edits(waiting, range(field.start, field.end)):
                 yield written, Edit(max(start, 0) + field.offset, end + field.offset, text)
-
-
-def _edited(chunks: Iterable[str], edits: Iterable[Edit]) -> Iterator[str]:
-    waiting, end = deque(edits), 0
-    for chunk in chunks:
-        yield apply_edits(chunk, take_edits(waiting, range(end, end := end + len(chunk))))

@@ -39,6 +39,7 @@ FORMATS = sample_formats()
 CUTS = (0.2, 0.5, 0.9)
 CORRUPTIONS = 20
 WITHOUT_END_MARK = {"csv", "eml", "html", "ldif", "mbox", "sql", "text"}
+WITHOUT_END_MARK |= {"bank_file", "fixed_width", "yaml"}
 
 
 class Outcome(NamedTuple):
