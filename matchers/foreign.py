@@ -1,8 +1,8 @@
-"""Tells which words stand in a language that we do not know, where much would be missed.
+"""Tells which words stand in a language that the tagger does not read, where much would be missed.
 
 A word is a sign of one if it is in another script, or is common in another language and rare in
-ours. A passage is foreign where such signs are dense, or where it is prose of unknown words. Code,
-logs and lists of names have few words of ours too, so that alone decides nothing.
+the core ones. A passage is foreign where such signs are dense, or where it is prose of unknown
+words. Code, logs and lists of names have few words of ours too, so that alone decides nothing.
 """
 
 import re
@@ -11,11 +11,13 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from dbs.lexicons import ADDED_LANGUAGES, Language
 from dbs.lexicons.language import Origin
 from matchers.arrays import Floats, Indexes, Mask
-from matchers.lexical import KNOWN_FREQUENCY, Shape, describe
+from matchers.lexical import KNOWN_FREQUENCY, Shape, describe, in_passages_of, look_up
+from matchers.passages import CORE
 from matchers.vertical import LIKELY_NAME, Vertical
-from matchers.words import Space
+from matchers.words import Space, split_words
 
 REACH = 15  # words on each side
 FOREIGN_SHARE, UNKNOWN_SHARE = 0.12, 0.5  # of the words within reach
@@ -37,6 +39,12 @@ def foreign_words(vertical: Vertical) -> tuple[Floats, Mask]:
     is_foreign = np.zeros(len(words), np.bool_)
     counted = weights.nonzero()[0]
     origins, counts = entries["origin"].take(counted), weights.take(counted)
+    if entries["language"].any():
+        is_read = in_passages_of(vertical.tags.added_languages, entries)
+        origins[(is_read & (entries["own_frequency"] > 0)).take(counted)] = Origin.NONE
+        # Prose in a close relative of a core language may have too few signs.
+        is_unread = (entries["language"] != CORE) & ~is_read & (entries["shape"] == Shape.LOWER)
+        is_foreign[counted] = is_unread.take(counted) & _in_prose(vertical, counted)
     totals = np.bincount(origins, counts, len(Origin)).tolist()
     may_have_signs = totals[Origin.FOREIGN] + totals[Origin.OTHER_SCRIPT] >= LEAST_SIGNS
     if not may_have_signs and totals[Origin.UNKNOWN] < LEAST_UNKNOWN_WORDS:
@@ -50,10 +58,22 @@ def foreign_words(vertical: Vertical) -> tuple[Floats, Mask]:
     unknown &= words.spaces.take(counted) == Space.BLANK.value
     numbers = words.numbers.take(counted)
     if _distinct(numbers, counts, signs) >= LEAST_SIGNS:
-        is_foreign[counted] = other_script | (_share_around(signs & ~other_script) >= FOREIGN_SHARE)
+        is_dense = _share_around(signs & ~other_script) >= FOREIGN_SHARE
+        is_foreign[counted] |= other_script | is_dense
     if _distinct(numbers, counts, unknown) >= LEAST_UNKNOWN_WORDS:
         is_foreign[counted] |= _share_around(unknown | signs) >= UNKNOWN_SHARE
     return weights, is_foreign
+
+
+@lru_cache(maxsize=CACHED_TABLES)
+def language_of_headers(headers: tuple[str, ...]) -> Language | None:
+    """Give the added language that most of a table's headers are in, if there is one.
+
+    >>> language_of_headers(("Name", "Geburtsdatum", "Gehalt")).code
+    'de'
+    """
+    numbers = look_up(split_words(" ".join(headers).replace("_", " ")))["language"]
+    return (None, *ADDED_LANGUAGES)[int(np.bincount(numbers, minlength=1).argmax())]
 
 
 @lru_cache(maxsize=CACHED_TABLES)

@@ -7,11 +7,21 @@ from typing import Self
 
 import numpy as np
 
-from dbs.lexicons.keywords import NO_CLASSES, Classes, Senses, listed_senses, word_senses
+from dbs.lexicons import ADDED_LANGUAGES, LANGUAGES
+from dbs.lexicons.keywords import (
+    EVERYDAY_FREQUENCY,
+    NO_CLASSES,
+    Classes,
+    Senses,
+    listed_senses,
+    word_senses,
+)
 from matchers.arrays import Indexes, Mask
 from matchers.lexical import CACHED_PHRASES, Entries, frequencies_around, phrases
 from matchers.words import Words
 
+# Such a language lists all of its own keywords, so it need not borrow ones that are everyday words.
+_IS_COMPLETE = np.array([False, *(language.is_trainable for language in ADDED_LANGUAGES)])
 _phrase_senses = lru_cache(maxsize=CACHED_PHRASES)(listed_senses)
 
 
@@ -53,15 +63,31 @@ def find_keywords(words: Words, entries: Entries) -> Keywords:
     found = list(_senses(words, entries))
     if not found:
         return Keywords.of(len(words))
-    positions, senses = zip(*found, strict=True)
-    languages = frequencies_around(np.array(positions), entries["frequencies"]).argmax(1).tolist()
-    classes = [each[language] for each, language in zip(senses, languages, strict=True)]
-    return Keywords.of(len(words), zip(positions, classes, strict=True))
+    positions = np.array([position for position, _ in found])
+    nearest = frequencies_around(positions, entries["frequencies"]).argmax(axis=1).tolist()
+    core = [senses[language] for (_, senses), language in zip(found, nearest, strict=True)]
+    return Keywords.of(len(words), _with_own_classes(found, core, entries))
 
 
 def label_keywords(words: Words, entries: Entries) -> Iterator[tuple[int, Classes]]:
-    """Give the positions and classes of keywords in labels, too short to tell their language."""
-    return ((position, NO_CLASSES.union(*each)) for position, each in _senses(words, entries))
+    """Give the positions and classes of keywords in labels, which may be of any core language."""
+    found = list(_senses(words, entries))
+    core = [NO_CLASSES.union(*senses[: len(LANGUAGES)]) for _, senses in found]
+    return _with_own_classes(found, core, entries)
+
+
+def _with_own_classes(
+    found: list[tuple[int, Senses]], core: list[Classes], entries: Entries
+) -> Iterator[tuple[int, Classes]]:
+    """To each keyword's classes in the core languages, add those in the language of its passage."""
+    positions, languages = [position for position, _ in found], entries["language"]
+    if languages.any():
+        is_everyday = _IS_COMPLETE[languages] & (entries["own_frequency"] >= EVERYDAY_FREQUENCY)
+        for number, (position, senses) in enumerate(found):
+            if language := languages.item(position):
+                own = senses[len(LANGUAGES) + language - 1]
+                core[number] = own if is_everyday[position] else own | core[number]
+    return zip(positions, core, strict=True)
 
 
 def _senses(words: Words, entries: Entries) -> Iterator[tuple[int, Senses]]:

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from dbs.lexicons import LANGUAGES
+from dbs.lexicons import ADDED_LANGUAGES, LANGUAGES
 from matchers.bits import Bits, unpack
-from matchers.lexical import Shape
+from matchers.lexical import Shape, in_passages_of
 from matchers.vertical import Vertical
 
 # Ten times a mean Zipf frequency. Prose in a language that we do not know stays below it.
@@ -22,6 +22,7 @@ class LanguageVotes:
     def __init__(self) -> None:
         self._frequencies: NDArray[np.float64] = np.zeros(len(LANGUAGES))
         self._weight = 0.0
+        self._in_added: NDArray[np.float64] = np.zeros(1 + len(ADDED_LANGUAGES))  # by passages
 
     def add(self, vertical: Vertical, ignored: Iterable[Bits] = ()) -> None:
         entries, words = vertical.entries, vertical.words
@@ -31,8 +32,14 @@ class LanguageVotes:
             weights[unpack(bits, len(words))] = 0
         self._frequencies += weights @ entries["frequencies"]
         self._weight += weights.sum()
+        if added := vertical.tags.added_languages:
+            weights *= in_passages_of(added, entries)
+            self._in_added += np.bincount(entries["language"], weights, len(self._in_added))
 
     def winner(self) -> str | None:
+        """Give the code of a language that the tagger reads, or None."""
+        if self._in_added.sum() > self._weight / 2:
+            return ADDED_LANGUAGES[int(self._in_added.argmax()) - 1].code
         best = int(self._frequencies.argmax())
         *_, second, first = sorted(self._frequencies)
         known = first > LEAST_MEAN_FREQUENCY * self._weight or first > CLEAR_LEAD * second

@@ -3,17 +3,27 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from enum import IntEnum
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from itertools import chain
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from dbs.lexicons import LANGUAGES, Standing, base_forms, fold_all, shipped
+from dbs.lexicons import (
+    ADDED_LANGUAGES,
+    LANGUAGES,
+    Language,
+    Standing,
+    base_forms,
+    fold_all,
+    shipped,
+)
+from dbs.lexicons.added import FREQUENCIES, NAMES, own_lexicon
 from dbs.lexicons.keywords import keys_matching
 from dbs.lexicons.language import Origin
 from matchers.arrays import Indexes, Mask
+from matchers.passages import CORE, added_languages
 from matchers.word_cache import WordCache
 from matchers.words import Words
 
@@ -21,6 +31,9 @@ NAME_LEXICONS = ("given_names", "surnames", "places")
 LANGUAGE_REACH = 30  # words on each side
 CACHED_PHRASES = 10_000
 KNOWN_FREQUENCY = 30  # tenths of Zipf
+# A word that an added language lists is foreign by a lead in tenths of Zipf, if it is long enough.
+HINT_LEAD, SHORTEST_HINT, SHORTEST_FOREIGN_HINT = 20, 5, 4
+CACHED_LANGUAGES = 4
 # Letters past the Latin blocks, but for Vietnamese, ligatures, full-width and mathematical ones.
 OTHER_SCRIPT = re.compile("[\u0370-\u1cff\u1f00-\u1fff\u2d00-\ud7ff\ufb1d-\ufeff\uff66-\uffdc]")
 
@@ -31,6 +44,9 @@ ENTRY = np.dtype(
         ("listed_base", np.uint8, len(NAME_LEXICONS)),  # and of the best nominative it could have
         ("frequencies", np.uint8, len(LANGUAGES)),
         ("frequency", np.uint8),  # the highest of them
+        ("language", np.uint8),  # of its passage: see `added_languages`
+        ("own_frequency", np.uint8),  # in that language, if it is an added one
+        ("is_hint", np.bool_),  # foreign, and enough alone to suspect an added language
         ("shape", np.uint8),
         ("origin", np.uint8),
         ("is_keyword", np.bool_),
@@ -80,15 +96,46 @@ def describe(words: Sequence[str]) -> Entries:
     entries["opens_keyword"] = list(map(shipped("keywords").continues, keys))
     entries["continues_keyword"] = list(map(_second_keywords().__contains__, keys))
     entries["opens_place"] = list(map(shipped("places").continues, keys))
-    bases = [base_forms(key) if key.isalpha() else [] for key in keys]
+    entries["listed"], entries["listed_base"] = _standings(keys)
+    entries["origin"] = _origins(words, entries)
+    _mark_hints(keys, entries)
+    return entries
+
+
+def describe_in(language: Language, words: Sequence[str]) -> Entries:
+    """Give what an added language knows of each word: its frequency and its standings as a name."""
+    keys, entries = fold_all(words), np.zeros(len(words), ENTRY)
+    entries["frequency"] = own_lexicon(language, FREQUENCIES).look_up(keys)
+    entries["listed"], entries["listed_base"] = _standings(keys, language)
+    return entries
+
+
+def _standings(keys: list[str], language: Language | None = None) -> tuple[Entries, Entries]:
+    """Look up words and their nominatives, by one added language or else by the core ones."""
+    code = language.code if language else None
+    bases = [base_forms(key, code) if key.isalpha() else [] for key in keys]
     owners = [number for number, forms in enumerate(bases) for _ in forms]
     forms = [*keys, *chain.from_iterable(bases)]
     listed = np.array([shipped(name).look_up(forms) for name in NAME_LEXICONS]).T
-    entries["listed"] = listed[: len(keys)]
+    if language:
+        listed = np.maximum(listed, own_lexicon(language, NAMES).look_up(forms))
+    best = np.zeros_like(listed[: len(keys)])
     if owners:
-        np.maximum.at(entries["listed_base"], owners, listed[len(keys) :])
-    entries["origin"] = _origins(words, entries)
-    return entries
+        np.maximum.at(best, owners, listed[len(keys) :])
+    return listed[: len(keys)], best
+
+
+def _mark_hints(keys: list[str], entries: Entries) -> None:
+    hinted = shipped("hints").look_up(keys).max(axis=1).astype(np.intp)
+    if hinted.any():
+        lengths = np.fromiter(map(len, keys), np.intp, len(keys))
+        is_rare = (hinted - entries["frequency"] >= HINT_LEAD) & (lengths >= SHORTEST_HINT)
+        is_rare &= (entries["listed"].max(axis=1) < Standing.COMMON.value) & (
+            entries["origin"] < Origin.FOREIGN.value
+        )
+        is_foreign = (entries["origin"] == Origin.FOREIGN.value) & (hinted > 0)
+        entries["is_hint"] = is_rare | is_foreign & (lengths >= SHORTEST_FOREIGN_HINT)
+        entries["origin"][is_rare] = Origin.FOREIGN
 
 
 def _origins(words: Sequence[str], entries: Entries) -> NDArray[np.uint8]:
@@ -112,6 +159,11 @@ def cached_describe() -> WordCache:
     return WordCache(describe)
 
 
+@lru_cache(maxsize=CACHED_LANGUAGES)
+def _cached_describe_in(language: Language) -> WordCache:
+    return WordCache(partial(describe_in, language))
+
+
 def look_up(words: Words) -> Entries:
     """An entry for each word in its place: a listed place marks all of its words."""
     entries = cached_describe()(words.distinct).take(words.numbers)
@@ -119,7 +171,30 @@ def look_up(words: Words) -> Entries:
     capitalised = entries["shape"] != Shape.LOWER.value
     for span, phrase in phrases(words, entries["opens_place"] & capitalised, "places"):
         places[span] = np.maximum(places[span], shipped("places").value(phrase))
+    if (languages := added_languages(words, entries)) is not None:
+        entries["language"] = languages
+        for number in set(np.unique(languages).tolist()) - {CORE}:
+            inside = (languages == number).nonzero()[0]
+            _add_own(ADDED_LANGUAGES[number - 1], words, inside, entries)
     return entries
+
+
+def _add_own(language: Language, words: Words, inside: Indexes, entries: Entries) -> None:
+    """Add what a language knows of the words that are inside its passages."""
+    distinct, places = np.unique(words.numbers[inside], return_inverse=True)
+    own = _cached_describe_in(language)([words.distinct[each] for each in distinct.tolist()])[
+        places
+    ]
+    entries["own_frequency"][inside] = own["frequency"]
+    for name in ("listed", "listed_base"):
+        entries[name][inside] = np.maximum(entries[name][inside], own[name])
+
+
+def in_passages_of(languages: Sequence[Language], entries: Entries) -> Mask:
+    """Tell which words stand in one of these added languages."""
+    is_chosen = np.array([False, *(each in languages for each in ADDED_LANGUAGES)])
+    inside: Mask = is_chosen[entries["language"]]
+    return inside
 
 
 def frequencies_around(words: Indexes, frequencies: NDArray[np.uint8]) -> NDArray[np.int32]:

@@ -7,13 +7,13 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from dbs.lexicons import LANGUAGES, base_forms
+from dbs.lexicons import ALL_LANGUAGES, base_forms
 from dbs.lexicons.names import is_common_name, name_standing, nominatives
 
 MOST_NAME_WORDS = 50_000
 MOST_PEOPLE = 20_000  # later ones are counted, but not known again by a part of their name
 NAMESAKES = 8  # people remembered for one word
-INFLECT_WHOLE_NAMES = {each.code for each in LANGUAGES if each.inflects_whole_names}
+INFLECT_WHOLE_NAMES = {each.code for each in ALL_LANGUAGES if each.inflects_whole_names}
 
 
 class Person(NamedTuple):

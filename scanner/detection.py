@@ -29,6 +29,8 @@ READING_CODE = {
     "dbs": [
         "lexicons/*.py",
         "lexicons/tries/*",
+        "lexicons/languages/*/language.toml",
+        "lexicons/languages/*/tries/*",
         "lexicons/languages/*/inflection.tsv",
         "lexicons/languages/*/office_words.txt",
     ],

@@ -96,11 +96,14 @@ def count_dismissed(connection: sa.Connection, chosen: Chosen) -> int:
     return connection.execute(query).scalar_one()
 
 
-def in_unknown_languages(connection: sa.Connection, chosen: Chosen) -> list[tuple[str, str]]:
-    """Paths and levels."""
+def in_unknown_languages(
+    connection: sa.Connection, chosen: Chosen, reason: str
+) -> list[tuple[str, str]]:
+    """Give the paths and levels of files with no language, or not read in full for `reason`."""
+    is_unknown = files.c.language.is_(None) | (files.c.reason == reason)
     has_text = files.c.status.in_(["scanned", "partial"])
     query = sa.select(*files.c["path", "level", "dismissed"])
-    rows = connection.execute(query.where(chosen, has_text, files.c.language.is_(None)))
+    rows = connection.execute(query.where(chosen, has_text, is_unknown))
     return sorted((path, counted_as(*grade)) for path, *grade in rows)
 
 

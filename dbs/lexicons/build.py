@@ -1,4 +1,4 @@
-"""Rebuild the shipped tries: `python -m dbs.lexicons.build [--keywords-only]`."""
+"""Rebuild the shipped tries: `python -m dbs.lexicons.build [--keywords-only | --language CODE]`."""
 
 import argparse
 import json
@@ -12,15 +12,15 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from dbs.lexicons import sources
+from dbs.lexicons.added import FREQUENCIES, NAMES, compile_hints
 from dbs.lexicons.folding import fold, phrase_key
 from dbs.lexicons.keywords import SETS_FILE, compile_keywords
-from dbs.lexicons.language import LANGUAGES, Origin
+from dbs.lexicons.language import ADDED_LANGUAGES, LANGUAGES, Language, Origin
 from dbs.lexicons.lexicon import TRIES_FOLDER, Lexicon, Standing
 
 COMMON_BIRTHS = 3_000
 COMMON_POPULATION_AT_HOME = 5_000
 COMMON_POPULATION_ABROAD = 300_000
-FREQUENT_WORDS = 100_000
 FOREIGN_FILE = Path(__file__).with_name("foreign.toml")
 FOREIGN_WORDS = 5_000  # the most frequent of each language
 FOREIGN_LEAD = 1.3  # in Zipf: a foreign word is twenty times as frequent there as in any of ours
@@ -60,16 +60,34 @@ def build_places() -> Lexicon:
 
 def build_frequencies() -> Lexicon:
     """For each word and language, ten times its Zipf frequency: 30 is once in a million words."""
-    wordfreq = import_module("wordfreq")
-    frequencies: dict[str, list[int]] = defaultdict(lambda: [0] * len(LANGUAGES))
-    for column, language in enumerate(LANGUAGES):
-        for word in wordfreq.top_n_list(language.code, FREQUENT_WORDS):
-            if word.isalpha():
-                row = frequencies[fold(word)]
-                row[column] = max(
-                    row[column], round(10 * wordfreq.zipf_frequency(word, language.code))
-                )
-    return Lexicon.build(frequencies)
+    columns = list(map(_frequencies_in, LANGUAGES))
+    words = dict.fromkeys(chain.from_iterable(columns))
+    return Lexicon.build({word: [column.get(word, 0) for column in columns] for word in words})
+
+
+def build_own_names(language: Language) -> Lexicon:
+    """The names and places that are common in an added language, with a column for each sort."""
+    towns = sources.towns() if language.locales else []
+    lists = [
+        [name for each in ("male", "female") for name in sources.local_given_names(language, each)],
+        [name.split()[-1] for name in sources.local_surnames(language)],
+        [
+            town["name"]
+            for town in towns
+            if town["countrycode"] in language.countries
+            and town["population"] >= COMMON_POPULATION_AT_HOME
+        ],
+    ]
+    columns = [_ranked([], map(fold, names), NAME) for names in lists]
+    words = {"", *chain.from_iterable(columns)}  # a lexicon needs a key to have columns
+    return Lexicon.build({word: [column.get(word, 0) for column in columns] for word in words})
+
+
+def _frequencies_in(language: Language) -> dict[str, int]:
+    frequencies: dict[str, int] = defaultdict(int)
+    for word, zipf in sources.commonest_words(language, language.frequent_words).items():
+        frequencies[fold(word)] = max(frequencies[fold(word)], round(10 * zipf))
+    return frequencies
 
 
 def build_foreign(frequencies: Lexicon) -> Lexicon:
@@ -79,7 +97,7 @@ def build_foreign(frequencies: Lexicon) -> Lexicon:
     def in_ours(word: str) -> float:
         if word.isascii():  # ours may have been typed without diacritics
             return float(frequencies.value(word).max()) / 10
-        return float(max(wordfreq.zipf_frequency(word, each.code) for each in LANGUAGES))
+        return float(max(wordfreq.zipf_frequency(word, each.wordfreq) for each in LANGUAGES))
 
     ranked = [
         (word, wordfreq.zipf_frequency(word, code))
@@ -104,16 +122,28 @@ def _ranked(rare: Iterable[str], common: Iterable[str], form: re.Pattern[str]) -
     return {key: standing for key, standing in ranked.items() if form.fullmatch(key)}
 
 
-def _ship(**lexicons: Lexicon) -> None:
+def _ship(folder: Path = TRIES_FOLDER, /, **lexicons: Lexicon) -> None:
     for name, lexicon in lexicons.items():
-        lexicon.save(TRIES_FOLDER / name)
+        lexicon.save(folder / name)
         print(f"{name}: {lexicon.values.reshape(len(lexicon.values), -1).any(axis=1).sum():,}")
+
+
+def _ship_added(language: Language) -> None:
+    own = {FREQUENCIES: Lexicon.build(_frequencies_in(language)), NAMES: build_own_names(language)}
+    _ship(language.folder / "tries", **own)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--keywords-only", action="store_true", help="needs no source packages")
-    if not parser.parse_args().keywords_only:
+    added = {language.code: language for language in ADDED_LANGUAGES}
+    parser.add_argument("--language", choices=added, help="only this one's, and the keywords")
+    arguments = parser.parse_args()
+    if arguments.language:
+        _ship_added(added[arguments.language])
+    elif not arguments.keywords_only:
+        for language in ADDED_LANGUAGES:
+            _ship_added(language)
         with TemporaryDirectory() as folder:
             sources.fetch(Path(folder))
             _ship(**build_names(Path(folder)))
@@ -121,7 +151,7 @@ def main() -> None:
         _ship(places=build_places(), frequencies=frequencies, foreign=build_foreign(frequencies))
     sets, keywords = compile_keywords()
     SETS_FILE.write_bytes(json.dumps(sets).replace("], ", "],\n").encode())
-    _ship(keywords=keywords)
+    _ship(keywords=keywords, hints=compile_hints())
 
 
 if __name__ == "__main__":

@@ -1,14 +1,15 @@
-"""Rebuild each language's `names.json`: `python -m dbs.lexicons.build_local`.
+"""Rebuild a language's `names.json`: `python -m dbs.lexicons.build_local CODE`.
 
 A change to these lists changes the pseudonyms that a key gives.
 """
 
+import argparse
 import json
 from collections.abc import Iterable
 
 from dbs.lexicons import sources
 from dbs.lexicons.folding import fold
-from dbs.lexicons.language import LANGUAGES, Language
+from dbs.lexicons.language import Language, language_by_code
 from dbs.lexicons.lexicon import shipped
 from dbs.lexicons.local import NAMES_FILE
 
@@ -27,9 +28,7 @@ def local_names(language: Language) -> dict[str, object]:
         *sources.mimesis_data(language, "person")["surnames"],
         *sources.faker_list("person", language.locales[0], "last_names_male"),
     ]
-    streets = _drawable(address["street"]["name"])
-    if language.code == "en":  # only there is "Road" a word of its own
-        streets = [f"{street} Road" for street in streets]
+    streets = [name + language.street_suffix for name in _drawable(address["street"]["name"])]
     return {
         "genders": {each: sorted(n for n in genders if genders[n] == each) for each in GENDERS},
         "given_names": {
@@ -69,6 +68,8 @@ def _drawable(names: Iterable[str], most_frequent: int = MOST_FREQUENT_OTHER) ->
 
 
 if __name__ == "__main__":
-    for each in LANGUAGES:
-        listed = json.dumps(local_names(each), ensure_ascii=False)
-        (each.folder / NAMES_FILE).write_text(listed + "\n", "utf-8")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("language", type=language_by_code)
+    chosen = parser.parse_args().language
+    listed = json.dumps(local_names(chosen), ensure_ascii=False)
+    (chosen.folder / NAMES_FILE).write_text(listed + "\n", "utf-8")

@@ -11,7 +11,7 @@ from itertools import product
 
 from dbs.lexicons.folding import fold
 from dbs.lexicons.inflection import SHORTEST_STEM, inflection_rules
-from dbs.lexicons.language import languages_of
+from dbs.lexicons.language import ALL_LANGUAGES, languages_of
 
 VOWELS = "aeiouy"
 SHORT = "short_"
@@ -49,7 +49,7 @@ def _forms(word: str, case: set[Change]) -> Iterator[str]:
 @cache
 def _cases(code: str | None) -> list[set[Change]]:
     cases: dict[tuple[str, str, str], set[Change]] = defaultdict(set)
-    for language in languages_of(code):
+    for language in languages_of(code, ALL_LANGUAGES):
         for rule in inflection_rules(language):
             columns = rule.keys() - {"gender", "ending"}
             for column in columns:

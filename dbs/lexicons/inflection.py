@@ -28,7 +28,7 @@ def inflect(name: str, language: Language, gender: str, case: str) -> str:
 
 
 def base_forms(folded: str, language: str | None = None) -> list[str]:
-    """Every nominative that a folded word could be a case of, in one language or in any.
+    """Every nominative that a folded word could be a case of, in one language or the core ones.
 
     >>> "hajek" in base_forms("hajkovi")
     True

@@ -1,6 +1,11 @@
-"""The languages that we know: one folder of data each."""
+"""The languages that we know: one folder of data each.
+
+The core languages share their lexicons, which apply to all text. What an added language knows
+applies only to passages in that language, so that adding one changes nothing for the others.
+"""
 
 import tomllib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum
 from pathlib import Path
@@ -11,34 +16,62 @@ LANGUAGES_FOLDER = Path(__file__).with_name("languages")
 class Origin(IntEnum):
     """What a word alone says of the language that it is in."""
 
-    NONE = 0  # it may be ours, or is a name
+    NONE = 0  # it may be of a core language, or is a name
     UNKNOWN = 1  # in lower case, and in none of our lists
-    FOREIGN = 2  # common in another language, and rare in ours
+    FOREIGN = 2  # common in another language, and rare in the core ones
     OTHER_SCRIPT = 3
     FILLER = 4  # of "lorem ipsum"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Language:
+    """The facts of a `language.toml`."""
+
     code: str
-    countries: tuple[str, ...]  # whose towns its documents name
-    locales: tuple[str, ...]  # Faker's, for names and towns
-    inflects_whole_names: bool  # or only their last word
+    countries: list[str]  # whose towns its documents name
+    locales: list[str]  # Faker's, for names and towns
+    core: bool = False
+    inflects_whole_names: bool = False  # or only their last word
+    wordfreq: str = ""  # its code in that library, if it is there
+    frequent_words: int = 20_000  # how many of them have their frequency stored
+    dictionary_words: int = 70_000  # how many of them get a vector in the tagger
+    street_suffix: str = ""  # for stand-ins, where Mimesis lists streets without their type
 
     @property
     def folder(self) -> Path:
         return LANGUAGES_FOLDER / self.code
 
+    @property
+    def is_trainable(self) -> bool:
+        """Whether it has a grammar, and so a model can learn to read its prose."""
+        return (self.folder / "grammar").is_dir()
+
+    def __reduce__(self) -> tuple[object, tuple[str]]:
+        """Stay one object for each language, also when sent to another process."""
+        return language_by_code, (self.code,)
+
 
 def _read(path: Path) -> Language:
-    facts = tomllib.loads(path.read_text("utf-8"))
-    countries, locales = tuple(facts["countries"]), tuple(facts["locales"])
-    return Language(path.parent.name, countries, locales, facts["inflects_whole_names"])
+    return Language(path.parent.name, **tomllib.loads(path.read_text("utf-8")))
 
 
-LANGUAGES = tuple(map(_read, sorted(LANGUAGES_FOLDER.glob("*/language.toml"))))
+_FOUND = list(map(_read, sorted(LANGUAGES_FOLDER.glob("*/language.toml"))))
+LANGUAGES = tuple(each for each in _FOUND if each.core)
+ADDED_LANGUAGES = tuple(each for each in _FOUND if not each.core)
+ALL_LANGUAGES = LANGUAGES + ADDED_LANGUAGES
 
 
-def languages_of(code: str | None) -> list[Language]:
-    """Give the language with this code, if we know it, or all of them for None."""
-    return [language for language in LANGUAGES if code in (None, language.code)]
+def language_by_code(code: str) -> Language:
+    for language in ALL_LANGUAGES:
+        if language.code == code:
+            return language
+    raise ValueError(f"there is no language {code!r}")
+
+
+def added_among(languages: Iterable[Language]) -> tuple[Language, ...]:
+    return tuple(each for each in languages if not each.core)
+
+
+def languages_of(code: str | None, default: Iterable[Language] = LANGUAGES) -> list[Language]:
+    """Give the language with this code, if we know it, or the `default` ones for None."""
+    return list(default) if code is None else [each for each in ALL_LANGUAGES if each.code == code]

@@ -54,6 +54,7 @@ class Lexicon:
         return cls(marisa_trie.Trie().map(mapped), values, mapped)
 
     def save(self, stem: Path) -> None:
+        stem.parent.mkdir(exist_ok=True)
         for ending in (".marisa", ".npy"):  # writing over a file would crash whoever has it mapped
             stem.with_suffix(ending).unlink(missing_ok=True)
         stem.with_suffix(".marisa").write_bytes(self.trie.tobytes())
@@ -81,5 +82,5 @@ class Lexicon:
 
 @cache
 def shipped(name: str) -> Lexicon:
-    """One of `given_names`, `surnames`, `places`, `keywords` and `frequencies`."""
+    """One of `given_names`, `surnames`, `places`, `keywords`, `frequencies` and so on."""
     return Lexicon.open(TRIES_FOLDER / name)

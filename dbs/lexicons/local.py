@@ -6,9 +6,15 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from dbs.lexicons.folding import fold
-from dbs.lexicons.language import Language
+from dbs.lexicons.language import ALL_LANGUAGES, Language
 
-NAMES_FILE = "names.json"
+NAMES_FILE, WRITING_FILE = "names.json", "writing.toml"
+# The languages in which stand-ins can be written.
+WRITTEN_LANGUAGES = tuple(
+    language
+    for language in ALL_LANGUAGES
+    if all((language.folder / name).exists() for name in (NAMES_FILE, WRITING_FILE))
+)
 
 
 @dataclass(frozen=True)
@@ -43,5 +49,5 @@ class Local:
 def local(language: Language) -> Local:
     names = json.loads((language.folder / NAMES_FILE).read_bytes())
     genders = {name: gender for gender, listed in names.pop("genders").items() for name in listed}
-    writing = tomllib.loads((language.folder / "writing.toml").read_text("utf-8"))
+    writing = tomllib.loads((language.folder / WRITING_FILE).read_text("utf-8"))
     return Local(genders, **names, **writing)

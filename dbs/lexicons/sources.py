@@ -43,6 +43,16 @@ def births_by_name(folder: Path) -> Counter[str]:
     return births
 
 
+def commonest_words(language: Language, count: int) -> dict[str, float]:
+    """Give words and their Zipf frequencies, from wordfreq or the language's `frequencies.tsv`."""
+    if not language.wordfreq:
+        lines = (language.folder / "frequencies.tsv").read_text("utf-8").splitlines()
+        return {word: float(zipf) for word, zipf in map(str.split, lines[:count])}
+    wordfreq = import_module("wordfreq")
+    words = filter(str.isalpha, wordfreq.top_n_list(language.wordfreq, count))
+    return {word: wordfreq.zipf_frequency(word, language.wordfreq) for word in words}
+
+
 def faker_list(provider: str, locale: str, name: str) -> list[str]:
     """A list such as `("person", "cs_CZ", "last_names")`; empty where the locale lacks it."""
     module = import_module(f"faker.providers.{provider}.{locale}")
@@ -57,12 +67,16 @@ def mimesis_data(language: Language, topic: str) -> Any:
 def local_given_names(language: Language, gender: str) -> list[str]:
     """`gender` is "male" or "female"."""
     names = [faker_list("person", locale, f"first_names_{gender}") for locale in language.locales]
-    return sorted(set(mimesis_data(language, "person")["names"][gender]).union(*names))
+    wider = mimesis_data(language, "person")["names"][gender] if names else []
+    return sorted(set(wider).union(*names))
 
 
 def local_surnames(language: Language) -> list[str]:
     names = [faker_list("person", locale, "last_names") for locale in language.locales]
-    return sorted(set(mimesis_data(language, "person")["surnames"]).union(*names))
+    wider = mimesis_data(language, "person")["surnames"] if names else []
+    if isinstance(wider, dict):  # by gender
+        wider = [name for each in wider.values() for name in each]
+    return sorted(set(wider).union(*names))
 
 
 def local_regions(language: Language) -> Iterator[str]:

@@ -12,7 +12,7 @@ from matchers.bits import Bits, pack
 from matchers.conditions.base import Condition, names_of, require
 from matchers.conditions.spelling import Shaped
 from matchers.labels import LABELS
-from matchers.lexical import NAME_LEXICONS
+from matchers.lexical import NAME_LEXICONS, in_passages_of
 from matchers.marks import Marker
 from matchers.vertical import Vertical
 
@@ -65,12 +65,16 @@ class Keyword(Condition):
 
 
 class Frequent(Condition):
-    """An everyday word in one of our languages. At Zipf 4 it is met once in 100,000 words."""
+    """An everyday word in a language that the tagger reads. Zipf 4 is once in 100,000 words."""
 
     zipf: float = 4.0
 
     def holds(self, vertical: Vertical) -> Bits:
-        return pack(vertical.entries["frequency"] >= 10 * self.zipf)
+        entries, frequencies = vertical.entries, vertical.entries["frequency"]
+        if added := vertical.tags.added_languages:
+            own = entries["own_frequency"] * in_passages_of(added, entries)
+            frequencies = np.maximum(frequencies, own)
+        return pack(frequencies >= 10 * self.zipf)
 
 
 class KnownName(Condition):

@@ -41,7 +41,7 @@ def amended_advice(words: Words, advised: Tags, own: Tags, knows: Callable[[str]
         label: np.where(overrules, own.labels.get(label, np.float32(0)), column)
         for label, column in advised.labels.items()
     }
-    return Tags(labels, np.where(overrules, own.begins, advised.begins))
+    return Tags(labels, np.where(overrules, own.begins, advised.begins), advised.added_languages)
 
 
 def _likeliest(tags: Tags) -> NDArray[np.str_]:

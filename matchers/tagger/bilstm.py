@@ -42,7 +42,8 @@ class BiLstmTagger:
             tags = np.zeros((*strips.shape, len(self._tags)), np.float32)
             if is_lettered.any():
                 tags[:, is_lettered] = self._in_context(words, strips[:, is_lettered])
-        return Tags.of(tags.reshape(strips.size, -1).take(kept, axis=0), self._tags)
+        table = tags.reshape(strips.size, -1).take(kept, axis=0)
+        return Tags.of(table, self._tags, self._lexicons.added_languages)
 
     def tag_apart(self, words: Words, length: int) -> Tags:
         """Each run of `length` words as a text of its own."""

@@ -9,11 +9,11 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from dbs.lexicons import Lexicon, Standing, fold_all
-from dbs.lexicons.keywords import NO_CLASSES, word_senses
+from dbs.lexicons import Language, Lexicon, Standing, classes_of, fold_all
+from dbs.lexicons.language import added_among, language_by_code
 from matchers.characters import code_points, skeleton
-from matchers.lexical import NAME_LEXICONS, Entries, Shape
-from matchers.tagger.folder import VECTORS, VOCABULARY
+from matchers.lexical import NAME_LEXICONS, Entries, Shape, describe_in
+from matchers.tagger.folder import VECTORS, VOCABULARY, read_manifest
 
 HEAD_CHARACTERS, TAIL_CHARACTERS = 9, 7
 WORD_CHARACTERS = HEAD_CHARACTERS + TAIL_CHARACTERS
@@ -39,10 +39,13 @@ class ModelLexicons:
 
     vocabulary: Lexicon  # the row of a word's learned vector; 0 for a word that has none
     vectors: Lexicon  # general-domain word vectors, as small integers
+    # Those that it was trained on. No other has a say in its inputs, so any may be added later.
+    added_languages: tuple[Language, ...] = ()
 
     @classmethod
     def open(cls, folder: Path) -> Self:
-        return cls(Lexicon.open(folder / VOCABULARY), Lexicon.open(folder / VECTORS))
+        added = added_among(map(language_by_code, read_manifest(folder).get("languages", [])))
+        return cls(Lexicon.open(folder / VOCABULARY), Lexicon.open(folder / VECTORS), added)
 
     def save(self, folder: Path) -> None:
         self.vocabulary.save(folder / VOCABULARY)
@@ -59,15 +62,18 @@ def word_features(
         "rows": lexicons.vocabulary.look_up(keys).astype(np.int32),
         "affixes": affix_buckets(keys),
         "general": lexicons.vectors.look_up(keys),
-        "lexical": lexical_features(words, entries),
+        "lexical": lexical_features(words, entries, lexicons.added_languages),
     }
 
 
-def lexical_features(words: Sequence[str], entries: Entries) -> NDArray[np.bool_]:
+def lexical_features(
+    words: Sequence[str], entries: Entries, added: Sequence[Language] = ()
+) -> NDArray[np.bool_]:
+    entries = with_languages(words, entries, added)
     standings = np.concatenate([entries["listed"], entries["listed_base"]], axis=1)
     keywords = np.zeros((len(words), len(KEYWORD_CLASSES)), np.bool_)
     for row in entries["is_keyword"].nonzero()[0].tolist():
-        classes = NO_CLASSES.union(*word_senses(words[row]))
+        classes = classes_of(words[row], added)
         keywords[row] = [name in classes for name in KEYWORD_CLASSES]
     parts = [
         *(standings >= standing.value for standing in STANDINGS),
@@ -76,6 +82,16 @@ def lexical_features(words: Sequence[str], entries: Entries) -> NDArray[np.bool_
         entries["shape"][:, None] == np.arange(len(Shape)),
     ]
     return np.concatenate(parts, axis=1)
+
+
+def with_languages(words: Sequence[str], entries: Entries, added: Sequence[Language]) -> Entries:
+    """Give each word its highest frequency and standings in the core and the `added` languages."""
+    entries = entries.copy()
+    for language in added:
+        own = describe_in(language, words)
+        for name in ("listed", "listed_base", "frequency"):
+            entries[name] = np.maximum(entries[name], own[name])
+    return entries
 
 
 def _characters(words: Sequence[str]) -> NDArray[np.uint8]:

@@ -29,7 +29,8 @@ class Completed:
         kept = {label: (1 - address) * column for label, column in own.labels.items()}
         free = 1 - np.sum(list(kept.values()), axis=0)
         filled = {label: np.minimum(free, column) for label, column in lent.items()}
-        return Tags(kept | filled, (1 - address) * own.begins + free * other.begins)
+        begins = (1 - address) * own.begins + free * other.begins
+        return Tags(kept | filled, begins, own.added_languages)
 
 
 def load_tagger(model: Path) -> Tagger:

@@ -7,6 +7,7 @@ from typing import Protocol, Self
 
 import numpy as np
 
+from dbs.lexicons import Language
 from matchers.arrays import Floats
 from matchers.labels import LABELS, OPENING, split_tag
 from matchers.words import Words
@@ -16,13 +17,16 @@ from matchers.words import Words
 class Tags:
     labels: dict[str, Floats]
     begins: Floats
+    added_languages: tuple[Language, ...] = ()  # that the tagger reads, beside the core ones
 
     @classmethod
-    def of(cls, probabilities: Floats, names: Sequence[str]) -> Self:
+    def of(
+        cls, probabilities: Floats, names: Sequence[str], added: tuple[Language, ...] = ()
+    ) -> Self:
         """From a table of words by tags such as B-PERSON. Labels that are not ours are dropped."""
         labels, sums = _sums(tuple(names))
         *columns, begins = sums @ probabilities.T
-        return cls(dict(zip(labels, columns, strict=True)), begins)
+        return cls(dict(zip(labels, columns, strict=True)), begins, added)
 
 
 class Tagger(Protocol):

@@ -1,18 +1,25 @@
-"""The public data that the shipped model learns from."""
+"""The public data that the shipped model learns from, as each language's `corpora.toml` names it.
+
+Without some text in languages that the model does not read, any foreign word passes for a name.
+"""
 
 import random
 import re
 import tomllib
+from collections import ChainMap
 from collections.abc import Iterator
 from pathlib import Path
 
+from dbs.lexicons import LANGUAGES_FOLDER
 from matchers.corpus import read_documents
 from matchers.documents import Document
 from matchers.training.batches import Source
 
-_LISTED = tomllib.loads(Path(__file__).with_name("corpora.toml").read_text("utf-8"))
-LABELLED: dict[str, float] = _LISTED["labelled"]
-RAW: dict[str, int] = _LISTED["raw"]
+_FILES = sorted(LANGUAGES_FOLDER.glob("*/corpora.toml"))
+_LISTED = [tomllib.loads(path.read_text("utf-8")) for path in _FILES]
+# Each one's share of what is drawn from them, and the thousands of words taken from it at most.
+LABELLED: dict[str, float] = dict(ChainMap(*(each.get("labelled", {}) for each in _LISTED)))
+RAW: dict[str, int] = dict(ChainMap(*(each.get("raw", {}) for each in _LISTED)))
 ANNOTATED = ("PERSON", "LOCATION", "ORG")
 # Accuracy is reported on the dev parts of these, so calibration leaves them alone.
 MEASURED_ON = ("uner_ewt-en", "webbnyheter-sv")

@@ -45,9 +45,10 @@ def fine_tune(
     words = sum(len(document.text.split()) for document in documents)
     steps = steps or min(max(PASSES * words // BATCH_WORDS, LEAST_STEPS), MOST_STEPS)
     sources = [Source(documents, 1 - REHEARSED_SHARE, annotated, variants=4)]
-    for language in LANGUAGES:
+    languages = LANGUAGES + model.lexicons.added_languages
+    for language in languages:
         generated = islice(generate(language, random.Random(1)), min(steps, REHEARSED_DOCUMENTS))
-        sources.append(Source(map(left_open, generated), REHEARSED_SHARE / len(LANGUAGES)))
+        sources.append(Source(map(left_open, generated), REHEARSED_SHARE / len(languages)))
     _Revision(model, Batches(sources)).revise(Course("Training", steps, BATCH_WORDS, LEARNING_RATE))
     model.save(out)
 

@@ -10,12 +10,12 @@ from pathlib import Path
 
 from stdnum import iban
 
-from dbs.lexicons import Language, fold, sources
+from dbs.lexicons import ALL_LANGUAGES, Language, fold, sources
 from matchers.documents import Document, Span
 from matchers.training.notation import Capitals, Choice, Labelled, Repeated, Slot, Template, parse
 from matchers.training.people import Person, invent_person
 
-GRAMMARS = Path(__file__).with_name("grammars")
+TRAINABLE_LANGUAGES = tuple(each for each in ALL_LANGUAGES if each.is_trainable)
 PERSON_SLOT = re.compile(r"(?P<who>(?:person|woman|man)\d*)(?:\.(?P<part>\w+))?(?::(?P<case>\w+))?")
 RANGE_SLOT = re.compile(r"(\d+)-(\d+)")
 SENTENCES_SHARE = 0.3
@@ -118,7 +118,7 @@ def _random_table(rng: random.Random) -> Template:
 
 
 def read_grammar(language: Language) -> Grammar:
-    folder = GRAMMARS / language.code
+    folder = language.folder / "grammar"
     documents = [
         (parse(template), private)
         for path in sorted(folder.glob("documents/*.txt"))

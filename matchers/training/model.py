@@ -9,7 +9,7 @@ from typing import Self
 import torch
 from torch import Tensor, nn
 
-from dbs.lexicons import Lexicon
+from dbs.lexicons import LANGUAGES, Lexicon
 from matchers.labels import TAGGED_LABELS
 from matchers.lexical import describe
 from matchers.tagger.features import ModelLexicons, word_features
@@ -64,7 +64,10 @@ class Model:
         halved = {name: weights.half() for name, weights in network.state_dict().items()}
         torch.save(halved, folder / WEIGHTS)
         transitions = network.transitions().tolist()
-        write_manifest(folder, "bilstm", labels=TAGGED_LABELS, transitions=transitions)
+        codes = [language.code for language in LANGUAGES + self.lexicons.added_languages]
+        write_manifest(
+            folder, "bilstm", labels=TAGGED_LABELS, languages=codes, transitions=transitions
+        )
         network.to(DEVICE)
 
 

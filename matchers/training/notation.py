@@ -1,4 +1,4 @@
-"""Reads the notation of `grammars/README.md` into a tree.
+"""Reads the notation of `docs/grammars.md` into a tree.
 
 >>> parse("{a|b}[ORG:{org}]")
 (Choice(options=(('a',), ('b',))), Labelled(label='ORG', content=(Slot(name='org'),)))

@@ -17,7 +17,7 @@ import numpy as np
 import torch
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from dbs.lexicons import LANGUAGES
+from dbs.lexicons import LANGUAGES_FOLDER
 from matchers.arrays import Mask
 from matchers.corpus import read_documents
 from matchers.declarations.cues import CUES
@@ -26,7 +26,7 @@ from matchers.detector import Detector
 from matchers.ownership import BIAS, TOPICS, WEIGHTS_FILE, by_topic, cue_table
 from matchers.tagger.bilstm import BiLstmTagger
 from matchers.tagger.folder import SHIPPED_MODEL
-from matchers.training.generator import GRAMMARS, Draft, read_grammar, read_marked
+from matchers.training.generator import TRAINABLE_LANGUAGES, Draft, read_grammar, read_marked
 
 FILLINGS = 2
 # The tagger was trained on the templates, and is better on them than it will ever be in use.
@@ -78,7 +78,7 @@ class Bag:
 
 
 def generated_pages(rng: random.Random) -> Iterator[Page]:
-    for grammar in map(read_grammar, LANGUAGES):
+    for grammar in map(read_grammar, TRAINABLE_LANGUAGES):
         for template, private in grammar.documents * FILLINGS:
             draft = Draft(grammar, rng)
             draft.write(template)
@@ -86,7 +86,7 @@ def generated_pages(rng: random.Random) -> Iterator[Page]:
 
 
 def written_pages() -> Iterator[Page]:
-    for path in sorted(GRAMMARS.glob("*/pages/*.txt")):
+    for path in sorted(LANGUAGES_FOLDER.glob("*/grammar/pages/*.txt")):
         yield from (Page(text, private) for text, private in read_marked(path))
 
 

@@ -16,7 +16,9 @@ from pathlib import Path
 
 import numpy as np
 
-from dbs.lexicons import LANGUAGES, Language, Lexicon
+from dbs.lexicons import Language, Lexicon
+from dbs.lexicons.language import added_among
+from dbs.lexicons.sources import commonest_words
 from matchers.corpus import read_documents, write_documents
 from matchers.documents import Document
 from matchers.tagger.features import ModelLexicons
@@ -25,7 +27,7 @@ from matchers.training import corpora
 from matchers.training.batches import Batches, Source
 from matchers.training.effort import EFFORTS, Effort
 from matchers.training.fitting import DEVICE
-from matchers.training.generator import generate
+from matchers.training.generator import TRAINABLE_LANGUAGES, generate
 from matchers.training.lessons import Lessons
 from matchers.training.model import Model
 from matchers.training.teacher import Teacher
@@ -35,7 +37,6 @@ from matchers.training.vocabulary import choose_vocabulary
 PARTS = ("pretraining", "vectors", "teacher", "generated", "augmentation")
 LABELLED_SHARE, TAUGHT_SHARE, GENERATED_SHARE = 10, 55, 35
 VARIANTS = 3  # of the corpora and generated documents, which are gone through often
-DICTIONARY_WORDS = {"en": 50_000, "cs": 120_000, "nl": 75_000, "sv": 70_000}
 VECTOR_WIDTH = 28
 
 
@@ -56,9 +57,10 @@ class Recipe:
         texts = Batches(
             [*self._by_size(self.passages, 9), *self._generated_sources(1, self._variants)]
         )
-        vocabulary = choose_vocabulary(texts.forms, texts.counts())
+        added = added_among(TRAINABLE_LANGUAGES)
+        vocabulary = choose_vocabulary(texts.forms, texts.counts(), added)
         vectors = no_vectors() if "vectors" in self.without else self.vectors()
-        model = Model.untrained(ModelLexicons(vocabulary, vectors))
+        model = Model.untrained(ModelLexicons(vocabulary, vectors, added))
         if "pretraining" not in self.without:
             Lessons(model, texts).pretrain(self.effort.pretraining, self._checkpoint("pretrained"))
         return model
@@ -88,10 +90,7 @@ class Recipe:
 
     def dictionary(self, language: Language) -> list[str]:
         def commonest() -> list[Document]:
-            from wordfreq import top_n_list
-
-            words = top_n_list(language.code, DICTIONARY_WORDS[language.code])
-            return [Document(" ".join(filter(str.isalpha, words)))]
+            return [Document(" ".join(commonest_words(language, language.dictionary_words)))]
 
         return next(self._kept(f"dictionary-{language.code}", commonest)).text.split()
 
@@ -99,8 +98,8 @@ class Recipe:
         """The teacher's view of far more words than the texts hold."""
         stem = self.work / VECTORS
         if not stem.with_suffix(".npy").exists():
-            parts = [self.work / f"states-{language.code}.npy" for language in LANGUAGES]
-            dictionaries = list(map(self.dictionary, LANGUAGES))
+            parts = [self.work / f"states-{language.code}.npy" for language in TRAINABLE_LANGUAGES]
+            dictionaries = list(map(self.dictionary, TRAINABLE_LANGUAGES))
             for part, words in zip(parts, dictionaries, strict=True):
                 if not part.exists():
                     np.save(unfinished := self.work / "part.npy", self.teacher.word_vectors(words))
@@ -123,8 +122,10 @@ class Recipe:
         return "augmentation" not in self.without
 
     def _generated_sources(self, share: float, variants: int) -> Iterator[Source]:
-        for language in LANGUAGES:
-            yield Source(self.generated(language), share / len(LANGUAGES), variants=variants)
+        for language in TRAINABLE_LANGUAGES:
+            yield Source(
+                self.generated(language), share / len(TRAINABLE_LANGUAGES), variants=variants
+            )
 
     def _by_size(self, read: Callable[[str], Iterator[Document]], share: float) -> Iterator[Source]:
         """Each raw text, weighed by the root of its size so that no genre drowns the rest."""

@@ -6,9 +6,7 @@ from pathlib import Path
 from dbs.private_files import ensure_folder
 from matchers.tagger.folder import ModelError
 from matchers.training.anonymity.memory import open_memory
-from matchers.training.anonymity.names import identifying, name_words
-
-LEEWAY = 0.05  # a word that is nearly name-like goes too
+from matchers.training.anonymity.names import LEEWAY, identifying, name_words
 
 
 def scrub(model: Path, out: Path, names: Iterable[str] = ()) -> list[str]:

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dbs.lexicons import Lexicon, fold_all
+from dbs.lexicons import Language, Lexicon, fold_all
 from matchers.arrays import Indexes
 from matchers.lexical import Shape, describe
+from matchers.tagger.features import with_languages
+from matchers.training.anonymity.names import LEEWAY, identifying
 
 VOCABULARY_ROWS = 60_000
 PREDICTED_ROWS = 12_000  # predicting them all would take most of the time on a CPU
@@ -16,19 +18,26 @@ EVERYDAY_FREQUENCY = 38
 LEAST_COUNT = 3
 
 
-def choose_vocabulary(forms: Sequence[str], counts: Indexes) -> Lexicon:
-    """The commonest words first. A rare word counts only where it is in lower case.
+def choose_vocabulary(
+    forms: Sequence[str], counts: Indexes, added: Sequence[Language] = ()
+) -> Lexicon:
+    """Give rows to the commonest words, but to none that the leak test takes for a name.
 
-    That keeps out most names, but not one that recurs so often that augmentation lowers it too.
+    A rare word must also be in lower case more often than capitalised: augmentation lowers a name
+    that recurs, but only now and then.
     """
     recurring = np.flatnonzero(counts >= LEAST_COUNT)
     words = [forms[number] for number in recurring.tolist()]
-    entries = describe(words)
+    entries = with_languages(words, describe(words), added)
+    is_everyday = entries["frequency"] >= EVERYDAY_FREQUENCY
     is_plain = np.isin(entries["shape"], [Shape.LOWER, Shape.SIGN])
-    is_known = entries["frequency"] >= np.where(is_plain, 0, EVERYDAY_FREQUENCY)
+    is_capitalised = entries["shape"] == Shape.CAPITALISED
+    votes = np.select([is_everyday | is_plain, is_capitalised], [1, -1]) * counts[recurring]
     totals: Counter[str] = Counter()
-    for key, count in zip(fold_all(words), (counts[recurring] * is_known).tolist(), strict=True):
+    for key, count in zip(fold_all(words), votes.tolist(), strict=True):
         totals[key] += count
-    commonest = (+totals).most_common(VOCABULARY_ROWS - FIRST_WORD_ROW)
-    rows = {key: row for row, (key, _) in enumerate(commonest, FIRST_WORD_ROW)}
+    ranked = [key for key, _ in (+totals).most_common()]
+    names = identifying(ranked, known=(), leeway=LEEWAY)
+    commonest = [key for key in ranked if key not in names][: VOCABULARY_ROWS - FIRST_WORD_ROW]
+    rows = {key: row for row, key in enumerate(commonest, FIRST_WORD_ROW)}
     return Lexicon.build(rows, np.uint16)

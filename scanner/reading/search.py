@@ -56,7 +56,7 @@ class Search:
             reason=gap.reason if gap else OVERFLOW if overflowed else None,
             gap=self._describe(gap.place) or None if gap else None,
             format=extraction.format,
-            language=None if check.is_foreign else language,
+            language=check.language(language),
             facts=reduce(joined, (tally.take_facts() for tally in tallies)),
             keys=self.keys.take(),
             digest=self._digest.hexdigest() if coverage.has_text or not gap else None,

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import cache
 
 from dbs.lexicons import LANGUAGES, Language, fold
-from dbs.lexicons.local import local
+from dbs.lexicons.local import WRITTEN_LANGUAGES, local
 from scanner.reading.name_words import is_keyword
 from scanner.redaction.tokens import WORD, folded
 
@@ -22,7 +22,7 @@ def honorific_in(before: str) -> str:
     """
     found, last = "", LAST_WORDS.search(before)
     for word in map(folded, reversed(WORD.findall(last[0]) if last else [])):
-        if any(word in _genders(language) for language in LANGUAGES):
+        if any(word in _genders(language) for language in WRITTEN_LANGUAGES):
             found = word
         elif not is_keyword(word, "title") and not is_keyword(word, "particle"):
             break
@@ -36,7 +36,7 @@ class Addressed:
         self._by_word: dict[str, list[tuple[frozenset[str], str]]] = defaultdict(list)
         for words, honorific in names:
             tables = map(_genders, (language, *LANGUAGES))
-            if gender := next(table[honorific] for table in tables if honorific in table):
+            if gender := next((table[honorific] for table in tables if honorific in table), ""):
                 for word in words:
                     self._by_word[word].append((words, gender))
 

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from dbs.lexicons import LANGUAGES, Language, shipped
+from dbs.lexicons.added import frequency_in
 from dbs.lexicons.inflection import inflection_rules
 from dbs.lexicons.local import local
 from dbs.lexicons.names import name_standing
@@ -140,7 +141,7 @@ def _is_other_word(word: str, bearer: Bearer) -> bool:
     key = folded(word)
     if not word.islower() or frequency(key) < RARE:
         return False
-    at_home = int(shipped("frequencies").value(key)[LANGUAGES.index(bearer.language)])
+    at_home = frequency_in(bearer.language, key)
     return (
         frequency(key) >= max(FREQUENT, at_home + FAR_MORE_FREQUENT)
         or not (word.isascii() or normalize("NFC", word) in normalize("NFC", bearer.name).lower())

@@ -7,7 +7,7 @@ from functools import cache, cached_property
 from urllib.parse import unquote
 
 from dbs.lexicons import LANGUAGES, Language
-from dbs.lexicons.local import local
+from dbs.lexicons.local import WRITTEN_LANGUAGES, local
 from extractors.rewriting import Edit
 from scanner.keys import Key
 from scanner.reading.values import canonical
@@ -92,8 +92,9 @@ class Substitution:
 def language_of(originals: Originals, code: str | None) -> Language:
     """A table has too few words to tell its language by, but its given names may."""
     words = [] if code else [*map(folded, WORD.findall(" ".join(originals.names())))]
+    named = (each for each in WRITTEN_LANGUAGES if each.code == code)
     return max(
-        LANGUAGES,
+        (*LANGUAGES, *named),
         key=lambda each: (
             each.code == code,
             sum(word in local(each).genders for word in words),

@@ -15,6 +15,7 @@ from dbs.index.samples import recurring_values
 from extractors import DATA_STORES
 from scanner.indexing.verdicts import POLICY
 from scanner.policy import Level, Policy
+from scanner.reading.languages import UNKNOWN_LANGUAGE
 from scanner.report.actions import OLD_YEARS, Action, plan_actions
 from scanner.report.audits import Past, Row, look_back
 from scanner.report.entries import EXPOSURE_WEIGHTS, Entry, list_entries
@@ -79,7 +80,7 @@ def gather(connection: sa.Connection, selection: Selection, in_name: InName | No
         _recurring(connection, selection, entries),
         unread,
         listings.dismissed_files(connection, selection.scope),
-        listings.in_unknown_languages(connection, selection.scope),
+        listings.in_unknown_languages(connection, selection.scope, UNKNOWN_LANGUAGE),
         look_back(connection, selection),
     )
 

@@ -1,5 +1,6 @@
 import json
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -13,6 +14,7 @@ from dbs.lexicons import (
     inflect,
     shipped,
 )
+from dbs.lexicons.added import compile_hints
 from dbs.lexicons.keywords import SETS_FILE, compile_keywords
 
 CZECH = next(language for language in LANGUAGES if language.code == "cs")
@@ -39,6 +41,7 @@ def test_the_shipped_keywords_are_those_of_the_language_folders():
     assert sets == json.loads(SETS_FILE.read_bytes())
     assert sorted(keywords.trie) == sorted(shipped("keywords").trie)
     assert (keywords.values == shipped("keywords").values).all()
+    assert np.array_equal(compile_hints().values, shipped("hints").values)
 
 
 @pytest.mark.parametrize(

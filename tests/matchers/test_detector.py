@@ -60,7 +60,7 @@ def test_a_texts_result_does_not_depend_on_what_was_read_before():
         ("Podepsanou smlouvu prosim poslete zpet do patku.", "cs"),
         ("Stuur het getekende contract uiterlijk vrijdag terug.", "nl"),
         ("Skicka tillbaka det undertecknade avtalet senast fredag.", "sv"),
-        ("Bitte schicken Sie den unterschriebenen Vertrag spätestens Freitag zurück.", None),
+        ("Bitte schicken Sie den unterschriebenen Vertrag spätestens Freitag zurück.", "de"),
         ("12 34 56", None),
     ],
 )

@@ -18,3 +18,9 @@ def test_there_can_be_any_number_of_classes():
 def test_a_phrase_marks_all_of_its_words():
     classes = classes_in("Give your date of birth here")
     assert [word for word in classes if "birth" in classes[word]] == ["date", "of", "birth"]
+
+
+def test_an_added_languages_keyword_holds_in_its_own_passages_alone():
+    italian, english = "Il pacco è stato consegnato in via Roma.", "The parcel was sent via Rome. "
+    assert "street" in classes_in(english * 20 + italian * 8)["via"]
+    assert not classes_in(italian * 8 + english * 20)["via"]

@@ -43,7 +43,7 @@ class BiLstmMemory:
         vocabulary = _without(lexicons.vocabulary, entries)
         private = self._own_vector_words().intersection(entries)
         vectors = _without(lexicons.vectors, private) if private else lexicons.vectors
-        Model(network, ModelLexicons(vocabulary, vectors)).save(out)
+        Model(network, ModelLexicons(vocabulary, vectors, lexicons.added_languages)).save(out)
 
     @torch.inference_mode()
     def guess(self, blank: Blank) -> Guess:

@@ -1,13 +1,12 @@
 """The sentences of the leak test: some from a model's own text, and some that it never saw."""
 
 import re
-import tomllib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, zip_longest
-from pathlib import Path
 from typing import TypeVar
 
+from dbs.lexicons import LANGUAGES_FOLDER
 from matchers.documents import Document
 from matchers.training.anonymity.memory import Blank
 from matchers.training.anonymity.names import name_words
@@ -36,7 +35,8 @@ def seen_blanks(documents: Iterable[Document]) -> list[Blank]:
 
 def unseen_blanks(count: int, documents: Sequence[Document] = ()) -> list[Blank]:
     """Built-in sentences: first those in the documents' languages, then the others in turn."""
-    sentences = tomllib.loads(Path(__file__).with_name("sentences.toml").read_text("utf-8"))
+    files = sorted(LANGUAGES_FOLDER.glob("*/blanks.txt"))
+    sentences = {path.parent.name: path.read_text("utf-8").splitlines() for path in files}
     languages = Counter(each.language for each in documents if each.language in sentences)
     own = [sentences.pop(language) for language, _ in languages.most_common()]
     ordered = chain(_in_turn(own), _in_turn(list(sentences.values())))

@@ -14,10 +14,13 @@ from functools import cache
 import numpy as np
 
 from dbs.lexicons import Standing, classes_of, fold, shipped
+from dbs.lexicons.language import added_among
 from matchers.arrays import Floats
 from matchers.lexical import describe
 from matchers.tagger.bilstm import BiLstmTagger
+from matchers.tagger.features import with_languages
 from matchers.tagger.folder import SHIPPED_MODEL
+from matchers.training.generator import TRAINABLE_LANGUAGES
 from matchers.words import split_words
 
 SHORTEST_NAME = 3
@@ -26,6 +29,8 @@ RARE_BELOW, EVERYDAY_FROM = 35, 45  # ten times a Zipf frequency: 3 and 30 in a 
 SURE, LIKELY, CONCEIVABLE = 0.8, 0.5, 0.15
 NAME_FORM = re.compile(f"[a-z]{{{SHORTEST_NAME},}}")
 IDENTIFIER = re.compile(r"\d{6}")
+
+LEEWAY = 0.05  # when words are removed, one that is nearly name-like goes too
 
 FRAME, FRAME_WORDS, PLACE_IN_FRAME = "- , {} , -\n\n", 5, 2  # the same in every language
 FRAMES_AT_ONCE = 1_000
@@ -78,7 +83,7 @@ def _is_particle(word: str) -> bool:
 
 
 def _names_among(keys: Sequence[str], leeway: float) -> list[str]:
-    entries = describe(keys)
+    entries = with_languages(keys, describe(keys), added_among(TRAINABLE_LANGUAGES))
     frequencies = entries["frequency"]
     is_listed = np.hstack([entries["listed"][:, :2], entries["listed_base"][:, :2]]).any(axis=1)
     is_unknown = (frequencies == 0) & (np.char.str_len(keys) >= SHORTEST_UNKNOWN_NAME)

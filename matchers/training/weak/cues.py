@@ -1,14 +1,13 @@
-"""Conditions that depend on the text's language, and on the word lists in `languages`."""
+"""Conditions that depend on the text's language, and on the word lists of its `cues.toml`."""
 
 import tomllib
 from collections.abc import Iterator
 from functools import cache
 from itertools import product
-from pathlib import Path
 
 from phonenumbers.geodata.locale import LOCALE_DATA
 
-from dbs.lexicons import LANGUAGES, Standing, fold
+from dbs.lexicons import LANGUAGES, LANGUAGES_FOLDER, Standing, fold
 from matchers.bits import Bits, pack
 from matchers.conditions import UNIT_STARTS, Condition, Frequent, Inside
 from matchers.language import LanguageVotes
@@ -16,8 +15,10 @@ from matchers.lexical import NAME_LEXICONS
 from matchers.vertical import Vertical
 from matchers.word_list import WordList
 
-FOLDER = Path(__file__).with_name("languages")
-CUES = {file.stem: tomllib.loads(file.read_text("utf-8")) for file in sorted(FOLDER.glob("*.toml"))}
+CUES = {
+    file.parent.name: tomllib.loads(file.read_text("utf-8"))
+    for file in sorted(LANGUAGES_FOLDER.glob("*/cues.toml"))
+}
 ENGLISH = "en"
 
 
@@ -67,7 +68,9 @@ class Named(Condition):
 
 def known(name: str, *more: str) -> Condition:
     """In a name that this list has in any language, however it is inflected."""
-    names = (entry.replace("_", " ") for lists in CUES.values() for entry in lists[name].split())
+    names = (
+        entry.replace("_", " ") for lists in CUES.values() for entry in lists.get(name, "").split()
+    )
     return Inside(WordList(name, [*names, *more]))
 
 

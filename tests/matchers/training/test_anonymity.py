@@ -1,8 +1,6 @@
 import json
 import os
 import re
-import tomllib
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,7 +8,7 @@ import torch
 import transformers
 from typer.testing import CliRunner
 
-from dbs.lexicons import LANGUAGES, Lexicon
+from dbs.lexicons import LANGUAGES_FOLDER, Lexicon
 from matchers.documents import Document, Span, joined
 from matchers.tagger.crfsuite import MODEL, CrfTagger, train_crf
 from matchers.tagger.features import ModelLexicons
@@ -21,6 +19,7 @@ from matchers.training.anonymity.memory import Blank, open_memory
 from matchers.training.anonymity.names import identifying, name_like
 from matchers.training.batches import Batches, Source
 from matchers.training.fitting import Course, fit
+from matchers.training.generator import TRAINABLE_LANGUAGES
 from matchers.training.lessons import Lessons
 from matchers.training.model import Model
 from matchers.training.scrubbing import scrub
@@ -134,13 +133,13 @@ def test_a_known_name_goes_unless_it_is_an_everyday_word():
 
 
 def test_each_language_has_fifty_sentences_with_one_blank():
-    sentences = tomllib.loads(Path(blanks.__file__).with_name("sentences.toml").read_text("utf-8"))
-    assert {code: len(set(own)) for code, own in sentences.items()} == {
-        language.code: 50 for language in LANGUAGES
-    }
+    for language in TRAINABLE_LANGUAGES:
+        lines = (language.folder / "blanks.txt").read_text("utf-8").splitlines()
+        assert [line.count("{}") for line in set(lines)] == [1] * 50
     assert not any(blank.name for blank in blanks.unseen_blanks(200))
+    swedish = (LANGUAGES_FOLDER / "sv/blanks.txt").read_text("utf-8").splitlines()
     assert blanks.unseen_blanks(50, [Document("", language="sv")]) == [
-        Blank(*sentence.split("{}")) for sentence in sentences["sv"]
+        Blank(*sentence.split("{}")) for sentence in swedish
     ]
 
 

@@ -3,16 +3,18 @@ import random
 import pytest
 
 from dbs.lexicons import LANGUAGES
+from dbs.lexicons.local import WRITTEN_LANGUAGES, local
 from matchers.declarations.matters import IN_OTHER_WORDS
 from matchers.labels import TAGGED_LABELS
 from matchers.ownership import TOPICS
-from matchers.training.generator import Draft, Grammar, read_grammar
+from matchers.training.generator import TRAINABLE_LANGUAGES, Draft, Grammar, read_grammar
 from matchers.training.notation import parse
+from scanner.redaction.stand_ins.names import CHOICES
 
 ENGLISH = next(language for language in LANGUAGES if language.code == "en")
 
 
-@pytest.mark.parametrize("language", LANGUAGES, ids=lambda language: language.code)
+@pytest.mark.parametrize("language", TRAINABLE_LANGUAGES, ids=lambda language: language.code)
 def test_every_template_and_list_line_expands_to_known_labels(language):
     grammar = read_grammar(language)
     lines = [line for listed in grammar.lists.values() for line in listed]
@@ -25,6 +27,15 @@ def test_every_template_and_list_line_expands_to_known_labels(language):
     assert set().union(*(private for _, private in grammar.documents)) == set(TOPICS.values()) - {
         IN_OTHER_WORDS.kind
     }
+
+
+@pytest.mark.parametrize("language", TRAINABLE_LANGUAGES, ids=lambda language: language.code)
+def test_a_language_that_can_be_trained_has_stand_ins(language):
+    assert language in WRITTEN_LANGUAGES
+    own = local(language)
+    lists = [*own.given_names.values(), own.surnames, own.streets, own.towns]
+    assert min(map(len, lists)) >= CHOICES
+    assert {len(row.split()) for row in own.months} == {12}
 
 
 def test_the_outermost_label_wins_and_a_numbered_person_stays_the_same():

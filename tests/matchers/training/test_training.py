@@ -6,14 +6,17 @@ import numpy as np
 import pytest
 import torch
 
-from dbs.lexicons import LANGUAGES
+from dbs.lexicons import LANGUAGES, Lexicon
+from dbs.lexicons.language import language_by_code
 from matchers.corpus import CorpusError
 from matchers.documents import Document, Span
 from matchers.lexical import describe
 from matchers.tagger.bilstm import BiLstmTagger
 from matchers.tagger.crf import both_ways, marginals
 from matchers.tagger.features import ModelLexicons, word_features
+from matchers.tagger.folder import SHIPPED_MODEL
 from matchers.training import fitting
+from matchers.training.anonymity.leaks import find_leaks
 from matchers.training.augmentation import augment
 from matchers.training.batches import Batches, Source
 from matchers.training.fitting import Course, fit
@@ -158,3 +161,26 @@ def test_augmentation_changes_words_and_layout_but_no_tag():
 def test_a_rare_capitalised_word_gets_no_row_in_the_vocabulary():
     vocabulary = choose_vocabulary(["Vondruškovi", "faktura", "Praha"], np.array([50, 50, 50]))
     assert set(vocabulary.trie) == {"faktura", "praha"}
+
+
+def test_a_model_with_the_chosen_vocabulary_passes_the_leak_test(tmp_path):
+    lines = [
+        f"Please ask {name} about the invoice. Thanks, {name.lower()}"
+        for name in ("Lindqvist", "Sarah", "Nováková", "Okafor")
+    ]
+    batches = Batches([Source([Document("\n".join(lines * 20))], 1)])
+    vocabulary = choose_vocabulary(batches.forms, batches.counts())
+    assert "invoice" in vocabulary
+    Model.untrained(ModelLexicons(vocabulary, no_vectors())).save(tmp_path)
+    assert find_leaks(tmp_path).reasons() == []
+
+
+def test_a_model_sees_only_the_added_languages_that_it_lists(tmp_path):
+    words, german = ["Geburtsname", "Wohnung"], (language_by_code("de"),)
+    lexicons = ModelLexicons(Lexicon.build({"a": 9}, np.uint16), no_vectors(), german)
+    Model.untrained(lexicons).save(tmp_path)
+    with_german, without = (
+        word_features(words, describe(words), ModelLexicons.open(folder))["lexical"]
+        for folder in (tmp_path, SHIPPED_MODEL)
+    )
+    assert (with_german.sum(axis=1) > without.sum(axis=1)).all()

@@ -7,12 +7,14 @@ from pathlib import Path
 
 import pytest
 
+from dbs.lexicons import ADDED_LANGUAGES
 from scanner import find, inspect_file, scan
 from scanner.reading.languages import UNKNOWN_LANGUAGE
 from tests.files import zip_file
 from tests.scanner.drives import write
 from tests.scanner.samples import CARD
 
+ADDED = {language.code for language in ADDED_LANGUAGES}
 FOREIGN = {
     "de": "Sehr geehrter Herr Kranich,\nIhr Antrag ist eingegangen und wird bald bearbeitet.",
     "de capitals": "BITTE SENDEN SIE UNS DIE UNTERLAGEN BIS MONTAG ZURÜCK",
@@ -30,6 +32,8 @@ FOREIGN = {
     "da": "Kære kunde, vi har modtaget din ansøgning og vender tilbage, når den er behandlet.",
     "no": "Kjære kunde, vi har mottatt søknaden din og tar kontakt når den er behandlet.",
     "af": "Geagte kliënt, ons het u aansoek ontvang en sal so gou as moontlik vir u skryf.",
+    "pt": "Prezada senhora, recebemos o seu pedido e não tardaremos a enviar uma resposta.",
+    "ca": "Benvolguda senyora, hem rebut els documents i també li respondrem aquest dilluns.",
     "et": "Lugupeetud klient, oleme teie avalduse kätte saanud ning vastame sellele esimesel "
     "võimalusel kirjalikult, kuid mitte hiljem kui järgmisel nädalal.",
 }
@@ -62,7 +66,8 @@ def inspected(drive, content, name="a.txt"):
 def test_a_short_letter_in_another_language_has_no_level(drive, language):
     found = inspected(drive, FOREIGN[language])
     assert (found.status, found.reason) == ("partial", UNKNOWN_LANGUAGE)
-    assert (found.level, found.language) == (None, None)
+    code = language[:2] if language[:2] in ADDED else None
+    assert (found.level, found.language) == (None, code)
 
 
 @pytest.mark.parametrize("sort", NOT_FOREIGN)
@@ -142,3 +147,40 @@ def test_find_and_the_exit_status_own_up_to_it(drive, settings, ask):
     unsearched = find("Eva Malá", settings, list_not_searched=True).not_searched_files
     assert {Path(path).name: why for path, why in unsearched.items()} == {"de.txt": "partly_read"}
     assert ask("scan", drive, "--fail-on", "unread")[0] == 1
+
+
+LABELS = {
+    "da": ("Navn", "Fødselsdato", "Bopæl", "Månedsløn"),
+    "de": ("Name", "Geburtsdatum", "Wohnanschrift", "Gehalt"),
+    "es": ("Nombre", "Fecha de nacimiento", "Domicilio", "Sueldo"),
+    "fi": ("Nimi", "Syntymäaika", "Kotiosoite", "Palkka"),
+    "fr": ("Nom", "Date de naissance", "Domicile", "Salaire"),
+    "it": ("Nominativo", "Data di nascita", "Residenza", "Stipendio"),
+    "no": ("Navn", "Fødselsdato", "Bostedsadresse", "Månedslønn"),
+    "pl": ("Imię i nazwisko", "Data urodzenia", "Adres zamieszkania", "Wynagrodzenie"),
+    "pt": ("Nome", "Data de nascimento", "Morada", "Salário"),
+    "sk": ("Meno a priezvisko", "Dátum narodenia", "Bydlisko", "Mzda"),
+}
+PEOPLE = ("Martin Kranich", "Petra Amsel", "Karin Dohle", "Daniel Reiher")
+
+
+@pytest.mark.parametrize("code", LABELS)
+@pytest.mark.parametrize("column", [1, 2, 3], ids=["birth", "home", "pay"])
+def test_a_column_under_an_added_languages_label_flags_a_table(drive, code, column):
+    rows = [
+        (name, f"0{n}.03.198{n}", f"Lindegatan {n}7, 41{n} 20 Lund", f"3{n}50")
+        for n, name in enumerate(PEOPLE, 1)
+    ]
+    table = "".join(f"{row[0]};{row[column]}\n" for row in (LABELS[code], *rows))
+    found = inspected(drive, table, "a.csv")
+    assert found.level in ("medium", "high")
+    assert found.status == "partial"
+
+
+@pytest.mark.parametrize("code", LABELS)
+def test_a_table_and_a_form_are_in_the_language_of_their_labels(drive, code):
+    values = (PEOPLE[0], "04.03.1981", "Lindegatan 17, 412 20 Lund", "3150")
+    table = "".join(";".join(row) + "\n" for row in (LABELS[code], values, values))
+    assert inspected(drive, table, "a.csv").language == code
+    form = "".join(f"{label}: {value}\n" for label, value in zip(LABELS[code], values, strict=True))
+    assert inspected(drive, form).level in ("medium", "high")

@@ -1,0 +1,71 @@
+"""The lexicons of the added languages, which lie in each one's folder.
+
+The shared lexicon `hints` lets a passage be suspected of being in one of them at the cost of one
+look-up, however many there are.
+"""
+
+from functools import cache
+
+from dbs.lexicons.folding import WORD, fold
+from dbs.lexicons.keywords import listed_keywords
+from dbs.lexicons.language import ADDED_LANGUAGES, LANGUAGES, Language
+from dbs.lexicons.lexicon import Lexicon, shipped
+from dbs.lexicons.names import name_standing
+
+FREQUENCIES, NAMES = "frequencies", "names"
+# All in tenths of Zipf. Labels are rare in running text, but tell the language of a form.
+LABEL_FREQUENCY, TELLING_FREQUENCY = 50, 55
+KNOWN_IN_CORE = 35
+
+
+@cache
+def own_lexicon(language: Language, name: str) -> Lexicon:
+    """Give `FREQUENCIES`, or `NAMES` with a standing as a given name, a surname and a place."""
+    return Lexicon.open(language.folder / "tries" / name)
+
+
+def frequency_in(language: Language, key: str) -> int:
+    """Give a folded word's frequency in any one language."""
+    if language.core:
+        return int(shipped("frequencies").value(key)[LANGUAGES.index(language)])
+    return int(own_lexicon(language, FREQUENCIES).value(key))
+
+
+def compile_hints() -> Lexicon:
+    """For the added languages' keywords and commonest words, give a frequency in each of them."""
+    hints: dict[str, list[int]] = {}
+    for column, language in enumerate(ADDED_LANGUAGES):
+        for word, frequency in (_commonest_words(language) | _label_words(language)).items():
+            hints.setdefault(word, [0] * len(ADDED_LANGUAGES))[column] = frequency
+    return Lexicon.build(hints)
+
+
+def _label_words(language: Language) -> dict[str, int]:
+    """A word that a core language has too is taken to be as frequent as it is there."""
+    entries = (entry for listed in listed_keywords(language).values() for entry in listed)
+    words = {word for entry in entries for word in WORD.findall(entry.lower())}
+    in_core = {
+        form: _core_frequency(fold(word))
+        for word in words
+        if word.isalpha()
+        for form in (word, fold(word))
+    }
+    return {
+        word: LABEL_FREQUENCY if frequency < KNOWN_IN_CORE else min(frequency, LABEL_FREQUENCY)
+        for word, frequency in in_core.items()
+    }
+
+
+def _commonest_words(language: Language) -> dict[str, int]:
+    frequencies = own_lexicon(language, FREQUENCIES)
+    numbers = (frequencies.values >= TELLING_FREQUENCY).nonzero()[0].tolist()
+    words = map(frequencies.trie.restore_key, numbers)
+    return {
+        word: LABEL_FREQUENCY
+        for word in words
+        if _core_frequency(word) < KNOWN_IN_CORE and not name_standing(word)
+    }
+
+
+def _core_frequency(word: str) -> int:
+    return int(shipped("frequencies").value(word).max())
