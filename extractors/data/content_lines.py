@@ -139,7 +139,7 @@ def _property(
         group = thing[1] if (thing := _THING.search(options)) else label
     else:
         value = text(shown, match.span("value"))
-        values.append(as_date(value) if name in _NAMES["dates"] else value)
+        values.append(as_date(value, is_strict=True) if name in _NAMES["dates"] else value)
     values = [value for value in values if value.text]
     yield from [Opening(group, line.number), *values, CLOSING] if group and values else values
 
