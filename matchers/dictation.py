@@ -1,5 +1,6 @@
 """Numbers that are told a digit or two at a time: "four five, double three" or "4, 5, 3, 3"."""
 
+import re
 import string
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -19,6 +20,9 @@ PARTS = DIGIT_WORDS | {*string.digits, *string.ascii_lowercase} - {"i"}
 PAUSES = frozenset({*SPOKEN.fillers, *",.-/…—"})
 LONGEST_PAUSE = 6  # words between two digits of a group
 LONGEST_INTERRUPTION = 40  # words between two groups
+LONGEST_INTERRUPTION_CHARACTERS = 200
+MOST_LINES = 5
+FOURS = re.compile(rb"(?<![\w:./,-])\d{4}(?:[ -]\d{4}){0,2}(?![\w:/-]|[.,]\d| \d{4})")
 LENGTHS = range(9, 20)
 COUNTING = "".join(map(str, range(100)))
 
@@ -62,6 +66,29 @@ class Dictated(Marker):
             if is_whole and figures not in COUNTING and self.is_valid(figures):
                 longest = count
         return told[:longest]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Interrupted(Marker):
+    """Marks a valid number of four groups of four figures that goes on in another line."""
+
+    name: str
+    is_valid: Callable[[str], object]
+
+    def values(self, words: Words) -> Iterator[slice]:
+        chains: list[list[re.Match[bytes]]] = []
+        for found in FOURS.finditer(words.skeleton):
+            gap = words.skeleton[chains[-1][-1].end() : found.start()] if chains else b""
+            if b"\n" in gap and len(gap) < LONGEST_INTERRUPTION_CHARACTERS:
+                chains[-1].append(found)
+            else:
+                chains.append([found])
+        # In a longer chain, such as a list of last digits, some four would pass by chance.
+        for chain in (each for each in chains if len(each) <= MOST_LINES):
+            for count in range(2, len(chain) + 1):
+                if self.is_valid(b" ".join(found[0] for found in chain[:count]).decode()):
+                    yield from (words.within(*found.span()) for found in chain[:count])
+                    break
 
 
 def in_figures(text: str) -> str:
@@ -111,7 +138,15 @@ def _groups(words: Words) -> Iterator[list[Digits]]:
         else:
             runs.append([word])
     groups = (_read(key, run) for run in runs if len(run) > 1)
-    return (group for group in groups if group)
+    return (group for group in groups if _is_dictation(words, group))
+
+
+def _is_dictation(words: Words, group: list[Digits]) -> bool:
+    """Whether it is more than initials, or a version such as 1.2.3."""
+    if all(digits.figures.isalpha() for digits in group):
+        return False
+    is_spaced = words.spaces[group[0].start + 1 : group[-1].stop].any()
+    return bool(is_spaced) or _key(words, group[0].start) in DIGIT_WORDS or len(group) in LENGTHS
 
 
 def _read(key: Callable[[int], str], places: Sequence[int]) -> list[Digits]:

@@ -9,6 +9,7 @@ from matchers.conditions import (
     Before,
     Condition,
     Inside,
+    InTable,
     Is,
     Keyword,
     Longer,
@@ -27,7 +28,7 @@ from matchers.declarations.identifiers import (
 )
 from matchers.declarations.identifiers.evidence import only_where
 from matchers.declarations.shorthand import by_pattern, near
-from matchers.dictation import DIGIT_WORDS, LONGEST_INTERRUPTION, Dictated
+from matchers.dictation import DIGIT_WORDS, LONGEST_INTERRUPTION, Dictated, Interrupted
 from matchers.engine import Matcher
 from matchers.pattern import Pattern
 
@@ -61,7 +62,14 @@ def _personal(pattern: Pattern, keywords: str) -> Matcher:
     return _dictated("NATIONAL_ID", pattern.name, pattern.accepts, Keyword(keywords))
 
 
+_CARD_NUMBER = Keyword("card") & (Longer(8) | Before(Keyword("card qualifier")))
 MATCHERS = (
+    by_pattern(
+        "CARD",
+        "",
+        Interrupted("interrupted_card", is_card_number),
+        After(_CARD_NUMBER, REACH, _OTHER) & ~InTable(),
+    ),
     _dictated("CARD", "", is_card_number, Keyword("card"), suffices=_SPOKEN),
     _personal(belgium.ANY_FORM, "national_id"),
     _personal(sweden.ANY_FORM, "se_personnummer"),

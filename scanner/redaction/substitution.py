@@ -23,6 +23,8 @@ SECRET_MASK = MASK * 8  # its length would be a clue
 FALLBACK_LANGUAGE = "en"
 INITIALS = re.compile(r"(?<![\w.])(?:[A-Z]\. ?){1,3}$")
 LONGEST_INITIALS = 9
+# A finding is whole words, so that of "mysql -pSecret7" opens with the option's letter.
+ATTACHED_OPTION = re.compile(r"(?<=\s-)(?:h?p|P)(?=.)")
 
 
 class Substitution:
@@ -34,9 +36,11 @@ class Substitution:
 
     def edits(self, text: str) -> Iterator[Edit]:
         for start, end, original in _with_names_joined(self._originals.find(text), text):
-            value = text[start:end]
+            option = ATTACHED_OPTION.match(text, start, end) if original.label == "SECRET" else None
+            first = option.end() if option else start
+            value = text[first:end]
             identity = original.identity
-            yield Edit(start, end, self.replacement(original.label, original.kind, value, identity))
+            yield Edit(first, end, self.replacement(original.label, original.kind, value, identity))
 
     def replacement(self, label: str, kind: str, value: str, identity: str = "") -> str:
         if (label, value) not in self.written:

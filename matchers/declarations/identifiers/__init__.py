@@ -15,6 +15,8 @@ from matchers.declarations.identifiers import (
 MATCHERS = (
     documents.MACHINE_READABLE_ZONE,
     companies.VAT_NUMBER,  # a sole trader's holds a personal number
+    *companies.NAMED_NUMBERS,
+    *others.NAMED,
     # A general keyword announces any of these, so the strictest checks come first.
     belgium.NATIONAL_NUMBER,
     sweden.PERSONNUMMER,
@@ -23,8 +25,7 @@ MATCHERS = (
     britain.NHS_NUMBER,
     netherlands.BSN,
     united_states.SSN,
-    *others.NAMED,
-    *companies.NAMED_NUMBERS,
+    *others.NAMED_UNCHECKED,
     others.OF_ANY_COUNTRY,
     *others.UNNAMED,
     companies.REGISTER_NUMBER,

@@ -42,8 +42,8 @@ def is_document_number(value: str) -> bool:
     >>> is_document_number("NX4K82PL7"), is_document_number("12-03-2031")
     (True, False)
     """
-    is_date = DATE.fullmatch(value.upper())
-    return len(compact(value)) in DOCUMENT_LENGTHS and not is_date and not is_dummy(value)
+    is_other = DATE.fullmatch(value.upper()) or value.startswith("0x")
+    return len(compact(value)) in DOCUMENT_LENGTHS and not is_other and not is_dummy(value)
 
 
 # OCR reads the filler as guillemets, which are tildes in the skeleton, or as a small c or k.

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
-from matchers.conditions import ALWAYS, NEVER, After, Before, Condition, Keyword, Opens
+from matchers.conditions import NEVER, After, Before, Condition, Keyword, Opens
 from matchers.declarations.identifiers.evidence import (
     NAME_IS_NEAR,
     NEAR_DIGITS,
@@ -53,25 +53,25 @@ def _matcher(scheme: Scheme, evidence: Condition) -> Matcher:
     return only_where(_MAY_BE_ONE, by_pattern("NATIONAL_ID", scheme.kind, scheme.pattern, where))
 
 
-def _unnamed_evidence(scheme: Scheme) -> Condition:
-    return (
+def _named(scheme: Scheme) -> Matcher:
+    return _matcher(scheme, scheme.named & A_PERSONS if scheme.also_of_firms else scheme.named)
+
+
+def _unnamed(scheme: Scheme) -> Matcher:
+    scheme = replace(scheme, check=scheme.check_unnamed or scheme.check)
+    evidence = (
         _in_form(f"{scheme.kind}_distinctive", scheme.distinctive)
         | NAME_IS_NEAR & _in_form(f"{scheme.kind}_beside_name", scheme.beside_name)
         | (fills_column(scheme.pattern, scheme.odds) if scheme.odds else NEVER)
     )
+    return _matcher(scheme, evidence)
 
 
-# A keyword tells the country best, and a check digit better than a form.
-_STRICTEST_FIRST = sorted(SCHEMES, key=lambda each: (not each.check, -each.odds))
-NAMED = tuple(
-    _matcher(each, each.named & (A_PERSONS if each.also_of_firms else ALWAYS))
-    for each in _STRICTEST_FIRST
-)
-_STRICTER = (replace(each, check=each.check_unnamed or each.check) for each in _STRICTEST_FIRST)
+_STRICTEST_FIRST = sorted(SCHEMES, key=lambda each: -each.odds)
+NAMED = tuple(_named(each) for each in _STRICTEST_FIRST if each.has_check_digit)
+NAMED_UNCHECKED = tuple(_named(each) for each in _STRICTEST_FIRST if not each.has_check_digit)
 UNNAMED = tuple(
-    _matcher(each, _unnamed_evidence(each))
-    for each in _STRICTER
-    if each.odds or each.distinctive or each.beside_name
+    _unnamed(each) for each in _STRICTEST_FIRST if each.odds or each.distinctive or each.beside_name
 )
 OF_ANY_COUNTRY = by_pattern(
     "NATIONAL_ID",

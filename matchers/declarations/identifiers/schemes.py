@@ -55,9 +55,13 @@ class Scheme:
         return labels_of(self.kind, [self])
 
     @property
+    def has_check_digit(self) -> bool:
+        return bool(self.check) and not self.check_unnamed
+
+    @property
     def named(self) -> Condition:
-        """After one of its keywords. A number with a check digit may stand further from it."""
-        return named_by(self.labels) if self.check else announced_by(self.labels)
+        """After one of its keywords, or further from it if chance seldom forms the number."""
+        return named_by(self.labels) if self.odds or self.distinctive else announced_by(self.labels)
 
     @cached_property
     def _expression(self) -> str:

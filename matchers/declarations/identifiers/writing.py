@@ -11,6 +11,7 @@ GAP = rf"(?: ?[./-])?{SPACE}"
 COUNTING = "01234567890 9876543210"
 NOT_ALPHANUMERIC, NOT_DIGITS = re.compile(r"\W+"), re.compile(r"\D+")
 SHORTEST_COUNTING_DUMMY = 9
+BITS = {"0", "1"}
 
 
 def digits(count: int) -> str:
@@ -36,7 +37,7 @@ def is_dummy(value: str) -> bool:
     figures = value if value.isdigit() else NOT_DIGITS.sub("", value)
     if len(figures) >= SHORTEST_COUNTING_DUMMY and figures in COUNTING:
         return True
-    return len(figures) > 4 and len(set(figures)) == 1
+    return len(figures) > 4 and (len(set(figures)) == 1 or set(figures) == BITS)
 
 
 def number_pattern(name: str, expression: str, is_valid: Callable[[str], object] = bool) -> Pattern:

@@ -4,12 +4,23 @@ import re
 import tomllib
 from pathlib import Path
 
-from matchers.checks import Starts
-from matchers.conditions import After, Before, Headed, Inside, Is, Keyword, Longer, Opens, Shaped
+from matchers.checks import Contains, Starts
+from matchers.conditions import (
+    After,
+    Before,
+    Frequent,
+    Headed,
+    Inside,
+    Is,
+    Keyword,
+    Longer,
+    Opens,
+    Shaped,
+)
 from matchers.declarations.fields import right_after
 from matchers.declarations.identifiers.writing import compact, is_dummy
 from matchers.declarations.secrets.values import is_literal, is_varied
-from matchers.declarations.shorthand import LONG_NUMBER, NEW_LINE, by_pattern, near
+from matchers.declarations.shorthand import HAS_DIGITS, LONG_NUMBER, NEW_LINE, by_pattern, near
 from matchers.pattern import Pattern
 from matchers.phrases import Phrases
 
@@ -75,6 +86,7 @@ RECOVERY_CODE = by_pattern(
         | After(_LABEL, REACH, Keyword("reference phone"))
         & (_FIRST | After(_FIRST, 8, _WORD) | _LISTED)
     ),
+    valid=~Contains(Longer(4) & Frequent(3.0) & ~HAS_DIGITS),
 )
 TOTP_SEED = by_pattern(
     "SECRET",

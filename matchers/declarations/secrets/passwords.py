@@ -128,6 +128,7 @@ _PIN = (
     & ~IS_PASSING_CODE
     & ~(Reads(is_year) & Starts(After(LABEL)))
     & ~Ends(Before(Keyword("currency") | Shaped("digits") & ~Spaced("cell")))
+    & ~Ends(Before(Is("def")))  # every Type 1 font has "/password 5839 def"
 )
 # A value on the line below its label has that line to itself, and one in a tag fills the element.
 _STRAY = Starts(NEW_LINE & ~_IN_COLUMN) & ~Ends(_TO_THE_END) | (

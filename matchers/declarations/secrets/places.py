@@ -6,8 +6,9 @@ from collections import defaultdict
 from collections.abc import Callable, Collection
 from pathlib import Path
 
-from matchers.checks import Contains
-from matchers.conditions import Frequent, Is, Keyword
+from matchers.checks import Contains, Starts
+from matchers.conditions import After, Before, Frequent, Is, Keyword, Spaced
+from matchers.declarations.fields import QUOTE
 from matchers.declarations.secrets.captions import IS_CAPTION
 from matchers.declarations.secrets.stand_ins import WORD_LISTS
 from matchers.declarations.secrets.values import (
@@ -20,7 +21,7 @@ from matchers.declarations.secrets.values import (
     is_strong_password,
     is_word_or_mixed,
 )
-from matchers.declarations.shorthand import by_pattern
+from matchers.declarations.shorthand import ATTACHED, SIGN, by_pattern
 from matchers.pattern import CuedPatterns, Pattern
 
 _DECLARED = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
@@ -77,10 +78,12 @@ _OF_MESSAGE = (
     | Keyword("placeholder secret")
     | Is(" ".join(WORD_LISTS["controls"] + WORD_LISTS["messages"]))
 )
+# In a catalogue of translations, the key is a phrase too.
+_TRANSLATES = Starts(After(Spaced("blank") & ~SIGN & Before(QUOTE & ATTACHED), 4))
 PASSPHRASE = by_pattern(
     "SECRET",
     "password",
     PHRASE_PLACES,
-    valid=IS_MEANT & ~Contains(_OF_MESSAGE) & ~IS_CAPTION,
+    valid=IS_MEANT & ~Contains(_OF_MESSAGE) & ~_TRANSLATES & ~IS_CAPTION,
     most=LONGEST_VALUE_WORDS,
 )

@@ -4,6 +4,7 @@ import re
 import tomllib
 from pathlib import Path
 
+from matchers.characters import Character, classify, code_points
 from matchers.declarations.examples import SECRET_ENDINGS
 
 WORD_LISTS: dict[str, list[str]] = tomllib.loads(
@@ -17,18 +18,22 @@ TEMPLATE = r"""
     ^<.*>$ | ^\[.*\]$ | ^\(.*\)$ | ^\{.*\}$ | <\$?\w+>
     | ^\{\{ | ^[$#@]\{ | ^\$\( | \{\{.*\}\} | [$#@]\{\w.*\} | \$\(\w.*\)
     | ^%[\w~]+% | %[A-Z_]{3,}\d?% | %\(\w+\) | ^%~?\w$ | ^!\w+!$ | ^(__|@@|\#\#)\w+(__|@@|\#\#)$
+    | %0A | %s%s | ^"?%s[A-Z][a-z]+$ | ^\\[nt] | ^\$?[a-z]+\W*\\n$  # a piece of a format string
 """
 CODE = r"""
     ^[$@*&]+[A-Za-z_]+[,;]?$ | ^\$[A-Z_\d]+$                     # a variable
     | ^\$\w+(->|::|\.[a-z]+$) | ^(?i:\$env:)                     # or a member of one
     | ^[\w.:$>@-]+(\(.*\)|\[.*\])$ | ^@\w+\[                     # a call or a subscript
     | ^[a-z][a-z\d_]*(\.[a-z]\w*)+\.[a-z_]+$                     # a chain of attributes
+    | ^[a-z]+([A-Z][a-z]+)+\.[a-z][A-Za-z]+$                     # one attribute
+    | ^Secret[A-Z][a-z]+$ | (Private|Public)Key$                 # a type
+    | ^[A-Z]+(_[A-Z]+)+$                                         # a constant
     | ^[#.][a-z]+([_-][a-z]+)+\d?$ | ^[#.]pass(word)?\d?$        # a selector
     | ^\^.*\$$ | \(\?= | ^[a-z]+(\|[a-z_]+(:[\w,]+)?)+$          # a rule for passwords
     | ^\\[ux]                                                    # an escape
 """
 DUMMY = rf"""(?i:
-    x{{4}} | ^x+$ | \*{{3}} | \.{{3}} | [•●…] | ^\*[a-z*]+\*$ | ^({_SETTINGS})$
+    x{{4}} | ^x+$ | \*{{3}} | \.{{3}} | [•●…] | ^\*[a-z*-]+\*$ | ^({_SETTINGS})$
     | change[_-]?(me|it) | example | placeholder | redacted | dummy | anonymous | ^your | [_-]here$
     | ^abcd-\w+-
 )"""
@@ -66,6 +71,8 @@ def is_translation(value: str) -> bool:
     >>> is_translation("Uusi salasana"), is_translation("Heslo2024"), is_translation("mojeheslo")
     (True, False, False)
     """
+    if not value.isascii() and (classify(code_points(value)) == Character.CASELESS).mean() > 0.5:
+        return True  # no keyboard puts such a script into a password field
     if " " in value or (WORDS_ONLY.fullmatch(value) and not value.islower()):
         return bool(TRANSLATION.search(value))
     return value.isalpha() and bool(TRANSLATION.match(value))

@@ -11,10 +11,11 @@ from matchers.declarations.secrets.stand_ins import is_stand_in
 
 IDENTIFIER = re.compile(r"[a-z_$][\w.]*")
 # A value that is cut at its first blank or quote shows only how an expression starts.
-OPENS_EXPRESSION = re.compile(r"[<{\[(%]|[\w.:$>-]+[(\[]")
+OPENS_EXPRESSION = re.compile(r"[<{\[(%]|[*&)]*[\w.:$>-]+[(\[]|\d>")
 SOMETHING_ELSE = re.compile(
     r"""
     \d{1,4}[./-]\d\d?[./-]\d{1,4}(T.*)? | v?\d+(\.\d+)+              # a date or a version
+    | (\d:)?\d+(\.\d+)+[+~-][\w.+~-]+                                # a package's version
     | \d+\+?-?(?-i:[a-z]{3,})s | \d+-(?-i:[a-z]+)                    # 90days, 12-character
     | (aes|sha|rsa|base|utf|argon|pbkdf|wpa|fido|iso|gpio|n?varchar|pkcs)[#-]?\d+(id|-\w+)?
     | 0x[\da-f]{1,8}[ul]* | -[a-z]\d+ | -[a-z-]+=.*                  # a constant or an option

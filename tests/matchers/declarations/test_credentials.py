@@ -65,6 +65,13 @@ def test_redaction_removes_every_one(tmp_path):
         assert not [each for each in MARKED.findall(FILES[Path(outcome.path).name]) if each in copy]
 
 
+def test_redaction_keeps_the_option_that_a_password_is_attached_to(tmp_path):
+    (tmp_path / "dump.sh").write_text("mysqldump -u shop -pelderflower shop\n")
+    settings = scanner.Settings(ocr=False, workers=1, key_file=tmp_path / "key")
+    [outcome] = scanner.redact([tmp_path / "dump.sh"], tmp_path / "out", settings)
+    assert Path(outcome.copy).read_text() == "mysqldump -u shop -p<SECRET-1> shop\n"
+
+
 @pytest.mark.parametrize("places", [SURE_PLACES, LIKELY_PLACES, PHRASE_PLACES])
 def test_every_place_compiles_and_captures_a_value(places):
     assert all(each.compiled.groups for patterns in places.patterns.values() for each in patterns)

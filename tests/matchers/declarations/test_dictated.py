@@ -26,6 +26,9 @@ CARDS = [
     "Je to ⟦čtyři pět tři devět, jedna čtyři osm osm, nula tři čtyři tři, šest čtyři šest sedm⟧.",
     "which card?\nthe blue one\n⟦4 5 3 9 1 4 8 8 0 3 4 3 6 4 6 7⟧",
     "my card is ⟦4, 5, 3, 9, 1, 4, 8, 8, 0, 3, 4, 3, 6, 4, 6, 7⟧ thanks",
+    "1\n00:00:01,200 --> 00:00:04,000\nMy card number is ⟦4539 1488 0343⟧\n\n"
+    "2\n00:00:04,000 --> 00:00:07,500\n⟦6467⟧, until May 2031.",
+    "[03/04/2031, 14:02] Ada: card no ⟦4539 1488⟧\n[03/04/2031, 14:03] Ada: ⟦0343 6467⟧",
     "card ⟦4.5.3.9.1.4.8.8.0.3.4.3.6.4.6.7⟧",
     "card ⟦4539.1488.0343.6467⟧",
     "card: ⟦45 39 14 88 03 43 64 67⟧",
@@ -45,6 +48,8 @@ NEITHER = [
     f"The tracking number is {CARD}.",
     f"My card number is {CARD.replace('seven', 'eight')}.",
     "The test card is four two four two four two four two four two four two four two four two.",
+    "Card number, last digits:\n- 4539\n- 1488\n- 0343\n- 6467\n- 2210\n- 7781\n- 9034",
+    "national ID tools: zlib 4.4.0, tar 5.1.4, sed 0.1, awk 3.5.9, and gcc 1.2.3.4",
     "Scores: 4 5 3 9 1 4 8 8 0 3 4 3 6 4 6 7",
     "card," + ",".join("abcdefghijklmnop") + "\nyes," + ",".join("4539148803436467") + "\n",
     "Five three six, nine zero, four three double nine.",

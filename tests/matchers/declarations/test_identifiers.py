@@ -138,6 +138,8 @@ NEITHER = [
     "Passport: 12-03-2031",
     "Call the passport office on 0300 222 0000.",
     "Rijbewijs: B\nPersoneelsnummer: 4829137",
+    "OP_NO_SSLv2 = 0x1000000",
+    "Masks: 0001111011, 1101111000",
     "Hollow Oak Ltd, UTR 1955839661",
     "PESEL 44051401358",
     "Celkem bez DPH 1 250 000 Kč, VAT 2625000 CZK",
