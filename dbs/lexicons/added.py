@@ -4,7 +4,9 @@ The shared lexicon `hints` lets a passage be suspected of being in one of them a
 look-up, however many there are.
 """
 
+from collections.abc import Iterable
 from functools import cache
+from itertools import chain
 
 from dbs.lexicons.folding import WORD, fold
 from dbs.lexicons.keywords import listed_keywords
@@ -16,6 +18,8 @@ FREQUENCIES, NAMES = "frequencies", "names"
 # All in tenths of Zipf. Labels are rare in running text, but tell the language of a form.
 LABEL_FREQUENCY, TELLING_FREQUENCY = 50, 55
 KNOWN_IN_CORE = 35
+# Their rare words, such as the names of medicines, are much the same in all languages.
+INTERNATIONAL_CLASSES = ("health", "job", "religion", "ethnicity", "legal_form", "title")
 
 
 @cache
@@ -42,18 +46,31 @@ def compile_hints() -> Lexicon:
 
 def _label_words(language: Language) -> dict[str, int]:
     """A word that a core language has too is taken to be as frequent as it is there."""
-    entries = (entry for listed in listed_keywords(language).values() for entry in listed)
-    words = {word for entry in entries for word in WORD.findall(entry.lower())}
-    in_core = {
-        form: _core_frequency(fold(word))
-        for word in words
-        if word.isalpha()
-        for form in (word, fold(word))
+    listed = listed_keywords(language)
+    words = _words_of(listed[name] for name in listed.keys() - INTERNATIONAL_CLASSES)
+    words |= {
+        word
+        for word in _words_of(listed.values())
+        if frequency_in(language, fold(word)) >= KNOWN_IN_CORE
     }
+    in_core = {word: _core_frequency(fold(word)) for word in words}
     return {
-        word: LABEL_FREQUENCY if frequency < KNOWN_IN_CORE else min(frequency, LABEL_FREQUENCY)
+        word: min(frequency, LABEL_FREQUENCY)
+        if frequency >= KNOWN_IN_CORE or word in _core_keywords()
+        else LABEL_FREQUENCY
         for word, frequency in in_core.items()
     }
+
+
+@cache
+def _core_keywords() -> set[str]:
+    return _words_of(each for language in LANGUAGES for each in listed_keywords(language).values())
+
+
+def _words_of(lists: Iterable[list[str]]) -> set[str]:
+    """Give the words of some keywords in lower case, with and without diacritics."""
+    words = WORD.findall(" ".join(chain.from_iterable(lists)).lower())
+    return {form for word in words if word.isalpha() for form in (word, fold(word))}
 
 
 def _commonest_words(language: Language) -> dict[str, int]:

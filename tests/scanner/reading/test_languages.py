@@ -44,6 +44,7 @@ NOT_FOREIGN = {
     "nl": "Bedankt, tot maandag.",
     "sv": "Tack, vi ses på måndag.",
     "a quotation": ENGLISH * 4 + FOREIGN["fr"],
+    "medicines": "metformin, ramipril, pantoprazol, citalopram and levothyroxin daily",
     "a formula": "α = β + γ · δ / ε",
     "code": inspect.getsource(hashlib),
     "log": "".join(
