@@ -1,9 +1,9 @@
 """Cuts fixed-width records of one type into columns."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from importlib import import_module
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -11,9 +11,12 @@ import numpy as np
 from extractors.fixed.characters import DIGIT, LETTER, SPACE, class_grid
 from extractors.fixed.inference import MIN_RECORDS, MOST, SAMPLE_LINES
 
+SOME = 0.15  # of the records
 CHECKED_VALUES = 20
 MIN_NUMBER_DIGITS = 5  # a single space parts such a number from its neighbour, but not its groups
-MIN_FLAG_RECORDS = 6
+MIN_FLAG_SHARE = 0.6
+
+_TWO_CONSONANTS = re.compile(r"[B-DF-HJ-NP-TV-Z]{2}")
 
 
 class Form(NamedTuple):
@@ -22,13 +25,18 @@ class Form(NamedTuple):
     pattern: str
     widths: Sequence[int]
     check: str | None = None  # a module of python-stdnum
+    joint: str = ""  # what people write between the pattern's groups
+
+    def shown(self, value: str) -> str:
+        found = re.fullmatch(self.pattern, value) if self.joint else None
+        return self.joint.join(found.groups()) if found else value
 
 
-YEAR_FIRST = Form(r"(?:19|20)\d\d(?:0[1-9]|1[0-2])[0-3]\d", [8])
-YEAR_LAST = Form(r"(?:[0-3]\d[01]\d|[01]\d[0-3]\d)(?:19|20)\d\d", [8])
 # Those that digits are least likely to fit by chance come first.
 FORMS = (
     Form(r"[A-Z]{2}\d\d[A-Z\d]{11}", range(15, 35), "iban"),
+    Form(r"\d{20}", [20], "es.ccc"),
+    Form(r"(\d{10})(\d{4})", [14], "cz.bankaccount", "/"),
     Form(r"[A-Z]{6}\d\d[A-Z]\d\d", [16], "it.codicefiscale"),
     Form(r"[12]\d{14}", [15], "fr.nir"),
     Form(r"(?:19|20)\d{10}", [12], "se.personnummer"),
@@ -41,8 +49,8 @@ FORMS = (
     Form(r"\d{11}", [11], "de.idnr"),
     Form(r"\d{8}[A-Z]", [9], "es.dni"),
     Form(r"[45]\d{15}", [16], "luhn"),
-    YEAR_FIRST,
-    YEAR_LAST,
+    Form(r"(19\d\d|20\d\d)(0[1-9]|1[0-2])([0-3]\d)", [8], joint="-"),
+    Form(r"([0-3]\d)([0-3]\d)(19\d\d|20\d\d)", [8], joint="/"),
     Form(r"\d{10}", [10], "gb.nhs"),
     Form(r"\d{9}", [9], "nl.bsn"),
     Form(r"\d{4}-\d\d-\d\d|\d\d[-./]\d\d[-./]\d{4}", [10]),
@@ -78,45 +86,44 @@ def _known_forms(lines: list[str]) -> Iterator[Column]:
     is_free = ((class_grid(lines) == SPACE).mean(0) < 1).tolist()
     for form in FORMS:
         matches = re.compile(form.pattern).match
-        is_valid = import_module(f"stdnum.{form.check}").is_valid if form.check else bool
         for start in range(len(is_free)):
             if not is_free[start] or not any(matches(line, start) for line in lines[:MIN_RECORDS]):
                 continue
             for end in (start + width for width in form.widths):
                 values = [line[start:end] for line in lines]
-                if all(is_free[start:end]) and _mostly(values, matches, is_valid):
+                if all(is_free[start:end]) and _are_mostly(form, values):
                     is_free[start:end] = [False] * (end - start)
                     yield Column(start, end, form)
                     break
 
 
-def _mostly(values: list[str], *tests: Callable[[str], object]) -> bool:
-    """Tell whether enough different values pass. Blanks and zeros stand for no value."""
+def _are_mostly(form: Form, values: list[str]) -> bool:
+    """Tell whether enough different values have the form. Blanks and zeros stand for no value."""
     distinct = [value for value in dict.fromkeys(values) if value.strip("0 ")][:CHECKED_VALUES]
-    allowed = (1 - MOST) * len(distinct)
-    for value in distinct:
-        if (allowed := allowed - (not all(test(value) for test in tests))) < 0:
-            return False
-    return len(distinct) >= MIN_RECORDS
+    is_valid = import_module(f"stdnum.{form.check}").is_valid if form.check else bool
+    failures = (x for x in distinct if not (re.match(form.pattern, x) and is_valid(form.shown(x))))
+    allowed = int((1 - MOST) * len(distinct))
+    return len(distinct) >= MIN_RECORDS and not any(islice(failures, allowed, None))
 
 
 def _class_changes(lines: list[str]) -> list[int]:
-    """Find where values start after padding, and where letters and digits meet in most records."""
+    """Find where values start after padding, and where letters and digits meet."""
     grid = np.pad(class_grid(lines), ((0, 0), (2, 0)))
     earlier, before, here = grid[:, :-2], grid[:, 1:-1], grid[:, 2:]
     starts = (before == SPACE) & (here != SPACE)
     meets = (before == DIGIT) & (here == LETTER) | (before == LETTER) & (here == DIGIT)
-    changes = (starts | meets).sum(0)
-    crossings = ((before != SPACE) & (here != SPACE) & ~meets).sum(0)
-    # Text may fill its field, but a number that is aligned to the right must not be cut.
-    is_clear = np.where((starts & (here == LETTER)).any(0), changes > 2 * crossings, crossings == 0)
-    is_padded = (starts & (earlier == SPACE)).any(0)
-    is_usual = changes >= MOST * len(lines)
+    crosses = (before != SPACE) & (here != SPACE) & ~meets
+    after_padding = starts & (earlier == SPACE)
     numbers = re.finditer(b"\1{%d,}" % MIN_NUMBER_DIGITS, (here == DIGIT).all(0).tobytes())
     edges = [at for number in numbers for at in (number.start(), number.end() + 1)]
-    is_edge = np.isin(np.arange(len(changes)), edges)
-    cuts = is_clear & is_padded | is_usual & (meets.any(0) | is_edge)
-    return [at for at in cuts.nonzero()[0].tolist() if not _ends_prefix(lines, at)]
+    is_cut = (
+        after_padding.any(0) & ~crosses.any(0)
+        # Text may fill the field before it, but a number aligned to the right must not be cut.
+        | ((after_padding & (here == LETTER)).mean(0) >= SOME)
+        | (before == DIGIT).all(0) & (meets.mean(0) >= SOME)
+        | ((starts | meets).mean(0) >= MOST) & (meets.any(0) | np.isin(range(len(here.T)), edges))
+    )
+    return [at for at in is_cut.nonzero()[0].tolist() if not _ends_prefix(lines, at)]
 
 
 def _ends_prefix(lines: list[str], at: int) -> bool:
@@ -126,12 +133,16 @@ def _ends_prefix(lines: list[str], at: int) -> bool:
 
 
 def _inner_cuts(lines: list[str], start: int, end: int) -> Iterator[int]:
-    """Find where a number padded with zeros starts, and where a flag ends that touches a word."""
-    seen = [{line[at] for line in lines} - {" "} for at in range(start, end)]
-    is_flag = len(lines) >= MIN_FLAG_RECORDS and len(seen) > 4 and len(seen[0]) <= 2 < len(seen[1])
-    if is_flag and "".join(seen[0] | seen[1]).isupper() and len(seen[1] - set("AEIOUY")) > 2:
+    """Find where a flag ends that touches a word, and where a number padded with zeros starts."""
+    if end - start > MIN_NUMBER_DIGITS and _is_flag([line[start : start + 2] for line in lines]):
         yield start + 1
-    shape = "".join(
-        "0" if each == {"0"} else "9" if "".join(each).isdigit() else " " for each in seen
-    )
+    seen = ("".join({line[at] for line in lines}).replace(" ", "") for at in range(start, end))
+    shape = "".join("0" if each == "0" else "9" if each.isdigit() else " " for each in seen)
     yield from (start + zeros.start() for zeros in re.finditer(r"(?<=9{4})00+9", shape))
+
+
+def _is_flag(pairs: list[str]) -> bool:
+    """Tell the M and F of MNOVAK and FBERG. Few words start with two consonants."""
+    consonants = [pair for pair in pairs if _TWO_CONSONANTS.fullmatch(pair)]
+    flags, initials = {pair[0] for pair in pairs}, {pair[1] for pair in consonants}
+    return len(flags) <= 2 < len(initials) and len(consonants) > MIN_FLAG_SHARE * len(pairs)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from extractors.fixed.characters import DIGIT, LETTER, SPACE, Grid, class_grid
+from extractors.fixed.characters import DIGIT, LETTER, SPACE, Grid, class_grid, counts_bytes, filled
 
 MIN_RECORDS = 3
 MIN_WIDTH, MAX_WIDTH = 20, 2_000
@@ -45,6 +45,7 @@ def is_fixed_width(head: str) -> bool:
     lines = [line for line in lines[:SAMPLE_LINES] if line.strip()]
     if 2 * sum(bool(_SYNTAX.search(line)) for line in lines) > len(lines):
         return False
+    lines = list(map(filled, lines)) if counts_bytes(lines) else lines
     types = record_types(lines)
     if not types or sum(map(len, types)) < MIN_RECORD_SHARE * len(lines):
         return False

@@ -7,14 +7,13 @@ from collections.abc import Iterable, Iterator
 from extractors.data.trees import CLOSING, Opening
 from extractors.data.written import Written, WrittenEvent, as_date, written_pieces
 from extractors.fixed.layouts import Field, RecordType, layout, layout_name
-from extractors.fixed.records import head_of, records, value_at
+from extractors.fixed.records import Record, head_of, records, value_at
 from extractors.source import Piece, Source
-from extractors.text.cursor import Token
 
 STREAMS = True
 MAX_GROUP_RECORDS = 200
 
-Typed = tuple[RecordType, Token]
+Typed = tuple[RecordType, Record]
 
 _UNKNOWN = RecordType(re.compile(""), "record", [])
 _PHRASE = re.compile(r"\S+(?: \S+)*")
@@ -62,7 +61,7 @@ def _events(group: list[Typed]) -> Iterator[WrittenEvent]:
     yield CLOSING
 
 
-def _values(type: RecordType, record: Token) -> Iterator[tuple[str, Written]]:
+def _values(type: RecordType, record: Record) -> Iterator[tuple[str, Written]]:
     """Give each value with its party. What lies between the fields is named by its position."""
     done = 0
     for start, end, field in sorted(_spans(type.fields, record.text), key=lambda each: each[:2]):
@@ -84,7 +83,7 @@ def _spans(fields: list[Field], text: str) -> Iterator[tuple[int, int, Field]]:
             yield *found.span(1), field
 
 
-def _unnamed(record: Token, start: int, end: int) -> Iterator[tuple[str, Written]]:
+def _unnamed(record: Record, start: int, end: int) -> Iterator[tuple[str, Written]]:
     for phrase in _PHRASE.finditer(record.text, start, end):
         if phrase[0].strip("0"):
             yield "", value_at(f"position {start + 1}", record, *phrase.span())

@@ -1,24 +1,25 @@
 """Fixed-width records of an unknown layout, as a table without names."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import accumulate, islice
 from typing import NamedTuple
 
 from extractors.blocks import Place
-from extractors.data.written import Written, as_date
-from extractors.fixed.columns import YEAR_FIRST, YEAR_LAST, Column, find_columns
+from extractors.data.written import Written
+from extractors.fixed.columns import Column, find_columns
 from extractors.fixed.inference import record_types, record_width
 from extractors.fixed.layouts import LINE
-from extractors.fixed.records import head_of, records, value_at
+from extractors.fixed.records import Record, head_of, records, value_at
 from extractors.source import Piece, Source
 from extractors.tables.rows import table_blocks
-from extractors.text.cursor import Token
 from extractors.text.decoding import without_surrogates
 from extractors.text.lines import numbered_blocks
 
 STREAMS = True
 BATCH_RECORDS = 2_000
+
+_JOINT = re.compile(r"(?<=\d)[-/](?=\d)")
 
 
 class Batch(NamedTuple):
@@ -38,7 +39,7 @@ def batches(source: Source) -> Iterator[Batch]:
     """The last two are read as one, so that a few records at the end are not left on their own."""
     width = record_width(head_of(source))
     remaining = records(source, re.compile(rf"[^\r\n]{{1,{width}}}" if width else LINE))
-    lines: list[Token] = []
+    lines: list[Record] = []
     while more := list(islice(remaining, BATCH_RECORDS)):
         if lines and len(more) == BATCH_RECORDS:
             yield _batch(lines)
@@ -48,7 +49,7 @@ def batches(source: Source) -> Iterator[Batch]:
         yield _batch(lines)
 
 
-def _batch(lines: list[Token]) -> Batch:
+def _batch(lines: list[Record]) -> Batch:
     """Each type of record has its own columns. Types that follow in their order share a row."""
     types = record_types([line.text for line in lines])
     columns = [find_columns([lines[index].text for index in indexes]) for indexes in types]
@@ -62,20 +63,16 @@ def _batch(lines: list[Token]) -> Batch:
             continue
         if type <= last_type:
             batch.rows.append([None] * firsts[-1])
-        batch.rows[-1][firsts[type] : firsts[type + 1]] = _cells(line, columns[type])
+        batch.rows[-1][firsts[type] : firsts[type + 1]] = (_cell(line, x) for x in columns[type])
         last_type = type
     return batch
 
 
-def _cells(line: Token, columns: Sequence[Column]) -> Iterator[Written]:
-    for start, end, form in columns:
-        cell = value_at("", line, start, end)
-        yield as_date(cell) if form is YEAR_FIRST else _slashed(cell) if form is YEAR_LAST else cell
-
-
-def _slashed(date: Written) -> Written:
-    """Give 09031984 as 09/03/1984, since nothing says whether the day or the month comes first."""
-    if not (write := date.write):
-        return date
-    text = re.sub(r"^(\d\d)(\d\d)(\d{4})$", r"\1/\2/\3", date.text)
-    return date._replace(text=text, write=lambda new: write(new.replace("/", "")))
+def _cell(line: Record, column: Column) -> Written:
+    """A date or an account is given as people write it, and written back without its joints."""
+    cell = value_at("", line, column.start, column.end)
+    if not (column.form and column.form.joint and (write := cell.write)):
+        return cell
+    return cell._replace(
+        text=column.form.shown(cell.text), write=lambda new: write(_JOINT.sub("", new))
+    )

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from stdnum import iban, luhn
+from stdnum.cz import bankaccount
 
 from tests.extractors.reading import quick, read
 from tests.extractors.rewriting.copies import copy_of
@@ -77,6 +78,22 @@ def test_a_number_with_a_check_digit_is_cut_out_of_a_run(number):
     numbers = [number(born) for born in BORN]
     lines = staff([digits(3) for _ in NAMES], numbers, [digits(5) for _ in NAMES])
     assert [row[4] for row in rows_of("\n".join(lines))] == numbers
+
+
+def test_a_czech_account_is_given_with_its_slash():
+    numbers = (str(number) for number in range(2400717000, 2400999999, 997))
+    accounts = [f"{x}/0800" for x in numbers if bankaccount.is_valid(f"{x}/0800")][: len(NAMES)]
+    lines = staff([account.replace("/", "") for account in accounts], PAY)
+    assert [row[3] for row in rows_of("\n".join(lines))] == accounts
+
+
+def test_positions_may_count_bytes():
+    names = ["Jana Dlouhá", "Šťastný Vít", "Bo Ek", "Åsa Öberg"]
+    data = b"".join(b"%06d%-16s19840309\n" % (at, name.encode()) for at, name in enumerate(names))
+    assert [row[1:] for row in rows_of(data.decode())] == [[name, "19840309"] for name in names]
+    copy, _ = copy_of(data, "a.dat")
+    assert copy.splitlines()[0] == "000000Eva Řezáčová19840309".encode()
+    assert copy.splitlines()[1:] == data.splitlines()[1:]
 
 
 def test_a_header_and_a_trailer_stay_text():
