@@ -24,7 +24,7 @@ _LIKELY_CHARACTERS = 5_000
 _PADDING = re.compile(r"[\w.] {3}")
 # The marks of tables with separators, of code, and of the times and addresses in logs and dumps.
 _SYNTAX = re.compile(r'[\t|;=(){}\[\]<>"\\]|\d:|\d,\D| ,|0x')
-_COLUMN_NAMES = re.compile(r"\D*(?:[^\W\d]  +\D+?){2}\D*")
+_COLUMN_NAMES = re.compile(r"(?:[^\d ]*+(?: [^\d ]++)*+  ++){2}\D++")
 # In a record's usual classes: a word touches a number, or numbers touch each other.
 _TOUCHING = re.compile(r"9{4}A{3}|A{3}9{6}|[9A]{3}9{11}")
 _HEX_DIGITS = frozenset("0123456789abcdefABCDEF ")

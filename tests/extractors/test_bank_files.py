@@ -15,7 +15,7 @@ FILES = {
         {"payee.bank account number": ACCOUNT},
     ),
     "bacs": (
-        [],
+        [label.ljust(80) for label in ("VOL1000417", "HDR1A", "HDR2F", "UHL1 24069")],
         [record(100, {1: "3096174417209309920451177310264", 36: "00000284150MILL LTD", 83: NAME})],
         {"payee.sort code": "309617", "payee.bank account number": "44172093"},
     ),
@@ -125,6 +125,11 @@ def test_payments_are_a_table_with_names(layout):
 @pytest.mark.parametrize("layout", ["nacha", "dtaus", "efw2"])
 def test_line_ends_are_not_needed(layout):
     assert_three_payments(bank_file(layout, ""), FILES[layout][2])
+
+
+def test_bacs_needs_no_labels():
+    _, payment, expected = FILES["bacs"]
+    assert_three_payments("\n".join(payment * 3).encode(), expected)
 
 
 def test_what_the_layout_does_not_name_is_read():
