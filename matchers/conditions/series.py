@@ -24,7 +24,6 @@ SAMPLE = 20  # values of a series
 LONGEST_VALUE = 32  # characters
 LEAST_ODDS = 10_000  # against a series passing by chance
 ALWAYS_ENOUGH = 5  # valid values
-LEAST_FAILING = 2
 LAYOUT = bytes.maketrans(f"{string.digits}{string.ascii_letters}".encode(), b"9" * 10 + b"A" * 52)
 
 _HAS_DIGITS = Shaped("digits alphanumeric")
@@ -75,7 +74,7 @@ class InValidSeries(Condition):
 
 
 class ValidByChance(Condition):
-    """Opens a valid value, but most values with its layout of letters, digits and signs are not.
+    """Opens a valid value, but as many others with its layout of letters, digits and signs fail.
 
     Those in its own column count, or all that are outside tables.
     """
@@ -97,9 +96,10 @@ class ValidByChance(Condition):
             for start, end in _occurrences(own, layout):
                 if not is_unlike[first := words.within(start, end).start]:
                     series[columns[first]][words.skeleton[start:end]].append(first)
-            for values in series.values():
+            for column, values in series.items():
                 valid = [firsts for firsts in values.values() if is_valid[firsts[0]]]
-                if valid and len(values) - len(valid) >= max(LEAST_FAILING, len(valid) + 1):
+                enough = len(valid) if column else len(valid) + 1  # in a text, one other is no list
+                if valid and len(values) - len(valid) >= enough:
                     by_chance[np.concatenate(valid)] = True
         return pack(by_chance)
 

@@ -182,7 +182,7 @@ def test_a_few_lucky_serials_of_one_day_are_no_birth_numbers():
 
 def test_orders_numbered_by_their_date_are_no_birth_numbers():
     rows = (f"Helen Marsh;2403{day}-{day * 37:04};open" for day in range(10, 30))
-    assert texts("\n".join(["Kuka;Tilaus;Tila", *rows])) == []
+    assert texts("\n".join(["Kas;Užsakymas;Būsena", *rows])) == []
 
 
 LUCKY = [
@@ -198,7 +198,7 @@ LUCKY = [
 @pytest.mark.parametrize(("lucky", "is_valid"), LUCKY)
 def test_one_valid_number_among_its_like_is_chance(row, lucky, is_valid):
     first, *rest = drawn(lucky, lambda value: not is_valid(value), 4)
-    assert texts("\n".join(["Kuka;Tilaus;Tila", *map(row.format, [first, lucky, *rest])])) == []
+    assert texts("\n".join(["Kas;Užsakymas;Būsena", *map(row.format, [first, lucky, *rest])])) == []
 
 
 @pytest.mark.parametrize(("value", "is_valid"), LUCKY)
@@ -206,7 +206,11 @@ def test_a_number_alone_among_notes_is_found_though_the_next_column_has_its_like
     orders = drawn(value, lambda each: not is_valid(each), 4)
     notes = ["call back", value, "", "left 2 parcels"]
     rows = (f"{order};Helen Marsh;{note}" for order, note in zip(orders, notes, strict=True))
-    assert texts("\n".join(["Tilaus;Kuka;Huomio", *rows])) == [value]
+    assert texts("\n".join(["Užsakymas;Kas;Pastaba", *rows])) == [value]
+
+
+def test_one_valid_number_of_two_in_a_column_is_chance():
+    assert texts(table("key", ["880320-0016", "880320-0017"])) == []
 
 
 def test_a_way_of_paying_does_not_make_a_card_of_the_next_cell():
@@ -214,7 +218,10 @@ def test_a_way_of_paying_does_not_make_a_card_of_the_next_cell():
         *drawn("4539148803436467", lambda each: not luhn.is_valid(each), 4),
         "4539148803436467",
     ]
-    assert texts("\n".join(["Maksu;Tilaus;Tila", *(f"Visa;{each};open" for each in orders)])) == []
+    assert (
+        texts("\n".join(["Būdas;Užsakymas;Būsena", *(f"Visa;{each};open" for each in orders)]))
+        == []
+    )
 
 
 def test_a_keyword_outweighs_the_series():
@@ -230,5 +237,6 @@ def test_firms_numbers_do_not_speak_against_a_persons():
 def test_one_code_in_the_form_of_a_number_without_checksum_is_chance():
     codes = ["5369-044-39", "AX-20417", "536-90-4399", "77-4410-205", "K4417"]
     assert (
-        texts("\n".join(["Kuka;Osa;Tila", *(f"Helen Marsh;{each};open" for each in codes)])) == []
+        texts("\n".join(["Kas;Dalis;Būsena", *(f"Helen Marsh;{each};open" for each in codes)]))
+        == []
     )
