@@ -24,6 +24,7 @@ SAMPLE = 20  # values of a series
 LONGEST_VALUE = 32  # characters
 LEAST_ODDS = 10_000  # against a series passing by chance
 ALWAYS_ENOUGH = 5  # valid values
+NOT_TELLING = re.compile(rb"^(?:19|20|756)|\W")  # a century, Switzerland's prefix, or a gap
 LAYOUT = bytes.maketrans(f"{string.digits}{string.ascii_letters}".encode(), b"9" * 10 + b"A" * 52)
 
 _HAS_DIGITS = Shaped("digits alphanumeric")
@@ -68,7 +69,7 @@ class InValidSeries(Condition):
             elif (may_fail := may_fail - 1) < 0:
                 return False
         # Serial numbers open alike, so if one has what looks like a birth date, all of them do.
-        are_independent = len({value[:2] for value in valid}) > 1
+        are_independent = len({NOT_TELLING.sub(b"", value)[:3] for value in valid}) > 1
         is_unlikely = are_independent and self.odds ** len(valid) >= LEAST_ODDS
         return is_unlikely or len(valid) >= ALWAYS_ENOUGH
 

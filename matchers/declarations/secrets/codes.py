@@ -20,7 +20,14 @@ from matchers.conditions import (
 from matchers.declarations.fields import right_after
 from matchers.declarations.identifiers.writing import compact, is_dummy
 from matchers.declarations.secrets.values import is_literal, is_varied
-from matchers.declarations.shorthand import HAS_DIGITS, LONG_NUMBER, NEW_LINE, by_pattern, near
+from matchers.declarations.shorthand import (
+    ATTACHED,
+    HAS_DIGITS,
+    LONG_NUMBER,
+    NEW_LINE,
+    by_pattern,
+    near,
+)
 from matchers.pattern import Pattern
 from matchers.phrases import Phrases
 
@@ -68,7 +75,7 @@ AUTHENTICATOR = Pattern(
     r"(?i)[th]otp|(?:\b|_)otp|2fa|(?:\b|_)mfa|authenticator|(?:two|2)[ _-]?(?:fa[ck]tor|step)",
 )
 
-_CODE = Opens(CODE)
+_CODE = Opens(CODE) & ~(ATTACHED & After(Is("-")))  # and no option of a command
 _WORD = Shaped("lower capitalised") & ~Inside(CODE)
 _OPENS_LIST = _CODE & Before(_CODE & Before(_CODE, 12, _WORD), 12, _WORD)
 _LISTED = _OPENS_LIST | After(_CODE, 16) & After(_OPENS_LIST, REACH) | Before(_OPENS_LIST, 8)
@@ -85,6 +92,7 @@ RECOVERY_CODE = by_pattern(
         Headed(RECOVERY)
         | After(_LABEL, REACH, Keyword("reference phone"))
         & (_FIRST | After(_FIRST, 8, _WORD) | _LISTED)
+        & _CODE
     ),
     valid=~Contains(Longer(4) & Frequent(3.0) & ~HAS_DIGITS),
 )

@@ -170,6 +170,13 @@ def test_a_short_column_needs_no_header_once_chance_is_ruled_out(example, is_val
     assert texts(table("Order", values)) == []
 
 
+@pytest.mark.parametrize(
+    "values", [["198803200016", "197010632391"], ["7569217076985", "7561234567897"]]
+)
+def test_a_shared_century_or_country_makes_no_serial_numbers(values):
+    assert texts(table("key", values)) == values
+
+
 def test_a_bare_list_of_valid_numbers_needs_no_keyword():
     values = drawn("44051401359", SCHEMES["pl_pesel"].is_valid, 4)
     assert texts("\n".join(values)) == values
