@@ -63,7 +63,7 @@ class Block:
     """A bounded run of text. A file's blocks, joined with nothing between, are its text.
 
     In a table (`headers` is not None) a line is a row and a tab ends a cell. Nested data has
-    `fields`, and the rest of its text is their names.
+    `fields` for its values, and `names` for the keys or tags that are written before them.
     """
 
     text: str
@@ -75,6 +75,7 @@ class Block:
     hidden_rows: Container[int] = field(default=(), compare=False, repr=False)
     hidden_columns: Container[int] = field(default=(), compare=False, repr=False)
     fields: Sequence[Field] = field(default=(), compare=False, repr=False)
+    names: Sequence[tuple[int, int]] = field(default=(), compare=False, repr=False)  # ranges
     line_numbers: Sequence[int] = field(default=(), repr=False)  # the file's, for each of ours
     nested_in: Group | None = field(default=None, compare=False, repr=False)  # of a table
 

@@ -13,8 +13,8 @@ from matchers.entities import Entity, Matched, Whose, match_all
 from matchers.language import LanguageVotes
 from matchers.ownership import tie
 from matchers.people import People, identify_people
+from matchers.records.model import NO_RECORDS, Records
 from matchers.roster import Roster
-from matchers.tables import Table
 from matchers.tagger.tags import Tagger
 from matchers.vertical import Vertical, build_vertical
 from matchers.windows import AnyPassage, Window, cut_windows
@@ -64,9 +64,9 @@ class Detector:
         for window, vertical in self._looking_ahead(cut_windows(passages)):
             yield window, vertical, list(match_all(self.matchers, vertical))
 
-    def vertical(self, text: str, roster: Roster, tables: Sequence[Table] = ()) -> Vertical:
+    def vertical(self, text: str, roster: Roster, records: Records = NO_RECORDS) -> Vertical:
         """The roster learns the text's sure names."""
-        vertical = build_vertical(text, self.tagger, roster, tables, self.without)
+        vertical = build_vertical(text, self.tagger, roster, records, self.without)
         roster.learn(vertical.keys_in_languages(vertical.bits(SURE_NAME)))
         return vertical
 
@@ -77,7 +77,7 @@ class Detector:
         roster = Roster()
         held: deque[tuple[Window[AnyPassage], Vertical]] = deque()
         for window in windows:
-            held.append((window, self.vertical(window.visible_text, roster, list(window.tables()))))
+            held.append((window, self.vertical(window.visible_text, roster, window.records())))
             while sum(len(vertical) for _, vertical in held) > LOOKAHEAD_WORDS:
                 yield held.popleft()
         while held:
@@ -88,7 +88,8 @@ def _entities(
     vertical: Vertical, matched: list[Matched], window: Window[AnyPassage]
 ) -> list[Entity]:
     names = [each.spans for each in matched if each.matcher.label == "PERSON"]
-    people = identify_people(names, vertical)
+    keys = [each.spans for each in matched if each.matcher.label in ("CODE", "EMAIL")]
+    people = identify_people(names, keys, vertical)
     entities = (entity for each in matched for entity in _describe(each, people, window))
     return sorted(entities, key=attrgetter("start"))
 
@@ -96,13 +97,14 @@ def _entities(
 def _describe(matched: Matched, people: People, window: Window[AnyPassage]) -> Iterator[Entity]:
     matcher, spans, words = matched.matcher, matched.spans, matched.spans.vertical.words
     starts, ends = words.starts.data, words.ends.data
+    person_at = people.of_name if matcher.label == "PERSON" else people.of_detail
     for (first, last), kind, confidence, tied in zip(
         spans, matched.kinds, matched.confidences(), tie(matched), strict=True
     ):
         is_personal = tied.whose in PERSONAL
         if is_personal or not matcher.only_of_a_person:
             start, end = window.in_whole_text(starts[first], ends[last])
-            text, person = window.quote(start, end), people.nearest(first) if is_personal else ""
+            text, person = window.quote(start, end), person_at(first) if is_personal else ""
             yield Entity(
                 start, end, matcher.label, kind, text, confidence, tied.whose, tied.cue, person
             )

@@ -1,7 +1,7 @@
 """Whose an entity is: a person's own, a person's at work, an organisation's, or nobody's.
 
 Whether an address, an account, a birth date or a matter is private is weighed from many cues, by a
-linear model for each topic. Tables, and all else, are decided by rules.
+linear model for each topic. Records, and all else, are decided by rules.
 """
 
 import json
@@ -16,7 +16,8 @@ from matchers.checks import ANYTHING, Spans, Starts
 from matchers.declarations.cues import CUES, TELLING_CUES
 from matchers.declarations.matters import IN_OTHER_WORDS, MATTERS
 from matchers.declarations.parties import IDENTIFIABLE
-from matchers.declarations.ties import TIES, table_ties
+from matchers.declarations.record_ties import record_ties
+from matchers.declarations.ties import TIES
 from matchers.entities import Matched, Tie, Whose
 
 WEIGHTS_FILE = Path(__file__).with_name("declarations") / "ownership.json"
@@ -45,7 +46,7 @@ def tie(matched: Matched) -> list[Tie]:
         some, numbers = spans[chosen], chosen.nonzero()[0].tolist()
         theirs = [ties[number] for number in numbers]
         _weigh(theirs, some, topic)
-        for number, each in zip(numbers, _ruled(theirs, some, table_ties(topic)), strict=True):
+        for number, each in zip(numbers, _ruled(theirs, some, record_ties(topic)), strict=True):
             ties[number] = each
     return ties
 

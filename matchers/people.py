@@ -1,68 +1,126 @@
 """Which person each name in a window stands for, and which of them an entity goes with."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
-from matchers.checks import Spans
-from matchers.conditions import InTable, Keyword, Shaped
+from matchers.checks import Spans, Starts
+from matchers.conditions import Keyword, Shaped, Under
+from matchers.declarations.parties import NAMELESS_PERSON
 from matchers.vertical import Vertical
 
 TELLING_WORD = ~(Shaped("sign") | Keyword("particle"))
-IN_TABLE = InTable()
-LONGEST_SCATTERED_NAME = 3  # words, as in the columns "given name", "middle name" and "surname"
+PART_OF_NAME = Under("name")
+OWN_NAME = Under("name name_label")
+STANDS_FOR_A_PERSON = Starts(NAMELESS_PERSON)
+LONGEST_SCATTERED_NAME = 4  # words, as in the columns "given name", "middle name" and "surname"
+NEAREST_COLUMNS = 2  # between a given name and a surname there may be an empty one
+
+
+class Mention(NamedTuple):
+    word: int  # its first
+    person: str
 
 
 @dataclass(frozen=True)
 class People:
-    firsts: list[int]  # the first word of each mention
-    names: list[str]
+    mentions: list[Mention]
     lines: Sequence[int]  # by word
+    records: Sequence[int]  # by word
+    of_records: dict[int, list[Mention]]
 
-    def nearest(self, word: int) -> str:
-        """The last person before a word, unless only the next is on its line."""
-        if not self.names:
+    def of_name(self, word: int) -> str:
+        """Give the person whose name starts at this word."""
+        return self._nearest(word, self.mentions)
+
+    def of_detail(self, word: int) -> str:
+        """Give the person of a word's record or, outside records, the nearest."""
+        return self._nearest(word, self.of_records.get(self.records[word]) or self.mentions)
+
+    def _nearest(self, word: int, mentions: list[Mention]) -> str:
+        """Give the last person before a word, unless only the next is on its line."""
+        if not mentions:
             return ""
-        following = bisect_right(self.firsts, word)
-        before, after = max(following - 1, 0), min(following, len(self.names) - 1)
-        lines, firsts = self.lines, self.firsts
-        is_next = lines[firsts[before]] != lines[word] == lines[firsts[after]]
-        return self.names[after if is_next else before]
+        following = bisect_right(mentions, word, key=lambda mention: mention.word)
+        before, after = mentions[max(following - 1, 0)], mentions[min(following, len(mentions) - 1)]
+        is_next = self.lines[before.word] != self.lines[word] == self.lines[after.word]
+        return (after if is_next else before).person
 
 
-def identify_people(names: Sequence[Spans], vertical: Vertical) -> People:
+def identify_people(names: Sequence[Spans], keys: Sequence[Spans], vertical: Vertical) -> People:
+    """Tell who is meant by each name, and by each key to a person who has no name there."""
+    records = (
+        vertical.columns.records if vertical.columns else np.zeros(len(vertical), np.intp)
+    ).data
+    mentions = sorted([*_named(names, vertical, records), *_nameless(keys, vertical, records)])
+    own, others = defaultdict[int, list[Mention]](list), defaultdict[int, list[Mention]](list)
+    if vertical.columns and mentions:
+        is_own = vertical.where(OWN_NAME).data
+        for mention in mentions:
+            if record := records[mention.word]:
+                (own if is_own[mention.word] else others)[record].append(mention)
+    return People(mentions, vertical.words.lines.data, records, others | own)
+
+
+def _named(names: Sequence[Spans], vertical: Vertical, records: Sequence[int]) -> Iterator[Mention]:
     if not (bounds := sorted(chain.from_iterable(names))):
-        return People([], [], [])
-    mentions = _mentions(bounds, vertical)
-    languages = vertical.languages_around(np.fromiter(mentions, np.intp))
-    written = list(zip(map(tuple, mentions.values()), languages, strict=True))
+        return
+    whole = _whole_names(bounds, vertical, records)
+    languages = vertical.languages_around(np.fromiter(whole, np.intp))
+    written = [
+        (tuple(dict.fromkeys(keys)), language)
+        for keys, language in zip(whole.values(), languages, strict=True)
+    ]
     distinct = sorted(dict.fromkeys(written), key=lambda each: len(each[0]), reverse=True)
     identities = {each: vertical.roster.identify(*each) for each in distinct}
-    people = [identities[each] for each in written]
-    return People(list(mentions), people, vertical.words.lines.data)
+    yield from map(Mention, whole, map(identities.__getitem__, written))
 
 
-def _mentions(bounds: list[tuple[int, int]], vertical: Vertical) -> dict[int, list[str]]:
-    """Each mention's folded words, by its first word. Lone names along a table's row are one."""
-    words, numbers, lines = vertical.words, vertical.words.numbers.data, vertical.words.lines.data
-    telling, in_table = vertical.where(TELLING_WORD).data, vertical.where(IN_TABLE).data
-    mentions: dict[int, list[str]] = {}
-    scattered: list[str] = []
-    row, last_column = -1, 0
+def _whole_names(
+    bounds: list[tuple[int, int]], vertical: Vertical, records: Sequence[int]
+) -> dict[int, list[str]]:
+    """Give the folded words of each whole name, by the first word of each of its parts.
+
+    A record's fields for the parts of a name are one name, and so are lone names in next columns.
+    """
+    words, numbers = vertical.words, vertical.words.numbers.data
+    telling, in_part_field = vertical.where(TELLING_WORD).data, vertical.where(PART_OF_NAME).data
+    in_name_field = vertical.where(OWN_NAME).data
+    names: dict[int, list[str]] = {}
+    in_fields: dict[int, list[str]] = {}  # by record
+    before: tuple[int, int, list[str]] = 0, 0, []  # the last part's record, column and name
     for first, last in bounds:
         inside = range(first, last + 1)
         keys = [words.keys[numbers[word]] for word in inside if telling[word] or first == last]
-        is_lone = len(keys) == 1 and in_table[first]
-        column = vertical.columns.numbers[first] if is_lone and vertical.columns else 0
-        # One line of SQL may hold many rows.
-        goes_on = is_lone and lines[first] == row and column >= last_column
-        last_column = column
-        if goes_on and len(scattered) < LONGEST_SCATTERED_NAME:
-            scattered += keys
-        elif keys:
-            mentions[first] = scattered = keys
-            row = lines[first] if is_lone else -1
-    return mentions
+        record, column = records[first], vertical.columns.numbers[first] if vertical.columns else 0
+        if keys and column and (in_part_field[first] or len(keys) == 1):
+            is_beside = record == before[0] and 0 < column - before[1] <= NEAREST_COLUMNS
+            name = before[2] if is_beside else []
+            if in_name_field[first]:
+                name = in_fields.setdefault(record, name)
+            if len(name) < LONGEST_SCATTERED_NAME:
+                name += keys
+                keys = name
+            before = record, column, keys
+        if keys:
+            names[first] = keys
+    return names
+
+
+def _nameless(
+    keys: Sequence[Spans], vertical: Vertical, records: Sequence[int]
+) -> Iterator[Mention]:
+    """Give the first key of each record, and each key in prose."""
+    words, met = vertical.words, set[int]()
+    chosen = (
+        each[each.where(STANDS_FOR_A_PERSON)] for each in keys if each.bits(STANDS_FOR_A_PERSON)
+    )
+    for first, last in sorted(chain.from_iterable(chosen)):
+        if not records[first] or records[first] not in met:
+            met.add(records[first])
+            yield Mention(first, words.text[words.starts[first] : words.ends[last]].lower())

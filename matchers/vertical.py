@@ -1,13 +1,13 @@
 """The vertical: a table with a row for each word, held as columns."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from dbs.lexicons import LANGUAGES
+from dbs.lexicons import ALL_LANGUAGES, LANGUAGES
 from matchers.arrays import Floats, Indexes, Mask
 from matchers.bits import Bits, unpack
 from matchers.keywords import Keywords, find_keywords
@@ -15,13 +15,14 @@ from matchers.lexical import Entries, frequencies_around, look_up
 from matchers.logic import Expression
 from matchers.marks import Marker, Marks, mark
 from matchers.pattern import CuedPatterns, Pattern
+from matchers.records import Columns, Records, find_columns
+from matchers.records.model import NO_RECORDS
 from matchers.roster import Roster
-from matchers.tables import Columns, Table, find_columns
 from matchers.tagger.tags import Tagger, Tags
 from matchers.words import Words, split_words
 
 NO_LANGUAGE = ""
-_CODES = (NO_LANGUAGE, *(language.code for language in LANGUAGES))
+_CODES = (NO_LANGUAGE, *(language.code for language in ALL_LANGUAGES))
 LIKELY_NAME = 0.5
 
 
@@ -74,6 +75,8 @@ class Vertical:
         """Give the code of the language around each of these words. Names have no say in it."""
         around = frequencies_around(words, self._telling_frequencies)
         chosen = np.where(around.any(axis=1), around.argmax(axis=1) + 1, 0)
+        added = self.entries["language"].take(words)
+        chosen = np.where(added, len(LANGUAGES) + added, chosen)
         return list(map(_CODES.__getitem__, chosen.tolist()))
 
     def keys_in_languages(self, chosen: Bits) -> set[tuple[str, str]]:
@@ -100,13 +103,13 @@ def build_vertical(
     text: str,
     tagger: Tagger,
     roster: Roster,
-    tables: Sequence[Table] = (),
+    records: Records = NO_RECORDS,
     without: Collection[str] = (),
 ) -> Vertical:
     words = split_words(text)
     entries = look_up(words)
     keywords = find_keywords(words, entries)
-    columns = find_columns(words, entries, tables)
+    columns = find_columns(words, entries, records)
     if "databases" in without:
         if columns:
             headers = replace(columns.headers, keywords=Keywords.of(len(columns.headers.keywords)))

@@ -2,14 +2,15 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import Generic, Protocol, TypeVar
 
 from dbs.lexicons import INVISIBLE
-from matchers.tables import Table
+from matchers.records import Field, Records, Table
+from matchers.records.model import AnyGroup
 
 WINDOW_CHARACTERS = 64_000
 OVERLAP_CHARACTERS = 600
@@ -17,13 +18,25 @@ INVISIBLE_CHARACTER = re.compile(f"[{INVISIBLE}]")
 
 
 class Passage(Protocol):
-    """A bounded run of text. Where it has headers, a line is a row and a tab ends a cell."""
+    """A bounded run of text. Where it has headers, a line is a row and a tab ends a cell.
+
+    Nested data has the ranges of its names, and fields: a start, end, name, group and offset.
+    """
 
     @property
     def text(self) -> str: ...
 
     @property
     def headers(self) -> tuple[str, ...] | None: ...
+
+    @property
+    def group(self) -> AnyGroup | None: ...
+
+    @property
+    def fields(self) -> Sequence[tuple[int, int, str, AnyGroup | None, int]]: ...
+
+    @property
+    def names(self) -> Sequence[tuple[int, int]]: ...
 
 
 AnyPassage = TypeVar("AnyPassage", bound=Passage)
@@ -56,11 +69,17 @@ class Window(Generic[AnyPassage]):
         """A range of the whole text."""
         return self._text[start - self._origin : end - self._origin]
 
-    def tables(self) -> Iterator[Table]:
-        """With offsets in `visible_text`."""
+    def records(self) -> Records:
+        """Give the tables and fields of its passages, with offsets in `visible_text`."""
+        tables, fields, names = [], list[Field](), list[tuple[int, int]]()
         for passage, (start, end) in zip(self.passages, pairwise(self.borders), strict=True):
             if passage.headers is not None:
-                yield Table(start, end, passage.headers)
+                tables.append(Table(start, end, passage.headers, group=passage.group))
+            elif passage.fields or passage.names:
+                at = _visible_offsets(passage.text, start)
+                fields += (Field(at(f[0]), at(f[1]), f[2], f[3]) for f in passage.fields)
+                names += ((at(left), at(right)) for left, right in passage.names)
+        return Records(tables, fields, names)
 
     @cached_property
     def borders(self) -> list[int]:
@@ -81,6 +100,12 @@ class Window(Generic[AnyPassage]):
         """For each invisible character, the offset in `visible_text` of what follows it."""
         found = INVISIBLE_CHARACTER.finditer(self._text)
         return [each.start() - before for before, each in enumerate(found)]
+
+
+def _visible_offsets(text: str, start: int) -> Callable[[int], int]:
+    """Give what turns an offset in a passage into one in the visible text, where it has a start."""
+    gaps = [each.start() for each in INVISIBLE_CHARACTER.finditer(text)]
+    return lambda offset: start + offset - bisect_left(gaps, offset)
 
 
 def _visible_length(text: str) -> int:

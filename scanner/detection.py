@@ -17,17 +17,19 @@ if TYPE_CHECKING:  # the matchers are slow to import, and the version needs none
 
 # Of our own files, those that can change what is found.
 READING_CODE = {
-    "extractors": ["**/*.py"],
+    "extractors": ["**/*.py", "**/*.toml"],
     "matchers": [
         "*.py",
         "conditions/*.py",
         "declarations/**/*.py",
         "declarations/**/*.toml",
         "declarations/*.json",
+        "records/*.py",
         "tagger/*.py",
     ],
     "dbs": [
         "lexicons/*.py",
+        "lexicons/**/fields.toml",
         "lexicons/tries/*",
         "lexicons/languages/*/language.toml",
         "lexicons/languages/*/tries/*",

@@ -35,6 +35,8 @@ class Language:
     wordfreq: str = ""  # its code in that library, if it is there
     frequent_words: int = 20_000  # how many of them have their frequency stored
     dictionary_words: int = 70_000  # how many of them get a vector in the tagger
+    postcode: str = ""  # a regular expression
+    phone: str = ""  # likewise, of a number that has neither a leading zero nor a label
     street_suffix: str = ""  # for stand-ins, where Mimesis lists streets without their type
 
     @property

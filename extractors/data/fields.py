@@ -9,7 +9,7 @@ from extractors.text.lines import line_ends, numbered_blocks
 
 
 class Line(NamedTuple):
-    """A line of text. If it has a `value`, its `text` is the name of that value."""
+    """A line of text. In a `group`, its `text` is a name: that of its `value`, if it has one."""
 
     number: int  # in the file
     text: str
@@ -53,16 +53,18 @@ def _blocks(lines: list[Line]) -> Iterator[Block]:
     if lines and len(lines[0].written) >= BLOCK_CHARACTERS:  # it is then the only one
         yield from _long_line(lines[0])
         return
-    text, numbers, fields = "", list[int](), []
+    text, numbers, fields, names = "", list[int](), [], []
     for line in lines:
         written = line.written
         end = len(text) + len(written)
+        if line.group:
+            names.append((len(text), end - len(line.value)))
         if line.value:
             fields.append(Field(end - len(line.value), end, line.text, line.group))
         text += written + "\n"
         numbers += range(line.number, line.number + line_ends(written + "\n"))
     if lines:
-        yield Block(text, first_line=numbers[0], fields=fields, line_numbers=numbers)
+        yield Block(text, first_line=numbers[0], fields=fields, names=names, line_numbers=numbers)
 
 
 def _long_line(line: Line) -> Iterator[Block]:

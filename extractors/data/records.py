@@ -58,7 +58,7 @@ def _siblings(siblings: Iterable[Node], parent: Group, columns: Sequence[str] = 
             for node in batch:
                 listed = _column_names([node]) or listed
                 if data := encoded_file(node.text):
-                    yield Line(node.line, f"{node.name}:")
+                    yield Line(node.line, f"{node.name}:", group=parent)
                     yield Member.of_bytes(f"file at line {node.line}", data, inline=True)
                 else:
                     yield from _lines(node, parent, partial(_siblings, columns=listed))
@@ -99,7 +99,7 @@ def _lines(
             yield Line(node.line, name, node.text, parent)
         return
     is_next_of_list = node.name in ("", parent.name)
-    yield BLANK if is_next_of_list else Line(node.line, f"{node.name}:")
+    yield BLANK if is_next_of_list else Line(node.line, f"{node.name}:", group=parent)
     yield from read_children(node.children, Group(node.name, parent))
     if node.is_small and any(child.children is not None for child in node.children):
         yield BLANK  # what follows a party or a section is not about it
@@ -107,7 +107,7 @@ def _lines(
 
 def _table_pieces(names: list[str], rows: list[list[str]], first: Node, parent: Group) -> Parts:
     if first.name not in ("", parent.name):
-        yield Line(first.line, f"{first.name}:")
+        yield Line(first.line, f"{first.name}:", group=parent)
     group = Group(first.name, parent)
     for piece in dataset_pieces(names, rows, Place(part=f"records from line {first.line}")):
         yield replace(piece, nested_in=group) if isinstance(piece, Block) else piece

@@ -64,4 +64,17 @@ def unescaped(text: str) -> str:
     """
     if "\\" not in text:
         return text
-    return without_surrogates(_ESCAPES.sub(lambda escapes: json.loads(f'"{escapes[0]}"'), text))
+    return without_surrogates(_ESCAPES.sub(_decoded, text))
+
+
+def _decoded(escapes: re.Match[str]) -> str:
+    r"""Decode a run of escapes. Facebook's exports write each byte of UTF-8 as one.
+
+    >>> _unescaped(r"Ren\u00c3\u00a9e, Ren\u00e9e")
+    'Renée, Renée'
+    """
+    text: str = json.loads(f'"{escapes[0]}"')
+    try:
+        return text.encode("latin-1").decode()
+    except UnicodeError:
+        return text

@@ -7,7 +7,18 @@ Tagged('PERSON') & ~(Keyword('title honorific') | Shaped('sign'))
 """
 
 from matchers.conditions.base import ALWAYS, NEVER, Always, Condition
-from matchers.conditions.cells import Headed, InTable, MostOfColumn, OpensCell, Recurs, Under
+from matchers.conditions.cells import (
+    Headed,
+    InCellWith,
+    InFieldName,
+    InRecordWith,
+    InTable,
+    MostOfColumn,
+    OpensCell,
+    Recurs,
+    Says,
+    Under,
+)
 from matchers.conditions.evidence import (
     Begins,
     Closes,
@@ -39,6 +50,9 @@ __all__ = [
     "Found",
     "Frequent",
     "Headed",
+    "InCellWith",
+    "InFieldName",
+    "InRecordWith",
     "InTable",
     "InValidSeries",
     "InitialsOf",
@@ -52,6 +66,7 @@ __all__ = [
     "Opens",
     "OpensCell",
     "Recurs",
+    "Says",
     "Shaped",
     "Sharing",
     "Spaced",

@@ -7,6 +7,7 @@ from operator import or_
 import numpy as np
 
 from dbs.lexicons import Standing, keyword_classes
+from dbs.lexicons.language import language_by_code
 from matchers.arrays import Indexes
 from matchers.bits import Bits, pack
 from matchers.conditions.base import Condition, names_of, require
@@ -77,6 +78,22 @@ class Frequent(Condition):
         return pack(frequencies >= 10 * self.zipf)
 
 
+class InPassageOf(Condition):
+    """In a passage of the added language with this code."""
+
+    code: str
+
+    def holds(self, vertical: Vertical) -> Bits:
+        if not vertical.bits(_IN_ADDED_LANGUAGE):
+            return 0
+        return pack(in_passages_of([language_by_code(self.code)], vertical.entries))
+
+
+class _InAddedLanguage(Condition):
+    def holds(self, vertical: Vertical) -> Bits:
+        return pack(vertical.entries["language"] > 0)
+
+
 class KnownName(Condition):
     """Surely a name somewhere else in the file."""
 
@@ -132,4 +149,5 @@ class Found(Condition):
         return reduce(or_, [vertical.found.get(label, 0) for label in self.labels.split()], 0)
 
 
+_IN_ADDED_LANGUAGE = _InAddedLanguage()
 _BEGINS, _CAPITALISED = Begins(), Shaped("capitalised capitals")

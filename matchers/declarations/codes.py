@@ -1,12 +1,26 @@
 """Other keys to a person, such as employee and patient numbers, and any number left over."""
 
+from dataclasses import replace
+
 from matchers.checks import Contains, Starts
-from matchers.conditions import After, Before, Frequent, Is, Keyword, Longer, Shaped, Tagged, Under
+from matchers.conditions import (
+    After,
+    Before,
+    Frequent,
+    InTable,
+    Is,
+    Keyword,
+    Longer,
+    Shaped,
+    Tagged,
+    Under,
+)
 from matchers.declarations.fields import labelled_as
 from matchers.declarations.shorthand import (
     ATTACHED,
     HAS_DIGITS,
     LONG_NUMBER,
+    NEW_LINE,
     SIGN,
     announced,
     by_tagger,
@@ -30,6 +44,20 @@ ANNOUNCED_CODE = Matcher(
     split=~(ATTACHED & (JOINER | ~SIGN & After(JOINER)))
     & ~(Tagged("CODE") & After(Tagged("CODE"))),
     finer_kinds=KINDS,
+)
+# "Employee NV10417", but not "patient 3" or "student 2024".
+AFTER_ROLE = replace(
+    ANNOUNCED_CODE,
+    pivot=After(Keyword("private_role"), 2, ~Is(": #"))
+    & ~NEW_LINE
+    & ~InTable()
+    & (
+        HAS_DIGITS & Longer(4)
+        | Shaped("capitals initial") & Before(JOINER & Before(ATTACHED & LONG_NUMBER))
+    )
+    & ~Before(Keyword("currency")),
+    grow=~SIGN,
+    direction=Direction.FORWARDS,
 )
 TAGGED_CODE = by_tagger(
     "CODE",

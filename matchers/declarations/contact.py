@@ -2,13 +2,16 @@
 
 import ipaddress
 import re
+import tomllib
 from functools import lru_cache
+from pathlib import Path
 
 import phonenumbers
 
 from matchers.checks import Ends, Starts
-from matchers.conditions import After, Before, Is, Keyword, Under
+from matchers.conditions import After, Before, Inside, Is, Keyword, Under
 from matchers.declarations.fields import labelled_as
+from matchers.declarations.local_forms import LOCAL_PHONES
 from matchers.declarations.shorthand import ANNOUNCED_AS_OTHER, by_pattern
 from matchers.pattern import Pattern
 
@@ -52,6 +55,15 @@ EMAIL = Pattern(
     rf"|{MAILBOX}(?: @ ?|@\s| ?[(\[]at[)\]] ?){DOMAIN}{COMMON_ENDING}"
     rf"|{MAILBOX}@{DOMAIN}\s{COMMON_ENDING}",
 )
+_PROVIDERS = tomllib.loads(Path(__file__).with_name("providers.toml").read_text("utf-8"))
+_CONSUMER_DOMAIN = "|".join(
+    [rf"{name}\.(?:com?\.)?[a-z]{{2,3}}" for name in _PROVIDERS["in_many_countries"].split()]
+    + [re.escape(domain) for domain in _PROVIDERS["domains"].split()]
+)
+CONSUMER_EMAIL = Pattern(
+    "consumer_email", rf"(?i)({MAILBOX}@(?:{_CONSUMER_DOMAIN}))(?:$|[^\w.-]|\.(?:$|\W))"
+)
+AT_CONSUMER_PROVIDER = Inside(CONSUMER_EMAIL)
 URL = Pattern("url", r"""(?i)\b(?:(?:https?|ftp)://|www\.)[^\s<>"']*[\w/]""")
 IP = Pattern(
     "ip",
@@ -77,7 +89,6 @@ WRITTEN_AS_PHONE = Pattern(
     lambda value: could_be_dialled(value, TRUNK_DIGITS),
     greedy=True,
 )
-CZECH_PHONE = Pattern("czech_phone", r"\b[2-7]\d\d \d{3} \d{3}\b")
 AMERICAN_PHONE = Pattern(
     "american_phone", r"(?:\b1[ .-])?(?:\([2-9]\d\d\) ?|\b[2-9]\d\d[.-])[2-9]\d\d[ .-]\d{4}\b"
 )
@@ -90,5 +101,8 @@ MATCHERS = (
     by_pattern("PHONE", "", DIALLED_DIGITS, labelled_as("phone", within=5)),
     by_pattern("PHONE", "", AMERICAN_PHONE, ~ANNOUNCED_AS_OTHER),
     by_pattern("PHONE", "", WRITTEN_AS_PHONE, ~ANNOUNCED_AS_OTHER, NOT_AN_AMOUNT),
-    by_pattern("PHONE", "", CZECH_PHONE, ~ANNOUNCED_AS_OTHER, NOT_AN_AMOUNT),
+    *(
+        by_pattern("PHONE", "", form, applies & ~ANNOUNCED_AS_OTHER, NOT_AN_AMOUNT)
+        for form, applies in LOCAL_PHONES
+    ),
 )

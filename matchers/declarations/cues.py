@@ -12,7 +12,7 @@ from matchers.conditions import (
     Begins,
     Condition,
     Found,
-    Inside,
+    InRecordWith,
     InTable,
     Is,
     Keyword,
@@ -21,6 +21,7 @@ from matchers.conditions import (
     Tagged,
     Under,
 )
+from matchers.declarations.local_forms import IN_POSTCODE
 from matchers.declarations.names import COMMON_GIVEN_NAME
 from matchers.declarations.parties import (
     FIRM,
@@ -31,7 +32,6 @@ from matchers.declarations.parties import (
     PRIVATE_PARTY,
     WORKER,
 )
-from matchers.declarations.places import POSTCODE
 from matchers.declarations.shorthand import (
     ATTACHED,
     CAPITALISED,
@@ -47,7 +47,7 @@ def in_sentence(condition: Condition) -> Check:
 
 
 def in_row(condition: Condition) -> Check:
-    return Starts(InTable() & Sharing("line", condition))
+    return Starts(InRecordWith(condition))
 
 
 def on_page(condition: Condition) -> Check:
@@ -132,7 +132,7 @@ OTHER_CUES: dict[str, Check] = {
     "tagged as a matter": Contains(Tagged("MATTER")),
     "surely tagged as a matter": Contains(Tagged("MATTER", 0.9)),
     "surely tagged as an address": Contains(Tagged("ADDRESS", 0.9)),
-    "a postcode": Contains(Inside(POSTCODE)),
+    "a postcode": Contains(IN_POSTCODE),
     "a street type": Contains(Keyword("street")),
     "under a header of its kind": Starts(Under("health pay birth bank_account")),
     "straight after a word for birth": Starts(After(Keyword("birth"), 4)),

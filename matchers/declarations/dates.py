@@ -4,7 +4,21 @@ import re
 from datetime import date
 
 from matchers.checks import Contains, Ends, Starts
-from matchers.conditions import After, Before, Is, Keyword, Longer, OpensCell, Shaped, Tagged, Under
+from matchers.conditions import (
+    After,
+    Before,
+    InCellWith,
+    InRecordWith,
+    Is,
+    Keyword,
+    Longer,
+    MostOfColumn,
+    Opens,
+    OpensCell,
+    Shaped,
+    Tagged,
+    Under,
+)
 from matchers.declarations.shorthand import (
     ATTACHED,
     HAS_DIGITS,
@@ -42,6 +56,14 @@ def _exists(month: int, day: int) -> bool:
         return False
 
 
+def _dates_in(years: str) -> str:
+    day, month = r"(?:0[1-9]|[12]\d|3[01])", r"(?:0[1-9]|1[0-2])"
+    return (
+        rf"\b(?:{years}(?:[./-]\d\d?[./-]\d\d?|{month}{day})"
+        rf"|(?:\d\d?[./-] ?\d\d?[./-] ?|{day}{month}){years})\b"
+    )
+
+
 YEAR = r"(?:19|20)\d\d"
 NUMERIC_DATE = Pattern(
     "numeric_date",
@@ -51,7 +73,8 @@ NUMERIC_DATE = Pattern(
 )
 SHORT_DATE = Pattern(
     "short_date",
-    rf"\b(?:\d\d?[.-] ?\d\d?[.-] ?\d\d|{YEAR}[01]\d[0-3]\d|\d\d[01]\d[0-3]\d)\b",
+    rf"\b(?:\d\d?[.-] ?\d\d?[.-] ?\d\d|{YEAR}[01]\d[0-3]\d|[0-3]\d[01]\d{YEAR}"
+    r"|\d\d[01]\d[0-3]\d)\b",
 )
 CLOCK_TIME = Pattern("clock_time", r"(?i)\b(?:[01]?\d|2[0-3]):[0-5]\d(?::[0-5]\d)?(?: ?[ap]m)?\b")
 
@@ -67,8 +90,19 @@ IN_LIST_OF_BIRTHS = (
     & near(Keyword("birth"), 150)
     & (BIRTH_YEAR | Before(BIRTH_YEAR, 4))
 )
+# A column with no header, beside one of names, whose dates are too old and too varied for events.
+_ADULTS_BIRTH = Pattern("adults_birth", _dates_in(r"(?:19[2-9]\d|200\d)"))
+_ELDERS_BIRTH = Pattern("elders_birth", _dates_in(r"19(?:[2-8]\d|9[0-4])"))
+IN_COLUMN_OF_BIRTHS = (
+    Under("unnamed")
+    & OpensCell()
+    & InRecordWith(MostOfColumn(Tagged("PERSON"), 0.5, 1) & ~InCellWith(~SIGN, 5))
+    & MostOfColumn(Opens(_ADULTS_BIRTH), 0.85, 2)
+    & MostOfColumn(Opens(_ELDERS_BIRTH), 0.3, 1)
+)
 OF_BIRTH = (
     Under("birth")
+    | IN_COLUMN_OF_BIRTHS
     | After(Keyword("birth"), 7, LONG_NUMBER)
     | After(BIRTH_SIGN & ~NEW_LINE)
     | IN_LIST_OF_BIRTHS
@@ -122,7 +156,9 @@ AGE = Matcher(
 
 SURE = (
     by_pattern("DATE", "", NUMERIC_DATE, finer_kinds=KINDS),
-    by_pattern("DATE", "date_of_birth", SHORT_DATE, announced("birth", within=4)),
+    by_pattern(
+        "DATE", "date_of_birth", SHORT_DATE, announced("birth", within=4) | IN_COLUMN_OF_BIRTHS
+    ),
     WRITTEN_DATE,
     SPLIT_BIRTH_DATE,
     by_pattern("TIME", "", CLOCK_TIME),

@@ -6,7 +6,10 @@ from matchers.conditions import (
     Before,
     Begins,
     Frequent,
+    InCellWith,
+    InFieldName,
     InitialsOf,
+    InRecordWith,
     InTable,
     Is,
     Keyword,
@@ -14,6 +17,7 @@ from matchers.conditions import (
     Listed,
     Longer,
     MostOfColumn,
+    OpensCell,
     Shaped,
     Sharing,
     Tagged,
@@ -57,6 +61,23 @@ IN_HEADER = (
     Frequent(3.5) & ~SURELY & ~COMMON_GIVEN_NAME & ~InTable() & Sharing("line", Before(InTable()))
 )
 CHANGE_OF_CASE = Shaped("lower") & ~LISTED_NAME & ~PARTICLE & After(CAPITALISED) & ~NEW_LINE
+# "Ehlers-Danlos syndrome", "Crohn's disease", "ziekte van Lyme"
+_POSSESSIVE = Is("'") & Before(Is("s")) | Is("s") & After(Is("'"))
+IN_EPONYM = Before(
+    Keyword("eponym") & ~NEW_LINE & ~NEW_CELL & Shaped("lower"),
+    5,
+    NEW_LINE | NEW_CELL | ~(CAPITALISED | PARTICLE | HYPHEN_IN_WORD | _POSSESSIVE),
+) & ~near(Keyword("honorific") | COMMON_GIVEN_NAME & Before(Is("'"), 2), 1) | After(
+    PARTICLE & After(Keyword("eponym"))
+)
+# "receiver: LARCH"
+LONE_CODE = (
+    Shaped("capitals")
+    & OpensCell()
+    & ~(InCellWith(~SIGN, 2) | Under("name name_label unnamed") | COMMON_GIVEN_NAME)
+    & ~MostOfColumn(Tagged("PERSON"), 0.6, 3)
+    & ~InRecordWith(Under("name"))
+)
 NAME_WORD = ~(
     SIGN
     | HAS_DIGITS
@@ -66,6 +87,12 @@ NAME_WORD = ~(
     | IN_IDENTIFIER
     | IN_HEADER
     | CHANGE_OF_CASE
+    | IN_EPONYM
+    | LONE_CODE
+    | Under("place") & Listed("places")  # Georgia, Chad
+    | InFieldName()
+    & ~(LISTED_NAME & CAPITALISED)
+    & ~(SURELY & near(LISTED_NAME & SURELY & InFieldName(), 1))
 )
 
 # And they find what it missed.

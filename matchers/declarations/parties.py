@@ -4,13 +4,18 @@ from matchers.conditions import (
     After,
     Before,
     Found,
+    InCellWith,
+    InRecordWith,
     InTable,
     Keyword,
     MostOfColumn,
+    OpensCell,
     Sharing,
     Tagged,
     Under,
 )
+from matchers.declarations.cells import IN_KEY_FIELD
+from matchers.declarations.contact import AT_CONSUMER_PROVIDER
 from matchers.declarations.dates import OF_BIRTH
 from matchers.declarations.names import LISTED_NAME
 from matchers.declarations.shorthand import CAPITALISED, NEW_LINE, NEW_PARAGRAPH, SIGN, near
@@ -38,7 +43,20 @@ WORKER = (
     & ~PRIVATE_PARTY
     & (After(WORK_ROLE | FIRM, 8, BETWEEN) | Before(WORK_ROLE | FIRM, 8, BETWEEN))
 )
-INDIVIDUAL = NAME & ~WORKER
+# A staff number, a login or a private mailbox stands for a person where no name does.
+KEY_AFTER_ROLE = Found("CODE") & After(
+    Keyword("private_role patient_number employee_number"),
+    5,
+    ~(SIGN | Found("CODE") | Keyword("qualifier")),
+)
+_KEY = (
+    KEY_AFTER_ROLE
+    | Found("CODE EMAIL") & IN_KEY_FIELD
+    | Found("EMAIL")
+    & (AT_CONSUMER_PROVIDER | Under("email") & ~InCellWith(Keyword("shared_mailbox") & OpensCell()))
+)
+NAMELESS_PERSON = _KEY & ~InRecordWith(NAME) & (InTable() | ~Sharing("line", NAME) & ~near(NAME, 8))
+INDIVIDUAL = NAME & ~WORKER | NAMELESS_PERSON & KEY_AFTER_ROLE
 # One doubtful word must not make a ledger or a price list someone's private matter.
 _BORNE_OUT = LISTED_NAME | near(NAME, 2) | After(Keyword("title honorific name name_label"), 3)
 CLEAR_NAME = NAME & (
@@ -51,6 +69,7 @@ IDENTIFIABLE = near(
     CLEAR_NAME
     | Found("NATIONAL_ID")
     | Found("CODE") & PERSONAL_KEY
-    | Found("ADDRESS EMAIL") & Sharing("line", PERSONAL_KEY),
+    | Found("ADDRESS EMAIL") & Sharing("line", PERSONAL_KEY)
+    | NAMELESS_PERSON & KEY_AFTER_ROLE,
     3 * PAGE,
-)
+) | InRecordWith(CLEAR_NAME | NAMELESS_PERSON)

@@ -6,7 +6,8 @@ from matchers.conditions import (
     Before,
     Begins,
     Frequent,
-    Inside,
+    InFieldName,
+    InRecordWith,
     InTable,
     Is,
     Keyword,
@@ -19,6 +20,7 @@ from matchers.conditions import (
     Under,
 )
 from matchers.declarations.fields import QUOTE, right_after
+from matchers.declarations.local_forms import IN_POSTCODE
 from matchers.declarations.shorthand import (
     ATTACHED,
     CAPITALISED,
@@ -30,27 +32,16 @@ from matchers.declarations.shorthand import (
     by_tagger,
 )
 from matchers.engine import Direction, Matcher
-from matchers.pattern import Pattern
 
-# Dutch, British, Czech and Swedish, American.
-POSTCODE = Pattern(
-    "postcode",
-    r"\b(?:[1-9]\d{3} ?[A-Z]{2}|[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}"
-    r"|[1-9]\d\d ?\d\d|[A-Z]{2},? \d{5}(?:-\d{4})?)\b",
-)
 STREET = Keyword("street")
 TOWN = Listed("places") & CAPITALISED
 NUMBERED_STREET = STREET & CAPITALISED & Longer(6) & Before(HAS_DIGITS & ~Longer(4) & ~NEW_LINE)
-IN_ADDRESS_COLUMN = (
-    InTable()
-    & ~Is("; |")
-    & (
-        Under("address home street") & ~Under("phone")
-        | MostOfColumn(Begins() & Tagged("ADDRESS"), 0.5, 3)
-    )
+IN_ADDRESS_COLUMN = InTable() & (
+    Under("address home street") & ~Under("phone email postcode")
+    | MostOfColumn(Begins() & Tagged("ADDRESS"), 0.5, 3)
 )
 LIKELY = Tagged("ADDRESS", 0.25) | Tagged("ADDRESS", 0.05) & ~Tagged("PERSON") & (
-    TOWN | STREET | Inside(POSTCODE)
+    TOWN | STREET | IN_POSTCODE
 )
 
 # "Bytem" or "Address" announces one, and is no part of it.
@@ -79,9 +70,7 @@ SURE_STREET = Contains(Tagged("ADDRESS", 0.9) & Shaped("digits")) & Contains(
 )
 # A row of results: "12 Ann Moore 159".
 BETWEEN_FIGURES = (
-    Starts(Shaped("digits"))
-    & Ends(Shaped("digits") & ~Longer(3))
-    & ~Contains(STREET | Inside(POSTCODE))
+    Starts(Shaped("digits")) & Ends(Shaped("digits") & ~Longer(3)) & ~Contains(STREET | IN_POSTCODE)
 )
 
 ADDRESS = Matcher(
@@ -94,7 +83,9 @@ ADDRESS = Matcher(
     most=24,
     split=Begins(0.8) & Tagged("ADDRESS") & ~After(Tagged("ADDRESS"), 2, NEW_LINE)
     | NEW_PARAGRAPH
-    | NEW_CELL & ~(Tagged("ADDRESS") & (TOWN | HAS_DIGITS | Inside(POSTCODE) | STREET))
+    | InFieldName()
+    | After(InFieldName())
+    | NEW_CELL & ~(Tagged("ADDRESS") & (TOWN | HAS_DIGITS | IN_POSTCODE | STREET))
     | NEW_LINE
     & Listed("given_names", "common")
     & ~Listed("places", "common")
@@ -106,10 +97,7 @@ ADDRESS = Matcher(
     & Contains(~HAS_DIGITS & Longer(2))
     & (
         Contains(
-            STREET
-            | IN_ADDRESS_COLUMN
-            | Inside(POSTCODE) & Tagged("ADDRESS", 0.2)
-            | TOWN_AFTER_NUMBER
+            STREET | IN_ADDRESS_COLUMN | IN_POSTCODE & Tagged("ADDRESS", 0.2) | TOWN_AFTER_NUMBER
         )
         | Starts(After(Keyword("address home seat"), 6))
         | Ends(Before(TOWN_AFTER_NUMBER, 3))
@@ -125,13 +113,13 @@ _OPENS_FIELD = OpensCell() & Under("street") | right_after(Keyword("street")) & 
 )
 STREET_FIELD = Matcher(
     label="ADDRESS",
-    pivot=_OPENS_FIELD & CAPITALISED & ~Tagged("PERSON", 0.9),
+    pivot=_OPENS_FIELD & CAPITALISED & (Under("street") | ~Tagged("PERSON", 0.9)),
     grow=~SIGN,
     direction=Direction.FORWARDS,
     tolerance=1,
     most=8,
     split=NEW_CELL | NEW_LINE | SIGN & ~Is(". - /"),
-    valid=Contains(HAS_DIGITS) | Ends(Before(HAS_DIGITS, 10)),
+    valid=Contains(HAS_DIGITS) | Ends(Before(HAS_DIGITS, 10) | InRecordWith(Under("postcode"))),
 )
 
 LEGAL_FORM = Keyword("legal_form")
@@ -156,7 +144,7 @@ FIRM_CELL = Matcher(
     grow=~SIGN,
     direction=Direction.FORWARDS,
     tolerance=2,
-    split=NEW_CELL | NEW_LINE | Is("; |"),
+    split=NEW_CELL | NEW_LINE,
 )
 
 LOCATION = by_tagger("LOCATION", Contains(Longer(1) & ~HAS_DIGITS))

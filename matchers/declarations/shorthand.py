@@ -11,7 +11,6 @@ from matchers.conditions import (
     Condition,
     Headed,
     Inside,
-    InTable,
     Is,
     Keyword,
     Longer,
@@ -54,7 +53,6 @@ def announced_by(keywords: Marker, within: int = 7) -> Condition:
 ANNOUNCED_AS_OTHER = Under("reference company_id bank_account phone currency") | After(
     Keyword("reference company_id bank_account phone currency"), 4, LONG_NUMBER | NEW_LINE
 )
-IN_UNNAMED_COLUMN = InTable() & ~ANNOUNCED_AS_OTHER
 
 
 def by_pattern(

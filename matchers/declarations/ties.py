@@ -1,29 +1,35 @@
 """What ties each label to a person or an organisation where rules are enough. The first decides."""
 
-from functools import cache
-
-from dbs.lexicons import keyword_classes
 from matchers.checks import ANYTHING, Contains, Starts
 from matchers.conditions import (
     After,
     Before,
-    Condition,
     Found,
-    Inside,
+    Frequent,
+    InCellWith,
+    InRecordWith,
     InTable,
     Is,
     Keyword,
-    Listed,
     MostOfColumn,
-    Recurs,
+    Shaped,
     Sharing,
-    Tagged,
     Under,
 )
+from matchers.declarations.contact import AT_CONSUMER_PROVIDER
+from matchers.declarations.matters import KINDS
 from matchers.declarations.names import COMMON_GIVEN_NAME, COMMON_SURNAME
-from matchers.declarations.parties import FIRM, IDENTIFIABLE, NAME, PAGE, PERSONAL_KEY
-from matchers.declarations.places import POSTCODE, STREET
-from matchers.declarations.shorthand import NEW_CELL, NEW_LINE
+from matchers.declarations.parties import (
+    FIRM,
+    IDENTIFIABLE,
+    KEY_AFTER_ROLE,
+    NAME,
+    NAMELESS_PERSON,
+    PAGE,
+    PERSONAL_KEY,
+)
+from matchers.declarations.records import IN_FIRMS_RECORD, IN_THINGS_RECORD, IN_WORKERS_RECORD
+from matchers.declarations.shorthand import NEW_LINE, NEW_PARAGRAPH, SIGN, near
 from matchers.entities import Tie, Whose
 
 PRIVATE = (Tie(Whose.PRIVATE, "", ANYTHING),)
@@ -35,22 +41,88 @@ CALLED_PRIVATE = Tie(
         (Under("home") | After(Keyword("home"), 3, Found("ADDRESS PHONE EMAIL"))) & IDENTIFIABLE
     ),
 )
-BESIDE_NAME = Tie(Whose.WORK, "it stands beside a name", Starts(After(NAME, 25) | Before(NAME, 8)))
+BESIDE_NAME = Tie(
+    Whose.WORK,
+    "it stands beside a name",
+    Starts(After(NAME, 25) | Before(NAME, 8) | InRecordWith(NAME)),
+)
+
+_CONSUMER_MAIL = Found("EMAIL") & AT_CONSUMER_PROVIDER
+_AT = _CONSUMER_MAIL & Is("@")
+_LIST_GOES_ON = After(_AT, 40, Shaped("lower") & Frequent(5) & ~Found("EMAIL PERSON"))
+_THIRD_IN_LIST = _AT & _LIST_GOES_ON & After(_AT & _LIST_GOES_ON, 40)
+# Mail headers and lists of contributors give people in their working role.
+_AT_WORK = (
+    After(Is("<"), 8, Is(">"))
+    | After(Keyword("mail_header"), 60, NEW_PARAGRAPH | Is(":") & ~After(Keyword("mail_header")))
+    | After(Keyword("contributors"), 3 * PAGE)
+)
+IN_LIST_OF_PEOPLE = Tie(
+    Whose.PRIVATE,
+    "it is a private mailbox in a list of people",
+    Starts(
+        _CONSUMER_MAIL
+        & ~_AT_WORK
+        & (
+            InTable()
+            & ~IN_WORKERS_RECORD
+            & ~IN_FIRMS_RECORD
+            & ~InCellWith(~Found("EMAIL") & ~SIGN)
+            & (
+                MostOfColumn(Found("EMAIL"), 0.5, 2)
+                | Under("private_role")
+                | InRecordWith(PERSONAL_KEY | Under("name"))
+            )
+            | ~InTable() & near(_THIRD_IN_LIST, 80)
+        )
+    ),
+)
+
+_CV_SECTION = Keyword("cv_section") & (NEW_LINE | After(NEW_LINE & SIGN, 3, ~SIGN))
+_UNDER_CV_TITLE = After(Keyword("cv") & ~Sharing("line", Shaped("lower") & ~Keyword("cv")), 60)
+_ABOVE_CV_SECTIONS = Before(_CV_SECTION & Before(_CV_SECTION, 2 * PAGE), PAGE)
+IN_CV = Tie(
+    Whose.PRIVATE,
+    "it is in a CV",
+    Starts(
+        near(NAME, 40)
+        & (_UNDER_CV_TITLE | _ABOVE_CV_SECTIONS)
+        & (
+            _CONSUMER_MAIL
+            | Found("PHONE ADDRESS")
+            & (near(_CONSUMER_MAIL, 25) | _UNDER_CV_TITLE & _ABOVE_CV_SECTIONS & ~After(FIRM, 15))
+        )
+    ),
+)
+A_THINGS_NAME = Tie(
+    Whose.NOBODY, "it names a thing", Starts(IN_THINGS_RECORD & Under("name_label trait"))
+)
+_WITH_PRIVATE_FIELD = InRecordWith(Under(" ".join([*KINDS, "birth street"])))
+STANDS_FOR_SOMEONE = Tie(
+    Whose.WORK,
+    "it stands for a person",
+    Starts(NAMELESS_PERSON & (KEY_AFTER_ROLE | Under("private_role") | _WITH_PRIVATE_FIELD)),
+)
 NAME_IN_MAILBOX = COMMON_GIVEN_NAME | COMMON_SURNAME
 
 TIES: dict[str, tuple[Tie, ...]] = {
-    "PERSON": (Tie(Whose.WORK, "", ANYTHING),),
+    "PERSON": (
+        A_THINGS_NAME,
+        Tie(Whose.WORK, "", ANYTHING),
+    ),
     "NATIONAL_ID": PRIVATE,
     "CARD": PRIVATE,
     "SECRET": PRIVATE,
     "COMPANY_ID": (Tie(Whose.ORGANISATION, "", ANYTHING),),
-    "ADDRESS": A_FIRMS,
+    "ADDRESS": (IN_CV, *A_FIRMS),
     "IBAN": A_FIRMS,
     "BANK_ACCOUNT": A_FIRMS,
-    "PHONE": (CALLED_PRIVATE, BESIDE_NAME, *A_FIRMS),
+    "PHONE": (CALLED_PRIVATE, IN_CV, BESIDE_NAME, *A_FIRMS),
     "EMAIL": (
         Tie(Whose.ORGANISATION, "it is a shared mailbox", Starts(Keyword("shared_mailbox"))),
         CALLED_PRIVATE,
+        IN_CV,
+        IN_LIST_OF_PEOPLE,
         BESIDE_NAME,
         Tie(
             Whose.WORK,
@@ -58,59 +130,5 @@ TIES: dict[str, tuple[Tie, ...]] = {
             Contains(NAME_IN_MAILBOX & Before(Is("@"), 6) | Is(".") & Before(Is("@"), 2)),
         ),
     ),
-    "CODE": (BESIDE_NAME,),
+    "CODE": (STANDS_FOR_SOMEONE, BESIDE_NAME),
 }
-
-# In a table, a column is one kind of thing. Weighing each row alone would always find a few wrong.
-IN_PERSONS_ROW = InTable() & Sharing("line", NAME | Found("NATIONAL_ID"))
-_HAS_FIRM_COLUMN = Sharing("line", Under("firm_label company_id")) & ~Sharing("line", PERSONAL_KEY)
-_IN_LIST_OF_FIRMS = Tie(
-    Whose.ORGANISATION,
-    "it is in a list of firms",
-    Starts(
-        InTable()
-        & Sharing("line", MostOfColumn(Tagged("ORG", 0.3), 0.6, 5))
-        & ~Sharing("line", MostOfColumn(NAME, 0.4, 1) | PERSONAL_KEY | Found("CODE"))
-    ),
-)
-# A header alone makes an address of "Desk 4, second floor".
-_POSTAL = Tagged("ADDRESS", 0.6) | STREET | Inside(POSTCODE) | Listed("places", "common")
-_IN_NO_STREET = Tie(
-    Whose.WORK,
-    "it names no street or town",
-    Starts(
-        InTable()
-        & Found("ADDRESS")
-        & ~MostOfColumn(_POSTAL | Before(_POSTAL, 5, NEW_CELL | NEW_LINE), 0.3, 1)
-    ),
-)
-
-
-@cache
-def table_ties(topic: str) -> tuple[Tie, ...]:
-    """The ties that overrule the weighing of cues."""
-    labels = {"address": "ADDRESS", "account": "IBAN BANK_ACCOUNT"}.get(topic)
-    if not labels:
-        headed = (_in_persons_row(Under(topic)),) if topic in keyword_classes() else ()
-        return (_IN_LIST_OF_FIRMS, *headed)
-    varied = MostOfColumn(Found(labels), 0.5, 8)
-    each_their_own = varied & ~Sharing("line", MostOfColumn(FIRM, 0.5, 1))
-    return (
-        _in_persons_row(Under("home")),
-        Tie(
-            Whose.ORGANISATION,
-            "it is in a firm's row",
-            Starts(InTable() & (Under("seat") | _HAS_FIRM_COLUMN)),
-        ),
-        _IN_NO_STREET,
-        _in_persons_row(each_their_own),
-        Tie(
-            Whose.ORGANISATION,
-            "many rows share it",
-            Starts(InTable() & MostOfColumn(Recurs(5), 0.5, 1) & ~varied),
-        ),
-    )
-
-
-def _in_persons_row(column: Condition) -> Tie:
-    return Tie(Whose.PRIVATE, "it is in a person's row", Starts(IN_PERSONS_ROW & column))

@@ -34,6 +34,7 @@ def joined_parts(
     """The pairs of mentions that may be one name. `text` starts at `offset` of the whole."""
     row: list[Mention] = []  # the parts so far on this line
     form: list[Mention] = []  # those of a name that has a line for each
+    of_person: dict[str, list[Mention]] = {}  # those that a record joins, however far apart
     gaps = [
         text[before.entity.end - offset : after.entity.start - offset]
         for before, after in pairwise(mentions)
@@ -45,10 +46,13 @@ def joined_parts(
             row = []
         if not is_next or not has_own_line or _is_whole(form):
             form = []
-        for earlier in form or row[-PARTS_BACK_IN_A_ROW:]:
+        same = of_person.setdefault(mention.entity.person, [])
+        for earlier in form or row[-PARTS_BACK_IN_A_ROW:] or same[-PARTS_BACK_IN_A_ROW:]:
             if _completes(earlier, mention) or _completes(mention, earlier):
                 yield earlier, mention
         (form if has_own_line else row).append(mention)
+        if mention.is_part and " " in mention.entity.person:
+            same.append(mention)
 
 
 def _completes(part: Mention, rest: Mention) -> bool:

@@ -5,8 +5,8 @@ from matchers.vertical import build_vertical
 from scanner import find_entities
 
 
-def untagged(text, tables=()):
-    return build_vertical(text, None, Roster(), tables, without=["tagger"])
+def untagged(text):
+    return build_vertical(text, None, Roster(), without=["tagger"])
 
 
 def words_where(condition, text):

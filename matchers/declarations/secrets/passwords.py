@@ -10,6 +10,7 @@ from matchers.conditions import (
     Closes,
     Frequent,
     Headed,
+    InRecordWith,
     Inside,
     Is,
     Keyword,
@@ -18,7 +19,6 @@ from matchers.conditions import (
     OpensCell,
     Recurs,
     Shaped,
-    Sharing,
     Spaced,
     Tagged,
     Under,
@@ -101,6 +101,7 @@ _REMARK = Starts(Frequent(4.8) | Recurs(3) & Frequent(3.5)) & ~Contains(
 _FORM_FIELD = Starts(After(Is(":")) & ~NEW_LINE) & Ends(_TO_THE_END)
 _AFTER_USER_NAME = Starts(After(Keyword("person_code"), 12))
 _AMONG_PASSWORDS = Starts(IN_OWN_COLUMN & MostOfColumn(HAS_DIGITS, share=0.4, distinct=2))
+_IS_NO_TRANSLATION = ~IS_CAPTION & ~Starts(After(Is("pin"), 4))  # "pin" is also a verb
 _PLAIN_WORD = (
     Reads(is_wordlike)
     & ~Contains(Keyword("placeholder secret"))
@@ -109,17 +110,17 @@ _PLAIN_WORD = (
         | Starts(_DIRECT | _QUALIFIED) & (_FORM_FIELD | _QUOTED) & _RARE
         | _AMONG_PASSWORDS
     )
-    & ~Starts(After(Is("pin"), 4))  # the verb, with its translation
-    & ~IS_CAPTION
+    & _IS_NO_TRANSLATION
 )
 # In a list of accounts, whatever fills a cell of the password column is one, unless it is a remark.
-BESIDE_ACCOUNT = Sharing("line", Under("person_code") | Headed(ACCOUNT_NAME))
+BESIDE_ACCOUNT = InRecordWith(Under("person_code") | Headed(ACCOUNT_NAME))
 _FILLS_OWN_CELL = (
     Starts(IN_OWN_COLUMN)
     & Ends(~Before(Under("secret") & ~SIGN & ~OpensCell(), 2))
     & Reads(is_possible_password)
     & ~Contains(Keyword("placeholder secret"))
     & (Starts(BESIDE_ACCOUNT) & ~_REMARK | _RARE)
+    & _IS_NO_TRANSLATION
 )
 _PIN = (
     Reads(is_pin)

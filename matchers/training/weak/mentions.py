@@ -1,10 +1,11 @@
 """How far the name of a person, firm or place reaches, and the surer mentions of each."""
 
 from matchers.checks import ANYTHING, Check, Contains, Ends, Starts
-from matchers.conditions import After, Before, Condition, Frequent, Inside, Is, Longer
+from matchers.conditions import After, Before, Condition, Frequent, Is, Longer
 from matchers.declarations.dates import MONTH
+from matchers.declarations.local_forms import IN_POSTCODE
 from matchers.declarations.names import PARTICLE
-from matchers.declarations.places import LEGAL_FORM, POSTCODE, STREET
+from matchers.declarations.places import LEGAL_FORM, STREET
 from matchers.declarations.shorthand import (
     ATTACHED,
     CAPITALISED,
@@ -101,8 +102,8 @@ _HOUSE_NUMBER = HAS_DIGITS & ~Longer(4)
 STREET_ADDRESS = run_of(
     "ADDRESS",
     STREET & CAPITALISED
-    | PROPER & Before(_HOUSE_NUMBER & ~BREAK & Before(Inside(POSTCODE), 4)) & ~MONTH
-    | Inside(POSTCODE) & near(TOWN & PROPER, 3),
+    | PROPER & Before(_HOUSE_NUMBER & ~BREAK & Before(IN_POSTCODE, 4)) & ~MONTH
+    | IN_POSTCODE & near(TOWN & PROPER, 3),
     PROPER & ~SURE_PERSON | _HOUSE_NUMBER | CAPITALISED & Before(STREET),
     Is("/") | Is(",") & After(HAS_DIGITS | STREET | TOWN) | PLACE_JOINER,
     Contains(HAS_DIGITS) & Contains(CAPITALISED & Longer(2)),
