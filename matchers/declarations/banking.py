@@ -12,6 +12,8 @@ from matchers.conditions import (
     Caseless,
     Condition,
     Found,
+    InCellWith,
+    InRecordWith,
     InTable,
     Is,
     Keyword,
@@ -26,6 +28,7 @@ from matchers.declarations.fields import labelled_as
 from matchers.declarations.identifiers.evidence import by_chance, fills_column
 from matchers.declarations.shorthand import (
     ANNOUNCED_AS_OTHER,
+    HAS_DIGITS,
     LONG_NUMBER,
     NEW_LINE,
     announced,
@@ -100,6 +103,7 @@ SECOND_HALF = Pattern(
 )
 ACCOUNT_DIGITS = Pattern("account_digits", r"\b\d+(?:(?:[ ./-]|, )\d+){0,6}\b", is_account_number)
 
+_IS_MONTH = HAS_DIGITS & ~InCellWith(HAS_DIGITS, 3) & ~InCellWith(Longer(4))  # and no whole date
 # In a row, "Visa" or "gift card" is as often the cell before an order's number.
 _NAMED_AS_CARD = Under("card") | After(Keyword("card"), 12, Keyword("reference") | NEW_LINE) & (
     ~InTable() | ~OpensCell() | ~MostOfColumn(LONG_NUMBER & Longer(3), 0.85, 3)
@@ -120,6 +124,7 @@ MATCHERS = (
         | After(Keyword("card"), 12, Keyword("reference"))
         | ~ANNOUNCED_AS_OTHER & Before(Is("/"), 9) & Before(Opens(EXPIRY), 8)
         | near(Caseless(), 2) & ~ANNOUNCED_AS_OTHER  # the keyword may be one that we cannot read
+        | ~ANNOUNCED_AS_OTHER & OpensCell() & InRecordWith(Under("expiry") & _IS_MONTH)
         | fills_column(CARD_DIGITS, odds=25, share=0.7),
     ),
     _card(SPACED_CARD, announced("card")),

@@ -98,11 +98,10 @@ POSTCODE = whole_cell(
 
 _IS_ONE_TOKEN = ~InCellWith(~ATTACHED & ~OpensCell())
 _UNDER_ROLE = Under("name_label") & Under("private_role party")  # "Employee: E1041"
-_LOGIN = Shaped("lower capitals") & ~Frequent(3.5) & ~Keyword("person_code") | Is(". _") & Before(
-    ATTACHED
-)
+_RARE_WORD = Shaped("lower") | Shaped("capitals") & ~Under("party")
+_LOGIN = _RARE_WORD & ~Frequent(3.5) & ~Keyword("person_code") | Is(". _") & Before(ATTACHED)
 IN_KEY_FIELD = filled("key") & InCellWith(HAS_DIGITS | _LOGIN) | _UNDER_ROLE & (
     InCellWith(Shaped("alphanumeric") | _LOGIN & ~InCellWith(Shaped("digits")))
-    | MostOfColumn(HAS_DIGITS & Longer(3), 1, 1) & ~Under("party")  # "Children: 43" is a count
+    | MostOfColumn(HAS_DIGITS & Longer(3), 1, 1) & ~Under("party plural")  # "Patients: 1345"
 )
 KEY = whole_cell("CODE", "", IN_KEY_FIELD & _IS_ONE_TOKEN & ~InRecordWith(Found("PERSON")))

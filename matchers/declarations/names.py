@@ -52,7 +52,11 @@ TITLE = Keyword("title honorific") & ~(
 _IN_SURNAMES_PLACE = CAPITALISED & SURELY & After(COMMON_GIVEN_NAME & SURELY) & ~NEW_LINE
 ORDINARY_WORD = Frequent(3.5) & ~LISTED_NAME & Longer(3) & ~PARTICLE & ~_IN_SURNAMES_PLACE
 _NOT_NAMES = "legal_form health gender closing greeting address phone birth name"
-OTHER_KEYWORD = Keyword(_NOT_NAMES) & ~SURELY
+OTHER_KEYWORD = (
+    Keyword(_NOT_NAMES) & ~SURELY
+    | Keyword("pay") & ~COMMON_SURNAME
+    | Keyword("month") & Shaped("lower") & After(Keyword("pay"))
+)
 _DOT_IN_WORD = Is(". _") & ATTACHED & Before(ATTACHED & ~SIGN)
 IN_IDENTIFIER = Shaped("lower") & (
     Before(_DOT_IN_WORD | Is("(") & ATTACHED) | After(_DOT_IN_WORD & After(Longer(1)))
@@ -90,6 +94,7 @@ NAME_WORD = ~(
     | IN_EPONYM
     | LONE_CODE
     | Under("place") & Listed("places")  # Georgia, Chad
+    | Under("religion") & Keyword("religion")  # Christian
     | InFieldName()
     & ~(LISTED_NAME & CAPITALISED)
     & ~(SURELY & near(LISTED_NAME & SURELY & InFieldName(), 1))
@@ -121,6 +126,17 @@ _SECOND_NAME = (
 )
 _FIRST_NAME = UNCLAIMED & COMMON_GIVEN_NAME & Tagged("PERSON", 0.1) & Before(_SECOND_NAME)
 LISTED_PAIR = _FIRST_NAME | After(_FIRST_NAME)
+# In a ledger's "Net pay March Ann Lee", which the tagger takes for anything.
+_FIRST_OF_PAYEE = (
+    CAPITALISED
+    & GIVEN_NAME
+    & ~Keyword("month")
+    & Before(_SECOND_NAME | CAPITALISED & ~Frequent(3) & ~NEW_CELL & ~NEW_LINE)
+)
+_OPENS_PAYEE = (
+    _FIRST_OF_PAYEE & InTable() & After(Keyword("pay"), 4, NEW_CELL | NEW_LINE) & ~OpensCell()
+)
+PAYEE = (_OPENS_PAYEE | After(_OPENS_PAYEE)) & ~InCellWith(Keyword("legal_form organisation"))
 BARE_INITIALS = (
     Shaped("capitals")
     & ~Longer(3)
@@ -138,6 +154,7 @@ NAME = NAME_WORD & (
     | IN_NAME_COLUMN
     | LISTED_PAIR
     | BARE_INITIALS
+    | PAYEE
 )
 # The tagger is apt to take a surname that no list has for a medicine.
 STRANGE_SURNAME = (

@@ -38,14 +38,17 @@ TOWN = Listed("places") & CAPITALISED
 NUMBERED_STREET = STREET & CAPITALISED & Longer(6) & Before(HAS_DIGITS & ~Longer(4) & ~NEW_LINE)
 IN_ADDRESS_COLUMN = InTable() & (
     Under("address home street") & ~Under("phone email postcode")
-    | MostOfColumn(Begins() & Tagged("ADDRESS"), 0.5, 3)
+    | MostOfColumn(Begins() & Tagged("ADDRESS"), 0.5, 3) & ~Under("name_label caption")
 )
 LIKELY = Tagged("ADDRESS", 0.25) | Tagged("ADDRESS", 0.05) & ~Tagged("PERSON") & (
     TOWN | STREET | IN_POSTCODE
 )
 
 # "Bytem" or "Address" announces one, and is no part of it.
-ADDRESS_WORD = ~SIGN & (STREET | ~Keyword("address home seat phone") & ~Tagged("PERSON"))
+ADDRESS_WORD = ~SIGN & (
+    STREET | ~Keyword("address home seat phone pay") & ~Tagged("PERSON") & ~Under("name name_label")
+)
+_OPENS_AMOUNT = Before(Is(". ,") & ATTACHED & Before(ATTACHED & Shaped("digits")))
 
 # Most words are a village somewhere, so a small place counts only where a town would stand.
 TOWN_AFTER_NUMBER = (
@@ -85,7 +88,7 @@ ADDRESS = Matcher(
     | NEW_PARAGRAPH
     | InFieldName()
     | After(InFieldName())
-    | NEW_CELL & ~(Tagged("ADDRESS") & (TOWN | HAS_DIGITS | IN_POSTCODE | STREET))
+    | NEW_CELL & ~(Tagged("ADDRESS") & (TOWN | HAS_DIGITS & ~_OPENS_AMOUNT | IN_POSTCODE | STREET))
     | NEW_LINE
     & Listed("given_names", "common")
     & ~Listed("places", "common")

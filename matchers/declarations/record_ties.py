@@ -9,15 +9,19 @@ from functools import cache
 from matchers.checks import Starts
 from matchers.conditions import (
     After,
+    Before,
     Condition,
     Found,
     InCellWith,
     InRecordWith,
     InTable,
+    Is,
     Keyword,
     Listed,
+    Longer,
     MostOfColumn,
     Recurs,
+    Shaped,
     Sharing,
     Tagged,
     Under,
@@ -29,7 +33,7 @@ from matchers.declarations.local_forms import IN_POSTCODE
 from matchers.declarations.matters import IN_OUTCOME, KINDS, in_field_of
 from matchers.declarations.parties import FIRM, KEY_AFTER_ROLE, NAME, NAMELESS_PERSON
 from matchers.declarations.places import STREET
-from matchers.declarations.shorthand import NEW_LINE, SIGN
+from matchers.declarations.shorthand import ATTACHED, NEW_LINE, SIGN, near
 from matchers.entities import Tie, Whose
 
 
@@ -66,6 +70,13 @@ _SAID_BY_SENDER = _tie(
     & Sharing("sentence", Keyword("speaker") & Under("message"))
     & InRecordWith(Under("sender")),
 )
+_AMOUNT = Shaped("digits") & Longer(2) & Before(Is(". ,") & ATTACHED & Before(ATTACHED))
+_PAID_TO_A_PERSON = _tie(
+    Whose.PRIVATE,
+    "it is booked to a named person",
+    InCellWith(NAME, 2) & ~InCellWith(~SIGN, 8) & ~InCellWith(FIRM) & near(_AMOUNT, 25),
+)
+_NAMES_NO_PERSON = InRecordWith(Under("name_label")) & ~InRecordWith(NAME | NAMELESS_PERSON)
 # A header alone makes an address of "Desk 4, second floor".
 _POSTAL = Tagged("ADDRESS", 0.6) | STREET | IN_POSTCODE | Listed("places", "common")
 _IN_NO_STREET = _tie(
@@ -92,7 +103,9 @@ def record_ties(topic: str) -> tuple[Tie, ...]:
         is_all_matter = ~InCellWith(~SIGN & ~Found("HEALTH MATTER"), 2)
         outcome = IN_OUTCOME & InCellWith(Keyword(topic)) & is_all_matter
         figures = _tie(Whose.NOBODY, "it is in nobody's row", Under(topic) & records.IN_STATISTICS)
-        return *_detail_ties(in_field_of(topic) | outcome), figures
+        of_something = _tie(Whose.NOBODY, "it is said of no person", IN_OUTCOME & _NAMES_NO_PERSON)
+        paid = (_PAID_TO_A_PERSON,) if topic == "pay" else ()
+        return *_detail_ties(in_field_of(topic) | outcome), *paid, figures, of_something
     return _OF_A_THING, _OF_FIRMS, _SAID_BY_SENDER
 
 

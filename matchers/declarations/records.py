@@ -44,7 +44,9 @@ _SURELY_A_PERSON = (
     | NAMELESS_PERSON & ~Under("thing")
 )
 _SIGN_OF_A_THING = Under("trait") | Under("thing") & Under("name_label caption")
-IN_THINGS_RECORD = InRecordWith(_SIGN_OF_A_THING) & ~InRecordWith(_SURELY_A_PERSON)
+IN_THINGS_RECORD = InRecordWith(_SIGN_OF_A_THING) & ~InRecordWith(_SURELY_A_PERSON) | InRecordWith(
+    Under("trait") & Under("thing")
+) & ~InRecordWith(NAME & Under("name"))
 
 # A translation or a schema has a record's fields, with words where dates and numbers would be.
 _OF_FIGURES = filled("birth_date phone pay postcode email")

@@ -210,7 +210,7 @@ def _read_headers(headers: tuple[tuple[str, Meaning], ...]) -> Headers:
     hints = (
         (column, classes - overruled[column])
         for word, classes in label_keywords(words, look_up(words))
-        if (column := columns.item(word))
+        if (column := columns.item(word)) and (words.lengths[word] > 2 or "street" not in classes)
     )
     meanings = (
         (column, meaning.classes | ({UNNAMED} if line in ("", "?") else set()))

@@ -32,7 +32,7 @@ NUMBERS = frozenset(
 NUMBERS |= {"cz_birth_number", "gb_nino", "passport", "card", "company_id", "person_code", "secret"}
 # A group with such a name is a part of its parent's record, as an address is.
 ASPECTS = NAMES | CONTACTS | MATTERS | NUMBERS | {"birth_date", "place", "outcome", "status"}
-CONTENTS = ASPECTS | {"clinical", "caption", "trait", "type", "message"}
+CONTENTS = ASPECTS | {"clinical", "caption", "trait", "type", "message", "expiry"}
 PEOPLE = ("patient", "private_role", "party")
 # A firm that a keyword names is the one that a record is about; an employer or a bank is not.
 FIRMS = ("firm_label", "firm")
@@ -43,9 +43,15 @@ FILLERS = frozenset({"filler", "value", "key", "text"})
 
 _OF_VALUES = frozenset({"blank", "dismissed", "disciplined", "ill", "inactive"})
 _FROM_KEYWORDS = {"birth": "birth_date"}
-_TELLING_KEYWORDS = CONTENTS | {"private_role", "work_role", "firm_label", *_FROM_KEYWORDS}
+# The keywords for a street are its types, such as "lane", which name no field.
+_TELLING_KEYWORDS = CONTENTS - {"street"} | {
+    "private_role",
+    "work_role",
+    "firm_label",
+    *_FROM_KEYWORDS,
+}
 _SHORTEST_OPINION = 4  # letters: "RMT" is a union, and a part of many other names
-_NAMED_BY_NAME = frozenset({"health", "clinical", "place", "street", "caption"})  # "drug name"
+_NAMED_BY_NAME = OPINIONS | {"health", "clinical", "place", "street", "caption"}  # "drug name"
 _IMPLIED = {"birth_date": {"birth"}, "patient": {"private_role"}}
 _REMARK = re.compile(r"(?<=\w)\s*[(\[][^()\[\]]*[)\]]")
 _JOINT = re.compile(r"(?<=[a-zß-ÿ])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
@@ -83,7 +89,8 @@ def meaning_of(path: Path) -> Meaning:
     """Read a path from its end. A name that says little, such as "value", defers to its parent."""
     names = [terms_of(name) for name in reversed(path)]
     role, holds = _role(names), _content(names)
-    if not holds and names[0] and "text" in names[0][0].meanings:
+    own = names[0][0].meanings if names[0] else frozenset()  # of the last term
+    if not holds and "text" in own:
         holds = frozenset({"message"})
     if (holds == {"key"} and role not in PEOPLE) or _role(names[:1]) in NO_PRIVATE_PEOPLE:
         holds -= {"key", "person_code"}
@@ -93,7 +100,7 @@ def meaning_of(path: Path) -> Meaning:
     sphere = next(filter(None, spheres), frozenset()) if holds & CONTACTS else frozenset()
     if holds & (NAMES | {"key"}) and any("sender" in t.meanings for ts in names[:3] for t in ts):
         holds |= {"sender"}
-    return Meaning(holds, role, sphere)
+    return Meaning(holds | (own & {"plural"}), role, sphere)
 
 
 def _role(names: list[tuple[Term, ...]]) -> str:
@@ -134,7 +141,7 @@ def terms_of(name: str) -> tuple[Term, ...]:
     >>> [term.text for term in terms_of("EMP_dateOfBirth2 (dd/mm)")]
     ['date of birth', 'emp']
     """
-    name = name[-LONGEST_NAME:]
+    name = name[-LONGEST_NAME:].removeprefix("urn:oid:")
     if whole := field_terms().get(key_of(name), frozenset()) - _OF_VALUES:
         return (Term(name.lower(), whole),)
     words = _WORD.findall(_JOINT.sub(" ", _REMARK.sub("", name)).lower())
@@ -156,12 +163,13 @@ def key_of(text: str) -> str:
 
 @lru_cache(maxsize=CACHED_NAMES)
 def _meanings(phrase: str) -> Classes:
-    terms, key = field_terms(), key_of(phrase)
-    listed = terms.get(key) or (terms.get(key[:-1]) if key.endswith("s") and key[3:] else None)
-    if listed := (listed or frozenset()) - _OF_VALUES:
+    key = key_of(phrase)
+    if listed := field_terms().get(key, frozenset()) - _OF_VALUES:
         return listed
-    keywords = classes_of(phrase) | classes_of(phrase.removesuffix("s") if key[3:] else phrase)
-    keywords &= _TELLING_KEYWORDS - (OPINIONS if len(key) < _SHORTEST_OPINION else set())
+    keywords = classes_of(phrase) & _TELLING_KEYWORDS if key[2:] else frozenset()
+    keywords -= OPINIONS if len(key) < _SHORTEST_OPINION else set()
+    if not keywords and key[3:] and phrase.endswith("s") and (singular := _meanings(phrase[:-1])):
+        return singular | ({"plural"} if singular.intersection(PEOPLE) else set())
     return frozenset(_FROM_KEYWORDS.get(each, each) for each in keywords)
 
 

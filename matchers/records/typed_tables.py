@@ -163,9 +163,9 @@ def _aligned_tables(
     for first, end in runs[runs[:, 1] - runs[:, 0] > 1].tolist():
         for rank in range(first, min(first + 3, end - 1)):  # a title may have gaps too
             top = kept[rank]
-            if counts[rank] < MOST_ALIGNED_COLUMNS and _are_field_names(
-                names := _cut_line(lines, top, gaps, GAP)
-            ):
+            names = _cut_line(lines, top, gaps, GAP) if counts[rank] < MOST_ALIGNED_COLUMNS else ()
+            is_underlined = lines.is_rule[top + 1] and not lines.has_number[top]
+            if (is_underlined and len(names) > 2 and _are_short(names)) or _are_field_names(names):
                 start, below, bottom = lines.borders[[top, top + 1, kept[end - 1] + 1]].tolist()
                 line, spans = lines.words.text[start:below], [(0, 0)]
                 for name in names:

@@ -58,7 +58,8 @@ class Page:
     text: str
     private: frozenset[str] = frozenset()
     weight: float = 1.0
-    headers: None = None
+    headers = group = None  # it is running text
+    fields = names = ()
 
 
 @dataclass(frozen=True)
