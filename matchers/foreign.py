@@ -44,7 +44,10 @@ def foreign_words(vertical: Vertical) -> tuple[Floats, Mask]:
         origins[(is_read & (entries["own_frequency"] > 0)).take(counted)] = Origin.NONE
         # Prose in a close relative of a core language may have too few signs.
         is_unread = (entries["language"] != CORE) & ~is_read & (entries["shape"] == Shape.LOWER)
-        is_foreign[counted] = is_unread.take(counted) & _in_prose(vertical, counted)
+        is_unread = is_unread.take(counted) & _in_prose(vertical, counted)
+        is_sign = is_unread & (origins == Origin.FOREIGN.value)
+        if _distinct(words.numbers.take(counted), counts, is_sign) >= LEAST_SIGNS:  # not "todo"
+            is_foreign[counted] = is_unread
     totals = np.bincount(origins, counts, len(Origin)).tolist()
     may_have_signs = totals[Origin.FOREIGN] + totals[Origin.OTHER_SCRIPT] >= LEAST_SIGNS
     if not may_have_signs and totals[Origin.UNKNOWN] < LEAST_UNKNOWN_WORDS:

@@ -4,8 +4,7 @@ from functools import reduce
 from operator import or_
 
 from dbs.lexicons import ADDED_LANGUAGES, ALL_LANGUAGES, LANGUAGES, Language
-from matchers.conditions import ALWAYS, Condition, Inside
-from matchers.conditions.evidence import InPassageOf
+from matchers.conditions import ALWAYS, Condition, InPassageOf, Inside
 from matchers.pattern import Pattern
 
 

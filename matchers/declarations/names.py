@@ -94,7 +94,7 @@ NAME_WORD = ~(
     | IN_EPONYM
     | LONE_CODE
     | Under("place") & Listed("places")  # Georgia, Chad
-    | Under("religion") & Keyword("religion")  # Christian
+    | Under("religion") & ~Under("name") & ~InCellWith(~SIGN, 2)  # Christian
     | InFieldName()
     & ~(LISTED_NAME & CAPITALISED)
     & ~(SURELY & near(LISTED_NAME & SURELY & InFieldName(), 1))

@@ -23,6 +23,7 @@ SEPARATORS = (*PLAIN_SEPARATORS, ",", GAP)
 LEAST_TYPED_SEPARATORS = 4  # in all its lines together
 LONGEST_HEADER_WORDS = 6
 MOST_ALIGNED_COLUMNS = 40
+CODE_SIGNS = tuple(".{}=<>")  # no header starts with one
 QUOTES = np.frombuffer(b"\"'", np.uint8)
 
 
@@ -149,7 +150,7 @@ def _typed_tables(lines: _Lines, separators: dict[str, Indexes]) -> Iterator[Tab
         for top, last in zip(kept[tops[is_table]], kept[ends[is_table] - 1], strict=True):
             start, below, end = lines.borders[[top, top + 1, last + 1]].tolist()
             names = _cut_line(lines, top, offsets, separator)
-            if _are_field_names(names) or (not lines.has_number[top] and _are_short(names)):
+            if _are_field_names(names) or (not lines.has_number[top] and _may_be_header(names)):
                 yield Table(below, end, names, separator)
             elif lines.has_number[top] and separator != GAP:
                 yield Table(start, end, (), separator)
@@ -165,7 +166,9 @@ def _aligned_tables(
             top = kept[rank]
             names = _cut_line(lines, top, gaps, GAP) if counts[rank] < MOST_ALIGNED_COLUMNS else ()
             is_underlined = lines.is_rule[top + 1] and not lines.has_number[top]
-            if (is_underlined and len(names) > 2 and _are_short(names)) or _are_field_names(names):
+            if (is_underlined and len(names) > 2 and _may_be_header(names)) or _are_field_names(
+                names
+            ):
                 start, below, bottom = lines.borders[[top, top + 1, kept[end - 1] + 1]].tolist()
                 line, spans = lines.words.text[start:below], [(0, 0)]
                 for name in names:
@@ -182,13 +185,16 @@ def _cut_line(lines: _Lines, line: int, offsets: Indexes, separator: str) -> tup
     return tuple(cell.removeprefix(separator).strip() for cell in cells)
 
 
-def _are_short(names: tuple[str, ...]) -> bool:
-    return all(len(name.split()) <= LONGEST_HEADER_WORDS for name in names)
+def _may_be_header(names: tuple[str, ...]) -> bool:
+    return all(
+        len(name.split()) <= LONGEST_HEADER_WORDS and not name.startswith(CODE_SIGNS)
+        for name in names
+    )
 
 
 def _are_field_names(names: tuple[str, ...]) -> bool:
     """Tell whether two in five are known, and none has a value after a colon or is a number."""
-    if not _are_short(names) or any(":" in name[:-1] or name[:1].isdigit() for name in names):
+    if not _may_be_header(names) or any(":" in name[:-1] or name[:1].isdigit() for name in names):
         return False
     known = sum(bool(meaning_of((name,)).holds) for name in names)
     return known >= max(2, 0.4 * sum(map(bool, names)))

@@ -56,6 +56,9 @@ def joined_parts(
 
 
 def _completes(part: Mention, rest: Mention) -> bool:
+    people = part.entity.person, rest.entity.person
+    if people[0] != people[1] and all(" " in each for each in people):  # each has a whole name
+        return False
     return part.is_part and (rest.is_part or not any(map(is_given_name, rest.words)))
 
 

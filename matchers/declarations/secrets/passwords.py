@@ -114,12 +114,13 @@ _PLAIN_WORD = (
 )
 # In a list of accounts, whatever fills a cell of the password column is one, unless it is a remark.
 BESIDE_ACCOUNT = InRecordWith(Under("person_code") | Headed(ACCOUNT_NAME))
+_LONE_CAPTION = Starts(Shaped("capitalised") & ~MostOfColumn(ALWAYS, distinct=2))
 _FILLS_OWN_CELL = (
     Starts(IN_OWN_COLUMN)
     & Ends(~Before(Under("secret") & ~SIGN & ~OpensCell(), 2))
     & Reads(is_possible_password)
     & ~Contains(Keyword("placeholder secret"))
-    & (Starts(BESIDE_ACCOUNT) & ~_REMARK | _RARE)
+    & (Starts(BESIDE_ACCOUNT) & ~_REMARK | _RARE & ~_LONE_CAPTION)
     & _IS_NO_TRANSLATION
 )
 _PIN = (
