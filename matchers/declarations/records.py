@@ -26,7 +26,9 @@ _FULL_NAME = NAME & COMMON_GIVEN_NAME & _NEXT_IS_NAME
 _NAME_CELL = InCellWith(NAME) & ~InCellWith(~SIGN & ~NAME, 4) & ~Under("caption trait place")
 # The name that a field holds or a group bears, and not one that a remark or a title mentions.
 OWN_NAME = NAME & (
-    Under("name name_label") | _NAME_CELL & MostOfColumn(_NAME_CELL, 0.5, 1) | InFieldName()
+    Under("name name_label")
+    | _NAME_CELL & MostOfColumn(_NAME_CELL, 0.5, 1)
+    | InFieldName() & ~InTable()
 )
 # Firms, ships and horses have names too, and the tagger takes some for people's.
 PERSONAL_NAME = OWN_NAME & (

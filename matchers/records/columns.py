@@ -136,7 +136,8 @@ def _columns(
         steps = np.array([len(in_rows) if each.record.row else 0 for each in columns], np.intp)
         records[own] = firsts[column] + steps[column] * row
         free += len(in_rows) * (cells.rows[-1] + 1)
-        if _is_surely_header([each.meaning for each in columns]):
+        is_nested = cells.table.group and cells.table.group.parent
+        if is_nested or _is_surely_header([each.meaning for each in columns]):
             in_name[cells.header] = True
     return Columns(words, numbers, opens, records, in_name, _read_headers(tuple(headers)))
 

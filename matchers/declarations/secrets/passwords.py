@@ -113,7 +113,7 @@ _PLAIN_WORD = (
     & _IS_NO_TRANSLATION
 )
 # In a list of accounts, whatever fills a cell of the password column is one, unless it is a remark.
-BESIDE_ACCOUNT = InRecordWith(Under("person_code") | Headed(ACCOUNT_NAME))
+BESIDE_ACCOUNT = InRecordWith((Under("person_code") | Headed(ACCOUNT_NAME)) & ~Under("secret"))
 _LONE_CAPTION = Starts(Shaped("capitalised") & ~MostOfColumn(ALWAYS, distinct=2))
 _FILLS_OWN_CELL = (
     Starts(IN_OWN_COLUMN)
