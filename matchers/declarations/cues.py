@@ -21,6 +21,7 @@ from matchers.conditions import (
     Tagged,
     Under,
 )
+from matchers.declarations.chats import TIME_SENT
 from matchers.declarations.local_forms import IN_POSTCODE
 from matchers.declarations.names import COMMON_GIVEN_NAME
 from matchers.declarations.parties import (
@@ -158,8 +159,8 @@ OTHER_CUES: dict[str, Check] = {
     "sentence: a party's role": in_sentence(Keyword("private_role")),
     "sentence: a firm": in_sentence(FIRM),
     "sentence: the reader": in_sentence(Keyword("addressee")),
-    "sentence: a date": in_sentence(Found("DATE")),
-    "sentence: a time": in_sentence(Found("TIME")),
+    "sentence: a date": in_sentence(Found("DATE") & ~TIME_SENT),
+    "sentence: a time": in_sentence(Found("TIME") & ~TIME_SENT),
     "sentence: money": in_sentence(MONEY),
     "sentence: a percentage": in_sentence(Is("%")),
     "sentence: a quotation": in_sentence(Is('" „ “ ”')),

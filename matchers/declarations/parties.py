@@ -15,6 +15,7 @@ from matchers.conditions import (
     Under,
 )
 from matchers.declarations.cells import IN_KEY_FIELD
+from matchers.declarations.chats import NAMELESS_SENDER
 from matchers.declarations.contact import AT_CONSUMER_PROVIDER
 from matchers.declarations.dates import OF_BIRTH
 from matchers.declarations.names import LISTED_NAME
@@ -23,7 +24,7 @@ from matchers.declarations.shorthand import CAPITALISED, NEW_LINE, NEW_PARAGRAPH
 PAGE = 200  # words
 
 
-NAME = Found("PERSON")
+NAME = Found("PERSON") | NAMELESS_SENDER
 FIRM = Found("ORG COMPANY_ID") | Keyword("legal_form") & CAPITALISED & After(~SIGN) & ~NEW_LINE
 WORK_ROLE = Keyword("work_role attention") | Found("JOB_TITLE")
 PERSONAL_KEY = (
@@ -63,6 +64,7 @@ CLEAR_NAME = NAME & (
     Tagged("PERSON", 0.8) & _BORNE_OUT
     | LISTED_NAME & near(NAME, 1)
     | Under("name name_label")
+    | NAMELESS_SENDER
     | InTable() & MostOfColumn(NAME, 0.6, 3)
 )
 IDENTIFIABLE = near(
