@@ -35,6 +35,7 @@ MATCHERS = (
     codes.ANNOUNCED_CODE,
     codes.AFTER_ROLE,
     places.ADDRESS,
+    cells.STREET,
     places.STREET_FIELD,
     cells.POSTCODE,
     places.FIRM_CELL,

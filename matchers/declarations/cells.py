@@ -5,7 +5,7 @@ So a record gives the same entities in any shape, though the words around its va
 
 from dataclasses import replace
 
-from matchers.checks import ANYTHING, Check, Contains
+from matchers.checks import ANYTHING, Check, Contains, Ends, Starts
 from matchers.conditions import (
     Before,
     Condition,
@@ -89,6 +89,18 @@ BIRTH_DATE = whole_cell(
     filled("birth_date") & InCellWith(HAS_DIGITS & Longer(4)) & ~InCellWith(~SIGN, 3),
 )
 
+# Exports may keep the number in a field of its own.
+STREET = whole_cell(
+    "ADDRESS",
+    "",
+    filled("street") & ~InCellWith(Found("ADDRESS")) & ~InCellWith(~SIGN, 9),
+    Contains(Longer(2) & ~HAS_DIGITS)
+    & (
+        Contains(HAS_DIGITS)
+        | Starts(CAPITALISED)
+        & Ends(Before(HAS_DIGITS, 10) | InRecordWith(Under("postcode") & HAS_DIGITS))
+    ),
+)
 POSTCODE = whole_cell(
     "ADDRESS",
     "postcode",

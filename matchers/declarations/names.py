@@ -94,6 +94,7 @@ NAME_WORD = ~(
     | IN_EPONYM
     | LONE_CODE
     | Under("place") & Listed("places")  # Georgia, Chad
+    | Under("place street postcode") & InRecordWith(Under("name"))
     | Under("religion") & ~Under("name") & ~InCellWith(~SIGN, 2)  # Christian
     | InFieldName()
     & ~(LISTED_NAME & CAPITALISED)

@@ -7,7 +7,6 @@ from matchers.conditions import (
     Begins,
     Frequent,
     InFieldName,
-    InRecordWith,
     InTable,
     Is,
     Keyword,
@@ -110,19 +109,17 @@ ADDRESS = Matcher(
     & ~BETWEEN_FIGURES,
 )
 
-# Exports keep the street in a field of its own, and the number in the next.
-_OPENS_FIELD = OpensCell() & Under("street") | right_after(Keyword("street")) & After(
-    QUOTE | Is(">")
-)
+# Data that is quoted in a text may have the street in one field, and the number in the next.
+_OPENS_FIELD = right_after(Keyword("street")) & After(QUOTE | Is(">"))
 STREET_FIELD = Matcher(
     label="ADDRESS",
-    pivot=_OPENS_FIELD & CAPITALISED & (Under("street") | ~Tagged("PERSON", 0.9)),
+    pivot=_OPENS_FIELD & CAPITALISED & ~Tagged("PERSON", 0.9),
     grow=~SIGN,
     direction=Direction.FORWARDS,
     tolerance=1,
     most=8,
     split=NEW_CELL | NEW_LINE | SIGN & ~Is(". - /"),
-    valid=Contains(HAS_DIGITS) | Ends(Before(HAS_DIGITS, 10) | InRecordWith(Under("postcode"))),
+    valid=Contains(HAS_DIGITS) | Ends(Before(HAS_DIGITS, 10)),
 )
 
 LEGAL_FORM = Keyword("legal_form")
