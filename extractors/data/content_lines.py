@@ -33,6 +33,8 @@ _CHARSET = re.compile(r'charset="?([\w-]+)')
 _BASE64 = re.compile(r"encoding=b\b|\bbase64\b")
 _BASE64_TEXT = re.compile(r"[\w+/]*=*")
 _SPHERE = re.compile(r"\b(?:home|work)\b")
+_MOMENT = re.compile(r"(\d{4}-\d\d-\d\d)( \d\d:\d\d:\d\d)?(Z?)")
+_NO_DAY, _MIDNIGHT = "1800-01-01", " 00:00:00"
 _THING = re.compile(r"cutype=(room|resource|group)")
 
 # Before version 3 a value in one of these encodings may go on in lines that are not indented.
@@ -139,9 +141,31 @@ def _property(
         group = thing[1] if (thing := _THING.search(options)) else label
     else:
         value = text(shown, match.span("value"))
-        values.append(as_date(value, is_strict=True) if name in _NAMES["dates"] else value)
+        values.append(_date(value) if name in _NAMES["dates"] else value)
     values = [value for value in values if value.text]
     yield from [Opening(group, line.number), *values, CLOSING] if group and values else values
+
+
+def _date(value: Written) -> Written:
+    """Give a date. Programs refuse a tag there, so a copy has midnight or the year 1800 instead.
+
+    >>> start = _date(Written("start", 1, "20240312T093000Z", 0, 16, str))
+    >>> start.text, start.write("2022-06-28 <TIME-1>"), start.write("<DATE-1> 09:30:00")
+    ('2024-03-12 09:30:00', '20220628T000000Z', '18000101T000000Z')
+    """
+    dated = as_date(value)
+    moment, write = _MOMENT.fullmatch(dated.text), dated.write
+    if not (moment and write and value.write):
+        return dated
+    write = value.write if "-" in value.text else write
+
+    def write_date(text: str) -> str:
+        new = _MOMENT.match(text)
+        day, time = new.groups("")[:2] if new else (_NO_DAY, "")
+        return write(day + ((time or _MIDNIGHT) if moment[2] else "") + moment[3])
+
+    text = "" if moment[1] == _NO_DAY else (moment[1] + (moment[2] or "")).removesuffix(_MIDNIGHT)
+    return dated._replace(text=text, write=write_date)
 
 
 def _parameters(match: re.Match[str], line: Unfolded, encoding: str) -> Iterator[Written]:

@@ -19,7 +19,6 @@ _COMPACT_DATE = re.compile(
 )
 _ISO_DATE = re.compile(r"(\d{4})-(\d\d)-(\d\d)(?: (\d\d(?::\d\d){1,2}))?")
 _LAST_SHORT_YEAR = "35"  # of this century; later ones are of the last
-_NO_DATE = "1800-01-01"
 _TAG = re.compile(r"<([A-Z][A-Z_]*(?:-\d+)?)>")
 
 
@@ -50,23 +49,17 @@ def _events(events: Iterable[WrittenEvent]) -> Iterator[Event]:
             yield value(event.name, event.line, text)
 
 
-def as_date(written: Written, *, is_strict: bool = False) -> Written:
+def as_date(written: Written) -> Written:
     """Give a date that is only digits as YYYY-MM-DD. Another is written back in the first form.
-
-    A strict format would refuse a tag there, and gets midnight or the year 1800 in its place.
 
     >>> born = as_date(Written("born", 1, "840309", 0, 6, str))
     >>> born.text, born.write("1982-11-20"), born.write("<DATE-1>")
     ('1984-03-09', '821120', '<DATE-1>')
-    >>> start = as_date(Written("start", 1, "20240312T0930Z", 0, 14, str), is_strict=True)
-    >>> start.text, start.write("2022-06-28 <TIME-1>"), start.write("<DATE-1> 09:30Z")
-    ('2024-03-12 09:30Z', '20220628T0000Z', '18000101T0000Z')
     """
     date, write = _COMPACT_DATE.match(written.text), written.write
     if not (date and write):
         return written
     year, month, day, joint, time = date.groups("")
-    rest = written.text[date.end() :]
     century = "" if len(year) == 4 else "20" if year <= _LAST_SHORT_YEAR else "19"
     clock = time and " " + ":".join(re.findall("..", time))
 
@@ -75,13 +68,8 @@ def as_date(written: Written, *, is_strict: bool = False) -> Written:
         digits = (" " if " " in date[0] else "").join(parts)
         return digits + (joint + new[4].replace(":", "") if new[4] else "")
 
-    def write_date(new: str) -> str:
-        if is_strict and not _ISO_DATE.fullmatch(new.removesuffix(rest)):
-            valid = _ISO_DATE.match(new)
-            new = (valid[0][:10] if valid else _NO_DATE) + re.sub(r"\d", "0", clock) + rest
-        return write(_ISO_DATE.sub(compact, new, 1))
-
-    return written._replace(text=f"{century}{year}-{month}-{day}{clock}{rest}", write=write_date)
+    text = f"{century}{year}-{month}-{day}{clock}{written.text[date.end() :]}"
+    return written._replace(text=text, write=lambda new: write(_ISO_DATE.sub(compact, new, 1)))
 
 
 def with_square_tags(text: str) -> str:

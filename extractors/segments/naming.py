@@ -12,7 +12,8 @@ A data file has these tables:
 
 In a name, `outer > inner` makes a group, and `:XPN` or `:date` gives its type. `{party 2.1}` is the
 name that the table `party` of `codes` has for component 1 of element 2, and `{party .1}` looks in
-the element itself. A value with no name goes by its position, such as `PID-1`.
+the element itself. A value with no name goes by its position, such as `PID-1`. The name `-`
+is for the codes that route a message, which are not searched, though a copy loses names in them.
 """
 
 import re
@@ -105,9 +106,11 @@ class _Naming:
     def values(self, layout: dict[str, Any]) -> list[_Value]:
         values: list[_Value] = []
         for number, parts in self._elements:
-            is_control = int(number) in layout.get("control", ())
-            if not (is_control and all(_CONTROL_VALUE.fullmatch(part.text) for part in parts)):
-                values += self._of_element(layout.get(number, ""), parts)
+            if int(number) in layout.get("control", ()):
+                self._qualifiers.update(
+                    each for each in parts if _CONTROL_VALUE.fullmatch(each.text)
+                )
+            values += self._of_element(layout.get(number, ""), parts)
         return [value for value in values if value.parts[0] not in self._qualifiers]
 
     def _of_element(self, full_name: str, parts: list[Part]) -> list[_Value]:
@@ -154,7 +157,8 @@ def _events(values: list[_Value], segment: Segment, is_padded: bool) -> Iterator
         opened = groups
         text = " ".join(part.text for part in parts)
         write = partial(_write, segment, parts, is_padded)
-        written = Written(name, line, text, origin + parts[0].start, origin + parts[-1].end, write)
+        shown = None if name == "-" else name
+        written = Written(shown, line, text, origin + parts[0].start, origin + parts[-1].end, write)
         yield as_date(written) if is_date else written
     yield from (CLOSING for _ in opened)
 

@@ -11,7 +11,7 @@ from extractors.source import Source
 from extractors.text.cursor import Cursor, Token
 
 _BETWEEN_SEGMENTS = re.compile(r"[ \t\r\n\0\x1a\ufeff]*+")
-_TAG = re.compile(r"[A-Z][A-Z0-9]{1,2}")
+_TAG = re.compile(r"([A-Z][A-Z0-9]{1,2})(?:\W\d{0,4}){0,9}")  # EDIFACT may number its nesting
 _WITHOUT_LINE_ENDS = str.maketrans("", "", "\r\n")
 
 
@@ -102,8 +102,8 @@ def _patterns(syntax: Syntax) -> tuple[re.Pattern[str], re.Pattern[str]]:
 
 def _segment(token: Token, syntax: Syntax, value: re.Pattern[str]) -> Segment:
     head = token.text.partition(syntax.element)[0]
-    tag = head.translate(_WITHOUT_LINE_ENDS).removesuffix(syntax.terminator)
-    if not _TAG.fullmatch(tag) or syntax.element not in token.text:
+    tag = _TAG.fullmatch(head.translate(_WITHOUT_LINE_ENDS))
+    if not tag or syntax.element not in token.text:
         text = token.text.removesuffix(syntax.terminator).rstrip()
         return Segment("", [Part(1, 0, 1, text, 0, len(text))], token, syntax)
     parts = []
@@ -119,4 +119,4 @@ def _segment(token: Token, syntax: Syntax, value: re.Pattern[str]) -> Segment:
             component += 1
         elif found[0] == syntax.repetition:
             repetition, component = repetition + 1, 1
-    return Segment(tag, parts, token, syntax)
+    return Segment(tag[1], parts, token, syntax)

@@ -12,7 +12,7 @@ NAME_PIECES = re.compile(r"\d+|[^\W\d_](?:(?<![a-zß-ÿ])[^\W\d_]|[^\W\d_A-Z])*"
 FILE_ENDING = re.compile(
     r"(?i)\.(pdf|(doc|xls|ppt)[xmb]?|[ct]sv|txt|log|md|html?|emlx?|msg|zip|jsonl?|xml|rtf|od[tsp]"
     r"|vsdx|o?xps|dbf|dcm|z?sav|dta|xpt|sas7bdat|mdb|accdb|kdbx"
-    r"|hl7|edi|edifact|x12|ldif|ldf|ics|ical|vcs|sie?|se"
+    r"|hl7|edi|edifact|x12|ldif|ldf|ics|ical|vcs|sie?|se|xaf"
     r"|epub|mbox|pst|vcf|db|sqlite|parquet|7z|rar|tar|t?gz|bz2|xz|png|jpe?g|tiff?|gif|bmp|bin)$"
 )
 # What the extractors call members that have no name, such as "message 140" and "file at B7".

@@ -115,6 +115,7 @@ def test_a_qualifier_names_its_value_and_an_unknown_one_is_kept():
     "shape",
     [
         str,
+        lambda text: text.replace("DTM+", "DTM:1:2+"),
         lambda text: text.removeprefix("UNA:+.? '").encode("latin-1"),
         lambda text: "\n".join(text[at : at + 13] for at in range(0, len(text), 13)),
     ],

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.extractors.reading import read
+from tests.extractors.samples.icalendar import calendar
 
 ENDINGS = {"hl7": "hl7", "x12": "edi", "edifact": "txt", "ldif": "ldif", "vcard": "vcf"}
 KEYS = "given", "family", "born", "street", "postcode", "town", "email", "phone"
@@ -41,3 +42,9 @@ def test_a_field_name_is_no_survivor(run):
         ].copy
     )
     assert "Okafor" not in copy.read_text("utf-8")
+
+
+def test_a_calendar_loses_its_times_and_keeps_valid_ones(run):
+    event = calendar("DTSTART:20240101T090000Z", "DTEND:20240102T000000Z", "SUMMARY:Room 01")
+    copy = Path(run({"a.ics": event}, profile="clinical")["a.ics"].copy).read_text("utf-8")
+    assert "DTSTART:18000101T000000Z\nDTEND:18000101T000000Z\n" in copy
