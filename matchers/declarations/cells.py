@@ -55,10 +55,11 @@ _MAY_BE_A_NAME = ~SIGN & (names.CONCEIVABLY | _COMMON | ~Frequent(3) | names.PAR
 _KNOWN_NAME = (names.LISTED_NAME & _MAY_BE_A_NAME | Tagged("PERSON")) & (
     CAPITALISED | names.COMMON_GIVEN_NAME | ~Frequent(3)
 )
+_BESIDE_A_NAME = InRecordWith(Under("name name_label") & _KNOWN_NAME & ~_LABEL)
 _IN_NAME_FIELD = (
     filled("name")
-    & InCellWith(_MAY_BE_A_NAME)
-    & (InRecordWith(Under("name") & _KNOWN_NAME) | MostOfColumn(_KNOWN_NAME, 0.5, 2))
+    & (InCellWith(_MAY_BE_A_NAME) | InCellWith(CAPITALISED) & _BESIDE_A_NAME)
+    & (_BESIDE_A_NAME | MostOfColumn(_KNOWN_NAME, 0.5, 2))
 )
 # "Name" may head anything, so there the value must be a given name and a surname.
 _IN_FULL_NAME = (

@@ -50,7 +50,12 @@ TITLE = Keyword("title honorific") & ~(
 )
 # No list has every adjective that is a surname, so one in a surname's place is let through.
 _IN_SURNAMES_PLACE = CAPITALISED & SURELY & After(COMMON_GIVEN_NAME & SURELY) & ~NEW_LINE
-ORDINARY_WORD = Frequent(3.5) & ~LISTED_NAME & Longer(3) & ~PARTICLE & ~_IN_SURNAMES_PLACE
+_AMONG_SURNAMES = (
+    OpensCell() & CAPITALISED & MostOfColumn(PERHAPS, 0.6, 2) & near(OpensCell() & PERHAPS, 1)
+)
+ORDINARY_WORD = (
+    Frequent(3.5) & ~LISTED_NAME & Longer(3) & ~PARTICLE & ~_IN_SURNAMES_PLACE & ~_AMONG_SURNAMES
+)
 _NOT_NAMES = "legal_form health gender closing greeting address phone birth name"
 OTHER_KEYWORD = (
     Keyword(_NOT_NAMES) & ~SURELY
@@ -156,6 +161,7 @@ NAME = NAME_WORD & (
     | LISTED_PAIR
     | BARE_INITIALS
     | PAYEE
+    | _AMONG_SURNAMES & Under("unnamed") & ~InCellWith(~SIGN, 2) & near(GIVEN_NAME & PERHAPS, 1)
 )
 # The tagger is apt to take a surname that no list has for a medicine.
 STRANGE_SURNAME = (

@@ -44,7 +44,7 @@ class Headers:
 
 @dataclass(frozen=True)
 class Columns:
-    """A column is one of a table, or all the fields of nested data that have one path."""
+    """A column is one of a table, or all nested fields that have one name and meaning."""
 
     words: Words
     numbers: Indexes  # by word; 0 outside values
@@ -104,21 +104,21 @@ def _columns(
     placed = iter(place_fields(all_fields, words.text, [each.row for each in templates]))
     headers: list[tuple[str, Meaning]] = [("", Meaning())]
     record_numbers: dict[Record, int] = {}
-    paths: dict[Path, int] = {}
+    known: dict[tuple[str, Meaning], int] = {}
 
     def number(record: Record) -> int:
         return record_numbers.setdefault(record, len(record_numbers) + 1)
 
-    for (start, end, _, _), (path, label, meaning, record) in zip(fields, placed, strict=False):
+    for (start, end, _, _), (label, meaning, record) in zip(fields, placed, strict=False):
         inside = words.within(start, end)
         records[inside] = number(record)
-        if path == NAMES_ANOTHER:
+        if meaning is NAMES_ANOTHER:
             in_name[inside] = True
         elif inside.start < inside.stop and end - start <= LONGEST_VALUE:
-            if path not in paths:
-                paths[path] = len(headers)
-                headers.append((label, meaning))
-            numbers[inside], opens[inside] = paths[path], False
+            if (header := (label, meaning)) not in known:
+                known[header] = len(headers)
+                headers.append(header)
+            numbers[inside], opens[inside] = known[header], False
             opens[inside.start] = True
     _give_names_their_records(records, in_name)
 

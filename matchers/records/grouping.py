@@ -30,7 +30,7 @@ from matchers.records.meaning import (
 from matchers.records.model import AnyGroup, Field
 
 LONGEST_PATH = 6
-NAMES_ANOTHER: Path = ()  # the path of a field whose value is the name of the field beside it
+NAMES_ANOTHER = Meaning()  # that of a field whose value is the name of the field beside it
 OF_A_PERSON = frozenset({"name", "birth_date"})
 OF_AN_OWNER = CONTACTS | NUMBERS | MATTERS - {"health"}  # an animal has no phone or salary
 
@@ -62,8 +62,7 @@ class Record:
 
 
 class Placed(NamedTuple):
-    path: Path
-    label: str  # the end of the path that tells what the field holds
+    label: str  # the end of its path that tells what the field holds
     meaning: Meaning
     record: Record
 
@@ -103,7 +102,7 @@ class _Levels:
         path, label, record = self._level(value.group)
         name = "" if value.group and value.name == value.group.name else value.name
         if value.group in self._pairs and _has(name, "attribute"):
-            return Placed(NAMES_ANOTHER, "", Meaning(), record)
+            return Placed("", NAMES_ANOTHER, record)
         path = (*path[1 - LONGEST_PATH :], name)
         meaning = meaning_of(path)
         is_firm_column = meaning_of((name,)).role == "firm_label"
@@ -114,7 +113,7 @@ class _Levels:
         if (names_it and not record.is_named) or "trait" in meaning.holds:
             record.is_named, record.role = True, record.role or meaning.role
         says_nothing = label and (not name or _has(name, "value"))
-        return Placed(path, label if says_nothing else f"{label} {value.name}", meaning, record)
+        return Placed(label if says_nothing else f"{label} {value.name}", meaning, record)
 
     def _level(self, group: AnyGroup | None) -> _Level:
         if group and group not in self._levels:

@@ -87,6 +87,8 @@ class Term(NamedTuple):
 @lru_cache(maxsize=CACHED_NAMES)
 def meaning_of(path: Path) -> Meaning:
     """Read a path from its end. A name that says little, such as "value", defers to its parent."""
+    if len(path) > 1 and "street" in field_terms().get(key_of(path[-2] + path[-1]), ()):
+        path = (*path[:-2], f"{path[-2]} {path[-1]}")  # an address's "line"
     names = [terms_of(name) for name in reversed(path)]
     role, holds = _role(names), _content(names)
     own = names[0][0].meanings if names[0] else frozenset()  # of the last term

@@ -1,4 +1,4 @@
-"""The same people get the same level, count and answers from `find`, in every shape."""
+"""People get the same level, count and answers from `find` and `redact`, in every shape."""
 
 import tempfile
 from datetime import date
@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import scanner
+from tests.extractors.reading import read
 from tests.extractors.samples import edifact, fixed_width, hl7, iwork, ldif, notebook, vcard, x12
 from tests.indexes import plain_sql
 from tests.shapes import KEYS, SHAPES, SPELLINGS
@@ -78,13 +79,27 @@ def staff(draw):
     ]
 
 
+def in_every_shape(people, names, private):
+    rows = [{key: each[key] for key in KEYS if key in AT_WORK + private} for each in people]
+    files = {name: write(rows, names) for name, write in SHAPES.items()}
+    if private == KEYS:
+        files |= {name: write(rows) for name, write in WITH_OWN_NAMES.items()}
+    if private == KEYS and len(people) > 2:  # fewer lines do not show where their columns are
+        files["staff.dat"] = fixed_width.people_file(rows)
+    return files
+
+
+def written(files, folder):
+    (Path(folder) / "drive").mkdir()
+    for name, content in files.items():
+        (Path(folder) / "drive" / name).write_bytes(content)
+    return Path(folder)
+
+
 def answers(files, values):
     """Give each file's level and people, and for each value the files that `find` gives."""
     with tempfile.TemporaryDirectory() as folder:
-        root = Path(folder)
-        (root / "drive").mkdir()
-        for name, content in files.items():
-            (root / "drive" / name).write_bytes(content)
+        root = written(files, folder)
         index = scanner.Settings(db=root / "index.db", key_file=root / "key", workers=1)
         scanner.scan([root / "drive"], index)
         rows = plain_sql(index.db, "SELECT path, level, people FROM documents")
@@ -99,12 +114,7 @@ def answers(files, values):
     private=st.sampled_from([(), ("born",), ("street", "postcode", "town"), KEYS]),
 )
 def test_every_shape_gives_the_same_answers(people, names, private):
-    rows = [{key: each[key] for key in KEYS if key in AT_WORK + private} for each in people]
-    files = {name: write(rows, names) for name, write in SHAPES.items()}
-    if private == KEYS:
-        files |= {name: write(rows) for name, write in WITH_OWN_NAMES.items()}
-    if private == KEYS and len(people) > 2:  # fewer lines do not show where their columns are
-        files["staff.dat"] = fixed_width.people_file(rows)
+    files = in_every_shape(people, names, private)
     last = people[-1]
     values = [f"{last['given']} {last['family']}", last["email"], last["phone"]]
     strangers = [f"{people[0]['given']} {last['family']}"] * (len(people) > 1)
@@ -114,3 +124,23 @@ def test_every_shape_gives_the_same_answers(people, names, private):
     level = "low" if not private else "medium" if len(people) < 10 else "high"
     assert verdicts == dict.fromkeys(files, (level, len(people)))
     assert found == [set(files)] * len(values) + [set()] * len(strangers)
+
+
+@settings(max_examples=3, derandomize=True, deadline=None, database=None, phases=["generate"])
+@given(people=staff(), names=st.sampled_from(SPELLINGS), mode=st.sampled_from(["tag", "pseudonym"]))
+def test_redact_removes_them_from_every_shape(people, names, mode):
+    files = in_every_shape(people, names, KEYS)
+    with tempfile.TemporaryDirectory() as folder:
+        root = written(files, folder)
+        own = scanner.Settings(key_file=root / "key", workers=1)
+        outcomes = list(scanner.redact([root / "drive"], root / "out", own, mode=mode))
+        assert {Path(each.path).name: each.status for each in outcomes} == dict.fromkeys(
+            files, "copied"
+        )
+        for each in outcomes:
+            text = read(each.copy.read_bytes(), each.copy.name).text
+            gone = [
+                person[key] for person in people for key in ("born", "street", "email", "phone")
+            ]
+            gone += [person["family"] for person in people if mode == "tag"]
+            assert [value for value in gone if value in text] == [], each.path
