@@ -51,8 +51,8 @@ def _groups(typed: Iterable[Typed]) -> Iterator[list[Typed]]:
 
 def _events(group: list[Typed]) -> Iterator[WrittenEvent]:
     by_party: defaultdict[str, list[Written]] = defaultdict(list)
-    for type, record in group:
-        for party, value in _values(type, record):
+    for number, (type, record) in enumerate(group, 1):
+        for party, value in _values(type, record, number):
             by_party[party].append(value)
     first_type, first = group[0]
     yield Opening(first_type.group or "", first.line)
@@ -61,18 +61,18 @@ def _events(group: list[Typed]) -> Iterator[WrittenEvent]:
     yield CLOSING
 
 
-def _values(type: RecordType, record: Record) -> Iterator[tuple[str, Written]]:
+def _values(type: RecordType, record: Record, number: int) -> Iterator[tuple[str, Written]]:
     """Give each value with its party. What lies between the fields is named by its position."""
     done = 0
     for start, end, field in sorted(_spans(type.fields, record.text), key=lambda each: each[:2]):
-        yield from _unnamed(record, done, start)
+        yield from _unnamed(record, number, done, start)
         value = value_at(field.name, record, start, end)
         if isinstance(field.place, re.Pattern):  # it has no width, and may be wrapped
             value = value._replace(text=_LINE_END.sub("", value.text), write=str)
         if value.text.strip("0"):
             yield field.party, as_date(value) if field.name.endswith("date") else value
         done = max(done, end)
-    yield from _unnamed(record, done, len(record.text))
+    yield from _unnamed(record, number, done, len(record.text))
 
 
 def _spans(fields: list[Field], text: str) -> Iterator[tuple[int, int, Field]]:
@@ -83,7 +83,7 @@ def _spans(fields: list[Field], text: str) -> Iterator[tuple[int, int, Field]]:
             yield *found.span(1), field
 
 
-def _unnamed(record: Record, start: int, end: int) -> Iterator[tuple[str, Written]]:
+def _unnamed(record: Record, number: int, start: int, end: int) -> Iterator[tuple[str, Written]]:
     for phrase in _PHRASE.finditer(record.text, start, end):
         if phrase[0].strip("0"):
-            yield "", value_at(f"position {start + 1}", record, *phrase.span())
+            yield "", value_at(f"line {number} position {start + 1}", record, *phrase.span())

@@ -19,8 +19,9 @@ from extractors.text.lines import numbered_blocks
 
 _QUOTES = ("'", '"')
 _NULLS = ("null", "~")
-_OPTION = re.compile(r"--[\w-]+")
-_NEXT_DOCUMENT = re.compile(r"\n---")
+_OPTION = re.compile(r"""["']?--[\w-]+["']?""")
+# In a setting, quotes mark a word as meant literally. Names, numbers and phrases lose theirs.
+_QUOTED_WORD = re.compile(r"""(["'])(?=.*[a-z])[^\s@\\"']+\1""")
 _ASIDE = re.compile(r"#[^\r\n]*+(?:\r?\n[ \t]*+#[^\r\n]*+)*+|&[\w-]++")
 _TRAILING_COMMENT = re.compile(r"[ \t,\]}]++#[^\r\n]*+")
 # What stands before a scalar's own text: an anchor, a tag, a comment, and the header of a block.
@@ -29,13 +30,19 @@ _NEEDS_QUOTES = re.compile(r"""^[-?:&*!|>'"%@`#]|[,\[\]{}]|:\s|\s#|:$""")
 
 
 def read(source: Source) -> Iterator[Piece]:
-    text = _well_formed_text(source)
-    return read_text(source) if text is None else written_pieces(_events(text))
+    """A literal block may be a script or a whole file, so it is read again as text of its own."""
+    if (text := _well_formed_text(source)) is None:
+        yield from read_text(source)
+        return
+    literals: list[Written] = []
+    yield from written_pieces(_events(text, literals))
+    for literal in literals:
+        yield from numbered_blocks([f"\n{literal.text}\n"], literal.line - 1)
 
 
 def written(source: Source) -> Iterator[WrittenEvent]:
     if (text := _well_formed_text(source)) is not None:
-        yield from _events(text)
+        yield from _events(text, [])
         return
     end = 0
     for block in numbered_blocks(text_chunks(source)):
@@ -60,6 +67,8 @@ def _well_formed_text(source: Source) -> str | None:
                     return None
             elif isinstance(event, yaml.CollectionEndEvent):
                 depth -= 1
+            elif isinstance(event, yaml.ScalarEvent) and event.value and not depth:
+                return None  # almost any text is a document of one value
     except (yaml.YAMLError, UnicodeError):
         return None
     return text
@@ -70,18 +79,15 @@ def _opens_template(text: str, *events: Any) -> bool:
     return text[events[0].start_mark.index : events[1].end_mark.index] == "{{"
 
 
-def _events(text: str) -> Iterator[WrittenEvent]:
-    """The items of a list bear its name.
+def _events(text: str, literals: list[Written]) -> Iterator[WrittenEvent]:
+    """The items of a list bear its name. Literal blocks are noted in `literals`.
 
     A comment goes with the value on its line, or else with the next, and so stays in a record.
-    Records may become the rows of a table, so a script in one is given again, with its lines.
     """
     item_names: list[str | None] = [""]  # by open group; None for a mapping
     are_keys: list[bool] = []  # a list or mapping may itself be a key
     key: str | None = None
     asides: list[Written] = []
-    scripts: list[Written] = []
-    has_documents = _NEXT_DOCUMENT.search(text) is not None
     done, line = 0, 1
     for event in _parse(text):
         name = item_names[-1] if key is None else key
@@ -109,12 +115,13 @@ def _events(text: str) -> Iterator[WrittenEvent]:
             yield value
             if event.anchor and isinstance(event, yaml.ScalarEvent):
                 yield value._replace(name=event.anchor)  # which may say more than its key
-            if value.text.startswith("\n") and (has_documents or set(item_names[1:]) != {None}):
-                scripts.append(value._replace(name=""))
+            if getattr(event, "style", "") == "|":
+                literals.append(value)
             if comment := _TRAILING_COMMENT.match(text, value.end):
                 done = max(done, comment.end())
                 yield from _asides(text, *comment.span(), line)
-    yield from [*asides, *_asides(text, done, len(text), line), *scripts]
+    yield from asides
+    yield from _asides(text, done, len(text), line)
 
 
 def _is_option(value: Written, list_name: str | None) -> bool:
@@ -133,25 +140,33 @@ def _asides(text: str, start: int, end: int, line: int) -> Iterator[Written]:
 
 
 def _value(name: str | None, text: str, event: Any) -> Written:
-    """Only quoted text is decoded. Scripts and files within a value thus keep their lines."""
+    """Only quoted text is decoded, so any other keeps its lines."""
     line, start, end = event.start_mark.line + 1, event.start_mark.index, event.end_mark.index
     if isinstance(event, yaml.AliasEvent):
         return Written(name, line, text[start:end], start, end, _as_anchor)
     if preamble := _PREAMBLE.match(text, start, end):
         line, start = line + preamble[0].count("\n"), preamble.end()
     own = text[start:end].rstrip()
-    shown = event.value.strip() if event.style in _QUOTES else "" if own in _NULLS else own
-    prefix = ""
-    if event.tag and event.tag.startswith("!"):  # `password: !secret mail` only refers to one
-        prefix = f"{event.tag} "
-    elif event.style == "|" and own:  # its first line is one of its own, as the others are
-        prefix, line = "\n", line - 1
-    write = partial(_as_scalar, event.style, prefix)
-    return Written(name, line, prefix + shown, start, start + len(own), write)
+    # An application's own tag, as in `password: !secret mail`, changes what the value means.
+    tag = f"{event.tag} " if event.tag and event.tag.startswith("!") else ""
+    if name is not None and _QUOTED_WORD.fullmatch(own) and not _is_name(own[1:-1]):
+        shown, write = own, partial(_as_quoted_word, tag)
+    else:
+        shown = event.value.strip() if event.style in _QUOTES else "" if own in _NULLS else own
+        write = partial(_as_scalar, event.style, tag)
+    return Written(name, line, tag + shown, start, start + len(own), write)
 
 
-def _as_scalar(style: str, prefix: str, text: str) -> str:
-    text = text.removeprefix(prefix)
+def _is_name(word: str) -> bool:
+    return word[0].isupper() and word.replace("-", "").isalpha()
+
+
+def _as_quoted_word(tag: str, text: str) -> str:
+    return json.dumps(text.removeprefix(tag).strip("'\""), ensure_ascii=False)
+
+
+def _as_scalar(style: str, tag: str, text: str) -> str:
+    text = text.removeprefix(tag)
     is_quoted = style in _QUOTES or (not style and _NEEDS_QUOTES.search(text))
     return json.dumps(text, ensure_ascii=False) if is_quoted else text
 
