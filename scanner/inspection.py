@@ -28,6 +28,7 @@ from scanner.workers.isolation import Worker
 from scanner.workers.jobs import OCR, Job, Result, ocr_failure, why_no_ocr
 from scanner.workers.pace import Pace
 
+DIGITS = re.compile(r"\d{6,}")
 WORD = re.compile(r"[^\W\d_]+|\d+")
 
 Row = tuple[str, ...]
@@ -168,11 +169,13 @@ def _shown(seen: Collector, *, own_text_only: bool) -> tuple[str, list[Finding],
     return "".join(compress(texts, is_own)), entities, decoded
 
 
-def _placed_in(text: str, findings: Iterable[Finding]) -> tuple[list[Finding], list[Finding]]:
+def _placed_in(text: str, findings: Sequence[Finding]) -> tuple[list[Finding], list[Finding]]:
     """Move each finding to the next free place where the text spells it. Give the rest apart."""
     starts: defaultdict[str, list[int]] = defaultdict(list)
     for word in WORD.finditer(text):
         starts[word[0]].append(word.start())
+    for number, at in _within_longer_runs(text, {each.text for each in findings}):
+        starts[number].append(at)
 
     @cache
     def places(value: str) -> Iterator[int]:
@@ -192,6 +195,16 @@ def _placed_in(text: str, findings: Iterable[Finding]) -> tuple[list[Finding], l
             taken[start : start + size] = b"\1" * size
             placed.append(_shifted(finding, start - finding.start))
     return sorted(placed), others
+
+
+def _within_longer_runs(text: str, values: set[str]) -> Iterator[tuple[str, int]]:
+    """Find the numbers that touch other digits, as the fields of a fixed-width file do."""
+    sizes = {len(value) for value in values if DIGITS.fullmatch(value)}
+    for run in DIGITS.finditer(text):
+        for size in sizes - {len(run[0])}:
+            for start in range(run.start(), run.end() - size + 1):
+                if (number := text[start : start + size]) in values:
+                    yield number, start
 
 
 def _shifted(finding: Finding, shift: int) -> Finding:

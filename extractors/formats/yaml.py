@@ -19,8 +19,8 @@ from extractors.text.lines import numbered_blocks
 
 _QUOTES = ("'", '"')
 _NULLS = ("null", "~")
-_OPTION = re.compile(r"""["']?--[\w-]+["']?""")
-# In a setting, quotes mark a word as meant literally. Names, numbers and phrases lose theirs.
+_OPTION = re.compile(r"--[\w-]+")
+# Outside lists, quotes mark a word as meant literally. Names, numbers and phrases lose theirs.
 _QUOTED_WORD = re.compile(r"""(["'])(?=.*[a-z])[^\s@\\"']+\1""")
 _ASIDE = re.compile(r"#[^\r\n]*+(?:\r?\n[ \t]*+#[^\r\n]*+)*+|&[\w-]++")
 _TRAILING_COMMENT = re.compile(r"[ \t,\]}]++#[^\r\n]*+")
@@ -103,7 +103,7 @@ def _events(text: str, literals: list[Written]) -> Iterator[WrittenEvent]:
             key = "" if are_keys.pop() else None
             yield CLOSING
         elif isinstance(event, yaml.ScalarEvent | yaml.AliasEvent):
-            value = _value(name, text, event)
+            value = _value(name, text, event, is_setting=set(item_names[1:]) == {None})
             asides += _asides(text, done, value.start, line)
             done, line = end.index, end.line + 1
             key = value.text if name is None or _is_option(value, item_names[-1]) else None
@@ -139,7 +139,7 @@ def _asides(text: str, start: int, end: int, line: int) -> Iterator[Written]:
             yield Written(None, line, aside[0], *aside.span(), _as_anchor)
 
 
-def _value(name: str | None, text: str, event: Any) -> Written:
+def _value(name: str | None, text: str, event: Any, is_setting: bool) -> Written:
     """Only quoted text is decoded, so any other keeps its lines."""
     line, start, end = event.start_mark.line + 1, event.start_mark.index, event.end_mark.index
     if isinstance(event, yaml.AliasEvent):
@@ -149,7 +149,7 @@ def _value(name: str | None, text: str, event: Any) -> Written:
     own = text[start:end].rstrip()
     # An application's own tag, as in `password: !secret mail`, changes what the value means.
     tag = f"{event.tag} " if event.tag and event.tag.startswith("!") else ""
-    if name is not None and _QUOTED_WORD.fullmatch(own) and not _is_name(own[1:-1]):
+    if is_setting and name and _QUOTED_WORD.fullmatch(own) and not _is_name(own[1:-1]):
         shown, write = own, partial(_as_quoted_word, tag)
     else:
         shown = event.value.strip() if event.style in _QUOTES else "" if own in _NULLS else own

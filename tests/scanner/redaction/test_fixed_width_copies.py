@@ -16,7 +16,9 @@ STAFF = [
     ("DEKKER", "JEROEN", "241960587"),
 ]
 FILES = {
-    "pay.txt": [f"{417 + at:06}{a:14}{b:10}7{bsn}00035{at}000" for at, (a, b, bsn) in enumerate(STAFF)],
+    "pay.txt": [
+        f"{417 + at:06}{a:14}{b:10}7{bsn}00035{at}000" for at, (a, b, bsn) in enumerate(STAFF)
+    ],
     "pay.ach": [NACHA_HEADER, *(nacha_payment(f"{b} {a}", number) for a, b, number in STAFF)],
 }
 
