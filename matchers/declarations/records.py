@@ -13,22 +13,28 @@ from matchers.conditions import (
     Is,
     MostOfColumn,
     Shaped,
+    Sharing,
     Tagged,
     Under,
 )
 from matchers.declarations.cells import filled
 from matchers.declarations.names import COMMON_GIVEN_NAME, COMMON_SURNAME, LISTED_NAME
 from matchers.declarations.parties import FIRM, NAME, NAMELESS_PERSON, PERSONAL_KEY
-from matchers.declarations.shorthand import HAS_DIGITS, NEW_CELL, NEW_LINE, SIGN, near
+from matchers.declarations.shorthand import CAPITALISED, HAS_DIGITS, NEW_CELL, NEW_LINE, SIGN, near
 
 _NEXT_IS_NAME = Before(NAME & ~NEW_CELL & ~NEW_LINE, 3, NEW_CELL | NEW_LINE)
 _FULL_NAME = NAME & COMMON_GIVEN_NAME & _NEXT_IS_NAME
-_NAME_CELL = InCellWith(NAME) & ~InCellWith(~SIGN & ~NAME, 4) & ~Under("caption trait place")
+_NAME_CELL = (
+    InCellWith(NAME & (CAPITALISED | _NEXT_IS_NAME))
+    & ~InCellWith(~SIGN & ~NAME, 4)
+    & ~Under("caption trait place")
+)
 # The name that a field holds or a group bears, and not one that a remark or a title mentions.
 OWN_NAME = NAME & (
     Under("name name_label")
-    | _NAME_CELL & MostOfColumn(_NAME_CELL, 0.5, 1)
-    | InFieldName() & ~InTable()
+    | _NAME_CELL
+    & (MostOfColumn(_NAME_CELL, 0.5, 2) | InCellWith(_FULL_NAME) & MostOfColumn(_NAME_CELL, 0.5, 1))
+    | InFieldName() & ~InTable() & Sharing("line", _FULL_NAME)
 )
 # Firms, ships and horses have names too, and the tagger takes some for people's.
 PERSONAL_NAME = OWN_NAME & (

@@ -10,6 +10,7 @@ from matchers.conditions import (
     Closes,
     Frequent,
     Headed,
+    InCellWith,
     InRecordWith,
     Inside,
     Is,
@@ -101,6 +102,9 @@ _REMARK = Starts(Frequent(4.8) | Recurs(3) & Frequent(3.5)) & ~Contains(
 _FORM_FIELD = Starts(After(Is(":")) & ~NEW_LINE) & Ends(_TO_THE_END)
 _AFTER_USER_NAME = Starts(After(Keyword("person_code"), 12))
 _AMONG_PASSWORDS = Starts(IN_OWN_COLUMN & MostOfColumn(HAS_DIGITS, share=0.4, distinct=2))
+_WHOLE_VALUE = Starts(
+    IN_OWN_COLUMN & Shaped("lower") & ~InCellWith(ALWAYS, 2) & ~Frequent(4.5) & ~Recurs(3)
+)
 _IS_NO_TRANSLATION = ~IS_CAPTION & ~Starts(After(Is("pin"), 4))  # "pin" is also a verb
 _PLAIN_WORD = (
     Reads(is_wordlike)
@@ -109,6 +113,7 @@ _PLAIN_WORD = (
         Starts(_DIRECT) & (_QUOTED | _ELEMENT | _SETTING | _FORM_FIELD & _AFTER_USER_NAME)
         | Starts(_DIRECT | _QUALIFIED) & (_FORM_FIELD | _QUOTED) & _RARE
         | _AMONG_PASSWORDS
+        | _WHOLE_VALUE
     )
     & _IS_NO_TRANSLATION
 )
