@@ -12,9 +12,9 @@ from unittest.mock import patch
 from dbs.index.records import Fact
 from extractors import Status
 from scanner.detection import load_detector
-from scanner.drive.walk import entry_at
 from scanner.keys import Key
 from scanner.settings import Settings
+from scanner.sources.local.walk import entry_at
 from scanner.workers.jobs import Job, Result
 from scanner.workers.pool import Pool
 

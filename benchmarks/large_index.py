@@ -19,14 +19,14 @@ import sqlalchemy as sa
 
 from dbs.index import history, tables
 from dbs.index.records import Fact, Verdict
-from scanner.indexing.audit_log import begin_audit, finish_audit
-from scanner.indexing.storage import index_exists, keyed_index
-from scanner.indexing.survey import Unread
-from scanner.indexing.verdicts import adopt_policy
 from scanner.keys import Key
 from scanner.reading.values import canonical, mask
 from scanner.scoring import judge
 from scanner.settings import Settings
+from scanner.sync.audit_log import begin_audit, finish_audit
+from scanner.sync.storage import index_exists, keyed_index
+from scanner.sync.survey import Unread
+from scanner.sync.verdicts import adopt_policy
 
 ROOT = "/srv/share"
 FILES_A_PERSON = 4

@@ -6,8 +6,6 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from matchers.entities import Entity as Entity
     from scanner.errors import UsageError as UsageError
-    from scanner.indexing.audit import Summary as Summary
-    from scanner.indexing.audit import scan as scan
     from scanner.inspection import Inspection as Inspection
     from scanner.inspection import find_entities as find_entities
     from scanner.inspection import inspect_file as inspect_file
@@ -22,6 +20,8 @@ if TYPE_CHECKING:
     from scanner.requests.finding import find as find
     from scanner.settings import Settings as Settings
     from scanner.settings import load_settings as load_settings
+    from scanner.sync.audit import Summary as Summary
+    from scanner.sync.audit import scan as scan
 
 # Imported on first use, so that the command starts quickly.
 _HOMES = {
@@ -32,7 +32,7 @@ _HOMES = {
     "Scope": "scanner.requests.breach",
     "Selection": "scanner.report.selection",
     "Settings": "scanner.settings",
-    "Summary": "scanner.indexing.audit",
+    "Summary": "scanner.sync.audit",
     "UsageError": "scanner.errors",
     "breach_scope": "scanner.requests.breach",
     "find": "scanner.requests.finding",
@@ -41,7 +41,7 @@ _HOMES = {
     "inspect_files": "scanner.inspection",
     "load_settings": "scanner.settings",
     "redact": "scanner.redaction.run",
-    "scan": "scanner.indexing.audit",
+    "scan": "scanner.sync.audit",
     "write_report": "scanner.report.writing",
 }
 __all__ = list(_HOMES)

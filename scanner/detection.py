@@ -32,6 +32,7 @@ READING_CODE = {
         "lexicons/**/fields.toml",
         "lexicons/tries/*",
         "lexicons/languages/*/language.toml",
+        "lexicons/languages/*/numbers.toml",
         "lexicons/languages/*/tries/*",
         "lexicons/languages/*/inflection.tsv",
         "lexicons/languages/*/office_words.txt",

@@ -16,14 +16,14 @@ from extractors import RECORD_FORMATS, Block, Place, ending_of, plain_text, text
 from matchers.detector import Reading
 from matchers.entities import Entity
 from scanner.detection import load_detector
-from scanner.drive.opening import NotOpenedError, open_file
-from scanner.drive.walk import entry_at
 from scanner.keys import Key
 from scanner.reading.file import read_file
 from scanner.reading.locations import Finding
 from scanner.reading.search import Observer
 from scanner.scoring import judge
 from scanner.settings import Settings, StrPath
+from scanner.sources.local.opening import NotOpenedError, open_file
+from scanner.sources.local.walk import entry_at
 from scanner.workers.isolation import Worker
 from scanner.workers.jobs import OCR, Job, Result, ocr_failure, why_no_ocr
 from scanner.workers.pace import Pace

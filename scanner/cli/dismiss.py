@@ -37,8 +37,8 @@ def dismiss(
         raise UsageError("give exactly one of PATH, --value, --list and --undo")
     if copies and path is None:
         raise UsageError("--copies goes with a PATH")
-    from scanner.indexing import dismissing
     from scanner.settings import load_settings
+    from scanner.sync import dismissing
 
     settings = load_settings(settings_file, db=db, key_file=key_file)
     if path is not None:

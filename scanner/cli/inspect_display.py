@@ -16,9 +16,9 @@ from matchers.vertical import Vertical
 from scanner.cli.colours import LEVEL_STYLES, Output
 from scanner.cli.terminal import print_table
 from scanner.display import printable
-from scanner.drive.walk import stored_path
 from scanner.inspection import Inspection, Row
 from scanner.reading.locations import Finding
+from scanner.sources.local.walk import stored_path
 
 ENTITY_STYLES = {Whose.PRIVATE: "bold red", Whose.WORK: "bold yellow"}
 OTHER_STYLE = "cyan"

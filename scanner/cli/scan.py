@@ -21,7 +21,7 @@ from scanner.cli.terminal import (
 from scanner.display import printable
 
 if TYPE_CHECKING:
-    from scanner.indexing.audit import Summary
+    from scanner.sync.audit import Summary
 
 
 class FailOn(StrEnum):
@@ -58,8 +58,8 @@ def scan(
 ) -> None:
     """Audit once. The next run reads only what changed."""
     from scanner.cli.scan_display import print_summary, progress_bar
-    from scanner.indexing import audit
     from scanner.settings import load_settings
+    from scanner.sync import audit
 
     settings = load_settings(
         settings_file,

@@ -8,7 +8,7 @@ from scanner.cluster.line import Line, LostError, RefusedError
 from scanner.cluster.sight import why_unseen_here
 from scanner.cluster.station import Reply
 from scanner.cluster.work import Work
-from scanner.drive.walk import stored_path
+from scanner.sources.local.walk import stored_path
 from scanner.workers.backlog import Order
 from scanner.workers.isolation import CRASHED
 

@@ -2,10 +2,10 @@
 
 from importlib.util import find_spec
 
-from scanner.drive.share import Share
 from scanner.errors import UsageError
 from scanner.keys import Key
 from scanner.settings import Settings
+from scanner.sources.local.share import Share
 from scanner.workers.dispatch import Dispatcher
 from scanner.workers.pool import Pool
 

@@ -10,9 +10,9 @@ from scanner.cluster.line import Line, LostError, RefusedError
 from scanner.cluster.scheduler import Scheduler
 from scanner.cluster.work import Work
 from scanner.display import printable
-from scanner.drive.share import Share
 from scanner.keys import Key
 from scanner.settings import Settings
+from scanner.sources.local.share import Share
 from scanner.workers.dispatch import Dispatcher
 from scanner.workers.pool import Pool, throttle_for
 

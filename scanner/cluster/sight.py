@@ -4,10 +4,10 @@ import threading
 from collections.abc import Sequence
 from contextlib import suppress
 
-from scanner.drive.looking import file_at
-from scanner.drive.opening import NotOpenedError, open_file
-from scanner.drive.share import announce
-from scanner.drive.walk import Entry
+from scanner.sources.local.looking import file_at
+from scanner.sources.local.opening import NotOpenedError, open_file
+from scanner.sources.local.share import announce
+from scanner.sources.local.walk import Entry
 
 HUNG_SECONDS = 10
 

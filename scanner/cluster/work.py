@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from dataclasses import replace
 
-from scanner.drive.share import Share
+from scanner.sources.local.share import Share
 from scanner.workers.backlog import Backlog, Order
 from scanner.workers.jobs import Job, Result, passing_failure
 from scanner.workers.pool import Pool

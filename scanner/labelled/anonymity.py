@@ -8,7 +8,6 @@ from extractors import Status
 from matchers.documents import Document, Span
 from matchers.tagger.folder import ModelError
 from scanner.detection import load_detector
-from scanner.drive.given import PassedBy, given_files
 from scanner.errors import UsageError
 from scanner.inspection import inspect_files
 from scanner.labelled.documents import annotated_labels, read_labelled
@@ -16,6 +15,7 @@ from scanner.labelled.evaluation import label_document
 from scanner.labelled.improving import new_folder
 from scanner.labelled.private_files import check_new, write_private
 from scanner.settings import Settings
+from scanner.sources.local.given import PassedBy, given_files
 
 if TYPE_CHECKING:
     from matchers.training.anonymity.leaks import Leaks as Leaks

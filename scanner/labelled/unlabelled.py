@@ -9,10 +9,10 @@ from pathlib import Path
 from matchers.documents import Document
 from matchers.windows import INVISIBLE_CHARACTER
 from matchers.words import split_words
-from scanner.drive.given import PassedBy, given_files
-from scanner.drive.walk import stored_path
 from scanner.inspection import inspect_files
 from scanner.settings import Settings
+from scanner.sources.local.given import PassedBy, given_files
+from scanner.sources.local.walk import stored_path
 
 MOST_CHARACTERS = 6_000_000  # some 2,000 pages
 MOST_CHARACTERS_A_FILE = 100_000  # or one export would drown the rest

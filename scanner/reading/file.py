@@ -10,14 +10,14 @@ from dbs.index.records import Source
 from extractors import Place, Status, ending_of, extract
 from matchers.detector import Detector
 from scanner.detection import load_detector
-from scanner.drive.change_time import changed_ns
-from scanner.drive.opening import OFFLINE, NotOpenedError, open_file
 from scanner.keys import Key
 from scanner.reading.content import CACHED_BYTES, Content
 from scanner.reading.copies import Looks, Originals
 from scanner.reading.facts import joined
 from scanner.reading.search import Observer, Search
 from scanner.settings import MB, Settings
+from scanner.sources.local.change_time import changed_ns
+from scanner.sources.local.opening import OFFLINE, NotOpenedError, open_file
 from scanner.workers.jobs import OCR, OTHER_LIMITS, Job, Result, passing_failure
 from scanner.workers.pace import Pace, PacedFile
 

@@ -13,7 +13,6 @@ from extractors.failures import UnreadableError
 from extractors.rewriting import Edit, Rewritten, rewrite
 from extractors.rewriting.encoded import EncodedEditor
 from extractors.rewriting.formats.extracted import rewrite_as_text
-from scanner.drive.opening import NotOpenedError, open_file
 from scanner.keys import Key
 from scanner.reading.coverage import Coverage
 from scanner.reading.file import CHANGED, SLOWEST_BYTES_PER_SECOND, SLOWEST_OCR_BYTES_PER_SECOND
@@ -30,6 +29,7 @@ from scanner.redaction.substitution import Substitution, language_of
 from scanner.redaction.survey import Notes, Survey
 from scanner.redaction.tokens import compact
 from scanner.settings import MB, Settings
+from scanner.sources.local.opening import NotOpenedError, open_file
 from scanner.workers.jobs import OTHER_LIMITS, Job, Result, passing_failure
 from scanner.workers.pace import Pace, PacedFile
 

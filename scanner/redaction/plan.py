@@ -7,9 +7,9 @@ from typing import Any
 
 from nacl.secret import SecretBox
 
-from scanner.drive.walk import stored_path
 from scanner.keys import Key
 from scanner.redaction.modes import Mode
+from scanner.sources.local.walk import stored_path
 from scanner.workers.jobs import Job
 
 

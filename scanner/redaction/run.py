@@ -12,7 +12,6 @@ from tempfile import gettempdir
 from dbs.private_files import ensure_folder, temporary_folder
 from matchers.labels import LABELS
 from scanner.detection import load_detector
-from scanner.drive.given import PassedBy, check_exist, given_files
 from scanner.errors import UsageError
 from scanner.keys import Key, create_key, read_key
 from scanner.redaction.file import Copied, Surveyed, redact_file, survey_file
@@ -23,6 +22,7 @@ from scanner.redaction.profiles import PROFILES
 from scanner.redaction.register import Register
 from scanner.redaction.survey import leaning_to_recall
 from scanner.settings import Settings, StrPath
+from scanner.sources.local.given import PassedBy, check_exist, given_files
 from scanner.workers.interrupts import ctrl_c_held
 from scanner.workers.jobs import Job, Result, why_no_ocr
 from scanner.workers.pool import Pool

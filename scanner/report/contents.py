@@ -13,7 +13,6 @@ from dbs.index.history import now
 from dbs.index.people import InName, count_people
 from dbs.index.samples import recurring_values
 from extractors import DATA_STORES
-from scanner.indexing.verdicts import POLICY
 from scanner.policy import Level, Policy
 from scanner.reading.languages import UNKNOWN_LANGUAGE
 from scanner.report.actions import OLD_YEARS, Action, plan_actions
@@ -22,6 +21,7 @@ from scanner.report.entries import EXPOSURE_WEIGHTS, Entry, list_entries
 from scanner.report.folders import Tree
 from scanner.report.selection import LEVELS, Selection
 from scanner.scoring import FLAGGED
+from scanner.sync.verdicts import POLICY
 from scanner.version import installed_version
 
 LEAST_TEXTS = 3

@@ -13,9 +13,9 @@ import sqlalchemy as sa
 from dbs.index.listings import Chosen, Graded, graded_files
 from dbs.index.records import Fact
 from dbs.index.samples import Sort, sample_findings
-from scanner.indexing.verdicts import VALUES_DISMISSED
 from scanner.policy import Level, Policy, Rule
 from scanner.scoring import FLAGGED, apply_rules
+from scanner.sync.verdicts import VALUES_DISMISSED
 
 LEVEL_WEIGHTS = {"high": 3, "medium": 1}
 EXPOSURE_WEIGHTS = {"everyone": 4, "group": 2, "unknown": 2, "owner": 1}

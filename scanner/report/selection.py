@@ -21,11 +21,11 @@ from dbs.index.listings import (
 )
 from dbs.index.tables import files
 from matchers.labels import LABELS
-from scanner.drive.walk import stored_path
 from scanner.errors import UsageError
 from scanner.policy import Level, Policy
 from scanner.scoring import FLAGGED
 from scanner.settings import StrPath
+from scanner.sources.local.walk import stored_path
 
 LEVELS = (*(level.value for level in reversed(Level)), UNREAD, DISMISSED)
 MOST_UNFLAGGED = 200_000  # listed files, each of which is held in memory

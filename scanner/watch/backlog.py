@@ -6,9 +6,9 @@ from itertools import product
 from typing import NamedTuple
 
 from dbs.index import files
-from scanner.drive.looking import file_at
-from scanner.drive.walk import Entry, stored_path
-from scanner.indexing.session import Session
+from scanner.sources.local.looking import file_at
+from scanner.sources.local.walk import Entry, stored_path
+from scanner.sync.session import Session
 from scanner.watch.agenda import Agenda
 from scanner.watch.readers import Readers
 from scanner.watch.settling import is_overdue, wait_for

@@ -7,11 +7,11 @@ from contextlib import closing, suppress
 
 import sqlalchemy as sa
 
-from scanner.drive.walk import stored_path
 from scanner.errors import UsageError
-from scanner.indexing.claims import ClaimedError
-from scanner.indexing.session import Session, open_session
 from scanner.settings import Settings, StrPath
+from scanner.sources.local.walk import stored_path
+from scanner.sync.claims import ClaimedError
+from scanner.sync.session import Session, open_session
 from scanner.watch.backlog import Backlog
 from scanner.watch.courier import Courier
 from scanner.watch.destinations import destinations

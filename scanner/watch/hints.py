@@ -6,12 +6,12 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from scanner.drive.looking import is_folder, status_at
-from scanner.drive.share import Share
-from scanner.indexing.changes import Changes
-from scanner.indexing.outages import is_affected
-from scanner.indexing.session import Session
-from scanner.indexing.survey import Survey
+from scanner.sources.local.looking import is_folder, status_at
+from scanner.sources.local.share import Share
+from scanner.sync.changes import Changes
+from scanner.sync.outages import is_affected
+from scanner.sync.session import Session
+from scanner.sync.survey import Survey
 from scanner.watch.agenda import Agenda
 from scanner.watch.listener import Sign
 from scanner.watch.root import Root

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 import sqlalchemy as sa
 
 from dbs.index import roots
-from scanner.drive.walk import stored_path
-from scanner.indexing.claims import overlap
+from scanner.sources.local.walk import stored_path
+from scanner.sync.claims import overlap
 from scanner.watch.walker import Walker
 
 SHORTEST_BEAT_SECONDS, LONGEST_BEAT_SECONDS = 0.5, 10

@@ -6,9 +6,9 @@ from functools import partial
 from itertools import compress
 
 from scanner.detection import load_detector
-from scanner.drive.looking import files_at
-from scanner.indexing.recording import record
-from scanner.indexing.session import Session
+from scanner.sources.local.looking import files_at
+from scanner.sync.recording import record
+from scanner.sync.session import Session
 from scanner.watch.crew import Crew
 from scanner.workers.jobs import Job, Result, passing_failure
 from scanner.workers.pool import Pool, throttle_for, worker_count

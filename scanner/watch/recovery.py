@@ -6,11 +6,11 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import NamedTuple
 
-from scanner.drive.exposure import Permissions
-from scanner.drive.looking import names_in
-from scanner.drive.opening import NotOpenedError, open_file
-from scanner.drive.silence import Silence, Stall
 from scanner.processes import Child
+from scanner.sources.local.exposure import Permissions
+from scanner.sources.local.looking import names_in
+from scanner.sources.local.opening import NotOpenedError, open_file
+from scanner.sources.local.silence import Silence, Stall
 from scanner.workers.pace import LONGEST_READ
 
 # A probe of a mount that has been replaced never ends, so a new one is started now and then.

@@ -7,20 +7,20 @@ from contextlib import suppress
 from pathlib import PurePath
 
 from extractors.disk import unlimited
-from scanner.drive.identity import folder_identity
-from scanner.drive.looking import acl_checksum
-from scanner.drive.mounts import (
+from scanner.sources.local.identity import folder_identity
+from scanner.sources.local.looking import acl_checksum
+from scanner.sources.local.mounts import (
     file_system,
     is_within,
     mounts_of,
     refresh_mount_table,
     sends_events,
 )
-from scanner.drive.share import announce
-from scanner.drive.silence import NO_ANSWER
-from scanner.drive.skipping import Skipping
-from scanner.indexing.outages import EMPTY, Outages, look_at_root
-from scanner.indexing.session import Session
+from scanner.sources.local.share import announce
+from scanner.sources.local.silence import NO_ANSWER
+from scanner.sources.local.skipping import Skipping
+from scanner.sync.outages import EMPTY, Outages, look_at_root
+from scanner.sync.session import Session
 from scanner.watch.listener import Listener
 
 log = logging.getLogger(__name__)

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from dbs.index import history
-from scanner.drive.walk import stored_path
-from scanner.indexing.alerting import summarise
-from scanner.indexing.audit_log import begin_audit, finish_audit
-from scanner.indexing.changes import Changes
-from scanner.indexing.session import Session
-from scanner.indexing.survey import Survey, Unread
+from scanner.sources.local.walk import stored_path
+from scanner.sync.alerting import summarise
+from scanner.sync.audit_log import begin_audit, finish_audit
+from scanner.sync.changes import Changes
+from scanner.sync.session import Session
+from scanner.sync.survey import Survey, Unread
 from scanner.watch.backlog import Backlog
 from scanner.watch.root import Root
 

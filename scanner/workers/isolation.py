@@ -8,9 +8,9 @@ from typing import Generic, TypeVar
 import psutil
 
 from extractors.archives.streams import stream_of
-from scanner.drive.silence import Silence
 from scanner.keys import Key
 from scanner.settings import MB, Settings
+from scanner.sources.local.silence import Silence
 from scanner.workers.jobs import Job, Result, passing_failure
 from scanner.workers.pace import NOT_WAITING, Throttle
 from scanner.workers.process import WorkerProcess

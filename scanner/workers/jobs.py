@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from dbs.index.records import Fact, SearchKeys
 from extractors import Status, installed_extras
-from scanner.drive.walk import Entry
 from scanner.settings import Settings
+from scanner.sources.local.walk import Entry
 
 # Besides a missing extra, what the unread rest of a file may wait for.
 OCR = "ocr"

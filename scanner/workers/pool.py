@@ -9,10 +9,10 @@ from pathlib import Path
 
 import psutil
 
-from scanner.drive.silence import Silence
 from scanner.keys import Key
 from scanner.reading.file import read_file
 from scanner.settings import MB, Settings
+from scanner.sources.local.silence import Silence
 from scanner.workers.backlog import Backlog, Order
 from scanner.workers.dispatch import Dispatcher
 from scanner.workers.isolation import OCR_WORKER_MB, Worker

@@ -4,7 +4,7 @@ import time
 import pytest
 
 from extractors.disk import unlimited
-from scanner.drive.change_time import changed_ns
+from scanner.sources.local.change_time import changed_ns
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import pytest
 import win32file
 
 from extractors import extract
-from scanner.drive.opening import open_file
+from scanner.sources.local.opening import open_file
 
 
 def test_a_file_is_saved_as_office_saves_it(drive):

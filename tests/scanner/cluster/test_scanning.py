@@ -13,9 +13,9 @@ from scanner import Settings, scan
 from scanner.cluster.likeness import code_prints, data_prints, first_difference
 from scanner.cluster.opening import open_pool
 from scanner.cluster.work import KILLED
-from scanner.drive.share import Share
-from scanner.drive.walk import Entry, entry_at
 from scanner.keys import Key, read_key
+from scanner.sources.local.share import Share
+from scanner.sources.local.walk import Entry, entry_at
 from scanner.workers.isolation import CRASHED, OUT_OF_MEMORY, STALLED
 from scanner.workers.jobs import Job, Result
 from tests.scanner.cluster.clusters import CHECKOUT, end, free_port, spawned_by, until
@@ -208,7 +208,7 @@ def test_workers_that_see_another_tree_or_none_record_nothing(
 
     def mount(theirs):
         from scanner.cluster import sight
-        from scanner.drive.looking import file_at
+        from scanner.sources.local.looking import file_at
 
         sight.file_at = lambda path: file_at(path.replace(ours, theirs))
 

@@ -4,11 +4,11 @@ from unittest.mock import patch
 import pytest
 
 from extractors import extract
-from scanner.drive.walk import entry_at
 from scanner.keys import Key
 from scanner.reading import copies
 from scanner.reading.file import read_file
 from scanner.settings import Settings
+from scanner.sources.local.walk import entry_at
 from scanner.workers.jobs import Job
 from scanner.workers.pace import Pace
 

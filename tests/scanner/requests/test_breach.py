@@ -5,7 +5,7 @@ import pytest
 from stdnum.nl import bsn
 
 from scanner import UsageError, breach_scope, find, scan
-from scanner.indexing.dismissing import dismiss_path
+from scanner.sync.dismissing import dismiss_path
 from tests.scanner.drives import forking, write
 
 pytestmark = pytest.mark.index_in("sqlite", "postgres")

@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 
 from dbs.index.alerts import add_alert
 from scanner import UsageError, load_settings
-from scanner.indexing.storage import keyed_index
 from scanner.settings import Alerts
+from scanner.sync.storage import keyed_index
 from scanner.watch.courier import Courier
 from scanner.watch.destinations import destinations
 from scanner.watch.syslog import LONGEST_DATAGRAM, syslog_message

@@ -5,7 +5,7 @@ import signal
 import pytest
 
 from scanner import UsageError, scan
-from scanner.indexing.session import open_session
+from scanner.sync.session import open_session
 from tests.scanner.drives import write
 from tests.scanner.samples import HIGH, MEDIUM, NONE
 from tests.scanner.watch.daemons import until

@@ -11,9 +11,9 @@ import pytest
 
 from dbs.index.history import now
 from scanner import Settings
-from scanner.drive.mounts import mount_table
-from scanner.drive.opening import open_file
-from scanner.indexing.session import open_session
+from scanner.sources.local.mounts import mount_table
+from scanner.sources.local.opening import open_file
+from scanner.sync.session import open_session
 from scanner.watch.daemon import Watcher
 from scanner.watch.status import statuses
 from tests.scanner.drives import forking, overwrite_unnoticeably, write
@@ -154,7 +154,7 @@ def test_a_watcher_that_has_long_been_silent_is_stalled(
 
 def test_a_network_mount_is_polled_unasked(run_until, drive, levels, mode, sql, monkeypatch):
     table = {**mount_table(), str(drive): "cifs"}
-    monkeypatch.setattr("scanner.drive.mounts.mount_table", lambda: table)
+    monkeypatch.setattr("scanner.sources.local.mounts.mount_table", lambda: table)
     monkeypatch.setattr("scanner.watch.walker.SHORTEST_REST_SECONDS", 0)
     monkeypatch.setattr("scanner.watch.walker.REST_BY_CPU", 1)
     run_until(mode, f"polling, as {drive} is cifs, which does not announce others' changes")

@@ -10,9 +10,9 @@ import pytest
 
 from dbs.index.records import Fact
 from extractors import Status
-from scanner.drive.walk import Entry
 from scanner.keys import Key
 from scanner.redaction.file import Copied
+from scanner.sources.local.walk import Entry
 from scanner.workers.backlog import MOST_FACTS_UNCOLLECTED, Backlog, Order
 from scanner.workers.dispatch import JOBS_AHEAD_PER_WORKER
 from scanner.workers.interrupts import ctrl_c_held

@@ -1,0 +1,70 @@
+"""A row in `audits` for each look at a root."""
+
+import json
+
+import sqlalchemy as sa
+
+from dbs.index import history
+from matchers.tagger.folder import SHIPPED_MODEL
+from scanner.settings import Entries, Settings
+from scanner.sources.local.walk import stored_path
+from scanner.sync.planning import LIMITS
+from scanner.sync.retention import drop_expired
+from scanner.sync.survey import Unread
+from scanner.version import installed_version
+from scanner.workers.jobs import why_no_ocr
+
+MOST_FOLDERS_NAMED = 1_000
+
+
+def begin_audit(connection: sa.Connection, root: str, command: str, settings: Settings) -> int:
+    drop_expired(connection, settings.history_days)
+    return history.begin_audit(
+        connection,
+        root=stored_path(root),
+        command=command,
+        version=installed_version(),
+        settings=json.dumps(_shown(settings)),
+        unread=_as_json(Unread()),
+    )
+
+
+def finish_audit(connection: sa.Connection, number: int, unread: Unread) -> None:
+    history.finish_audit(connection, number, _as_json(unread))
+
+
+def _shown(settings: Settings) -> dict[str, object]:
+    """Named one by one, so that a new setting is not shown until someone decides that it may be."""
+    return {
+        "policy": settings.policy,
+        "levels": settings.levels,
+        "rules": len(settings.rules),
+        "model": "shipped" if settings.model == SHIPPED_MODEL else stored_path(settings.model),
+        "ocr": not why_no_ocr(settings),
+        "limits": {name: getattr(settings, name) for name in LIMITS},
+        "exclude": list(map(stored_path, settings.exclude)),
+        "lists": {name: _size(entries) for name, entries in settings.lists.items()},
+        "patterns": list(settings.patterns),
+        "matchers": list(settings.matchers),
+        "allow": _size(settings.allow) | {"patterns": len(settings.allow.patterns)},
+    }
+
+
+def _size(entries: Entries) -> dict[str, int]:
+    file = entries.file
+    in_file = {"file_bytes": file.stat().st_size} if file and file.exists() else {}
+    return {"words": len(entries.words)} | in_file
+
+
+def _as_json(unread: Unread) -> str:
+    return json.dumps(
+        {
+            "outages": unread.outages,
+            "unlisted": dict(list(unread.unlisted.items())[:MOST_FOLDERS_NAMED]),
+            "unlisted_folders": len(unread.unlisted),
+            "skipped": [
+                {"sort": sort, "why": why, "count": count}
+                for (sort, why), count in unread.skipped.items()
+            ],
+        }
+    )

@@ -1,0 +1,105 @@
+"""Decides which values and files the dismissals cover.
+
+A dismissed value counts nowhere. A dismissed file or folder is covered in its place, and wherever
+it is moved, while it holds no value that is new to the dismissal or is open to more people than
+before. Once a file's audience has widened, it stays uncovered until it is dismissed again.
+"""
+
+from collections.abc import Sequence
+
+import sqlalchemy as sa
+
+from dbs.index import dismissals
+from dbs.index.records import Dismissal, Fact, File, Source
+from scanner.keys import Key
+from scanner.policy import Policy
+from scanner.scoring import FLAGGED, apply_rules
+from scanner.sources.local.audience import is_wider
+from scanner.sources.local.mounts import is_within
+
+
+def held_hash(key: Key, fingerprint: str, is_in_name: bool = False) -> str:
+    """Give what a dismissal stores of a value in its file or in that file's name.
+
+    It is the same for both, and equals neither's fingerprint, so it links nothing without the key.
+    """
+    return key.fingerprint(f"\0held\0{fingerprint if is_in_name else key.in_name(fingerprint)}")
+
+
+class Dismissed:
+    """The dismissals of an index, for the length of one transaction."""
+
+    def __init__(self, connection: sa.Connection, key: Key, policy: Policy) -> None:
+        self._connection, self._key, self._policy = connection, key, policy
+        known = dismissals.list_dismissals(connection)
+        self._of_paths = [each for each in known if each.scope != "value"]
+        of_values = (each for each in known if each.scope == "value")
+        stored = {value for each in of_values for value in dismissals.values_of(connection, each)}
+        # A value is stored by one of its two fingerprints, since a pair would link them.
+        self._values = stored | set(map(key.in_name, stored))
+
+    @property
+    def has_paths(self) -> bool:
+        return bool(self._of_paths)
+
+    def kept(self, facts: Sequence[Fact]) -> Sequence[Fact]:
+        """Leave out the dismissed values."""
+        if not self._values:
+            return facts
+        return [
+            fact
+            for fact in facts
+            if fact.fingerprint not in self._values
+            and self._key.in_name(fact.fingerprint) not in self._values
+        ]
+
+    def covering(self, file: File, facts: Sequence[Fact], audience: str) -> list[Dismissal]:
+        """Give the dismissals of files and folders that cover a file in which something counts."""
+        if not (self._of_paths and file.digest and facts):
+            return []
+        if not (near := self._reaching(file, facts)):
+            return []
+        ruled = apply_rules(self.kept(facts), self._policy)
+        # A new file name ends a dismissal only if it is enough to flag the file.
+        needed = {
+            self._hash(fact)
+            for rule, found in ruled.items()
+            for fact in found
+            if fact.source != Source.FILE_NAME or rule.level in FLAGGED
+        }
+        return [each for each in near if ruled and self._holds(each, needed, audience)]
+
+    def accept(
+        self, dismissal: Dismissal, file: File, facts: Sequence[Fact], audience: str
+    ) -> None:
+        """Let a dismissal cover a file as it is now."""
+        dismissals.add_member(self._connection, dismissal, file)
+        dismissals.add_held(self._connection, dismissal, set(map(self._hash, facts)), audience)
+
+    def _reaching(self, file: File, facts: Sequence[Fact]) -> list[Dismissal]:
+        from scanner.reading.facts import may_be_incomplete  # it brings all the matchers
+
+        members = dismissals.members_at(self._connection, file.path)
+        ended = {each.dismissal_id for each in members if each.ended}
+        here = {each.dismissal_id for each in members}
+        here |= {each.id for each in self._of_paths if is_within(file.path, each.subject)}
+        near = [
+            each
+            for each in self._of_paths
+            if each.id not in ended and (each.id in here or each.copies)
+        ]
+        if not near:
+            return []
+        same_text = dismissals.having_text(self._connection, file.digest)
+        # Where not every value is listed, only the same text is sure to hold nothing new.
+        reached = same_text if may_be_incomplete(facts) else same_text | here
+        return [each for each in near if each.id in reached]
+
+    def _holds(self, dismissal: Dismissal, hashes: set[str], audience: str) -> bool:
+        held = dismissals.held(self._connection, dismissal, hashes)
+        return hashes == {
+            each for each, before in held if dismissal.copies or not is_wider(audience, before)
+        }
+
+    def _hash(self, fact: Fact) -> str:
+        return held_hash(self._key, fact.fingerprint, fact.source == Source.FILE_NAME)

@@ -1,0 +1,80 @@
+"""Decides what a file needs, from how it is now and how it was last read."""
+
+from datetime import timedelta
+from pathlib import PurePath
+
+from dbs.index.history import now
+from dbs.index.records import State
+from extractors import installed_extras
+from scanner.detection import detection_version
+from scanner.keys import Key
+from scanner.settings import Settings
+from scanner.sources.local.walk import Entry, stored_path
+from scanner.workers.jobs import OCR, OTHER_LIMITS, Job, why_no_ocr
+
+LIMITS = ("max_file_size", "file_timeout", "stall_timeout", "worker_memory")
+MOVED = " moved"  # follows the change time in a state, until the new name has been searched
+REST = timedelta(days=30)  # for a file that has cost a worker twice in a row, in the same way
+
+
+class Planner:
+    def __init__(self, settings: Settings, key: Key) -> None:
+        self.detection = key.fingerprint(detection_version(settings))
+        self.limits = ":".join([OTHER_LIMITS, *(f"{getattr(settings, n):g}" for n in LIMITS)])
+        self.why_no_ocr = why_no_ocr(settings)
+        self._extras = installed_extras() - {OCR}
+
+    def job_for(self, entry: Entry, known: State | None) -> Job | None:
+        """None if nothing is to be gained. A job with OCR is given even if OCR is not to be had."""
+        if known is None:
+            return Job(entry)
+        job = self._job_for_known(entry, known)
+        # A time beyond any rest was set by a wrong clock.
+        is_resting = job and known.retry_at and timedelta() < known.retry_at - now() <= REST
+        return None if job and is_resting and known.failed_attempt == self.attempt(job) else job
+
+    def is_current(self, entry: Entry, known: State) -> bool:
+        """Whether the results are of the file as it is, and by today's detection."""
+        was = known.stamp, _change_time(known), known.detection
+        return was == (stamp(entry), str(entry.changed_ns), self.detection)
+
+    def attempt(self, job: Job) -> str:
+        """The same for two attempts that can be expected to end in the same way."""
+        return f"{stamp(job.entry)} {job.entry.changed_ns} {job.ocr} {self.detection} {self.limits}"
+
+    def _job_for_known(self, entry: Entry, known: State) -> Job | None:
+        if known.stamp != stamp(entry):
+            return Job(entry)
+        awaited = known.waits_for.split()
+        if known.detection == self.detection and not any(map(self._has_come, awaited)):
+            is_moved = (known.changed or MOVED).endswith(MOVED)
+            if _change_time(known) == str(entry.changed_ns) and not known.stale:
+                if is_moved:
+                    return Job(entry, is_moved=True, name_only=True)
+                return Job(entry, ocr=True) if OCR in awaited else None
+            if known.checksum and not entry.log:  # the checksum does not cover a database's log
+                return Job(entry, checksum=known.checksum, is_moved=is_moved)
+        # A first pass would put poorer results in the place of those from OCR.
+        return Job(entry, ocr=known.used_ocr)
+
+    def _has_come(self, awaited: str) -> bool:
+        if awaited.startswith(OTHER_LIMITS):
+            return awaited != self.limits
+        return awaited in self._extras
+
+
+def stamp(entry: Entry) -> str:
+    return f"{entry.size} {entry.modified_ns}{entry.log}"
+
+
+def moved(entry: Entry, known: State, origin: str) -> State:
+    """Give the state of a row that has followed its file here from another path."""
+    old, new = PurePath(origin), PurePath(stored_path(entry.path))
+    # A file that only went with its folder keeps its change time, which then vouches for it.
+    change_time = _change_time(known) if entry.inode and old.name == new.name else ""
+    checksum = known.checksum if old.suffix.lower() == new.suffix.lower() else None  # of one format
+    return known._replace(changed=change_time + MOVED, checksum=checksum)
+
+
+def _change_time(known: State) -> str:
+    return (known.changed or "").partition(" ")[0]

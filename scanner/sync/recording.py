@@ -1,0 +1,151 @@
+"""Puts results into the index, and keeps what is there if that is worth more."""
+
+import os
+from collections.abc import Container, Iterable, Mapping
+from dataclasses import replace
+
+import sqlalchemy as sa
+
+from dbs.index import files
+from dbs.index.history import now
+from dbs.index.records import Fact, File, SearchKeys, Source, State
+from dbs.index.search_keys import keys_of_content
+from dbs.index.storing import Record
+from scanner.reading.facts import joined
+from scanner.sources.local.access import access_now
+from scanner.sources.local.audience import Exposure
+from scanner.sources.local.walk import Access, Entry, stored_path
+from scanner.sync.planning import REST, stamp
+from scanner.sync.session import Session
+from scanner.sync.verdicts import Judge
+from scanner.workers.jobs import OCR, OTHER_LIMITS, Job, Result, ocr_failure
+
+OCR_TO_COME = "OCR has yet to run"
+
+
+def record(session: Session, finished: Iterable[tuple[Job, Result]]) -> list[Job]:
+    """Gives the jobs of the files that need OCR now."""
+    # A folder that changes while it is listed may name a file twice.
+    latest = {job.entry.path: (job, result) for job, result in finished}
+    access = access_now(session.share, (job.entry for job, _ in latest.values()))
+    with session.engine.begin() as connection:
+        recorder = _Recorder(connection, session, dict(zip(latest, access, strict=True)))
+        next_jobs = [next_job for each in latest.values() if (next_job := recorder.take(*each))]
+        recorder.write()
+    return next_jobs
+
+
+class _Recorder:
+    """Gathers new rows, to write them all at once."""
+
+    def __init__(
+        self, connection: sa.Connection, session: Session, access: Mapping[str, Access | None]
+    ) -> None:
+        self._connection, self._planner, self._access = connection, session.planner, access
+        self._judge = Judge(connection, session.key)
+        self._records: list[Record] = []
+        self._changed_ns: dict[str, int] = {}
+
+    def write(self) -> None:
+        self._judge.store(self._records, self._changed_ns)
+
+    def take(self, job: Job, result: Result) -> Job | None:
+        if result.is_passing:
+            self._record_failure(job, result)
+            return None
+        state = self._confirm(job, result) if result.is_as_known else self._replace(job, result)
+        needs_ocr = OCR in state.waits_for.split() and not self._planner.why_no_ocr
+        return Job(job.entry, ocr=True) if needs_ocr else None
+
+    def _replace(self, job: Job, result: Result) -> State:
+        entry, planner, facts, keys = job.entry, self._planner, result.facts, result.keys
+        file = _file(entry, result)
+        if job.ocr and OTHER_LIMITS in result.waits_for and (known := self._known(entry)):
+            # Cut short, so the first pass may have come further.
+            earlier, was = known
+            if planner.is_current(entry, was):
+                facts = joined(facts, files.facts_of(self._connection, file.path))
+                keys = keys_of_content(self._connection, file.path) + keys
+                file = file if file.digest else replace(earlier, reason=file.reason, gap=file.gap)
+        awaited = (planner.limits if each == OTHER_LIMITS else each for each in result.waits_for)
+        state = State(
+            stamp=stamp(entry),
+            changed=str(entry.changed_ns),
+            inode=str(entry.inode),
+            checksum=result.checksum,
+            detection=planner.detection,
+            used_ocr=job.ocr,
+            waits_for=" ".join(sorted(awaited)),
+            setback=self._ocr_setback(result.waits_for),
+        )
+        self._store(entry, file, state, facts, keys)
+        return state
+
+    def _confirm(self, job: Job, result: Result) -> State:
+        if not (known := self._known(job.entry)):  # it has just been forgotten
+            return State()
+        file, was = known
+        state = was._replace(
+            changed=str(job.entry.changed_ns),
+            inode=str(job.entry.inode),
+            stale=False,
+            setback=self._ocr_setback(was.waits_for.split()),
+        )
+        if job.is_moved:
+            facts = files.facts_of(self._connection, file.path)
+            of_content = [fact for fact in facts if fact.source != Source.FILE_NAME]
+            keys = keys_of_content(self._connection, file.path) + result.keys
+            self._store(job.entry, file, state, joined(of_content, result.facts), keys)
+        else:
+            files.set_state(self._connection, file.path, state)
+        return state
+
+    def _record_failure(self, job: Job, result: Result) -> None:
+        file, was = self._known(job.entry) or (None, State())
+        setback = ocr_failure(result) if job.ocr else result.reason
+        attempt = self._planner.attempt(job) if result.cost_a_worker else None
+        is_repeated = attempt and (attempt, setback) == (was.failed_attempt, was.setback)
+        is_current = self._planner.is_current(job.entry, was)
+        is_kept = file and (file.digest or is_current)
+        state = (was._replace(stale=not is_current) if is_kept else State())._replace(
+            setback=setback, failed_attempt=attempt, retry_at=now() + REST if is_repeated else None
+        )
+        if file and is_kept:
+            files.set_state(self._connection, file.path, state)
+        else:
+            unread = _file(job.entry, replace(result, reason=None))
+            self._store(job.entry, unread, state, result.facts, result.keys)
+
+    def _store(
+        self, entry: Entry, file: File, state: State, facts: list[Fact], keys: SearchKeys
+    ) -> None:
+        owner, audience = self._access[entry.path] or self._last_access(file.path)
+        file = replace(file, owner=owner)
+        self._records.append(Record(file, state, facts, keys, audience))
+        self._changed_ns[file.path] = entry.changed_ns or 0
+
+    def _last_access(self, path: str) -> Access:
+        row = files.known_of(self._connection, [path]).get(path)
+        return (row.owner, row.audience) if row else (None, Exposure.UNKNOWN.value)
+
+    def _ocr_setback(self, awaited: Container[str]) -> str | None:
+        return (self._planner.why_no_ocr or OCR_TO_COME) if OCR in awaited else None
+
+    def _known(self, entry: Entry) -> tuple[File, State] | None:
+        return files.known_at(self._connection, stored_path(entry.path))
+
+
+def _file(entry: Entry, result: Result) -> File:
+    return File(
+        path=stored_path(entry.path),
+        folder=stored_path(os.path.dirname(entry.path)),  # noqa: PTH120
+        status=result.status.value,
+        reason=result.reason,
+        gap=result.gap,
+        language=result.language,
+        format=result.format,
+        size=entry.size,
+        modified=entry.modified,
+        owner=None,  # until it is stored
+        digest=result.digest,
+    )

@@ -1,0 +1,89 @@
+"""Opens the index, and the key that it was made with."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+
+import sqlalchemy as sa
+
+from dbs.index.address import Address
+from dbs.index.backend import backend_of
+from dbs.index.converting import convert
+from dbs.index.database import get_property, open_index, set_property, snapshot
+from dbs.index.records import IndexUnusableError
+from scanner.errors import UsageError
+from scanner.keys import Key, create_key, read_key
+from scanner.settings import Settings
+from scanner.sources.local.mounts import NETWORK, file_system
+from scanner.sync.dismissed import held_hash
+
+KEY_NAME = "key"
+
+
+@contextmanager
+def keyed_index(settings: Settings, create: bool = False) -> Iterator[tuple[sa.Engine, Key]]:
+    if isinstance(settings.db, Path) and (kind := file_system(settings.db.resolve())) in NETWORK:
+        raise UsageError(
+            f"the index {settings.db} is on a network mount ({kind}), where SQLite's locks and "
+            "shared memory do not hold and it would be damaged: give --db a path on a local disk"
+        )
+    with _as_wrong_call(), open_index(settings.db, create) as engine:
+        with engine.begin() as connection:
+            key = _adopted_key(connection, settings)
+            convert(connection, key.in_name, partial(held_hash, key))
+        yield engine, key
+
+
+@contextmanager
+def read_index(db: Address) -> Iterator[sa.Connection]:
+    """As it is now, with no need of the key."""
+    with _as_wrong_call(), snapshot(db) as connection:
+        yield connection
+
+
+def index_exists(db: Address) -> bool:
+    with _as_wrong_call():
+        return backend_of(db).exists(db)
+
+
+def own_files(settings: Settings) -> Callable[[str], bool]:
+    """Tells the files that are ours, which are not read even if they lie below a root."""
+    others = {str(path.resolve()) for path in (settings.key_file, settings.alerts.file) if path}
+    if not isinstance(settings.db, Path):
+        return others.__contains__
+    index = re.compile(re.escape(str(settings.db.resolve())) + r"(-wal|-shm|-journal|-lock-\w+)?")
+    return lambda path: path in others or bool(index.fullmatch(path))
+
+
+def matching_key(connection: sa.Connection, settings: Settings) -> Key:
+    key = read_key(settings.key_file)
+    if get_property(connection, KEY_NAME) not in (None, key.name):
+        raise UsageError(f"{settings.db} was made with another key than {settings.key_file}")
+    return key
+
+
+def in_name_if_keyed(connection: sa.Connection, settings: Settings) -> Callable[[str], str] | None:
+    """Give `Key.in_name` if the key is at hand. Reports and scopes can do without it."""
+    try:
+        return matching_key(connection, settings).in_name
+    except UsageError:
+        return None
+
+
+def _adopted_key(connection: sa.Connection, settings: Settings) -> Key:
+    """A new index takes the key that is there, or else a new one."""
+    if get_property(connection, KEY_NAME) is None:
+        if not settings.key_file.exists():
+            create_key(settings.key_file)
+        set_property(connection, KEY_NAME, read_key(settings.key_file).name)
+    return matching_key(connection, settings)
+
+
+@contextmanager
+def _as_wrong_call() -> Iterator[None]:
+    try:
+        yield
+    except IndexUnusableError as error:
+        raise UsageError(error) from None

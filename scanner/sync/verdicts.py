@@ -1,0 +1,142 @@
+"""Keeps the verdicts in the index true to its facts, its policy and its dismissals."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+import sqlalchemy as sa
+
+from dbs.index import dismissals, files, history
+from dbs.index.database import get_property, set_property
+from dbs.index.history import Change
+from dbs.index.records import Dismissal, Fact, File, Grade, Standing, Verdict
+from dbs.index.storing import Record, store_files
+from scanner.keys import Key
+from scanner.policy import Level, Policy
+from scanner.scoring import FLAGGED, judge
+from scanner.sources.local.audience import is_wider
+from scanner.sync.alerting import Alerter
+from scanner.sync.dismissed import Dismissed
+from scanner.sync.events import events_between, people_to_note, unlisted_people
+
+POLICY = "policy"
+VALUES_DISMISSED = "Dismissed values are not counted"
+
+_parsed_policy = lru_cache(maxsize=1)(Policy.model_validate_json)
+
+
+class Judge:
+    """Judges files by what the index holds now, and records the changes.
+
+    It lasts for one transaction.
+    """
+
+    def __init__(self, connection: sa.Connection, key: Key) -> None:
+        self._connection, self._alerter = connection, Alerter(connection)
+        self._policy = _parsed_policy(get_property(connection, POLICY) or "")
+        self._dismissed = Dismissed(connection, key, self._policy)
+
+    def store(self, records: Sequence[Record], changed_ns: Mapping[str, int]) -> None:
+        """Store new results. `changed_ns` is the time of each file's last change, by path."""
+        standings = files.standings(self._connection, [record.file.path for record in records])
+        rows, changes = [], []
+        for record in records:
+            before = standings.get(record.file.path)
+            if before and self._dismissed.has_paths:
+                self._carry_dismissals_over(record, before)
+            grade = self._grade(record.file, record.facts, record.audience)
+            people = (grade.verdict.people or 0) + unlisted_people(record.keys)
+            after = Standing(grade.verdict.level, grade.dismissed, record.audience, people)
+            rows.append((record, grade, people_to_note(before, after)))
+            changes.append(_change(record.file.path, before, after))
+        store_files(self._connection, rows)
+        self._record(changes, changed_ns)
+
+    def set_access(self, access: Mapping[str, tuple[str | None, str]]) -> None:
+        """Store the owners and audiences, by path, of files that are not read for it."""
+        standings = files.standings(self._connection, access)
+        files.set_access(self._connection, access)
+        changes = []
+        for path, before in standings.items():
+            after = before._replace(audience=access[path][1])
+            if is_wider(after.audience, before.audience):
+                dismissals.end_at(self._connection, path)
+                if before.dismissed and (known := files.known_at(self._connection, path)):
+                    after = self._grade_again(known[0], after)
+                changes.append(_change(path, before, after))
+        self._record(changes, {})
+
+    def dismiss(self, dismissal: Dismissal, chosen: Sequence[File]) -> None:
+        """Let a dismissal cover these files as they are now. They must be scored again."""
+        standings = files.standings(self._connection, [file.path for file in chosen])
+        for file in chosen:
+            facts = files.facts_of(self._connection, file.path)
+            self._dismissed.accept(dismissal, file, facts, standings[file.path].audience)
+
+    def rescore(self, chosen: Sequence[File], cause: str) -> None:
+        standings = files.standings(self._connection, [file.path for file in chosen])
+        for file in chosen:
+            before = standings[file.path]
+            self._record([_change(file.path, before, self._grade_again(file, before), cause)], {})
+
+    def _grade_again(self, file: File, standing: Standing) -> Standing:
+        grade = self._grade(file, files.facts_of(self._connection, file.path), standing.audience)
+        files.set_grade(self._connection, file.path, grade)
+        return standing._replace(level=grade.verdict.level, dismissed=grade.dismissed)
+
+    def _grade(self, file: File, facts: Sequence[Fact], audience: str) -> Grade:
+        """A dismissal that covers the file notes it, so that it can follow a move."""
+        whole = judge(file.status, facts, self._policy)
+        if covering := self._dismissed.covering(file, facts, audience):
+            for dismissal in covering:
+                dismissals.add_member(self._connection, dismissal, file)
+            reason = f"Dismissed as harmless (dismissal {covering[0].id})"
+            blank = replace(judge(file.status, [], self._policy), reasons=(reason,))
+            return Grade(blank, whole.level, dismissed=whole.level is not None)
+        if len(kept := self._dismissed.kept(facts)) == len(facts):
+            return Grade(whole, whole.level, dismissed=False)
+        rest = judge(file.status, kept, self._policy)
+        rest = replace(rest, reasons=(*(rest.reasons if rest.score else ()), VALUES_DISMISSED))
+        return Grade(rest, whole.level, whole.level in FLAGGED and rest.level not in FLAGGED)
+
+    def _carry_dismissals_over(self, record: Record, before: Standing) -> None:
+        """End them if the audience has widened, and keep them through a change of detection.
+
+        Another version, model or list finds other values in an unchanged file. The dismissal takes
+        them in, unless they give the file a higher level than the one that was dismissed.
+        """
+        path = record.file.path
+        if is_wider(record.audience, before.audience):
+            dismissals.end_at(self._connection, path)
+        elif before.dismissed and (known := files.known_at(self._connection, path)):
+            file, was = known
+            if was.stamp != record.state.stamp or was.detection == record.state.detection:
+                return
+            facts = files.facts_of(self._connection, path)
+            earlier = judge(file.status, facts, self._policy)
+            latest = judge(record.file.status, record.facts, self._policy)
+            if record.file.digest and _rank(latest) <= _rank(earlier):
+                for dismissal in self._dismissed.covering(file, facts, before.audience):
+                    self._dismissed.accept(dismissal, record.file, record.facts, record.audience)
+
+    def _record(self, changes: Sequence[Change], changed_ns: Mapping[str, int]) -> None:
+        history.add_changes(self._connection, changes)
+        for change in changes:
+            self._alerter.note(change, changed_ns.get(change.path, 0))
+
+
+def adopt_policy(connection: sa.Connection, key: Key, policy: Policy) -> None:
+    """Make this the index's policy. If it is a new one, score every file again."""
+    if get_property(connection, POLICY) != policy.model_dump_json():
+        set_property(connection, POLICY, policy.model_dump_json())
+        Judge(connection, key).rescore(files.read_files(connection, sa.true()), "policy")
+
+
+def _change(
+    path: str, before: Standing | None, after: Standing, cause: str | None = None
+) -> Change:
+    return Change(path, events_between(before, after), before or Standing(), after, cause)
+
+
+def _rank(verdict: Verdict) -> int:
+    return Level(verdict.level or Level.NONE).rank
