@@ -91,7 +91,7 @@ def _list_files(settings: Detection) -> list[Path]:
 def _load(stated: str, _changed: tuple[int, ...]) -> "Detector":
     from matchers.detector import Detector
     from matchers.tagger.loading import load_tagger
-    from scanner.reading.knowledge import all_matchers, allow_list
+    from scanner.reading.custom_matchers import all_matchers, allow_list
 
     settings = Detection.model_validate_json(stated)
     try:
