@@ -13,9 +13,9 @@ from dbs.index.records import Fact
 from extractors import Status
 from scanner.detection import load_detector
 from scanner.keys import Key
+from scanner.reading.jobs import Job, Result
 from scanner.settings import Settings
 from scanner.sources.local.walk import entry_at
-from scanner.workers.jobs import Job, Result
 from scanner.workers.pool import Pool
 
 RUNS = ((20_000, 0), (20_000, 3), (10, 100_000))  # files, and facts in each

@@ -18,15 +18,15 @@ from matchers.entities import Entity
 from scanner.detection import load_detector
 from scanner.keys import Key
 from scanner.reading.file import read_file
+from scanner.reading.jobs import OCR, Job, Result, ocr_failure, why_no_ocr
 from scanner.reading.locations import Finding
 from scanner.reading.search import Observer
+from scanner.reading.throttle import Pace
 from scanner.scoring import judge
 from scanner.settings import Settings, StrPath
 from scanner.sources.local.opening import NotOpenedError, open_file
 from scanner.sources.local.walk import entry_at
 from scanner.workers.isolation import Worker
-from scanner.workers.jobs import OCR, Job, Result, ocr_failure, why_no_ocr
-from scanner.workers.pace import Pace
 
 DIGITS = re.compile(r"\d{6,}")
 WORD = re.compile(r"[^\W\d_]+|\d+")
@@ -120,7 +120,7 @@ def _inspect(path: StrPath, settings: Settings, look: Callable[[Job], Seen]) -> 
     setback = None
     if OCR in result.waits_for and not (setback := why_no_ocr(settings)):
         second = look(job._replace(ocr=True))
-        if second[0].is_passing:
+        if second[0].is_transient:
             setback = ocr_failure(second[0])
         else:
             result, seen = second

@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from dbs.index.records import Fact, Source, Verdict
+from dbs.index.records import Fact, FilePart, Verdict
 from extractors import Status
 from scanner.policy import Level, Policy, Rule
 
@@ -44,7 +44,7 @@ def judge(status: str, facts: Sequence[Fact], policy: Policy) -> Verdict:
 
 def apply_rules(facts: Sequence[Fact], policy: Policy) -> dict[Rule, list[Fact]]:
     """The facts that count, under the rule that makes them, highest level first."""
-    shown = [fact for fact in facts if fact.source != Source.PROPERTIES]
+    shown = [fact for fact in facts if fact.source != FilePart.PROPERTIES]
     held = {"", *(fact.label for fact in shown), *(fact.kind for fact in shown)}
     rules, ruled = policy.rules, defaultdict(list)
     for fact in facts:
@@ -57,7 +57,7 @@ def apply_rules(facts: Sequence[Fact], policy: Policy) -> dict[Rule, list[Fact]]
 
 
 def _counts(fact: Fact, level: Level) -> bool:
-    if fact.source == Source.PROPERTIES:
+    if fact.source == FilePart.PROPERTIES:
         return level in FLAGGED and fact.label not in OF_AN_AUTHOR
     return level != Level.NONE
 
@@ -67,20 +67,20 @@ def _people(facts: Iterable[Fact]) -> set[str]:
 
     Those in the file's name have other fingerprints, and are taken to be among those in its text.
     """
-    shown = [fact for fact in facts if fact.source != Source.PROPERTIES and fact.people]
+    shown = [fact for fact in facts if fact.source != FilePart.PROPERTIES and fact.people]
     in_name, in_content = set[str](), set[str]()
     for fact in shown:
-        (in_name if fact.source == Source.FILE_NAME else in_content).update(fact.people.split())
+        (in_name if fact.source == FilePart.FILE_NAME else in_content).update(fact.people.split())
     return max(in_content, in_name, key=len)
 
 
 def _once(facts: list[Fact]) -> list[Fact]:
     """Leave out a value in the file's name if its content has one with the same mask."""
-    masks = {(fact.label, fact.masked) for fact in facts if fact.source != Source.FILE_NAME}
+    masks = {(fact.label, fact.masked) for fact in facts if fact.source != FilePart.FILE_NAME}
     return [
         fact
         for fact in facts
-        if fact.source != Source.FILE_NAME or (fact.label, fact.masked) not in masks
+        if fact.source != FilePart.FILE_NAME or (fact.label, fact.masked) not in masks
     ]
 
 

@@ -9,8 +9,8 @@ import pytest
 if sys.platform == "win32":
     import win32security
 
+    from scanner.sources.audience import Exposure
     from scanner.sources.local import windows_acls
-    from scanner.sources.local.audience import Exposure
 
     def is_private(path):
         return windows_acls.exposure(str(path)) == Exposure.OWNER

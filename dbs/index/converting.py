@@ -5,7 +5,7 @@ from collections.abc import Callable
 import sqlalchemy as sa
 
 from dbs.index.bulk import insert_rows
-from dbs.index.records import KEY_DIGITS, Source, short_key
+from dbs.index.records import KEY_DIGITS, FilePart, short_key
 from dbs.index.tables import facts, held_values, properties, search_keys
 
 NEEDS_CONVERSION = "needs conversion"
@@ -26,7 +26,7 @@ def convert(connection: sa.Connection, in_name: Rehash, as_held: Rehash) -> None
 
 def _convert_facts(connection: sa.Connection, in_name: Rehash) -> None:
     query = sa.select(*facts.c["file_id", "number", "fingerprint", "people"])
-    found = connection.execute(query.filter_by(source=Source.FILE_NAME)).all()
+    found = connection.execute(query.filter_by(source=FilePart.FILE_NAME)).all()
     rows = [
         {
             "file": file,
@@ -42,7 +42,7 @@ def _convert_facts(connection: sa.Connection, in_name: Rehash) -> None:
 
 
 def _convert_search_keys(connection: sa.Connection, in_name: Rehash) -> None:
-    of_names = search_keys.c.location == Source.FILE_NAME
+    of_names = search_keys.c.location == FilePart.FILE_NAME
     found = connection.execute(search_keys.select().where(of_names)).all()
     connection.execute(search_keys.delete().where(of_names))
     rows = (

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from dbs.index.bulk import ROWS_AT_ONCE, batches
 from dbs.index.history import add_departures, add_move
-from dbs.index.records import Fact, File, Grade, Source, Standing, State, Verdict, exposure_of
+from dbs.index.records import Fact, File, FilePart, Grade, Standing, State, Verdict, exposure_of
 from dbs.index.tables import dismissed_files, facts, files
 
 AT_PATH = files.c.path == sa.bindparam("at")
@@ -184,7 +184,7 @@ def mask_of(connection: sa.Connection, fingerprint: str) -> str | None:
 
 def is_in_content(connection: sa.Connection, fingerprint: str) -> bool:
     query = sa.select(facts.c.source).where(facts.c.fingerprint == fingerprint).limit(1)
-    return connection.scalar(query) not in (None, Source.FILE_NAME)
+    return connection.scalar(query) not in (None, FilePart.FILE_NAME)
 
 
 def all_fingerprints(connection: sa.Connection) -> Iterable[str]:

@@ -11,7 +11,7 @@ import sqlalchemy as sa
 
 from dbs.index.bulk import batches
 from dbs.index.distinct import Distinct, fingerprints_in, keys_of
-from dbs.index.records import SOMEONE, SOMEONE_IN_PRIVATE, Keying, Source
+from dbs.index.records import SOMEONE, SOMEONE_IN_PRIVATE, FilePart, Keying
 from dbs.index.tables import IS_DOUBTFUL, facts, files, search_keys
 
 Sort = tuple[str, str, str]  # label, kind and whose
@@ -106,8 +106,8 @@ def _sums(
     The values are either those in the files' names or the others. Files count with the others.
     """
     fact = facts.c
-    is_chosen = fact.source == Source.FILE_NAME if in_names else fact.source != Source.FILE_NAME
-    sort, counts = fact["label", "kind", "whose"], is_chosen & (fact.source != Source.PROPERTIES)
+    is_chosen = fact.source == FilePart.FILE_NAME if in_names else fact.source != FilePart.FILE_NAME
+    sort, counts = fact["label", "kind", "whose"], is_chosen & (fact.source != FilePart.PROPERTIES)
     is_identifier = (fact.label == "NATIONAL_ID") | (fact.label == "EMAIL") & (fact.people == "")
     query = sa.select(
         *sort,

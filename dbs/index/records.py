@@ -21,7 +21,7 @@ class QueryError(Exception):
 ONLY_READS = "a query can only read"
 
 
-class Source(StrEnum):
+class FilePart(StrEnum):
     """Where in a file a value stands."""
 
     TEXT = "text"
@@ -44,7 +44,7 @@ class Fact(NamedTuple):
     location: str
     confidence: float
     hidden: bool = False  # wherever it stands
-    source: str = Source.TEXT
+    source: str = FilePart.TEXT
 
 
 class Keying(StrEnum):

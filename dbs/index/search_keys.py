@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from dbs.index.bulk import batches
 from dbs.index.files import AT_PATH
-from dbs.index.records import SOMEONE, SOMEONE_IN_PRIVATE, Keying, SearchKeys, Source, short_key
+from dbs.index.records import SOMEONE, SOMEONE_IN_PRIVATE, FilePart, Keying, SearchKeys, short_key
 from dbs.index.tables import IS_DOUBTFUL, facts, files, search_keys
 
 BATCH = 50_000
@@ -17,7 +17,7 @@ KEYING_AT = sa.select(files.c.keying).where(AT_PATH)
 OF_CONTENT_AT = (
     sa.select(*search_keys.c["label", "key", "location"])
     .join(files)
-    .where(AT_PATH, search_keys.c.location != Source.FILE_NAME)
+    .where(AT_PATH, search_keys.c.location != FilePart.FILE_NAME)
 )
 
 

@@ -18,7 +18,7 @@ from scanner.cli.terminal import print_table
 from scanner.display import printable
 from scanner.inspection import Inspection, Row
 from scanner.reading.locations import Finding
-from scanner.sources.local.walk import stored_path
+from scanner.sources.paths import stored_path
 
 ENTITY_STYLES = {Whose.PRIVATE: "bold red", Whose.WORK: "bold yellow"}
 OTHER_STYLE = "cyan"

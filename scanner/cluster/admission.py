@@ -6,9 +6,9 @@ from scanner.cluster.addresses import NEEDS_TLS, is_private
 from scanner.cluster.likeness import code_prints, data_prints, first_difference
 from scanner.cluster.line import Line, RefusedError
 from scanner.keys import Key
+from scanner.reading.jobs import OCR, why_no_ocr
 from scanner.settings import Detection, Settings
 from scanner.sync.planning import LIMITS
-from scanner.workers.jobs import OCR, why_no_ocr
 
 SENT_SETTINGS = (*Detection.model_fields, *LIMITS, "workers", "ocr_memory", "read_rate")
 

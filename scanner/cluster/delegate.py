@@ -8,7 +8,7 @@ from scanner.cluster.line import Line, LostError, RefusedError
 from scanner.cluster.sight import why_unseen_here
 from scanner.cluster.station import Reply
 from scanner.cluster.work import Work
-from scanner.sources.local.walk import stored_path
+from scanner.sources.paths import stored_path
 from scanner.workers.backlog import Order
 from scanner.workers.isolation import CRASHED
 
@@ -58,7 +58,7 @@ class Delegate:
     def _exchange(self, orders: list[Order]) -> None:
         jobs = []
         for order in orders:
-            if self._work.share.silence.covers(order.job.entry.path):
+            if self._work.share.stalls.covers(order.job.entry.path):
                 self._work.read_here(order)  # which fails it at once
             elif self.held.setdefault(order.job.entry.path, order) is order:
                 jobs.append(order.job)
@@ -79,7 +79,7 @@ class Delegate:
             order = self.held.pop(path)
             if result.reason == CRASHED and not order.losses:
                 self._work.note_loss([order])  # a machine that shuts down may end readers first
-            elif result.is_passing and not result.cost_a_worker:
+            elif result.is_transient and not result.cost_a_worker:
                 self._work.read_here(order)
             else:
                 finished.append((order, result))

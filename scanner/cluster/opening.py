@@ -12,7 +12,7 @@ from scanner.workers.pool import Pool
 
 def open_pool(settings: Settings, key: Key, ocr: bool, share: Share) -> Dispatcher:
     if not settings.cluster:
-        return Pool(settings, key, ocr, silence=share.silence)
+        return Pool(settings, key, ocr, stalls=share.stalls)
     _check_extra()
     from scanner.cluster.pool import ClusterPool
 

@@ -27,7 +27,7 @@ class ClusterPool(Dispatcher):
         self._settings, self._admission = settings, Admission(settings, key, ocr)
         self._scheduler = Scheduler(address)
         self._throttle = throttle_for(settings)
-        self._local = Pool(settings, key, ocr, self._throttle, silence=share.silence)
+        self._local = Pool(settings, key, ocr, self._throttle, stalls=share.stalls)
         self._work = Work(self._local, share)
         self.backlog = self._work.backlog
         self._delegates: dict[Delegate, threading.Thread] = {}

@@ -9,10 +9,10 @@ from extractors import installed_extras
 from scanner.cluster.likeness import data_prints
 from scanner.cluster.sight import why_unseen
 from scanner.keys import Key
+from scanner.reading.jobs import Job, Result
 from scanner.settings import MB, Settings
 from scanner.workers.backlog import Order
 from scanner.workers.isolation import OCR_WORKER_MB
-from scanner.workers.jobs import Job, Result
 from scanner.workers.pool import Pool, throttle_for
 
 LONGEST_EXCHANGE_SECONDS = 1
@@ -80,7 +80,7 @@ class Station:
 
 def _reply(finished: list[tuple[Job, Result]], returned: list[Job]) -> Reply:
     entries = [job.entry for job, _ in finished]
-    reasons = why_unseen(entries, [result.is_passing for _, result in finished])
+    reasons = why_unseen(entries, [result.is_transient for _, result in finished])
     reply = Reply({}, {}, [job.entry.path for job in returned])
     for (job, result), why in zip(finished, reasons, strict=True):
         if why:

@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from dataclasses import replace
 
+from scanner.reading.jobs import Job, Result, transient_failure
 from scanner.sources.local.share import Share
 from scanner.workers.backlog import Backlog, Order
-from scanner.workers.jobs import Job, Result, passing_failure
 from scanner.workers.pool import Pool
 
 LOSSES_BEFORE_ALONE = 2
@@ -66,4 +66,4 @@ class Work:
 
 
 def _killed(named: Result) -> Result:
-    return replace(passing_failure(KILLED, cost_a_worker=True), facts=named.facts)
+    return replace(transient_failure(KILLED, cost_a_worker=True), facts=named.facts)

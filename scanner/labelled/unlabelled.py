@@ -12,7 +12,7 @@ from matchers.words import split_words
 from scanner.inspection import inspect_files
 from scanner.settings import Settings
 from scanner.sources.local.given import PassedBy, given_files
-from scanner.sources.local.walk import stored_path
+from scanner.sources.paths import stored_path
 
 MOST_CHARACTERS = 6_000_000  # some 2,000 pages
 MOST_CHARACTERS_A_FILE = 100_000  # or one export would drown the rest

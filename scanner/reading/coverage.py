@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from extractors import PROPERTIES, Block, Gap, Status
-from scanner.workers.jobs import OCR, OTHER_LIMITS
+from scanner.reading.jobs import OCR, OTHER_LIMITS
 
 MISSING_EXTRA = re.compile(r"drivesift\[(\w+)\]")
 MOST_PROPERTY_CHARACTERS = 32_000_000

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
-from dbs.index.records import Fact, Source
+from dbs.index.records import Fact, FilePart
 from matchers.entities import Entity, Whose
 from scanner.keys import Key
 from scanner.reading.search_keys import KeyCollector
@@ -68,7 +68,7 @@ class Sightings:
 @dataclass
 class Tally:
     key: Key
-    source: Source = Source.TEXT
+    source: FilePart = FilePart.TEXT
     unlisted: KeyCollector | None = None  # takes what there is no room for
     overflowed: bool = False
     _values: dict[str, Sightings] = field(default_factory=dict)  # by label and canonical form
@@ -106,10 +106,10 @@ class Tally:
 
     def _fingerprint(self, value: str) -> str:
         fingerprint = self.key.fingerprint(value)
-        return self.key.in_name(fingerprint) if self.source == Source.FILE_NAME else fingerprint
+        return self.key.in_name(fingerprint) if self.source == FilePart.FILE_NAME else fingerprint
 
     def _leave_out_person(self, entity: Entity) -> None:
-        if self.unlisted and entity.person and self.source != Source.PROPERTIES:
+        if self.unlisted and entity.person and self.source != FilePart.PROPERTIES:
             self.unlisted.add_person(entity)
 
     def take_facts(self) -> list[Fact]:

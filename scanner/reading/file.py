@@ -6,20 +6,20 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
-from dbs.index.records import Source
+from dbs.index.records import FilePart
 from extractors import Place, Status, ending_of, extract
 from matchers.detector import Detector
 from scanner.detection import load_detector
 from scanner.keys import Key
 from scanner.reading.content import CACHED_BYTES, Content
-from scanner.reading.copies import Looks, Originals
 from scanner.reading.facts import joined
+from scanner.reading.jobs import OCR, OTHER_LIMITS, Job, Result, transient_failure
+from scanner.reading.result_cache import Looks, Originals
 from scanner.reading.search import Observer, Search
+from scanner.reading.throttle import Pace, PacedFile
 from scanner.settings import MB, Settings
 from scanner.sources.local.change_time import changed_ns
 from scanner.sources.local.opening import OFFLINE, NotOpenedError, open_file
-from scanner.workers.jobs import OCR, OTHER_LIMITS, Job, Result, passing_failure
-from scanner.workers.pace import Pace, PacedFile
 
 CHANGED = "it changed while it was read"
 # A file gets `file_timeout`, and a second more for every so many bytes.
@@ -40,8 +40,8 @@ def read_file(
         result = _read_content(job, settings, search, originals)
     if result.is_as_known and not job.is_moved:
         return result
-    search.read_name(job.name, Place(), Source.FILE_NAME)
-    facts = joined(result.facts, search.tallies[Source.FILE_NAME].take_facts())
+    search.read_name(job.name, Place(), FilePart.FILE_NAME)
+    facts = joined(result.facts, search.tallies[FilePart.FILE_NAME].take_facts())
     return replace(result, facts=facts, keys=result.keys + search.keys.take())
 
 
@@ -60,9 +60,9 @@ def _read_content(job: Job, settings: Settings, search: Search, originals: Origi
             with search.pace.on_drive():
                 file.close()
     except NotOpenedError as error:
-        return Result(Status.UNSUPPORTED, str(error), is_passing=str(error) == OFFLINE)
+        return Result(Status.UNSUPPORTED, str(error), is_transient=str(error) == OFFLINE)
     except OSError as error:
-        return passing_failure(f"cannot be read: {os.strerror(error.errno or 0)}")
+        return transient_failure(f"cannot be read: {os.strerror(error.errno or 0)}")
 
 
 def _read_open_file(
@@ -86,7 +86,7 @@ def _read_open_file(
     if (after.st_size, after.st_mtime_ns) != (size, before.st_mtime_ns):
         if result.status in (Status.SCANNED, Status.PARTIAL):
             return replace(result, status=Status.PARTIAL, reason=CHANGED, gap=None, checksum=None)
-        return passing_failure(CHANGED)
+        return transient_failure(CHANGED)
     if not is_as_listed:  # what was hashed may not be what was searched
         return replace(result, checksum=None)
     originals.remember(looks, result)

@@ -3,18 +3,18 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
 
-from dbs.index.records import Source
+from dbs.index.records import FilePart
 from extractors import COMPRESSED_FORMATS, Block, Extraction, Gap, Place
 from matchers.detector import Detector, Reading
 from scanner.keys import Key
 from scanner.reading.coverage import Coverage
 from scanner.reading.facts import MOST_VALUES_OF_A_SORT, Tally, joined
+from scanner.reading.jobs import Result
 from scanner.reading.languages import LanguageCheck
 from scanner.reading.locations import Describer, Finding, finding_at, located
 from scanner.reading.names import name_entities
 from scanner.reading.search_keys import KeyCollector
-from scanner.workers.jobs import Result
-from scanner.workers.pace import Pace
+from scanner.reading.throttle import Pace
 
 OVERFLOW = f"read in full, but only {MOST_VALUES_OF_A_SORT:,} values of each kind are listed"
 
@@ -33,7 +33,7 @@ class Search:
     def __init__(self, detector: Detector, key: Key, pace: Pace, observer: Observer) -> None:
         self.key, self.pace = key, pace
         self.keys = KeyCollector(key)
-        self.tallies = {source: Tally(key, source, self.keys) for source in Source}
+        self.tallies = {source: Tally(key, source, self.keys) for source in FilePart}
         self.detector, self._observer = detector, observer
         self._describe, self._digest = Describer(), key.hasher()
 
@@ -43,12 +43,13 @@ class Search:
         first_depth = 2 if extraction.format in COMPRESSED_FORMATS else 1
         items = self._with_names_read(coverage.in_time(extraction.items, seconds), first_depth)
         check = LanguageCheck()
-        language = self._read(coverage.text(items), Source.TEXT, check)
+        language = self._read(coverage.text(items), FilePart.TEXT, check)
         coverage.gap = coverage.gap or check.gap
         if coverage.properties:
-            self._read(coverage.properties, Source.PROPERTIES)
+            self._read(coverage.properties, FilePart.PROPERTIES)
         tallies = [
-            self.tallies[each] for each in (Source.TEXT, Source.MEMBER_NAME, Source.PROPERTIES)
+            self.tallies[each]
+            for each in (FilePart.TEXT, FilePart.MEMBER_NAME, FilePart.PROPERTIES)
         ]
         gap, overflowed = coverage.gap, any(tally.overflowed for tally in tallies)
         return Result(
@@ -63,8 +64,8 @@ class Search:
             waits_for=frozenset(coverage.waits_for),
         )
 
-    def read_name(self, name: str, place: Place, source: Source) -> None:
-        place = place.within(Source.FILE_NAME)
+    def read_name(self, name: str, place: Place, source: FilePart) -> None:
+        place = place.within(FilePart.FILE_NAME)
         entities = name_entities(name, self.detector)
         findings = [finding_at(place, entity, self._describe) for entity in entities]
         self._count(findings, source)
@@ -72,7 +73,7 @@ class Search:
         self._observer.named(findings)
 
     def _read(
-        self, blocks: Iterable[Block], source: Source, check: LanguageCheck | None = None
+        self, blocks: Iterable[Block], source: FilePart, check: LanguageCheck | None = None
     ) -> str | None:
         """Gives the language."""
         language = None
@@ -99,10 +100,10 @@ class Search:
             members = item.place.members
             for depth, name in enumerate(members, 1):
                 if depth >= first_depth and members[:depth] != last[:depth]:
-                    self.read_name(name, Place(members[:depth]), Source.MEMBER_NAME)
+                    self.read_name(name, Place(members[:depth]), FilePart.MEMBER_NAME)
             last = members
             yield item
 
-    def _count(self, findings: Iterable[Finding], source: Source) -> None:
+    def _count(self, findings: Iterable[Finding], source: FilePart) -> None:
         for finding in findings:
             self.tallies[source].add(finding, finding.hidden)

@@ -9,9 +9,9 @@ from dbs.index.records import (
     NAME_PART,
     SOMEONE,
     SOMEONE_IN_PRIVATE,
+    FilePart,
     Keying,
     SearchKeys,
-    Source,
     short_key,
 )
 from dbs.lexicons import fold
@@ -105,7 +105,7 @@ class KeyCollector:
             self._locations = {}
 
     def _hashed(self, value: str, location: str) -> int:
-        fingerprint, is_in_name = self._key.fingerprint(value), location == Source.FILE_NAME
+        fingerprint, is_in_name = self._key.fingerprint(value), location == FilePart.FILE_NAME
         return short_key(self._key.in_name(fingerprint) if is_in_name else fingerprint)
 
     def _keep(self, batch: bytes) -> None:

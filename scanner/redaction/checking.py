@@ -9,9 +9,9 @@ from extractors.failures import DAMAGED
 from extractors.mail import HEADERS
 from extractors.rewriting.records import placing_reader
 from extractors.sql.code import without_keywords
+from scanner.reading.throttle import Pace
 from scanner.redaction.editing import searched_text
 from scanner.redaction.originals import Originals
-from scanner.workers.pace import Pace
 
 UNCHECKABLE = "the copy could not be read to check it"
 CUT_SHORT = Gap(Status.FAILED, DAMAGED)

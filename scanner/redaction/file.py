@@ -16,8 +16,10 @@ from extractors.rewriting.formats.extracted import rewrite_as_text
 from scanner.keys import Key
 from scanner.reading.coverage import Coverage
 from scanner.reading.file import CHANGED, SLOWEST_BYTES_PER_SECOND, SLOWEST_OCR_BYTES_PER_SECOND
+from scanner.reading.jobs import OTHER_LIMITS, Job, Result, transient_failure
 from scanner.reading.languages import LanguageCheck
 from scanner.reading.locations import Describer
+from scanner.reading.throttle import Pace, PacedFile
 from scanner.redaction.checking import UncheckableError, survivors
 from scanner.redaction.editing import block_edits
 from scanner.redaction.modes import Mode
@@ -30,8 +32,6 @@ from scanner.redaction.survey import Notes, Survey
 from scanner.redaction.tokens import compact
 from scanner.settings import MB, Settings
 from scanner.sources.local.opening import NotOpenedError, open_file
-from scanner.workers.jobs import OTHER_LIMITS, Job, Result, passing_failure
-from scanner.workers.pace import Pace, PacedFile
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,7 @@ def redact_file(job: Job, settings: Settings, key: Key, pace: Pace, plan: Plan) 
             return Copied(notes.status, f"{notes.caution}; --any-language copies it all the same")
         result = _Redaction(original, survey, key, plan).result(notes.status)
         result = replace(result, caution=notes.caution)
-        return passing_failure(CHANGED) if original.has_changed() else result
+        return transient_failure(CHANGED) if original.has_changed() else result
 
     return _with_original(job, settings, pace, copied)
 
@@ -145,7 +145,7 @@ def _with_original(
     except NotOpenedError as error:
         return Result(Status.UNSUPPORTED, str(error))
     except OSError as error:
-        return passing_failure(f"cannot be read or copied: {os.strerror(error.errno or 0)}")
+        return transient_failure(f"cannot be read or copied: {os.strerror(error.errno or 0)}")
 
 
 class _Redaction:

@@ -8,9 +8,9 @@ from typing import Any
 from nacl.secret import SecretBox
 
 from scanner.keys import Key
+from scanner.reading.jobs import Job
 from scanner.redaction.modes import Mode
-from scanner.sources.local.walk import stored_path
-from scanner.workers.jobs import Job
+from scanner.sources.paths import stored_path
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from matchers.labels import LABELS
 from scanner.detection import load_detector
 from scanner.errors import UsageError
 from scanner.keys import Key, create_key, read_key
+from scanner.reading.jobs import Job, Result, why_no_ocr
 from scanner.redaction.file import Copied, Surveyed, redact_file, survey_file
 from scanner.redaction.modes import Mode
 from scanner.redaction.naming import Placing
@@ -24,7 +25,6 @@ from scanner.redaction.survey import leaning_to_recall
 from scanner.settings import Settings, StrPath
 from scanner.sources.local.given import PassedBy, check_exist, given_files
 from scanner.workers.interrupts import ctrl_c_held
-from scanner.workers.jobs import Job, Result, why_no_ocr
 from scanner.workers.pool import Pool
 
 COPIED, WITHHELD, SKIPPED, FAILED = "copied", "withheld", "skipped", "failed"

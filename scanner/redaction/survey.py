@@ -17,6 +17,7 @@ from scanner.reading.languages import LanguageCheck
 from scanner.reading.masked_names import FILE_ENDING
 from scanner.reading.names import OF_NO_ONE_IN_PARTICULAR, as_words, name_entities
 from scanner.reading.plain_words import is_plain
+from scanner.reading.throttle import Pace
 from scanner.redaction.likely_codes import with_likely_codes
 from scanner.redaction.originals import NEIGHBOUR_REACH, Originals
 from scanner.redaction.path_words import mere_words, names_among
@@ -26,7 +27,6 @@ from scanner.redaction.shared_names import RARE, Mention, SharedNames
 from scanner.redaction.stand_ins.dates import days_meant
 from scanner.redaction.tokens import TOKEN, WORD, folded
 from scanner.settings import Adjustment, Allowed, Settings
-from scanner.workers.pace import Pace
 
 # What else the matchers accept. A word too many costs less than a name left in.
 _DOUBTFUL_NAME = """

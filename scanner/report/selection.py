@@ -25,7 +25,7 @@ from scanner.errors import UsageError
 from scanner.policy import Level, Policy
 from scanner.scoring import FLAGGED
 from scanner.settings import StrPath
-from scanner.sources.local.walk import stored_path
+from scanner.sources.paths import stored_path
 
 LEVELS = (*(level.value for level in reversed(Level)), UNREAD, DISMISSED)
 MOST_UNFLAGGED = 200_000  # listed files, each of which is held in memory

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import sqlalchemy as sa
 
 from dbs.index.past import list_audits
-from scanner.sources.local.mounts import is_within
+from scanner.sources.paths import is_within
 
 UNFINISHED = "its last scan has not finished"
 

@@ -13,7 +13,7 @@ from scanner.errors import UsageError
 from scanner.policy import Level
 from scanner.requests.blind_spots import blind_spots
 from scanner.settings import Settings, StrPath
-from scanner.sources.local.walk import stored_path
+from scanner.sources.paths import stored_path
 from scanner.sync.storage import in_name_if_keyed, read_index
 
 

@@ -11,7 +11,7 @@ from dbs.index.totals import add_up
 from scanner.display import printable
 from scanner.policy import Level
 from scanner.scoring import FLAGGED
-from scanner.sources.local.mounts import is_within
+from scanner.sources.paths import is_within
 
 # What would end a code span, or make a link or a mention inside one.
 CHAT_MARKUP = re.compile(r"[`<>]|(?<![^\W_])@|@(?=here|everyone)")

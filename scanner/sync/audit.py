@@ -10,8 +10,9 @@ from dbs.index.listings import count_unseen
 from dbs.index.totals import Totals, add_up
 from scanner.detection import load_detector
 from scanner.settings import Settings, StrPath
-from scanner.sources.local.skipping import Skipping
-from scanner.sources.local.walk import Entry, stored_path
+from scanner.sources.local.walk import Entry
+from scanner.sources.paths import stored_path
+from scanner.sources.skipping import Skipping
 from scanner.sync.audit_log import begin_audit, finish_audit
 from scanner.sync.changes import Changes, Plan
 from scanner.sync.outages import Outages, find_outages, look_at_root, outage_reason
@@ -62,7 +63,7 @@ def scan(
         due = len(plan.without_ocr) + len(plan.with_ocr)
         confirmed = _carry_out(session, plan, progress) if due else Counter()
         for root, of_root in zip(roots, unread, strict=True):  # a mount may hang under a reader
-            _note_outages(session, of_root, session.share.silence.outages(root))
+            _note_outages(session, of_root, session.share.stalls.outages(root))
         with engine.begin() as connection:
             for audit, of_root in zip(audits, unread, strict=True):
                 finish_audit(connection, audit, of_root)

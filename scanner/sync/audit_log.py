@@ -6,13 +6,13 @@ import sqlalchemy as sa
 
 from dbs.index import history
 from matchers.tagger.folder import SHIPPED_MODEL
+from scanner.reading.jobs import why_no_ocr
 from scanner.settings import Entries, Settings
-from scanner.sources.local.walk import stored_path
+from scanner.sources.paths import stored_path
 from scanner.sync.planning import LIMITS
 from scanner.sync.retention import drop_expired
 from scanner.sync.survey import Unread
 from scanner.version import installed_version
-from scanner.workers.jobs import why_no_ocr
 
 MOST_FOLDERS_NAMED = 1_000
 

@@ -10,14 +10,15 @@ import sqlalchemy as sa
 from dbs.index import files
 from dbs.index.bulk import batches
 from dbs.index.records import State
+from scanner.reading.jobs import Job
 from scanner.sources.local.looking import those_gone
-from scanner.sources.local.walk import Entry, real_path, stored_path
+from scanner.sources.local.walk import Entry
+from scanner.sources.paths import real_path, stored_path
 from scanner.sync.missing import Missing
 from scanner.sync.outages import is_affected
 from scanner.sync.planning import moved, stamp
 from scanner.sync.scratch import Spool
 from scanner.sync.session import Session
-from scanner.workers.jobs import Job
 
 ROWS_A_TRANSACTION = 1_000
 

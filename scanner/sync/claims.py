@@ -13,8 +13,7 @@ from dbs.index.address import Address
 from dbs.index.backend import backend_of
 from dbs.index.roots import Claim, add_claim, list_claims, remove_claims
 from scanner.errors import UsageError
-from scanner.sources.local.mounts import is_within
-from scanner.sources.local.walk import stored_path
+from scanner.sources.paths import is_within, stored_path
 
 
 class ClaimedError(UsageError):

@@ -4,11 +4,11 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterable
 
+from scanner.reading.jobs import Job, Result
 from scanner.sources.local.walk import Entry
 from scanner.sync.recording import record
 from scanner.sync.scratch import Spool
 from scanner.sync.session import Session
-from scanner.workers.jobs import Job, Result
 
 COMMIT_SECONDS = 0.25
 MOST_UNSAVED = 2_000  # many workers may finish far more in that time

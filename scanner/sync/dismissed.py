@@ -10,12 +10,12 @@ from collections.abc import Sequence
 import sqlalchemy as sa
 
 from dbs.index import dismissals
-from dbs.index.records import Dismissal, Fact, File, Source
+from dbs.index.records import Dismissal, Fact, File, FilePart
 from scanner.keys import Key
 from scanner.policy import Policy
 from scanner.scoring import FLAGGED, apply_rules
-from scanner.sources.local.audience import is_wider
-from scanner.sources.local.mounts import is_within
+from scanner.sources.audience import is_wider
+from scanner.sources.paths import is_within
 
 
 def held_hash(key: Key, fingerprint: str, is_in_name: bool = False) -> str:
@@ -65,7 +65,7 @@ class Dismissed:
             self._hash(fact)
             for rule, found in ruled.items()
             for fact in found
-            if fact.source != Source.FILE_NAME or rule.level in FLAGGED
+            if fact.source != FilePart.FILE_NAME or rule.level in FLAGGED
         }
         return [each for each in near if ruled and self._holds(each, needed, audience)]
 
@@ -102,4 +102,4 @@ class Dismissed:
         }
 
     def _hash(self, fact: Fact) -> str:
-        return held_hash(self._key, fact.fingerprint, fact.source == Source.FILE_NAME)
+        return held_hash(self._key, fact.fingerprint, fact.source == FilePart.FILE_NAME)

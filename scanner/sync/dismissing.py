@@ -14,7 +14,7 @@ from scanner.errors import UsageError
 from scanner.keys import FINGERPRINT_BYTES, Key
 from scanner.reading.values import canonical_forms
 from scanner.settings import Settings
-from scanner.sources.local.walk import stored_path
+from scanner.sources.paths import stored_path
 from scanner.sync.storage import keyed_index
 from scanner.sync.verdicts import Judge
 

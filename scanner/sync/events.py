@@ -2,7 +2,7 @@
 
 from dbs.index.records import SOMEONE, SOMEONE_IN_PRIVATE, Keying, SearchKeys, Standing
 from scanner.scoring import CROWD, FLAGGED
-from scanner.sources.local.audience import is_wider
+from scanner.sources.audience import is_wider
 
 MANY_PEOPLE = 100
 

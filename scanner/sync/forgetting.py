@@ -4,9 +4,8 @@ from dbs.index import files, roots
 from scanner.errors import UsageError
 from scanner.settings import Settings, StrPath
 from scanner.sources.local.looking import file_at
-from scanner.sources.local.mounts import is_within
 from scanner.sources.local.resolving import resolved
-from scanner.sources.local.walk import real_path, stored_path
+from scanner.sources.paths import is_within, real_path, stored_path
 from scanner.sync.claims import held_claims
 from scanner.sync.storage import keyed_index
 from scanner.sync.survey import NOW_EXCLUDED

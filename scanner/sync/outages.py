@@ -9,7 +9,6 @@ from scanner.sources.local.identity import folder_identity
 from scanner.sources.local.looking import file_at
 from scanner.sources.local.mounts import (
     file_system,
-    is_within,
     mount_point,
     mounts_of,
     refresh_mount_table,
@@ -17,7 +16,7 @@ from scanner.sources.local.mounts import (
 )
 from scanner.sources.local.opening import open_folder
 from scanner.sources.local.share import NoAnswerError, announce
-from scanner.sources.local.walk import real_path, stored_path
+from scanner.sources.paths import is_within, real_path, stored_path
 from scanner.sync.session import Session
 
 MISSING = "it is missing"
@@ -46,7 +45,7 @@ def find_outages(session: Session, root: str) -> Outages:
             why = session.share.ask(_why, place, known, is_affected(place, lost))
             if why and not (why == EMPTY and _was_emptied(session, place, mounts)):
                 outages[place] = why
-    silent = session.share.silence.outages(root)
+    silent = session.share.stalls.outages(root)
     return {at: why for at, why in outages.items() if not is_affected(at, silent)} | silent
 
 

@@ -8,9 +8,10 @@ from dbs.index.records import State
 from extractors import installed_extras
 from scanner.detection import detection_version
 from scanner.keys import Key
+from scanner.reading.jobs import OCR, OTHER_LIMITS, Job, why_no_ocr
 from scanner.settings import Settings
-from scanner.sources.local.walk import Entry, stored_path
-from scanner.workers.jobs import OCR, OTHER_LIMITS, Job, why_no_ocr
+from scanner.sources.local.walk import Entry
+from scanner.sources.paths import stored_path
 
 LIMITS = ("max_file_size", "file_timeout", "stall_timeout", "worker_memory")
 MOVED = " moved"  # follows the change time in a state, until the new name has been searched

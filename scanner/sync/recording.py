@@ -8,17 +8,18 @@ import sqlalchemy as sa
 
 from dbs.index import files
 from dbs.index.history import now
-from dbs.index.records import Fact, File, SearchKeys, Source, State
+from dbs.index.records import Fact, File, FilePart, SearchKeys, State
 from dbs.index.search_keys import keys_of_content
 from dbs.index.storing import Record
 from scanner.reading.facts import joined
+from scanner.reading.jobs import OCR, OTHER_LIMITS, Job, Result, ocr_failure
+from scanner.sources.audience import Exposure
 from scanner.sources.local.access import access_now
-from scanner.sources.local.audience import Exposure
-from scanner.sources.local.walk import Access, Entry, stored_path
+from scanner.sources.local.walk import Access, Entry
+from scanner.sources.paths import stored_path
 from scanner.sync.planning import REST, stamp
 from scanner.sync.session import Session
 from scanner.sync.verdicts import Judge
-from scanner.workers.jobs import OCR, OTHER_LIMITS, Job, Result, ocr_failure
 
 OCR_TO_COME = "OCR has yet to run"
 
@@ -50,7 +51,7 @@ class _Recorder:
         self._judge.store(self._records, self._changed_ns)
 
     def take(self, job: Job, result: Result) -> Job | None:
-        if result.is_passing:
+        if result.is_transient:
             self._record_failure(job, result)
             return None
         state = self._confirm(job, result) if result.is_as_known else self._replace(job, result)
@@ -93,7 +94,7 @@ class _Recorder:
         )
         if job.is_moved:
             facts = files.facts_of(self._connection, file.path)
-            of_content = [fact for fact in facts if fact.source != Source.FILE_NAME]
+            of_content = [fact for fact in facts if fact.source != FilePart.FILE_NAME]
             keys = keys_of_content(self._connection, file.path) + result.keys
             self._store(job.entry, file, state, joined(of_content, result.facts), keys)
         else:

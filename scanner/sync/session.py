@@ -16,7 +16,7 @@ from scanner.settings import Settings, StrPath
 from scanner.sources.local.looking import file_at
 from scanner.sources.local.resolving import resolve
 from scanner.sources.local.share import Share
-from scanner.sources.local.walk import stored_path
+from scanner.sources.paths import stored_path
 from scanner.sync.claims import claimed
 from scanner.sync.planning import Planner
 from scanner.sync.storage import index_exists, keyed_index, own_files

@@ -12,9 +12,9 @@ from dbs.index import files
 from dbs.index.files import Known
 from scanner.sources.local.access import access_in_one_walk, access_now
 from scanner.sources.local.looking import file_at, is_folder, status_at, those_gone
-from scanner.sources.local.mounts import is_within
-from scanner.sources.local.skipping import EXCLUDED, Skipping
-from scanner.sources.local.walk import Access, Entry, Listing, real_path, stored_path, walk
+from scanner.sources.local.walk import Access, Entry, Listing, walk
+from scanner.sources.paths import is_within, real_path, stored_path
+from scanner.sources.skipping import EXCLUDED, Skipping
 from scanner.sync.changes import Changes
 from scanner.sync.outages import Outages, is_affected, outage_reason
 from scanner.sync.scratch import NumberSet, Spool
@@ -76,7 +76,7 @@ class Survey:
             for _ in self._miss_the_rest(stored, last):
                 if is_tree:  # or its files must all be missed before they are met elsewhere
                     yield 0
-            self._note_outages(self._share.silence.outages(self._path))
+            self._note_outages(self._share.stalls.outages(self._path))
         with self._engine.begin() as connection:
             if stored not in self._unseen:
                 files.mark_seen(connection, stored)

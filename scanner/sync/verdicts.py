@@ -14,7 +14,7 @@ from dbs.index.storing import Record, store_files
 from scanner.keys import Key
 from scanner.policy import Level, Policy
 from scanner.scoring import FLAGGED, judge
-from scanner.sources.local.audience import is_wider
+from scanner.sources.audience import is_wider
 from scanner.sync.alerting import Alerter
 from scanner.sync.dismissed import Dismissed
 from scanner.sync.events import events_between, people_to_note, unlisted_people

@@ -6,13 +6,14 @@ from itertools import product
 from typing import NamedTuple
 
 from dbs.index import files
+from scanner.reading.jobs import Job
 from scanner.sources.local.looking import file_at
-from scanner.sources.local.walk import Entry, stored_path
+from scanner.sources.local.walk import Entry
+from scanner.sources.paths import stored_path
 from scanner.sync.session import Session
 from scanner.watch.agenda import Agenda
 from scanner.watch.readers import Readers
 from scanner.watch.settling import is_overdue, wait_for
-from scanner.workers.jobs import Job
 
 RETRY_SECONDS = (2, 8, 30, 120, 900)  # the last goes on
 
@@ -110,7 +111,7 @@ class Backlog:
     def _file_at(self, path: str) -> Entry | None:
         """None too if it does not answer: the end of that outage brings it up again."""
         entry = self._session.share.ask(file_at, path)
-        return None if self._session.share.silence.covers(path) else entry
+        return None if self._session.share.stalls.covers(path) else entry
 
     def _plan(self, entry: Entry) -> Job | None:
         planner = self._session.planner

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future
 
-from scanner.workers.jobs import Job, Result
+from scanner.reading.jobs import Job, Result
 from scanner.workers.pool import Pool
 
 

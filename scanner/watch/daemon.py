@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from scanner.errors import UsageError
 from scanner.settings import Settings, StrPath
-from scanner.sources.local.walk import stored_path
+from scanner.sources.paths import stored_path
 from scanner.sync.claims import ClaimedError
 from scanner.sync.session import Session, open_session
 from scanner.watch.backlog import Backlog
@@ -58,7 +58,7 @@ class Watcher:
             for name, send in destinations(session.settings.alerts).items()
         ]
         self._pulse = Pulse(session.engine, stored)
-        self._recovery = Recovery(session.share.silence)
+        self._recovery = Recovery(session.share.stalls)
         self._check_at = 0.0
         self._was_busy = False
         self._cannot_write: str | None = None  # why

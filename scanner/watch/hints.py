@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from scanner.reading.jobs import Job
 from scanner.sources.local.looking import is_folder, status_at
 from scanner.sources.local.share import Share
 from scanner.sync.changes import Changes
@@ -16,7 +17,6 @@ from scanner.watch.agenda import Agenda
 from scanner.watch.listener import Sign
 from scanner.watch.root import Root
 from scanner.watch.settling import CLOSED_SECONDS, OPEN_SECONDS, wait_for
-from scanner.workers.jobs import Job
 
 MOST_HINTS = 100_000  # past that, a walk is cheaper
 CROSSING_SECONDS = 0.8  # watchdog tells of a move out of a root half a second late

@@ -6,11 +6,11 @@ from functools import partial
 from itertools import compress
 
 from scanner.detection import load_detector
+from scanner.reading.jobs import Job, Result, transient_failure
 from scanner.sources.local.looking import files_at
 from scanner.sync.recording import record
 from scanner.sync.session import Session
 from scanner.watch.crew import Crew
-from scanner.workers.jobs import Job, Result, passing_failure
 from scanner.workers.pool import Pool, throttle_for, worker_count
 
 JOBS_PER_WORKER = 8
@@ -23,8 +23,8 @@ class Readers:
     def __init__(self, session: Session) -> None:
         self._session, settings = session, session.settings
         load_detector(settings)  # once, for all the workers that are forked
-        throttle, silence = throttle_for(settings), session.share.silence
-        pool = partial(Pool, settings, session.key, throttle=throttle, silence=silence)
+        throttle, stalls = throttle_for(settings), session.share.stalls
+        pool = partial(Pool, settings, session.key, throttle=throttle, stalls=stalls)
         places = worker_count(settings, ocr=False) * JOBS_PER_WORKER
         self._fresh = Crew(pool, places, math.inf)
         self._old = Crew(pool, places, IDLE_SECONDS)
@@ -54,11 +54,11 @@ class Readers:
         entries = self._session.share.ask(files_at, [job.entry.path for job, _ in finished])
         # Without its file, a row would come back that has just been dropped.
         record(self._session, compress(finished, entries))
-        return [(job, result.is_passing) for job, result in finished]
+        return [(job, result.is_transient) for job, result in finished]
 
 
 def _result(future: Future[Result]) -> Result:
     try:
         return future.result()
     except OSError:  # memory or processes may be short for a while
-        return passing_failure("no worker could be started")
+        return transient_failure("no worker could be started")

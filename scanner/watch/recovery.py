@@ -7,11 +7,11 @@ from multiprocessing.connection import Connection
 from typing import NamedTuple
 
 from scanner.processes import Child
+from scanner.reading.throttle import LONGEST_READ
 from scanner.sources.local.exposure import Permissions
 from scanner.sources.local.looking import names_in
 from scanner.sources.local.opening import NotOpenedError, open_file
-from scanner.sources.local.silence import Silence, Stall
-from scanner.workers.pace import LONGEST_READ
+from scanner.sources.stalls import Stall, Stalls
 
 # A probe of a mount that has been replaced never ends, so a new one is started now and then.
 # Ever more seldom, since the old one may be past killing.
@@ -27,12 +27,12 @@ class _Probe(NamedTuple):
 class Recovery:
     """Repeats the call that hung in each silent place, in a process that is not waited for."""
 
-    def __init__(self, silence: Silence) -> None:
-        self._silence = silence
+    def __init__(self, stalls: Stalls) -> None:
+        self._stalls = stalls
         self._probes: dict[str, _Probe] = {}
 
     def step(self) -> None:
-        places = self._silence.places
+        places = self._stalls.places
         for place in self._probes.keys() - places:
             self._probes.pop(place).child.close()
         for place, stall in places.items():
@@ -40,7 +40,7 @@ class Recovery:
                 self._start(place, stall, FIRST_PROBE_SECONDS)
             elif _has_answered(probe.child.pipe):
                 self._probes.pop(place).child.close()
-                self._silence.remove(place)
+                self._stalls.remove(place)
             elif time.monotonic() - probe.started > probe.seconds:
                 self._probes.pop(place).child.close()
                 self._start(place, stall, min(2 * probe.seconds, LONGEST_PROBE_SECONDS))

@@ -9,16 +9,11 @@ from pathlib import PurePath
 from extractors.disk import unlimited
 from scanner.sources.local.identity import folder_identity
 from scanner.sources.local.looking import acl_checksum
-from scanner.sources.local.mounts import (
-    file_system,
-    is_within,
-    mounts_of,
-    refresh_mount_table,
-    sends_events,
-)
+from scanner.sources.local.mounts import file_system, mounts_of, refresh_mount_table, sends_events
 from scanner.sources.local.share import announce
-from scanner.sources.local.silence import NO_ANSWER
-from scanner.sources.local.skipping import Skipping
+from scanner.sources.paths import is_within
+from scanner.sources.skipping import Skipping
+from scanner.sources.stalls import NO_ANSWER
 from scanner.sync.outages import EMPTY, Outages, look_at_root
 from scanner.sync.session import Session
 from scanner.watch.listener import Listener

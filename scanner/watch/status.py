@@ -11,7 +11,7 @@ from dbs.index.address import Address
 from dbs.index.listings import anywhere_under, count_dismissed
 from scanner.settings import StrPath
 from scanner.sources.local.resolving import resolved
-from scanner.sources.local.walk import stored_path
+from scanner.sources.paths import stored_path
 from scanner.sync.claims import held_claims, overlap
 from scanner.sync.storage import read_index
 

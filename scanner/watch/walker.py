@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from dbs.index import history
-from scanner.sources.local.walk import stored_path
+from scanner.sources.paths import stored_path
 from scanner.sync.alerting import summarise
 from scanner.sync.audit_log import begin_audit, finish_audit
 from scanner.sync.changes import Changes

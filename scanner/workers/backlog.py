@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass
 
+from scanner.reading.jobs import Job, Result
 from scanner.settings import MB
-from scanner.workers.jobs import Job, Result
 
 MOST_FACTS_UNCOLLECTED = 200_000
 

@@ -4,8 +4,8 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 
+from scanner.reading.jobs import Job, Result
 from scanner.workers.backlog import Backlog, Order
-from scanner.workers.jobs import Job, Result
 
 JOBS_AHEAD_PER_WORKER = 2_048  # tiny files enough to outlast a write to the index
 MOST_JOBS_AHEAD = 50_000

@@ -9,10 +9,10 @@ import psutil
 
 from extractors.archives.streams import stream_of
 from scanner.keys import Key
+from scanner.reading.jobs import Job, Result, transient_failure
+from scanner.reading.throttle import NOT_WAITING, Throttle
 from scanner.settings import MB, Settings
-from scanner.sources.local.silence import Silence
-from scanner.workers.jobs import Job, Result, passing_failure
-from scanner.workers.pace import NOT_WAITING, Throttle
+from scanner.sources.stalls import Stalls
 from scanner.workers.process import WorkerProcess
 from scanner.workers.serving import Failure, Work
 
@@ -37,9 +37,9 @@ class Worker(Generic[T]):
         key: Key,
         throttle: Throttle | None = None,
         start_method: str | None = None,
-        silence: Silence | None = None,
+        stalls: Stalls | None = None,
     ) -> None:
-        self.silence = silence or Silence(settings.stall_timeout)
+        self.stalls = stalls or Stalls(settings.stall_timeout)
         self._arguments, self._start_method = (work, settings, key, throttle), start_method
         self._failed, self._settings = failed, settings
         self._process: WorkerProcess | None = None
@@ -56,7 +56,7 @@ class Worker(Generic[T]):
             for _, answer in self.watch():
                 return answer
         self.close()
-        return self._failed(passing_failure(STALLED, cost_a_worker=True))
+        return self._failed(transient_failure(STALLED, cost_a_worker=True))
 
     def hand_over(self, jobs: Sequence[Job]) -> list[int]:
         """Gives their numbers."""
@@ -96,7 +96,7 @@ class Worker(Generic[T]):
         self._quiet_seconds = self._quiet_seconds + WATCH_SECONDS if seen == self._last_seen else 0
         self._last_seen = seen
         if (offset := process.board.awaited) != NOT_WAITING and seen[0] in self.held:
-            is_hung = self._quiet_seconds >= self.silence.timeout
+            is_hung = self._quiet_seconds >= self.stalls.timeout
             return self._blame_drive(seen[0], offset) if is_hung else []
         is_stalled = self._quiet_seconds >= self._settings.stall_timeout
         return self._blame(seen[0], STALLED) if is_stalled else []
@@ -123,14 +123,14 @@ class Worker(Generic[T]):
         return answers
 
     def _blame_drive(self, current: int, offset: int) -> list[tuple[int, T]]:
-        self.silence.add(self.held[current].entry.path, offset)
+        self.stalls.add(self.held[current].entry.path, offset)
         self.close()
-        return [(current, self._failed(passing_failure(UNANSWERED)))]
+        return [(current, self._failed(transient_failure(UNANSWERED)))]
 
     def _blame(self, current: int, reason: str) -> list[tuple[int, T]]:
         """No file is to blame between two, but a process that never began one costs the first."""
         culprit = current or next(iter(self.held))
         is_held = culprit in self.held
         self.close()
-        failure = self._failed(passing_failure(reason, cost_a_worker=True))
+        failure = self._failed(transient_failure(reason, cost_a_worker=True))
         return [(culprit, failure)] if is_held else []

@@ -11,13 +11,13 @@ import psutil
 
 from scanner.keys import Key
 from scanner.reading.file import read_file
+from scanner.reading.jobs import Job, Result
+from scanner.reading.throttle import Throttle
 from scanner.settings import MB, Settings
-from scanner.sources.local.silence import Silence
+from scanner.sources.stalls import Stalls
 from scanner.workers.backlog import Backlog, Order
 from scanner.workers.dispatch import Dispatcher
 from scanner.workers.isolation import OCR_WORKER_MB, Worker
-from scanner.workers.jobs import Job, Result
-from scanner.workers.pace import Throttle
 from scanner.workers.serving import Work
 from scanner.workers.tending import LARGEST_BATCH, Tender
 
@@ -35,13 +35,13 @@ class Pool(Dispatcher):
         throttle: Throttle | None = None,
         work: Work[Result] = read_file,
         start_method: str | None = None,
-        silence: Silence | None = None,
+        stalls: Stalls | None = None,
     ) -> None:
         """Pools that work at the same time must be given one throttle."""
         throttle = throttle or throttle_for(settings)
-        silence = silence or Silence(settings.stall_timeout)
+        stalls = stalls or Stalls(settings.stall_timeout)
         self._workers = [
-            Worker(work, lambda failure: failure, settings, key, throttle, start_method, silence)
+            Worker(work, lambda failure: failure, settings, key, throttle, start_method, stalls)
             for _ in range(worker_count(settings, ocr))
         ]
         self.backlog = Backlog(takers=self.size)

@@ -9,7 +9,7 @@ from queue import SimpleQueue
 import psutil
 
 from scanner.processes import Child
-from scanner.workers.jobs import Job
+from scanner.reading.jobs import Job
 from scanner.workers.serving import Board, serve
 
 Batch = list[tuple[int, Job]]

@@ -17,9 +17,9 @@ import psutil
 
 from scanner.detection import load_detector
 from scanner.keys import Key
+from scanner.reading.jobs import Job, Result, transient_failure
+from scanner.reading.throttle import NOT_WAITING, Pace, Throttle
 from scanner.settings import Settings
-from scanner.workers.jobs import Job, Result, passing_failure
-from scanner.workers.pace import NOT_WAITING, Pace, Throttle
 
 T = TypeVar("T")
 Work = Callable[[Job, Settings, Key, Pace], T]
@@ -108,9 +108,9 @@ def _attempt(work: Work[T], job: Job, settings: Settings, key: Key, pace: Pace) 
     try:
         return work(job, settings, key, pace)
     except MemoryError:
-        return Failure(passing_failure("not enough memory", cost_a_worker=True))
+        return Failure(transient_failure("not enough memory", cost_a_worker=True))
     except Exception as error:  # no file stops a scan; the message might quote the file
-        return Failure(passing_failure(f"internal error ({type(error).__name__})"))
+        return Failure(transient_failure(f"internal error ({type(error).__name__})"))
 
 
 def lower_priority() -> None:

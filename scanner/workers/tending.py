@@ -4,9 +4,9 @@ import time
 from contextlib import suppress
 from dataclasses import replace
 
+from scanner.reading.jobs import Result, transient_failure
 from scanner.workers.backlog import Backlog, Order
 from scanner.workers.isolation import UNANSWERED, Worker
-from scanner.workers.jobs import Result, passing_failure
 
 LARGEST_BATCH = 256
 PATIENCE_SECONDS = 0.5
@@ -68,8 +68,8 @@ class Tender:
         """Fail those on a hung mount at once, or each would cost a worker and a whole wait."""
         left, failed = [], []
         for order in orders:
-            if not order.job.name_only and self._worker.silence.covers(order.job.entry.path):
-                failed.append((order, passing_failure(UNANSWERED)))
+            if not order.job.name_only and self._worker.stalls.covers(order.job.entry.path):
+                failed.append((order, transient_failure(UNANSWERED)))
             else:
                 left.append(order)
         if failed:

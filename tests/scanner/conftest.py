@@ -70,7 +70,7 @@ def drivesift(command):
 @pytest.fixture
 def scripted(monkeypatch):
     monkeypatch.setattr("scanner.reading.file.extract", scripted_extract)
-    monkeypatch.setattr("scanner.workers.jobs.installed_extras", lambda: {"ocr"})
+    monkeypatch.setattr("scanner.reading.jobs.installed_extras", lambda: {"ocr"})
 
 
 @pytest.fixture

@@ -6,8 +6,8 @@ import sys
 from functools import lru_cache
 from typing import NamedTuple
 
+from scanner.sources.audience import Audience, Exposure, admitting
 from scanner.sources.local import posix_acls, windows_acls
-from scanner.sources.local.audience import Audience, Exposure, admitting
 from scanner.sources.local.mounts import file_system
 from scanner.sources.local.share import announce
 from scanner.sources.local.walk import Entry, entry_at

@@ -11,8 +11,8 @@ from scanner.errors import UsageError
 from scanner.sources.local.looking import file_at
 from scanner.sources.local.resolving import resolve
 from scanner.sources.local.share import Share
-from scanner.sources.local.skipping import Skipping
 from scanner.sources.local.walk import Entry, walk
+from scanner.sources.skipping import Skipping
 
 KEY = "the key"
 
@@ -54,9 +54,9 @@ def given_files(
                         passed.append(PassedBy(entry.path, KEY))
                     else:
                         yield Given(entry, str(Path(entry.path).relative_to(base)))
-            elif not share.silence.covers(real):
+            elif not share.stalls.covers(real):
                 yield Given(entry, root.name)
-            passed += (PassedBy(*outage, True) for outage in share.silence.outages(real).items())
+            passed += (PassedBy(*outage, True) for outage in share.stalls.outages(real).items())
 
 
 def _real(share: Share, path: Path) -> str:
@@ -75,6 +75,6 @@ def _entries_below(
         passed += (PassedBy(*skipped) for skipped in listing.skipped_files.items())
         if listing.skipped:
             passed.append(PassedBy(listing.folder, listing.skipped))
-        if listing.error and not share.silence.covers(listing.folder):
+        if listing.error and not share.stalls.covers(listing.folder):
             passed.append(PassedBy(listing.folder, f"cannot be listed: {listing.error}", True))
         yield from listing.entries

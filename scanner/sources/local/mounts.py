@@ -7,6 +7,8 @@ from functools import lru_cache
 
 import psutil
 
+from scanner.sources.paths import is_within
+
 NETWORK = frozenset(
     {"nfs", "nfs4", "cifs", "smb", "smb3", "smbfs", "afs", "afpfs", "webdav", "davfs"}
     | {"ceph", "glusterfs", "lustre", "gpfs", "beegfs"}
@@ -39,10 +41,6 @@ def mounts_of(root: str) -> dict[str, str]:
 def sends_events(kind: str) -> bool:
     """Whether every change to a file system of this type is announced on this machine."""
     return kind not in NETWORK and kind.partition(".")[0] not in SHARED
-
-
-def is_within(path: str, folder: str) -> bool:
-    return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
 
 
 def mount_table() -> Mapping[str, str]:

@@ -4,7 +4,7 @@ import errno
 import os
 import struct
 
-from scanner.sources.local.audience import Audience, Exposure, admitting
+from scanner.sources.audience import Audience, Exposure, admitting
 
 READ, SEARCH = 4, 1
 ATTRIBUTE = "system.posix_acl_access"

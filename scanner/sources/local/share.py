@@ -13,8 +13,8 @@ from multiprocessing.sharedctypes import RawValue
 from typing import Any, TypeVar, TypeVarTuple
 
 from scanner.processes import Child
-from scanner.sources.local.mounts import is_within
-from scanner.sources.local.silence import NO_ANSWER, Silence
+from scanner.sources.paths import is_within
+from scanner.sources.stalls import NO_ANSWER, Stalls
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
@@ -55,7 +55,7 @@ class Share:
     def __init__(
         self, stall_timeout: float, should_stop: Callable[[], bool] = lambda: False
     ) -> None:
-        self.silence, self.should_stop = Silence(stall_timeout), should_stop
+        self.stalls, self.should_stop = Stalls(stall_timeout), should_stop
         self._helper: tuple[Child, _Board] | None = None
         self._begun: object = None  # the call whose answer the helper owes
         self._lock = threading.Lock()
@@ -104,7 +104,7 @@ class Share:
             self.close()
             if not board.path:
                 raise OSError("the process that lists the drive has stalled")
-            self.silence.add(board.path)
+            self.stalls.add(board.path)
 
     def _send(self, function: object, arguments: object) -> tuple[Child, _Board]:
         if self._begun not in (None, (function, arguments)):
@@ -112,7 +112,7 @@ class Share:
         child, board = self._helper or self._start()
         if not self._begun:
             board.path, self._begun = "", (function, arguments)
-            child.pipe.send((function, arguments, tuple(self.silence.places)))
+            child.pipe.send((function, arguments, tuple(self.stalls.places)))
         return child, board
 
     def _start(self) -> tuple[Child, _Board]:
@@ -127,7 +127,7 @@ class Share:
         while not child.pipe.poll(WATCH_SECONDS):
             quiet_seconds = quiet_seconds + WATCH_SECONDS if calls == board.calls else 0
             calls = board.calls
-            timeout = 0 if self.should_stop() else self.silence.timeout
+            timeout = 0 if self.should_stop() else self.stalls.timeout
             if quiet_seconds >= max(timeout, STOPPING_SECONDS):
                 return False
         return True

@@ -2,7 +2,6 @@
 
 import os
 import pickle
-import re
 import sys
 import time
 import zlib
@@ -11,7 +10,6 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import cache
 from itertools import islice
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from extractors.companions import COMPANION_ENDINGS, companions_of
@@ -20,10 +18,8 @@ from scanner.sources.local import windows_acls
 from scanner.sources.local.change_time import changed_ns
 from scanner.sources.local.opening import is_link, open_folder
 from scanner.sources.local.share import NoAnswerError, Share, announce
-from scanner.sources.local.skipping import LOOP, Skipping
+from scanner.sources.skipping import LOOP, Skipping
 
-LIKE_AN_ESCAPE = re.compile(rb"\\(?=x[\da-f]{2})")
-ESCAPE = re.compile(rb"\\x([\da-f]{2})")
 EPOCH = datetime(1970, 1, 1)
 
 CHILDREN_A_STEP = 1_000
@@ -108,7 +104,7 @@ def walk(
 ) -> Iterator[list[Listing]]:
     """Give the listings of each step. A large folder comes in parts, and any may be an error.
 
-    What does not answer is left out, and is in `share.silence` afterwards. `lists_ahead` is for
+    What does not answer is left out, and is in `share.stalls` afterwards. `lists_ahead` is for
     a caller that asks the share nothing else between two steps.
     """
     waiting = [_Task(root, ())]
@@ -251,22 +247,6 @@ def with_log(entry: Entry, log: Entry | None) -> Entry:
         return entry
     latest = max(entry.changed_ns or 0, log.changed_ns or 0)
     return entry._replace(changed_ns=latest, log=f" {log.size} {log.modified_ns}")
-
-
-def stored_path(path: str | Path) -> str:
-    """A path as text, with backslash escapes for bytes that are not UTF-8."""
-    if isinstance(path, str) and path.isascii() and "\\x" not in path:
-        return path
-    name = os.fsencode(path)
-    if os.sep == "/":  # or two files could share a row
-        name = LIKE_AN_ESCAPE.sub(rb"\\x5c", name)
-    return name.decode("utf-8", "backslashreplace")
-
-
-def real_path(stored: str) -> str:
-    if os.sep != "/" or "\\" not in stored:
-        return stored
-    return os.fsdecode(ESCAPE.sub(lambda found: bytes([int(found[1], 16)]), stored.encode()))
 
 
 def owner_of(entry: Entry) -> str | None:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from scanner.sources.local.audience import Exposure
+from scanner.sources.audience import Exposure
 
 ALLOW, DENY = 0, 1  # other types of entry have conditions that only Windows can weigh
 INHERIT_ONLY = 0x08

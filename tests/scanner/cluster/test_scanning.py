@@ -14,10 +14,10 @@ from scanner.cluster.likeness import code_prints, data_prints, first_difference
 from scanner.cluster.opening import open_pool
 from scanner.cluster.work import KILLED
 from scanner.keys import Key, read_key
+from scanner.reading.jobs import Job, Result
 from scanner.sources.local.share import Share
 from scanner.sources.local.walk import Entry, entry_at
 from scanner.workers.isolation import CRASHED, OUT_OF_MEMORY, STALLED
-from scanner.workers.jobs import Job, Result
 from tests.scanner.cluster.clusters import CHECKOUT, end, free_port, spawned_by, until
 from tests.scanner.drives import OnPlanned, changed, overwrite_unnoticeably, write
 from tests.scanner.samples import CARD, EXAMPLE_DRIVE, HIGH, LOW, MEDIUM

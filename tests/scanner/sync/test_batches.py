@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 from scanner import scan
 from scanner.sources.local import walk as walking
 from scanner.sources.local.share import Share
-from scanner.sources.local.skipping import Skipping
+from scanner.sources.skipping import Skipping
 from scanner.sync.changes import Changes
 from scanner.sync.session import open_session
 from scanner.sync.survey import Survey

@@ -44,7 +44,7 @@ def fetched(settings, tmp_path, monkeypatch):
         summary = scan(path, changed(settings, read_rate=1))
         return summary, sum(map(int, tally.read_text().split()))
 
-    monkeypatch.setattr("scanner.workers.pace.Throttle.book", book)
+    monkeypatch.setattr("scanner.reading.throttle.Throttle.book", book)
     return fetched
 
 

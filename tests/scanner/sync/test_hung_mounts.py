@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from scanner import scan
 from scanner.sources.local.given import given_files
 from scanner.sources.local.resolving import resolved
-from scanner.sources.local.silence import NO_ANSWER, STALLS_FOR_A_MOUNT, Silence
+from scanner.sources.stalls import NO_ANSWER, STALLS_FOR_A_MOUNT, Stalls
 from scanner.workers.isolation import UNANSWERED
 from tests.scanner.drives import OnPlanned, changed, write
 from tests.scanner.mounts import mounted, with_fuse
@@ -113,12 +113,12 @@ def test_commands_without_an_index_name_what_does_not_answer(drive, mount, setti
 
 @given(st.lists(st.from_regex(r"[abc](/[abc]){0,3}", fullmatch=True), max_size=60))
 def test_a_dead_mount_costs_few_waits(paths):
-    silence, waits = Silence(300), 0
+    stalls, waits = Stalls(300), 0
     for path in paths:
-        waits += not silence.covers(path := f"/no such mount/{path}")
-        silence.add(path)
+        waits += not stalls.covers(path := f"/no such mount/{path}")
+        stalls.add(path)
     assert waits <= STALLS_FOR_A_MOUNT
-    assert all(silence.covers(f"/no such mount/{path}") for path in paths)
+    assert all(stalls.covers(f"/no such mount/{path}") for path in paths)
 
 
 def test_links_are_resolved_as_the_system_does(drive):

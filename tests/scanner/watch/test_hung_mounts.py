@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from scanner.sources.local.silence import NO_ANSWER
+from scanner.sources.stalls import NO_ANSWER
 from tests.scanner.drives import write
 from tests.scanner.mounts import mounted, with_fuse
 from tests.scanner.samples import HIGH, LOW, MEDIUM

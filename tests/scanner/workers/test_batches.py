@@ -11,13 +11,13 @@ import pytest
 from dbs.index.records import Fact
 from extractors import Status
 from scanner.keys import Key
+from scanner.reading.jobs import Job, Result
 from scanner.redaction.file import Copied
 from scanner.sources.local.walk import Entry
 from scanner.workers.backlog import MOST_FACTS_UNCOLLECTED, Backlog, Order
 from scanner.workers.dispatch import JOBS_AHEAD_PER_WORKER
 from scanner.workers.interrupts import ctrl_c_held
 from scanner.workers.isolation import CRASHED, OUT_OF_MEMORY, STALLED
-from scanner.workers.jobs import Job, Result
 from scanner.workers.pool import Pool
 from tests.scanner.drives import changed, forking
 from tests.scanner.scripts import script_step

@@ -4,8 +4,8 @@ import psutil
 import pytest
 
 from scanner import inspect_files, scan
+from scanner.reading.throttle import Throttle
 from scanner.workers.isolation import CRASHED, OUT_OF_MEMORY, STALLED
-from scanner.workers.pace import Throttle
 from tests.files import zip_file
 from tests.scanner.drives import changed, forking, write
 from tests.scanner.samples import HIGH, LOW
@@ -103,7 +103,7 @@ def test_every_byte_read_is_booked_with_the_shared_throttle(drive, settings, mon
     throttle = Throttle(1)
     monkeypatch.setattr("scanner.workers.pool.Throttle", lambda _: throttle)
     monkeypatch.setattr(
-        "scanner.workers.pace.Pace.wait_for", lambda pace, size: pace.throttle.book(size)
+        "scanner.reading.throttle.Pace.wait_for", lambda pace, size: pace.throttle.book(size)
     )
     start = throttle.book(10**9)
     write(drive, {"a.script": " " * 300_000, "b.script": " " * 200_000})

@@ -16,7 +16,7 @@ from scanner.sources.local.opening import (
     check_openable,
     open_folder,
 )
-from scanner.sources.local.skipping import EXCLUDED, LOCK_FILE, LOOP, SNAPSHOT, Skipping
+from scanner.sources.skipping import EXCLUDED, LOCK_FILE, LOOP, SNAPSHOT, Skipping
 from tests.scanner.drives import OnPlanned, changed, forking, write
 from tests.scanner.samples import HIGH, LOW
 

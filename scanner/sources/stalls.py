@@ -4,7 +4,8 @@ import os
 import threading
 from typing import NamedTuple
 
-from scanner.sources.local.mounts import is_within, mount_point
+from scanner.sources.local.mounts import mount_point
+from scanner.sources.paths import is_within
 
 NO_ANSWER = "it does not answer"
 # While one place is silent, the next is waited for at most so long: they often share a server.
@@ -21,13 +22,13 @@ class Stall(NamedTuple):
     number: int  # of the stalls in that place
 
 
-class Silence:
+class Stalls:
     """Any thread may use it.
 
-    >>> silence = Silence(stall_timeout=300)
+    >>> stalls = Stalls(stall_timeout=300)
     >>> for name in ("a.txt", "b.txt", "c.txt"):
-    ...     silence.add(os.path.abspath(f"hr/{name}"))
-    >>> silence.covers(os.path.abspath("hr/d.txt")), silence.covers(os.path.abspath("hr.txt"))
+    ...     stalls.add(os.path.abspath(f"hr/{name}"))
+    >>> stalls.covers(os.path.abspath("hr/d.txt")), stalls.covers(os.path.abspath("hr.txt"))
     (True, False)
     """
 

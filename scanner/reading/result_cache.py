@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from extractors import FORMATS_NOT_BY_CONTENT_ALONE
 from scanner.reading.content import CACHED_BYTES
-from scanner.workers.jobs import OTHER_LIMITS, Result
+from scanner.reading.jobs import OTHER_LIMITS, Result
 
 CAPACITY = 20_000  # facts, at about 400 bytes each
 FACTS_FOR_A_FILE = 4  # the room that a result takes besides its facts

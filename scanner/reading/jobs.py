@@ -44,7 +44,7 @@ class Result:
     checksum: str | None = None  # a keyed hash of all its bytes; None if that was not worth it
     waits_for: frozenset[str] = frozenset()
     is_as_known: bool = False  # the content is, and any facts are those of a new name
-    is_passing: bool = False  # a failure that may be gone next time
+    is_transient: bool = False  # a failure that may be gone next time
     cost_a_worker: bool = False
 
     @property
@@ -59,8 +59,8 @@ class Result:
         vars(self).update(state, facts=list(map(Fact._make, state["facts"])))
 
 
-def passing_failure(reason: str, cost_a_worker: bool = False) -> Result:
-    return Result(Status.FAILED, reason, is_passing=True, cost_a_worker=cost_a_worker)
+def transient_failure(reason: str, cost_a_worker: bool = False) -> Result:
+    return Result(Status.FAILED, reason, is_transient=True, cost_a_worker=cost_a_worker)
 
 
 def ocr_failure(result: Result) -> str:

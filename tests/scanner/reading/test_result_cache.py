@@ -5,12 +5,12 @@ import pytest
 
 from extractors import extract
 from scanner.keys import Key
-from scanner.reading import copies
+from scanner.reading import result_cache
 from scanner.reading.file import read_file
+from scanner.reading.jobs import Job
+from scanner.reading.throttle import Pace
 from scanner.settings import Settings
 from scanner.sources.local.walk import entry_at
-from scanner.workers.jobs import Job
-from scanner.workers.pace import Pace
 
 FILLING = "The minutes were read and agreed.\n" * 200
 LETTER = f"{FILLING}Please pay Miriam Oakley, card number 4539 1488 0343 6467.\n{FILLING}".encode()
@@ -62,7 +62,7 @@ def test_a_compressed_copy_is_located_by_its_own_name(read):
 
 
 def test_the_oldest_original_is_forgotten_when_there_is_no_room(read, monkeypatch):
-    monkeypatch.setattr(copies, "CAPACITY", 2 * copies.FACTS_FOR_A_FILE)
+    monkeypatch.setattr(result_cache, "CAPACITY", 2 * result_cache.FACTS_FOR_A_FILE)
     contents = [b"one", b"two", b"one", b"three", b"one", b"two"]
     searched = [read(f"{number}.txt", each)[1] for number, each in enumerate(contents)]
     assert searched == [True, True, False, True, False, True]
