@@ -2,7 +2,7 @@
 
 from matchers.bits import Bits, mirrored, spread, widened
 from matchers.conditions.base import NEVER, Condition, require
-from matchers.conditions.cells import InTable
+from matchers.conditions.cells import InFieldName, InTable
 from matchers.conditions.evidence import Keyword
 from matchers.conditions.spelling import Is, Longer, Shaped, Spaced
 from matchers.vertical import Vertical
@@ -56,7 +56,7 @@ class Sharing(Condition):
 
 _ABBREVIATION = Shaped("initial digits") | Keyword("title honorific birth") | ~Longer(2)
 _FULL_STOP = Is("! ?") | Is(".") & ~After(_ABBREVIATION)
-_WRAPPED = Shaped("lower") & ~InTable()
+_WRAPPED = Shaped("lower") & ~InTable() & ~InFieldName()
 UNIT_STARTS = {
     "line": Spaced("line"),
     "sentence": After(_FULL_STOP) & Spaced("blank") | Spaced("line") & ~_WRAPPED,

@@ -44,6 +44,7 @@ CARD_SCHEMES = re.compile(
     r"|(3[05689]|5[06-8]|6\d|81)\d{14,17}"
 )
 LEAST_ACCOUNT_DIGITS = 6
+AMOUNT = re.compile(r"\d+\.\d\d?")
 
 
 def is_iban(value: str) -> bool:
@@ -66,7 +67,8 @@ def is_card_number(value: str) -> bool:
 
 
 def is_account_number(value: str) -> bool:
-    return sum(map(str.isdigit, value)) >= LEAST_ACCOUNT_DIGITS and len(set(value)) > 3
+    is_long = sum(map(str.isdigit, value)) >= LEAST_ACCOUNT_DIGITS
+    return is_long and len(set(value)) > 3 and not AMOUNT.fullmatch(value)
 
 
 GAP = r"(?:\s{1,2}|-)"

@@ -21,6 +21,7 @@ from matchers.conditions import (
     Is,
     Keyword,
     Longer,
+    MostOfColumn,
     Says,
     Shaped,
     Sharing,
@@ -54,9 +55,15 @@ KINDS = (*SPECIAL_CATEGORIES, *PERSONNEL_MATTERS)
 # Outcomes that are private, by their kind of matter: "Decision: redundant".
 OUTCOMES = {"health": "ill", "discipline": "disciplined", "dismissal": "dismissed"}
 
+_AMONG_LABELS = MostOfColumn(Keyword("name name_label birth address phone private_role"), 0.1, 1)
 _IS_SENTENCE = InCellWith(Shaped("lower"), 8) | Shaped("lower") & InCellWith(Found("PERSON"))
 # The name of a field, a work, a post or a place says nothing of anyone, whatever its words.
-IN_A_NAME = InFieldName() | Under("caption trait place name name_label firm_label") & ~_IS_SENTENCE
+IN_A_NAME = (
+    InFieldName()
+    | (Under("caption trait place firm_label") | Under("party") & Under("name_label"))
+    & ~_IS_SENTENCE
+    & ~_AMONG_LABELS
+)
 _IN_TITLE_CASE = Shaped("capitalised") & Frequent(3.5) & ~Keyword(" ".join(SPECIAL_CATEGORIES))
 _OF_A_TITLE = (
     _IN_TITLE_CASE & ~Found("PERSON GENDER TITLE DATE") & ~Keyword("organisation private_role")

@@ -29,7 +29,7 @@ from matchers.declarations.parties import (
     PERSONAL_KEY,
 )
 from matchers.declarations.records import IN_FIRMS_RECORD, IN_THINGS_RECORD, IN_WORKERS_RECORD
-from matchers.declarations.shorthand import NEW_LINE, NEW_PARAGRAPH, SIGN, near
+from matchers.declarations.shorthand import CAPITALISED, NEW_LINE, NEW_PARAGRAPH, SIGN, near
 from matchers.entities import Tie, Whose
 
 PRIVATE = (Tie(Whose.PRIVATE, "", ANYTHING),)
@@ -52,10 +52,12 @@ _AT = _CONSUMER_MAIL & Is("@")
 _LIST_GOES_ON = After(_AT, 40, Shaped("lower") & Frequent(5) & ~Found("EMAIL PERSON"))
 _THIRD_IN_LIST = _AT & _LIST_GOES_ON & After(_AT & _LIST_GOES_ON, 40)
 # Mail headers and lists of contributors give people in their working role.
+_OPENS_LINE = NEW_LINE | After(NEW_LINE & SIGN, 3, ~SIGN)
+_MAIL_HEADER = Keyword("mail_header") & Before(Is(":"))
 _AT_WORK = (
     After(Is("<"), 8, Is(">"))
-    | After(Keyword("mail_header"), 60, NEW_PARAGRAPH | Is(":") & ~After(Keyword("mail_header")))
-    | After(Keyword("contributors"), 3 * PAGE)
+    | After(_MAIL_HEADER, PAGE, NEW_PARAGRAPH | Is(":") & ~After(_MAIL_HEADER)) & ~InTable()
+    | After(Keyword("contributors") & (_OPENS_LINE | CAPITALISED), 3 * PAGE) & ~InTable()
 )
 IN_LIST_OF_PEOPLE = Tie(
     Whose.PRIVATE,
@@ -78,7 +80,7 @@ IN_LIST_OF_PEOPLE = Tie(
     ),
 )
 
-_CV_SECTION = Keyword("cv_section") & (NEW_LINE | After(NEW_LINE & SIGN, 3, ~SIGN))
+_CV_SECTION = Keyword("cv_section") & _OPENS_LINE
 _UNDER_CV_TITLE = After(Keyword("cv") & ~Sharing("line", Shaped("lower") & ~Keyword("cv")), 60)
 _ABOVE_CV_SECTIONS = Before(_CV_SECTION & Before(_CV_SECTION, 2 * PAGE), PAGE)
 IN_CV = Tie(
@@ -106,10 +108,7 @@ STANDS_FOR_SOMEONE = Tie(
 NAME_IN_MAILBOX = COMMON_GIVEN_NAME | COMMON_SURNAME
 
 TIES: dict[str, tuple[Tie, ...]] = {
-    "PERSON": (
-        A_THINGS_NAME,
-        Tie(Whose.WORK, "", ANYTHING),
-    ),
+    "PERSON": (A_THINGS_NAME, Tie(Whose.WORK, "", ANYTHING)),
     "NATIONAL_ID": PRIVATE,
     "CARD": PRIVATE,
     "SECRET": PRIVATE,

@@ -1,10 +1,9 @@
 """The vertical's columns for records: the field, the value and the record of each word."""
 
 import re
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import chain, groupby, islice, repeat
+from itertools import chain, islice, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -15,14 +14,12 @@ from matchers.lexical import Entries, look_up
 from matchers.records.grouping import (
     NAMES_ANOTHER,
     Record,
-    is_telling,
-    may_be_typed,
-    may_type,
     place_fields,
 )
 from matchers.records.inserts import inserted_values
-from matchers.records.meaning import ASPECTS, LONGEST_NAME, NAMES, OPINIONS, UNNAMED, Meaning, Path
+from matchers.records.meaning import ASPECTS, LONGEST_NAME, NAMES, OPINIONS, UNNAMED, Meaning
 from matchers.records.model import Field, Group, Records
+from matchers.records.rows import form_fields, row_fields, typed_fields
 from matchers.records.typed_tables import Cells, cells_of_tables
 from matchers.words import Words, split_words
 
@@ -30,7 +27,6 @@ IDENTITIES = NAMES | {"key"}
 LONGEST_VALUE = 400  # characters; a longer one in nested data is prose
 # "dateOfBirth", "date_of_birth" and "person.bsn" are headers too.
 HEADER_JOINTS = re.compile(r"_|(?<=[a-z])(?=[A-Z][a-z])")
-PATH_JOINT = re.compile(r"(?<=\w\w)(?:\.|__| > )(?=\w\w)")
 
 
 @dataclass(frozen=True)
@@ -86,9 +82,11 @@ def find_columns(words: Words, entries: Entries, declared: Records) -> Columns |
         return None
     templates = []
     for cells in tables:
-        if typed := _typed_fields(cells, words):
-            fields += typed
-            in_name[cells.header] = True
+        if named := form_fields(cells, words) or typed_fields(cells, words):
+            fields += named
+            in_name[cells.words] = in_name[cells.header] = True  # but for the values
+            for start, end, _, _ in named:
+                in_name[words.within(start, end)] = False
         else:
             templates.append(_template(cells))
     fields.sort(key=lambda each: each.start)
@@ -152,45 +150,7 @@ def _give_names_their_records(records: Indexes, in_name: Mask) -> None:
 def _template(cells: Cells) -> _Template:
     row = Group("", cells.table.group or Group(""))
     headers = islice(chain(cells.table.headers, repeat("")), cells.columns.max() + 1)
-    return _Template(cells, row, list(_row_fields(row, [(0, 0, each) for each in headers])))
-
-
-def _row_fields(row: Group, cells: Sequence[tuple[int, int, str]]) -> Iterator[Field]:
-    """Make a field of each cell. A header such as "address.street" is a path."""
-    groups: dict[Path, Group] = {(): row}
-    for start, end, header in cells:
-        *parents, name = PATH_JOINT.split(header[:LONGEST_NAME])
-        path: Path = ()
-        for parent in parents:
-            outer, path = groups[path], (*path, parent)
-            groups.setdefault(path, Group(parent, outer))
-        yield Field(start, end, name or "?", groups[path])
-
-
-def _typed_fields(cells: Cells, words: Words) -> list[Field]:
-    """Give all the cells as fields if one column says, row by row, what another holds.
-
-    The rows of such a table are about one thing until a type comes again.
-    """
-    parent = cells.table.group or Group("")
-    # An XML element's own text bears the element's name.
-    headers = ["value" if header == parent.name else header for header in cells.table.headers]
-    typing = [column for column, header in enumerate(headers) if may_type(header)]
-    if not typing or not any(map(may_be_typed, headers)):
-        return []
-    if not any(is_telling(words.text[s:e]) for _, _, s, e in cells.ranges(words, typing)):
-        return []
-    fields: list[Field] = []
-    thing, types_met = Group("", parent), set[tuple[str, ...]]()
-    for _, in_row in groupby(cells.ranges(words, range(len(headers))), key=lambda cell: cell[0]):
-        row = [(start, end, column) for _, column, start, end in in_row]
-        texts = (words.text[start:end] for start, end, column in row if column in typing)
-        if (types := tuple(filter(is_telling, texts))) and types in types_met:
-            thing, types_met = Group("", parent), set()
-        types_met.add(types)
-        named = [(start, end, headers[column]) for start, end, column in row]
-        fields += _row_fields(Group("", thing), named)
-    return fields
+    return _Template(cells, row, list(row_fields(row, [(0, 0, each) for each in headers])))
 
 
 def _is_surely_header(meanings: list[Meaning]) -> bool:

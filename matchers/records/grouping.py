@@ -101,7 +101,7 @@ class _Levels:
         self._position = position
         path, label, record = self._level(value.group)
         name = "" if value.group and value.name == value.group.name else value.name
-        if value.group in self._pairs and _has(name, "attribute"):
+        if value.group in self._pairs and ends_in(name, "attribute"):
             return Placed("", NAMES_ANOTHER, record)
         path = (*path[1 - LONGEST_PATH :], name)
         meaning = meaning_of(path)
@@ -112,7 +112,7 @@ class _Levels:
         names_it = meaning.holds & NAMES and (record.is_party or not is_firm_column)
         if (names_it and not record.is_named) or "trait" in meaning.holds:
             record.is_named, record.role = True, record.role or meaning.role
-        says_nothing = label and (not name or _has(name, "value"))
+        says_nothing = label and (not name or ends_in(name, "value"))
         return Placed(label if says_nothing else f"{label} {value.name}", meaning, record)
 
     def _level(self, group: AnyGroup | None) -> _Level:
@@ -138,14 +138,14 @@ class _Levels:
         is_typed = any(map(_is_aspect, types))
         first.is_item = record.is_item = (is_listed or first is not record) and not is_typed
         record.is_row = is_row
-        return _Level(path, outer.label if _has(name, "filler") else "", record)
+        return _Level(path, outer.label if ends_in(name, "filler") else "", record)
 
     def _party(self, parent: Record, role: str, number: int) -> Record:
         """Give one record for all that is named after a role: `Cdtr` and `CdtrAcct`."""
         key = parent, role, number
         if key not in self._parties:
             self._parties[key] = Record(parent, self._position, is_party=True)
-            if _has(role, "sender"):
+            if ends_in(role, "sender"):
                 parent.sender = parent.sender or self._parties[key]
         return self._parties[key]
 
@@ -155,7 +155,7 @@ def _types(fields: Sequence[Field], text: str) -> tuple[dict[AnyGroup, list[str]
     with_value = {
         group
         for _, _, name, group in fields
-        if group and (name == group.name or _has(name, "value"))
+        if group and (name == group.name or ends_in(name, "value"))
     }
     types: defaultdict[AnyGroup, list[str]] = defaultdict(list)
     pairs = set()
@@ -171,10 +171,10 @@ def _types(fields: Sequence[Field], text: str) -> tuple[dict[AnyGroup, list[str]
 def _typed_group(
     name: str, group: AnyGroup | None, has_value: Callable[[AnyGroup], bool]
 ) -> AnyGroup | None:
-    if group is None or _has(name, "type") or (_has(name, "attribute") and has_value(group)):
+    if group is None or ends_in(name, "type") or (ends_in(name, "attribute") and has_value(group)):
         return group
-    while group and _has(name, "filler", "key") and name != group.name:  # type.coding.display
-        if _has(group.name, "type"):
+    while group and ends_in(name, "filler", "key") and name != group.name:  # type.coding.display
+        if ends_in(group.name, "type"):
             return group.parent
         name, group = group.name, group.parent
         while group and group.name == name:
@@ -182,23 +182,17 @@ def _typed_group(
     return None
 
 
-def may_type(name: str) -> bool:
-    return _has(name, "type", "attribute")
-
-
-def may_be_typed(name: str) -> bool:
-    return _has(name, "value", "filler")
-
-
 @lru_cache(maxsize=CACHED_NAMES)
 def is_telling(value: str) -> bool:
     """Tell whether a type's value is a name that we know."""
     meaning = meaning_of((value,))
-    return bool(meaning.holds - {"caption", "type"} or meaning.role or _has(value, "home", "seat"))
+    return bool(
+        meaning.holds - {"caption", "type"} or meaning.role or ends_in(value, "home", "seat")
+    )
 
 
 @lru_cache(maxsize=CACHED_NAMES)
-def _has(name: str, *meanings: str) -> bool:
+def ends_in(name: str, *meanings: str) -> bool:
     """Tell whether a name ends in a term with one of these meanings."""
     return any(not term.meanings.isdisjoint(meanings) for term in terms_of(name)[:1])
 
