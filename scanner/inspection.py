@@ -26,7 +26,7 @@ from scanner.scoring import judge
 from scanner.settings import Settings, StrPath
 from scanner.sources.local.opening import NotOpenedError, open_file
 from scanner.sources.local.walk import entry_at
-from scanner.workers.isolation import Worker
+from scanner.workers.supervisor import Supervisor
 
 DIGITS = re.compile(r"\d{6,}")
 WORD = re.compile(r"[^\W\d_]+|\d+")
@@ -98,7 +98,7 @@ def inspect_files(
     settings = settings or Settings()
     load_detector(settings)
     work = partial(_look, tabulate=tabulate)
-    with closing(Worker(work, lambda result: (result, Collector()), settings, Key())) as worker:
+    with closing(Supervisor(work, lambda result: (result, Collector()), settings, Key())) as worker:
         for path in paths:
             yield _inspect(path, settings, worker.read)
 

@@ -44,7 +44,7 @@ def watch(
         signal.signal(number, lambda received, _: stops.append(received))
     from scanner.settings import load_settings
     from scanner.watch import daemon
-    from scanner.workers.serving import lower_priority
+    from scanner.workers.worker import lower_priority
 
     settings = load_settings(
         settings_file,
@@ -69,7 +69,7 @@ class _OneLine(logging.Formatter):
 
 
 def _log_to_standard_error() -> None:
-    handler, log = logging.StreamHandler(), logging.getLogger("scanner.watch")
+    handler, log = logging.StreamHandler(), logging.getLogger("scanner")
     handler.setFormatter(_OneLine("%(asctime)s %(message)s", "%Y-%m-%dT%H:%M:%S%z"))
     log.addHandler(handler)
     log.setLevel(logging.INFO)

@@ -10,7 +10,7 @@ from scanner.cluster.station import Reply
 from scanner.cluster.work import Work
 from scanner.sources.paths import stored_path
 from scanner.workers.backlog import Order
-from scanner.workers.isolation import CRASHED
+from scanner.workers.supervisor import CRASHED
 
 MOST_HELD_PER_READER = 1_024
 EXCHANGES_AHEAD = 3

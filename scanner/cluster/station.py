@@ -12,8 +12,8 @@ from scanner.keys import Key
 from scanner.reading.jobs import Job, Result
 from scanner.settings import MB, Settings
 from scanner.workers.backlog import Order
-from scanner.workers.isolation import OCR_WORKER_MB
 from scanner.workers.pool import Pool, throttle_for
+from scanner.workers.supervisor import OCR_WORKER_MB
 
 LONGEST_EXCHANGE_SECONDS = 1
 

@@ -11,11 +11,11 @@ from dbs.index.database import get_property, set_property
 from dbs.index.history import Change
 from dbs.index.records import Dismissal, Fact, File, Grade, Standing, Verdict
 from dbs.index.storing import Record, store_files
+from scanner.alerts.messages import Alerter
 from scanner.keys import Key
 from scanner.policy import Level, Policy
 from scanner.scoring import FLAGGED, judge
 from scanner.sources.audience import is_wider
-from scanner.sync.alerting import Alerter
 from scanner.sync.dismissed import Dismissed
 from scanner.sync.events import events_between, people_to_note, unlisted_people
 

@@ -7,14 +7,14 @@ from contextlib import closing, suppress
 
 import sqlalchemy as sa
 
+from scanner.alerts.delivery import Sender
+from scanner.alerts.destinations import destinations
 from scanner.errors import UsageError
 from scanner.settings import Settings, StrPath
 from scanner.sources.paths import stored_path
 from scanner.sync.claims import ClaimedError
 from scanner.sync.session import Session, open_session
 from scanner.watch.backlog import Backlog
-from scanner.watch.courier import Courier
-from scanner.watch.destinations import destinations
 from scanner.watch.hints import Hints
 from scanner.watch.pulse import Pulse
 from scanner.watch.recovery import Recovery
@@ -53,8 +53,8 @@ class Watcher:
         self._backlog = Backlog(session, lambda path: self._hints.holds(path))
         self._walkers = [Walker(root, session, self._backlog) for root in self._roots]
         stored = list(map(stored_path, session.roots))
-        self._couriers = [
-            Courier(session.engine, stored, name, send)
+        self._senders = [
+            Sender(session.engine, stored, name, send)
             for name, send in destinations(session.settings.alerts).items()
         ]
         self._pulse = Pulse(session.engine, stored)
@@ -78,10 +78,10 @@ class Watcher:
     def close(self) -> None:
         with suppress(*CANNOT_WRITE):  # then the next start sends them
             deadline = time.monotonic() + LAST_ALERTS_SECONDS
-            for courier in self._couriers:  # all start before any is waited for
-                courier.step()
-            for courier in self._couriers:
-                courier.finish(deadline)
+            for sender in self._senders:  # all start before any is waited for
+                sender.step()
+            for sender in self._senders:
+                sender.finish(deadline)
         self._backlog.close()
         self._recovery.close()
         for root in self._roots:
@@ -99,15 +99,15 @@ class Watcher:
             walker.step(TURN_SECONDS / len(self._walkers))
         self._backlog.step()
         if self._was_busy or is_check_due:
-            for courier in self._couriers:
-                courier.step()
-        troubles = [courier.trouble for courier in self._couriers if courier.trouble]
+            for sender in self._senders:
+                sender.step()
+        troubles = [sender.trouble for sender in self._senders if sender.trouble]
         waiting = len(self._backlog) + len(self._hints)
         self._pulse.beat(self._walkers, waiting, troubles, at_once=bool(self._cannot_write))
         self._was_busy = (
             bool(waiting)
             or any(walker.is_walking for walker in self._walkers)
-            or any(courier.is_sending for courier in self._couriers)
+            or any(sender.is_sending for sender in self._senders)
         )
 
     def _start_over(self, error: Exception) -> None:

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from dbs.index import history
+from scanner.alerts.messages import summarise
 from scanner.sources.paths import stored_path
-from scanner.sync.alerting import summarise
 from scanner.sync.audit_log import begin_audit, finish_audit
 from scanner.sync.changes import Changes
 from scanner.sync.session import Session

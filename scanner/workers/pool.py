@@ -17,9 +17,9 @@ from scanner.settings import MB, Settings
 from scanner.sources.stalls import Stalls
 from scanner.workers.backlog import Backlog, Order
 from scanner.workers.dispatch import Dispatcher
-from scanner.workers.isolation import OCR_WORKER_MB, Worker
-from scanner.workers.serving import Work
+from scanner.workers.supervisor import OCR_WORKER_MB, Supervisor
 from scanner.workers.tending import LARGEST_BATCH, Tender
+from scanner.workers.worker import Work
 
 CONTAINER_MEMORY = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
@@ -41,7 +41,7 @@ class Pool(Dispatcher):
         throttle = throttle or throttle_for(settings)
         stalls = stalls or Stalls(settings.stall_timeout)
         self._workers = [
-            Worker(work, lambda failure: failure, settings, key, throttle, start_method, stalls)
+            Supervisor(work, lambda failure: failure, settings, key, throttle, start_method, stalls)
             for _ in range(worker_count(settings, ocr))
         ]
         self.backlog = Backlog(takers=self.size)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from scanner.reading.jobs import Result, transient_failure
 from scanner.workers.backlog import Backlog, Order
-from scanner.workers.isolation import UNANSWERED, Worker
+from scanner.workers.supervisor import UNANSWERED, Supervisor
 
 LARGEST_BATCH = 256
 PATIENCE_SECONDS = 0.5
@@ -15,7 +15,7 @@ PATIENCE_SECONDS = 0.5
 class Tender:
     """The next batch is handed over before the last is done. Their size follows the pace."""
 
-    def __init__(self, worker: Worker[Result], backlog: Backlog, largest_batch: int) -> None:
+    def __init__(self, worker: Supervisor[Result], backlog: Backlog, largest_batch: int) -> None:
         self._worker, self._backlog, self._largest_batch = worker, backlog, largest_batch
         self._orders: dict[int, Order] = {}  # by the worker's numbers
         self._batch_size = 0
@@ -35,7 +35,7 @@ class Tender:
             self._worker.close()
 
     def _tend(self) -> None:
-        finished = [(self._orders.pop(number), result) for number, result in self._worker.watch()]
+        finished = [(self._orders.pop(number), result) for number, result in self._worker.poll()]
         is_overdue = time.monotonic() - self._handed_at > PATIENCE_SECONDS
         if is_overdue:
             self._batch_size = 0

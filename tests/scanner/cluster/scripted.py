@@ -8,14 +8,14 @@ import time
 from pathlib import Path
 
 from scanner.reading import file as reading
-from scanner.workers import process, serving
+from scanner.workers import supervisor, worker
 from tests.scanner.scripts import scripted_extract
 
 
-def dask_setup(worker):
+def dask_setup(_):
     from scanner.cluster import reception
 
-    process.serve = serve
+    supervisor.serve = serve
 
     def let_leases_run_out(*_):
         for lease in [visit.lease for visit in reception._visits.values()]:
@@ -25,8 +25,8 @@ def dask_setup(worker):
 
 
 def serve(*arguments):
-    serving.NICENESS, reading.extract = 0, extract
-    serving.serve(*arguments)
+    worker.NICENESS, reading.extract = 0, extract
+    worker.serve(*arguments)
 
 
 def extract(file, name, ocr, path):

@@ -17,7 +17,7 @@ from scanner.keys import Key, read_key
 from scanner.reading.jobs import Job, Result
 from scanner.sources.local.share import Share
 from scanner.sources.local.walk import Entry, entry_at
-from scanner.workers.isolation import CRASHED, OUT_OF_MEMORY, STALLED
+from scanner.workers.supervisor import CRASHED, OUT_OF_MEMORY, STALLED
 from tests.scanner.cluster.clusters import CHECKOUT, end, free_port, spawned_by, until
 from tests.scanner.drives import OnPlanned, changed, overwrite_unnoticeably, write
 from tests.scanner.samples import CARD, EXAMPLE_DRIVE, HIGH, LOW, MEDIUM

@@ -11,7 +11,7 @@ from scanner import scan
 from scanner.sources.local.given import given_files
 from scanner.sources.local.resolving import resolved
 from scanner.sources.stalls import NO_ANSWER, STALLS_FOR_A_MOUNT, Stalls
-from scanner.workers.isolation import UNANSWERED
+from scanner.workers.supervisor import UNANSWERED
 from tests.scanner.drives import OnPlanned, changed, write
 from tests.scanner.mounts import mounted, with_fuse
 from tests.scanner.samples import HIGH, LOW, NONE
@@ -23,7 +23,7 @@ OUTAGE = f"outage: {NO_ANSWER}"
 @pytest.fixture
 def mount(drive, tmp_path, monkeypatch):
     monkeypatch.setattr("scanner.processes.ENDING_SECONDS", 0.2)
-    monkeypatch.setattr("scanner.workers.serving.NICENESS", 0)
+    monkeypatch.setattr("scanner.workers.worker.NICENESS", 0)
     with mounted(drive / "mount", tmp_path) as mount:
         yield mount
 

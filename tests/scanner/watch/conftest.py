@@ -10,9 +10,9 @@ import os
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 from scanner import cli, processes
 from scanner.watch import daemon, hints, listener, recovery
-from scanner.workers import serving
+from scanner.workers import worker
 daemon.CHECK_SECONDS = daemon.TROUBLE_PAUSE_SECONDS = 0.2
-daemon.IDLE_PAUSE_SECONDS, hints.GRACE_SECONDS, serving.NICENESS = 0.05, 1, 0
+daemon.IDLE_PAUSE_SECONDS, hints.GRACE_SECONDS, worker.NICENESS = 0.05, 1, 0
 processes.ENDING_SECONDS, listener.READY_SECONDS, recovery.FIRST_PROBE_SECONDS = 0.2, 2, 1
 cli.main()
 """

@@ -12,11 +12,11 @@ from hypothesis import strategies as st
 
 from dbs.index.alerts import add_alert
 from scanner import UsageError, load_settings
+from scanner.alerts.delivery import Sender
+from scanner.alerts.destinations import destinations
+from scanner.alerts.syslog import LONGEST_DATAGRAM, syslog_message
 from scanner.settings import Alerts
 from scanner.sync.storage import keyed_index
-from scanner.watch.courier import Courier
-from scanner.watch.destinations import destinations
-from scanner.watch.syslog import LONGEST_DATAGRAM, syslog_message
 from tests.scanner.drives import write
 from tests.scanner.samples import HIGH
 from tests.scanner.watch.daemons import DEADLINE_SECONDS, until
@@ -82,8 +82,8 @@ def test_a_redirect_is_no_delivery(webhook):
 
 @pytest.fixture
 def outbox(settings, webhook, monkeypatch):
-    monkeypatch.setattr("scanner.watch.courier.FIRST_PAUSE_SECONDS", 0.01)
-    monkeypatch.setattr("scanner.watch.courier.ALERTS_AT_ONCE", 2)
+    monkeypatch.setattr("scanner.alerts.delivery.FIRST_PAUSE_SECONDS", 0.01)
+    monkeypatch.setattr("scanner.alerts.delivery.ALERTS_AT_ONCE", 2)
     with keyed_index(settings, create=True) as (engine, _):
         yield Outbox(engine, webhook)
 
@@ -95,7 +95,7 @@ class Outbox:
 
     def restart(self):
         send = destinations(Alerts(webhook=self._webhook.url))["webhook"]
-        self.courier = Courier(self._engine, ["/share"], "webhook", send)
+        self.sender = Sender(self._engine, ["/share"], "webhook", send)
 
     def add(self, *names, **fields):
         with self._engine.begin() as connection:
@@ -103,12 +103,12 @@ class Outbox:
                 add_alert(connection, "/share", {"path": name, **fields})
 
     def taken(self):
-        self.courier.step()
+        self.sender.step()
         return [body["path"] for status, _, _, body in self._webhook.requests if status == 200]
 
     def trouble(self):
-        self.courier.step()
-        return self.courier.trouble
+        self.sender.step()
+        return self.sender.trouble
 
 
 @pytest.mark.parametrize("status", [400, 413, 422])
@@ -127,7 +127,7 @@ def test_what_a_mistyped_webhook_refused_comes_once_it_is_mended(outbox, webhook
     outbox.add(*"abcde")
     told = f"the webhook refused 5 alerts, now set aside: it answered with status {status}"
     until(outbox.trouble, told)
-    outbox.courier.finish(time.monotonic() + DEADLINE_SECONDS)
+    outbox.sender.finish(time.monotonic() + DEADLINE_SECONDS)
     webhook.status = 200
     outbox.restart()
     until(outbox.taken, list("abcde"))

@@ -17,8 +17,8 @@ from scanner.sources.local.walk import Entry
 from scanner.workers.backlog import MOST_FACTS_UNCOLLECTED, Backlog, Order
 from scanner.workers.dispatch import JOBS_AHEAD_PER_WORKER
 from scanner.workers.interrupts import ctrl_c_held
-from scanner.workers.isolation import CRASHED, OUT_OF_MEMORY, STALLED
 from scanner.workers.pool import Pool
+from scanner.workers.supervisor import CRASHED, OUT_OF_MEMORY, STALLED
 from tests.scanner.drives import changed, forking
 from tests.scanner.scripts import script_step
 
@@ -48,7 +48,7 @@ def act(job, *_):
 
 @pytest.fixture
 def pool(monkeypatch, settings):
-    monkeypatch.setattr("scanner.workers.serving.NICENESS", 0)
+    monkeypatch.setattr("scanner.workers.worker.NICENESS", 0)
     monkeypatch.setattr("scanner.workers.pool.read_file", act)
     return lambda **keys: closing(Pool(changed(settings, **keys), Key(), work=act))
 
@@ -169,7 +169,7 @@ def test_a_second_ctrl_c_is_not_held():
 def test_a_worker_that_cannot_start_fails_a_submitted_job_and_ends_a_scan(pool, monkeypatch):
     with pool() as one:
         with monkeypatch.context() as broken:
-            broken.setattr("scanner.workers.serving.load_detector", lambda _: os._exit(1))
+            broken.setattr("scanner.workers.worker.load_detector", lambda _: os._exit(1))
             assert isinstance(one.submit(Job(Entry("tiny"))).exception(60), OSError)
             with pool() as other, pytest.raises(OSError, match="cannot start a worker"):
                 failures(other, tiny(3))

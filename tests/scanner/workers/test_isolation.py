@@ -5,7 +5,7 @@ import pytest
 
 from scanner import inspect_files, scan
 from scanner.reading.throttle import Throttle
-from scanner.workers.isolation import CRASHED, OUT_OF_MEMORY, STALLED
+from scanner.workers.supervisor import CRASHED, OUT_OF_MEMORY, STALLED
 from tests.files import zip_file
 from tests.scanner.drives import changed, forking, write
 from tests.scanner.samples import HIGH, LOW
@@ -16,7 +16,7 @@ pytestmark = [forking, pytest.mark.usefixtures("scripted")]
 @pytest.fixture(autouse=True)
 def usual_priority(monkeypatch):
     """Or a busy machine would starve a worker past the short limits that are set here."""
-    monkeypatch.setattr("scanner.workers.serving.NICENESS", 0)
+    monkeypatch.setattr("scanner.workers.worker.NICENESS", 0)
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""Which changes are worth an alert, and what it says. Only watched roots have alerts."""
+"""Decides which changes under a watched root raise an alert, and writes its message."""
 
 import re
 
@@ -19,7 +19,7 @@ READERS = {"everyone": "everyone", "group": "more people"}
 
 
 class Alerter:
-    """Lasts for one transaction, so that an alert is stored with its cause or not at all."""
+    """An alerter lasts for one transaction, so an alert is stored with its cause or not at all."""
 
     def __init__(self, connection: sa.Connection) -> None:
         self._connection = connection
@@ -34,7 +34,7 @@ class Alerter:
         # What was there from the start is left to the summary.
         if watch and (watch.is_summarised or changed_ns >= watch.since_ns):
             verdict, owner = files.verdict_and_owner(self._connection, path)
-            news = ", and ".join(_told(event, change, verdict.score) for event in events)
+            news = ", and ".join(_describe(event, change, verdict.score) for event in events)
             fields = {
                 "event": events[0],
                 "text": f"Drivesift: {quoted(path)} {news}",
@@ -50,7 +50,7 @@ class Alerter:
 
 
 def summarise(connection: sa.Connection, root: str) -> None:
-    """End the first catch-up of a root, unless it is over."""
+    """Raise the summary alert that ends a root's first catch-up, unless it was raised before."""
     if any(each.root == root and not each.is_summarised for each in roots.list_watches(connection)):
         totals = add_up(connection, [root])
         flagged = sum(totals.levels.get(level, 0) for level in FLAGGED)
@@ -78,7 +78,7 @@ def quoted(path: str) -> str:
 
 
 def _alerting_events(change: Change) -> list[str]:
-    """Give the gravest first."""
+    """Return the events of a change that are worth an alert, the gravest first."""
     before, after = change.before.level, change.after.level
     if after not in FLAGGED:
         return []
@@ -88,7 +88,7 @@ def _alerting_events(change: Change) -> list[str]:
     return ["rose", *others] if Level(after).rank > Level(before).rank else others
 
 
-def _told(event: str, change: Change, score: int | None) -> str:
+def _describe(event: str, change: Change, score: int | None) -> str:
     before, after = change.before, change.after
     if event == "widened":
         return f"can now be read by {READERS[exposure_of(after.audience)]}"

@@ -23,7 +23,7 @@ def send_to_syslog(address: str, timeout: float, alert: str) -> None:
 
 
 def syslog_message(alert: str, longest: int) -> bytes:
-    """The JSON is ASCII, with all else escaped, so it takes no byte order mark."""
+    """Build a message of at most `longest` bytes. It is ASCII, so it has no byte order mark."""
     fields = json.loads(alert)
     host, event = _header_field(socket.gethostname(), 255), _header_field(fields["event"], 32)
     header = f"<{PRIORITY}>1 {fields['time']} {host} drivesift {os.getpid()} {event} {NO_VALUE} "

@@ -1,4 +1,4 @@
-"""The ways to send an alert. Each raises if it cannot tell that the alert was taken."""
+"""Sends an alert to a file, syslog or a webhook, and raises unless it surely arrived."""
 
 import os
 import stat
@@ -12,8 +12,8 @@ from urllib.parse import urlsplit
 from pydantic import SecretStr
 
 from dbs.private_files import open_private
+from scanner.alerts.syslog import send_to_syslog
 from scanner.settings import Alerts
-from scanner.watch.syslog import send_to_syslog
 
 TIMEOUT_SECONDS = 10
 STANDARD_OUTPUT = 1
@@ -32,6 +32,7 @@ class RefusedError(OSError):
 
 
 def destinations(alerts: Alerts) -> dict[str, Send]:
+    """Return a sending function for each destination in the settings, by its name."""
     chosen: dict[str, Send] = {"file": partial(_append, alerts.file) if alerts.file else _print}
     if alerts.syslog:
         chosen["syslog"] = partial(send_to_syslog, alerts.syslog, TIMEOUT_SECONDS)
@@ -46,7 +47,7 @@ def _print(message: str) -> None:
 
 
 def _append(path: Path, message: str) -> None:
-    """Opened anew each time, so the file can be rotated."""
+    """Append a line. The file is opened anew each time, so that it can be rotated."""
     file = open_private(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT)
     try:
         before = os.fstat(file)
@@ -70,7 +71,7 @@ def _write_line(file: int, message: str) -> None:
 
 
 def _post(webhook: SecretStr, authorization: SecretStr | None, message: str) -> None:
-    """Straight to that address: no proxy, and no redirect, which would drop the body."""
+    """Post straight to the URL, with no proxy and no redirect, which would drop the body."""
     url = urlsplit(webhook.get_secret_value())
     connect = HTTPSConnection if url.scheme == "https" else HTTPConnection
     target = (url.path or "/") + (f"?{url.query}" if url.query else "")

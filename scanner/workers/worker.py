@@ -1,4 +1,4 @@
-"""The inside of a worker process."""
+"""The code that runs inside a worker process: it takes batches of jobs and answers each."""
 
 import ctypes
 import gc
@@ -31,15 +31,17 @@ SECONDS_BETWEEN_ANSWERS = 0.05
 
 @dataclass(frozen=True)
 class Failure:
+    """This answer says that the work raised an error, and that the worker is ending."""
+
     result: Result
 
 
-class Board(ctypes.Structure):
-    """Memory that a worker shares with its watcher. Jobs are known by their rising numbers."""
+class SharedState(ctypes.Structure):
+    """A worker shares this memory with its supervisor. Jobs are known by rising numbers."""
 
     current: int  # the job that it has begun last
-    signs: int  # of life
-    first_wanted: int  # the watcher has taken back any earlier job that is not begun
+    signs: int  # goes up whenever the reader makes progress
+    first_wanted: int  # the supervisor has taken back any earlier job that is not begun
     awaited: int  # the offset in the file for which it waits on the drive, or `NOT_WAITING`
     _fields_ = tuple(
         (name, ctypes.c_int64) for name in ("current", "signs", "first_wanted", "awaited")
@@ -47,7 +49,7 @@ class Board(ctypes.Structure):
 
 
 class Outbox(Generic[T]):
-    """Gathers quick answers, as a message costs more than a tiny file's result."""
+    """An outbox gathers quick answers, as a message costs more than a tiny file's result."""
 
     def __init__(self, pipe: Connection) -> None:
         self._pipe = pipe
@@ -74,28 +76,29 @@ class Outbox(Generic[T]):
 
 def serve(
     pipe: Connection,
-    board: Board,
+    state: SharedState,
     work: Work[T],
     settings: Settings,
     key: Key,
     throttle: Throttle | None,
 ) -> None:
-    board.awaited = NOT_WAITING
-    _settle_in()
+    """Do the jobs that come through the pipe, until one fails or the process is killed."""
+    state.awaited = NOT_WAITING
+    _restrict_process()
     load_detector(settings)  # now, so that it does not count against the first file
     gc.freeze()  # or each full collection would go through it, and copy the parent's pages
     pipe.send(None)
     outbox: Outbox[T] = Outbox(pipe)
 
     def progressed() -> None:
-        board.signs += 1
+        state.signs += 1
         outbox.send_if_due()
 
-    pace = Pace(progressed, throttle, partial(setattr, board, "awaited"))
+    pace = Pace(progressed, throttle, partial(setattr, state, "awaited"))
     while True:
         for number, job in pipe.recv():
-            if number >= board.first_wanted:
-                board.current, begun_at = number, time.monotonic()
+            if number >= state.first_wanted:
+                state.current, begun_at = number, time.monotonic()
                 answer = _attempt(work, job, settings, key, pace)
                 outbox.add(number, answer, begun_at)
                 if isinstance(answer, Failure):  # we may be in no state to read another file
@@ -114,7 +117,7 @@ def _attempt(work: Work[T], job: Job, settings: Settings, key: Key, pace: Pace) 
 
 
 def lower_priority() -> None:
-    """For the processor and the disks. Not the idle class, in which a busy disk starves us."""
+    """Lower our processor and disk priority, but not to idle, where a busy disk starves us."""
     process = psutil.Process()
     if sys.platform == "win32":
         process.nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
@@ -127,7 +130,7 @@ def lower_priority() -> None:
             process.ionice(psutil.IOPRIO_CLASS_BE, LOWEST_DISK_PRIORITY)
 
 
-def _settle_in() -> None:
+def _restrict_process() -> None:
     lower_priority()
     if sys.platform != "win32":
         import resource

@@ -1,4 +1,4 @@
-"""Takes alerts from the index to one destination: in order, at least once, with back-off."""
+"""Delivers alerts from the index to one destination: in order, at least once, with back-off."""
 
 import json
 import logging
@@ -11,8 +11,8 @@ import sqlalchemy as sa
 
 from dbs.index import alerts, refusals
 from dbs.index.alerts import Alert
+from scanner.alerts.destinations import RefusedError, Send
 from scanner.display import counted
-from scanner.watch.destinations import RefusedError, Send
 
 ALERTS_AT_ONCE = 100
 FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS = 1, 300
@@ -56,8 +56,8 @@ class _Batch:
                 self.answers.append(None)
 
 
-class Courier:
-    """Only the sending is done in a thread, so a slow destination holds nothing else up.
+class Sender:
+    """A sender serves one destination. It sends in a thread, so a slow one holds nothing up.
 
     An alert that is refused is set aside, and offered again while no new ones wait.
     """
@@ -67,8 +67,8 @@ class Courier:
         self.trouble: str | None = None
         self._sending: tuple[threading.Thread, _Batch] | None = None
         self._after_error, self._after_refusal = _Backoff(), _Backoff()
-        self._offered_again = 0  # the number of the last refused alert that was
-        self._refusal: RefusedError | None = None  # the last
+        self._offered_again = 0  # the number of the refused alert that was last retried
+        self._refusal: RefusedError | None = None  # the latest, to show in `trouble`
         self._takes_others = False  # the last new alert was taken
         with engine.begin() as connection:
             for root in roots:
@@ -79,6 +79,7 @@ class Courier:
         return self._sending is not None
 
     def step(self) -> None:
+        """Record how the last batch fared, and start to send the next."""
         if self._sending and not self._sending[0].is_alive():
             self._note_outcome(self._sending[1])
         if not self._sending and self._after_error.is_over and (batch := self._next_batch()):
@@ -87,7 +88,7 @@ class Courier:
             self._sending = thread, batch
 
     def finish(self, deadline: float) -> None:
-        """What is not sent by then is sent after the next start."""
+        """Wait for the batch that is being sent. What is left is sent after the next start."""
         if self._sending:
             self._sending[0].join(deadline - time.monotonic())
             self._note_outcome(self._sending[1])
@@ -125,7 +126,7 @@ class Courier:
             self._after_refusal.lengthen()
         self._refusal = next(filter(None, reversed(batch.answers)), self._refusal)
         self._sending = None
-        self._tell(batch.error, set_aside)
+        self._update_trouble(batch.error, set_aside)
 
     def _note_new(
         self, connection: sa.Connection, alert: Alert, refusal: RefusedError | None
@@ -148,7 +149,7 @@ class Courier:
             log.error("the %s takes others, but not alert %s: %s", self._name, name, refusal)
         refusals.remove_refusal(connection, self._name, alert)
 
-    def _tell(self, error: str | None, set_aside: int) -> None:
+    def _update_trouble(self, error: str | None, set_aside: int) -> None:
         trouble = None
         if error:
             trouble = f"alerts wait for the {self._name}: {error}"
