@@ -19,12 +19,12 @@ import sqlalchemy as sa
 
 from dbs.index import history, tables
 from dbs.index.records import Fact, Verdict
+from scanner.database import index_exists, keyed_index
 from scanner.keys import Key
 from scanner.reading.values import canonical, mask
 from scanner.scoring import judge
 from scanner.settings import Settings
 from scanner.sync.audit_log import begin_audit, finish_audit
-from scanner.sync.storage import index_exists, keyed_index
 from scanner.sync.survey import Unread
 from scanner.sync.verdicts import adopt_policy
 

@@ -34,6 +34,14 @@ class Key:
         """
         return self.fingerprint(f"\0in a file's name\0{fingerprint[:KEY_DIGITS]}")
 
+    def held(self, fingerprint: str, is_in_name: bool = False) -> str:
+        """Give the hash that a dismissal stores of a value in its file or in that file's name.
+
+        It is the same for both and equals neither fingerprint, so it links nothing without the key.
+        """
+        in_name = fingerprint if is_in_name else self.in_name(fingerprint)
+        return self.fingerprint(f"\0held\0{in_name}")
+
     @property
     def name(self) -> str:
         """Tells keys apart without giving them away."""

@@ -24,8 +24,7 @@ from pydantic import (
 from dbs.index.address import Address, Server, address_of
 from matchers.labels import LABELS
 from matchers.tagger.folder import SHIPPED_MODEL
-from scanner.addresses import header_value, syslog_address, webhook_address
-from scanner.cluster.addresses import scheduler_address
+from scanner.addresses import header_value, scheduler_address, syslog_address, webhook_address
 from scanner.errors import UsageError
 from scanner.policy import Level, Policy, Rule, Strict, shipped_rules
 

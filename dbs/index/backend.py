@@ -6,9 +6,6 @@ from typing import Any, Protocol
 
 import sqlalchemy as sa
 
-from dbs.index.address import Address, Server
-from dbs.index.records import IndexUnusableError
-
 BUSY_SECONDS = 60  # for which a writer waits for its turn
 
 Rows = Iterator[tuple[object, ...]]
@@ -38,17 +35,3 @@ class Backend(Protocol):
 
     def clear_lock(self, db: Any, name: str) -> None:
         """Remove what a crash left of it."""
-
-
-def backend_of(db: Address) -> Backend:
-    if not isinstance(db, Server):
-        from dbs.index import sqlite
-
-        return sqlite
-    try:
-        from dbs.index import postgres
-    except ImportError:
-        raise IndexUnusableError(
-            f"the index {db} needs the postgres extra: pip install 'drivesift[postgres]'"
-        ) from None
-    return postgres

@@ -34,7 +34,7 @@ def insert_rows(
     With `keep_first`, a row whose key is taken is left out.
     """
     dialect = connection.dialect
-    columns = ", ".join(map(dialect.identifier_preparer.quote, names))
+    columns = ", ".join(dialect.identifier_preparer.format_column(table.c[name]) for name in names)
     values = ", ".join([PLACEHOLDERS[dialect.paramstyle]] * len(names))
     on_conflict = " ON CONFLICT DO NOTHING" if keep_first else ""
     statement = f"INSERT INTO {table.name} ({columns}) VALUES ({values}){on_conflict}"

@@ -6,13 +6,27 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
-from dbs.index.address import Address
-from dbs.index.backend import Answer, backend_of
-from dbs.index.records import IndexUnusableError
+from dbs.index.address import Address, Server
+from dbs.index.backend import Answer, Backend
+from dbs.index.errors import IndexUnusableError
 from dbs.index.revisions import REVISION, revision_of, upgrade
 from dbs.index.schema import create_schema
 from dbs.index.tables import properties
 from dbs.private_files import create_file, temporary_folder
+
+
+def backend_of(db: Address) -> Backend:
+    if not isinstance(db, Server):
+        from dbs.index import sqlite
+
+        return sqlite
+    try:
+        from dbs.index import postgres
+    except ImportError:
+        raise IndexUnusableError(
+            f"the index {db} needs the postgres extra: pip install 'drivesift[postgres]'"
+        ) from None
+    return postgres
 
 
 @contextmanager

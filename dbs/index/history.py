@@ -1,6 +1,6 @@
 """What happened to each file, and each look that was taken at a root."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import UTC, datetime, time, timedelta
 from typing import Any, NamedTuple
 
@@ -9,8 +9,8 @@ from sqlalchemy import Boolean, Column, DateTime, Integer, Table, Text, false
 
 from dbs.index.bulk import insert_rows
 from dbs.index.columns import ID
-from dbs.index.records import Standing, exposure_of
-from dbs.index.tables import files, metadata
+from dbs.index.records import DISMISSED, Standing, exposure_of
+from dbs.index.tables import Chosen, files, metadata
 
 history = Table(
     "_history",
@@ -92,6 +92,27 @@ class Change(NamedTuple):
     cause: str | None
 
 
+class Audit(NamedTuple):
+    root: str
+    started: datetime
+    finished: datetime | None
+    version: str
+    settings: str
+    unread: str
+
+
+class Event(NamedTuple):
+    path: str
+    time: datetime
+    event: str
+    level_before: str | None
+    level: str | None
+    moved_from: str | None
+    cause: str | None
+    dismissed_before: bool
+    dismissed: bool
+
+
 def now() -> datetime:
     return datetime.now(UTC).replace(tzinfo=None)
 
@@ -132,6 +153,26 @@ def thin_out_walks(connection: sa.Connection, root: str, kept: int) -> None:
     today = (audits.c.started >= midnight) & (audits.c.started < midnight + timedelta(days=1))
     others = audits.delete().filter_by(root=root, command="watch")
     connection.execute(others.where(today, audits.c.number != kept))
+
+
+def list_audits(connection: sa.Connection) -> list[Audit]:
+    """The newest first."""
+    query = sa.select(*audits.c[Audit._fields]).order_by(audits.c.number.desc())
+    return list(map(Audit._make, connection.execute(query)))
+
+
+def events_since(
+    connection: sa.Connection, time: datetime, levels: Collection[str], only: Chosen | None
+) -> Iterator[Event]:
+    """From or to one of these levels, oldest first; with `only`, of files that meet it now."""
+    event = history.c
+    is_listed = event.level.in_(levels) | event.level_before.in_(levels)
+    if DISMISSED in levels:
+        is_listed |= event.dismissed | event.dismissed_before
+    query = sa.select(*event[Event._fields]).where(event.time > time, is_listed)
+    if only is not None:
+        query = query.where(sa.exists().where(files.c.path == event.path, only))
+    return map(Event._make, connection.execute(query.order_by(event.time, event.number)))
 
 
 def audited_roots(connection: sa.Connection) -> set[str]:

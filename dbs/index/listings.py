@@ -7,12 +7,9 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from dbs.index.files import under
-from dbs.index.tables import IS_DOUBTFUL, facts, files
+from dbs.index.records import DISMISSED, UNREAD
+from dbs.index.tables import IS_DOUBTFUL, Chosen, facts, files
 
-Chosen = sa.ColumnElement[bool]
-
-UNREAD = "unread"  # stands for the level of a file that has none
-DISMISSED = "dismissed"  # and for that of a dismissed file, whatever is left of it
 documents = sa.table("documents", sa.column("path"), sa.column("reason"))
 
 

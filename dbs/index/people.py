@@ -8,14 +8,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import sqlalchemy as sa
+from numpy.typing import NDArray
 
 from dbs.index.bulk import batches
-from dbs.index.distinct import Distinct, fingerprints_in, keys_of
 from dbs.index.records import SOMEONE, SOMEONE_IN_PRIVATE, FilePart, Keying
 from dbs.index.tables import IS_DOUBTFUL, facts, files, search_keys
 
 Sort = tuple[str, str, str]  # label, kind and whose
+Keys = NDArray[np.int64]
 
+FINGERPRINT = np.dtype([("key", ">i8"), ("rest", "V4")])
+MOST_LOOSE_KEYS = 1_000_000
 CONTACTS = ("EMAIL", "PHONE")
 BY_NAME = "name"
 FILES_A_QUERY = 500
@@ -31,7 +34,7 @@ class Holding:
     files: int
 
 
-class People(NamedTuple):
+class PeopleCount(NamedTuple):
     all: int
     with_private_details: int
     holdings: list[Holding]  # each sort of value that is someone's, and contacts that may be
@@ -39,6 +42,35 @@ class People(NamedTuple):
 
 
 InName = Callable[[str], str]  # from a value's fingerprint in content to the one in a file's name
+
+
+class Distinct:
+    """A set of keys at eight bytes each."""
+
+    def __init__(self) -> None:
+        self._parts, self._loose = [np.empty(0, np.int64)], 0
+
+    def add(self, keys: Keys) -> None:
+        self._parts.append(keys)
+        self._loose += len(keys)
+        if self._loose > max(MOST_LOOSE_KEYS, len(self._parts[0])):
+            self.count()
+
+    def count(self) -> int:
+        keys = np.sort(np.concatenate(self._parts))
+        self._parts, self._loose = [keys[np.diff(keys, prepend=keys[:1] - 1) != 0]], 0
+        return len(self._parts[0])
+
+
+def keys_of(fingerprints: str) -> Keys:
+    """The short keys of fingerprints that stand one after another."""
+    return np.frombuffer(bytes.fromhex(fingerprints), FINGERPRINT)["key"].astype(np.int64)
+
+
+def fingerprints_in(fingerprints: str) -> set[str]:
+    """Split fingerprints that stand one after another."""
+    digits = 2 * FINGERPRINT.itemsize
+    return {fingerprints[at : at + digits] for at in range(0, len(fingerprints), digits)}
 
 
 class _Count:
@@ -63,7 +95,7 @@ class _Count:
 
 def count_people(
     connection: sa.Connection, file_ids: Sequence[int], in_name: InName | None = None
-) -> People:
+) -> PeopleCount:
     """A name in many files counts once.
 
     Where national IDs of one kind, or e-mail addresses with no name beside them, outnumber the
@@ -90,7 +122,7 @@ def count_people(
         _add_unlisted(connection, file_id, anyone, [SOMEONE, SOMEONE_IN_PRIVATE])
         _add_unlisted(connection, file_id, in_private, [SOMEONE_IN_PRIVATE])
     holdings = [Holding(*sort, values[sort].count(), holders[sort]) for sort in sorted(values)]
-    return People(
+    return PeopleCount(
         max(map(_Count.count, anyone.values()), default=0),
         max(map(_Count.count, in_private.values()), default=0),
         sorted(holdings, key=lambda each: (each.whose != "private", -each.values)),

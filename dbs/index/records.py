@@ -9,16 +9,8 @@ from datetime import datetime
 from enum import StrEnum
 from typing import NamedTuple
 
-
-class IndexUnusableError(Exception):
-    """The database is missing, is not ours, or was made with another key."""
-
-
-class QueryError(Exception):
-    """A user's SQL was refused."""
-
-
-ONLY_READS = "a query can only read"
+UNREAD = "unread"  # stands for the level of a file that has none
+DISMISSED = "dismissed"  # and for that of a dismissed file, whatever is left of it
 
 
 class FilePart(StrEnum):
@@ -150,7 +142,7 @@ class State(NamedTuple):
     used_ocr: bool = False
     waits_for: str = ""  # extras and limits, with spaces between them
     stale: bool = False  # the file or the detection has changed since
-    setback: str | None = None  # why the last attempt to read it came to nothing
+    last_error: str | None = None  # why the last attempt to read it came to nothing
     failed_attempt: str | None = None  # what that attempt was, if it cost a worker
     retry_at: datetime | None = None  # before which the same attempt is not made again
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from dbs.index.address import Address, Server
-from dbs.index.records import IndexUnusableError
+from dbs.index.errors import IndexUnusableError
 from dbs.index.tables import properties
 
 MIGRATIONS = Path(__file__).with_name("migrations")

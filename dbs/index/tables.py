@@ -4,6 +4,7 @@ from sqlalchemy import (
     BigInteger,
     Boolean,
     Column,
+    ColumnElement,
     DateTime,
     Float,
     ForeignKey,
@@ -17,6 +18,8 @@ from sqlalchemy import (
 )
 
 from dbs.index.columns import ID
+
+Chosen = ColumnElement[bool]  # a condition on the rows of `files`
 
 metadata = MetaData()
 
@@ -56,7 +59,7 @@ files = Table(
     Column("detection", Text),
     Column("used_ocr", Boolean, nullable=False, server_default=false()),
     Column("waits_for", Text, nullable=False, server_default=""),
-    Column("setback", Text),
+    Column("setback", Text, key="last_error"),
     Column("failed_attempt", Text),
     Column("retry_at", DateTime),
     Column("unseen", Text),  # why the last walk did not come to it

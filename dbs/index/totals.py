@@ -35,7 +35,7 @@ def add_up(connection: sa.Connection, roots: Sequence[str]) -> Totals:
     graded, ungraded = under(roots) & is_graded, under(roots) & ~is_graded
     group = column.level, column.dismissed
     grades = sa.select(*group, count).where(graded).group_by(*group).order_by(column.level)
-    cause = (column.status, column.reason, column.setback)
+    cause = (column.status, column.reason, column.last_error)
     unread = sa.select(*cause, count).where(ungraded).group_by(*cause)
     unread = unread.order_by(count.desc(), *map(sa.nulls_first, cause))
     is_incomplete = column.stale | column.unseen.is_not(None) | (column.status == "partial")

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 import sqlalchemy as sa
 
-from dbs.index import alerts, refusals
+from dbs.index import alerts
 from dbs.index.alerts import Alert
 from scanner.alerts.destinations import RefusedError, Send
 from scanner.display import counted
@@ -106,7 +106,7 @@ class Sender:
             if not self._after_refusal.is_over:
                 return None
             for after in (self._offered_again, 0):  # round and round
-                if refused := refusals.refused_after(connection, self._roots, name, after, most):
+                if refused := alerts.refused_after(connection, self._roots, name, after, most):
                     return _Batch(refused, were_refused=True)
         self._after_refusal.reset()
         return None
@@ -117,7 +117,7 @@ class Sender:
         with self._engine.begin() as connection:
             for alert, refusal in answered:
                 note(connection, alert, refusal)
-            set_aside = refusals.count_refused(connection, self._roots, self._name)
+            set_aside = alerts.count_refused(connection, self._roots, self._name)
         if answered:
             self._after_error.reset()
         if batch.error:
@@ -133,7 +133,7 @@ class Sender:
     ) -> None:
         alerts.mark_delivered(connection, self._name, alert)
         if refusal:
-            refusals.add_refusal(connection, self._name, alert)
+            alerts.add_refusal(connection, self._name, alert)
         elif not self._takes_others:
             self._after_refusal.reset()
         self._takes_others = not refusal
@@ -147,7 +147,7 @@ class Sender:
                 return
             name = json.loads(alert.message)["id"]
             log.error("the %s takes others, but not alert %s: %s", self._name, name, refusal)
-        refusals.remove_refusal(connection, self._name, alert)
+        alerts.remove_refusal(connection, self._name, alert)
 
     def _update_trouble(self, error: str | None, set_aside: int) -> None:
         trouble = None

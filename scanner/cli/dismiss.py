@@ -37,20 +37,20 @@ def dismiss(
         raise UsageError("give exactly one of PATH, --value, --list and --undo")
     if copies and path is None:
         raise UsageError("--copies goes with a PATH")
+    from scanner import dismissals
     from scanner.settings import load_settings
-    from scanner.sync import dismissing
 
     settings = load_settings(settings_file, db=db, key_file=key_file)
     if path is not None:
-        outcome = dismissing.dismiss_path(path, note, settings, copies)
+        outcome = dismissals.dismiss_path(path, note, settings, copies)
     elif value is not None:
-        outcome = dismissing.dismiss_value(_typed() if value == "-" else value, note, settings)
+        outcome = dismissals.dismiss_value(_typed() if value == "-" else value, note, settings)
     elif undo is not None:
-        outcome = dismissing.undo_dismissal(undo, settings)
+        outcome = dismissals.undo_dismissal(undo, settings)
     else:
         rows = [
             (it.id, it.scope, it.subject, it.note, it.created, "yes" if it.copies else "")
-            for it in dismissing.list_dismissals(settings)
+            for it in dismissals.list_dismissals(settings)
         ]
         print_table(["number", "scope", "subject", "note", "created (UTC)", "copies"], rows)
         return

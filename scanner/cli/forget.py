@@ -18,8 +18,8 @@ def forget(
     settings_file: SettingsFile = None,
 ) -> None:
     """Drop the rows of files that are gone for good or now excluded."""
+    from scanner import forgetting
     from scanner.settings import load_settings
-    from scanner.sync import forgetting
 
     settings = load_settings(settings_file, db=db, key_file=key_file)
     dropped = forgetting.forget(path, settings, excluded)

@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from dbs.index.records import IndexUnusableError, QueryError
+from dbs.index.errors import IndexUnusableError, QueryError
 from scanner.cli.terminal import Database, SettingsFile, print_table
 from scanner.display import csv_text
 from scanner.errors import UsageError

@@ -2,7 +2,7 @@
 
 from extractors import installed_extras
 from matchers.tagger.folder import SHIPPED_MODEL
-from scanner.cluster.addresses import NEEDS_TLS, is_private
+from scanner.addresses import NEEDS_TLS, is_private
 from scanner.cluster.likeness import code_prints, data_prints, first_difference
 from scanner.cluster.line import Line, RefusedError
 from scanner.keys import Key

@@ -7,7 +7,7 @@ from uuid import uuid4
 
 from distributed import Client, Future, Security
 
-from scanner.cluster.addresses import scheduler_address
+from scanner.addresses import scheduler_address
 from scanner.errors import UsageError
 
 CONNECT_SECONDS = 10

@@ -11,9 +11,9 @@ from typing import Any
 import sqlalchemy as sa
 
 from dbs.index.files import under
-from dbs.index.history import now
-from dbs.index.listings import DISMISSED, UNREAD, counted_as, has_file
-from dbs.index.past import Audit, Event, events_since, list_audits
+from dbs.index.history import Audit, Event, events_since, list_audits, now
+from dbs.index.listings import counted_as, has_file
+from dbs.index.records import DISMISSED, UNREAD
 from scanner.display import counted
 from scanner.report.selection import Selection
 from scanner.scoring import FLAGGED

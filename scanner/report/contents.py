@@ -9,9 +9,10 @@ import sqlalchemy as sa
 
 from dbs.index import listings
 from dbs.index.database import get_property
+from dbs.index.findings import recurring_values
 from dbs.index.history import now
 from dbs.index.people import InName, count_people
-from dbs.index.samples import recurring_values
+from dbs.index.records import UNREAD
 from extractors import DATA_STORES
 from scanner.policy import Level, Policy
 from scanner.reading.languages import UNKNOWN_LANGUAGE
@@ -95,7 +96,7 @@ def _totals(
     return {
         "files": sum(by_level.values()),
         **by_level,
-        "incomplete": len(unread) - by_level[listings.UNREAD],
+        "incomplete": len(unread) - by_level[UNREAD],
         "listed": listed["files"],
         "listed_high": listed["high"],
         "open_to_everyone": listed["open_to_everyone"],

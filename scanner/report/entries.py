@@ -10,9 +10,10 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from dbs.index.listings import Chosen, Graded, graded_files
+from dbs.index.findings import Sort, sample_findings
+from dbs.index.listings import Graded, graded_files
 from dbs.index.records import Fact
-from dbs.index.samples import Sort, sample_findings
+from dbs.index.tables import Chosen
 from scanner.policy import Level, Policy, Rule
 from scanner.scoring import FLAGGED, apply_rules
 from scanner.sync.verdicts import VALUES_DISMISSED

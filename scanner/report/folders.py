@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from itertools import count, takewhile
 from typing import Any
 
-from dbs.index.listings import DISMISSED, UNREAD
+from dbs.index.records import DISMISSED, UNREAD
 from scanner.report.entries import Entry
 
 DENSE_FILES, DENSE_SHARE = 10, 0.3  # listed files from which a folder is dealt with as a whole

@@ -9,7 +9,8 @@ from typing import Any
 
 from markupsafe import Markup
 
-from dbs.index.listings import DISMISSED, DismissedFile, Unread
+from dbs.index.listings import DismissedFile, Unread
+from dbs.index.records import DISMISSED
 from scanner.display import printable
 from scanner.reading.languages import UNKNOWN_LANGUAGE
 from scanner.report.contents import Report

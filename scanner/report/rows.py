@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from dbs.index.listings import DISMISSED, UNREAD
+from dbs.index.records import DISMISSED, UNREAD
 from scanner.report.audits import Row
 from scanner.report.contents import Report
 from scanner.report.entries import Entry

@@ -10,16 +10,9 @@ import sqlalchemy as sa
 
 from dbs.index.files import under
 from dbs.index.history import audited_roots
-from dbs.index.listings import (
-    DISMISSED,
-    UNREAD,
-    Chosen,
-    anywhere_under,
-    count_files,
-    has_file,
-    labelled,
-)
-from dbs.index.tables import files
+from dbs.index.listings import anywhere_under, count_files, has_file, labelled
+from dbs.index.records import DISMISSED, UNREAD
+from dbs.index.tables import Chosen, files
 from matchers.labels import LABELS
 from scanner.errors import UsageError
 from scanner.policy import Level, Policy

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from scanner.database import in_name_if_keyed, read_index
 from scanner.report.contents import gather
 from scanner.report.destination import check_destination, replacing
 from scanner.report.page import write_page
@@ -12,7 +13,6 @@ from scanner.report.plain import write_csv, write_json
 from scanner.report.selection import Selection
 from scanner.report.workbook import write_workbook
 from scanner.settings import Settings, StrPath
-from scanner.sync.storage import in_name_if_keyed, read_index
 
 WRITERS = {".html": write_page, ".xlsx": write_workbook, ".csv": write_csv, ".json": write_json}
 

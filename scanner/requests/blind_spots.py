@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import sqlalchemy as sa
 
-from dbs.index.past import list_audits
+from dbs.index.history import list_audits
 from scanner.sources.paths import is_within
 
 UNFINISHED = "its last scan has not finished"

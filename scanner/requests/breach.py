@@ -5,16 +5,16 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from dbs.index.listings import count_dismissed
+from dbs.index.path_lists import count_levels, ids_under, not_indexed
 from dbs.index.people import Holding, count_people
 from dbs.index.search_keys import Doubt, count_doubts, doubtful_files
-from dbs.index.selection import count_levels, ids_under, not_indexed
 from dbs.index.tables import files
+from scanner.database import in_name_if_keyed, read_index
 from scanner.errors import UsageError
 from scanner.policy import Level
 from scanner.requests.blind_spots import blind_spots
 from scanner.settings import Settings, StrPath
 from scanner.sources.paths import stored_path
-from scanner.sync.storage import in_name_if_keyed, read_index
 
 
 @dataclass(frozen=True)

@@ -9,13 +9,13 @@ import sqlalchemy as sa
 
 from dbs.index.listings import has_file
 from dbs.index.search_keys import Doubt, Hit, count_doubts, doubtful_files, look_up
+from scanner.database import matching_key, read_index
 from scanner.errors import UsageError
 from scanner.keys import Key
 from scanner.reading.values import WORDS
 from scanner.requests.blind_spots import blind_spots
 from scanner.requests.probes import Match, probes
 from scanner.settings import Settings
-from scanner.sync.storage import matching_key, read_index
 
 LONGEST_VALUE = 320  # characters, as of an e-mail address
 MOST_VALUES = 1_000

@@ -104,6 +104,6 @@ class Changes:
         """Without OCR a file keeps what it has, and says why."""
         if known := files.state_at(connection, stored_path(entry.path)):
             stale = not self._planner.is_current(entry, known)
-            state = known._replace(setback=self._planner.why_no_ocr, stale=stale)
+            state = known._replace(last_error=self._planner.why_no_ocr, stale=stale)
             if state != known:
                 files.set_state(connection, stored_path(entry.path), state)

@@ -10,7 +10,7 @@ from secrets import token_hex
 import sqlalchemy as sa
 
 from dbs.index.address import Address
-from dbs.index.backend import backend_of
+from dbs.index.database import backend_of
 from dbs.index.roots import Claim, add_claim, list_claims, remove_claims
 from scanner.errors import UsageError
 from scanner.sources.paths import is_within, stored_path

@@ -77,7 +77,7 @@ class _Recorder:
             detection=planner.detection,
             used_ocr=job.ocr,
             waits_for=" ".join(sorted(awaited)),
-            setback=self._ocr_setback(result.waits_for),
+            last_error=self._ocr_error(result.waits_for),
         )
         self._store(entry, file, state, facts, keys)
         return state
@@ -90,7 +90,7 @@ class _Recorder:
             changed=str(job.entry.changed_ns),
             inode=str(job.entry.inode),
             stale=False,
-            setback=self._ocr_setback(was.waits_for.split()),
+            last_error=self._ocr_error(was.waits_for.split()),
         )
         if job.is_moved:
             facts = files.facts_of(self._connection, file.path)
@@ -103,13 +103,15 @@ class _Recorder:
 
     def _record_failure(self, job: Job, result: Result) -> None:
         file, was = self._known(job.entry) or (None, State())
-        setback = ocr_failure(result) if job.ocr else result.reason
+        last_error = ocr_failure(result) if job.ocr else result.reason
         attempt = self._planner.attempt(job) if result.cost_a_worker else None
-        is_repeated = attempt and (attempt, setback) == (was.failed_attempt, was.setback)
+        is_repeated = attempt and (attempt, last_error) == (was.failed_attempt, was.last_error)
         is_current = self._planner.is_current(job.entry, was)
         is_kept = file and (file.digest or is_current)
         state = (was._replace(stale=not is_current) if is_kept else State())._replace(
-            setback=setback, failed_attempt=attempt, retry_at=now() + REST if is_repeated else None
+            last_error=last_error,
+            failed_attempt=attempt,
+            retry_at=now() + REST if is_repeated else None,
         )
         if file and is_kept:
             files.set_state(self._connection, file.path, state)
@@ -129,7 +131,7 @@ class _Recorder:
         row = files.known_of(self._connection, [path]).get(path)
         return (row.owner, row.audience) if row else (None, Exposure.UNKNOWN.value)
 
-    def _ocr_setback(self, awaited: Container[str]) -> str | None:
+    def _ocr_error(self, awaited: Container[str]) -> str | None:
         return (self._planner.why_no_ocr or OCR_TO_COME) if OCR in awaited else None
 
     def _known(self, entry: Entry) -> tuple[File, State] | None:

@@ -9,6 +9,7 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from dbs.index import files, history
+from scanner.database import index_exists, keyed_index, own_files
 from scanner.detection import check_detection
 from scanner.errors import UsageError
 from scanner.keys import Key
@@ -19,7 +20,6 @@ from scanner.sources.local.share import Share
 from scanner.sources.paths import stored_path
 from scanner.sync.claims import claimed
 from scanner.sync.planning import Planner
-from scanner.sync.storage import index_exists, keyed_index, own_files
 from scanner.sync.verdicts import adopt_policy
 
 

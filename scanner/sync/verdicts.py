@@ -12,11 +12,11 @@ from dbs.index.history import Change
 from dbs.index.records import Dismissal, Fact, File, Grade, Standing, Verdict
 from dbs.index.storing import Record, store_files
 from scanner.alerts.messages import Alerter
+from scanner.dismissal_rules import DismissalRules
 from scanner.keys import Key
 from scanner.policy import Level, Policy
 from scanner.scoring import FLAGGED, judge
 from scanner.sources.audience import is_wider
-from scanner.sync.dismissed import Dismissed
 from scanner.sync.events import events_between, people_to_note, unlisted_people
 
 POLICY = "policy"
@@ -34,7 +34,7 @@ class Judge:
     def __init__(self, connection: sa.Connection, key: Key) -> None:
         self._connection, self._alerter = connection, Alerter(connection)
         self._policy = _parsed_policy(get_property(connection, POLICY) or "")
-        self._dismissed = Dismissed(connection, key, self._policy)
+        self._dismissed = DismissalRules(connection, key, self._policy)
 
     def store(self, records: Sequence[Record], changed_ns: Mapping[str, int]) -> None:
         """Store new results. `changed_ns` is the time of each file's last change, by path."""

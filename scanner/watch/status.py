@@ -9,11 +9,11 @@ from enum import StrEnum
 from dbs.index import history, roots
 from dbs.index.address import Address
 from dbs.index.listings import anywhere_under, count_dismissed
+from scanner.database import read_index
 from scanner.settings import StrPath
 from scanner.sources.local.resolving import resolved
 from scanner.sources.paths import stored_path
 from scanner.sync.claims import held_claims, overlap
-from scanner.sync.storage import read_index
 
 LONGEST_SILENCE = timedelta(minutes=2)
 PATH_SECONDS = 2  # for which a given path is waited for, as it may be on a hung mount

@@ -8,7 +8,7 @@ from alembic.migration import MigrationContext
 
 from dbs.index import alerts, history, roots  # noqa: F401  (they declare tables too)
 from dbs.index.database import open_index, run_query
-from dbs.index.records import IndexUnusableError, QueryError
+from dbs.index.errors import IndexUnusableError, QueryError
 from dbs.index.revisions import upgrade
 from dbs.index.schema import SCHEMA, migrated_schema
 from dbs.index.tables import metadata

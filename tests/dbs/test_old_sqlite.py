@@ -7,7 +7,7 @@ import pytest
 
 from dbs.index.database import open_index
 from scanner import Settings, breach_scope, find, scan, write_report
-from scanner.sync.dismissing import dismiss_path, dismiss_value, undo_dismissal
+from scanner.dismissals import dismiss_path, dismiss_value, undo_dismissal
 from tests.scanner.drives import write
 from tests.scanner.released.index import load_index
 from tests.scanner.samples import CARD, HIGH

@@ -11,9 +11,15 @@ from alembic.migration import MigrationContext
 
 from dbs.index import alerts, history, roots  # noqa: F401  (they declare tables too)
 from dbs.index.address import Server
-from dbs.index.backend import backend_of
-from dbs.index.database import get_property, open_index, run_query, set_property, snapshot
-from dbs.index.records import IndexUnusableError, QueryError
+from dbs.index.database import (
+    backend_of,
+    get_property,
+    open_index,
+    run_query,
+    set_property,
+    snapshot,
+)
+from dbs.index.errors import IndexUnusableError, QueryError
 from dbs.index.tables import metadata
 from tests.indexes import plain_sql
 from tests.scanner.watch.daemons import until

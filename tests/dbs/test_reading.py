@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from dbs.index.database import open_index, run_query, snapshot
-from dbs.index.records import IndexUnusableError
+from dbs.index.errors import IndexUnusableError
 from dbs.index.sqlite.query import ROWS_A_CHECK
 
 ROWS = 3 * ROWS_A_CHECK

@@ -11,7 +11,7 @@ from dbs.index import roots
 from scanner import Settings, scan
 from scanner.alerts.messages import summarise
 from scanner.cli import main
-from scanner.sync.storage import keyed_index
+from scanner.database import keyed_index
 from tests.indexes import plain_sql, spelt_out
 from tests.scanner.scripts import scripted_extract
 

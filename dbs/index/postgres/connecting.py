@@ -9,8 +9,8 @@ import sqlalchemy as sa
 from psycopg.errors import DuplicateTable, InsufficientPrivilege, ReadOnlySqlTransaction
 
 from dbs.index.address import Server
+from dbs.index.errors import IndexUnusableError
 from dbs.index.postgres.sessions import is_refusal, log_in
-from dbs.index.records import IndexUnusableError
 
 # So a transaction sees all that those before it wrote, and alerts are numbered in their order.
 TAKE_TURN = "SELECT pg_advisory_xact_lock(hashtext('drivesift'), hashtext(current_schema()))"

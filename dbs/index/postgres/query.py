@@ -10,8 +10,8 @@ from psycopg.adapt import Loader
 
 from dbs.index.address import Server
 from dbs.index.backend import Answer
+from dbs.index.errors import ONLY_READS, QueryError
 from dbs.index.postgres.connecting import cause_of, reading
-from dbs.index.records import ONLY_READS, QueryError
 from dbs.index.revisions import revision_of
 
 ROWS_A_FETCH = 5_000

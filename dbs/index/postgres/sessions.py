@@ -13,7 +13,7 @@ from psycopg.types.string import StrDumperUnknown
 
 from dbs.index.address import MALFORMED, Server
 from dbs.index.backend import BUSY_SECONDS
-from dbs.index.records import IndexUnusableError
+from dbs.index.errors import IndexUnusableError
 
 Session = psycopg.Connection[Any]
 

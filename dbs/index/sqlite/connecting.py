@@ -11,7 +11,7 @@ from urllib.parse import quote
 import sqlalchemy as sa
 
 from dbs.index.backend import BUSY_SECONDS
-from dbs.index.records import IndexUnusableError
+from dbs.index.errors import IndexUnusableError
 from dbs.index.revisions import revision_of
 from dbs.private_files import create_file, ensure_folder, make_private
 

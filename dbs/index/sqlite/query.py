@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from dbs.index.backend import Answer, Rows
-from dbs.index.records import ONLY_READS, QueryError
+from dbs.index.errors import ONLY_READS, QueryError
 from dbs.index.revisions import revision_of
 from dbs.index.sqlite.connecting import checked_reading
 

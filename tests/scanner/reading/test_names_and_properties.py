@@ -5,7 +5,7 @@ import pytest
 
 from extractors import PROPERTIES, Block, Extraction, Gap, Place, Status
 from scanner import Settings, inspect_file, scan
-from scanner.sync.dismissing import dismiss_path
+from scanner.dismissals import dismiss_path
 from tests.files import zip_file
 from tests.scanner.drives import forking, write
 from tests.scanner.samples import CARD, HIGH, MEDIUM, NONE

@@ -6,7 +6,7 @@ from contextlib import closing
 import sqlalchemy as sa
 
 from dbs.index.address import Server
-from dbs.index.backend import backend_of
+from dbs.index.database import backend_of
 from dbs.index.revisions import upgrade
 from tests.scanner.released.make_index import HERE, ROOT
 

@@ -10,7 +10,7 @@ import pytest
 
 from dbs.index.address import Server
 from scanner import Settings, UsageError, find, scan, write_report
-from scanner.sync.dismissing import list_dismissals, undo_dismissal
+from scanner.dismissals import list_dismissals, undo_dismissal
 from tests.indexes import rows_of_every_table
 from tests.scanner.drives import changed, write
 from tests.scanner.released.index import KEY, load_index

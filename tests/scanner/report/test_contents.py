@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from scanner import UsageError, scan
-from scanner.sync.dismissing import dismiss_value
+from scanner.dismissals import dismiss_value
 from tests.scanner.drives import changed, write
 from tests.scanner.report.office import furnish
 from tests.scanner.samples import CARD, HIGH, MEDIUM, NONE

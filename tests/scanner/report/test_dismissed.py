@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 
 from scanner import breach_scope, scan
-from scanner.sync.dismissing import dismiss_path, dismiss_value, undo_dismissal
+from scanner.dismissals import dismiss_path, dismiss_value, undo_dismissal
 from tests.files import zip_file
 from tests.scanner.drives import write
 from tests.scanner.samples import CARD, HIGH, LOW, MEDIUM, NONE

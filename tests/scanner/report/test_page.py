@@ -10,7 +10,7 @@ from selenium.webdriver.support.select import Select
 from benchmarks.browser import CHROMIUM, DRIVER, chromium, open_report, wait_for
 from benchmarks.large_index import build
 from scanner import Selection, scan, write_report
-from scanner.sync.dismissing import dismiss_path
+from scanner.dismissals import dismiss_path
 from tests.scanner.drives import write
 from tests.scanner.report.office import UNREADABLE, furnish
 from tests.scanner.samples import HIGH, NONE

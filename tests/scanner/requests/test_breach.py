@@ -5,7 +5,7 @@ import pytest
 from stdnum.nl import bsn
 
 from scanner import UsageError, breach_scope, find, scan
-from scanner.sync.dismissing import dismiss_path
+from scanner.dismissals import dismiss_path
 from tests.scanner.drives import forking, write
 
 pytestmark = pytest.mark.index_in("sqlite", "postgres")
@@ -42,7 +42,7 @@ def test_a_person_in_many_files_counts_once_though_dismissed(drive, settings, mo
         2,
     ]
     monkeypatch.setattr("dbs.index.people.FILES_A_QUERY", 1)
-    monkeypatch.setattr("dbs.index.distinct.MOST_LOOSE_KEYS", 1)
+    monkeypatch.setattr("dbs.index.people.MOST_LOOSE_KEYS", 1)
     assert breach_scope([drive / "hr", drive / "gone"], settings) == scope
 
 

@@ -14,10 +14,10 @@ from dbs.lexicons import LANGUAGES, fold, inflect
 from dbs.lexicons.declension import declined
 from matchers.entities import Entity
 from scanner import Settings, UsageError, find, scan
+from scanner.dismissals import dismiss_path, dismiss_value
 from scanner.keys import Key, create_key
 from scanner.reading.search_keys import KeyCollector
 from scanner.requests.probes import probes
-from scanner.sync.dismissing import dismiss_path, dismiss_value
 from tests.scanner.drives import OnPlanned, changed, write
 
 FILES = {

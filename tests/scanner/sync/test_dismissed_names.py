@@ -3,7 +3,7 @@
 import pytest
 
 from scanner import scan
-from scanner.sync.dismissing import dismiss_path, dismiss_value, list_dismissals, undo_dismissal
+from scanner.dismissals import dismiss_path, dismiss_value, list_dismissals, undo_dismissal
 from tests.indexes import rows_of_every_table
 from tests.scanner.drives import write
 from tests.scanner.samples import CARD, HIGH, NONE

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from scanner import Settings, scan
-from scanner.sync.dismissing import dismiss_path, dismiss_value, list_dismissals, undo_dismissal
+from scanner.dismissals import dismiss_path, dismiss_value, list_dismissals, undo_dismissal
 from tests.scanner.drives import write
 from tests.scanner.samples import CARD, HIGH, MEDIUM, NONE
 

@@ -1,7 +1,7 @@
 import pytest
 
 from scanner import UsageError, scan
-from scanner.sync.dismissing import dismiss_path, dismiss_value, list_dismissals, undo_dismissal
+from scanner.dismissals import dismiss_path, dismiss_value, list_dismissals, undo_dismissal
 from tests.scanner.drives import forking
 from tests.scanner.samples import CARD, HIGH, MEDIUM, NONE
 

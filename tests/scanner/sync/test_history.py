@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 
 from dbs.index.history import now
 from scanner import Settings, scan
+from scanner.dismissals import dismiss_path
 from scanner.sources.paths import real_path, stored_path
-from scanner.sync.dismissing import dismiss_path
 from tests.scanner.drives import OnPlanned, changed, overwrite_unnoticeably, write
 from tests.scanner.samples import HIGH, LOW, MEDIUM, NONE
 

@@ -3,9 +3,9 @@ import shutil
 import pytest
 
 from scanner import UsageError, scan
+from scanner.forgetting import forget
 from scanner.sources.local.identity import folder_identity
 from scanner.sources.local.mounts import file_system, mount_table, sends_events
-from scanner.sync.forgetting import forget
 from scanner.sync.outages import EMPTY, MISSING, UNMOUNTED
 from tests.scanner.drives import OnPlanned, changed, forking, write
 from tests.scanner.samples import HIGH, LOW

@@ -5,7 +5,7 @@ import pytest
 from dbs.index import history
 from dbs.index.history import now
 from scanner import scan
-from scanner.sync.storage import keyed_index
+from scanner.database import keyed_index
 from tests.scanner.drives import write
 from tests.scanner.samples import HIGH, LOW
 

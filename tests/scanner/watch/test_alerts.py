@@ -15,8 +15,8 @@ from scanner import UsageError, load_settings
 from scanner.alerts.delivery import Sender
 from scanner.alerts.destinations import destinations
 from scanner.alerts.syslog import LONGEST_DATAGRAM, syslog_message
+from scanner.database import keyed_index
 from scanner.settings import Alerts
-from scanner.sync.storage import keyed_index
 from tests.scanner.drives import write
 from tests.scanner.samples import HIGH
 from tests.scanner.watch.daemons import DEADLINE_SECONDS, until

@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from scanner import scan
-from scanner.sync.dismissing import dismiss_path
+from scanner.dismissals import dismiss_path
 from tests.scanner.drives import overwrite_unnoticeably, write
 from tests.scanner.samples import CARD, HIGH, LOW, MEDIUM, NONE
 from tests.scanner.watch.daemons import on_linux, until

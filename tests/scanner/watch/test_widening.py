@@ -1,4 +1,4 @@
-from scanner.sync.dismissing import dismiss_path
+from scanner.dismissals import dismiss_path
 from tests.scanner.drives import write
 from tests.scanner.samples import HIGH, MEDIUM
 from tests.scanner.watch.daemons import until

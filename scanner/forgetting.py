@@ -1,13 +1,13 @@
 """Dropping the rows that a scan keeps: of what is gone for good, or is now excluded."""
 
 from dbs.index import files, roots
+from scanner.database import keyed_index
 from scanner.errors import UsageError
 from scanner.settings import Settings, StrPath
 from scanner.sources.local.looking import file_at
 from scanner.sources.local.resolving import resolved
 from scanner.sources.paths import is_within, real_path, stored_path
 from scanner.sync.claims import held_claims
-from scanner.sync.storage import keyed_index
 from scanner.sync.survey import NOW_EXCLUDED
 
 

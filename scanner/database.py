@@ -3,21 +3,18 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 
 import sqlalchemy as sa
 
 from dbs.index.address import Address
-from dbs.index.backend import backend_of
-from dbs.index.converting import convert
-from dbs.index.database import get_property, open_index, set_property, snapshot
-from dbs.index.records import IndexUnusableError
+from dbs.index.database import backend_of, get_property, open_index, set_property, snapshot
+from dbs.index.errors import IndexUnusableError
+from dbs.index.rehashing import convert
 from scanner.errors import UsageError
 from scanner.keys import Key, create_key, read_key
 from scanner.settings import Settings
 from scanner.sources.local.mounts import NETWORK, file_system
-from scanner.sync.dismissed import held_hash
 
 KEY_NAME = "key"
 
@@ -32,7 +29,7 @@ def keyed_index(settings: Settings, create: bool = False) -> Iterator[tuple[sa.E
     with _as_wrong_call(), open_index(settings.db, create) as engine:
         with engine.begin() as connection:
             key = _adopted_key(connection, settings)
-            convert(connection, key.in_name, partial(held_hash, key))
+            convert(connection, key.in_name, key.held)
         yield engine, key
 
 

@@ -18,15 +18,7 @@ from scanner.sources.audience import is_wider
 from scanner.sources.paths import is_within
 
 
-def held_hash(key: Key, fingerprint: str, is_in_name: bool = False) -> str:
-    """Give what a dismissal stores of a value in its file or in that file's name.
-
-    It is the same for both, and equals neither's fingerprint, so it links nothing without the key.
-    """
-    return key.fingerprint(f"\0held\0{fingerprint if is_in_name else key.in_name(fingerprint)}")
-
-
-class Dismissed:
+class DismissalRules:
     """The dismissals of an index, for the length of one transaction."""
 
     def __init__(self, connection: sa.Connection, key: Key, policy: Policy) -> None:
@@ -102,4 +94,4 @@ class Dismissed:
         }
 
     def _hash(self, fact: Fact) -> str:
-        return held_hash(self._key, fact.fingerprint, fact.source == FilePart.FILE_NAME)
+        return self._key.held(fact.fingerprint, fact.source == FilePart.FILE_NAME)

@@ -10,12 +10,12 @@ import sqlalchemy as sa
 from dbs.index import dismissals, files
 from dbs.index.listings import has_file
 from dbs.index.records import Dismissal, File
+from scanner.database import keyed_index
 from scanner.errors import UsageError
 from scanner.keys import FINGERPRINT_BYTES, Key
 from scanner.reading.values import canonical_forms
 from scanner.settings import Settings
 from scanner.sources.paths import stored_path
-from scanner.sync.storage import keyed_index
 from scanner.sync.verdicts import Judge
 
 FINGERPRINT = re.compile(f"[0-9a-f]{{{2 * FINGERPRINT_BYTES}}}")

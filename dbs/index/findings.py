@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 
 from dbs.index.files import holding
-from dbs.index.listings import Chosen, unindexed
+from dbs.index.listings import unindexed
 from dbs.index.records import FilePart
-from dbs.index.tables import dismissed_values, facts, files
+from dbs.index.tables import Chosen, dismissed_values, facts, files
 
 DISMISSED = sa.select(dismissed_values.c.fingerprint)
 
@@ -73,9 +73,8 @@ def recurring_values(
     counts = facts.c.file_id.in_(one_of_each_text) & sa.tuple_(*sort).in_(sorts)
     frequent = (
         sa.select(facts.c.fingerprint)
-        .where(
-            counts, facts.c.source != FilePart.FILE_NAME
-        )  # those may be dismissed by another hash
+        # A value in a file's name may be dismissed under another hash.
+        .where(counts, facts.c.source != FilePart.FILE_NAME)
         .group_by(facts.c.fingerprint)
         .having(sa.func.count() >= least_texts, facts.c.fingerprint.not_in(DISMISSED))
         .order_by(sa.func.count().desc(), facts.c.fingerprint)
