@@ -1,15 +1,23 @@
-"""Opens the index, and the key that it was made with."""
+"""Opens the index's database and the key that it was made with, for `Index` and for scans."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 import sqlalchemy as sa
 
 from dbs.index.address import Address
-from dbs.index.database import backend_of, get_property, open_index, set_property, snapshot
-from dbs.index.errors import IndexUnusableError
+from dbs.index.backend import Answer
+from dbs.index.database import (
+    backend_of,
+    get_property,
+    open_index,
+    run_query,
+    set_property,
+    snapshot,
+)
+from dbs.index.errors import IndexUnusableError, QueryError
 from dbs.index.rehashing import convert
 from scanner.errors import UsageError
 from scanner.keys import Key, create_key, read_key
@@ -21,12 +29,13 @@ KEY_NAME = "key"
 
 @contextmanager
 def keyed_index(settings: Settings, create: bool = False) -> Iterator[tuple[sa.Engine, Key]]:
+    """Open the index for writing, and give its key with it."""
     if isinstance(settings.db, Path) and (kind := file_system(settings.db.resolve())) in NETWORK:
         raise UsageError(
             f"the index {settings.db} is on a network mount ({kind}), where SQLite's locks and "
             "shared memory do not hold and it would be damaged: give --db a path on a local disk"
         )
-    with _as_wrong_call(), open_index(settings.db, create) as engine:
+    with _as_usage_error(), open_index(settings.db, create) as engine:
         with engine.begin() as connection:
             key = _adopted_key(connection, settings)
             convert(connection, key.in_name, key.held)
@@ -35,18 +44,25 @@ def keyed_index(settings: Settings, create: bool = False) -> Iterator[tuple[sa.E
 
 @contextmanager
 def read_index(db: Address) -> Iterator[sa.Connection]:
-    """As it is now, with no need of the key."""
-    with _as_wrong_call(), snapshot(db) as connection:
+    """Open a snapshot of the index for reading, which needs no key."""
+    with _as_usage_error(), snapshot(db) as connection:
         yield connection
 
 
+@contextmanager
+def query_index(db: Address, sql: str, parameters: Sequence[object]) -> Iterator[Answer]:
+    """Run a user's SQL, which can only read, and give its column names and rows."""
+    with _as_usage_error(), run_query(db, sql, parameters) as answer:
+        yield answer
+
+
 def index_exists(db: Address) -> bool:
-    with _as_wrong_call():
+    with _as_usage_error():
         return backend_of(db).exists(db)
 
 
 def own_files(settings: Settings) -> Callable[[str], bool]:
-    """Tells the files that are ours, which are not read even if they lie below a root."""
+    """Make a test for Drivesift's own files, which a scan skips even if they lie below a root."""
     others = {str(path.resolve()) for path in (settings.key_file, settings.alerts.file) if path}
     if not isinstance(settings.db, Path):
         return others.__contains__
@@ -55,6 +71,7 @@ def own_files(settings: Settings) -> Callable[[str], bool]:
 
 
 def matching_key(connection: sa.Connection, settings: Settings) -> Key:
+    """Read the key file, and refuse it if the index was made with another key."""
     key = read_key(settings.key_file)
     if get_property(connection, KEY_NAME) not in (None, key.name):
         raise UsageError(f"{settings.db} was made with another key than {settings.key_file}")
@@ -70,7 +87,7 @@ def in_name_if_keyed(connection: sa.Connection, settings: Settings) -> Callable[
 
 
 def _adopted_key(connection: sa.Connection, settings: Settings) -> Key:
-    """A new index takes the key that is there, or else a new one."""
+    """Give the index's key. A new index takes the existing key file, or else makes one."""
     if get_property(connection, KEY_NAME) is None:
         if not settings.key_file.exists():
             create_key(settings.key_file)
@@ -79,8 +96,8 @@ def _adopted_key(connection: sa.Connection, settings: Settings) -> Key:
 
 
 @contextmanager
-def _as_wrong_call() -> Iterator[None]:
+def _as_usage_error() -> Iterator[None]:
     try:
         yield
-    except IndexUnusableError as error:
+    except (IndexUnusableError, QueryError) as error:
         raise UsageError(error) from None

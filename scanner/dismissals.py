@@ -1,4 +1,4 @@
-"""Marking a value, a file or a folder as harmless. No file is read for it."""
+"""Marks a value, a file or a folder as harmless, and takes that back. No file is read for it."""
 
 import re
 from collections.abc import Collection
@@ -9,83 +9,79 @@ import sqlalchemy as sa
 
 from dbs.index import dismissals, files
 from dbs.index.listings import has_file
-from dbs.index.records import Dismissal, File
-from scanner.database import keyed_index
+from dbs.index.records import Dismissal as Dismissal  # a part of the API
+from dbs.index.records import File
 from scanner.errors import UsageError
 from scanner.keys import FINGERPRINT_BYTES, Key
 from scanner.reading.values import canonical_forms
-from scanner.settings import Settings
+from scanner.settings import StrPath
 from scanner.sources.paths import stored_path
 from scanner.sync.verdicts import Judge
 
 FINGERPRINT = re.compile(f"[0-9a-f]{{{2 * FINGERPRINT_BYTES}}}")
 
 
-class Outcome(NamedTuple):
+class DismissalResult(NamedTuple):
+    """What came of making or undoing a dismissal."""
+
     dismissal: Dismissal
     files: int  # that were scored again
     dismissed: int  # those of them that are now dismissed
 
 
-def dismiss_value(value: str, note: str, settings: Settings) -> Outcome:
+def dismiss_value(connection: sa.Connection, key: Key, value: str, note: str) -> DismissalResult:
     """Dismiss a value, or either of its fingerprints, in content and in file names alike."""
-    with keyed_index(settings) as (engine, key), engine.begin() as connection:
-        candidates = [*map(key.fingerprint, canonical_forms(value)), *FINGERPRINT.findall(value)]
-        masks = {each: mask for each in candidates if (mask := _mask(connection, key, each))}
-        if not masks:
-            raise UsageError("no finding in the index has that value or fingerprint")
-        values = _as_in_content(connection, key, masks)
-        spellings = _both_forms(key, values)
-        if earlier := _of_values(connection, spellings):
-            dismissal = dismissals.renew(connection, earlier[0], earlier[0].subject, note, False)
-            values |= dismissals.values_of(connection, dismissal) - spellings
-        else:
-            dismissal = dismissals.add(connection, "value", min(masks.values()), note, False)
-        dismissals.set_values(connection, dismissal, values)
-        holders = files.read_files(connection, files.holding(spellings))
-        return _rescore(connection, key, dismissal, holders)
+    candidates = [*map(key.fingerprint, canonical_forms(value)), *FINGERPRINT.findall(value)]
+    masks = {each: mask for each in candidates if (mask := _mask(connection, key, each))}
+    if not masks:
+        raise UsageError("no finding in the index has that value or fingerprint")
+    values = _as_in_content(connection, key, masks)
+    spellings = _both_forms(key, values)
+    if earlier := _of_values(connection, spellings):
+        dismissal = dismissals.renew(connection, earlier[0], earlier[0].subject, note, False)
+        values |= dismissals.values_of(connection, dismissal) - spellings
+    else:
+        dismissal = dismissals.add(connection, "value", min(masks.values()), note, False)
+    dismissals.set_values(connection, dismissal, values)
+    holders = files.read_files(connection, files.holding(spellings))
+    return _rescore(connection, key, dismissal, holders)
 
 
-def dismiss_path(path: Path, note: str, settings: Settings, copies: bool = False) -> Outcome:
+def dismiss_path(
+    connection: sa.Connection, key: Key, path: StrPath, note: str, copies: bool
+) -> DismissalResult:
     """Dismiss what a file or folder holds now; with `copies`, in any file with the same text."""
-    stored = stored_path(path.resolve())
-    with keyed_index(settings) as (engine, key), engine.begin() as connection:
-        members = files.read_files(connection, files.under([stored]))
-        if not members:
-            raise UsageError(f"the index has no file that was read at {stored}")
-        scope = "file" if members[0].path == stored else "folder"
-        if earlier := _of_path(connection, scope, stored):
-            dismissal = dismissals.renew(connection, earlier[0], stored, note, copies)
-        else:
-            dismissal = dismissals.add(connection, scope, stored, note, copies)
-        Judge(connection, key).dismiss(dismissal, members)
-        reached = files.read_files(connection, dismissals.within_reach(dismissal))
-        return _rescore(connection, key, dismissal, reached)
+    stored = stored_path(Path(path).resolve())
+    members = files.read_files(connection, files.under([stored]))
+    if not members:
+        raise UsageError(f"the index has no file that was read at {stored}")
+    scope = "file" if members[0].path == stored else "folder"
+    if earlier := _of_path(connection, scope, stored):
+        dismissal = dismissals.renew(connection, earlier[0], stored, note, copies)
+    else:
+        dismissal = dismissals.add(connection, scope, stored, note, copies)
+    Judge(connection, key).dismiss(dismissal, members)
+    reached = files.read_files(connection, dismissals.within_reach(dismissal))
+    return _rescore(connection, key, dismissal, reached)
 
 
-def undo_dismissal(number: int, settings: Settings) -> Outcome:
+def undo_dismissal(connection: sa.Connection, key: Key, number: int) -> DismissalResult:
     """Take a dismissal back, with any other of the same value or path that an older index holds."""
-    with keyed_index(settings) as (engine, key), engine.begin() as connection:
-        known = {each.id: each for each in dismissals.list_dismissals(connection)}
-        if not (dismissal := known.get(number)):
-            raise UsageError(f"there is no dismissal {number}")
-        if dismissal.scope == "value":
-            values = _as_in_content(connection, key, dismissals.values_of(connection, dismissal))
-            same = _of_values(connection, spellings := _both_forms(key, values))
-            chosen = files.holding(spellings)
-        else:
-            place = dismissal.scope, dismissal.subject
-            same = [each for each in known.values() if (each.scope, each.subject) == place]
-            chosen = sa.or_(*map(dismissals.within_reach, same))
-        affected = files.read_files(connection, chosen)
-        for each in same:
-            dismissals.remove(connection, each.id)
-        return _rescore(connection, key, dismissal, affected)
-
-
-def list_dismissals(settings: Settings) -> list[Dismissal]:
-    with keyed_index(settings) as (engine, _), engine.begin() as connection:
-        return dismissals.list_dismissals(connection)
+    known = {each.id: each for each in dismissals.list_dismissals(connection)}
+    if not (dismissal := known.get(number)):
+        raise UsageError(f"there is no dismissal {number}")
+    if dismissal.scope == "value":
+        values = _as_in_content(connection, key, dismissals.values_of(connection, dismissal))
+        same = _of_values(connection, spellings := _both_forms(key, values))
+        chosen = files.holding(spellings)
+    else:
+        place = dismissal.scope, dismissal.subject
+        same = [each for each in known.values() if (each.scope, each.subject) == place]
+        chosen = sa.or_(*map(dismissals.within_reach, same))
+    affected = files.read_files(connection, chosen)
+    for each in same:
+        dismissals.remove(connection, each.id)
+    return _rescore(connection, key, dismissal, affected)
 
 
 def _mask(connection: sa.Connection, key: Key, fingerprint: str) -> str | None:
@@ -131,7 +127,9 @@ def _of_path(connection: sa.Connection, scope: str, path: str) -> list[Dismissal
 
 def _rescore(
     connection: sa.Connection, key: Key, dismissal: Dismissal, affected: list[File]
-) -> Outcome:
+) -> DismissalResult:
     Judge(connection, key).rescore(affected, "dismissal")
     standings = files.standings(connection, [file.path for file in affected])
-    return Outcome(dismissal, len(affected), sum(each.dismissed for each in standings.values()))
+    return DismissalResult(
+        dismissal, len(affected), sum(each.dismissed for each in standings.values())
+    )

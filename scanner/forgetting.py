@@ -1,7 +1,8 @@
-"""Dropping the rows that a scan keeps: of what is gone for good, or is now excluded."""
+"""Drops the rows that scans keep of files that are gone for good or are now excluded."""
+
+import sqlalchemy as sa
 
 from dbs.index import files, roots
-from scanner.database import keyed_index
 from scanner.errors import UsageError
 from scanner.settings import Settings, StrPath
 from scanner.sources.local.looking import file_at
@@ -11,23 +12,22 @@ from scanner.sync.claims import held_claims
 from scanner.sync.survey import NOW_EXCLUDED
 
 
-def forget(path: StrPath, settings: Settings, only_excluded: bool = False) -> int:
-    """Gives the number of rows dropped. Those of files that are there, and not skipped, stay."""
+def forget(engine: sa.Engine, path: StrPath, settings: Settings, only_excluded: bool) -> int:
+    """Drop the rows below a path and count them. Files that exist and were not skipped stay."""
     place = stored_path(resolved(path, settings.stall_timeout))
-    with keyed_index(settings) as (engine, _):
-        with engine.begin() as connection:
-            rows = files.why_unseen(connection, place)
-            busy = {each.root for each in held_claims(connection, settings.db)}
-            watched = {each.root for each in roots.list_watches(connection)}
-        retired = [root for root in watched - busy if is_within(root, place)]
-        if not rows and not retired:
-            raise UsageError(f"the index has no file at {place}")
-        if only_excluded:
-            gone, retired = [at for at, why in rows.items() if why == NOW_EXCLUDED], []
-        else:
-            gone = [at for at, why in rows.items() if why or not file_at(real_path(at))]
-        with engine.begin() as connection:
-            files.drop_files(connection, gone, "forgotten")
-            for root in retired:
-                roots.remove_watch(connection, root)
+    with engine.begin() as connection:
+        rows = files.why_unseen(connection, place)
+        busy = {each.root for each in held_claims(connection, settings.db)}
+        watched = {each.root for each in roots.list_watches(connection)}
+    retired = [root for root in watched - busy if is_within(root, place)]
+    if not rows and not retired:
+        raise UsageError(f"the index has no file at {place}")
+    if only_excluded:
+        gone, retired = [at for at, why in rows.items() if why == NOW_EXCLUDED], []
+    else:
+        gone = [at for at, why in rows.items() if why or not file_at(real_path(at))]
+    with engine.begin() as connection:
+        files.drop_files(connection, gone, "forgotten")
+        for root in retired:
+            roots.remove_watch(connection, root)
     return len(gone)

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from extractors import RECORD_FORMATS, Block, Place, ending_of, plain_text, text_blocks
 from matchers.detector import Reading
-from matchers.entities import Entity
+from matchers.entities import Entity as Entity  # a part of the API
 from scanner.detection import load_detector
 from scanner.keys import Key
 from scanner.reading.file import read_file

@@ -1,6 +1,6 @@
 """All that SQLite and PostgreSQL do in different ways. Each has a package with these functions."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from typing import Any, Protocol
 
@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 BUSY_SECONDS = 60  # for which a writer waits for its turn
 
-Rows = Iterator[tuple[object, ...]]
+Rows = Iterator[tuple[Any, ...]]
 Answer = tuple[list[str], Rows]  # the names of the columns first
 TakeLock = Callable[[sa.Connection], None]
 
@@ -25,7 +25,9 @@ class Backend(Protocol):
     def reading(self, db: Any) -> AbstractContextManager[sa.Connection]:
         """Each of its transactions sees the index at one moment, and holds no writer up."""
 
-    def asking(self, db: Any, sql: str) -> AbstractContextManager[Answer]:
+    def asking(
+        self, db: Any, sql: str, parameters: Sequence[object]
+    ) -> AbstractContextManager[Answer]:
         """Runs one statement of a user's, which can only read."""
 
     def lock(self, db: Any, name: str) -> AbstractContextManager[TakeLock]:

@@ -1,6 +1,6 @@
 """Opening the index, at today's revision: to write to it, to read it, or for a user's SQL."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -57,9 +57,9 @@ def snapshot(db: Address) -> Iterator[sa.Connection]:
 
 
 @contextmanager
-def run_query(db: Address, sql: str) -> Iterator[Answer]:
+def run_query(db: Address, sql: str, parameters: Sequence[object] = ()) -> Iterator[Answer]:
     """The column names and rows of one statement, which can only read."""
-    with _upgraded(db) as current, backend_of(db).asking(current, sql) as answer:
+    with _upgraded(db) as current, backend_of(db).asking(current, sql, parameters) as answer:
         yield answer
 
 

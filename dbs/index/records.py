@@ -45,7 +45,6 @@ class Keying(StrEnum):
     LISTED = "listed"  # every value is a fact
     UNLISTED = "unlisted"  # some are only search keys
     CUT = "cut"  # some are not even that
-    OUTDATED = "outdated"  # it was read before there were search keys
 
 
 # A search key's label is the label and kind of a value that had no room as a fact, or one of these.

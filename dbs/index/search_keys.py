@@ -28,12 +28,10 @@ class Doubt(StrEnum):
     PARTLY_READ = "partly_read"
     STALE = "stale"
     TOO_MANY_VALUES = "too_many_values"
-    NEEDS_SCAN = "needs_scan"
 
 
 DOUBT = sa.case(
     (files.c.status.not_in(["scanned", "empty", "partial"]), Doubt.UNREAD.value),
-    (files.c.keying == Keying.OUTDATED, Doubt.NEEDS_SCAN.value),
     (files.c.status == "partial", Doubt.PARTLY_READ.value),
     (files.c.keying == Keying.CUT, Doubt.TOO_MANY_VALUES.value),
     (files.c.stale | files.c.unseen.is_not(None), Doubt.STALE.value),

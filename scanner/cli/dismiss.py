@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from scanner.cli.requests import lines_of
-from scanner.cli.terminal import Database, KeyFile, SettingsFile, print_table
+from scanner.cli.terminal import Database, KeyFile, SettingsFile, index_of, print_table
 from scanner.display import counted, printable
 from scanner.errors import UsageError
 
@@ -37,30 +37,28 @@ def dismiss(
         raise UsageError("give exactly one of PATH, --value, --list and --undo")
     if copies and path is None:
         raise UsageError("--copies goes with a PATH")
-    from scanner import dismissals
-    from scanner.settings import load_settings
 
-    settings = load_settings(settings_file, db=db, key_file=key_file)
+    index = index_of(settings_file, db=db, key_file=key_file)
     if path is not None:
-        outcome = dismissals.dismiss_path(path, note, settings, copies)
+        result = index.dismiss(path, note=note, copies=copies)
     elif value is not None:
-        outcome = dismissals.dismiss_value(_typed() if value == "-" else value, note, settings)
+        result = index.dismiss(value=_typed() if value == "-" else value, note=note)
     elif undo is not None:
-        outcome = dismissals.undo_dismissal(undo, settings)
+        result = index.undo_dismissal(undo)
     else:
         rows = [
             (it.id, it.scope, it.subject, it.note, it.created, "yes" if it.copies else "")
-            for it in dismissals.list_dismissals(settings)
+            for it in index.dismissals()
         ]
         print_table(["number", "scope", "subject", "note", "created (UTC)", "copies"], rows)
         return
-    dismissal = outcome.dismissal
+    dismissal = result.dismissal
     print(
         f"{'Made' if undo is None else 'Undid'} dismissal {dismissal.id} of the {dismissal.scope}",
-        f"{printable(dismissal.subject)}; {counted(outcome.files, 'file')} scored again.",
+        f"{printable(dismissal.subject)}; {counted(result.files, 'file')} scored again.",
     )
-    if undo is not None and outcome.dismissed:
-        print(f"Another dismissal still covers {counted(outcome.dismissed, 'file')}: see --list.")
+    if undo is not None and result.dismissed:
+        print(f"Another dismissal still covers {counted(result.dismissed, 'file')}: see --list.")
 
 
 def _typed() -> str:

@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from scanner.cli.requests import AsJson, ListUnread, lines_of, print_not_searched
-from scanner.cli.terminal import Database, KeyFile, SettingsFile, print_table
+from scanner.cli.terminal import Database, KeyFile, SettingsFile, index_of, print_table
 from scanner.display import counted, printable
 
 if TYPE_CHECKING:
-    from scanner.requests.finding import FoundFile
+    from scanner.requests.find_person import FoundFile
 
 SHOWN_PLACES = 5
 ONE_WORD = re.compile(r"[^\W\d][^\s\d@]*")
@@ -37,13 +37,11 @@ def find(
     settings_file: SettingsFile = None,
 ) -> None:
     """List the files and places that hold one person's data."""
-    from scanner.requests import finding
-    from scanner.settings import load_settings
 
-    settings = load_settings(settings_file, db=db, key_file=key_file)
+    index = index_of(settings_file, db=db, key_file=key_file)
     given = _with_names_joined(values or ["-"])
     asked = [each for value in given for each in (_typed() if value == "-" else [value])]
-    found = finding.find(asked, settings, list_unread)
+    found = index.find(asked, list_unread)
     if as_json:
         print(json.dumps(asdict(found)))
         return

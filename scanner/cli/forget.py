@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from scanner.cli.terminal import Database, KeyFile, SettingsFile
+from scanner.cli.terminal import Database, KeyFile, SettingsFile, index_of
 from scanner.display import counted
 
 
@@ -18,9 +18,6 @@ def forget(
     settings_file: SettingsFile = None,
 ) -> None:
     """Drop the rows of files that are gone for good or now excluded."""
-    from scanner import forgetting
-    from scanner.settings import load_settings
 
-    settings = load_settings(settings_file, db=db, key_file=key_file)
-    dropped = forgetting.forget(path, settings, excluded)
+    dropped = index_of(settings_file, db=db, key_file=key_file).forget(path, excluded)
     print(f"Forgot {counted(dropped, 'file')}.")

@@ -9,10 +9,8 @@ from typing import Annotated
 
 import typer
 
-from dbs.index.errors import IndexUnusableError, QueryError
-from scanner.cli.terminal import Database, SettingsFile, print_table
+from scanner.cli.terminal import Database, SettingsFile, index_of, print_table
 from scanner.display import csv_text
-from scanner.errors import UsageError
 
 
 class Format(StrEnum):
@@ -28,23 +26,17 @@ def query(
     settings_file: SettingsFile = None,
 ) -> None:
     """Ask the index a question in SQL. It can only read."""
-    from dbs.index.database import run_query
-    from scanner.settings import load_settings
+    from scanner.index import as_dicts
 
-    try:
-        with run_query(load_settings(settings_file, db=db).db, sql) as (columns, rows):
-            if format == Format.JSON:
-                if len(set(columns)) < len(columns):
-                    raise UsageError("two columns have one name: give each its own with AS")
-                for row in rows:
-                    print(json.dumps(dict(zip(columns, row, strict=True)), default=bytes.hex))
-            elif format == Format.CSV:
-                writer = csv.writer(sys.stdout, lineterminator="\n")
-                writer.writerows(map(_csv_cell, row) for row in chain([columns], rows))
-            else:
-                print_table(columns, rows)
-    except (IndexUnusableError, QueryError) as error:
-        raise UsageError(error) from None
+    with index_of(settings_file, db=db).stream(sql) as (columns, rows):
+        if format == Format.JSON:
+            for named in as_dicts(columns, rows):
+                print(json.dumps(named, default=bytes.hex))
+        elif format == Format.CSV:
+            writer = csv.writer(sys.stdout, lineterminator="\n")
+            writer.writerows(map(_csv_cell, row) for row in chain([columns], rows))
+        else:
+            print_table(columns, rows)
 
 
 def _csv_cell(value: object) -> object:

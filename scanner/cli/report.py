@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from scanner.cli.terminal import Database, SettingsFile
+from scanner.cli.terminal import Database, SettingsFile, index_of
 from scanner.display import counted, printable
 
 
@@ -34,10 +34,10 @@ def report(
     settings_file: SettingsFile = None,
 ) -> None:
     """Write the audit report, or a worklist. Each filter may be repeated."""
-    from scanner import Selection, load_settings, write_report
+    from scanner import Selection
 
     selection = Selection(folder or (), level or (), label or (), owner or ())
-    totals = write_report(out, load_settings(settings_file, db=db), selection)
+    totals = index_of(settings_file, db=db).write_report(out, selection)
     dismissed = f"; {totals['dismissed']:,} dismissed" if totals["dismissed"] else ""
     print(
         f"Wrote {printable(str(out))}: of {counted(totals['files'], 'file')},",

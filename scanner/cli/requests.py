@@ -10,8 +10,8 @@ from scanner.display import counted, printable
 from scanner.errors import UsageError
 
 if TYPE_CHECKING:
-    from scanner.requests.breach import Scope
-    from scanner.requests.finding import Found
+    from scanner.requests.breach_scope import Scope
+    from scanner.requests.find_person import Found
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 ListUnread = Annotated[
@@ -22,7 +22,6 @@ SAYS = {
     "partly_read": "read only in part",
     "stale": "changed or out of reach since the last reading",
     "too_many_values": "with more values than the index keeps",
-    "needs_scan": "read by an earlier version, and in need of a new scan",
 }
 
 

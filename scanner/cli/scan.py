@@ -17,11 +17,12 @@ from scanner.cli.terminal import (
     ReadRate,
     SettingsFile,
     Workers,
+    index_of,
 )
 from scanner.display import printable
 
 if TYPE_CHECKING:
-    from scanner.sync.audit import Summary
+    from scanner import Summary
 
 
 class FailOn(StrEnum):
@@ -58,10 +59,8 @@ def scan(
 ) -> None:
     """Audit once. The next run reads only what changed."""
     from scanner.cli.scan_display import print_summary, progress_bar
-    from scanner.settings import load_settings
-    from scanner.sync import audit
 
-    settings = load_settings(
+    index = index_of(
         settings_file,
         db=db,
         workers=workers,
@@ -75,16 +74,15 @@ def scan(
     if report:
         from scanner.report.destination import check_destination
         from scanner.report.selection import Selection
-        from scanner.report.writing import write_report
 
         check_destination(report)
     with progress_bar() as progress:
-        if settings.cluster:
-            _prepare_for_cluster(settings.cluster)
-        summary = audit.scan(paths, settings, progress)
-    print_summary(summary, settings.db)
+        if index.settings.cluster:
+            _prepare_for_cluster(index.settings.cluster)
+        summary = index.scan(paths, progress)
+    print_summary(summary, index.settings.db)
     if report:
-        write_report(report, settings, Selection.of_real_paths(summary.roots))
+        index.write_report(report, Selection.of_real_paths(summary.roots))
         print(f"Report: {printable(str(report))}")
     if any(_is_met(condition, summary) for condition in fail_on or ()):
         raise typer.Exit(Exit.FAIL_ON_MET)

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from scanner.cli.requests import AsJson, ListUnread, lines_of, print_not_searched
-from scanner.cli.terminal import Database, SettingsFile, print_table
+from scanner.cli.terminal import Database, SettingsFile, index_of, print_table
 from scanner.display import counted, printable
 from scanner.errors import UsageError
 
 if TYPE_CHECKING:
-    from scanner.requests.breach import Scope
+    from scanner.requests.breach_scope import Scope
 
 
 def scope(
@@ -31,11 +31,9 @@ def scope(
     settings_file: SettingsFile = None,
 ) -> None:
     """Tell about how many people, and which of their data, some folders or files hold."""
-    from scanner.requests.breach import breach_scope
-    from scanner.settings import load_settings
 
     asked = [*(paths or ()), *(_listed(listing) if listing else ())]
-    found = breach_scope(asked, load_settings(settings_file, db=db), list_unread)
+    found = index_of(settings_file, db=db).breach_scope(asked, list_unread)
     if as_json:
         print(json.dumps(asdict(found)))
     else:

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from scanner.cli.terminal import Database, Exit, SettingsFile
+from scanner.cli.terminal import Database, Exit, SettingsFile, index_of
 from scanner.display import counted, printable
 
 if TYPE_CHECKING:
-    from scanner.watch.status import Status
+    from scanner import Status
 
 
 def status(
@@ -23,10 +23,9 @@ def status(
     settings_file: SettingsFile = None,
 ) -> None:
     """Tell how the watcher is. Exits with 0 if well, 1 if in trouble, 3 if not running."""
-    from scanner.settings import load_settings
-    from scanner.watch.status import State, statuses
+    from scanner.watch.status import State
 
-    found = statuses(load_settings(settings_file, db=db).db, paths or ())
+    found = index_of(settings_file, db=db).status(paths or ())
     for each in found:
         print(json.dumps(vars(each), default=_utc) if as_json else _described(each))
     if not found and not as_json:

@@ -3,11 +3,14 @@
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from scanner.display import printable
+
+if TYPE_CHECKING:
+    from scanner import Index
 
 WIDEST_COLUMN = 120  # one longer cell does not pad every row
 
@@ -45,6 +48,13 @@ class Exit(IntEnum):
     FAIL_ON_MET = IN_TROUBLE = 1
     WRONG_CALL = 2
     UNFINISHED = NOT_RUNNING = 3
+
+
+def index_of(settings_file: Path | None, **options: object) -> "Index":
+    """Give the index that a command's options and its settings file name."""
+    from scanner import Index, load_settings
+
+    return Index(load_settings(settings_file, **options))
 
 
 def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

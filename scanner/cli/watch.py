@@ -16,6 +16,7 @@ from scanner.cli.terminal import (
     ReadRate,
     SettingsFile,
     Workers,
+    index_of,
 )
 from scanner.display import printable
 
@@ -42,11 +43,9 @@ def watch(
     stops: list[int] = []
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda received, _: stops.append(received))
-    from scanner.settings import load_settings
-    from scanner.watch import daemon
     from scanner.workers.worker import lower_priority
 
-    settings = load_settings(
+    index = index_of(
         settings_file,
         db=db,
         workers=workers,
@@ -60,7 +59,7 @@ def watch(
     )
     _log_to_standard_error()
     lower_priority()
-    daemon.watch(paths, settings, lambda: bool(stops))
+    index.watch(paths, lambda: bool(stops))
 
 
 class _OneLine(logging.Formatter):

@@ -6,8 +6,7 @@ import sqlite3
 import pytest
 
 from dbs.index.database import open_index
-from scanner import Settings, breach_scope, find, scan, write_report
-from scanner.dismissals import dismiss_path, dismiss_value, undo_dismissal
+from scanner import Index, Settings, breach_scope, find, scan, write_report
 from tests.scanner.drives import write
 from tests.scanner.released.index import load_index
 from tests.scanner.samples import CARD, HIGH
@@ -39,8 +38,8 @@ def test_no_statement_needs_a_later_version(tmp_path, statements):
     drive, settings = tmp_path / "drive", Settings(db=tmp_path / "a.db", key_file=tmp_path / "key")
     write(drive, {"a.txt": HIGH})
     scan(drive, settings)
-    undo_dismissal(dismiss_value(CARD, "", settings).dismissal.id, settings)
-    dismiss_path(drive, "", settings, copies=True)
+    Index(settings).undo_dismissal(Index(settings).dismiss(value=CARD).dismissal.id)
+    Index(settings).dismiss(drive, copies=True)
     (drive / "a.txt").rename(drive / "b.txt")
     scan(drive, settings)
     find("Helen Marsh", settings)

@@ -1,6 +1,6 @@
 """A user's SQL, which can only read. Its values come out as those of SQLite do."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 
@@ -59,18 +59,18 @@ class _Plain(Loader):
 
 
 @contextmanager
-def asking(db: Server, sql: str) -> Iterator[Answer]:
+def asking(db: Server, sql: str, parameters: Sequence[object]) -> Iterator[Answer]:
     with reading(db) as connection:
         revision_of(connection, db)
         session = connection.connection.driver_connection
         assert session is not None
         session.execute(GIVE_UP_POWERS)
         try:
-            with session.cursor("answer") as cursor:
+            with psycopg.RawServerCursor(session, "answer") as cursor:
                 for oid in (oid for it in cursor.adapters.types for oid in (it.oid, it.array_oid)):
                     cursor.adapters.register_loader(oid, _Plain)
                 cursor.itersize = ROWS_A_FETCH
-                cursor.execute(sql)
+                cursor.execute(sql, parameters)
                 yield [column.name for column in cursor.description or ()], iter(cursor)
         except psycopg.Error as error:
             if session.broken:

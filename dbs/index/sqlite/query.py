@@ -1,7 +1,7 @@
 """A user's SQL, which can only read."""
 
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -21,7 +21,7 @@ READING = {
 
 
 @contextmanager
-def asking(db: Path, sql: str) -> Iterator[Answer]:
+def asking(db: Path, sql: str, parameters: Sequence[object]) -> Iterator[Answer]:
     with checked_reading(db) as (connection, check):
         revision_of(connection, db)
         driver = connection.connection.driver_connection
@@ -31,8 +31,9 @@ def asking(db: Path, sql: str) -> Iterator[Answer]:
         # A read-only connection could still write other files, by ATTACH or VACUUM INTO.
         driver.set_authorizer(_only_reading)
         driver.set_progress_handler(lambda: None, STEPS_BETWEEN_SIGNALS)  # lets Ctrl-C through
+        by_name = {str(number): value for number, value in enumerate(parameters, 1)}
         try:
-            with closing(driver.execute(sql)) as cursor:  # an open one holds on to the index
+            with closing(driver.execute(sql, by_name)) as cursor:  # an open one holds the index
                 yield [column[0] for column in cursor.description or ()], _checked(cursor, check)
         except sqlite3.Error as error:
             code = getattr(error, "sqlite_errorcode", None)

@@ -4,8 +4,7 @@ import os
 import pytest
 
 from extractors import PROPERTIES, Block, Extraction, Gap, Place, Status
-from scanner import Settings, inspect_file, scan
-from scanner.dismissals import dismiss_path
+from scanner import Index, Settings, inspect_file, scan
 from tests.files import zip_file
 from tests.scanner.drives import forking, write
 from tests.scanner.samples import CARD, HIGH, MEDIUM, NONE
@@ -98,7 +97,7 @@ def test_a_name_gives_findings_but_no_level_where_no_text_was_read(drive, drives
 def test_a_moved_file_keeps_its_results_and_only_its_name_is_read(drive, settings, sql):
     write(drive, {"hr/a.txt": MEDIUM})
     scan(drive, settings)
-    dismiss_path(drive / "hr/a.txt", "", settings)
+    Index(settings).dismiss(drive / "hr/a.txt")
     file = drive / "hr/a.txt"
     for name, level, named in [
         ("Anna_Berg.txt", "none", 1),

@@ -9,8 +9,7 @@ from pathlib import Path
 import pytest
 
 from dbs.index.address import Server
-from scanner import Settings, UsageError, find, scan, write_report
-from scanner.dismissals import list_dismissals, undo_dismissal
+from scanner import Index, Settings, UsageError, find, scan, write_report
 from tests.indexes import rows_of_every_table
 from tests.scanner.drives import changed, write
 from tests.scanner.released.index import KEY, load_index
@@ -50,7 +49,7 @@ def test_every_view_keeps_its_rows(settings, sql, names):
     queries = [f"SELECT * FROM {view}" for view in views]
     queries += ["SELECT path, label, masked, location FROM findings"]
     before = list(map(sql, queries))
-    assert [(each.id, each.scope, each.note) for each in list_dismissals(settings)] == [
+    assert [(each.id, each.scope, each.note) for each in Index(settings).dismissals()] == [
         (1, "value", "our own card"),
         (2, "value", "our own card"),
         (3, "file", "guarded"),
@@ -81,9 +80,9 @@ def test_dismissals_outlast_the_first_rescan_and_cover_no_later_copy(drive, sett
 
 
 def test_a_value_that_was_dismissed_twice_is_undone_at_once(settings, names):
-    undo_dismissal(2, settings)
+    Index(settings).undo_dismissal(2)
     assert names("flagged") == {"refund.txt", "invoice.txt", f"card {OWN_CARD}.txt"}
-    undo_dismissal(3, settings)
+    Index(settings).undo_dismissal(3)
     assert names("documents WHERE dismissed") == {"order.txt", SAMPLE, "Edith Jane Farrow.txt"}
 
 
@@ -95,7 +94,7 @@ def test_what_file_names_hold_is_parted_from_content_once_and_still_found(settin
 
     before = in_names()
     for _ in range(2):
-        list_dismissals(settings)
+        Index(settings).dismissals()
     assert len(in_names()) == len(before)
     assert in_names().isdisjoint(before)
     tables = rows_of_every_table(settings.db)
@@ -138,6 +137,6 @@ def test_a_reader_of_a_server_keeps_its_rights(settings, sql, postgres, database
     assert ask("query", "--db", url, "SELECT * FROM flagged")[0] == 0
     with pytest.raises(UsageError, match="once as its owner"):
         write_report(tmp_path / "report.csv", reader)
-    list_dismissals(settings)
+    Index(settings).dismissals()
     assert ask("query", "--db", url, "SELECT * FROM flagged, dismissals, history")[0] == 0
     assert write_report(tmp_path / "report.csv", reader)["dismissed"] == 7

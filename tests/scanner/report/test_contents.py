@@ -8,8 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from scanner import UsageError, scan
-from scanner.dismissals import dismiss_value
+from scanner import Index, UsageError, scan
 from tests.scanner.drives import changed, write
 from tests.scanner.report.office import furnish
 from tests.scanner.samples import CARD, HIGH, MEDIUM, NONE
@@ -88,7 +87,7 @@ def test_the_command_for_a_recurring_value_dismisses_it(office, told, drivesift)
 def test_a_dismissed_value_is_no_kind_of_a_file_that_stays_flagged(drive, settings, told):
     write(drive, {"both.txt": MEDIUM + HIGH})
     scan(drive, settings)
-    dismiss_value(CARD, "", settings)
+    Index(settings).dismiss(value=CARD)
     assert told()["files"][0]["kinds"] == ["Home address", "Date of birth"]
 
 

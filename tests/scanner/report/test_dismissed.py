@@ -6,8 +6,7 @@ import json
 import openpyxl
 import pytest
 
-from scanner import breach_scope, scan
-from scanner.dismissals import dismiss_path, dismiss_value, undo_dismissal
+from scanner import Index, breach_scope, scan
 from tests.files import zip_file
 from tests.scanner.drives import write
 from tests.scanner.samples import CARD, HIGH, LOW, MEDIUM, NONE
@@ -21,8 +20,8 @@ def dismissed(drive, settings):
     write(drive, {"hr/part.zip": partial, "hr/lease.txt": MEDIUM, "hr/pump.txt": NONE})
     write(drive, {"order.txt": HIGH})
     scan(drive, settings)
-    dismiss_path(drive / "hr", "", settings)
-    dismiss_value(CARD, "", settings)
+    Index(settings).dismiss(drive / "hr")
+    Index(settings).dismiss(value=CARD)
 
 
 def test_the_scan_and_scope_count_them(drive, settings, ask):
@@ -66,7 +65,7 @@ def test_the_report_calls_them_neither_clean_nor_unreadable(drive, report, told)
 def test_an_undone_dismissal_is_told_as_such(drive, settings, told):
     for _ in range(2):
         scan(drive, settings)
-    undo_dismissal(1, settings)
+    Index(settings).undo_dismissal(1)
     changes = {(row["change"], row["level_before"], row["level"]) for row in told()["changes"]}
     assert changes == {("No longer dismissed", "dismissed", "medium")}
 

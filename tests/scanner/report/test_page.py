@@ -9,8 +9,7 @@ from selenium.webdriver.support.select import Select
 
 from benchmarks.browser import CHROMIUM, DRIVER, chromium, open_report, wait_for
 from benchmarks.large_index import build
-from scanner import Selection, scan, write_report
-from scanner.dismissals import dismiss_path
+from scanner import Index, Selection, scan, write_report
 from tests.scanner.drives import write
 from tests.scanner.report.office import UNREADABLE, furnish
 from tests.scanner.samples import HIGH, NONE
@@ -168,7 +167,7 @@ def test_a_large_report_is_packed_and_shown_a_page_at_a_time(page, tmp_path):
 def test_dismissed_files_are_on_the_map_and_in_a_list(page, drive, settings, report):
     write(drive, {"samples/order.txt": HIGH, "works/pump.txt": NONE})
     scan(drive, settings)
-    dismiss_path(drive / "samples", "", settings)
+    Index(settings).dismiss(drive / "samples")
     page.open(report("html"))
     assert "1 file with personal data is dismissed as harmless" in page.one(".lead").text
     assert page.texts(".tile.dismissed span") == ["1 dismissed"]

@@ -4,8 +4,7 @@ from itertools import product
 import pytest
 from stdnum.nl import bsn
 
-from scanner import UsageError, breach_scope, find, scan
-from scanner.dismissals import dismiss_path
+from scanner import Index, UsageError, breach_scope, find, scan
 from tests.scanner.drives import forking, write
 
 pytestmark = pytest.mark.index_in("sqlite", "postgres")
@@ -29,7 +28,7 @@ EXPORT = "Förnamn,Efternamn,email\n" + "".join(
 def test_a_person_in_many_files_counts_once_though_dismissed(drive, settings, monkeypatch):
     write(drive, FILES)
     scan(drive, settings)
-    dismiss_path(drive / "hr", "", settings)
+    Index(settings).dismiss(drive / "hr")
     scope = breach_scope([drive / "hr", drive / "hr/lease.txt", drive / "gone"], settings)
     assert (scope.files, scope.people, scope.people_with_private_details) == (4, 2, 1)
     assert (scope.levels["high"], scope.not_searched["unread"]) == (1, 1)

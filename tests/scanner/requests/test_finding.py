@@ -13,11 +13,10 @@ from dbs.index.records import short_key
 from dbs.lexicons import LANGUAGES, fold, inflect
 from dbs.lexicons.declension import declined
 from matchers.entities import Entity
-from scanner import Settings, UsageError, find, scan
-from scanner.dismissals import dismiss_path, dismiss_value
+from scanner import Index, Settings, UsageError, find, scan
 from scanner.keys import Key, create_key
 from scanner.reading.search_keys import KeyCollector
-from scanner.requests.probes import probes
+from scanner.requests.search_terms import probes
 from tests.scanner.drives import OnPlanned, changed, write
 
 FILES = {
@@ -177,26 +176,10 @@ def test_dismissals_hide_nothing(drive, settings):
     with zipfile.ZipFile(drive / "leases.zip", "w") as archive:
         archive.writestr("contract.txt", FILES["plain.txt"])
     scan(drive, settings)
-    dismiss_value("Jan Novák", "", settings)
-    dismiss_path(drive, "", settings)
+    Index(settings).dismiss(value="Jan Novák")
+    Index(settings).dismiss(drive)
     [file] = find("Jan Novák", settings).matches
     assert (file.level, file.places[0].location) == ("none", "contract.txt › line 1")
-
-
-def test_an_earlier_index_answers_and_asks_for_a_scan(drive, settings):
-    write(drive, {"dative.txt": FILES["dative.txt"], "middle.txt": FILES["middle.txt"]})
-    scan(drive, settings)
-    with closing(sqlite3.connect(settings.db)) as connection:
-        # This is how the upgrade leaves an index from before there were search keys.
-        connection.executescript("""
-            DELETE FROM _search_keys;
-            UPDATE _files SET keying = 'outdated', detection = 'earlier';""")
-    found = find("Jan Novák", settings, list_not_searched=True)
-    assert names(found.matches) == {"dative.txt"}
-    assert list(found.not_searched_files.values()) == ["needs_scan", "needs_scan"]
-    scan(drive, settings)
-    found = find("Jan Novák", settings)
-    assert (len(found.matches), sum(found.not_searched.values())) == (2, 0)
 
 
 def test_an_interrupted_scan_is_owned_up_to(drive, settings):

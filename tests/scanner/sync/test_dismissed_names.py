@@ -2,8 +2,7 @@
 
 import pytest
 
-from scanner import scan
-from scanner.dismissals import dismiss_path, dismiss_value, list_dismissals, undo_dismissal
+from scanner import Index, scan
 from tests.indexes import rows_of_every_table
 from tests.scanner.drives import write
 from tests.scanner.samples import CARD, HIGH, NONE
@@ -22,17 +21,17 @@ def test_the_value_or_either_fingerprint_covers_both_and_links_neither(
     scan(drive, settings)
     spellings = dict(sql(CARDS), value=CARD)
     assert spellings["text"] != spellings["file name"]
-    assert dismiss_value(spellings[given], "", settings).files == 2
+    assert Index(settings).dismiss(value=spellings[given]).files == 2
     assert levels() == {NAMED: "none", "order.txt": "low"}
 
     for spelling in spellings.values():
-        dismiss_value(spelling, "", settings)
-    [only] = list_dismissals(settings)
-    undo_dismissal(only.id, settings)
+        Index(settings).dismiss(value=spelling)
+    [only] = Index(settings).dismissals()
+    Index(settings).undo_dismissal(only.id)
     assert set(levels().values()) == {"high"}
 
-    dismiss_value(spellings[given], "", settings)
-    dismiss_path(drive, "", settings)
+    Index(settings).dismiss(value=spellings[given])
+    Index(settings).dismiss(drive)
     tables = rows_of_every_table(settings.db)
     assert [name for name in tables if spellings["file name"] in str(tables[name])] == ["_facts"]
 
@@ -40,19 +39,19 @@ def test_the_value_or_either_fingerprint_covers_both_and_links_neither(
 def test_a_fingerprint_from_a_name_covers_content_that_comes_later(drive, settings, sql, levels):
     write(drive, {NAMED: NONE})
     scan(drive, settings)
-    number = dismiss_value(dict(sql(CARDS))["file name"], "", settings).dismissal.id
+    number = Index(settings).dismiss(value=dict(sql(CARDS))["file name"]).dismissal.id
     (drive / NAMED).unlink()
     write(drive, {"order.txt": HIGH})
     scan(drive, settings)
     assert levels() == {"order.txt": "low"}
-    undo_dismissal(number, settings)
+    Index(settings).undo_dismissal(number)
     assert levels() == {"order.txt": "high"}
 
 
 def test_a_dismissed_file_may_be_named_after_a_value_that_it_held(drive, settings, levels):
     write(drive, {"order.txt": HIGH})
     scan(drive, settings)
-    dismiss_path(drive / "order.txt", "", settings)
+    Index(settings).dismiss(drive / "order.txt")
     (drive / "order.txt").rename(drive / NAMED)
     scan(drive, settings)
     assert levels() == {NAMED: "none"}

@@ -4,8 +4,7 @@ import shutil
 
 import pytest
 
-from scanner import Settings, scan
-from scanner.dismissals import dismiss_path, dismiss_value, list_dismissals, undo_dismissal
+from scanner import Index, Settings, scan
 from tests.scanner.drives import write
 from tests.scanner.samples import CARD, HIGH, MEDIUM, NONE
 
@@ -23,7 +22,7 @@ def drive(open_drive, watched):
 
 @either
 def test_copies_are_not_covered_and_alert(drive, settings, levels, alerted, dismissed):
-    dismiss_path(drive / dismissed, "", settings)
+    Index(settings).dismiss(drive / dismissed)
     shutil.copy(drive / "hr/staff.txt", drive / "public/new copy.txt")
     scan(drive, settings)
     assert levels() == {"staff.txt": "none", "old copy.txt": "high", "new copy.txt": "high"}
@@ -38,7 +37,7 @@ def test_copies_are_covered_by_choice(drive, settings, levels, alerted, ask, sql
     assert sql("SELECT number, scope, subject, note, copies, files FROM dismissals") == [
         (1, "file", str(drive / "hr/staff.txt"), "a sample", True, 3)
     ]
-    undo_dismissal(1, settings)
+    Index(settings).undo_dismissal(1)
     assert set(levels().values()) == {"high"}
     assert ask("dismiss", "--value", CARD, "--copies")[0] == 2
 
@@ -55,7 +54,7 @@ def test_copies_are_covered_by_choice(drive, settings, levels, alerted, ask, sql
 def test_a_wider_audience_ends_it_until_it_is_dismissed_again(
     drive, settings, levels, alerts, sql, dismissed, widen
 ):
-    dismiss_path(drive / dismissed, "", settings)
+    Index(settings).dismiss(drive / dismissed)
     widen(drive)
     scan(drive, settings)
     [alert] = alerts()
@@ -67,12 +66,12 @@ def test_a_wider_audience_ends_it_until_it_is_dismissed_again(
     write(drive, {"hr/staff.txt": HIGH + NONE})
     scan(drive, settings)
     assert levels()["staff.txt"] == "high"
-    dismiss_path(drive / dismissed, "", settings)
+    Index(settings).dismiss(drive / dismissed)
     assert levels()["staff.txt"] == "none"
 
 
 def test_a_narrower_audience_and_a_move_among_the_same_people_keep_it(drive, settings, levels):
-    dismiss_path(drive / "public/old copy.txt", "", settings)
+    Index(settings).dismiss(drive / "public/old copy.txt")
     for place in ("sample.txt", "hr/sample.txt"):
         next(drive.rglob("old copy.txt" if place == "sample.txt" else "sample.txt")).rename(
             drive / place
@@ -82,7 +81,7 @@ def test_a_narrower_audience_and_a_move_among_the_same_people_keep_it(drive, set
 
 
 def test_a_file_that_comes_back_more_open_is_not_covered(drive, settings, levels):
-    dismiss_path(drive / "hr/staff.txt", "", settings)
+    Index(settings).dismiss(drive / "hr/staff.txt")
     shutil.rmtree(drive / "hr")
     scan(drive, settings)
     write(drive, {"hr/staff.txt": HIGH})
@@ -96,7 +95,7 @@ def test_in_a_dismissed_folder_a_guarded_files_values_are_not_covered_in_an_open
     write(drive, {"public/guarded.txt": MEDIUM})
     (drive / "public/guarded.txt").chmod(0o600)
     scan(drive, settings)
-    dismiss_path(drive / "public", "", settings)
+    Index(settings).dismiss(drive / "public")
     write(drive, {"public/old copy.txt": MEDIUM, "public/new.txt": MEDIUM, "public/as.txt": HIGH})
     scan(drive / "public", settings)
     assert levels() == {
@@ -112,25 +111,25 @@ def test_in_a_dismissed_folder_a_guarded_files_values_are_not_covered_in_an_open
 def test_dismissing_twice_and_undoing_once_undoes(drive, settings, levels, what):
     for note, value in [("ours", CARD), ("", CARD.replace(" ", ""))]:
         if what == "value":
-            number = dismiss_value(value, note, settings).dismissal.id
+            number = Index(settings).dismiss(value=value, note=note).dismissal.id
         else:
-            number = dismiss_path(drive / what, note, settings).dismissal.id
-    assert [each.note for each in list_dismissals(settings)] == ["ours"]
-    undo_dismissal(number, settings)
-    assert (set(levels().values()), list_dismissals(settings)) == ({"high"}, [])
+            number = Index(settings).dismiss(drive / what, note=note).dismissal.id
+    assert [each.note for each in Index(settings).dismissals()] == ["ours"]
+    Index(settings).undo_dismissal(number)
+    assert (set(levels().values()), Index(settings).dismissals()) == ({"high"}, [])
 
 
 def test_a_file_that_is_dismissed_again_after_a_move_has_one_dismissal(drive, settings):
-    dismiss_path(drive / "hr/staff.txt", "", settings)
+    Index(settings).dismiss(drive / "hr/staff.txt")
     moved = (drive / "hr/staff.txt").rename(drive / "hr/people.txt")
     scan(drive, settings)
-    dismiss_path(moved, "", settings)
-    assert [each.subject for each in list_dismissals(settings)] == [str(moved)]
+    Index(settings).dismiss(moved)
+    assert [each.subject for each in Index(settings).dismissals()] == [str(moved)]
 
 
 def test_undoing_says_what_another_dismissal_still_covers(drive, settings, ask):
     for path in ("hr/staff.txt", "hr"):
-        dismiss_path(drive / path, "", settings)
+        Index(settings).dismiss(drive / path)
     assert "still covers 1 file" in ask("dismiss", "--undo", 1)[1]
     assert "still covers" not in ask("dismiss", "--undo", 2)[1]
 
@@ -141,7 +140,7 @@ def test_new_detection_ends_it_in_an_unchanged_file_only_with_a_higher_level(
 ):
     write(drive, {"hr/lease.txt": MEDIUM + NONE})
     scan(drive, settings)
-    dismiss_path(drive / "hr/lease.txt", "", settings)
+    Index(settings).dismiss(drive / "hr/lease.txt")
     more = {
         "patterns": {"part": {"expression": "pump", "label": "KEY"}},
         "levels": {"KEY": level},

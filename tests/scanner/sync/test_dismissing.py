@@ -1,7 +1,6 @@
 import pytest
 
-from scanner import UsageError, scan
-from scanner.dismissals import dismiss_path, dismiss_value, list_dismissals, undo_dismissal
+from scanner import Index, UsageError, scan
 from tests.scanner.drives import forking
 from tests.scanner.samples import CARD, HIGH, MEDIUM, NONE
 
@@ -21,7 +20,7 @@ def test_a_value_is_dismissed_however_it_is_written_without_reading_and_for_new_
     drive, settings, sql, levels
 ):
     (drive / "order.txt").rename(drive / "moved.txt")
-    dismiss_value(CARD.replace(" ", "-"), "a test card", settings)
+    Index(settings).dismiss(value=CARD.replace(" ", "-"), note="a test card")
     assert sql(
         "SELECT level, level_before_dismissal FROM documents WHERE path LIKE '%order.txt'"
     ) == [("low", "high")]
@@ -32,18 +31,18 @@ def test_a_value_is_dismissed_however_it_is_written_without_reading_and_for_new_
 
 def test_a_value_can_be_named_by_its_fingerprint_and_the_dismissal_undone(settings, sql, levels):
     [(fingerprint,)] = sql("SELECT fingerprint FROM findings WHERE label = 'CARD'")
-    dismissal, files, _ = dismiss_value(fingerprint, "", settings)
+    dismissal, files, _ = Index(settings).dismiss(value=fingerprint)
     assert (dismissal.subject, files, levels()["order.txt"]) == ("***6467", 1, "low")
-    assert list_dismissals(settings) == [dismissal]
-    undo_dismissal(dismissal.id, settings)
-    assert (levels()["order.txt"], list_dismissals(settings)) == ("high", [])
+    assert Index(settings).dismissals() == [dismissal]
+    Index(settings).undo_dismissal(dismissal.id)
+    assert (levels()["order.txt"], Index(settings).dismissals()) == ("high", [])
 
 
 @pytest.mark.parametrize("dismissed", ["hr", "hr/lease.txt"])
 def test_a_path_stays_dismissed_through_moves_and_edits_until_it_gains_a_finding(
     drive, settings, levels, dismissed
 ):
-    dismiss_path(drive / dismissed, "", settings)
+    Index(settings).dismiss(drive / dismissed)
     assert levels() == {"lease.txt": "none", "order.txt": "high"}
     lease = (drive / "hr").rename(drive / "people") / "lease.txt"
     for text, level in [(None, "none"), (MEDIUM + NONE, "none"), (MEDIUM + HIGH, "high")]:
@@ -54,15 +53,15 @@ def test_a_path_stays_dismissed_through_moves_and_edits_until_it_gains_a_finding
 
 
 def test_undoing_reaches_a_file_that_has_moved(drive, settings, levels):
-    dismissal, *_ = dismiss_path(drive / "order.txt", "", settings)
+    dismissal, *_ = Index(settings).dismiss(drive / "order.txt")
     (drive / "order.txt").rename(drive / "moved.txt")
     scan(drive, settings)
-    undo_dismissal(dismissal.id, settings)
+    Index(settings).undo_dismissal(dismissal.id)
     assert levels()["moved.txt"] == "high"
 
 
 def test_a_new_file_with_a_new_finding_in_a_dismissed_folder_is_flagged(drive, settings, levels):
-    dismiss_path(drive / "hr", "", settings)
+    Index(settings).dismiss(drive / "hr")
     (drive / "hr/new.txt").write_text(HIGH)
     scan(drive, settings)
     assert levels() == {"lease.txt": "none", "new.txt": "high", "order.txt": "high"}
@@ -70,11 +69,11 @@ def test_a_new_file_with_a_new_finding_in_a_dismissed_folder_is_flagged(drive, s
 
 def test_what_the_index_does_not_hold_cannot_be_dismissed(drive, settings):
     with pytest.raises(UsageError, match="no finding"):
-        dismiss_value("4111 1111 1111 1111", "", settings)
+        Index(settings).dismiss(value="4111 1111 1111 1111")
     with pytest.raises(UsageError, match="elsewhere"):
-        dismiss_path(drive / "elsewhere", "", settings)
+        Index(settings).dismiss(drive / "elsewhere")
     with pytest.raises(UsageError, match="no dismissal 7"):
-        undo_dismissal(7, settings)
+        Index(settings).undo_dismissal(7)
 
 
 @forking
@@ -86,7 +85,7 @@ def test_a_file_with_too_many_values_to_list_comes_back_at_any_change(
     (drive / "big.txt").write_text(mails)
     scan(drive, settings)
     assert sql("SELECT status FROM documents WHERE reason LIKE '%are listed'") == [("scanned",)]
-    dismiss_path(drive / "big.txt", "", settings)
+    Index(settings).dismiss(drive / "big.txt")
     assert levels()["big.txt"] == "none"
     (drive / "big.txt").write_text(mails + "anna.new@acme.example\n")
     scan(drive, settings)

@@ -12,8 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dbs.index.history import now
-from scanner import Settings, scan
-from scanner.dismissals import dismiss_path
+from scanner import Index, Settings, scan
 from scanner.sources.paths import real_path, stored_path
 from tests.scanner.drives import OnPlanned, changed, overwrite_unnoticeably, write
 from tests.scanner.samples import HIGH, LOW, MEDIUM, NONE
@@ -30,7 +29,7 @@ def test_the_history_tells_a_files_life(drive, settings, sql):
     scan(drive, settings)
     stricter = Settings(**dict(settings) | {"levels": {"ADDRESS": "high"}})
     scan(drive, stricter)
-    dismiss_path(drive / "b.txt", "", stricter)
+    Index(stricter).dismiss(drive / "b.txt")
     (drive / "b.txt").unlink()
     scan(drive, stricter)
     rows = sql("SELECT path, event, level_before, level, cause FROM history ORDER BY time")

@@ -2,8 +2,7 @@ import shutil
 
 import pytest
 
-from scanner import UsageError, scan
-from scanner.forgetting import forget
+from scanner import Index, UsageError, scan
 from scanner.sources.local.identity import folder_identity
 from scanner.sources.local.mounts import file_system, mount_table, sends_events
 from scanner.sync.outages import EMPTY, MISSING, UNMOUNTED
@@ -114,16 +113,16 @@ def test_a_root_that_went_or_was_replaced_keeps_its_rows(drive, settings, is_rem
 def test_forgetting_ends_an_outage(drive, settings, drivesift, levels):
     write(drive, {"a.txt": HIGH})
     scan(drive, settings)
-    assert (forget(drive, settings), levels()) == (0, {"a.txt": "high"})
+    assert (Index(settings).forget(drive), levels()) == (0, {"a.txt": "high"})
     drive.rename(drive.with_name("away"))
     drive.mkdir()
     result = drivesift("scan", drive)
     assert (result.returncode, f"{drive}: {EMPTY}" in result.stdout) == (3, True)
-    assert forget(drive, settings, only_excluded=True) == 0
-    assert (forget(drive, settings), levels()) == (1, {})
+    assert Index(settings).forget(drive, only_excluded=True) == 0
+    assert (Index(settings).forget(drive), levels()) == (1, {})
     assert scan(drive, settings).outages == {}
     with pytest.raises(UsageError, match="has no file"):
-        forget(drive, settings)
+        Index(settings).forget(drive)
 
 
 def test_an_index_on_a_network_mount_is_refused(drive, settings, mounts):

@@ -9,8 +9,7 @@ from tempfile import TemporaryDirectory
 import psutil
 import pytest
 
-from scanner import scan
-from scanner.dismissals import dismiss_path
+from scanner import Index, scan
 from tests.scanner.drives import overwrite_unnoticeably, write
 from tests.scanner.samples import CARD, HIGH, LOW, MEDIUM, NONE
 from tests.scanner.watch.daemons import on_linux, until
@@ -20,7 +19,7 @@ from tests.scanner.watch.daemons import on_linux, until
 def test_a_day_on_a_share(start, drive, settings, levels, sql):
     write(drive, {"hr/old.txt": HIGH, "hr/test.txt": NONE + HIGH, "memo.txt": NONE.ljust(200)})
     daemon = start("--exclude", "*.bak").caught_up()
-    dismiss_path(drive / "hr/test.txt", "", settings)
+    Index(settings).dismiss(drive / "hr/test.txt")
 
     # Office saves to a new file, moves the old one aside, and renames the new one.
     with daemon.paused():

@@ -1,7 +1,7 @@
-"""The files about one person, through keyed hashes alone. Dismissals hide nothing here."""
+"""Finds the files about one person, through keyed hashes alone. Dismissals hide nothing here."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, partial
 
@@ -9,13 +9,11 @@ import sqlalchemy as sa
 
 from dbs.index.listings import has_file
 from dbs.index.search_keys import Doubt, Hit, count_doubts, doubtful_files, look_up
-from scanner.database import matching_key, read_index
 from scanner.errors import UsageError
 from scanner.keys import Key
 from scanner.reading.values import WORDS
-from scanner.requests.blind_spots import blind_spots
-from scanner.requests.probes import Match, probes
-from scanner.settings import Settings
+from scanner.requests.search_terms import Match, probes
+from scanner.requests.unsearched_folders import unsearched_folders
 
 LONGEST_VALUE = 320  # characters, as of an e-mail address
 MOST_VALUES = 1_000
@@ -23,7 +21,9 @@ UNDECODED = re.compile("[\0\ufffd\ud800-\udfff]")  # a search for it would silen
 
 
 @dataclass(frozen=True)
-class Place:
+class Mention:
+    """One place in a file that matches a value that was asked for."""
+
     location: str
     match: Match
     value: int  # which of those asked for, from 1
@@ -31,13 +31,17 @@ class Place:
 
 @dataclass(frozen=True)
 class FoundFile:
+    """A file that matches, with the places where it does."""
+
     path: str
     level: str | None
-    places: list[Place]  # surest first
+    places: list[Mention]  # surest first
 
 
 @dataclass(frozen=True)
 class Found:
+    """The files about a person, and those of which it is not known."""
+
     matches: list[FoundFile]
     weaker: list[FoundFile]  # these may be about someone else
     not_searched: dict[Doubt, int]  # how many files could not be searched in full, and why
@@ -46,18 +50,15 @@ class Found:
     index_is_empty: bool
 
 
-def find(
-    values: str | Iterable[str], settings: Settings | None = None, list_not_searched: bool = False
+def find_person(
+    connection: sa.Connection, key: Key, values: list[str], list_not_searched: bool
 ) -> Found:
-    """The files that hold any of these names, e-mail addresses, phones or IDs."""
-    asked = [values] if isinstance(values, str) else list(values)
-    _check(asked)
-    settings = settings or Settings()
-    with read_index(settings.db) as connection:
-        found = _search(connection, matching_key(connection, settings), asked)
-        counts, folders = count_doubts(connection, sa.true()), blind_spots(connection)
-        is_empty = not has_file(connection, sa.true())
-        listed = dict(doubtful_files(connection, sa.true())) if list_not_searched else {}
+    """Find the files that hold any of these names, e-mail addresses, phones or IDs."""
+    _check(values)
+    found = _search(connection, key, values)
+    counts, folders = count_doubts(connection, sa.true()), unsearched_folders(connection)
+    is_empty = not has_file(connection, sa.true())
+    listed = dict(doubtful_files(connection, sa.true())) if list_not_searched else {}
     return Found(
         matches=[file for file in found if not file.places[0].match.is_weak],
         weaker=[file for file in found if file.places[0].match.is_weak],
@@ -81,10 +82,12 @@ def _check(values: list[str]) -> None:
 
 
 def _search(connection: sa.Connection, key: Key, values: list[str]) -> list[FoundFile]:
-    places: dict[tuple[str, str | None], set[Place]] = {}
+    places: dict[tuple[str, str | None], set[Mention]] = {}
     for number, value in enumerate(values, 1):
         for hit, match in _hits(connection, key, value):
-            places.setdefault((hit.path, hit.level), set()).add(Place(hit.location, match, number))
+            places.setdefault((hit.path, hit.level), set()).add(
+                Mention(hit.location, match, number)
+            )
     found = [FoundFile(*file, _surest_first(each)) for file, each in places.items()]
     return sorted(found, key=lambda file: (max(file.places[0].match.rank, 1), file.path))
 
@@ -103,12 +106,12 @@ def _hits(connection: sa.Connection, key: Key, value: str) -> Iterator[tuple[Hit
                 yield hit, match
 
 
-def _surest_first(places: set[Place]) -> list[Place]:
-    """One for each location."""
+def _surest_first(places: set[Mention]) -> list[Mention]:
+    """Keep the surest match of each value at each location, and sort by sureness."""
     ordered = sorted(
         places, key=lambda it: (it.match.rank, len(it.location), it.location, it.value)
     )
-    surest: dict[tuple[str, int], Place] = {}
+    surest: dict[tuple[str, int], Mention] = {}
     for place in ordered:
         surest.setdefault((place.location, place.value), place)
     return list(surest.values())

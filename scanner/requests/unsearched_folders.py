@@ -12,7 +12,9 @@ from scanner.sources.paths import is_within
 UNFINISHED = "its last scan has not finished"
 
 
-def blind_spots(connection: sa.Connection, paths: Sequence[str] | None = None) -> dict[str, str]:
+def unsearched_folders(
+    connection: sa.Connection, paths: Sequence[str] | None = None
+) -> dict[str, str]:
     """Why, by folder; with `paths`, only those above or below one of them."""
     spots: dict[str, str] = {}
     seen: set[str] = set()  # the roots of later audits that finished

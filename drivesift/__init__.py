@@ -1,0 +1,8 @@
+"""Drivesift's Python API under the distribution's name. It has the same names as `scanner`."""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from scanner import *  # noqa: F403
+else:  # a star import would load every module at once
+    from scanner import __all__, __dir__, __getattr__  # noqa: F401

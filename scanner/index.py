@@ -1,0 +1,184 @@
+"""The `Index` object, through which the command line and the Python API use an index.
+
+A method imports its part of the program when it is called, so that a query loads no model.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import sqlalchemy as sa
+
+from dbs.index.backend import Answer
+from dbs.index.dismissals import list_dismissals
+from dbs.index.records import Dismissal
+from scanner.database import in_name_if_keyed, keyed_index, matching_key, query_index, read_index
+from scanner.errors import UsageError
+from scanner.keys import Key
+from scanner.settings import Settings, StrPath
+
+if TYPE_CHECKING:
+    from scanner.dismissals import DismissalResult
+    from scanner.report.selection import Selection
+    from scanner.requests.breach_scope import Scope
+    from scanner.requests.find_person import Found
+    from scanner.sync.audit import Progress, Summary
+    from scanner.watch.status import Status
+
+Paths = StrPath | Iterable[StrPath]
+
+
+class Index:
+    """The stored results of scans, in the database that the settings name.
+
+    Each call opens the database and closes it again. So there is nothing to close, threads may
+    share the object, and every answer comes from one moment, also while a watcher writes.
+    """
+
+    def __init__(self, settings: Settings | None = None) -> None:
+        if not isinstance(settings, Settings | None):
+            raise TypeError("an Index takes settings, as in Index(Settings(db='audit.db'))")
+        self.settings = settings or Settings()
+
+    def __repr__(self) -> str:
+        return f"<Index at {self.settings.db}>"
+
+    def scan(self, paths: Paths, progress: Progress | None = None) -> Summary:
+        """Read what is new or changed in these folders and files. A first scan makes the index."""
+        from scanner.sync.audit import scan
+
+        return scan(paths, self.settings, progress)
+
+    def watch(self, paths: Paths, should_stop: Callable[[], bool] = lambda: False) -> None:
+        """Follow the changes in these folders and send alerts, until `should_stop()` is true."""
+        from scanner.watch.daemon import watch
+
+        watch(_listed(paths), self.settings, should_stop)
+
+    def status(self, paths: Paths = ()) -> list[Status]:
+        """Tell how the watcher of each of these folders is doing, or else of every watched one."""
+        from scanner.watch.status import statuses
+
+        return statuses(self.settings.db, _listed(paths))
+
+    def query(self, sql: str, *parameters: object) -> list[dict[str, Any]]:
+        """Run one SELECT over the views. `$1`, `$2` and so on in it stand for the parameters."""
+        with self.stream(sql, *parameters) as (columns, rows):
+            return list(as_dicts(columns, rows))
+
+    @contextmanager
+    def stream(self, sql: str, *parameters: object) -> Iterator[Answer]:
+        """Give the column names of a `query`, and an iterator that fetches rows as it goes."""
+        with query_index(self.settings.db, sql, parameters) as answer:
+            yield answer
+
+    def find(self, values: str | Iterable[str], list_not_searched: bool = False) -> Found:
+        """Find the files that hold any of these names, e-mail addresses, phones or IDs."""
+        from scanner.requests.find_person import find_person
+
+        asked = [values] if isinstance(values, str) else list(values)
+        with read_index(self.settings.db) as connection:
+            key = matching_key(connection, self.settings)
+            return find_person(connection, key, asked, list_not_searched)
+
+    def breach_scope(self, paths: Paths, list_not_searched: bool = False) -> Scope:
+        """Count the people and the data in these folders and files, which need no longer exist."""
+        from scanner.requests.breach_scope import measure_scope
+
+        with read_index(self.settings.db) as connection:
+            in_name = in_name_if_keyed(connection, self.settings)
+            return measure_scope(connection, in_name, _listed(paths), list_not_searched)
+
+    def write_report(self, path: StrPath, selection: Selection | None = None) -> dict[str, int]:
+        """Write a report in the format that the path's ending names, and give its totals."""
+        from scanner.report.contents import gather
+        from scanner.report.destination import check_destination
+        from scanner.report.selection import Selection
+        from scanner.report.writing import garbage_collection_paused, save_report
+
+        check_destination(path)
+        with garbage_collection_paused():
+            with read_index(self.settings.db) as connection:
+                in_name = in_name_if_keyed(connection, self.settings)
+                report = gather(connection, selection or Selection(), in_name)
+            save_report(report, Path(path))
+        return report.totals
+
+    def dismiss(
+        self,
+        path: StrPath | None = None,
+        *,
+        value: str | None = None,
+        note: str = "",
+        copies: bool = False,
+    ) -> DismissalResult:
+        """Mark a file, folder or value as harmless. `copies` covers files with the same text."""
+        from scanner.dismissals import dismiss_path, dismiss_value
+
+        if path and value is None:
+            with self._transaction() as (connection, key):
+                return dismiss_path(connection, key, path, note, copies)
+        if value is not None and path is None and not copies:
+            with self._transaction() as (connection, key):
+                return dismiss_value(connection, key, value, note)
+        raise UsageError("dismiss either a path, with or without its copies, or a value")
+
+    def undo_dismissal(self, number: int) -> DismissalResult:
+        """Take back the dismissal whose `id` is this number."""
+        from scanner.dismissals import undo_dismissal
+
+        with self._transaction() as (connection, key):
+            return undo_dismissal(connection, key, number)
+
+    def dismissals(self) -> list[Dismissal]:
+        """List the dismissals, oldest first."""
+        with self._transaction() as (connection, _):
+            return list_dismissals(connection)
+
+    def forget(self, path: StrPath, only_excluded: bool = False) -> int:
+        """Drop the rows of files below a path that are gone or excluded, and give their number."""
+        from scanner.forgetting import forget
+
+        with keyed_index(self.settings) as (engine, _):
+            return forget(engine, path, self.settings, only_excluded)
+
+    @contextmanager
+    def _transaction(self) -> Iterator[tuple[sa.Connection, Key]]:
+        with keyed_index(self.settings) as (engine, key), engine.begin() as connection:
+            yield connection, key
+
+
+def find(
+    values: str | Iterable[str], settings: Settings | None = None, list_not_searched: bool = False
+) -> Found:
+    """Call `Index.find` on the index that the settings name."""
+    return Index(settings).find(values, list_not_searched)
+
+
+def breach_scope(
+    paths: Paths, settings: Settings | None = None, list_not_searched: bool = False
+) -> Scope:
+    """Call `Index.breach_scope` on the index that the settings name."""
+    return Index(settings).breach_scope(paths, list_not_searched)
+
+
+def write_report(
+    path: StrPath, settings: Settings | None = None, selection: Selection | None = None
+) -> dict[str, int]:
+    """Call `Index.write_report` on the index that the settings name."""
+    return Index(settings).write_report(path, selection)
+
+
+def as_dicts(columns: list[str], rows: Iterable[tuple[Any, ...]]) -> Iterator[dict[str, Any]]:
+    """Turn the rows of a query into dictionaries by column name."""
+    if len(set(columns)) < len(columns):
+        raise UsageError("two columns have one name: give each its own with AS")
+    return (dict(zip(columns, row, strict=True)) for row in rows)
+
+
+def _listed(paths: Paths) -> list[StrPath]:
+    return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
