@@ -13,7 +13,14 @@
 
 from extractors.archives.compression import COMPRESSED_FORMATS
 from extractors.blocks import BLOCK_CHARACTERS, PROPERTIES, Block, Gap, Place, Status
-from extractors.extraction import FORMATS_NOT_BY_CONTENT_ALONE, Extraction, extract, plain_text
+from extractors.extraction import (
+    FORMATS_NOT_BY_CONTENT_ALONE,
+    NO_READER,
+    PICTURE_READER,
+    Extraction,
+    extract,
+    plain_text,
+)
 from extractors.extras import installed_extras
 from extractors.identity.signatures import ending_of
 from extractors.identity.textual import RECORD_FORMATS
@@ -26,6 +33,8 @@ __all__ = [
     "COMPRESSED_FORMATS",
     "DATA_STORES",
     "FORMATS_NOT_BY_CONTENT_ALONE",
+    "NO_READER",
+    "PICTURE_READER",
     "PROPERTIES",
     "RECORD_FORMATS",
     "Block",

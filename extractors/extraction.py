@@ -1,7 +1,7 @@
 """From a file to its blocks and gaps, those of the files inside it included."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Set
+from dataclasses import dataclass, replace
 from importlib import import_module
 from io import SEEK_END, BufferedReader, BytesIO
 from itertools import chain
@@ -25,6 +25,9 @@ from extractors.text.boilerplate import is_boilerplate
 READABLE_FORMATS = frozenset(module.name for module in iter_modules(formats.__path__))
 # A compressed file names its member after itself, and a database has a log or memos beside it.
 FORMATS_NOT_BY_CONTENT_ALONE = frozenset({"gzip", "bz2", "xz", "sqlite", "dbf"})
+# The names that `Extraction.readers` has besides those of formats.
+PICTURE_READER = "picture"
+NO_READER = "none"  # for content that no reader took, or that its reader found damaged
 
 Items = Iterator[Block | Gap]
 
@@ -33,6 +36,7 @@ Items = Iterator[Block | Gap]
 class Extraction:
     format: str
     items: Items
+    readers: Set[str]  # of the file and all inside it; complete once the items are consumed
 
 
 def extract(file: BinaryIO, name: str, ocr: bool = False, path: Path | None = None) -> Extraction:
@@ -53,9 +57,13 @@ def extract(file: BinaryIO, name: str, ocr: bool = False, path: Path | None = No
 
     def items() -> Items:
         with shielded.reraising_errors():
-            yield from _set_apart(guarded(_read(source, identity, depth=0), WHOLE_FILE))
+            for item in _set_apart(guarded(_read(source, identity, depth=0), WHOLE_FILE)):
+                if isinstance(item, Gap) and item.status == Status.FAILED:
+                    source.readers.add(NO_READER)
+                yield item
 
-    return Extraction(identity.format, items())
+    source.readers.add(_reader_name(identity))
+    return Extraction(identity.format, items(), source.readers)
 
 
 def plain_text(file: BinaryIO, name: str) -> str:
@@ -88,6 +96,12 @@ def _read(source: Source, identity: Identity, depth: int, *, inline: bool = Fals
         yield from pictures.read(source, inline)
     else:
         yield from _with_members_read(reader_of(identity.format).read(source), source, depth)
+
+
+def _reader_name(identity: Identity) -> str:
+    if identity.is_picture:
+        return PICTURE_READER
+    return identity.format if identity.format in READABLE_FORMATS else NO_READER
 
 
 def reader_of(format: str) -> ModuleType:
@@ -175,7 +189,10 @@ def _opened(unpacking: Unpacking, name: str, parent: Source) -> tuple[Source, Id
     else:
         file = unpacking.whole()
         identity = identify(file, name) if unpacking.is_large else identity
-    source = Source(file, unpacking.size, identity.encoding, parent.budget, parent.ocr, name)
+    parent.readers.add(_reader_name(identity))
+    source = replace(
+        parent, file=file, size=unpacking.size, encoding=identity.encoding, name=name, path=None
+    )
     return source, identity
 
 

@@ -1,7 +1,7 @@
 """What a format's reader is given, and what it yields."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from io import BytesIO
 from pathlib import Path
 from typing import IO, Self, TypeVar
@@ -20,6 +20,7 @@ class Source:
     ocr: bool = False
     name: str = ""
     path: Path | None = None  # of a file on a disk, for formats that keep a part beside it
+    readers: set[str] = field(default_factory=set)  # shared with its members, as the budget is
 
     @property
     def is_from_text_editor(self) -> bool:

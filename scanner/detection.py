@@ -1,9 +1,8 @@
-"""Settings to a detector, and the version that tells when files must be read again."""
+"""Builds the detector that the settings describe, and tells when those settings have changed."""
 
 import hashlib
 from dataclasses import replace
 from functools import lru_cache
-from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,37 +14,10 @@ from scanner.settings import Detection, Settings
 if TYPE_CHECKING:  # the matchers are slow to import, and the version needs none of them
     from matchers.detector import Detector
 
-# Of our own files, those that can change what is found.
-READING_CODE = {
-    "extractors": ["**/*.py", "**/*.toml"],
-    "matchers": [
-        "*.py",
-        "conditions/*.py",
-        "declarations/**/*.py",
-        "declarations/**/*.toml",
-        "declarations/*.json",
-        "records/*.py",
-        "tagger/*.py",
-    ],
-    "dbs": [
-        "lexicons/*.py",
-        "lexicons/**/fields.toml",
-        "lexicons/tries/*",
-        "lexicons/languages/*/language.toml",
-        "lexicons/languages/*/numbers.toml",
-        "lexicons/languages/*/tries/*",
-        "lexicons/languages/*/inflection.tsv",
-        "lexicons/languages/*/office_words.txt",
-    ],
-    "scanner": ["reading/*.py"],
-}
-
 
 def load_detector(settings: Settings, numbers: bool = False) -> "Detector":
     """The same detector is given again while the settings and their files stay the same."""
-    model = [] if settings.model == SHIPPED_MODEL else _model_files(settings)  # ours never changes
-    named = [*model, *_list_files(settings)]
-    changed = tuple(path.stat().st_mtime_ns for path in named if path.exists())
+    changed = tuple(path.stat().st_mtime_ns for path in _users_files(settings) if path.exists())
     detector = _load(settings.model_dump_json(include=set(Detection.model_fields)), changed)
     _check_policy(settings, detector)
     if not numbers:
@@ -63,28 +35,21 @@ def check_detection(settings: Settings) -> None:
 
 
 def detection_version(settings: Settings) -> str:
-    """Changes with the model, the lexicons, the detection settings and the code that reads."""
-    own = [
-        path
-        for package, patterns in READING_CODE.items()
-        for pattern in patterns
-        for path in sorted(Path(str(files(package))).glob(pattern))
-    ]
+    """Give a hash of the detection settings, and of the model and lists that they name."""
     anywhere = {"model"} if settings.model.is_absolute() else set()  # a folder counts by its files
     stated = settings.model_dump_json(include=set(Detection.model_fields) - anywhere)
     version = hashlib.sha256(stated.encode())
-    for path in [*own, *_model_files(settings), *_list_files(settings)]:
+    for path in _users_files(settings):
         version.update(path.read_bytes())
     return version.hexdigest()
 
 
-def _model_files(settings: Detection) -> list[Path]:
-    model = sorted(settings.model.glob("*")) if settings.model.is_absolute() else []
-    return [path for path in model if path.is_file() and path.name != WEIGHTS]
-
-
-def _list_files(settings: Detection) -> list[Path]:
-    return [each.file for each in [*settings.lists.values(), settings.allow] if each.file]
+def _users_files(settings: Detection) -> list[Path]:
+    """Give the files of the user's own model and lists."""
+    is_own_folder = settings.model.is_absolute() and settings.model != SHIPPED_MODEL
+    model = sorted(settings.model.glob("*")) if is_own_folder else []
+    lists = [each.file for each in [*settings.lists.values(), settings.allow] if each.file]
+    return [*(path for path in model if path.is_file() and path.name != WEIGHTS), *lists]
 
 
 @lru_cache(maxsize=2)

@@ -137,7 +137,7 @@ class State(NamedTuple):
     changed: str | None = None  # its change time; " moved" follows until its name is read
     inode: str | None = None
     checksum: str | None = None  # a keyed hash of all its bytes
-    detection: str | None = None
+    detection: str | None = None  # the versions of the detection and of its readers
     used_ocr: bool = False
     waits_for: str = ""  # extras and limits, with spaces between them
     stale: bool = False  # the file or the detection has changed since

@@ -11,10 +11,10 @@ from pathlib import PurePosixPath
 
 from extractors.binary import encoding_of
 from extractors.blocks import Gap, Place, Status
-from extractors.data.dbf_header import MAX_HEADER_BYTES, Field, Header, dbf_header
 from extractors.data.dbf_memos import Memos, memos_beside
 from extractors.encoded.content import is_document, is_text
 from extractors.failures import damaged, encrypted
+from extractors.identity.dbf_header import MAX_HEADER_BYTES, Field, Header, dbf_header
 from extractors.source import Piece, Source
 from extractors.tables.datasets import dataset_pieces
 from extractors.text.decoding import decode, detect, without_surrogates

@@ -3,36 +3,15 @@
 import re
 from typing import IO
 
-ENCRYPTED_OOXML = "ooxml"
+from extractors.identity.known import DECLARED_TYPES, OLE_LANDMARKS, ZIP_LANDMARKS
 
-_ZIP_LANDMARKS = {
-    "xl/workbook.bin": "xlsb",
-    "visio/document.xml": "vsdx",
-    "export.attributes": "1pux",
-}
 _IWORK_LANDMARK = re.compile(
     r"([^/]+/|)(?:Index/Document\.iwa|Metadata/DocumentIdentifier|buildVersionHistory\.plist)"
 )
 _XPS_SEQUENCE = re.compile(r"[^/]*\.fdseq(/\[0\][.a-z]*piece)?", re.IGNORECASE)
 _OOXML_FOLDERS = {"word": "docx", "xl": "xlsx", "ppt": "pptx"}
 _OOXML_LANDMARKS = frozenset({"[Content_Types].xml", "_rels/.rels"})
-_DECLARED_TYPES = {
-    b"application/epub+zip": "epub",
-    b"application/vnd.oasis.opendocument.text": "odt",
-    b"application/vnd.oasis.opendocument.spreadsheet": "ods",
-    b"application/vnd.oasis.opendocument.presentation": "odp",
-    b"application/vnd.oasis.opendocument.": "odf",
-    b"application/vnd.sun.xml.": "odf",
-}
 _MAX_DECLARED_TYPE_BYTES = 100
-_OLE_LANDMARKS = {
-    "EncryptedPackage": ENCRYPTED_OOXML,
-    "WordDocument": "doc",
-    "Workbook": "xls",
-    "Book": "xls",
-    "PowerPoint Document": "ppt",
-    "__properties_version1.0": "msg",
-}
 # Rights protection leaves a readable document that only says so, beside the real content.
 _ENCRYPTED_STREAMS = ("EncryptedPackage", "\tDRMContent")
 
@@ -47,10 +26,10 @@ def zip_format(file: IO[bytes]) -> str:
         if "mimetype" in names:
             with open_entry(archive, archive.getinfo("mimetype")) as entry:
                 declared = entry.read(_MAX_DECLARED_TYPE_BYTES)
-            for media_type, format in _DECLARED_TYPES.items():
+            for media_type, format in DECLARED_TYPES.items():
                 if declared.startswith(media_type):
                     return format
-    for landmark, format in _ZIP_LANDMARKS.items():
+    for landmark, format in ZIP_LANDMARKS.items():
         if landmark in names:
             return format
     if _is_iwork(names):
@@ -76,5 +55,5 @@ def ole_format(file: IO[bytes]) -> tuple[str, bool]:
     from olefile import OleFileIO
 
     with OleFileIO(file) as container:
-        found = (format for stream, format in _OLE_LANDMARKS.items() if container.exists(stream))
+        found = (format for stream, format in OLE_LANDMARKS.items() if container.exists(stream))
         return next(found, "ole"), any(map(container.exists, _ENCRYPTED_STREAMS))

@@ -7,7 +7,8 @@ from typing import IO
 from extractors.blocks import Gap, Status
 from extractors.encoded.content import is_text
 from extractors.failures import DAMAGED, NEEDS_PASSWORD, is_content_error
-from extractors.identity.containers import ENCRYPTED_OOXML, ole_format, zip_format
+from extractors.identity.containers import ole_format, zip_format
+from extractors.identity.known import ENCRYPTED_OOXML
 from extractors.identity.magic import magic_format
 from extractors.identity.textual import textual_format
 from extractors.identity.trade import prescribed_encoding, trade_format

@@ -6,22 +6,18 @@ from importlib.resources import files
 from pathlib import Path
 
 from matchers.tagger.folder import SHIPPED_MODEL, WEIGHTS
-from scanner.detection import READING_CODE, detection_version
+from scanner.detection import detection_version
 from scanner.settings import Settings
-
-AROUND_READING = {
-    "scanner": ["cluster/*.py", "workers/*.py", "drive/*.py", "*.py"],
-    "dbs": ["index/records.py"],
-}
+from scanner.sync.code_versions import PACKAGES
 
 
 def code_prints() -> dict[str, str]:
     """A hash of each file of code, rules, lexicons and the shipped model that a worker uses."""
     prints = {}
-    for package, patterns in [*READING_CODE.items(), *AROUND_READING.items()]:
+    for package in PACKAGES:
         folder = Path(str(files(package)))
-        for path in (path for pattern in patterns for path in sorted(folder.glob(pattern))):
-            if path.name != WEIGHTS:
+        for path in sorted(folder.rglob("*.*")):
+            if path.name != WEIGHTS and path.suffix != ".pyc":
                 name = path.relative_to(folder.parent).as_posix()
                 prints[name] = hashlib.sha256(path.read_bytes()).hexdigest()
     return prints

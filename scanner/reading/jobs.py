@@ -43,6 +43,7 @@ class Result:
     digest: str | None = None  # a keyed hash of the text; None if it was not read
     checksum: str | None = None  # a keyed hash of all its bytes; None if that was not worth it
     waits_for: frozenset[str] = frozenset()
+    readers: frozenset[str] = frozenset()  # of the file and of all that is inside it
     is_as_known: bool = False  # the content is, and any facts are those of a new name
     is_transient: bool = False  # a failure that may be gone next time
     cost_a_worker: bool = False

@@ -57,6 +57,7 @@ class Search:
             reason=gap.reason if gap else OVERFLOW if overflowed else None,
             gap=self._describe(gap.place) or None if gap else None,
             format=extraction.format,
+            readers=frozenset(extraction.readers),
             language=check.language(language),
             facts=reduce(joined, (tally.take_facts() for tally in tallies)),
             keys=self.keys.take(),

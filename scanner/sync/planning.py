@@ -6,12 +6,12 @@ from pathlib import PurePath
 from dbs.index.history import now
 from dbs.index.records import State
 from extractors import installed_extras
-from scanner.detection import detection_version
 from scanner.keys import Key
 from scanner.reading.jobs import OCR, OTHER_LIMITS, Job, why_no_ocr
 from scanner.settings import Settings
 from scanner.sources.local.walk import Entry
 from scanner.sources.paths import stored_path
+from scanner.sync.result_versions import ResultVersions
 
 LIMITS = ("max_file_size", "file_timeout", "stall_timeout", "worker_memory")
 MOVED = " moved"  # follows the change time in a state, until the new name has been searched
@@ -20,7 +20,7 @@ REST = timedelta(days=30)  # for a file that has cost a worker twice in a row, i
 
 class Planner:
     def __init__(self, settings: Settings, key: Key) -> None:
-        self.detection = key.fingerprint(detection_version(settings))
+        self.versions = ResultVersions(settings, key)
         self.limits = ":".join([OTHER_LIMITS, *(f"{getattr(settings, n):g}" for n in LIMITS)])
         self.why_no_ocr = why_no_ocr(settings)
         self._extras = installed_extras() - {OCR}
@@ -36,18 +36,19 @@ class Planner:
 
     def is_current(self, entry: Entry, known: State) -> bool:
         """Whether the results are of the file as it is, and by today's detection."""
-        was = known.stamp, _change_time(known), known.detection
-        return was == (stamp(entry), str(entry.changed_ns), self.detection)
+        is_unchanged = (known.stamp, _change_time(known)) == (stamp(entry), str(entry.changed_ns))
+        return is_unchanged and self.versions.is_current(known.detection)
 
     def attempt(self, job: Job) -> str:
         """The same for two attempts that can be expected to end in the same way."""
-        return f"{stamp(job.entry)} {job.entry.changed_ns} {job.ocr} {self.detection} {self.limits}"
+        conditions = f"{job.ocr} {self.versions.overall} {self.limits}"
+        return f"{stamp(job.entry)} {job.entry.changed_ns} {conditions}"
 
     def _job_for_known(self, entry: Entry, known: State) -> Job | None:
         if known.stamp != stamp(entry):
             return Job(entry)
         awaited = known.waits_for.split()
-        if known.detection == self.detection and not any(map(self._has_come, awaited)):
+        if self.versions.is_current(known.detection) and not any(map(self._has_come, awaited)):
             is_moved = (known.changed or MOVED).endswith(MOVED)
             if _change_time(known) == str(entry.changed_ns) and not known.stale:
                 if is_moved:

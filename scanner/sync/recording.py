@@ -18,6 +18,7 @@ from scanner.sources.local.access import access_now
 from scanner.sources.local.walk import Access, Entry
 from scanner.sources.paths import stored_path
 from scanner.sync.planning import REST, stamp
+from scanner.sync.result_versions import readers_in
 from scanner.sync.session import Session
 from scanner.sync.verdicts import Judge
 
@@ -60,13 +61,14 @@ class _Recorder:
 
     def _replace(self, job: Job, result: Result) -> State:
         entry, planner, facts, keys = job.entry, self._planner, result.facts, result.keys
-        file = _file(entry, result)
+        file, readers = _file(entry, result), result.readers
         if job.ocr and OTHER_LIMITS in result.waits_for and (known := self._known(entry)):
             # Cut short, so the first pass may have come further.
             earlier, was = known
             if planner.is_current(entry, was):
                 facts = joined(facts, files.facts_of(self._connection, file.path))
                 keys = keys_of_content(self._connection, file.path) + keys
+                readers |= readers_in(was.detection)
                 file = file if file.digest else replace(earlier, reason=file.reason, gap=file.gap)
         awaited = (planner.limits if each == OTHER_LIMITS else each for each in result.waits_for)
         state = State(
@@ -74,7 +76,7 @@ class _Recorder:
             changed=str(entry.changed_ns),
             inode=str(entry.inode),
             checksum=result.checksum,
-            detection=planner.detection,
+            detection=planner.versions.label(readers),
             used_ocr=job.ocr,
             waits_for=" ".join(sorted(awaited)),
             last_error=self._ocr_error(result.waits_for),

@@ -18,6 +18,7 @@ from scanner.policy import Level, Policy
 from scanner.scoring import FLAGGED, judge
 from scanner.sources.audience import is_wider
 from scanner.sync.events import events_between, people_to_note, unlisted_people
+from scanner.sync.result_versions import is_upgrade
 
 POLICY = "policy"
 VALUES_DISMISSED = "Dismissed values are not counted"
@@ -110,7 +111,8 @@ class Judge:
             dismissals.end_at(self._connection, path)
         elif before.dismissed and (known := files.known_at(self._connection, path)):
             file, was = known
-            if was.stamp != record.state.stamp or was.detection == record.state.detection:
+            now = record.state
+            if was.stamp != now.stamp or not is_upgrade(was.detection, now.detection):
                 return
             facts = files.facts_of(self._connection, path)
             earlier = judge(file.status, facts, self._policy)

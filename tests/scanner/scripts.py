@@ -14,7 +14,8 @@ def scripted_extract(file, name, ocr, path):
     if not name.endswith(".script"):
         return extract(file, name, ocr, path)
     steps = file.read().decode().splitlines()
-    return Extraction("script", (item for step in steps for item in script_step(step, ocr, path)))
+    items = (item for step in steps for item in script_step(step, ocr, path))
+    return Extraction("script", items, {"text"})
 
 
 def script_step(step, ocr, path):
