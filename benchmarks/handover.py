@@ -15,14 +15,16 @@ from scanner.detection import load_detector
 from scanner.keys import Key
 from scanner.reading.jobs import Job, Result
 from scanner.settings import Settings
-from scanner.sources.local.walk import entry_at
+from scanner.sources.local.source import LocalSource
+from scanner.sources.protocol import Entry
 from scanner.workers.pool import Pool
 
 RUNS = ((20_000, 0), (20_000, 3), (10, 100_000))  # files, and facts in each
 
 
 def handover_seconds(files: int, facts: int) -> float:
-    key, entry = Key(), entry_at(__file__)
+    source = LocalSource(60, may_hang=True)
+    key, entry = Key(), Entry(__file__)
     hashes = [key.fingerprint(str(number)) for number in range(facts)]
     found = [Fact("PERSON", "", "A***", h, "person", "row", h, 1, h[:9], 0.5) for h in hashes]
     jobs = [Job(entry._replace(path=f"{entry.path}{number}")) for number in range(files)]
@@ -30,7 +32,7 @@ def handover_seconds(files: int, facts: int) -> float:
     before = os.times()
     with (
         patch("scanner.workers.pool.read_file", lambda job, *_: results[job]) as work,
-        closing(Pool(Settings(workers=1), key, work=work)) as pool,
+        closing(Pool(Settings(workers=1), key, source, work=work)) as pool,
     ):
         assert sum(map(len, pool.read_all(jobs))) == files
     return sum(os.times()[:4]) - sum(before[:4])

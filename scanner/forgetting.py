@@ -1,12 +1,14 @@
 """Drops the rows that scans keep of files that are gone for good or are now excluded."""
 
+from contextlib import closing
+from itertools import compress
+
 import sqlalchemy as sa
 
 from dbs.index import files, roots
 from scanner.errors import UsageError
 from scanner.settings import Settings, StrPath
-from scanner.sources.local.looking import file_at
-from scanner.sources.local.resolving import resolved
+from scanner.sources.local.source import LocalSource
 from scanner.sources.paths import is_within, real_path, stored_path
 from scanner.sync.claims import held_claims
 from scanner.sync.survey import NOW_EXCLUDED
@@ -14,7 +16,8 @@ from scanner.sync.survey import NOW_EXCLUDED
 
 def forget(engine: sa.Engine, path: StrPath, settings: Settings, only_excluded: bool) -> int:
     """Drop the rows below a path and count them. Files that exist and were not skipped stay."""
-    place = stored_path(resolved(path, settings.stall_timeout))
+    with closing(LocalSource(settings.stall_timeout)) as source:
+        place = stored_path(source.resolve(path))
     with engine.begin() as connection:
         rows = files.why_unseen(connection, place)
         busy = {each.root for each in held_claims(connection, settings.db)}
@@ -25,7 +28,10 @@ def forget(engine: sa.Engine, path: StrPath, settings: Settings, only_excluded: 
     if only_excluded:
         gone, retired = [at for at, why in rows.items() if why == NOW_EXCLUDED], []
     else:
-        gone = [at for at, why in rows.items() if why or not file_at(real_path(at))]
+        seen = [at for at, why in rows.items() if not why]
+        with closing(source):
+            there = set(compress(seen, source.stat(list(map(real_path, seen)))))
+        gone = [at for at in rows if at not in there]
     with engine.begin() as connection:
         files.drop_files(connection, gone, "forgotten")
         for root in retired:

@@ -1,14 +1,12 @@
-"""Looks at one text or file, and keeps nothing."""
+"""Shows what is in one text or file, and stores nothing."""
 
-import os
 import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
-from io import BufferedReader
 from itertools import accumulate, compress
 from pathlib import Path
 
@@ -18,15 +16,17 @@ from matchers.entities import Entity as Entity  # a part of the API
 from scanner.detection import load_detector
 from scanner.keys import Key
 from scanner.reading.file import read_file
-from scanner.reading.jobs import OCR, Job, Result, ocr_failure, why_no_ocr
+from scanner.reading.jobs import OCR, Job, Result, transient_failure
 from scanner.reading.locations import Finding
+from scanner.reading.ocr import ocr_failure, ocr_job, why_no_ocr
+from scanner.reading.opening import JobFile, with_open_file
 from scanner.reading.search import Observer
 from scanner.reading.throttle import Pace
 from scanner.scoring import judge
 from scanner.settings import Settings, StrPath
-from scanner.sources.local.opening import NotOpenedError, open_file
-from scanner.sources.local.walk import entry_at
-from scanner.workers.supervisor import Supervisor
+from scanner.sources.local.source import LocalSource
+from scanner.sources.protocol import Entry, Source
+from scanner.workers.supervisor import UNANSWERED, Supervisor
 
 DIGITS = re.compile(r"\d{6,}")
 WORD = re.compile(r"[^\W\d_]+|\d+")
@@ -80,52 +80,78 @@ Seen = tuple[Result, Collector]
 def find_entities(
     text: str, settings: Settings | None = None, numbers: bool = False
 ) -> list[Entity]:
-    """The entities in a text, in order. With `numbers`, any other run of digits is one too."""
+    """Give a text's entities in order. With `numbers`, any other run of digits is one too."""
     readings = load_detector(settings or Settings(), numbers).read(text_blocks(text))
     return [entity for reading in readings for entity in reading.entities]
 
 
 def inspect_file(path: StrPath, settings: Settings | None = None) -> Inspection:
-    """What is in a file, and why it gets its score. Dismissals play no part."""
+    """Tell what is in a file, and why it gets its score. Dismissals play no part."""
     settings = settings or Settings()
-    return _inspect(path, settings, partial(_look, settings=settings, key=Key(), pace=Pace()))
+    source = LocalSource(settings.stall_timeout, may_hang=True)
+    read = partial(_read, settings=settings, key=Key(), pace=Pace(), source=source)
+    return _inspect(path, settings, source, read)
 
 
 def inspect_files(
-    paths: Iterable[StrPath], settings: Settings | None = None, tabulate: Tabulate | None = None
+    paths: Iterable[StrPath],
+    settings: Settings | None = None,
+    tabulate: Tabulate | None = None,
+    source: Source | None = None,
 ) -> Iterator[Inspection]:
-    """The same in a worker process, so that a file that hangs or crashes costs only itself."""
+    """Inspect files in a worker process, so that one that hangs or crashes costs only itself."""
     settings = settings or Settings()
     load_detector(settings)
-    work = partial(_look, tabulate=tabulate)
-    with closing(Supervisor(work, lambda result: (result, Collector()), settings, Key())) as worker:
+    source = source or LocalSource(settings.stall_timeout)
+    work = partial(_read, tabulate=tabulate)
+    worker = Supervisor(work, lambda result: (result, Collector()), settings, Key(), source)
+    with closing(source), closing(worker):
         for path in paths:
-            yield _inspect(path, settings, worker.read)
+            yield _inspect(path, settings, source, worker.read)
 
 
-def _look(
-    job: Job, settings: Settings, key: Key, pace: Pace, tabulate: Tabulate | None = None
+def _read(
+    job: Job,
+    settings: Settings,
+    key: Key,
+    pace: Pace,
+    source: Source,
+    tabulate: Tabulate | None = None,
 ) -> Seen:
+    def keep_content(file: JobFile) -> Result:
+        collector.content = plain_text(file.stream(), job.name)
+        return result
+
     collector = Collector(tabulate)
-    result = read_file(job, settings, key, pace, collector)
+    result = read_file(job, settings, key, pace, source, collector)
     if result.format in RECORD_FORMATS and ending_of(job.name) == "txt":
-        with suppress(OSError, NotOpenedError), open_file(job.entry.path) as file:
-            collector.content = plain_text(BufferedReader(file), job.name)
+        with_open_file(keep_content, job, settings, pace, source)
     return result, collector
 
 
-def _inspect(path: StrPath, settings: Settings, look: Callable[[Job], Seen]) -> Inspection:
-    job = Job(entry_at(os.path.realpath(path)), alias=Path(path).name)
-    result, seen = look(job)
-    setback = None
-    if OCR in result.waits_for and not (setback := why_no_ocr(settings)):
-        second = look(job._replace(ocr=True))
-        if second[0].is_transient:
-            setback = ocr_failure(second[0])
-        else:
-            result, seen = second
-    if setback:
-        result = replace(result, reason=f"{result.located_reason}; {setback}", gap=None)
+def _read_with_ocr(job: Job, settings: Settings, read: Callable[[Job], Seen]) -> Seen:
+    """Read a file in both passes. Without the second, the first says why it has to stand."""
+    result, seen = read(job)
+    if OCR not in result.waits_for:
+        return result, seen
+    why = why_no_ocr(settings)
+    if second_job := ocr_job(job, result.waits_for, settings):
+        second = read(second_job)
+        if not second[0].is_transient:
+            return second
+        why = ocr_failure(second[0])
+    return replace(result, reason=f"{result.located_reason}; {why}", gap=None), seen
+
+
+def _inspect(
+    path: StrPath, settings: Settings, source: Source, read: Callable[[Job], Seen]
+) -> Inspection:
+    real = source.resolve(path)
+    job = Job(source.stat([real])[0] or Entry(real), alias=Path(path).name)
+    if source.stalls.covers(real):
+        result, seen = transient_failure(UNANSWERED), Collector()
+    else:
+        result, seen = _read_with_ocr(job, settings, read)
     is_as_typed = result.format == "text" and ending_of(job.name) == "txt"
     text, entities, decoded = _shown(seen, own_text_only=is_as_typed)
     return Inspection(

@@ -1,6 +1,7 @@
 """`drivesift inspect`."""
 
 import os
+from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
@@ -11,7 +12,7 @@ from scanner.errors import UsageError
 
 
 def inspect(
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...", readable=False)],
+    files: Annotated[list[str], typer.Argument(metavar="FILE...")],
     as_json: Annotated[
         bool, typer.Option("--json", help="One line of JSON for each file.")
     ] = False,
@@ -28,9 +29,12 @@ def inspect(
     from scanner.cli import inspect_display as display
     from scanner.inspection import inspect_files
     from scanner.settings import load_settings
+    from scanner.sources.local.source import LocalSource
 
     settings = load_settings(settings_file, model=model, ocr=False if no_ocr else None)
-    for inspection in inspect_files(files, settings, display.vertical_rows if vertical else None):
+    source = LocalSource(settings.stall_timeout)
+    tabulate = display.vertical_rows if vertical else None
+    for inspection in inspect_files(map(Path, files), settings, tabulate, source):
         if as_json:
             print(display.as_json(inspection))
             continue
@@ -39,6 +43,7 @@ def inspect(
         else:
             display.print_text(inspection)
         display.print_verdict(inspection)
-    for file in files:  # last, so that every file given has its line
-        if not os.path.lexists(file):
-            raise UsageError(f"no such file: {file}")
+    with closing(source):
+        for file in files:  # last, so that every file given has its line
+            if not (source.stalls.covers(source.resolve(file)) or os.path.lexists(file)):
+                raise UsageError(f"no such file: {file}")

@@ -15,7 +15,7 @@ from scanner.redaction.modes import Mode
 
 @despite_closed_output()
 def redact(
-    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", readable=False)],
+    paths: Annotated[list[str], typer.Argument(metavar="PATH...")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the copies.")],
     mode: Annotated[Mode, typer.Option(help="What takes a value's place.")] = Mode.TAG,
     profile: Annotated[

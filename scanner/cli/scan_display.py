@@ -10,7 +10,7 @@ from rich.text import Text
 from dbs.index.address import Address
 from scanner.cli.colours import LEVEL_STYLES, Output
 from scanner.display import counted, printable
-from scanner.sources.local.walk import Entry
+from scanner.sources.protocol import Entry
 from scanner.sync.audit import Progress, Summary
 
 # For the estimate, a file costs its size and a little more, but pictures make big files cheap.

@@ -6,16 +6,18 @@ from scanner.addresses import NEEDS_TLS, is_private
 from scanner.cluster.likeness import code_prints, data_prints, first_difference
 from scanner.cluster.line import Line, RefusedError
 from scanner.keys import Key
-from scanner.reading.jobs import OCR, why_no_ocr
+from scanner.reading.jobs import OCR
+from scanner.reading.ocr import why_no_ocr
 from scanner.settings import Detection, Settings
+from scanner.sources.protocol import Source
 from scanner.sync.planning import LIMITS
 
 SENT_SETTINGS = (*Detection.model_fields, *LIMITS, "workers", "ocr_memory", "read_rate")
 
 
 class Admission:
-    def __init__(self, settings: Settings, key: Key, ocr: bool) -> None:
-        self._key, self._ocr = key, ocr
+    def __init__(self, settings: Settings, key: Key, source: Source, ocr: bool) -> None:
+        self._key, self._source, self._ocr = key, source, ocr
         self._code, self._data = code_prints(), data_prints(settings)
         self._extras = installed_extras() - ({OCR} if why_no_ocr(settings) else set())
         self._stated = {name: getattr(settings, name) for name in SENT_SETTINGS}
@@ -36,4 +38,4 @@ class Admission:
             raise RefusedError(f"its {part} differs from this machine's, or is missing")
         if lacking := self._extras - extras:
             raise RefusedError(f"it lacks drivesift[{','.join(sorted(lacking))}]")
-        return int(line.call("open", self._key, self._ocr))
+        return int(line.call("open", self._key, self._source, self._ocr))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 
 from scanner.cluster.admission import Admission
 from scanner.cluster.line import Line, LostError, RefusedError
@@ -58,7 +59,7 @@ class Delegate:
     def _exchange(self, orders: list[Order]) -> None:
         jobs = []
         for order in orders:
-            if self._work.share.stalls.covers(order.job.entry.path):
+            if self._work.source.stalls.covers(order.job.entry.path):
                 self._work.read_here(order)  # which fails it at once
             elif self.held.setdefault(order.job.entry.path, order) is order:
                 jobs.append(order.job)
@@ -84,7 +85,11 @@ class Delegate:
             else:
                 finished.append((order, result))
             self._credit = MOST_UNSEEN_IN_A_ROW
-        self._work.backlog.deliver(finished)
+        # Owners' names, and the folders above a mount, are as this machine has them.
+        access = self._work.source.access([order.job.entry.path for order, _ in finished])
+        self._work.backlog.deliver(
+            [(o, replace(r, access=a)) for (o, r), a in zip(finished, access, strict=True)]
+        )
         if reply.unseen:
             self._check_sight(reply.unseen)
             for path in reply.unseen:
@@ -92,7 +97,7 @@ class Delegate:
 
     def _check_sight(self, unseen: dict[str, str]) -> None:
         """If we see a file as it was listed, it has not changed, and the worker is wrong."""
-        ours = self._work.share.ask(why_unseen_here, [self.held[path].job.entry for path in unseen])
+        ours = why_unseen_here(self._work.source, [self.held[path].job.entry for path in unseen])
         missed = [path for path, why in zip(unseen, ours, strict=True) if not why]
         self._credit -= len(missed)
         if self._credit < 0:

@@ -5,18 +5,18 @@ from importlib.util import find_spec
 from scanner.errors import UsageError
 from scanner.keys import Key
 from scanner.settings import Settings
-from scanner.sources.local.share import Share
+from scanner.sources.protocol import Source
 from scanner.workers.dispatch import Dispatcher
 from scanner.workers.pool import Pool
 
 
-def open_pool(settings: Settings, key: Key, ocr: bool, share: Share) -> Dispatcher:
+def open_pool(settings: Settings, key: Key, ocr: bool, source: Source) -> Dispatcher:
     if not settings.cluster:
-        return Pool(settings, key, ocr, stalls=share.stalls)
+        return Pool(settings, key, source, ocr)
     _check_extra()
     from scanner.cluster.pool import ClusterPool
 
-    return ClusterPool(settings.cluster, settings, key, ocr, share)
+    return ClusterPool(settings.cluster, settings, key, ocr, source)
 
 
 def check_cluster(address: str) -> None:

@@ -12,7 +12,7 @@ from scanner.cluster.work import Work
 from scanner.display import printable
 from scanner.keys import Key
 from scanner.settings import Settings
-from scanner.sources.local.share import Share
+from scanner.sources.protocol import Source
 from scanner.workers.dispatch import Dispatcher
 from scanner.workers.pool import Pool, throttle_for
 
@@ -23,12 +23,14 @@ CLOSING_SECONDS = 5
 
 
 class ClusterPool(Dispatcher):
-    def __init__(self, address: str, settings: Settings, key: Key, ocr: bool, share: Share) -> None:
-        self._settings, self._admission = settings, Admission(settings, key, ocr)
+    def __init__(
+        self, address: str, settings: Settings, key: Key, ocr: bool, source: Source
+    ) -> None:
+        self._settings, self._admission = settings, Admission(settings, key, source, ocr)
         self._scheduler = Scheduler(address)
         self._throttle = throttle_for(settings)
-        self._local = Pool(settings, key, ocr, self._throttle, stalls=share.stalls)
-        self._work = Work(self._local, share)
+        self._local = Pool(settings, key, source, ocr, self._throttle)
+        self._work = Work(self._local, source)
         self.backlog = self._work.backlog
         self._delegates: dict[Delegate, threading.Thread] = {}
         self._refused: dict[str, str] = {}  # why, by address

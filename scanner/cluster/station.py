@@ -11,6 +11,7 @@ from scanner.cluster.sight import why_unseen
 from scanner.keys import Key
 from scanner.reading.jobs import Job, Result
 from scanner.settings import MB, Settings
+from scanner.sources.protocol import Source
 from scanner.workers.backlog import Order
 from scanner.workers.pool import Pool, throttle_for
 from scanner.workers.supervisor import OCR_WORKER_MB
@@ -38,9 +39,10 @@ class Station:
         self._settings = Settings(**stated)
         return data_prints(self._settings), installed_extras()
 
-    def open(self, key: Key, ocr: bool) -> int:
+    def open(self, key: Key, source: Source, ocr: bool) -> int:
         """Gives the number of readers."""
         _allow_readers()
+        self._source = source
         readers = min(self._settings.workers or self._threads, self._threads)
         if ocr and self._memory_limit and not self._settings.ocr_memory:
             # The machine's free memory may be shared with other workers.
@@ -48,7 +50,7 @@ class Station:
         settings = self._settings.model_copy(update={"workers": readers})
         self._throttle = throttle_for(settings)
         # A fork would inherit the Dask worker's connections, and the locks of its threads.
-        self._pool = Pool(settings, key, ocr, self._throttle, start_method="spawn")
+        self._pool = Pool(settings, key, source, ocr, self._throttle, start_method="spawn")
         return self._pool.size
 
     def exchange(self, jobs: list[Job], keep: int, read_rate: float | None) -> Reply:
@@ -60,7 +62,7 @@ class Station:
         for job in jobs:
             backlog.add(Order(job))
         if returned := backlog.withdraw(keep):
-            return _reply(backlog.collect(0), returned)
+            return _reply(self._source, backlog.collect(0), returned)
         finished: list[tuple[Job, Result]] = []
         deadline = time.monotonic() + LONGEST_EXCHANGE_SECONDS
         while backlog.outstanding and (left := deadline - time.monotonic()) > 0:
@@ -69,18 +71,18 @@ class Station:
                 raise backlog.error
             if backlog.outstanding <= len(finished) or backlog.outstanding < self._pool.size:
                 break
-        return _reply(finished, [])
+        return _reply(self._source, finished, [])
 
     def close(self) -> Reply:
         if not self._pool:
-            return _reply([], [])
+            return Reply({}, {}, [])
         self._pool.close()
-        return _reply(self._pool.backlog.collect(0), [])
+        return _reply(self._source, self._pool.backlog.collect(0), [])
 
 
-def _reply(finished: list[tuple[Job, Result]], returned: list[Job]) -> Reply:
+def _reply(source: Source, finished: list[tuple[Job, Result]], returned: list[Job]) -> Reply:
     entries = [job.entry for job, _ in finished]
-    reasons = why_unseen(entries, [result.is_transient for _, result in finished])
+    reasons = why_unseen(source, entries, [result.is_transient for _, result in finished])
     reply = Reply({}, {}, [job.entry.path for job in returned])
     for (job, result), why in zip(finished, reasons, strict=True):
         if why:

@@ -6,7 +6,7 @@ from concurrent.futures import Future
 from dataclasses import replace
 
 from scanner.reading.jobs import Job, Result, transient_failure
-from scanner.sources.local.share import Share
+from scanner.sources.protocol import Source
 from scanner.workers.backlog import Backlog, Order
 from scanner.workers.pool import Pool
 
@@ -15,8 +15,8 @@ KILLED = "each cluster worker that read it was lost"
 
 
 class Work:
-    def __init__(self, local: Pool, share: Share) -> None:
-        self.share = share
+    def __init__(self, local: Pool, source: Source) -> None:
+        self.source = source
         self.backlog = Backlog()
         self.suspects: deque[Order] = deque()  # they come last, as they may cost more workers
         self._culprit: Order | None = None  # the last that was alone on a lost worker
@@ -66,4 +66,6 @@ class Work:
 
 
 def _killed(named: Result) -> Result:
-    return replace(transient_failure(KILLED, cost_a_worker=True), facts=named.facts)
+    return replace(
+        transient_failure(KILLED, cost_a_worker=True), facts=named.facts, access=named.access
+    )

@@ -15,7 +15,8 @@ from scanner.labelled.evaluation import label_document
 from scanner.labelled.improving import new_folder
 from scanner.labelled.private_files import check_new, write_private
 from scanner.settings import Settings
-from scanner.sources.local.given import PassedBy, given_files
+from scanner.sources.given_files import LeftOut, given_files
+from scanner.sources.local.source import LocalSource
 
 if TYPE_CHECKING:
     from matchers.training.anonymity.leaks import Leaks as Leaks
@@ -77,9 +78,10 @@ def _read_labelled(path: Path, settings: Settings) -> Corpus:
 
 
 def _read_files(path: Path, settings: Settings) -> Corpus:
-    documents, unread, passed = list[Document](), list[str](), list[PassedBy]()
-    given = given_files([path], settings.exclude, settings.key_file, passed, settings.stall_timeout)
-    for seen in inspect_files((each.entry.path for each in given), settings):
+    documents, unread, passed = list[Document](), list[str](), list[LeftOut]()
+    source = LocalSource(settings.stall_timeout)
+    given = given_files(source, [path], settings, passed)
+    for seen in inspect_files((each.entry.path for each in given), settings, source=source):
         spans = tuple(Span(each.start, each.end, each.label) for each in seen.entities)
         documents.append(Document(seen.text, spans, language=seen.language))
         unread += [] if seen.status in (Status.SCANNED, Status.EMPTY) else [seen.path]

@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -11,7 +12,8 @@ from matchers.windows import INVISIBLE_CHARACTER
 from matchers.words import split_words
 from scanner.inspection import inspect_files
 from scanner.settings import Settings
-from scanner.sources.local.given import PassedBy, given_files
+from scanner.sources.given_files import LeftOut, given_files
+from scanner.sources.local.source import LocalSource
 from scanner.sources.paths import stored_path
 
 MOST_CHARACTERS = 6_000_000  # some 2,000 pages
@@ -26,9 +28,9 @@ class Texts:
 
 
 def read_texts(paths: Sequence[Path], settings: Settings) -> Texts:
-    texts, seen, room, passed = Texts(), set[str](), MOST_CHARACTERS, list[PassedBy]()
-    given = given_files(paths, settings.exclude, settings.key_file, passed, settings.stall_timeout)
-    files = sorted(each.entry.path for each in given)
+    texts, seen, room, passed = Texts(), set[str](), MOST_CHARACTERS, list[LeftOut]()
+    with closing(LocalSource(settings.stall_timeout)) as source:
+        files = sorted(each.entry.path for each in given_files(source, paths, settings, passed))
     texts.left_out.update(each.reason for each in passed)
     random.Random(0).shuffle(files)
     limited = {"max_file_size": min(settings.max_file_size, LARGEST_FILE)}

@@ -14,14 +14,15 @@ MOST_PROPERTY_CHARACTERS = 32_000_000
 
 @dataclass
 class Coverage:
+    seconds: float  # for which the file may be read
     has_text: bool = False
     gap: Gap | None = None  # the first
     waits_for: set[str] = field(default_factory=set)
     properties: list[Block] = field(default_factory=list)
     _property_characters: int = 0
 
-    def in_time(self, items: Iterable[Block | Gap], seconds: float) -> Iterator[Block | Gap]:
-        deadline = time.monotonic() + seconds
+    def in_time(self, items: Iterable[Block | Gap]) -> Iterator[Block | Gap]:
+        deadline = time.monotonic() + self.seconds
         for item in items:
             if time.monotonic() > deadline:
                 self.waits_for.add(OTHER_LIMITS)

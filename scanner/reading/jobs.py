@@ -1,13 +1,12 @@
-"""What a worker is asked to do with a file, and what it answers."""
+"""Defines what a worker is asked to do with a file, and what it answers."""
 
-import os
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from dbs.index.records import Fact, SearchKeys
-from extractors import Status, installed_extras
-from scanner.settings import Settings
-from scanner.sources.local.walk import Entry
+from extractors import Status
+from scanner.sources.paths import name_of
+from scanner.sources.protocol import Access, Entry
 
 # Besides a missing extra, what the unread rest of a file may wait for.
 OCR = "ocr"
@@ -24,7 +23,7 @@ class Job(NamedTuple):
 
     @property
     def name(self) -> str:
-        return self.alias or self.entry.path.rpartition(os.sep)[2]
+        return name_of(self.alias or self.entry.path)
 
     def for_name_only(self) -> "Job":
         """Give the job that finds what the name of an unreadable file says."""
@@ -47,13 +46,14 @@ class Result:
     is_as_known: bool = False  # the content is, and any facts are those of a new name
     is_transient: bool = False  # a failure that may be gone next time
     cost_a_worker: bool = False
+    access: Access | None = None  # None if it could not be asked
 
     @property
     def located_reason(self) -> str | None:
         return f"{self.reason} (at {self.gap})" if self.gap else self.reason
 
     def __getstate__(self) -> dict[str, Any]:
-        """Plain tuples are pickled in half the time of named ones."""
+        """Pickle the facts as plain tuples, which takes half the time."""
         return vars(self) | {"facts": list(map(tuple, self.facts))}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -62,13 +62,3 @@ class Result:
 
 def transient_failure(reason: str, cost_a_worker: bool = False) -> Result:
     return Result(Status.FAILED, reason, is_transient=True, cost_a_worker=cost_a_worker)
-
-
-def ocr_failure(result: Result) -> str:
-    return f"OCR failed: {result.reason}"
-
-
-def why_no_ocr(settings: Settings) -> str | None:
-    if not settings.ocr:
-        return "OCR is turned off"
-    return None if OCR in installed_extras() else "OCR needs an extra: install drivesift[ocr]"

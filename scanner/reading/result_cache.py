@@ -1,4 +1,4 @@
-"""A drive is full of copies, so a worker remembers what it found in the files that it read last."""
+"""Remembers the results of the files that a worker read last, so a copy is not searched again."""
 
 from collections import Counter, OrderedDict
 from typing import NamedTuple
@@ -12,45 +12,45 @@ FACTS_FOR_A_FILE = 4  # the room that a result takes besides its facts
 KEY_BYTES_FOR_A_FACT = 400
 
 
-class Looks(NamedTuple):
-    """What can be told of a file without reading. Only one that looks the same may be a copy."""
+class Shape(NamedTuple):
+    """What is known of a file before it is read. Only one of the same shape can be a copy."""
 
     size: int
     ending: str
     ocr: bool
 
 
-class Originals:
-    """The results of files, without what is in their names, by their looks and checksums."""
+class ResultCache:
+    """The results of files, without what is in their names, by their shapes and checksums."""
 
     def __init__(self) -> None:
-        self._results: OrderedDict[tuple[Looks, str], Result] = OrderedDict()
-        self._alike = Counter[Looks]()
+        self._results: OrderedDict[tuple[Shape, str], Result] = OrderedDict()
+        self._alike = Counter[Shape]()
         self._room = 0
 
-    def __contains__(self, looks: Looks) -> bool:
-        return looks in self._alike
+    def __contains__(self, shape: Shape) -> bool:
+        return shape in self._alike
 
-    def get(self, looks: Looks, checksum: str) -> Result | None:
-        return self._results.get((looks, checksum))
+    def get(self, shape: Shape, checksum: str) -> Result | None:
+        return self._results.get((shape, checksum))
 
-    def remember(self, looks: Looks, result: Result) -> None:
-        if not (result.checksum and _is_worth_remembering(looks, result)):
+    def remember(self, shape: Shape, result: Result) -> None:
+        if not (result.checksum and _is_worth_remembering(shape, result)):
             return
-        if (looks, result.checksum) not in self._results:
-            self._results[looks, result.checksum] = result
-            self._alike[looks] += 1
+        if (shape, result.checksum) not in self._results:
+            self._results[shape, result.checksum] = result
+            self._alike[shape] += 1
             self._room += _room_for(result)
-        self._results.move_to_end((looks, result.checksum))
+        self._results.move_to_end((shape, result.checksum))
         while self._room > CAPACITY:
             self._forget_oldest()
 
     def _forget_oldest(self) -> None:
-        (looks, _), result = self._results.popitem(last=False)
+        (shape, _), result = self._results.popitem(last=False)
         self._room -= _room_for(result)
-        self._alike[looks] -= 1
-        if not self._alike[looks]:
-            del self._alike[looks]
+        self._alike[shape] -= 1
+        if not self._alike[shape]:
+            del self._alike[shape]
 
 
 def _room_for(result: Result) -> int:
@@ -58,10 +58,10 @@ def _room_for(result: Result) -> int:
     return FACTS_FOR_A_FILE + len(result.facts) + key_bytes // KEY_BYTES_FOR_A_FACT
 
 
-def _is_worth_remembering(looks: Looks, result: Result) -> bool:
-    """Whether text was read, and another file with these bytes would give the same."""
+def _is_worth_remembering(shape: Shape, result: Result) -> bool:
+    """Tell whether text was read, and another file with these bytes would give the same."""
     return (
-        looks.size <= CACHED_BYTES  # a larger one that is no copy would be fetched twice
+        shape.size <= CACHED_BYTES  # a larger one that is no copy would be fetched twice
         and _room_for(result) <= CAPACITY
         and result.digest is not None
         and OTHER_LIMITS not in result.waits_for

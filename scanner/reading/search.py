@@ -37,11 +37,10 @@ class Search:
         self.detector, self._observer = detector, observer
         self._describe, self._digest = Describer(), key.hasher()
 
-    def read_content(self, extraction: Extraction, seconds: float) -> Result:
-        coverage = Coverage()
+    def read_content(self, extraction: Extraction, coverage: Coverage) -> Result:
         # A member that is named after the file would tie the path to fingerprints of content.
         first_depth = 2 if extraction.format in COMPRESSED_FORMATS else 1
-        items = self._with_names_read(coverage.in_time(extraction.items, seconds), first_depth)
+        items = self._with_names_read(coverage.in_time(extraction.items), first_depth)
         check = LanguageCheck()
         language = self._read(coverage.text(items), FilePart.TEXT, check)
         coverage.gap = coverage.gap or check.gap

@@ -10,6 +10,7 @@ from multiprocessing.sharedctypes import RawValue
 from typing import TYPE_CHECKING
 
 from scanner.settings import MB
+from scanner.sources.protocol import OpenFile
 
 if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
@@ -60,7 +61,7 @@ class Pace:
 
 
 class PacedFile(io.RawIOBase):
-    def __init__(self, file: io.FileIO, size: int, pace: Pace) -> None:
+    def __init__(self, file: OpenFile, size: int, pace: Pace) -> None:
         self._file, self._pace = file, pace
         self._progress_left = MOST_PASSES * size
 

@@ -1,25 +1,22 @@
 """The two passes over one file, each in a worker: its survey, and then its checked copy."""
 
-import io
-import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import BinaryIO
 
 from dbs.private_files import open_private, temporary_file
-from extractors import Block, Status, extract
+from extractors import Block, Status
 from extractors.failures import UnreadableError
 from extractors.rewriting import Edit, Rewritten, rewrite
 from extractors.rewriting.encoded import EncodedEditor
 from extractors.rewriting.formats.extracted import rewrite_as_text
 from scanner.keys import Key
-from scanner.reading.coverage import Coverage
-from scanner.reading.file import CHANGED, SLOWEST_BYTES_PER_SECOND, SLOWEST_OCR_BYTES_PER_SECOND
 from scanner.reading.jobs import OTHER_LIMITS, Job, Result, transient_failure
 from scanner.reading.languages import LanguageCheck
 from scanner.reading.locations import Describer
-from scanner.reading.throttle import Pace, PacedFile
+from scanner.reading.opening import CHANGED, JobFile, with_open_file
+from scanner.reading.throttle import Pace
 from scanner.redaction.checking import UncheckableError, survivors
 from scanner.redaction.editing import block_edits
 from scanner.redaction.modes import Mode
@@ -30,8 +27,8 @@ from scanner.redaction.shared_names import entries_for, shared_names
 from scanner.redaction.substitution import Substitution, language_of
 from scanner.redaction.survey import Notes, Survey
 from scanner.redaction.tokens import compact
-from scanner.settings import MB, Settings
-from scanner.sources.local.opening import NotOpenedError, open_file
+from scanner.settings import Settings
+from scanner.sources.protocol import Source
 
 
 @dataclass(frozen=True)
@@ -52,14 +49,16 @@ class Copied(Result):
     caution: str | None = None  # about a copy that is delivered
 
 
-def survey_file(job: Job, settings: Settings, _key: Key, pace: Pace, plan: Plan) -> Result:
+def survey_file(
+    job: Job, settings: Settings, _key: Key, pace: Pace, source: Source, plan: Plan
+) -> Result:
     """Leaves what it finds at `plan.notes`. The job's alias is its path below the output folder."""
 
-    def surveyed(original: _Original) -> Result:
+    def surveyed(original: JobFile) -> Result:
         notes, reason = Notes(), None
         survey = Survey(settings, plan.removed, pace, notes)
         try:
-            original.read_into(survey, notes)
+            _survey(original, survey, notes)
             plan.notes(job).write_bytes(plan.encrypted(notes))
         except UnreadableError as error:  # the names that it gave are known all the same
             notes.status, reason = error.status, error.reason
@@ -68,90 +67,61 @@ def survey_file(job: Job, settings: Settings, _key: Key, pace: Pace, plan: Plan)
         names = entries_for(survey.sure_names, language, bool(code), plan)
         return Surveyed(notes.status, reason, names=tuple(names))
 
-    return _with_original(job, settings, pace, surveyed)
+    return _with_original(surveyed, job, settings, pace, source)
 
 
-def redact_file(job: Job, settings: Settings, key: Key, pace: Pace, plan: Plan) -> Result:
+def redact_file(
+    job: Job, settings: Settings, key: Key, pace: Pace, source: Source, plan: Plan
+) -> Result:
     """Leaves the copy of a surveyed file at `plan.staged`."""
 
-    def copied(original: _Original) -> Result:
+    def copied(original: JobFile) -> Result:
         notes: Notes = plan.decrypted(plan.notes(job).read_bytes())
-        if notes.version != original.version:
+        if notes.version != original.entry.version:
             notes = Notes()
         survey = Survey(settings, plan.removed, pace, notes)
         if not notes.version:
-            original.read_into(survey, notes)
+            _survey(original, survey, notes)
         if notes.caution and not plan.any_language:
             return Copied(notes.status, f"{notes.caution}; --any-language copies it all the same")
         result = _Redaction(original, survey, key, plan).result(notes.status)
         result = replace(result, caution=notes.caution)
-        return transient_failure(CHANGED) if original.has_changed() else result
+        return result if original.stat().version == notes.version else transient_failure(CHANGED)
 
-    return _with_original(job, settings, pace, copied)
+    return _with_original(copied, job, settings, pace, source)
 
 
-class _Original:
-    """An open file, which is read several times."""
-
-    def __init__(self, raw: io.FileIO, job: Job, settings: Settings, pace: Pace) -> None:
-        self._raw, self.job, self.pace = raw, job, pace
-        self.steps, self.path = Path(job.alias).parts, Path(job.entry.path)
-        self.version = self._version_now()
-        if self.version[0] > settings.max_file_size * MB:
-            raise UnreadableError(Status.TOO_LARGE, "larger than max_file_size")
-        slowest = SLOWEST_OCR_BYTES_PER_SECOND if job.ocr else SLOWEST_BYTES_PER_SECOND
-        self._seconds = settings.file_timeout + job.entry.size / slowest
-
-    def opened(self) -> BinaryIO:
-        self._raw.seek(0)
-        return io.BufferedReader(PacedFile(self._raw, self.job.entry.size, self.pace))
-
-    def has_changed(self) -> bool:
-        return self._version_now() != self.version
-
-    def read_into(self, survey: Survey, notes: Notes) -> None:
-        coverage, check = Coverage(), LanguageCheck()
-        extraction = extract(self.opened(), self.steps[-1], self.job.ocr, self.path)
-        items = survey.with_names_read(coverage.in_time(extraction.items, self._seconds))
-        survey.read(coverage.text(items), check)
-        if coverage.properties:
-            survey.read(coverage.properties)
-        for step in self.steps:
-            survey.read_name(step)
-        if coverage.gap and (not coverage.has_text or OTHER_LIMITS in coverage.waits_for):
-            raise UnreadableError(coverage.gap.status, coverage.gap.reason)
-        survey.match_birth_dates()
-        notes.status, notes.version = coverage.status, self.version
-        notes.caution = check.gap.reason if check.gap else None
-
-    def _version_now(self) -> tuple[int, int]:
-        with self.pace.on_drive():
-            now = os.fstat(self._raw.fileno())
-        return now.st_size, now.st_mtime_ns
+def _survey(original: JobFile, survey: Survey, notes: Notes) -> None:
+    check = LanguageCheck()
+    extraction, coverage = original.extract(original.stream())
+    survey.read(coverage.text(survey.with_names_read(coverage.in_time(extraction.items))), check)
+    if coverage.properties:
+        survey.read(coverage.properties)
+    for step in Path(original.job.alias).parts:
+        survey.read_name(step)
+    if coverage.gap and (not coverage.has_text or OTHER_LIMITS in coverage.waits_for):
+        raise UnreadableError(coverage.gap.status, coverage.gap.reason)
+    survey.match_birth_dates()
+    notes.status, notes.version = coverage.status, original.entry.version
+    notes.caution = check.gap.reason if check.gap else None
 
 
 def _with_original(
-    job: Job, settings: Settings, pace: Pace, work: Callable[[_Original], Result]
+    work: Callable[[JobFile], Result], job: Job, settings: Settings, pace: Pace, source: Source
 ) -> Result:
     if job.name_only:
         return Result(Status.FAILED)
     try:
-        with pace.on_drive():
-            raw = open_file(job.entry.path)
-        with raw:
-            return work(_Original(raw, job, settings, pace))
+        return with_open_file(work, job, settings, pace, source, "cannot be read or copied")
     except UnreadableError as error:
         return Result(error.status, error.reason)
-    except NotOpenedError as error:
-        return Result(Status.UNSUPPORTED, str(error))
-    except OSError as error:
-        return transient_failure(f"cannot be read or copied: {os.strerror(error.errno or 0)}")
 
 
 class _Redaction:
-    def __init__(self, original: _Original, survey: Survey, key: Key, plan: Plan) -> None:
+    def __init__(self, original: JobFile, survey: Survey, key: Key, plan: Plan) -> None:
         self._original, self._survey, self._key, self._plan = original, survey, key, plan
-        self._job, self._steps, self._pace = original.job, original.steps, original.pace
+        self._job, self._pace = original.job, original.pace
+        self._steps = Path(original.job.alias).parts
         self._shared = shared_names(plan)
 
     def result(self, status: Status) -> Copied:
@@ -201,7 +171,7 @@ class _Redaction:
             copy.seek(0)
             copy.truncate()
             rewritten = write(
-                original.opened(), self._steps[-1], copy, self._job.ocr, editor, original.path
+                original.stream(), self._steps[-1], copy, self._job.ocr, editor, original.local_path
             )
             if len(survey.originals.mentions) == known:
                 left_out = (*rewritten.left_out, *encoded.left_out)

@@ -1,6 +1,5 @@
 """Files and folders to de-identified copies."""
 
-import os
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -14,7 +13,8 @@ from matchers.labels import LABELS
 from scanner.detection import load_detector
 from scanner.errors import UsageError
 from scanner.keys import Key, create_key, read_key
-from scanner.reading.jobs import Job, Result, why_no_ocr
+from scanner.reading.jobs import Job, Result
+from scanner.reading.ocr import why_no_ocr
 from scanner.redaction.file import Copied, Surveyed, redact_file, survey_file
 from scanner.redaction.modes import Mode
 from scanner.redaction.naming import Placing
@@ -23,7 +23,9 @@ from scanner.redaction.profiles import PROFILES
 from scanner.redaction.register import Register
 from scanner.redaction.survey import leaning_to_recall
 from scanner.settings import Settings, StrPath
-from scanner.sources.local.given import PassedBy, check_exist, given_files
+from scanner.sources.given_files import LeftOut, given_files, resolve_existing
+from scanner.sources.local.source import LocalSource
+from scanner.sources.protocol import Source
 from scanner.workers.interrupts import ctrl_c_held
 from scanner.workers.pool import Pool
 
@@ -61,7 +63,9 @@ def redact(
     settings, mode = leaning_to_recall(settings or Settings()), Mode(mode)
     roots, out = [Path(path) for path in paths], Path(out)
     removed = _removed(profile, also, settings)
-    _check_places(roots, out, settings.stall_timeout)
+    source = LocalSource(settings.stall_timeout)
+    with closing(source):
+        _check_places(source, roots, out)
     load_detector(settings)  # a wrong setting is told before anything is written
     key = _lasting_key(settings.key_file) if mode == Mode.PSEUDONYM else Key()
     try:
@@ -69,21 +73,23 @@ def redact(
         staging = temporary_folder(out)
     except OSError as error:
         raise UsageError(f"cannot write to {out}: {error.strerror}") from None
-    passed: list[PassedBy] = []
+    left_out: list[LeftOut] = []
     finished: list[tuple[Job, Result]] = []
     ocr = not why_no_ocr(settings)
-    files = given_files(roots, settings.exclude, settings.key_file, passed, settings.stall_timeout)
-    with staging as folder, temporary_folder(Path(gettempdir())) as scratch:
+    files = given_files(source, roots, settings, left_out)
+    with closing(source), staging as folder, temporary_folder(Path(gettempdir())) as scratch:
         plan = Plan(mode, removed, as_text, any_language, folder, scratch)
         try:
             jobs = (Job(entry, ocr, alias=name) for entry, name in files)
             with ctrl_c_held() as is_stopped:
-                passes = _Passes(settings, key, ocr, plan, is_stopped, progressed)
+                passes = _Passes(source, settings, key, ocr, plan, is_stopped, progressed)
                 finished += passes.results(jobs)
         finally:  # after Ctrl-C too
             finished.sort(key=lambda each: each[0].entry.path)
             outcomes = list(_delivered(finished, out, plan))
-    outcomes += (Outcome(path, FAILED if failed else SKIPPED, why) for path, why, failed in passed)
+    outcomes += (
+        Outcome(path, FAILED if failed else SKIPPED, why) for path, why, failed in left_out
+    )
     return sorted(outcomes, key=lambda outcome: outcome.path)
 
 
@@ -91,6 +97,7 @@ def redact(
 class _Passes:
     """No file is copied until all are surveyed, so the order in which they come does not matter."""
 
+    source: Source
     settings: Settings
     key: Key
     ocr: bool
@@ -116,7 +123,9 @@ class _Passes:
     def _read_all(
         self, work: Callable[..., Result], jobs: Iterable[Job]
     ) -> Iterator[list[tuple[Job, Result]]]:
-        pool = Pool(self.settings, self.key, self.ocr, work=partial(work, plan=self.plan))
+        pool = Pool(
+            self.settings, self.key, self.source, self.ocr, work=partial(work, plan=self.plan)
+        )
         with closing(pool):
             for batch in pool.read_all(jobs, self.is_stopped):
                 yield batch
@@ -132,12 +141,12 @@ def _removed(profile: str, also: Collection[str], settings: Settings) -> frozens
     return PROFILES[profile] | set(also) | (settings.own_labels() - set(LABELS))
 
 
-def _check_places(roots: list[Path], out: Path, patience: float) -> None:
-    real = Path(os.path.realpath(out))
+def _check_places(source: Source, roots: list[Path], out: Path) -> None:
+    real = Path(source.resolve(out))
     around = [folder for folder in (real, *real.parents) if folder.exists()]
-    check_exist(roots, patience)
     for root in roots:
-        if any(map(root.samefile, around)):
+        is_hung = source.stalls.covers(resolve_existing(source, root))
+        if not is_hung and any(map(root.samefile, around)):
             raise UsageError(f"the output folder {out} must not be inside the input {root}")
 
 

@@ -78,7 +78,7 @@ class Notes:
     other_names: set[str] = field(default_factory=set)
     status: Status = Status.FAILED
     caution: str | None = None  # why names may have been missed: a language that is not known
-    version: tuple[int, int] | None = None  # the file's size and modification time
+    version: str | None = None  # of the file that was read
 
 
 class Survey:

@@ -1,1 +1,1 @@
-"""Where files come from."""
+"""The places that files come from: one protocol, and a package for each kind of place."""

@@ -1,10 +1,12 @@
-"""What a walk passes by: snapshots, lock files, and whatever the user excludes."""
+"""Decides what a listing skips: snapshots, lock files, and whatever the user excludes."""
 
 import os
 import re
 from collections.abc import Iterable
 from fnmatch import translate
 from pathlib import PurePath
+
+from scanner.sources.paths import name_of, parents
 
 EXCLUDED = "excluded"
 SNAPSHOT = "a snapshot folder"
@@ -17,7 +19,8 @@ LONGEST_LOCK_FILE = 1024  # bytes; anything longer is a document with such a nam
 
 
 class Skipping:
-    """
+    """Gives the reason for skipping a file or folder below one root, if there is one.
+
     >>> skipping = Skipping("/share", ["*.bak", "it/builds/"])
     >>> skipping.why_folder("/share/it/builds"), skipping.why_folder("/share/builds")
     ('excluded', None)
@@ -35,17 +38,17 @@ class Skipping:
         )
 
     def why_folder(self, path: str) -> str | None:
-        name = path.rpartition(os.sep)[2]
+        name = name_of(path)
         return SNAPSHOT if SNAPSHOT_NAME.fullmatch(name) else self._why_excluded(path, name)
 
     def why_file(self, path: str, size: int) -> str | None:
-        name = path.rpartition(os.sep)[2]
+        name = name_of(path)
         is_lock = size <= LONGEST_LOCK_FILE and LOCK_FILE_NAME.fullmatch(name)
         return LOCK_FILE if is_lock else self._why_excluded(path, name)
 
     def hides(self, path: str, size: int | None) -> bool:
-        """Whether a walk would pass by this file or, without a size, this folder."""
-        folders = [*map(str, PurePath(path).parents), *([path] if size is None else [])]
+        """Tell whether a listing would skip this file or, without a size, this folder."""
+        folders = [*parents(path), *([path] if size is None else [])]
         is_below = any(self.why_folder(each) for each in folders if len(each) > self._start + 1)
         return is_below or (size is not None and bool(self.why_file(path, size)))
 

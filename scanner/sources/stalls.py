@@ -1,16 +1,15 @@
 """Keeps track of the files, folders and mounts that have stopped answering."""
 
-import os
 import threading
+from collections.abc import Callable
 from typing import NamedTuple
 
-from scanner.sources.local.mounts import mount_point
-from scanner.sources.paths import is_within
+from scanner.sources.paths import is_within, parents
 
 NO_ANSWER = "it does not answer"
-# While one place is silent, the next is waited for at most so long: they often share a server.
+# While one place is hung, the next is waited for at most so long: they often share a server.
 LATER_STALL_SECONDS = 60
-# So many stalls on one mount silence the folder that two of them share, and then all the mount.
+# So many stalls on one mount are blamed on the folder that two share, and then on all the mount.
 STALLS_FOR_A_FOLDER, STALLS_FOR_A_MOUNT = 3, 6
 
 
@@ -23,19 +22,22 @@ class Stall(NamedTuple):
 
 
 class Stalls:
-    """Any thread may use it.
+    """The places of one source that do not answer. Any thread may use it.
 
-    >>> stalls = Stalls(stall_timeout=300)
+    >>> stalls = Stalls(stall_timeout=300, mount_of=lambda _: "smb://server")
     >>> for name in ("a.txt", "b.txt", "c.txt"):
-    ...     stalls.add(os.path.abspath(f"hr/{name}"))
-    >>> stalls.covers(os.path.abspath("hr/d.txt")), stalls.covers(os.path.abspath("hr.txt"))
+    ...     stalls.add(f"smb://server/hr/{name}")
+    >>> stalls.covers("smb://server/hr/d.txt"), stalls.covers("smb://server/hr.txt")
     (True, False)
     """
 
-    def __init__(self, stall_timeout: float) -> None:
-        self._stall_timeout = stall_timeout
+    def __init__(self, stall_timeout: float, mount_of: Callable[[str], str]) -> None:
+        self._stall_timeout, self._mount_of = stall_timeout, mount_of
         self.places: dict[str, Stall] = {}  # replaced and never changed, so readers need no lock
         self._lock = threading.Lock()
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Stalls, (self._stall_timeout, self._mount_of)  # each process keeps its own
 
     @property
     def timeout(self) -> float:
@@ -46,7 +48,7 @@ class Stalls:
         return bool(self.places) and any(is_within(path, place) for place in self.places)
 
     def outages(self, root: str) -> dict[str, str]:
-        """Give the silent places at or below a root, each with why it is in outage."""
+        """Give the hung places at or below a root, each with why it is in outage."""
         below = [root] if self.covers(root) else [at for at in self.places if is_within(at, root)]
         return dict.fromkeys(below, NO_ANSWER)
 
@@ -64,12 +66,13 @@ class Stalls:
 
     def _place_to_blame(self, path: str) -> str:
         """Widen step by step: one folder may hang alone, but a dead mount must cost few waits."""
-        mount = mount_point(path)
-        others = [place for place in self.places if mount_point(place) == mount]
+        mount = self._mount_of(path)
+        others = [place for place in self.places if self._mount_of(place) == mount]
         stalls = 1 + sum(self.places[place].number for place in others)
         if stalls >= STALLS_FOR_A_MOUNT:
             return mount
         if stalls < STALLS_FOR_A_FOLDER:
             return path
-        folder = max((os.path.commonpath([path, place]) for place in others), key=len)
+        shared = (at for at in (path, *parents(path)) if any(is_within(o, at) for o in others))
+        folder = next(shared, mount)
         return path if folder == mount else folder

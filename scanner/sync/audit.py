@@ -10,8 +10,8 @@ from dbs.index.listings import count_unseen
 from dbs.index.totals import Totals, add_up
 from scanner.detection import load_detector
 from scanner.settings import Settings, StrPath
-from scanner.sources.local.walk import Entry
 from scanner.sources.paths import stored_path
+from scanner.sources.protocol import Entry, Source
 from scanner.sources.skipping import Skipping
 from scanner.sync.audit_log import begin_audit, finish_audit
 from scanner.sync.changes import Changes, Plan
@@ -49,10 +49,11 @@ def scan(
     paths: StrPath | Iterable[StrPath],
     settings: Settings | None = None,
     progress: Progress | None = None,
+    source: Source | None = None,
 ) -> Summary:
     """Bring the index up to date with these folders and files."""
     settings, progress = settings or Settings(), progress or Progress()
-    with open_session(paths, settings, "scan") as session:
+    with open_session(paths, settings, "scan", source=source) as session:
         engine, roots = session.engine, session.roots
         with engine.begin() as connection:
             audits = [begin_audit(connection, root, "scan", settings) for root in roots]
@@ -63,7 +64,7 @@ def scan(
         due = len(plan.without_ocr) + len(plan.with_ocr)
         confirmed = _carry_out(session, plan, progress) if due else Counter()
         for root, of_root in zip(roots, unread, strict=True):  # a mount may hang under a reader
-            _note_outages(session, of_root, session.share.stalls.outages(root))
+            _note_outages(session, of_root, session.source.stalls.outages(root))
         with engine.begin() as connection:
             for audit, of_root in zip(audits, unread, strict=True):
                 finish_audit(connection, audit, of_root)
@@ -121,9 +122,9 @@ def _carry_out(session: Session, plan: Plan, progress: Progress) -> Counter[str]
     for ocr, jobs in [(False, plan.without_ocr), (True, plan.with_ocr)]:
         if jobs:
             progress.planned((job.entry for job in jobs), ocr)
-            pool = open_pool(session.settings, session.key, ocr, session.share)
+            pool = open_pool(session.settings, session.key, ocr, session.source)
             with ctrl_c_held() as is_stopped, closing(pool):
-                session.share.should_stop = is_stopped
+                session.source.should_stop = is_stopped
                 finished = pool.read_all(jobs, is_stopped)
                 next_jobs, as_known = store_all(finished, session, progress.finished)
             plan.with_ocr.extend(next_jobs)

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain
-from pathlib import Path
 
 import sqlalchemy as sa
 
@@ -11,12 +10,11 @@ from dbs.index import files
 from dbs.index.bulk import batches
 from dbs.index.records import State
 from scanner.reading.jobs import Job
-from scanner.sources.local.looking import those_gone
-from scanner.sources.local.walk import Entry
-from scanner.sources.paths import real_path, stored_path
+from scanner.sources.paths import folder_of, real_path, stored_path
+from scanner.sources.protocol import Entry
 from scanner.sync.missing import Missing
 from scanner.sync.outages import is_affected
-from scanner.sync.planning import moved, stamp
+from scanner.sync.planning import moved
 from scanner.sync.scratch import Spool
 from scanner.sync.session import Session
 
@@ -77,7 +75,7 @@ class Changes:
         """Gives the number dropped. A file may have come back since, or its mount been lost."""
         taken = (real_path(path) for path in missed if self._missing.take(path))
         sought = [path for path in taken if not is_affected(path, outages)]
-        gone = list(map(stored_path, self.session.share.ask(those_gone, sought)))
+        gone = list(map(stored_path, self.session.source.missing(sought)))
         with self.session.engine.begin() as connection:
             files.drop_files(connection, gone)
         return len(gone)
@@ -92,12 +90,12 @@ class Changes:
 
     def _move_to(self, connection: sa.Connection, entry: Entry) -> State | None:
         """The file's state, if it is one that went missing elsewhere."""
-        origin = self._missing.path_of(str(entry.inode), stamp(entry))
+        origin = self._missing.path_of(str(entry.file_id), entry.version)
         gone = origin and self._missing.take(origin)
         if not origin or not gone or files.state_at(connection, origin) != gone:
             return None
-        state, path = moved(entry, gone, origin), Path(stored_path(entry.path))
-        files.move_file(connection, origin, str(path), str(path.parent), state)
+        state, path = moved(entry, gone, origin), stored_path(entry.path)
+        files.move_file(connection, origin, path, folder_of(path), state)
         return state
 
     def _postpone(self, connection: sa.Connection, entry: Entry) -> None:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 
 from scanner.reading.jobs import Job, Result
-from scanner.sources.local.walk import Entry
+from scanner.sources.protocol import Entry
 from scanner.sync.recording import record
 from scanner.sync.scratch import Spool
 from scanner.sync.session import Session

@@ -1,22 +1,10 @@
 """Tells a lost root or mount from deleted files."""
 
-import os
 from collections.abc import Collection, Iterable, Sequence
-from pathlib import PurePath
 
 from dbs.index import files, roots
-from scanner.sources.local.identity import folder_identity
-from scanner.sources.local.looking import file_at
-from scanner.sources.local.mounts import (
-    file_system,
-    mount_point,
-    mounts_of,
-    refresh_mount_table,
-    sends_events,
-)
-from scanner.sources.local.opening import open_folder
-from scanner.sources.local.share import NoAnswerError, announce
-from scanner.sources.paths import is_within, real_path, stored_path
+from scanner.sources.paths import is_within, parents, real_path, stored_path
+from scanner.sources.protocol import Source
 from scanner.sync.session import Session
 
 MISSING = "it is missing"
@@ -29,7 +17,7 @@ Outages = dict[str, str]  # why, by root, mount point or place that does not ans
 
 def find_outages(session: Session, root: str) -> Outages:
     """The drive is asked between transactions, so that a hung mount leaves the index unlocked."""
-    refresh_mount_table()
+    source = session.source
     with session.engine.begin() as connection:
         mounts = set(map(real_path, roots.known_mounts(connection)))
         places = {
@@ -38,14 +26,15 @@ def find_outages(session: Session, root: str) -> Outages:
             )
             for place in sorted({root, *(mount for mount in mounts if is_within(mount, root))})
         }
-    lost = [mount for mount in mounts if mount_point(mount) != mount]
+    absent = mounts.intersection([*places, *parents(root)]).difference(source.mounts(root))
+    lost = [mount for mount in absent if mount not in source.mounts(mount)]
     outages: Outages = {}
     for place, known in places.items():
         if (known or place == root) and not is_affected(place, outages):
-            why = session.share.ask(_why, place, known, is_affected(place, lost))
+            why = _why(source, place, known, is_affected(place, lost))
             if why and not (why == EMPTY and _was_emptied(session, place, mounts)):
                 outages[place] = why
-    silent = session.share.stalls.outages(root)
+    silent = source.stalls.outages(root)
     return {at: why for at, why in outages.items() if not is_affected(at, silent)} | silent
 
 
@@ -59,13 +48,13 @@ def is_affected(path: str, places: Iterable[str]) -> bool:
 
 def look_at_root(session: Session, root: str) -> Outages:
     """Find its outages, and remember the folder and mounts that are there, to miss them later."""
-    identity = session.share.ask(_local_identity, root)
+    identity = _identity(session.source, root)
     outages = find_outages(session, root)
     with session.engine.begin() as connection:
         if root not in outages:
             roots.set_identity(connection, stored_path(root), identity)
         known = set(map(real_path, roots.known_mounts(connection)))
-        present = set(mounts_of(root))
+        present = set(session.source.mounts(root))
         ended = {m for m in known - present if is_within(m, root) and not is_affected(m, outages)}
         roots.change_mounts(connection, map(stored_path, present - known), map(stored_path, ended))
     return outages
@@ -73,37 +62,33 @@ def look_at_root(session: Session, root: str) -> Outages:
 
 def _was_emptied(session: Session, place: str, mounts: Collection[str]) -> bool:
     """Whether the nearest root is the very folder that had the files, with no mount on the way."""
-    for folder in (place, *map(str, PurePath(place).parents)):
-        if folder in mounts or mount_point(folder) == folder:
+    for folder in (place, *parents(place)):
+        if folder in mounts or folder in session.source.mounts(folder):
             break
         with session.engine.begin() as connection:
             known = roots.known_identity(connection, stored_path(folder))
         if known is not None:
-            return bool(known) and known == session.share.ask(_local_identity, folder)
+            return bool(known) and known == _identity(session.source, folder)
     return False
 
 
-def _local_identity(folder: str) -> str:
-    """A server that has lost its own disk may show the same folder, empty."""
+def _identity(source: Source, folder: str) -> str:
     try:
-        announce(folder)
-    except NoAnswerError:
+        return source.folder(folder).identity
+    except OSError:
         return ""
-    return (sends_events(file_system(folder)) and folder_identity(folder)) or ""
 
 
-def _why(place: str, known: Sequence[str], is_unmounted: bool) -> str | None:
+def _why(source: Source, place: str, known: Sequence[str], is_unmounted: bool) -> str | None:
     try:
-        announce(place)
-        with open_folder(place) as opened, os.scandir(opened) as children:
-            is_empty = next(children, None) is None
+        is_empty = source.folder(place).is_empty
     except NotADirectoryError:
-        return None if file_at(place) else MISSING
+        return None if any(source.stat([place])) else MISSING
     except FileNotFoundError:
         return MISSING
     except OSError as error:
         return f"it cannot be listed: {error.strerror}"
     # Programs go on writing to a bare mount point. But the files may also have been copied there.
-    if known and is_unmounted and not any(map(file_at, known)):
+    if known and is_unmounted and not any(source.stat(known)):
         return UNMOUNTED
     return EMPTY if known and is_empty else None

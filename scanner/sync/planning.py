@@ -7,10 +7,11 @@ from dbs.index.history import now
 from dbs.index.records import State
 from extractors import installed_extras
 from scanner.keys import Key
-from scanner.reading.jobs import OCR, OTHER_LIMITS, Job, why_no_ocr
+from scanner.reading.jobs import OCR, OTHER_LIMITS, Job
+from scanner.reading.ocr import why_no_ocr
 from scanner.settings import Settings
-from scanner.sources.local.walk import Entry
 from scanner.sources.paths import stored_path
+from scanner.sources.protocol import Entry
 from scanner.sync.result_versions import ResultVersions
 
 LIMITS = ("max_file_size", "file_timeout", "stall_timeout", "worker_memory")
@@ -36,16 +37,16 @@ class Planner:
 
     def is_current(self, entry: Entry, known: State) -> bool:
         """Whether the results are of the file as it is, and by today's detection."""
-        is_unchanged = (known.stamp, _change_time(known)) == (stamp(entry), str(entry.changed_ns))
+        is_unchanged = (known.stamp, _change_time(known)) == (entry.version, str(entry.changed_ns))
         return is_unchanged and self.versions.is_current(known.detection)
 
     def attempt(self, job: Job) -> str:
         """The same for two attempts that can be expected to end in the same way."""
         conditions = f"{job.ocr} {self.versions.overall} {self.limits}"
-        return f"{stamp(job.entry)} {job.entry.changed_ns} {conditions}"
+        return f"{job.entry.version} {job.entry.changed_ns} {conditions}"
 
     def _job_for_known(self, entry: Entry, known: State) -> Job | None:
-        if known.stamp != stamp(entry):
+        if known.stamp != entry.version:
             return Job(entry)
         awaited = known.waits_for.split()
         if self.versions.is_current(known.detection) and not any(map(self._has_come, awaited)):
@@ -54,7 +55,9 @@ class Planner:
                 if is_moved:
                     return Job(entry, is_moved=True, name_only=True)
                 return Job(entry, ocr=True) if OCR in awaited else None
-            if known.checksum and not entry.log:  # the checksum does not cover a database's log
+            if (
+                known.checksum and not entry.has_companion
+            ):  # the checksum does not cover a database's log
                 return Job(entry, checksum=known.checksum, is_moved=is_moved)
         # A first pass would put poorer results in the place of those from OCR.
         return Job(entry, ocr=known.used_ocr)
@@ -65,15 +68,11 @@ class Planner:
         return awaited in self._extras
 
 
-def stamp(entry: Entry) -> str:
-    return f"{entry.size} {entry.modified_ns}{entry.log}"
-
-
 def moved(entry: Entry, known: State, origin: str) -> State:
     """Give the state of a row that has followed its file here from another path."""
     old, new = PurePath(origin), PurePath(stored_path(entry.path))
     # A file that only went with its folder keeps its change time, which then vouches for it.
-    change_time = _change_time(known) if entry.inode and old.name == new.name else ""
+    change_time = _change_time(known) if entry.file_id and old.name == new.name else ""
     checksum = known.checksum if old.suffix.lower() == new.suffix.lower() else None  # of one format
     return known._replace(changed=change_time + MOVED, checksum=checksum)
 

@@ -1,6 +1,5 @@
 """Puts results into the index, and keeps what is there if that is worth more."""
 
-import os
 from collections.abc import Container, Iterable, Mapping
 from dataclasses import replace
 
@@ -12,12 +11,12 @@ from dbs.index.records import Fact, File, FilePart, SearchKeys, State
 from dbs.index.search_keys import keys_of_content
 from dbs.index.storing import Record
 from scanner.reading.facts import joined
-from scanner.reading.jobs import OCR, OTHER_LIMITS, Job, Result, ocr_failure
+from scanner.reading.jobs import OCR, OTHER_LIMITS, Job, Result
+from scanner.reading.ocr import ocr_failure
 from scanner.sources.audience import Exposure
-from scanner.sources.local.access import access_now
-from scanner.sources.local.walk import Access, Entry
-from scanner.sources.paths import stored_path
-from scanner.sync.planning import REST, stamp
+from scanner.sources.paths import folder_of, stored_path
+from scanner.sources.protocol import Access, Entry
+from scanner.sync.planning import REST
 from scanner.sync.result_versions import readers_in
 from scanner.sync.session import Session
 from scanner.sync.verdicts import Judge
@@ -29,9 +28,9 @@ def record(session: Session, finished: Iterable[tuple[Job, Result]]) -> list[Job
     """Gives the jobs of the files that need OCR now."""
     # A folder that changes while it is listed may name a file twice.
     latest = {job.entry.path: (job, result) for job, result in finished}
-    access = access_now(session.share, (job.entry for job, _ in latest.values()))
+    access = {path: result.access for path, (_, result) in latest.items()}
     with session.engine.begin() as connection:
-        recorder = _Recorder(connection, session, dict(zip(latest, access, strict=True)))
+        recorder = _Recorder(connection, session, access)
         next_jobs = [next_job for each in latest.values() if (next_job := recorder.take(*each))]
         recorder.write()
     return next_jobs
@@ -72,9 +71,9 @@ class _Recorder:
                 file = file if file.digest else replace(earlier, reason=file.reason, gap=file.gap)
         awaited = (planner.limits if each == OTHER_LIMITS else each for each in result.waits_for)
         state = State(
-            stamp=stamp(entry),
+            stamp=entry.version,
             changed=str(entry.changed_ns),
-            inode=str(entry.inode),
+            inode=str(entry.file_id),
             checksum=result.checksum,
             detection=planner.versions.label(readers),
             used_ocr=job.ocr,
@@ -90,7 +89,7 @@ class _Recorder:
         file, was = known
         state = was._replace(
             changed=str(job.entry.changed_ns),
-            inode=str(job.entry.inode),
+            inode=str(job.entry.file_id),
             stale=False,
             last_error=self._ocr_error(was.waits_for.split()),
         )
@@ -131,7 +130,7 @@ class _Recorder:
 
     def _last_access(self, path: str) -> Access:
         row = files.known_of(self._connection, [path]).get(path)
-        return (row.owner, row.audience) if row else (None, Exposure.UNKNOWN.value)
+        return Access(row.owner, row.audience) if row else Access(None, Exposure.UNKNOWN.value)
 
     def _ocr_error(self, awaited: Container[str]) -> str | None:
         return (self._planner.why_no_ocr or OCR_TO_COME) if OCR in awaited else None
@@ -143,7 +142,7 @@ class _Recorder:
 def _file(entry: Entry, result: Result) -> File:
     return File(
         path=stored_path(entry.path),
-        folder=stored_path(os.path.dirname(entry.path)),  # noqa: PTH120
+        folder=stored_path(folder_of(entry.path)),
         status=result.status.value,
         reason=result.reason,
         gap=result.gap,

@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 
 import sqlalchemy as sa
 
@@ -14,10 +13,9 @@ from scanner.detection import check_detection
 from scanner.errors import UsageError
 from scanner.keys import Key
 from scanner.settings import Settings, StrPath
-from scanner.sources.local.looking import file_at
-from scanner.sources.local.resolving import resolve
-from scanner.sources.local.share import Share
-from scanner.sources.paths import stored_path
+from scanner.sources.local.source import LocalSource
+from scanner.sources.paths import parents, stored_path
+from scanner.sources.protocol import Source
 from scanner.sync.claims import claimed
 from scanner.sync.planning import Planner
 from scanner.sync.verdicts import adopt_policy
@@ -31,7 +29,7 @@ class Session:
     key: Key
     planner: Planner
     is_own: Callable[[str], bool]
-    share: Share
+    source: Source
 
 
 @contextmanager
@@ -40,11 +38,14 @@ def open_session(
     settings: Settings,
     command: str,
     should_stop: Callable[[], bool] = lambda: False,
+    source: Source | None = None,
 ) -> Iterator[Session]:
     given = [paths] if isinstance(paths, str | os.PathLike) else paths
-    with closing(Share(settings.stall_timeout, should_stop)) as share:
-        real = {_real(share, path, settings, command) for path in given}
-        roots = sorted(str(root) for root in real if real.isdisjoint(root.parents))
+    source = source or LocalSource(settings.stall_timeout)
+    source.should_stop = should_stop
+    with closing(source):
+        real = {_real(source, path, settings, command) for path in given}
+        roots = sorted(root for root in real if real.isdisjoint(parents(root)))
         check_detection(settings)  # a bad model or setting fails here, and not once for every file
         with (
             keyed_index(settings, create=True) as (engine, key),
@@ -53,20 +54,19 @@ def open_session(
             with engine.begin() as connection:
                 adopt_policy(connection, key, settings.full_policy())
             planner, is_own = Planner(settings, key), own_files(settings)
-            yield Session(roots, settings, engine, key, planner, is_own, share)
+            yield Session(roots, settings, engine, key, planner, is_own, source)
 
 
-def _real(share: Share, path: StrPath, settings: Settings, command: str) -> Path:
+def _real(source: Source, path: StrPath, settings: Settings, command: str) -> str:
     """A path that cannot be reached is an outage if the index knows it, and else a wrong call."""
-    absolute = Path(path).absolute()
     try:
-        real = share.ask(resolve, absolute, True)
+        real = source.resolve(path, strict=True)
     except OSError as error:
-        if not _is_known(stored_path(real := share.ask(resolve, absolute)), settings):
+        if not _is_known(stored_path(real := source.resolve(path)), settings):
             raise UsageError(f"cannot {command} {path}: {error.strerror}") from None
-    if command == "watch" and (entry := share.ask(file_at, real)) and entry.mode is not None:
+    if command == "watch" and (entry := source.stat([real])[0]) and entry.is_known:
         raise UsageError(f"cannot watch {path}: it is not a folder")
-    return Path(real)
+    return real
 
 
 def _is_known(path: str, settings: Settings) -> bool:

@@ -5,15 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import chain, zip_longest
-from os.path import dirname
-from pathlib import PurePath
 
 from dbs.index import files
 from dbs.index.files import Known
-from scanner.sources.local.access import access_in_one_walk, access_now
-from scanner.sources.local.looking import file_at, is_folder, status_at, those_gone
-from scanner.sources.local.walk import Access, Entry, Listing, walk
-from scanner.sources.paths import is_within, real_path, stored_path
+from scanner.sources.paths import folder_of, is_within, parents, real_path, stored_path
+from scanner.sources.protocol import Access, Entry, Listing
 from scanner.sources.skipping import EXCLUDED, Skipping
 from scanner.sync.changes import Changes
 from scanner.sync.outages import Outages, is_affected, outage_reason
@@ -54,7 +50,7 @@ class Survey:
     ) -> None:
         self._lists_ahead = lists_ahead
         self._changes, self._engine = changes, changes.session.engine
-        self._share = changes.session.share
+        self._source = changes.session.source
         self._path, self._skipping, self._outages = path, skipping, outages
         self._met = NumberSet()  # the rows whose files are there
         self._unseen: dict[str, str] = {}  # why the rows at or below a folder were not checked
@@ -76,7 +72,7 @@ class Survey:
             for _ in self._miss_the_rest(stored, last):
                 if is_tree:  # or its files must all be missed before they are met elsewhere
                     yield 0
-            self._note_outages(self._share.stalls.outages(self._path))
+            self._note_outages(self._source.stalls.outages(self._path))
         with self._engine.begin() as connection:
             if stored not in self._unseen:
                 files.mark_seen(connection, stored)
@@ -92,21 +88,16 @@ class Survey:
                 self._unseen[max(stored, stored_path(self._path), key=len)] = outage_reason(why)
 
     def _listings(self, itself: dict[str, Known], has_rows: bool) -> Iterable[list[Listing]]:
-        try:
-            status = self._share.ask(status_at, self._path)
-        except OSError as error:
-            return [[Listing(self._path, error=error.strerror)]]
-        if entry := self._share.ask(file_at, self._path):
-            access = access_now(self._share, [entry])[0] if itself else None
+        [entry] = self._source.stat([self._path])
+        if entry and entry.is_known:
+            access = self._source.access([self._path])[0] if itself else None
             self._meet({stored_path(self._path): (entry, access)}, itself)
-        else:
+            return []
+        if not entry:
             for path, row in itself.items():
                 self._changes.miss(path, row.state)
-        if not (status and is_folder(status)):
-            return []
-        access_of = access_in_one_walk() if has_rows else None
-        return walk(
-            self._share, self._path, self._skipping, self._outages, access_of, self._lists_ahead
+        return self._source.list(
+            self._path, self._skipping, self._outages, has_rows, self._lists_ahead
         )
 
     def _compare(self, listings: Sequence[Listing]) -> int:
@@ -158,13 +149,13 @@ class Survey:
                 if not (page := files.page_below(connection, root, after)):
                     return
                 unmet = [path for path, id_ in page if id_ <= last and id_ not in self._met]
-                sought = [path for path in unmet if was_looked_into(dirname(path))]  # noqa: PTH120
+                sought = [path for path in unmet if was_looked_into(folder_of(path))]
                 known = files.known_of(connection, sought)
             if known:  # each is asked for again, as it may have been moved here behind the walk
-                for gone in self._share.ask(those_gone, list(map(real_path, known))):
+                for gone in self._source.missing(list(map(real_path, known))):
                     self._changes.miss(path := stored_path(gone), known[path].state)
             after = page[-1][0]
             yield
 
     def _was_looked_into(self, folder: str) -> bool:
-        return self._unseen.keys().isdisjoint([folder, *map(str, PurePath(folder).parents)])
+        return self._unseen.keys().isdisjoint([folder, *parents(folder)])

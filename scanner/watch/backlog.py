@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 from dbs.index import files
 from scanner.reading.jobs import Job
-from scanner.sources.local.looking import file_at
-from scanner.sources.local.walk import Entry
 from scanner.sources.paths import stored_path
+from scanner.sources.protocol import Entry
 from scanner.sync.session import Session
 from scanner.watch.agenda import Agenda
 from scanner.watch.readers import Readers
@@ -110,8 +109,8 @@ class Backlog:
 
     def _file_at(self, path: str) -> Entry | None:
         """None too if it does not answer: the end of that outage brings it up again."""
-        entry = self._session.share.ask(file_at, path)
-        return None if self._session.share.stalls.covers(path) else entry
+        [entry] = self._session.source.stat([path])
+        return None if self._session.source.stalls.covers(path) else entry
 
     def _plan(self, entry: Entry) -> Job | None:
         planner = self._session.planner

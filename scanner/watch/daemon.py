@@ -12,12 +12,13 @@ from scanner.alerts.destinations import destinations
 from scanner.errors import UsageError
 from scanner.settings import Settings, StrPath
 from scanner.sources.paths import stored_path
+from scanner.sources.protocol import Source
+from scanner.sources.recovery import Recovery
 from scanner.sync.claims import ClaimedError
 from scanner.sync.session import Session, open_session
 from scanner.watch.backlog import Backlog
 from scanner.watch.hints import Hints
 from scanner.watch.pulse import Pulse
-from scanner.watch.recovery import Recovery
 from scanner.watch.root import Root
 from scanner.watch.walker import Walker
 
@@ -32,13 +33,16 @@ log = logging.getLogger(__name__)
 
 
 def watch(
-    paths: Iterable[StrPath], settings: Settings, should_stop: Callable[[], bool] = lambda: False
+    paths: Iterable[StrPath],
+    settings: Settings,
+    should_stop: Callable[[], bool] = lambda: False,
+    source: Source | None = None,
 ) -> None:
     """Keep the index true to these folders, and send alerts, until told to stop."""
     if settings.alerts.file and not settings.alerts.file.parent.is_dir():
         raise UsageError(f"there is no folder for the alerts file {settings.alerts.file}")
     with (
-        open_session(paths, settings, "watch", should_stop) as session,
+        open_session(paths, settings, "watch", should_stop, source) as session,
         closing(Watcher(session)) as watcher,
     ):
         while not should_stop():
@@ -58,7 +62,7 @@ class Watcher:
             for name, send in destinations(session.settings.alerts).items()
         ]
         self._pulse = Pulse(session.engine, stored)
-        self._recovery = Recovery(session.share.stalls)
+        self._recovery = Recovery(session.source)
         self._check_at = 0.0
         self._was_busy = False
         self._cannot_write: str | None = None  # why

@@ -7,14 +7,12 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from scanner.reading.jobs import Job
-from scanner.sources.local.looking import is_folder, status_at
-from scanner.sources.local.share import Share
+from scanner.sources.protocol import Sign, Source
 from scanner.sync.changes import Changes
 from scanner.sync.outages import is_affected
 from scanner.sync.session import Session
 from scanner.sync.survey import Survey
 from scanner.watch.agenda import Agenda
-from scanner.watch.listener import Sign
 from scanner.watch.root import Root
 from scanner.watch.settling import CLOSED_SECONDS, OPEN_SECONDS, wait_for
 
@@ -54,21 +52,19 @@ class Hints:
         return jobs
 
     def _listen(self, root: Root) -> None:
-        if not (listener := root.listener):
-            return
-        for path, sign in listener.take():
+        has_overflowed = False
+        for path, sign in root.events.take():
             earlier = self._agenda.get(path)
-            since = earlier.changing_since if earlier else time.monotonic()
-            if earlier or len(self._agenda) < MOST_HINTS:
+            if sign == Sign.RESCAN:
+                root.needs_walk = True
+            elif sign == Sign.OVERFLOW or (not earlier and len(self._agenda) >= MOST_HINTS):
+                has_overflowed = True
+            elif not self._session.is_own(path):
+                since = earlier.changing_since if earlier else time.monotonic()
                 self._agenda.put(path, _Hint(root, since), self._wait(path, sign, since))
-            else:
-                listener.has_lost_events = True
-        if listener.was_late:
-            listener.was_late, root.needs_walk = False, True
-        if listener.has_lost_events:
-            if not root.needs_walk:
-                log.warning("%s: events came too fast, and a walk makes up for them", root.path)
-            listener.has_lost_events, root.needs_walk = False, True
+        if has_overflowed and not root.needs_walk:
+            log.warning("%s: events came too fast, and a walk makes up for them", root.path)
+            root.needs_walk = True
 
     def _wait(self, path: str, sign: Sign, since: float) -> float:
         if sign == Sign.GONE:  # never later than the name that it may have moved to
@@ -85,7 +81,7 @@ class Hints:
         deadline, settled = time.monotonic() + seconds, set()
         for path, (root, _) in self._agenda.take_due():
             settled.add(path)
-            if not _is_skipped(self._session.share, root, path):
+            if not _is_skipped(self._session.source, root, path):
                 steps = Survey(self._changes, path, root.skipping, root.outages).steps()
                 if next(steps, None) is not None:
                     self._folders.append(steps)
@@ -102,9 +98,15 @@ class Hints:
             self._changes.drop(missed, [place for root in self._roots for place in root.outages])
 
 
-def _is_skipped(share: Share, root: Root, path: str) -> bool:
+def _is_skipped(source: Source, root: Root, path: str) -> bool:
+    """A path where nothing is left is never skipped, so that its rows go."""
+    if not (root.skipping.hides(path, None) or root.skipping.hides(path, 0)):
+        return False
+    if entry := source.stat([path])[0]:
+        return root.skipping.hides(path, entry.size if entry.is_known else None)
     try:
-        status = share.ask(status_at, path)
-    except OSError:
-        return root.skipping.hides(path, None)
-    return bool(status and root.skipping.hides(path, None if is_folder(status) else status.st_size))
+        source.folder(path)
+    except OSError as error:
+        if isinstance(error, FileNotFoundError | NotADirectoryError):
+            return False
+    return root.skipping.hides(path, None)

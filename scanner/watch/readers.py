@@ -7,7 +7,6 @@ from itertools import compress
 
 from scanner.detection import load_detector
 from scanner.reading.jobs import Job, Result, transient_failure
-from scanner.sources.local.looking import files_at
 from scanner.sync.recording import record
 from scanner.sync.session import Session
 from scanner.watch.crew import Crew
@@ -23,8 +22,8 @@ class Readers:
     def __init__(self, session: Session) -> None:
         self._session, settings = session, session.settings
         load_detector(settings)  # once, for all the workers that are forked
-        throttle, stalls = throttle_for(settings), session.share.stalls
-        pool = partial(Pool, settings, session.key, throttle=throttle, stalls=stalls)
+        throttle = throttle_for(settings)
+        pool = partial(Pool, settings, session.key, session.source, throttle=throttle)
         places = worker_count(settings, ocr=False) * JOBS_PER_WORKER
         self._fresh = Crew(pool, places, math.inf)
         self._old = Crew(pool, places, IDLE_SECONDS)
@@ -51,7 +50,7 @@ class Readers:
 
     def _store(self) -> list[tuple[Job, bool]]:
         finished = [(job, _result(future)) for job, future in self._unsaved]
-        entries = self._session.share.ask(files_at, [job.entry.path for job, _ in finished])
+        entries = self._session.source.stat([job.entry.path for job, _ in finished])
         # Without its file, a row would come back that has just been dropped.
         record(self._session, compress(finished, entries))
         return [(job, result.is_transient) for job, result in finished]

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from enum import StrEnum
@@ -11,7 +12,7 @@ from dbs.index.address import Address
 from dbs.index.listings import anywhere_under, count_dismissed
 from scanner.database import read_index
 from scanner.settings import StrPath
-from scanner.sources.local.resolving import resolved
+from scanner.sources.local.source import LocalSource
 from scanner.sources.paths import stored_path
 from scanner.sync.claims import held_claims, overlap
 
@@ -47,7 +48,8 @@ def statuses(db: Address, paths: Sequence[StrPath] = ()) -> list[Status]:
         replace(_status(watch, watch.root in alive), dismissed=files)
         for watch, files in zip(watches, dismissed, strict=True)
     ]
-    asked = [stored_path(resolved(path, PATH_SECONDS)) for path in paths]
+    with closing(LocalSource(PATH_SECONDS)) as source:
+        asked = [stored_path(source.resolve(path)) for path in paths]
     found = [each for each in known if not asked or any(overlap(each.root, at) for at in asked)]
     unknown = [at for at in asked if not any(overlap(each.root, at) for each in known)]
     return found + [Status(path, State.STOPPED) for path in unknown]

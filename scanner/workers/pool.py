@@ -14,7 +14,7 @@ from scanner.reading.file import read_file
 from scanner.reading.jobs import Job, Result
 from scanner.reading.throttle import Throttle
 from scanner.settings import MB, Settings
-from scanner.sources.stalls import Stalls
+from scanner.sources.protocol import Source
 from scanner.workers.backlog import Backlog, Order
 from scanner.workers.dispatch import Dispatcher
 from scanner.workers.supervisor import OCR_WORKER_MB, Supervisor
@@ -31,17 +31,16 @@ class Pool(Dispatcher):
         self,
         settings: Settings,
         key: Key,
+        source: Source,
         ocr: bool = False,
         throttle: Throttle | None = None,
         work: Work[Result] = read_file,
         start_method: str | None = None,
-        stalls: Stalls | None = None,
     ) -> None:
         """Pools that work at the same time must be given one throttle."""
         throttle = throttle or throttle_for(settings)
-        stalls = stalls or Stalls(settings.stall_timeout)
         self._workers = [
-            Supervisor(work, lambda failure: failure, settings, key, throttle, start_method, stalls)
+            Supervisor(work, lambda failure: failure, settings, key, source, throttle, start_method)
             for _ in range(worker_count(settings, ocr))
         ]
         self.backlog = Backlog(takers=self.size)

@@ -18,7 +18,7 @@ from scanner.processes import Child
 from scanner.reading.jobs import Job, Result, transient_failure
 from scanner.reading.throttle import NOT_WAITING, Throttle
 from scanner.settings import MB, Settings
-from scanner.sources.stalls import Stalls
+from scanner.sources.protocol import Source
 from scanner.workers.worker import Failure, SharedState, Work, serve
 
 T = TypeVar("T")
@@ -86,12 +86,12 @@ class Supervisor(Generic[T]):
         failed: Callable[[Result], T],
         settings: Settings,
         key: Key,
+        source: Source,
         throttle: Throttle | None = None,
         start_method: str | None = None,
-        stalls: Stalls | None = None,
     ) -> None:
-        self.stalls = stalls or Stalls(settings.stall_timeout)
-        self._arguments, self._start_method = (work, settings, key, throttle), start_method
+        self.stalls = source.stalls
+        self._arguments, self._start_method = (work, settings, key, source, throttle), start_method
         self._failed, self._settings = failed, settings
         self._process: _WorkerProcess | None = None
         self._numbers = count(1)

@@ -68,7 +68,8 @@ class Tender:
         """Fail those on a hung mount at once, or each would cost a worker and a whole wait."""
         left, failed = [], []
         for order in orders:
-            if not order.job.name_only and self._worker.stalls.covers(order.job.entry.path):
+            is_last_resort = order.job.name_only and not order.job.is_moved
+            if not is_last_resort and self._worker.stalls.covers(order.job.entry.path):
                 failed.append((order, transient_failure(UNANSWERED)))
             else:
                 left.append(order)
@@ -81,5 +82,5 @@ class Tender:
         if result.cost_a_worker and not (order.job.ocr or self._worker.is_cancelled):
             with suppress(OSError):
                 named = self._worker.read(order.job.for_name_only())
-                return replace(result, facts=named.facts)
+                return replace(result, facts=named.facts, access=named.access)
         return result

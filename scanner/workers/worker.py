@@ -20,9 +20,10 @@ from scanner.keys import Key
 from scanner.reading.jobs import Job, Result, transient_failure
 from scanner.reading.throttle import NOT_WAITING, Pace, Throttle
 from scanner.settings import Settings
+from scanner.sources.protocol import Source
 
 T = TypeVar("T")
-Work = Callable[[Job, Settings, Key, Pace], T]
+Work = Callable[[Job, Settings, Key, Pace, Source], T]
 
 NICENESS = 10
 LOWEST_DISK_PRIORITY = 7
@@ -80,6 +81,7 @@ def serve(
     work: Work[T],
     settings: Settings,
     key: Key,
+    source: Source,
     throttle: Throttle | None,
 ) -> None:
     """Do the jobs that come through the pipe, until one fails or the process is killed."""
@@ -99,7 +101,7 @@ def serve(
         for number, job in pipe.recv():
             if number >= state.first_wanted:
                 state.current, begun_at = number, time.monotonic()
-                answer = _attempt(work, job, settings, key, pace)
+                answer = _attempt(work, job, settings, key, pace, source)
                 outbox.add(number, answer, begun_at)
                 if isinstance(answer, Failure):  # we may be in no state to read another file
                     outbox.send()
@@ -107,9 +109,11 @@ def serve(
         outbox.send()
 
 
-def _attempt(work: Work[T], job: Job, settings: Settings, key: Key, pace: Pace) -> T | Failure:
+def _attempt(
+    work: Work[T], job: Job, settings: Settings, key: Key, pace: Pace, source: Source
+) -> T | Failure:
     try:
-        return work(job, settings, key, pace)
+        return work(job, settings, key, pace, source)
     except MemoryError:
         return Failure(transient_failure("not enough memory", cost_a_worker=True))
     except Exception as error:  # no file stops a scan; the message might quote the file

@@ -69,8 +69,8 @@ def drivesift(command):
 
 @pytest.fixture
 def scripted(monkeypatch):
-    monkeypatch.setattr("scanner.reading.file.extract", scripted_extract)
-    monkeypatch.setattr("scanner.reading.jobs.installed_extras", lambda: {"ocr"})
+    monkeypatch.setattr("scanner.reading.opening.extract", scripted_extract)
+    monkeypatch.setattr("scanner.reading.ocr.installed_extras", lambda: {"ocr"})
 
 
 @pytest.fixture

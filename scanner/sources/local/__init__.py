@@ -1,1 +1,1 @@
-"""The share as the file system shows it: listing, opening, mounts and permissions."""
+"""The source for this machine's file system, with whatever is mounted on it."""

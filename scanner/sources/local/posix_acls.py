@@ -1,4 +1,4 @@
-"""Who has a permission, by a mode and a POSIX ACL as Linux stores it."""
+"""Tells who has a permission, by a mode and a POSIX ACL as Linux stores it."""
 
 import errno
 import os
@@ -14,7 +14,8 @@ ENTRY = struct.Struct("<HHI")  # tag, permissions, user or group
 NAMED_USER, OWNING_GROUP, NAMED_GROUP = 0x02, 0x04, 0x08
 
 
-def audience(path: str, mode: int, owner: int, group: int, permission: int) -> Audience:
+def audience(path: str, status: os.stat_result, permission: int) -> Audience:
+    mode, owner, group = status.st_mode, status.st_uid, status.st_gid
     if mode & permission:
         return Audience(Exposure.EVERYONE)
     if not mode >> 3 & permission:  # with an ACL, these bits are its mask
@@ -33,7 +34,7 @@ def audience(path: str, mode: int, owner: int, group: int, permission: int) -> A
 
 
 def has_other_acl(path: str) -> bool:
-    """Whether an ACL of another kind overrules the mode, as it may on ZFS."""
+    """Tell whether an ACL of another kind overrules the mode, as it may on ZFS."""
     try:
         return any(name.startswith(OTHER_ACLS) for name in os.listxattr(path))
     except OSError as error:

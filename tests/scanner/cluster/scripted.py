@@ -7,7 +7,7 @@ import threading
 import time
 from pathlib import Path
 
-from scanner.reading import file as reading
+from scanner.reading import opening
 from scanner.workers import supervisor, worker
 from tests.scanner.scripts import scripted_extract
 
@@ -25,7 +25,7 @@ def dask_setup(_):
 
 
 def serve(*arguments):
-    worker.NICENESS, reading.extract = 0, extract
+    worker.NICENESS, opening.extract = 0, extract
     worker.serve(*arguments)
 
 

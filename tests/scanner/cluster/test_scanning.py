@@ -15,8 +15,8 @@ from scanner.cluster.opening import open_pool
 from scanner.cluster.work import KILLED
 from scanner.keys import Key, read_key
 from scanner.reading.jobs import Job, Result
-from scanner.sources.local.share import Share
-from scanner.sources.local.walk import Entry, entry_at
+from scanner.sources.local.source import LocalSource
+from scanner.sources.protocol import Entry
 from scanner.workers.supervisor import CRASHED, OUT_OF_MEMORY, STALLED
 from tests.scanner.cluster.clusters import CHECKOUT, end, free_port, spawned_by, until
 from tests.scanner.drives import OnPlanned, changed, overwrite_unnoticeably, write
@@ -124,8 +124,11 @@ def test_workers_that_are_lost_at_each_admission_end_the_scan(on_cluster, drive,
 
 def test_a_file_that_was_listed_twice_has_two_results(on_cluster, drive):
     write(drive, {"a.txt": HIGH})
-    with closing(Share(60)) as share, closing(open_pool(on_cluster, Key(), False, share)) as pool:
-        batches = pool.read_all([Job(entry_at(str(drive / "a.txt")))] * 8)
+    with (
+        closing(LocalSource(60)) as source,
+        closing(open_pool(on_cluster, Key(), False, source)) as pool,
+    ):
+        batches = pool.read_all([Job(*source.stat([str(drive / "a.txt")]))] * 8)
         assert [result.status for batch in batches for _, result in batch] == ["scanned"] * 8
 
 
@@ -207,10 +210,10 @@ def test_workers_that_see_another_tree_or_none_record_nothing(
     ours = str(drive)
 
     def mount(theirs):
-        from scanner.cluster import sight
-        from scanner.sources.local.looking import file_at
+        from scanner.sources.local import entries
 
-        sight.file_at = lambda path: file_at(path.replace(ours, theirs))
+        file_at = entries.file_at
+        entries.file_at = lambda path: file_at(path.replace(ours, theirs))
 
     for worker, tree in zip(cluster.client.nthreads(), ("copy", "nothing"), strict=True):
         cluster.client.run(mount, str(tmp_path / tree), workers=[worker])

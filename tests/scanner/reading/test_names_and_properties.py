@@ -19,7 +19,7 @@ def holding(drive, monkeypatch):
 
     def make(*items):
         monkeypatch.setattr(
-            "scanner.reading.file.extract", lambda *_: Extraction("docx", iter(items), {"docx"})
+            "scanner.reading.opening.extract", lambda *_: Extraction("docx", iter(items), {"docx"})
         )
         write(drive, {"a.docx": "anything"})
         return drive / "a.docx"

@@ -10,7 +10,7 @@ from scanner.reading.file import read_file
 from scanner.reading.jobs import Job
 from scanner.reading.throttle import Pace
 from scanner.settings import Settings
-from scanner.sources.local.walk import entry_at
+from scanner.sources.local.source import LocalSource
 
 FILLING = "The minutes were read and agreed.\n" * 200
 LETTER = f"{FILLING}Please pay Miriam Oakley, card number 4539 1488 0343 6467.\n{FILLING}".encode()
@@ -19,13 +19,13 @@ LETTER = f"{FILLING}Please pay Miriam Oakley, card number 4539 1488 0343 6467.\n
 @pytest.fixture
 def read(tmp_path):
     """Gives a new file's result, and whether it had to be extracted."""
-    key = Key()
+    key, source = Key(), LocalSource(60, may_hang=True)
 
     def read(name, content, forgetful=False):
         (tmp_path / name).write_bytes(content)
-        job = Job(entry_at(str(tmp_path / name)))
-        with patch("scanner.reading.file.extract", wraps=extract) as extracting:
-            result = read_file(job, Settings(), Key() if forgetful else key, Pace())
+        job = Job(*source.stat([str(tmp_path / name)]))
+        with patch("scanner.reading.opening.extract", wraps=extract) as extracting:
+            result = read_file(job, Settings(), Key() if forgetful else key, Pace(), source)
         return result, extracting.called
 
     return read

@@ -98,7 +98,7 @@ def test_rows_stay_when_their_folder_cannot_be_listed(drive, settings, sql, monk
             raise PermissionError(errno.EACCES, "Permission denied")
         return open_folder(path)
 
-    monkeypatch.setattr("scanner.sources.local.walk.open_folder", refusing)
+    monkeypatch.setattr("scanner.sources.local.listing.open_folder", refusing)
     assert scan(drive, settings).unlisted == {str(drive / "hr"): "Permission denied"}
     assert sql("SELECT level, stale FROM documents") == [("high", 1)] * 2
     monkeypatch.undo()
@@ -200,7 +200,8 @@ def test_a_scanned_path_may_turn_from_a_file_into_a_folder_and_back(drive, setti
 def test_ctrl_c_in_the_middle_of_storing_loses_nothing(drive, settings, levels, monkeypatch):
     write(drive, {"a.txt": HIGH})
     monkeypatch.setattr(
-        "scanner.sync.recording.stamp", lambda _: signal.raise_signal(signal.SIGINT)
+        "scanner.sync.recording.folder_of",
+        lambda _: signal.raise_signal(signal.SIGINT) or str(drive),
     )
     with pytest.raises(KeyboardInterrupt):
         scan(drive, settings)

@@ -15,8 +15,8 @@ from hypothesis import settings as trials
 from hypothesis import strategies as st
 
 from scanner import scan
-from scanner.sources.local import walk as walking
-from scanner.sources.local.share import Share
+from scanner.sources.local import listing as walking
+from scanner.sources.local.source import LocalSource
 from scanner.sources.skipping import Skipping
 from scanner.sync.changes import Changes
 from scanner.sync.session import open_session
@@ -29,7 +29,7 @@ NAMES = [f"{number:02}.txt" for number in range(20)]
 
 @pytest.fixture(autouse=True)
 def _small_batches(monkeypatch):
-    monkeypatch.setattr("scanner.sources.local.walk.CHILDREN_A_STEP", 3)
+    monkeypatch.setattr("scanner.sources.local.listing.CHILDREN_A_STEP", 3)
     monkeypatch.setattr("scanner.sync.scratch.ITEMS_IN_MEMORY", 4)
     monkeypatch.setattr("scanner.sync.changes.ROWS_A_TRANSACTION", 2)
     monkeypatch.setattr("dbs.index.files.ROWS_AT_ONCE", 5)
@@ -106,10 +106,10 @@ def test_every_picture_comes_to_the_ocr_pass(drive, settings, scripted):
 
 def listings(root, most):
     with (
-        closing(Share(60)) as share,
+        closing(LocalSource(60)) as source,
         patch.multiple(walking, CHILDREN_A_STEP=most, FOLDERS_A_STEP=most),
     ):
-        return [each for step in walking.walk(share, root, Skipping(root)) for each in step]
+        return [each for step in source.list(root, Skipping(root)) for each in step]
 
 
 @trials(max_examples=40, derandomize=True, deadline=None)
@@ -125,4 +125,4 @@ def test_a_walk_in_parts_finds_what_a_whole_one_does(names, most):
     found = [sorted(entry for part in each for entry in part.entries) for each in (whole, parts)]
     assert found[0] == found[1]
     assert len(found[0]) == len(names)
-    assert all(len(part.entries) + len(part.subfolders) <= most for part in parts)
+    assert all(len(part.entries) <= most for part in parts)

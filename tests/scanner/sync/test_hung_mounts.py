@@ -1,6 +1,7 @@
 """A mount that stops answering. FUSE then holds its callers in the kernel, past any kill."""
 
 import os
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -8,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scanner import scan
-from scanner.sources.local.given import given_files
-from scanner.sources.local.resolving import resolved
+from scanner.sources.given_files import given_files
+from scanner.sources.local.source import LocalSource
 from scanner.sources.stalls import NO_ANSWER, STALLS_FOR_A_MOUNT, Stalls
 from scanner.workers.supervisor import UNANSWERED
 from tests.scanner.drives import OnPlanned, changed, write
@@ -106,14 +107,14 @@ def test_commands_without_an_index_name_what_does_not_answer(drive, mount, setti
     write(drive, {"z/z.txt": LOW})
     mount.hang()
     passed = []
-    found = given_files([drive], [], settings.key_file, passed, stall_timeout=1)
-    assert [each.name for each in found] == ["z/z.txt"]
+    with closing(LocalSource(1)) as source:
+        assert [each.name for each in given_files(source, [drive], settings, passed)] == ["z/z.txt"]
     assert passed == [(str(mount.point), NO_ANSWER, True)]
 
 
 @given(st.lists(st.from_regex(r"[abc](/[abc]){0,3}", fullmatch=True), max_size=60))
 def test_a_dead_mount_costs_few_waits(paths):
-    stalls, waits = Stalls(300), 0
+    stalls, waits = Stalls(300, lambda _: "/"), 0
     for path in paths:
         waits += not stalls.covers(path := f"/no such mount/{path}")
         stalls.add(path)
@@ -126,4 +127,6 @@ def test_links_are_resolved_as_the_system_does(drive):
     for name, target in {"up": "a/b/..", "whole": drive / "a/b", "loop": "loop"}.items():
         (drive / name).symlink_to(target)
     for path in ("up/b/c.txt", "whole/../b", "loop", "none/x"):
-        assert resolved(drive / path, 60) == os.path.realpath(drive / path)
+        assert LocalSource(60, may_hang=True).resolve(drive / path) == os.path.realpath(
+            drive / path
+        )

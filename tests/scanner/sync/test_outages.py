@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from scanner import Index, UsageError, scan
-from scanner.sources.local.identity import folder_identity
+from scanner.sources.local.folder_identity import folder_identity
 from scanner.sources.local.mounts import file_system, mount_table, sends_events
 from scanner.sync.outages import EMPTY, MISSING, UNMOUNTED
 from tests.scanner.drives import OnPlanned, changed, forking, write
@@ -84,7 +84,7 @@ def test_where_an_empty_folder_may_be_a_lost_mount_its_rows_stay(
     write(drive, {"hr/a.txt": HIGH})
     root = drive / "hr"
     if doubt == "no identity":
-        monkeypatch.setattr("scanner.sync.outages.folder_identity", lambda _: None)
+        monkeypatch.setattr("scanner.sources.local.entries.folder_identity", lambda _: None)
     else:
         mounts.update({str(drive): "nfs4"} if doubt == "network" else {str(root): "ext4"})
     scan(drive if doubt == "nested mount" else root, settings)

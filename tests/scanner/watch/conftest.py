@@ -9,7 +9,9 @@ HASTY = """
 import os
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 from scanner import cli, processes
-from scanner.watch import daemon, hints, listener, recovery
+from scanner.sources import recovery
+from scanner.sources.local import listener
+from scanner.watch import daemon, hints
 from scanner.workers import worker
 daemon.CHECK_SECONDS = daemon.TROUBLE_PAUSE_SECONDS = 0.2
 daemon.IDLE_PAUSE_SECONDS, hints.GRACE_SECONDS, worker.NICENESS = 0.05, 1, 0

@@ -136,7 +136,7 @@ def test_a_locked_file_is_tried_again(run_until, drive, outcomes, tmp_path, monk
             raise OSError(errno.EBUSY, "")
         return open_file(path)
 
-    monkeypatch.setattr("scanner.reading.file.open_file", unless_locked)
+    monkeypatch.setattr("scanner.sources.local.source.open_file", unless_locked)
     write(tmp_path, {"locked": "", "drive/a.txt": HIGH})
     run_until(outcomes, [("failed", None, f"cannot be read: {os.strerror(errno.EBUSY)}")])
     (tmp_path / "locked").unlink()

@@ -13,7 +13,8 @@ from extractors import Status
 from scanner.keys import Key
 from scanner.reading.jobs import Job, Result
 from scanner.redaction.file import Copied
-from scanner.sources.local.walk import Entry
+from scanner.sources.local.source import LocalSource
+from scanner.sources.protocol import Entry
 from scanner.workers.backlog import MOST_FACTS_UNCOLLECTED, Backlog, Order
 from scanner.workers.dispatch import JOBS_AHEAD_PER_WORKER
 from scanner.workers.interrupts import ctrl_c_held
@@ -50,7 +51,7 @@ def act(job, *_):
 def pool(monkeypatch, settings):
     monkeypatch.setattr("scanner.workers.worker.NICENESS", 0)
     monkeypatch.setattr("scanner.workers.pool.read_file", act)
-    return lambda **keys: closing(Pool(changed(settings, **keys), Key(), work=act))
+    return lambda **keys: closing(Pool(changed(settings, **keys), Key(), LocalSource(60), work=act))
 
 
 def tiny(number):

@@ -1,16 +1,20 @@
-"""Who can read a file, by its own permissions and those of the folders above it."""
+"""Tells who owns a file and who can read it, by its permissions and those of its folders."""
 
 import os
 import stat
 import sys
-from functools import lru_cache
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import cache, lru_cache
 from typing import NamedTuple
 
+from extractors.disk import unlimited
 from scanner.sources.audience import Audience, Exposure, admitting
 from scanner.sources.local import posix_acls, windows_acls
+from scanner.sources.local.helper_process import announce
 from scanner.sources.local.mounts import file_system
-from scanner.sources.local.share import announce
-from scanner.sources.local.walk import Entry, entry_at
+from scanner.sources.protocol import Access
 
 # Modes and POSIX ACLs are the whole truth only on these. Others make them up, or have more.
 LOCAL = {"ext2", "ext3", "ext4", "xfs", "btrfs", "zfs", "f2fs", "jfs", "reiserfs", "bcachefs"}
@@ -18,7 +22,25 @@ LOCAL |= {"tmpfs", "overlay", "squashfs", "erofs", "nilfs2"}
 REMOTE = {"nfs", "ceph", "lustre", "beegfs", "gfs2", "ocfs2"}
 SMB = {"cifs", "smb3"}
 CACHED_FOLDERS = 10_000
+FOLDER_CACHE_SECONDS = 0.25  # less than the watcher takes to look at a folder that has changed
 UNKNOWN = Audience(Exposure.UNKNOWN)
+
+
+_shared_access = lru_cache(CACHED_FOLDERS)(Access)  # equal ones are then pickled only once
+
+
+def access_now(paths: Iterable[str]) -> list[Access | None]:
+    """Ask about each file, and about the folders above it unless that was done just now."""
+    permissions = _recent_permissions(time.monotonic() // FOLDER_CACHE_SECONDS)
+
+    def access(path: str) -> Access | None:
+        try:
+            announce(path)
+            return permissions.access(path, os.lstat(unlimited(path)))
+        except OSError:
+            return None
+
+    return list(map(access, paths))
 
 
 class _Way(NamedTuple):
@@ -29,7 +51,7 @@ class _Way(NamedTuple):
 
 
 class Permissions:
-    """Tells audiences. It remembers folders, so make a new one for each scan or batch of events.
+    """Tells owners and audiences. It remembers folders, so each listing needs a new one.
 
     A listed file costs at most one call, for its ACL; no file is opened. A folder's
     permissions change the exposure of all below it, and leave their change times as they were.
@@ -38,21 +60,18 @@ class Permissions:
     def __init__(self) -> None:
         self._way_into = lru_cache(CACHED_FOLDERS)(self._find_way_into)
 
-    def audience(self, path: str) -> Audience:
-        """Of the file at an absolute path with no link in it. It never raises."""
-        return self.audience_as_listed(entry_at(path))
-
-    def audience_as_listed(self, entry: Entry) -> Audience:
+    def access(self, path: str, status: os.stat_result | None) -> Access:
+        """Describe the file at an absolute path with no link in it. This never raises."""
         try:
-            if sys.platform == "win32":  # where anyone may pass through any folder
-                return _by_windows_acl(entry.path)
-            return self._audience(entry) if sys.platform == "linux" else UNKNOWN
+            audience = self._audience(path, status)
         except (OSError, ValueError, RecursionError):
-            return UNKNOWN
+            audience = UNKNOWN
+        return _shared_access(_owner(path, status), str(audience))
 
-    def _audience(self, entry: Entry) -> Audience:
-        path, mode, owner, group = entry.path, entry.mode, entry.user, entry.group
-        if mode is None or owner is None or group is None or stat.S_ISLNK(mode):
+    def _audience(self, path: str, status: os.stat_result | None) -> Audience:
+        if sys.platform == "win32":  # where anyone may pass through any folder
+            return _by_windows_acl(path)
+        if sys.platform != "linux" or not status or stat.S_ISLNK(status.st_mode):
             return UNKNOWN
         way = self._way_into(path.rpartition("/")[0] or "/")
         announce(path)
@@ -61,9 +80,7 @@ class Permissions:
             own = _by_windows_acl(path)
             return own if own.behind(way.open_to).exposure == own.exposure else UNKNOWN
         if way.file_system in LOCAL or way.file_system in REMOTE:
-            return posix_acls.audience(path, mode, owner, group, posix_acls.READ).behind(
-                way.open_to
-            )
+            return posix_acls.audience(path, status, posix_acls.READ).behind(way.open_to)
         return UNKNOWN
 
     def _find_way_into(self, folder: str) -> _Way:
@@ -72,15 +89,34 @@ class Permissions:
         if system in SMB:
             way = _Way(system, _by_windows_acl(folder, windows_acls.PASS_THROUGH))
         elif system in LOCAL | REMOTE and not posix_acls.has_other_acl(folder):
-            status = os.lstat(folder)
-            rights = status.st_mode, status.st_uid, status.st_gid
-            way = _Way(system, posix_acls.audience(folder, *rights, posix_acls.SEARCH))
+            way = _Way(system, posix_acls.audience(folder, os.lstat(folder), posix_acls.SEARCH))
         else:
             return _Way("", UNKNOWN)
         # Other machines reach a share without passing the folders above our mount of it.
         if parent == folder or (system not in LOCAL and file_system(parent) != system):
             return way
         return _Way(system, way.open_to.behind(self._way_into(parent).open_to))
+
+
+@lru_cache(maxsize=1)
+def _recent_permissions(_period: float) -> Permissions:
+    return Permissions()
+
+
+def _owner(path: str, status: os.stat_result | None) -> str | None:
+    if sys.platform == "win32":
+        return windows_acls.owner(path)
+    return _user_name(status.st_uid) if status else None
+
+
+@cache
+def _user_name(user: int) -> str:
+    if sys.platform != "win32":
+        import pwd
+
+        with suppress(KeyError):
+            return pwd.getpwuid(user).pw_name
+    return str(user)
 
 
 def _by_windows_acl(path: str, rights: int = windows_acls.READ) -> Audience:

@@ -8,14 +8,8 @@ from types import SimpleNamespace
 import pytest
 
 from scanner import scan
-from scanner.sources.local.opening import (
-    LINK,
-    OFFLINE,
-    SPECIAL,
-    NotOpenedError,
-    check_openable,
-    open_folder,
-)
+from scanner.sources.local.opening import LINK, OFFLINE, SPECIAL, check_openable, open_folder
+from scanner.sources.protocol import NotOpenedError
 from scanner.sources.skipping import EXCLUDED, LOCK_FILE, LOOP, SNAPSHOT, Skipping
 from tests.scanner.drives import OnPlanned, changed, forking, write
 from tests.scanner.samples import HIGH, LOW
@@ -117,7 +111,7 @@ def test_access_times_stay(drive, settings, levels):
 def test_a_folder_mounted_inside_itself_is_walked_once(drive, settings, levels, monkeypatch):
     write(drive, {"a.txt": LOW, "hr/mount/covered.txt": LOW})
     monkeypatch.setattr(  # as a bind mount does, which takes privileges
-        "scanner.sources.local.walk.open_folder",
+        "scanner.sources.local.listing.open_folder",
         lambda path: open_folder(str(drive) if path.endswith("mount") else path),
     )
     assert scan(drive, settings).skipped == {("folder", LOOP): 1}

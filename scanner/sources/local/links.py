@@ -1,22 +1,16 @@
-"""Finds the real path of one that a user gave, even if it leads to a hung mount."""
+"""Follows the links in a path that a user gave, even if it leads to a hung mount."""
 
 import os
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
 
-from scanner.sources.local.share import NoAnswerError, Share, announce
+from scanner.sources.local.helper_process import NoAnswerError, announce
 
 MOST_LINKS = 40
 
 
-def resolved(path: str | os.PathLike[str], stall_timeout: float) -> str:
-    """Give what `os.path.realpath` gives, as far as the drive answers in time."""
-    with closing(Share(stall_timeout)) as share:
-        return share.ask(resolve, Path(path).absolute())
-
-
 def resolve(path: Path, strict: bool = False) -> str:
-    """Resolve an absolute path for `Share.ask`. `strict` spares a path that does not answer."""
+    """Resolve an absolute path. One that does not answer is no error, even with `strict`."""
     plain = _with_links_followed(path)
     try:
         announce(plain)

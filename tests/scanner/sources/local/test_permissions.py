@@ -6,9 +6,10 @@ from types import SimpleNamespace
 
 import pytest
 
+from dbs.index.records import exposure_of
 from scanner import scan
 from scanner.sources.local import windows_acls
-from scanner.sources.local.exposure import Permissions
+from scanner.sources.local.permissions import Permissions
 from scanner.sources.local.windows_acls import ALLOW, DENY, INHERIT_ONLY, Entry, decide, parse
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="POSIX ACLs as Linux has them")
@@ -24,7 +25,7 @@ def share(drive, monkeypatch):
 
     def mount(system="nfs", above="ext4"):
         monkeypatch.setattr(
-            "scanner.sources.local.exposure.file_system",
+            "scanner.sources.local.permissions.file_system",
             lambda path: system if Path(path).is_relative_to(drive) else above,
         )
         drive.chmod(0o755)
@@ -38,7 +39,9 @@ def share(drive, monkeypatch):
 
 
 def exposure(path):
-    return Permissions().audience(str(path)).exposure
+    return exposure_of(
+        Permissions().access(str(path), os.lstat(path) if os.path.lexists(path) else None).audience
+    )
 
 
 def set_acl(path, group, mask, user=None, named_group=0):
@@ -166,7 +169,7 @@ def test_a_security_descriptor_gives_its_owner_and_entries():
 
 
 def test_on_windows_the_owner_is_the_descriptors(drive, settings, sql, monkeypatch):
-    monkeypatch.setattr("scanner.sources.local.walk.sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr("scanner.sources.local.permissions.sys", SimpleNamespace(platform="win32"))
     (drive / "a.txt").touch()
     for owner in (ALICE, FINANCE):
         monkeypatch.setattr(windows_acls, "_descriptor", lambda _, sid=owner: descriptor(sid, []))

@@ -5,6 +5,7 @@ A thread would not do: one that hangs in the kernel keeps its whole process from
 
 import ctypes
 import errno
+import os
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -28,8 +29,8 @@ class NoAnswerError(OSError):
     """The path is in a place that has stopped answering."""
 
 
-class _Board(ctypes.Structure):
-    """Memory in which a helper shows what it is waiting for."""
+class _Progress(ctypes.Structure):
+    """The shared memory in which a helper shows what it is waiting for."""
 
     calls: int
     path: str
@@ -37,35 +38,39 @@ class _Board(ctypes.Structure):
 
 
 # Both are set in a helper process, and have no effect in any other.
-_board = _Board()
-_silent: tuple[str, ...] = ()
+_progress = _Progress()
+_hung_places: tuple[str, ...] = ()
 
 
 def announce(path: str) -> None:
-    """Say which path the next system calls are about. Raises if it is known not to answer."""
-    if _silent and any(is_within(path, place) for place in _silent):
+    """Say which path the next system calls are about. This raises if it is known to hang."""
+    if _hung_places and any(is_within(path, place) for place in _hung_places):
         raise NoAnswerError(errno.ETIMEDOUT, NO_ANSWER, path)
-    _board.path = path[:LONGEST_PATH]
-    _board.calls += 1
+    _progress.path = path[:LONGEST_PATH]
+    _progress.calls += 1
 
 
-class Share:
-    """The way to the drive for a process that must not hang. Any thread may use it."""
+class HelperProcess:
+    """Makes the calls of a process that must not hang. Any thread may use it.
 
-    def __init__(
-        self, stall_timeout: float, should_stop: Callable[[], bool] = lambda: False
-    ) -> None:
-        self.stalls, self.should_stop = Stalls(stall_timeout), should_stop
-        self._helper: tuple[Child, _Board] | None = None
+    A fork of that process makes its own calls, since whoever started the fork supervises it.
+    """
+
+    def __init__(self, stalls: Stalls, should_stop: Callable[[], bool], may_hang: bool) -> None:
+        self.stalls, self._should_stop = stalls, should_stop
+        self._protected = None if may_hang else os.getpid()
+        self._helper: tuple[Child, _Progress] | None = None
         self._begun: object = None  # the call whose answer the helper owes
         self._lock = threading.Lock()
 
-    def ask(self, function: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+    def call(self, function: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
         """Call a function that changes nothing, and that announces each path before it uses it.
 
-        If it hangs, that path is silenced and the function is called again. So it meets a hung
-        path as an OSError, like any other that cannot be reached.
+        If it hangs, that path is added to the stalls and the function is called again. So it meets
+        a hung path as an OSError, like any other that cannot be reached.
         """
+        if os.getpid() != self._protected:
+            return function(*arguments)
         with self._lock:
             try:
                 result, error = self._answer(function, arguments)
@@ -80,9 +85,10 @@ class Share:
         return answer
 
     def begin(self, function: Callable[[*Arguments], object], *arguments: *Arguments) -> None:
-        """Let the helper start on the call that will be asked next, while we do other work."""
-        with self._lock, suppress(EOFError, ConnectionError):  # which `ask` then deals with
-            self._send(function, arguments)
+        """Let the helper start on the call that comes next, while we do other work."""
+        if os.getpid() == self._protected:
+            with self._lock, suppress(EOFError, ConnectionError):  # which `call` then deals with
+                self._send(function, arguments)
 
     def close(self) -> None:
         self._begun = None
@@ -93,8 +99,8 @@ class Share:
     def _answer(self, function: object, arguments: object) -> tuple[Any, Exception | None]:
         while True:
             try:
-                child, board = self._send(function, arguments)
-                if self._wait(child, board):
+                child, progress = self._send(function, arguments)
+                if self._wait(child, progress):
                     answer: tuple[Any, Exception | None] = child.pipe.recv()
                     self._begun = None
                     return answer
@@ -102,43 +108,43 @@ class Share:
                 self.close()
                 raise
             self.close()
-            if not board.path:
+            if not progress.path:
                 raise OSError("the process that lists the drive has stalled")
-            self.stalls.add(board.path)
+            self.stalls.add(progress.path)
 
-    def _send(self, function: object, arguments: object) -> tuple[Child, _Board]:
+    def _send(self, function: object, arguments: object) -> tuple[Child, _Progress]:
         if self._begun not in (None, (function, arguments)):
             self.close()
-        child, board = self._helper or self._start()
+        child, progress = self._helper or self._start()
         if not self._begun:
-            board.path, self._begun = "", (function, arguments)
+            progress.path, self._begun = "", (function, arguments)
             child.pipe.send((function, arguments, tuple(self.stalls.places)))
-        return child, board
+        return child, progress
 
-    def _start(self) -> tuple[Child, _Board]:
-        board = RawValue(_Board)
-        self._helper = Child(_serve, board), board
+    def _start(self) -> tuple[Child, _Progress]:
+        progress = RawValue(_Progress)
+        self._helper = Child(_serve, progress), progress
         self._helper[0].pipe.recv()
         return self._helper
 
-    def _wait(self, child: Child, board: _Board) -> bool:
+    def _wait(self, child: Child, progress: _Progress) -> bool:
         """Tell whether it has answered. Time is counted, not clocked, as the machine may sleep."""
-        calls, quiet_seconds = board.calls, 0.0
+        calls, quiet_seconds = progress.calls, 0.0
         while not child.pipe.poll(WATCH_SECONDS):
-            quiet_seconds = quiet_seconds + WATCH_SECONDS if calls == board.calls else 0
-            calls = board.calls
-            timeout = 0 if self.should_stop() else self.stalls.timeout
+            quiet_seconds = quiet_seconds + WATCH_SECONDS if calls == progress.calls else 0
+            calls = progress.calls
+            timeout = 0 if self._should_stop() else self.stalls.timeout
             if quiet_seconds >= max(timeout, STOPPING_SECONDS):
                 return False
         return True
 
 
-def _serve(pipe: Connection, board: _Board) -> None:
-    global _board, _silent
-    _board = board
+def _serve(pipe: Connection, progress: _Progress) -> None:
+    global _progress, _hung_places
+    _progress = progress
     pipe.send(None)
     while True:
-        function, arguments, _silent = pipe.recv()
+        function, arguments, _hung_places = pipe.recv()
         try:
             answer: tuple[object, Exception | None] = function(*arguments), None
         except Exception as error:

@@ -2,20 +2,18 @@
 
 import os
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 from multiprocessing.connection import Connection
 from typing import NamedTuple
 
 from scanner.processes import Child
-from scanner.reading.throttle import LONGEST_READ
-from scanner.sources.local.exposure import Permissions
-from scanner.sources.local.looking import names_in
-from scanner.sources.local.opening import NotOpenedError, open_file
-from scanner.sources.stalls import Stall, Stalls
+from scanner.sources.protocol import NotOpenedError, Source
+from scanner.sources.stalls import Stall
 
 # A probe of a mount that has been replaced never ends, so a new one is started now and then.
 # Ever more seldom, since the old one may be past killing.
 FIRST_PROBE_SECONDS, LONGEST_PROBE_SECONDS = 10, 3_600
+PROBE_BYTES = 256 * 1024
 
 
 class _Probe(NamedTuple):
@@ -25,10 +23,10 @@ class _Probe(NamedTuple):
 
 
 class Recovery:
-    """Repeats the call that hung in each silent place, in a process that is not waited for."""
+    """Repeats the call that hung in each hung place, in a process that is not waited for."""
 
-    def __init__(self, stalls: Stalls) -> None:
-        self._stalls = stalls
+    def __init__(self, source: Source) -> None:
+        self._source, self._stalls = source, source.stalls
         self._probes: dict[str, _Probe] = {}
 
     def step(self) -> None:
@@ -51,7 +49,9 @@ class Recovery:
 
     def _start(self, place: str, stall: Stall, seconds: float) -> None:
         with suppress(OSError):  # memory or processes may be short for a while
-            self._probes[place] = _Probe(Child(_probe, stall), time.monotonic(), seconds)
+            self._probes[place] = _Probe(
+                Child(_probe, self._source, stall), time.monotonic(), seconds
+            )
 
 
 def _has_answered(pipe: Connection) -> bool:
@@ -61,11 +61,12 @@ def _has_answered(pipe: Connection) -> bool:
         return False
 
 
-def _probe(pipe: Connection, stall: Stall) -> None:
+def _probe(pipe: Connection, source: Source, stall: Stall) -> None:
     """Make each sort of call that may have hung. An error is an answer too."""
-    Permissions().audience(stall.path)
-    names_in(stall.path)
-    with suppress(OSError, NotOpenedError), open_file(stall.path) as file:
+    source.access([stall.path])
+    with suppress(OSError):
+        source.folder(stall.path)
+    with suppress(OSError, NotOpenedError), closing(source.open(stall.path)) as file:
         file.seek(stall.offset, os.SEEK_SET)
-        file.read(LONGEST_READ)
+        file.readinto(bytearray(PROBE_BYTES))
     pipe.send(True)

@@ -1,4 +1,4 @@
-"""Hears the system's events for one root, and knows when some went unheard."""
+"""Receives the operating system's events for one root, through watchdog."""
 
 import logging
 import os
@@ -6,8 +6,7 @@ import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from enum import Enum, auto
+from collections.abc import Iterator, Sequence
 from multiprocessing.connection import Connection
 from typing import NamedTuple
 
@@ -16,6 +15,7 @@ from watchdog.observers import Observer
 
 from extractors.companions import COMPANION_ENDINGS, database_of
 from scanner.processes import Child
+from scanner.sources.protocol import Sign
 
 MOST_EVENTS, EVENTS_A_MESSAGE = 100_000, 1_000
 READY_SECONDS = 5  # after which the root is polled until its watches are set
@@ -28,16 +28,6 @@ WANTED: list[type[events.FileSystemEvent]] = [
     *(events.DirAttribEvent, events.EventsLostEvent),
 ]
 WATCHDOG_LOG = logging.getLogger("watchdog")
-
-
-class Sign(Enum):
-    """What an event says of a path."""
-
-    GONE = auto()
-    ARRIVED = auto()  # made, or moved in from outside the root
-    DONE = auto()
-    WRITTEN = auto()  # and perhaps still open
-    CHANGED = auto()  # on a system that does not tell when a file is closed
 
 
 class _News(NamedTuple):
@@ -53,11 +43,9 @@ class _News(NamedTuple):
 class Listener:
     """Listens in a process of its own, since setting watches walks into any mount below."""
 
-    def __init__(self, root: str, is_own: Callable[[str], bool]) -> None:
-        self._is_own, self._child = is_own, Child(_listen, root)
+    def __init__(self, root: str) -> None:
+        self._root, self._child = root, Child(_listen, root)
         self._news: _News | None = None
-        self.has_lost_events = False
-        self.was_late = False  # it became ready after the caller may have begun a walk
         if self._child.pipe.poll(READY_SECONDS):
             self._receive()
 
@@ -81,12 +69,15 @@ class Listener:
         for _ in range(MOST_EVENTS // EVENTS_A_MESSAGE):
             if self.has_died or not self._child.pipe.poll():
                 break
-            self.was_late = self.was_late or not self._news
-            for path, sign in self._receive().heard:
-                if not self._is_own(path):
-                    yield path, sign
-                    if path.endswith(COMPANION_ENDINGS):
-                        yield database_of(path), sign
+            if not self._news:  # the watches were set after a walk may have begun
+                yield self._root, Sign.RESCAN
+            news = self._receive()
+            for path, sign in news.heard:
+                yield path, sign
+                if path.endswith(COMPANION_ENDINGS):
+                    yield database_of(path), sign
+            if news.has_lost_events:
+                yield self._root, Sign.OVERFLOW
 
     def close(self) -> None:
         self._child.close()
@@ -96,7 +87,7 @@ class Listener:
             news: _News = self._child.pipe.recv()
         except (EOFError, OSError):
             news = _News(has_died=True)
-        self._news, self.has_lost_events = news, self.has_lost_events or news.has_lost_events
+        self._news = news
         return news
 
 
@@ -110,6 +101,7 @@ def _listen(pipe: Connection, root: str) -> None:
         why = getattr(error, "strerror", "folders are nested too deeply") or str(error)
         pipe.send(_News(hears_all=False, refusal=why))
         pipe.recv()  # until it is killed: to end would be taken for a death
+    pipe.send(_News(hears_all=not refusals.has_any))
     while True:
         handler.has_news.clear()
         heard, has_lost_events = handler.take()

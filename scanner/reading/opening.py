@@ -1,0 +1,69 @@
+"""Opens a job's file within the limits on size, time and rate. Every command reads through it."""
+
+import io
+import os
+from collections.abc import Callable
+from typing import BinaryIO
+
+from extractors import Extraction, Status, extract
+from scanner.reading.coverage import Coverage
+from scanner.reading.jobs import OTHER_LIMITS, Job, Result, transient_failure
+from scanner.reading.throttle import Pace, PacedFile
+from scanner.settings import MB, Settings
+from scanner.sources.protocol import Entry, NotOpenedError, OpenFile, Source
+
+CHANGED = "it changed while it was read"
+# A file gets `file_timeout`, and a second more for every so many bytes.
+SLOWEST_BYTES_PER_SECOND = 10_000
+SLOWEST_OCR_BYTES_PER_SECOND = 200
+
+
+class JobFile:
+    """The open file of a job, which can be read from its start any number of times."""
+
+    def __init__(self, file: OpenFile, job: Job, settings: Settings, pace: Pace) -> None:
+        self._file, self.job, self.pace, self.local_path = file, job, pace, file.local_path
+        self.entry = self.stat()  # as it was when it was opened
+        slowest = SLOWEST_OCR_BYTES_PER_SECOND if job.ocr else SLOWEST_BYTES_PER_SECOND
+        self._seconds = settings.file_timeout + self.entry.size / slowest
+
+    def stat(self) -> Entry:
+        with self.pace.on_drive():
+            return self._file.stat()
+
+    def stream(self) -> BinaryIO:
+        self._file.seek(0)
+        return io.BufferedReader(PacedFile(self._file, self.entry.size, self.pace))
+
+    def extract(self, stream: BinaryIO) -> tuple[Extraction, Coverage]:
+        """Start extracting the text, which the coverage cuts short when the time is up."""
+        return extract(stream, self.job.name, self.job.ocr, self.local_path), Coverage(
+            self._seconds
+        )
+
+
+def with_open_file(
+    work: Callable[[JobFile], Result],
+    job: Job,
+    settings: Settings,
+    pace: Pace,
+    source: Source,
+    failure: str = "cannot be read",
+) -> Result:
+    """Give the result of work on the open file, or one that says why it could not be done."""
+    try:
+        with pace.on_drive():
+            opened = source.open(job.entry.path)
+        try:
+            file = JobFile(opened, job, settings, pace)
+            if file.entry.size > settings.max_file_size * MB:
+                reason = f"larger than max_file_size, {settings.max_file_size:,g} MB"
+                return Result(Status.TOO_LARGE, reason, waits_for=frozenset([OTHER_LIMITS]))
+            return work(file)
+        finally:
+            with pace.on_drive():
+                opened.close()
+    except NotOpenedError as error:
+        return Result(Status.UNSUPPORTED, str(error), is_transient=error.is_transient)
+    except OSError as error:  # its own message might quote a path
+        return transient_failure(f"{failure}: {os.strerror(error.errno or 0)}")

@@ -1,0 +1,68 @@
+"""Finds the files under the paths that a user gave, for the commands that keep no index."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from pathlib import Path
+from typing import NamedTuple
+
+from scanner.errors import UsageError
+from scanner.settings import Settings, StrPath
+from scanner.sources.paths import folder_of, parents
+from scanner.sources.protocol import Entry, Source
+from scanner.sources.skipping import Skipping
+
+KEY = "the key"
+
+
+class GivenFile(NamedTuple):
+    entry: Entry
+    name: str  # its path below the one folder that was given or, of several, from that folder on
+
+
+class LeftOut(NamedTuple):
+    path: str
+    reason: str
+    is_failure: bool = False  # a folder that cannot be listed, or a place that does not answer
+
+
+def given_files(
+    source: Source, paths: Sequence[StrPath], settings: Settings, left_out: list[LeftOut]
+) -> Iterator[GivenFile]:
+    """Give each file once, and add whatever is left out to `left_out` on the way."""
+    roots = {resolve_existing(source, path): path for path in paths}
+    key = source.resolve(settings.key_file)
+    for root, as_given in roots.items():
+        if not roots.keys().isdisjoint(parents(root)):
+            continue
+        if not (entry := source.stat([root])[0]):
+            base = root if len(roots) == 1 else folder_of(root)
+            for entry in _entries_below(source, root, settings.exclude, left_out):
+                if entry.path == key:  # in a copy or a model, it would undo pseudonyms
+                    left_out.append(LeftOut(entry.path, KEY))
+                else:
+                    yield GivenFile(entry, str(Path(entry.path).relative_to(base)))
+        elif not source.stalls.covers(root):
+            yield GivenFile(entry, Path(as_given).name)
+        left_out += (LeftOut(*outage, True) for outage in source.stalls.outages(root).items())
+
+
+def resolve_existing(source: Source, path: StrPath) -> str:
+    """Resolve a path that the user gave, and raise a `UsageError` if nothing is there."""
+    try:
+        return source.resolve(path, strict=True)
+    except (FileNotFoundError, NotADirectoryError):
+        raise UsageError(f"no such file or folder: {path}") from None
+    except OSError as error:
+        raise UsageError(f"cannot reach {path}: {error.strerror}") from None
+
+
+def _entries_below(
+    source: Source, root: str, exclude: Iterable[str], left_out: list[LeftOut]
+) -> Iterator[Entry]:
+    for listing in chain.from_iterable(source.list(root, Skipping(root, exclude))):
+        left_out += (LeftOut(*skipped) for skipped in listing.skipped_files.items())
+        if listing.skipped:
+            left_out.append(LeftOut(listing.folder, listing.skipped))
+        if listing.error and not source.stalls.covers(listing.folder):
+            left_out.append(LeftOut(listing.folder, f"cannot be listed: {listing.error}", True))
+        yield from listing.entries
