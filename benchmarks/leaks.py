@@ -24,7 +24,7 @@ from matchers.training.generator import generate
 from matchers.training.people import invent_person
 from matchers.training.scrubbing import scrub
 from scanner import find_entities
-from scanner.cli.terminal import print_table
+from scanner.cli.output import print_table
 from scanner.keys import Key
 from scanner.redaction.modes import Mode
 from scanner.redaction.text import deidentified

@@ -17,7 +17,8 @@ NEEDS_TLS = "workers are sent the key, so any address but loopback must be tls:/
 
 
 def scheduler_address(given: str) -> str:
-    """
+    """Complete a Dask scheduler's address, and refuse one that the key must not be sent to.
+
     >>> scheduler_address("localhost:8786")
     'tcp://localhost:8786'
     """
@@ -31,7 +32,8 @@ def scheduler_address(given: str) -> str:
 
 
 def is_private(address: str) -> bool:
-    """
+    """Tell whether traffic to an address is encrypted or stays on this machine.
+
     >>> is_private("tls://192.0.2.7:8786"), is_private("tcp://192.0.2.7:8786")
     (True, False)
     """

@@ -19,7 +19,7 @@ from scanner.sources.paths import is_within
 
 
 class DismissalRules:
-    """The dismissals of an index, for the length of one transaction."""
+    """Applies the dismissals of an index to files, for the length of one transaction."""
 
     def __init__(self, connection: sa.Connection, key: Key, policy: Policy) -> None:
         self._connection, self._key, self._policy = connection, key, policy

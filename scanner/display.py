@@ -1,4 +1,4 @@
-"""Text for people to read, in which users' words stay harmless."""
+"""Makes users' text safe to show in a terminal or a spreadsheet, and words counts."""
 
 import re
 
@@ -8,7 +8,8 @@ FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def printable(text: str, keep: str = "") -> str:
-    """
+    """Escape the characters that a terminal would act on, but for those in `keep`.
+
     >>> print(printable("a\\x1b[2Jb"))
     a\\x1b[2Jb
     """
@@ -20,7 +21,7 @@ def printable(text: str, keep: str = "") -> str:
 
 
 def csv_text(text: str, keep: str = "") -> str:
-    """A cell that neither a spreadsheet nor a terminal will act on."""
+    """Make a cell that neither a spreadsheet nor a terminal will act on."""
     text = printable(text, keep)
     return ("'" if text.lstrip().startswith(FORMULA_STARTS) else "") + text
 

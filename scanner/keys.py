@@ -16,6 +16,8 @@ FINGERPRINT_BYTES = 12
 
 @dataclass(frozen=True)
 class Key:
+    """The secret under which an index's values are hashed. With no argument it is a new one."""
+
     secret: bytes = field(default_factory=lambda: secrets.token_bytes(KEY_BYTES), repr=False)
 
     def hasher(self) -> "hashlib.blake2b":
@@ -44,7 +46,7 @@ class Key:
 
     @property
     def name(self) -> str:
-        """Tells keys apart without giving them away."""
+        """Give a hash that tells keys apart without giving them away."""
         return self.fingerprint("\0the key's name")
 
 

@@ -1,4 +1,4 @@
-"""Where an index is: in a file, or on a PostgreSQL server. No message here quotes a URL."""
+"""Tells where an index is: in a file, or on a PostgreSQL server. No message here quotes a URL."""
 
 import re
 from pathlib import Path
@@ -49,7 +49,8 @@ Address = Path | Server
 
 
 def address_of(text: str) -> Address:
-    """
+    """Take a text for a server's URL if it looks like one, and otherwise for a path.
+
     >>> address_of("audit.db").name, address_of("postgres:///drive")
     ('audit.db', postgresql:///drive)
     """
@@ -57,7 +58,7 @@ def address_of(text: str) -> Address:
 
 
 def without_passwords(message: str) -> str:
-    """For one that may quote a URL that was typed in the wrong place.
+    """Mask the passwords in a message, which may quote a URL that was typed in the wrong place.
 
     >>> without_passwords("cannot scan postgresql:/audit:hunter2@db/drive?password=hunter3")
     'cannot scan postgresql:/audit:***@db/drive?password=***'

@@ -1,4 +1,4 @@
-"""The outbox of alerts, and how far each destination has come in it."""
+"""Stores the outbox of alerts, how far each destination has come in it, and what it refused."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -55,7 +55,7 @@ def add_alert(connection: sa.Connection, root: str, fields: Mapping[str, object]
 
 
 def subscribe(connection: sa.Connection, root: str, destination: str) -> None:
-    """A new destination gets the alerts from now on."""
+    """Start a new destination at the end of the outbox, so that it gets alerts from now on."""
     key = {"root": root, "destination": destination}
     if not connection.execute(deliveries.select().filter_by(**key)).first():
         last = connection.scalar(sa.select(sa.func.max(alerts.c.number)))
@@ -75,7 +75,7 @@ def mark_delivered(connection: sa.Connection, destination: str, last: Alert) -> 
 
 
 def add_refusal(connection: sa.Connection, destination: str, alert: Alert) -> None:
-    """An alert that has meanwhile passed its retention is left out."""
+    """Set aside an alert that a destination refused, unless it has expired meanwhile."""
     remove_refusal(connection, destination, alert)
     still_there = sa.select(alerts.c.number, sa.literal(destination)).filter_by(number=alert.number)
     connection.execute(refusals.insert().from_select(["number", "destination"], still_there))

@@ -1,4 +1,4 @@
-"""All that SQLite and PostgreSQL do in different ways. Each has a package with these functions."""
+"""The protocol for all that SQLite and PostgreSQL do differently. Each has a package of its own."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
@@ -14,26 +14,26 @@ TakeLock = Callable[[sa.Connection], None]
 
 
 class Backend(Protocol):
-    """`db` is the sort of address that it was chosen for. Errors come out naming the index."""
+    """The functions of one sort of database. `db` is its address, which errors name."""
 
     def exists(self, db: Any) -> bool:
-        """Whether anything is there yet."""
+        """Tell whether anything is at this address yet."""
 
     def writing(self, db: Any, create: bool) -> AbstractContextManager[sa.Engine]:
-        """Its transactions take turns with those of all other writers."""
+        """Open an engine whose transactions take turns with those of all other writers."""
 
     def reading(self, db: Any) -> AbstractContextManager[sa.Connection]:
-        """Each of its transactions sees the index at one moment, and holds no writer up."""
+        """Open a connection whose transactions each see one moment, and hold no writer up."""
 
     def asking(
         self, db: Any, sql: str, parameters: Sequence[object]
     ) -> AbstractContextManager[Answer]:
-        """Runs one statement of a user's, which can only read."""
+        """Run one statement of a user's, which can only read."""
 
     def lock(self, db: Any, name: str) -> AbstractContextManager[TakeLock]:
-        """One that ends with its process. It must be taken anew with each new connection."""
+        """Hold a lock that ends with its process. It must be taken anew with each connection."""
 
     def is_locked(self, db: Any, connection: sa.Connection, name: str) -> bool: ...
 
     def clear_lock(self, db: Any, name: str) -> None:
-        """Remove what a crash left of it."""
+        """Remove what a crash left of a lock."""

@@ -1,4 +1,4 @@
-"""Reading and writing very many rows, on any database."""
+"""Writes very many rows in batches, on any database."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
@@ -13,7 +13,8 @@ PLACEHOLDERS = {"qmark": "?", "format": "%s", "pyformat": "%s"}
 
 
 def batches(items: Iterable[T], size: int = ROWS_AT_ONCE) -> Iterator[list[T]]:
-    """
+    """Split items into lists of at most `size`.
+
     >>> list(batches("abc", 2))
     [['a', 'b'], ['c']]
     """
@@ -29,7 +30,7 @@ def insert_rows(
     rows: Iterable[tuple[Any, ...]],
     keep_first: bool = False,
 ) -> None:
-    """Straight to the driver, since SQLAlchemy takes longer over a row than the database does.
+    """Insert rows through the driver, as SQLAlchemy takes longer over one than the database does.
 
     With `keep_first`, a row whose key is taken is left out.
     """

@@ -1,4 +1,4 @@
-"""Opening the index, at today's revision: to write to it, to read it, or for a user's SQL."""
+"""Opens the index at today's revision: to write to it, to read it, or for a user's SQL."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -16,6 +16,7 @@ from dbs.private_files import create_file, temporary_folder
 
 
 def backend_of(db: Address) -> Backend:
+    """Give the functions for this address's sort of database."""
     if not isinstance(db, Server):
         from dbs.index import sqlite
 
@@ -31,7 +32,7 @@ def backend_of(db: Address) -> Backend:
 
 @contextmanager
 def open_index(db: Address, create: bool = False) -> Iterator[sa.Engine]:
-    """An engine whose transactions may write."""
+    """Open an engine whose transactions may write, after creating or upgrading the tables."""
     with backend_of(db).writing(db, create) as engine:
         with engine.begin() as connection:
             if not (revision := revision_of(connection, db, may_be_new=create)):
@@ -43,7 +44,7 @@ def open_index(db: Address, create: bool = False) -> Iterator[sa.Engine]:
 
 @contextmanager
 def snapshot(db: Address) -> Iterator[sa.Connection]:
-    """The index as it is now. It is only read, unless an older Drivesift made it."""
+    """Open the index as it is now. It is only read, unless an older Drivesift made it."""
     with backend_of(db).reading(db) as connection:
         if revision_of(connection, db) == REVISION:
             yield connection
@@ -58,7 +59,7 @@ def snapshot(db: Address) -> Iterator[sa.Connection]:
 
 @contextmanager
 def run_query(db: Address, sql: str, parameters: Sequence[object] = ()) -> Iterator[Answer]:
-    """The column names and rows of one statement, which can only read."""
+    """Give the column names and rows of one statement, which can only read."""
     with _upgraded(db) as current, backend_of(db).asking(current, sql, parameters) as answer:
         yield answer
 

@@ -1,4 +1,4 @@
-"""Reading and writing dismissals."""
+"""Reads and writes the rows of dismissals."""
 
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
@@ -18,7 +18,7 @@ MEMBERS_AT = sa.select(*dismissed_files.c["dismissal_id", "digest", "ended"]).wh
 
 
 class Member(NamedTuple):
-    """A text that a dismissal has met at some path."""
+    """A file's text that a dismissal has covered at some path."""
 
     dismissal_id: int
     digest: str

@@ -1,4 +1,4 @@
-"""Reading and writing the rows of files and their facts."""
+"""Reads and writes the rows of files and their facts."""
 
 import os
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -45,12 +45,12 @@ class Known(NamedTuple):
 
 
 def under(roots: Iterable[str]) -> sa.ColumnElement[bool]:
-    """The files at or below any of these paths."""
+    """Choose the files at or below any of these paths."""
     return sa.or_(sa.false(), *((files.c.path == root) | _below(root) for root in roots))
 
 
 def known_of(connection: sa.Connection, paths: Iterable[str]) -> dict[str, Known]:
-    """Of those that have a row."""
+    """Give what is known of each of these paths that has a row."""
     return {
         path: Known(id_, State._make(state), owner, audience)
         for batch in batches(paths)
@@ -59,7 +59,7 @@ def known_of(connection: sa.Connection, paths: Iterable[str]) -> dict[str, Known
 
 
 def standings(connection: sa.Connection, paths: Iterable[str]) -> dict[str, Standing]:
-    """Of those that have a row. Their people are the count from which growth is measured."""
+    """Give each known path's standing. Its people are the count from which growth is measured."""
     return {
         path: Standing._make(standing)
         for batch in batches(paths)
@@ -88,7 +88,7 @@ def last_id(connection: sa.Connection) -> int:
 
 
 def page_below(connection: sa.Connection, root: str, after: str) -> Sequence[tuple[str, int]]:
-    """The next paths in their order, with their rows' ids."""
+    """Give the next paths below a root in their order, with their rows' ids."""
     start, end = _range_below(root)
     query = sa.select(files.c.path, files.c.id).order_by(files.c.path).limit(ROWS_AT_ONCE)
     return connection.execute(
@@ -101,7 +101,7 @@ def some_below(connection: sa.Connection, folder: str, most: int) -> Sequence[st
 
 
 def why_unseen(connection: sa.Connection, root: str) -> dict[str, str | None]:
-    """For each file at or below a path, why the last walk did not come to it; None if it did."""
+    """Tell for each file at or below a path why the last walk missed it; None if it did not."""
     query = sa.select(files.c.path, files.c.unseen).where(under([root]))
     return dict(connection.execute(query).all())
 
@@ -117,7 +117,7 @@ def set_state(connection: sa.Connection, path: str, state: State) -> None:
 
 
 def set_access(connection: sa.Connection, access: Mapping[str, tuple[str | None, str]]) -> None:
-    """Owners and audiences, by path."""
+    """Store owners and audiences, which are given by path."""
     rows = [
         {"at": at, "owner": owner, "audience": audience, "exposure": exposure_of(audience)}
         for at, (owner, audience) in access.items()
@@ -140,7 +140,7 @@ def mark_seen(connection: sa.Connection, root: str) -> None:
 
 
 def mark_unseen(connection: sa.Connection, reasons: Iterable[tuple[str, str]]) -> None:
-    """Paths, and why the files at or below each were not looked at."""
+    """Store for each path why the files at or below it were not looked at."""
     below = (files.c.path >= sa.bindparam("start")) & (files.c.path < sa.bindparam("end"))
     why = sa.bindparam("why", type_=files.c.unseen.type)
     update = files.update().where(AT_PATH | below, files.c.unseen.is_distinct_from(why))
@@ -162,7 +162,7 @@ def grade_values(grade: Grade) -> tuple[str | int | None, ...]:
 
 
 def read_files(connection: sa.Connection, chosen: sa.ColumnElement[bool]) -> list[File]:
-    """Those of the chosen files from which text was read."""
+    """Give those of the chosen files from which text was read."""
     rows = connection.execute(FILE.where(chosen, files.c.digest.is_not(None)))
     return [File(*row) for row in rows]
 
@@ -172,7 +172,7 @@ def facts_of(connection: sa.Connection, path: str) -> list[Fact]:
 
 
 def holding(fingerprints: Iterable[str]) -> sa.ColumnElement[bool]:
-    """The files that hold any of these values."""
+    """Choose the files that hold any of these values."""
     return files.c.id.in_(sa.select(facts.c.file_id).where(facts.c.fingerprint.in_(fingerprints)))
 
 
@@ -193,7 +193,7 @@ def all_fingerprints(connection: sa.Connection) -> Iterable[str]:
 
 
 def _copy_dismissals(connection: sa.Connection, old: str, path: str) -> None:
-    """The old path keeps its own, since a program may save by moving a file aside."""
+    """Copy dismissals to a new path. The old one keeps them, as a save may move a file aside."""
     if rows := connection.execute(DISMISSED_AT, {"at": old}).all():
         replaced = dismissed_files.c.dismissal_id.in_({row.dismissal_id for row in rows})
         connection.execute(dismissed_files.delete().filter_by(path=path).where(replaced))
@@ -203,7 +203,7 @@ def _copy_dismissals(connection: sa.Connection, old: str, path: str) -> None:
 
 
 def _below(root: str) -> sa.ColumnElement[bool]:
-    """A range, because LIKE ignores case and uses no index."""
+    """Choose the files below a folder by a range, because LIKE ignores case and uses no index."""
     start, end = _range_below(root)
     return (files.c.path >= start) & (files.c.path < end)
 

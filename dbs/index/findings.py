@@ -1,4 +1,4 @@
-"""What files hold, summed up in the database: a drive has too many findings to fetch them all."""
+"""Sums up findings for reports in the database, since a drive has too many to fetch them all."""
 
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any, NamedTuple
@@ -13,7 +13,7 @@ from dbs.index.tables import Chosen, dismissed_values, facts, files
 DISMISSED = sa.select(dismissed_values.c.fingerprint)
 
 
-class Sort(NamedTuple):
+class FindingSort(NamedTuple):
     """All that a policy can tell findings apart by, and whether they are hidden."""
 
     label: str
@@ -24,6 +24,8 @@ class Sort(NamedTuple):
 
 
 class Recurring(NamedTuple):
+    """A value that stands in many files."""
+
     label: str
     kind: str
     whose: str
@@ -36,11 +38,11 @@ class Recurring(NamedTuple):
 def sample_findings(
     connection: sa.Connection, file_ids: Sequence[int], names: Collection[str], span: int
 ) -> Iterable[sa.Row[*tuple[Any, ...]]]:
-    """Undismissed findings with these labels or kinds: of each sort, those near the file's first.
+    """Give undismissed findings with these labels or kinds: of each sort, a file's first ones.
 
     A row is the file's id, the sort, its number of values, and one's mask, place and occurrences.
     """
-    group = facts.c["file_id", *Sort._fields]
+    group = facts.c["file_id", *FindingSort._fields]
     sorts = (
         sa.select(*group, sa.func.count().label("size"), sa.func.min(facts.c.number).label("first"))
         .where(facts.c.file_id.in_(file_ids), facts.c.label.in_(names) | facts.c.kind.in_(names))
@@ -66,7 +68,7 @@ def recurring_values(
     least_texts: int,
     most: int,
 ) -> list[Recurring]:
-    """The undismissed values of these labels, kinds and owners that stand in most texts."""
+    """Give the undismissed values of these labels, kinds and owners that stand in most texts."""
     sort = facts.c["label", "kind", "whose"]
     text = unindexed(files.c.digest)
     one_of_each_text = sa.select(sa.func.min(files.c.id)).where(chosen).group_by(text)

@@ -1,4 +1,4 @@
-"""What happened to each file, and each look that was taken at a root."""
+"""Reads and writes the history of each file, and the audits of each root."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import UTC, datetime, time, timedelta
@@ -85,6 +85,8 @@ INSERT_WENT = history.insert().from_select(
 
 
 class Change(NamedTuple):
+    """What has happened to a file, on its way into the history."""
+
     path: str
     events: Sequence[str]
     before: Standing
@@ -102,6 +104,8 @@ class Audit(NamedTuple):
 
 
 class Event(NamedTuple):
+    """A row of the history."""
+
     path: str
     time: datetime
     event: str
@@ -124,12 +128,12 @@ def add_changes(connection: sa.Connection, changes: Iterable[Change]) -> None:
 
 
 def add_move(connection: sa.Connection, old: str, path: str) -> None:
-    """For a row that still has its old path."""
+    """Record the move of a file whose row still has its old path."""
     connection.execute(INSERT_MOVED, {"at": old, "to": path, "now": now()})
 
 
 def add_departures(connection: sa.Connection, paths: Collection[str], cause: str | None) -> None:
-    """For those of the paths that have a row, which is about to be deleted."""
+    """Record that these files went, before their rows are deleted."""
     connection.execute(INSERT_WENT, [{"at": path, "now": now(), "why": cause} for path in paths])
 
 
@@ -147,7 +151,7 @@ def finish_audit(connection: sa.Connection, number: int, unread: str) -> None:
 
 
 def thin_out_walks(connection: sa.Connection, root: str, kept: int) -> None:
-    """Of a watcher's walks today, only this one stays."""
+    """Drop all of a watcher's walks of today but the one that is `kept`."""
     midnight = datetime.combine(now(), time.min)
     # With the clock behind, all real walks would lie after midnight.
     today = (audits.c.started >= midnight) & (audits.c.started < midnight + timedelta(days=1))
@@ -156,7 +160,7 @@ def thin_out_walks(connection: sa.Connection, root: str, kept: int) -> None:
 
 
 def list_audits(connection: sa.Connection) -> list[Audit]:
-    """The newest first."""
+    """List the audits, the newest first."""
     query = sa.select(*audits.c[Audit._fields]).order_by(audits.c.number.desc())
     return list(map(Audit._make, connection.execute(query)))
 
@@ -164,7 +168,7 @@ def list_audits(connection: sa.Connection) -> list[Audit]:
 def events_since(
     connection: sa.Connection, time: datetime, levels: Collection[str], only: Chosen | None
 ) -> Iterator[Event]:
-    """From or to one of these levels, oldest first; with `only`, of files that meet it now."""
+    """Give the events from or to these levels, oldest first; with `only`, of files that meet it."""
     event = history.c
     is_listed = event.level.in_(levels) | event.level_before.in_(levels)
     if DISMISSED in levels:
@@ -186,7 +190,7 @@ def audit_days(connection: sa.Connection) -> Sequence[datetime]:
 
 
 def drop_expired(connection: sa.Connection, limit: datetime, present: datetime) -> None:
-    """The last audit of each root stays, however old."""
+    """Drop the history and audits from before `limit`, except the last audit of each root."""
     last = sa.select(sa.func.max(audits.c.number)).group_by(audits.c.root)
     drop_rows(connection, audits.c.started, limit, present, ~audits.c.number.in_(last))
     drop_rows(connection, history.c.time, limit, present)

@@ -1,4 +1,4 @@
-"""Lists and counts of the files that meet a condition."""
+"""Lists and counts the files that meet a condition."""
 
 from collections.abc import Collection
 from datetime import datetime
@@ -14,6 +14,8 @@ documents = sa.table("documents", sa.column("path"), sa.column("reason"))
 
 
 class Graded(NamedTuple):
+    """A file that has a level."""
+
     id: int
     path: str
     folder: str
@@ -30,7 +32,7 @@ class Graded(NamedTuple):
     digest: str | None
 
 
-class Unread(NamedTuple):
+class UnreadFile(NamedTuple):
     """A file that was not read in full, or not this time. It may have a level all the same."""
 
     path: str
@@ -52,16 +54,17 @@ class DismissedFile(NamedTuple):
 
 
 def unindexed(text: sa.ColumnElement[str]) -> sa.ColumnElement[str]:
-    """The same text, but no index serves it: reading most rows through one is many times slower."""
+    """Keep a query from using a column's index, through which most rows are slow to read."""
     return text.concat(sa.literal_column("''"))
 
 
 def counted_as(level: str | None, is_dismissed: bool) -> str:
+    """Give the heading under which a file is counted: its level, unread or dismissed."""
     return DISMISSED if is_dismissed else level or UNREAD
 
 
 def anywhere_under(folders: Collection[str]) -> Chosen:
-    """`under`, for folders that may hold most of the index, and so without the index of paths."""
+    """Choose as `under` does but without the index of paths, for folders that hold most files."""
     return sa.case((under(folders), sa.true()), else_=sa.false())
 
 
@@ -70,17 +73,19 @@ def graded_files(connection: sa.Connection, chosen: Chosen) -> list[Graded]:
     return list(map(Graded._make, connection.execute(query)))
 
 
-def unread_files(connection: sa.Connection, chosen: Chosen, first: Collection[str]) -> list[Unread]:
+def unread_files(
+    connection: sa.Connection, chosen: Chosen, first: Collection[str]
+) -> list[UnreadFile]:
     """Give the files by path, but those whose format is among `first` before the others."""
     column = files.c
     is_incomplete = column.stale | column.unseen.is_not(None) | (column.status == "partial")
     query = (
-        sa.select(*column[Unread._fields[:-1]], documents.c.reason, column.format)
+        sa.select(*column[UnreadFile._fields[:-1]], documents.c.reason, column.format)
         .join_from(files, documents, documents.c.path == column.path)
         .where(chosen, column.level.is_(None) | is_incomplete)
     )
     rows = sorted(connection.execute(query), key=lambda row: (row.format not in first, row.path))
-    return [Unread._make(row[:-1]) for row in rows]
+    return [UnreadFile._make(row[:-1]) for row in rows]
 
 
 def dismissed_files(connection: sa.Connection, chosen: Chosen) -> list[DismissedFile]:
@@ -105,7 +110,7 @@ def in_unknown_languages(
 
 
 def levels_by_folder(connection: sa.Connection, chosen: Chosen) -> list[tuple[str, str, int]]:
-    """Folder, level, and how many files of that level stand directly in it."""
+    """Give each folder and level, and how many files of that level stand directly in it."""
     group = (unindexed(files.c.folder), files.c.level, files.c.dismissed)
     rows = connection.execute(sa.select(*group, sa.func.count()).where(chosen).group_by(*group))
     return [(folder, counted_as(*grade), number) for folder, *grade, number in rows]
@@ -116,7 +121,7 @@ def has_file(connection: sa.Connection, chosen: Chosen) -> bool:
 
 
 def count_files(connection: sa.Connection, chosen: Chosen, most: int) -> int:
-    """It stops counting at `most`."""
+    """Count the chosen files, but stop at `most`."""
     some = sa.select(files.c.id).where(chosen).limit(most).subquery()
     return connection.execute(sa.select(sa.func.count()).select_from(some)).scalar_one()
 
@@ -127,7 +132,7 @@ def count_unseen(connection: sa.Connection, roots: Collection[str], why: str) ->
 
 
 def labelled(names: Collection[str]) -> Chosen:
-    """The files with a finding of one of these labels or kinds, in any case."""
+    """Choose the files with a finding of one of these labels or kinds, in any case."""
     is_label = facts.c.label.in_([name.upper() for name in names])
     is_kind = facts.c.kind.in_([spelt for name in names for spelt in (name, name.lower())])
     return sa.exists().where(facts.c.file_id == files.c.id, is_label | is_kind).correlate(files)

@@ -1,4 +1,4 @@
-"""The files at or below a list of paths that is too long for one condition."""
+"""Chooses the files at or below a list of paths that is too long for one condition."""
 
 import json
 import os
@@ -21,7 +21,7 @@ def not_indexed(connection: sa.Connection, paths: Sequence[str]) -> list[str]:
 
 
 def count_levels(connection: sa.Connection, ids: sa.Select[int]) -> dict[str | None, int]:
-    """As they were before any dismissal."""
+    """Count files by the level that they had before any dismissal."""
     level = files.c.level_before_dismissal
     query = sa.select(level, sa.func.count()).where(files.c.id.in_(ids)).group_by(level)
     return dict(connection.execute(query).all())

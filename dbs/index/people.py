@@ -1,4 +1,4 @@
-"""About how many distinct people some files are about, and what they hold of them."""
+"""Estimates how many distinct people some files are about, and what they hold of them."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -14,7 +14,7 @@ from dbs.index.bulk import batches
 from dbs.index.records import SOMEONE, SOMEONE_IN_PRIVATE, FilePart, Keying
 from dbs.index.tables import IS_DOUBTFUL, facts, files, search_keys
 
-Sort = tuple[str, str, str]  # label, kind and whose
+HoldingKey = tuple[str, str, str]  # label, kind and whose
 Keys = NDArray[np.int64]
 
 FINGERPRINT = np.dtype([("key", ">i8"), ("rest", "V4")])
@@ -27,6 +27,8 @@ KEYS_A_BATCH = 10_000
 
 @dataclass(frozen=True)
 class Holding:
+    """How many distinct values of one sort some files hold, and how many files hold any."""
+
     label: str
     kind: str
     whose: str
@@ -45,7 +47,7 @@ InName = Callable[[str], str]  # from a value's fingerprint in content to the on
 
 
 class Distinct:
-    """A set of keys at eight bytes each."""
+    """A set of keys at eight bytes each, for counting millions of them in little memory."""
 
     def __init__(self) -> None:
         self._parts, self._loose = [np.empty(0, np.int64)], 0
@@ -63,7 +65,7 @@ class Distinct:
 
 
 def keys_of(fingerprints: str) -> Keys:
-    """The short keys of fingerprints that stand one after another."""
+    """Give the short keys of fingerprints that stand one after another."""
     return np.frombuffer(bytes.fromhex(fingerprints), FINGERPRINT)["key"].astype(np.int64)
 
 
@@ -96,7 +98,7 @@ class _Count:
 def count_people(
     connection: sa.Connection, file_ids: Sequence[int], in_name: InName | None = None
 ) -> PeopleCount:
-    """A name in many files counts once.
+    """Count the people in these files. A name in many of them counts once.
 
     Where national IDs of one kind, or e-mail addresses with no name beside them, outnumber the
     names, they give the count. Dismissals play no part, nor do a document's properties.
@@ -104,7 +106,7 @@ def count_people(
     """
     new_count = partial(_Count, in_name)
     anyone, in_private = defaultdict[str, _Count](new_count), defaultdict[str, _Count](new_count)
-    values, holders = defaultdict[Sort, _Count](new_count), Counter[Sort]()
+    values, holders = defaultdict[HoldingKey, _Count](new_count), Counter[HoldingKey]()
     for in_names in (True, False):
         for label, kind, whose, names, identifiers, held, number in _sums(
             connection, file_ids, in_names
@@ -133,7 +135,7 @@ def count_people(
 def _sums(
     connection: sa.Connection, file_ids: Sequence[int], in_names: bool
 ) -> Iterator[sa.Row[*tuple[Any, ...]]]:
-    """Over the facts of a few neighbouring files at a time, which SQLite can sort in memory.
+    """Sum up the facts of a few neighbouring files at a time, which SQLite can sort in memory.
 
     The values are either those in the files' names or the others. Files count with the others.
     """
@@ -163,7 +165,7 @@ def _add_unlisted(
 
 
 def _joined(fingerprints: sa.ColumnElement[str]) -> sa.Function[str]:
-    """As one text: a row for each fact would take many times as long."""
+    """Join fingerprints into one text, since a row for each would take many times as long."""
     return sa.func.aggregate_strings(fingerprints, "")
 
 

@@ -1,4 +1,4 @@
-"""What the index stores. Nothing here holds a raw value from a file."""
+"""The types of what the index stores. Nothing here holds a raw value from a file."""
 
 import json
 import struct
@@ -60,14 +60,14 @@ def short_key(fingerprint: str) -> int:
 
 @dataclass(frozen=True)
 class SearchKeys:
-    """Those of one file, in compressed batches, since there may be millions."""
+    """The search keys of one file, in compressed batches, since there may be millions."""
 
     batches: tuple[bytes, ...] = ()
     keying: Keying = Keying.LISTED
 
     @staticmethod
     def pack(keys: Iterable[SearchKey]) -> bytes:
-        """A column at a time, as the random keys would keep the rest from being compressed."""
+        """Pack keys by column, as the random numbers would keep the rest from being compressed."""
         labels, numbers, locations = zip(*keys, strict=True)
         rest = zlib.compress(json.dumps([labels, locations]).encode(), 1)
         return struct.pack(f"<I{len(numbers)}q", len(numbers), *numbers) + rest
@@ -85,6 +85,8 @@ class SearchKeys:
 
 @dataclass(frozen=True)
 class Verdict:
+    """How sensitive a file is, and why."""
+
     level: str | None = None
     score: int | None = None
     people: int | None = None
@@ -92,6 +94,8 @@ class Verdict:
 
 
 class Grade(NamedTuple):
+    """A file's verdict, and what dismissals did to it."""
+
     verdict: Verdict  # with dismissals applied
     level_before_dismissal: str | None
     dismissed: bool  # a dismissal covers the file, or the values that flagged it
@@ -107,7 +111,7 @@ class Standing(NamedTuple):
 
 
 def exposure_of(audience: str) -> str:
-    """An audience is an exposure, which the lists of those who are admitted may follow.
+    """Give an audience's exposure, without the lists of those who are admitted.
 
     >>> exposure_of("group:g50,u1007:g12"), exposure_of("owner")
     ('group', 'owner')
@@ -117,6 +121,8 @@ def exposure_of(audience: str) -> str:
 
 @dataclass(frozen=True)
 class File:
+    """What the index knows of a file apart from its findings."""
+
     path: str
     folder: str
     status: str
@@ -148,6 +154,8 @@ class State(NamedTuple):
 
 @dataclass(frozen=True)
 class Dismissal:
+    """A user's decision that a value, a file or a folder is harmless."""
+
     id: int
     scope: str  # "value", "file" or "folder"
     subject: str  # a masked value or a path

@@ -1,4 +1,4 @@
-"""Replaces hashes that the first release stored. It takes the key, which no migration has."""
+"""Replaces the hashes that the first release stored. That takes the key, which no migration has."""
 
 from collections.abc import Callable
 
@@ -14,7 +14,7 @@ Rehash = Callable[[str], str]
 
 
 def convert(connection: sa.Connection, in_name: Rehash, as_held: Rehash) -> None:
-    """Part what was found in file names from what was found in content, unless that is done."""
+    """Give the values in file names hashes of their own, unless that has been done."""
     if connection.execute(properties.delete().filter_by(name=NEEDS_CONVERSION)).rowcount:
         _convert_facts(connection, in_name)
         _convert_search_keys(connection, in_name)

@@ -1,4 +1,4 @@
-"""Telling an index from someone else's database, and bringing it up to date."""
+"""Tells an index from someone else's database, and runs the migrations."""
 
 from pathlib import Path
 
@@ -14,6 +14,7 @@ OF_ITS_OWN = ": it holds other tables, and an index needs a database or schema o
 
 
 def revision_of(connection: sa.Connection, db: Address, may_be_new: bool = False) -> str | None:
+    """Give the index's revision, or None for an empty database that may become one."""
     tables = sa.inspect(connection).get_table_names()
     if not tables and may_be_new:
         return None

@@ -1,4 +1,4 @@
-"""What is known of the roots: their mounts, who is at work on them, and how each watcher is."""
+"""Stores what is known of the roots: their mounts, who works on them, and how each watcher is."""
 
 import time
 from collections.abc import Iterable
@@ -68,7 +68,7 @@ def change_mounts(connection: sa.Connection, added: Iterable[str], removed: Iter
 
 
 def known_identity(connection: sa.Connection, root: str) -> str | None:
-    """Empty if the folder had none, and None if it was never a root."""
+    """Give a root's stored identity: empty if it had none, and None if it was never a root."""
     return get_property(connection, IDENTITY_OF + root)
 
 

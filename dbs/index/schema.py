@@ -1,4 +1,4 @@
-"""What the migrations make of an empty SQLite file, kept as SQL, as Alembic is slow to import.
+"""Creates a new index. For SQLite the migrations' result is kept as SQL, as Alembic is slow.
 
 After a change to them: python -m dbs.index.schema
 """

@@ -1,4 +1,4 @@
-"""Looking people up by search keys and by the findings' fingerprints."""
+"""Looks people up by search keys and fingerprints, and tells which files a search may miss."""
 
 from collections import Counter
 from collections.abc import Collection, Iterator
@@ -38,7 +38,7 @@ DOUBT = sa.case(
 )
 
 
-class Hit(NamedTuple):
+class KeyHit(NamedTuple):
     fingerprint: str
     path: str
     level: str | None
@@ -47,7 +47,7 @@ class Hit(NamedTuple):
 
 
 def keys_of_content(connection: sa.Connection, path: str) -> SearchKeys:
-    """A file's keys, without those of its name."""
+    """Give a file's search keys, without those of its name."""
     rows = connection.execute(OF_CONTENT_AT, {"at": path})
     packed = tuple(SearchKeys.pack(map(tuple, batch)) for batch in rows.partitions(BATCH))
     keying = connection.execute(KEYING_AT, {"at": path})
@@ -56,8 +56,8 @@ def keys_of_content(connection: sa.Connection, path: str) -> SearchKeys:
 
 def look_up(
     connection: sa.Connection, fingerprints: Collection[str], label: str | None = None
-) -> Iterator[Hit]:
-    """Among the search keys, and among the facts with this label or with any."""
+) -> Iterator[KeyHit]:
+    """Look fingerprints up in the search keys, and in the facts with this label or with any."""
     is_for_search = search_keys.c.label.not_in([SOMEONE, SOMEONE_IN_PRIVATE])
     has_label = facts.c.label == label if label else sa.true()
     whole: dict[object, str] = {each: each for each in fingerprints}
@@ -70,11 +70,11 @@ def look_up(
         query = query.join_from(column.table, files).where(condition)
         for some in batches(asked):
             for found, *rest in connection.execute(query.where(column.in_(some))).all():
-                yield Hit(asked[found], *rest)
+                yield KeyHit(asked[found], *rest)
 
 
 def count_doubts(connection: sa.Connection, chosen: sa.ColumnElement[bool]) -> Counter[Doubt]:
-    """Each file counts once."""
+    """Count the chosen files that were not searched in full, each under one reason."""
     in_index_order = files.c["status", "stale", "unseen", "keying"]
     query = sa.select(DOUBT, sa.func.count()).where(IS_DOUBTFUL, chosen).group_by(*in_index_order)
     counts: Counter[Doubt] = Counter()

@@ -1,4 +1,4 @@
-"""Replacing all that is known of files, a batch of them at a time."""
+"""Replaces all that is known of files, a batch of them at a time."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields
@@ -34,7 +34,7 @@ class Record(NamedTuple):
 def store_files(
     connection: sa.Connection, rows: Iterable[tuple[Record, Grade, int | None]]
 ) -> None:
-    """Each has a path of its own, and comes with the count of people to measure growth from."""
+    """Store files with distinct paths, each with the count of people to measure growth from."""
     for batch in batches(rows):
         records = [record for record, *_ in batch]
         paths = {"paths": [record.file.path for record in records]}
@@ -62,7 +62,7 @@ def _fact_rows(records: Iterable[Record], ids: Mapping[str, int]) -> Iterator[tu
 
 
 def _key_rows(records: Iterable[Record], ids: Mapping[str, int]) -> Iterator[tuple[Any, ...]]:
-    """In the order of the index, which is the fastest. A key's first location comes first."""
+    """Give the rows in the index's order, which is fastest. A key's first location comes first."""
     for record in records:
         file_id = ids[record.file.path]
         for batch in record.keys.unpacked():

@@ -1,4 +1,4 @@
-"""Sums over the files below some folders."""
+"""Adds up the files below some folders, for the summary of a scan."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ WORST_FILES = 10
 
 @dataclass(frozen=True)
 class Totals:
-    """Every file is counted once, in `levels`, `unread` or `dismissed`."""
+    """Numbers of files. Each file is counted once, in `levels`, `unread` or `dismissed`."""
 
     levels: dict[str, int]
     unread: dict[tuple[str, str], int]  # by status and reason

@@ -14,20 +14,20 @@ import typer
 
 from dbs.index.address import without_passwords
 from scanner.cli.adapt import adapt
-from scanner.cli.anonymity import leak_test, scrub
 from scanner.cli.dismiss import dismiss
 from scanner.cli.evaluate import evaluate
 from scanner.cli.find import find
 from scanner.cli.forget import forget
-from scanner.cli.improve import train, tune
 from scanner.cli.inspect import inspect
+from scanner.cli.output import Exit
 from scanner.cli.query import query
 from scanner.cli.redact import redact
 from scanner.cli.report import report
 from scanner.cli.scan import scan
 from scanner.cli.scope import scope
+from scanner.cli.scrub_and_leak_test import leak_test, scrub
 from scanner.cli.status import status
-from scanner.cli.terminal import Exit
+from scanner.cli.train_and_tune import train, tune
 from scanner.cli.watch import watch
 from scanner.display import printable
 from scanner.errors import UsageError

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from scanner.cli.improve import Kind, NewModel, Steps, TaggerKind
-from scanner.cli.output import despite_closed_output
-from scanner.cli.terminal import Exclude, Model, NoOcr, SettingsFile, print_table
+from scanner.cli.options import Exclude, Model, NoOcr, SettingsFile
+from scanner.cli.output import despite_closed_output, print_table
+from scanner.cli.train_and_tune import Kind, NewModel, Steps, TaggerKind
 from scanner.display import counted, printable
 from scanner.errors import UsageError
 
@@ -121,7 +121,8 @@ def _print_curve(curve: dict[int, dict[str, "Score"]]) -> None:
 
 
 def _drawn(figures: list[float]) -> str:
-    """
+    """Draw a learning curve as a line of bars.
+
     >>> _drawn([0.2, 0.5, 0.9, 0.9]), _drawn([0.9, 0.901])
     ('▁▄██', '▁▁')
     """

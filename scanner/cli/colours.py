@@ -1,4 +1,4 @@
-"""Coloured output, where the terminal has it."""
+"""Prints coloured output, where the terminal supports it."""
 
 from rich.console import Console
 

@@ -7,8 +7,8 @@ from typing import Annotated
 
 import typer
 
-from scanner.cli.requests import lines_of
-from scanner.cli.terminal import Database, KeyFile, SettingsFile, index_of, print_table
+from scanner.cli.options import Database, KeyFile, SettingsFile, index_of, lines_of
+from scanner.cli.output import print_table
 from scanner.display import counted, printable
 from scanner.errors import UsageError
 

@@ -6,11 +6,11 @@ from typing import Annotated
 
 import typer
 
-from scanner.cli.terminal import LabelledFiles, Model, SettingsFile
+from scanner.cli.options import LabelledFiles, Model, SettingsFile
 from scanner.errors import UsageError
 
 
-class Source(StrEnum):
+class DetectorPart(StrEnum):
     TAGGER = "tagger"
     DATABASES = "databases"
     PATTERNS = "patterns"
@@ -31,7 +31,7 @@ def evaluate(
         typer.Option(metavar="FILE", help="Score this labelling of the same texts, not ours."),
     ] = None,
     without: Annotated[
-        list[Source] | None, typer.Option(help="Switch off a part, to see what it adds.")
+        list[DetectorPart] | None, typer.Option(help="Switch off a part, to see what it adds.")
     ] = None,
     model: Model = None,
     settings_file: SettingsFile = None,

@@ -1,9 +1,9 @@
-"""What `evaluate` shows."""
+"""Prints the result of `evaluate` as tables or JSON."""
 
 import json
 from collections.abc import Sequence
 
-from scanner.cli.terminal import print_table
+from scanner.cli.output import print_table
 from scanner.labelled.evaluation import ALL, NOTHING, Comparison, Pairs, kappa, scores
 from scanner.policy import Level
 from scanner.scoring import FLAGGED

@@ -10,8 +10,17 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from scanner.cli.requests import AsJson, ListUnread, lines_of, print_not_searched
-from scanner.cli.terminal import Database, KeyFile, SettingsFile, index_of, print_table
+from scanner.cli.not_searched import print_not_searched
+from scanner.cli.options import (
+    AsJson,
+    Database,
+    KeyFile,
+    ListUnread,
+    SettingsFile,
+    index_of,
+    lines_of,
+)
+from scanner.cli.output import print_table
 from scanner.display import counted, printable
 
 if TYPE_CHECKING:
@@ -60,7 +69,7 @@ def find(
 
 
 def _with_names_joined(values: list[str]) -> Iterator[str]:
-    """`find Jan Novák` asks for one name, and not for every Jan."""
+    """Join neighbouring words, so that `find Jan Novák` asks for one name and not every Jan."""
     for is_word, run in groupby(values, lambda value: bool(ONE_WORD.fullmatch(value))):
         each = list(run)
         yield from [" ".join(each)] if is_word else each

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from scanner.cli.terminal import Database, KeyFile, SettingsFile, index_of
+from scanner.cli.options import Database, KeyFile, SettingsFile, index_of
 from scanner.display import counted
 
 

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from scanner.cli.terminal import Model, NoOcr, SettingsFile
+from scanner.cli.options import Model, NoOcr, SettingsFile
 from scanner.errors import UsageError
 
 

@@ -1,4 +1,4 @@
-"""What `inspect` shows: highlighted text, the vertical, or JSON."""
+"""Prints the result of `inspect` as highlighted text, the vertical or JSON."""
 
 import json
 from bisect import bisect_left
@@ -14,7 +14,7 @@ from matchers.detector import Reading
 from matchers.entities import Whose
 from matchers.vertical import Vertical
 from scanner.cli.colours import LEVEL_STYLES, Output
-from scanner.cli.terminal import print_table
+from scanner.cli.output import print_table
 from scanner.display import printable
 from scanner.inspection import Inspection, Row
 from scanner.reading.locations import Finding
@@ -49,7 +49,7 @@ def as_json(inspection: Inspection) -> str:
 
 
 def print_text(inspection: Inspection) -> None:
-    """The text with each entity in brackets, so that it reads without colour too."""
+    """Print the text with each entity in brackets, so that it reads without colour too."""
     console = Output()
     text, done = inspection.text, 0
     for entity in inspection.entities:

@@ -1,10 +1,36 @@
-"""Lets a command finish what it writes, though nobody reads what it prints."""
+"""What commands share to print results and to end: tables, exit statuses and closed pipes."""
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from enum import IntEnum
 from typing import Any, TextIO
+
+from scanner.display import printable
+
+WIDEST_COLUMN = 120  # one longer cell does not pad every row
+
+
+class Exit(IntEnum):
+    """The exit statuses other than 0."""
+
+    FAIL_ON_MET = IN_TROUBLE = 1
+    WRONG_CALL = 2
+    UNFINISHED = NOT_RUNNING = 3
+
+
+def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Print aligned columns that are never cut short, so that a path can be copied."""
+    lines = [[_cell(value) for value in row] for row in [headers, *rows]]
+    widths = [min(max(map(len, column)), WIDEST_COLUMN) for column in zip(*lines, strict=True)]
+    lines.insert(1, ["-" * min(width, 40) for width in widths])
+    for line in lines:
+        print("  ".join(map(str.ljust, line, widths)).rstrip())
+
+
+def _cell(value: object) -> str:
+    return "" if value is None else printable(str(value).replace("\n", "; "))
 
 
 class _Deferring:

@@ -9,7 +9,8 @@ from typing import Annotated
 
 import typer
 
-from scanner.cli.terminal import Database, SettingsFile, index_of, print_table
+from scanner.cli.options import Database, SettingsFile, index_of
+from scanner.cli.output import print_table
 from scanner.display import csv_text
 
 

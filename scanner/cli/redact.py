@@ -7,8 +7,8 @@ from typing import Annotated, Literal
 
 import typer
 
-from scanner.cli.output import despite_closed_output
-from scanner.cli.terminal import Exclude, Exit, KeyFile, Model, NoOcr, SettingsFile, Workers
+from scanner.cli.options import Exclude, KeyFile, Model, NoOcr, SettingsFile, Workers
+from scanner.cli.output import Exit, despite_closed_output
 from scanner.display import counted, printable
 from scanner.redaction.modes import Mode
 

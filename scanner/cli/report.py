@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from scanner.cli.terminal import Database, SettingsFile, index_of
+from scanner.cli.options import Database, SettingsFile, index_of
 from scanner.display import counted, printable
 
 

@@ -6,11 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from scanner.cli.output import despite_closed_output
-from scanner.cli.terminal import (
+from scanner.cli.options import (
     Database,
     Exclude,
-    Exit,
     KeyFile,
     Model,
     NoOcr,
@@ -19,6 +17,7 @@ from scanner.cli.terminal import (
     Workers,
     index_of,
 )
+from scanner.cli.output import Exit, despite_closed_output
 from scanner.display import printable
 
 if TYPE_CHECKING:

@@ -1,4 +1,4 @@
-"""What `scan` shows: a progress bar while it runs, and a summary at the end."""
+"""Shows the progress bar of `scan` while it runs, and its summary at the end."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager

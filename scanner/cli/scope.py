@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from scanner.cli.requests import AsJson, ListUnread, lines_of, print_not_searched
-from scanner.cli.terminal import Database, SettingsFile, index_of, print_table
+from scanner.cli.not_searched import print_not_searched
+from scanner.cli.options import AsJson, Database, ListUnread, SettingsFile, index_of, lines_of
+from scanner.cli.output import print_table
 from scanner.display import counted, printable
 from scanner.errors import UsageError
 

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from scanner.cli.terminal import Database, Exit, SettingsFile, index_of
+from scanner.cli.options import Database, SettingsFile, index_of
+from scanner.cli.output import Exit
 from scanner.display import counted, printable
 
 if TYPE_CHECKING:

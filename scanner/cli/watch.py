@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from scanner.cli.terminal import (
+from scanner.cli.options import (
     Database,
     Exclude,
     KeyFile,

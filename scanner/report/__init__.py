@@ -1,1 +1,1 @@
-"""The audit report, as a page, a workbook, CSV or JSON."""
+"""Writes the audit report and worklists from the index, as HTML, XLSX, CSV or JSON."""

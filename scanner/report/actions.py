@@ -1,4 +1,4 @@
-"""What to fix first: each flagged file gets one remedy, and files are gathered by folder."""
+"""Plans what to fix first: each flagged file gets one remedy, and files are grouped by folder."""
 
 import os
 from collections import Counter, defaultdict
@@ -8,8 +8,8 @@ from functools import cache
 from typing import NamedTuple
 
 from scanner.display import counted
-from scanner.report.entries import Entry
 from scanner.report.folders import Folder, Tree
+from scanner.report.listed_files import ListedFile
 
 MOST_ACTIONS = 10
 OLD_YEARS = 5
@@ -18,6 +18,8 @@ BULK = 0.7  # a subfolder with this share of an action's risk gets an action of 
 
 
 class Remedy(NamedTuple):
+    """One way to deal with a flagged file, in the report's words."""
+
     name: str
     title: str  # of an action; it must not read as if it were about all that the folder holds
     noun: str
@@ -65,6 +67,8 @@ ALSO_PASSWORDS = " Then change the passwords and keys that were exposed."
 
 @dataclass(frozen=True)
 class Action:
+    """One remedy for the flagged files of one folder."""
+
     number: int
     action: str
     place: str  # the deepest folder that holds all its files
@@ -77,8 +81,8 @@ class Action:
     share_of_risk: float
 
 
-def plan_actions(entries: Sequence[Entry], tree: Tree) -> list[Action]:
-    """Also notes each file's remedy and action. No file is in two, so their shares add up."""
+def plan_actions(entries: Sequence[ListedFile], tree: Tree) -> list[Action]:
+    """Rank the actions, and note on each file its remedy and the one action that it is in."""
     home_of = cache(tree.home_of)
     groups = defaultdict(list)
     for entry in entries:
@@ -97,7 +101,7 @@ def plan_actions(entries: Sequence[Entry], tree: Tree) -> list[Action]:
     return [_action(number, *each, total) for number, each in enumerate(first, 1)]
 
 
-def _remedy(entry: Entry) -> Remedy:
+def _remedy(entry: ListedFile) -> Remedy:
     if entry.is_open:
         return RESTRICT
     if _holds_secret(entry):
@@ -109,8 +113,8 @@ def _remedy(entry: Entry) -> Remedy:
     return CLEAR_HIDDEN if entry.hidden_values else REVIEW
 
 
-def _split(group: list[Entry], tree: Tree) -> list[list[Entry]]:
-    """The files in the deepest folder that has the bulk of the risk, and any others."""
+def _split(group: list[ListedFile], tree: Tree) -> list[list[ListedFile]]:
+    """Part the files in the deepest folder that has the bulk of the risk from the others."""
     direct: dict[str, float] = defaultdict(float)
     for entry in group:
         direct[entry.file.folder] += entry.risk
@@ -125,7 +129,7 @@ def _split(group: list[Entry], tree: Tree) -> list[list[Entry]]:
     return [part for part in parts if part]
 
 
-def _action(number: int, remedy: Remedy, group: list[Entry], total_risk: float) -> Action:
+def _action(number: int, remedy: Remedy, group: list[ListedFile], total_risk: float) -> Action:
     high = [entry for entry in group if entry.file.level == "high"]
     kinds = [
         _by_frequency([kind for each in some for kind in each.kinds]) for some in (high, group)
@@ -145,11 +149,11 @@ def _action(number: int, remedy: Remedy, group: list[Entry], total_risk: float) 
     )
 
 
-def _holds_secret(entry: Entry) -> bool:
+def _holds_secret(entry: ListedFile) -> bool:
     return any(each.sort.label == "SECRET" for each in entry.held)
 
 
-def _risk(entries: Sequence[Entry]) -> float:
+def _risk(entries: Sequence[ListedFile]) -> float:
     return sum(entry.risk for entry in entries)
 
 

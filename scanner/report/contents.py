@@ -1,4 +1,4 @@
-"""All that a report says, whatever its format. Every part comes from the one selection."""
+"""Gathers all that a report says, whatever its format, for one selection of files."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
@@ -17,9 +17,9 @@ from extractors import DATA_STORES
 from scanner.policy import Level, Policy
 from scanner.reading.languages import UNKNOWN_LANGUAGE
 from scanner.report.actions import OLD_YEARS, Action, plan_actions
-from scanner.report.audits import Past, Row, look_back
-from scanner.report.entries import EXPOSURE_WEIGHTS, Entry, list_entries
+from scanner.report.audit_history import AuditHistory, Row, look_back
 from scanner.report.folders import Tree
+from scanner.report.listed_files import EXPOSURE_WEIGHTS, ListedFile, list_entries
 from scanner.report.selection import LEVELS, Selection
 from scanner.scoring import FLAGGED
 from scanner.sync.verdicts import POLICY
@@ -37,16 +37,16 @@ class Report:
     version: str
     totals: dict[str, int]
     tree: Tree
-    entries: list[Entry]  # the riskiest first, as in the lists below
+    entries: list[ListedFile]  # the riskiest first, as in the lists below
     actions: list[Action]
     kinds: list[Row]
     owners: list[Row]
-    copies: list[list[Entry]]
+    copies: list[list[ListedFile]]
     recurring: list[Row]
-    unread: list[listings.Unread]
+    unread: list[listings.UnreadFile]
     dismissed: list[listings.DismissedFile]
     unknown_language: list[tuple[str, str]]
-    past: Past
+    past: AuditHistory
 
     @property
     def place(self) -> str:
@@ -55,6 +55,7 @@ class Report:
 
 
 def gather(connection: sa.Connection, selection: Selection, in_name: InName | None) -> Report:
+    """Read the report of a selection from a snapshot of the index."""
     policy = Policy.model_validate_json(get_property(connection, POLICY) or '{"rules": []}')
     selection.check(connection, policy)
     made = now().replace(microsecond=0)
@@ -87,7 +88,7 @@ def gather(connection: sa.Connection, selection: Selection, in_name: InName | No
 
 
 def _totals(
-    levels: list[tuple[str, str, int]], entries: list[Entry], unread: list[listings.Unread]
+    levels: list[tuple[str, str, int]], entries: list[ListedFile], unread: list[listings.UnreadFile]
 ) -> dict[str, int]:
     by_level = dict.fromkeys(LEVELS, 0)
     for _, level, files in levels:
@@ -104,7 +105,7 @@ def _totals(
     }
 
 
-def _counts(entries: list[Entry]) -> dict[str, int]:
+def _counts(entries: list[ListedFile]) -> dict[str, int]:
     levels = Counter(entry.file.level for entry in entries)
     return {
         "files": len(entries),
@@ -114,9 +115,9 @@ def _counts(entries: list[Entry]) -> dict[str, int]:
 
 
 def _grouped(
-    entries: list[Entry], keys_of: Callable[[Entry], Iterable[str | None]]
-) -> dict[str | None, list[Entry]]:
-    """The riskiest group first."""
+    entries: list[ListedFile], keys_of: Callable[[ListedFile], Iterable[str | None]]
+) -> dict[str | None, list[ListedFile]]:
+    """Group the files by each of their keys, the riskiest group first."""
     groups = defaultdict(list)
     for entry in entries:
         for key in keys_of(entry):
@@ -124,7 +125,7 @@ def _grouped(
     return dict(sorted(groups.items(), key=lambda item: -sum(each.risk for each in item[1])))
 
 
-def _kinds(entries: list[Entry]) -> list[Row]:
+def _kinds(entries: list[ListedFile]) -> list[Row]:
     levels = {each.rule.says: each.rule.level for entry in entries for each in entry.held}
     rows: list[Row] = [
         {
@@ -138,13 +139,13 @@ def _kinds(entries: list[Entry]) -> list[Row]:
     return sorted(rows, key=lambda row: (-row["level"].rank, -row["files"], row["kind"]))
 
 
-def _owners(entries: list[Entry]) -> list[Row]:
+def _owners(entries: list[ListedFile]) -> list[Row]:
     groups = _grouped(entries, lambda entry: [entry.file.owner])
     return [{"owner": owner, **_counts(group)} for owner, group in groups.items()]
 
 
-def _mark_copies(entries: list[Entry]) -> list[list[Entry]]:
-    """The sets of files with one text, each with the file to keep first."""
+def _mark_copies(entries: list[ListedFile]) -> list[list[ListedFile]]:
+    """Find and mark the sets of files with one text, each with the file to keep first."""
     texts = Counter(entry.file.digest for entry in entries)
     # What was not read of two files may differ.
     copied = [
@@ -159,7 +160,9 @@ def _mark_copies(entries: list[Entry]) -> list[list[Entry]]:
     return sets
 
 
-def _recurring(connection: sa.Connection, selection: Selection, entries: list[Entry]) -> list[Row]:
+def _recurring(
+    connection: sa.Connection, selection: Selection, entries: list[ListedFile]
+) -> list[Row]:
     says = {
         each.sort[:3]: each.rule.says
         for entry in entries

@@ -1,4 +1,4 @@
-"""The file that a report goes to: private, whole or not at all, and never in another's place."""
+"""Checks and writes a report's file: privately, whole or not at all, and over no other file."""
 
 import codecs
 import os
@@ -39,7 +39,7 @@ def check_destination(path: StrPath) -> None:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A file that only its owner can read, and that takes this path once it is complete."""
+    """Open a file that only its owner can read, and that takes this path once it is complete."""
     unfinished = temporary_name(path.parent)
     try:
         with open(unfinished, "xb", opener=open_private) as file:

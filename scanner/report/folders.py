@@ -1,4 +1,4 @@
-"""The drive as a tree of folders, with what each holds at any depth."""
+"""Builds the drive's tree of folders, with what each holds at any depth."""
 
 import heapq
 import os
@@ -9,7 +9,7 @@ from itertools import count, takewhile
 from typing import Any
 
 from dbs.index.records import DISMISSED, UNREAD
-from scanner.report.entries import Entry
+from scanner.report.listed_files import ListedFile
 
 DENSE_FILES, DENSE_SHARE = 10, 0.3  # listed files from which a folder is dealt with as a whole
 MOST_TILES = 12
@@ -30,7 +30,7 @@ class Folder:
             folder = folder.parent
 
     def only_branch(self) -> "Folder":
-        """The deepest folder that holds all that this one does."""
+        """Give the deepest folder that holds all that this one does."""
         folder = self
         while (
             len(folder.children) == 1 and folder.children[0].tally["files"] == self.tally["files"]
@@ -40,12 +40,14 @@ class Folder:
 
 
 class Tree:
-    """A tally has `files`, `unread`, `dismissed` and `listed`.
+    """The folders, each with a tally of `files`, `unread`, `dismissed` and `listed`.
 
     Of the listed files, it also has each level, `open` and `risk`.
     """
 
-    def __init__(self, levels: Iterable[tuple[str, str, int]], entries: Iterable[Entry]) -> None:
+    def __init__(
+        self, levels: Iterable[tuple[str, str, int]], entries: Iterable[ListedFile]
+    ) -> None:
         self._folders = {"": Folder("")}  # above all drives
         for path, level, files in levels:
             tally = self._at(path).tally
@@ -67,7 +69,7 @@ class Tree:
         return self._folders[path]
 
     def home_of(self, path: str) -> Folder:
-        """The highest dense folder around this one, short of the root; or else the highest."""
+        """Give the highest dense folder around this one, short of the root; or else the highest."""
         around = list(takewhile(lambda each: each is not self.root, self._folders[path].upwards()))
         dense = [
             folder
@@ -77,7 +79,7 @@ class Tree:
         return (dense or around or [self.root])[-1]
 
     def map(self) -> dict[str, Any]:
-        """Nested tiles, opened riskiest first until there are enough."""
+        """Give the map's nested tiles, opening the riskiest folders until there are enough."""
         top, order = _tile(self.root.path, self.root.tally), count()
         waiting = [(0, next(order), self.root, top)]
         while waiting and next(order) < MOST_STEPS:

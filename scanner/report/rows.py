@@ -1,11 +1,11 @@
-"""The report as rows of plain values, which the workbook, CSV and JSON share."""
+"""Turns the report into rows of plain values, which the workbook, CSV and JSON share."""
 
 from collections.abc import Iterable, Iterator
 
 from dbs.index.records import DISMISSED, UNREAD
-from scanner.report.audits import Row
+from scanner.report.audit_history import Row
 from scanner.report.contents import Report
-from scanner.report.entries import Entry
+from scanner.report.listed_files import ListedFile
 
 FILE_COLUMNS = (
     "path", "level", "score", "people", "exposure", "owner", "action", "kinds", "reasons",
@@ -52,7 +52,7 @@ def file_rows(report: Report) -> Iterator[Row]:
 
 
 def worklist(report: Report) -> Iterator[Row]:
-    """For a format with one table: unread files follow, unless a level or label leaves them out.
+    """Give one table: the listed files, then the unread unless a level or label is chosen.
 
     Dismissed files come last, if they are asked for.
     """
@@ -71,7 +71,7 @@ def _dismissed_rows(report: Report) -> Iterator[Row]:
     return (file._asdict() | {"reasons": file.reasons.split("\n")} for file in report.dismissed)
 
 
-def findings(entry: Entry) -> list[Row]:
+def findings(entry: ListedFile) -> list[Row]:
     return [
         {
             "says": held.rule.says,
@@ -108,7 +108,7 @@ def sections(report: Report, files: Iterable[Row]) -> dict[str, Iterable[Row]]:
 
 
 def in_words(value: object) -> str:
-    """A setting or a list, on one line.
+    """Write a setting or a list on one line.
 
     >>> in_words({"ocr": True, "levels": {}, "lists": {"staff": {"words": 3}}, "exclude": ["a"]})
     'ocr: yes; levels: none; lists: (staff: (words: 3)); exclude: a'

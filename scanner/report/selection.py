@@ -1,4 +1,4 @@
-"""Which files a report is about."""
+"""Chooses the files that a report is about."""
 
 import os
 from collections.abc import Sequence
@@ -26,7 +26,7 @@ MOST_UNFLAGGED = 200_000  # listed files, each of which is held in memory
 
 @dataclass(frozen=True)
 class Selection:
-    """A file must meet each filter that is given, by any one of its values.
+    """A report's filters. A file must meet each one that is given, by any of its values.
 
     Folders and owners limit the whole report. Levels and labels choose the files that it lists, and
     never hide an unread or dismissed one, which might have any of them.
@@ -59,7 +59,7 @@ class Selection:
 
     @property
     def lists_flagged(self) -> bool:
-        """Whether all flagged files in its scope are listed, and no others."""
+        """Tell whether all flagged files in its scope are listed, and no others."""
         return set(self.listed_levels) == set(FLAGGED) and not self.labels
 
     @property
@@ -91,7 +91,7 @@ class Selection:
                 )
 
     def _check_names(self, connection: sa.Connection, policy: Policy) -> None:
-        """A mistyped filter must not give a clean report."""
+        """Refuse a mistyped filter, which would otherwise give a clean report."""
         for level in set(self.levels).difference(LEVELS):
             raise UsageError(f"there is no level {level}; there are {', '.join(LEVELS)}")
         for folder in set(self.stored_folders) - audited_roots(connection):

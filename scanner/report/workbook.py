@@ -1,4 +1,4 @@
-"""The report as a workbook: a sheet for each section, and no cell that is a formula or a link."""
+"""Writes the report as a workbook with a sheet for each section, and no formula or link."""
 
 from collections.abc import Iterable
 from datetime import datetime
@@ -10,7 +10,7 @@ from xlsxwriter.exceptions import FileCreateError
 
 from scanner.display import printable
 from scanner.report import rows
-from scanner.report.audits import Row
+from scanner.report.audit_history import Row
 from scanner.report.contents import Report
 
 ROWS_A_SHEET = 1_048_575  # Excel's limit, less the heading

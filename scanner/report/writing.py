@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from scanner.report.contents import Report
+from scanner.report.csv_and_json import write_csv, write_json
 from scanner.report.destination import replacing
-from scanner.report.page import write_page
-from scanner.report.plain import write_csv, write_json
+from scanner.report.html_page import write_page
 from scanner.report.workbook import write_workbook
 
 WRITERS = {".html": write_page, ".xlsx": write_workbook, ".csv": write_csv, ".json": write_json}

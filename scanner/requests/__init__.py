@@ -1,1 +1,1 @@
-"""The questions that come with a deadline: one person's files, and the scope of a breach."""
+"""Answers subject-access requests and measures breaches, from the index alone."""

@@ -8,7 +8,7 @@ from functools import cache, partial
 import sqlalchemy as sa
 
 from dbs.index.listings import has_file
-from dbs.index.search_keys import Doubt, Hit, count_doubts, doubtful_files, look_up
+from dbs.index.search_keys import Doubt, KeyHit, count_doubts, doubtful_files, look_up
 from scanner.errors import UsageError
 from scanner.keys import Key
 from scanner.reading.values import WORDS
@@ -21,7 +21,7 @@ UNDECODED = re.compile("[\0\ufffd\ud800-\udfff]")  # a search for it would silen
 
 
 @dataclass(frozen=True)
-class Mention:
+class FoundPlace:
     """One place in a file that matches a value that was asked for."""
 
     location: str
@@ -35,7 +35,7 @@ class FoundFile:
 
     path: str
     level: str | None
-    places: list[Mention]  # surest first
+    places: list[FoundPlace]  # surest first
 
 
 @dataclass(frozen=True)
@@ -82,17 +82,17 @@ def _check(values: list[str]) -> None:
 
 
 def _search(connection: sa.Connection, key: Key, values: list[str]) -> list[FoundFile]:
-    places: dict[tuple[str, str | None], set[Mention]] = {}
+    places: dict[tuple[str, str | None], set[FoundPlace]] = {}
     for number, value in enumerate(values, 1):
         for hit, match in _hits(connection, key, value):
             places.setdefault((hit.path, hit.level), set()).add(
-                Mention(hit.location, match, number)
+                FoundPlace(hit.location, match, number)
             )
     found = [FoundFile(*file, _surest_first(each)) for file, each in places.items()]
     return sorted(found, key=lambda file: (max(file.places[0].match.rank, 1), file.path))
 
 
-def _hits(connection: sa.Connection, key: Key, value: str) -> Iterator[tuple[Hit, Match]]:
+def _hits(connection: sa.Connection, key: Key, value: str) -> Iterator[tuple[KeyHit, Match]]:
     """Look a value up in content and in file names, and judge each hit by its file's language."""
     matches_in = cache(partial(probes, value))
     matches = matches_in(None)
@@ -106,12 +106,12 @@ def _hits(connection: sa.Connection, key: Key, value: str) -> Iterator[tuple[Hit
                 yield hit, match
 
 
-def _surest_first(places: set[Mention]) -> list[Mention]:
+def _surest_first(places: set[FoundPlace]) -> list[FoundPlace]:
     """Keep the surest match of each value at each location, and sort by sureness."""
     ordered = sorted(
         places, key=lambda it: (it.match.rank, len(it.location), it.location, it.value)
     )
-    surest: dict[tuple[str, int], Mention] = {}
+    surest: dict[tuple[str, int], FoundPlace] = {}
     for place in ordered:
         surest.setdefault((place.location, place.value), place)
     return list(surest.values())

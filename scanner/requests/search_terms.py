@@ -1,4 +1,4 @@
-"""From what someone asks for to every form in which the index may hold it."""
+"""Turns a name or number that someone asks for into every form in which the index may hold it."""
 
 import re
 from collections.abc import Iterator
@@ -54,7 +54,7 @@ Probe = tuple[str, Match]
 
 
 def probes(value: str, language: str | None = None) -> dict[str, Match]:
-    """The forms to hash, each with the best match that it stands for in a file of this language.
+    """Give the forms to hash, each with the best match that it means in a file of this language.
 
     With no language they are all the forms that any file may hold.
     """
@@ -72,7 +72,7 @@ def probes(value: str, language: str | None = None) -> dict[str, Match]:
 
 
 def _number_forms(value: str) -> set[str]:
-    """With and without a country's prefix, leading zeros or a century."""
+    """Spell a number with and without a country's prefix, leading zeros or a century."""
     digits = re.sub(r"\D", "", value)
     if not NUMBER.fullmatch(value) or len(digits) < SHORTEST_NUMBER:
         return set()
@@ -138,7 +138,7 @@ def _forms(base: tuple[str, ...], language: str | None) -> Iterator[tuple[tuple[
 
 
 def _without_titles(name: str) -> list[str]:
-    """With the surname last, if a comma says which it is."""
+    """Give a name's words without titles, with the surname last if a comma says which it is."""
     plain = TOKEN.sub(lambda token: "" if _is_title(token[0]) else token[0], name)
     surname, _, rest = plain.partition(",")
     return name_words(f"{rest} {surname}") or name_words(name)

@@ -1,4 +1,4 @@
-"""Folders whose files may have no row at all, so that no count of unread files shows them."""
+"""Finds the folders whose files may have no row at all, so that no count of files shows them."""
 
 import json
 import os
@@ -15,7 +15,7 @@ UNFINISHED = "its last scan has not finished"
 def unsearched_folders(
     connection: sa.Connection, paths: Sequence[str] | None = None
 ) -> dict[str, str]:
-    """Why, by folder; with `paths`, only those above or below one of them."""
+    """Give the reason for each such folder; with `paths`, only those above or below one."""
     spots: dict[str, str] = {}
     seen: set[str] = set()  # the roots of later audits that finished
 

@@ -1,4 +1,4 @@
-"""Connections to the server. Writers take turns, as they do in SQLite."""
+"""Connects to the server. Writers take turns, as they do in SQLite."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -45,13 +45,13 @@ def reading(db: Server) -> Iterator[sa.Connection]:
 
 
 def cause_of(error: psycopg.Error) -> str:
-    """In one line, and without the details, which may quote a row."""
+    """Give an error's cause in one line, without the details, which may quote a row."""
     return error.diag.message_primary or str(error).partition("\n")[0]
 
 
 @contextmanager
 def _engine_for(db: Server, isolation: str) -> Iterator[sa.Engine]:
-    """Of one connection, which is made anew after an error has shown it to be lost."""
+    """Open an engine of one connection, which is made anew once an error shows it to be lost."""
     engine = sa.create_engine(
         "postgresql+psycopg://",
         creator=lambda: log_in(db),

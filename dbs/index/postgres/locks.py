@@ -28,4 +28,4 @@ def is_locked(db: Server, connection: sa.Connection, name: str) -> bool:
 
 
 def clear_lock(db: Server, name: str) -> None:
-    """The server has done so."""
+    """Do nothing, since the server releases the locks of a lost connection."""

@@ -1,4 +1,4 @@
-"""A user's SQL, which can only read. Its values come out as those of SQLite do."""
+"""Runs a user's SQL on PostgreSQL, and lets it only read. Values come out as from SQLite."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -28,7 +28,8 @@ def _number(text: str) -> int | float:
 
 
 def _time(text: str) -> str:
-    """
+    """Write a time as SQLite stores it.
+
     >>> _time("2031-03-14 09:30:00.25+00"), _time("infinity")
     ('2031-03-14 09:30:00.250000', 'infinity')
     """

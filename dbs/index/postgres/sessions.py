@@ -1,4 +1,4 @@
-"""Logging in, and making a session behave the same whatever the server's defaults are."""
+"""Logs in, and makes a session behave the same whatever the server's defaults are."""
 
 import os
 import sys
@@ -47,7 +47,7 @@ _sessions = WeakSet[Session]()
 
 
 class _WithoutNul(StrDumperUnknown):
-    """The server has no such character, and one sheet's name must not stop a scan."""
+    """Replaces NUL, which the server cannot store, so that no sheet's name stops a scan."""
 
     def dump(self, text: str) -> Buffer:
         return text.replace("\0", "\ufffd").encode()
@@ -67,7 +67,7 @@ def log_in(db: Server) -> Session:
 
 
 def is_refusal(db: Server, error: psycopg.Error) -> bool:
-    """Whether a failed login is the caller's to mend. libpq gives no code that would tell."""
+    """Tell whether a failed login is the caller's to mend. libpq gives no code for that."""
     if isinstance(error, psycopg.errors.ConnectionTimeout) or not error.pgconn:
         return False
     return PGconn.ping(_parameters(db).encode()) == Ping.OK
@@ -94,7 +94,7 @@ def _set_up(session: Session, db: Server) -> None:
 
 
 def _let_go() -> None:
-    """A forked worker that outlived its parent would keep the session open, and so its locks."""
+    """Close the sessions in a forked worker, which could outlive its parent and keep its locks."""
     with open(os.devnull) as nothing:  # noqa: PTH123
         for session in _sessions:
             if not session.closed:

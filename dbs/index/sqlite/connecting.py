@@ -1,4 +1,4 @@
-"""Connections to the index's file, and telling it from someone else's database."""
+"""Connects to the index's file, and tells it from someone else's database."""
 
 import os
 import sqlite3
@@ -47,14 +47,14 @@ def reading(db: Path) -> Iterator[sa.Connection]:
 
 
 def address_of(path: Path, options: str) -> str:
-    """Not `as_uri`: SQLite takes a Windows server's name only as a part of the path."""
+    """Make SQLite's URI. `as_uri` will not do, as a Windows server must be a part of the path."""
     rooted = "/" + path.absolute().as_posix().removeprefix("/")
     return f"file://{quote(os.fsencode(rooted))}?{options}"
 
 
 @contextmanager
 def _engine_for(path: Path, options: str) -> Iterator[sa.Engine]:
-    """With the options of an SQLite URI. Errors come out as ones that name the index."""
+    """Open an engine with the options of an SQLite URI. Its errors name the index."""
     _check_exists(path)
     address = address_of(path, options)
     engine = sa.create_engine(
@@ -119,7 +119,7 @@ else:
 
 @contextmanager
 def checked_reading(path: Path) -> Iterator[tuple[sa.Connection, Callable[[], None]]]:
-    """A connection that cannot write, and a check that all that it has read so far is sound.
+    """Give a connection that cannot write, and a check that all it has read so far is sound.
 
     The check is made at the end. Whoever hands rows on before then must make it first.
     """
@@ -144,7 +144,7 @@ def checked_reading(path: Path) -> Iterator[tuple[sa.Connection, Callable[[], No
 
 
 def _refuse_foreign(path: Path, before: tuple[int, bool]) -> None:
-    """Without a lock, which would leave a journal beside someone else's database."""
+    """Refuse someone else's database, without a lock that would leave a journal beside it."""
     try:
         with _engine_for(path, UNLOCKED) as engine, engine.connect() as connection:
             revision_of(connection, path)
@@ -159,5 +159,5 @@ def _check_exists(path: Path) -> None:
 
 
 def _state(path: Path) -> tuple[int, bool]:
-    """When the file was last written, and then whether a writer may be at work on it."""
+    """Give when the file was last written, and whether a writer may be at work on it."""
     return path.stat().st_mtime_ns, Path(f"{path.resolve()}-wal").exists()

@@ -1,4 +1,4 @@
-"""A user's SQL, which can only read."""
+"""Runs a user's SQL on SQLite, and lets it only read."""
 
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence

@@ -1,4 +1,4 @@
-"""What the page's script draws its map and lists from. It parses a block only when it needs it."""
+"""Packs the data from which the page's script draws its map and lists, in blocks."""
 
 import base64
 import gzip
@@ -9,12 +9,12 @@ from typing import Any
 
 from markupsafe import Markup
 
-from dbs.index.listings import DismissedFile, Unread
+from dbs.index.listings import DismissedFile, UnreadFile
 from dbs.index.records import DISMISSED
 from scanner.display import printable
 from scanner.reading.languages import UNKNOWN_LANGUAGE
 from scanner.report.contents import Report
-from scanner.report.entries import Entry
+from scanner.report.listed_files import ListedFile
 from scanner.scoring import READ
 
 FILES_IN_BLOCK = 2_000
@@ -40,13 +40,13 @@ STATUSES = {
 
 
 def root_of(report: Report) -> str:
-    """What every path starts with, and the page leaves out."""
+    """Give what every path starts with, which the page leaves out."""
     path = report.tree.root.path
     return path and path.rstrip(os.sep) + os.sep
 
 
 def blocks(report: Report) -> Iterator[tuple[str, str, Markup]]:
-    """Each one's name, media type, and text that is safe in a script element."""
+    """Give each block's name, media type, and text that is safe in a script element."""
     for name, data in _data(report):
         text = json.dumps(data, ensure_ascii=False, separators=(",", ":"), check_circular=False)
         if len(text) <= MOST_PLAIN_CHARACTERS:
@@ -75,16 +75,16 @@ def _data(report: Report) -> Iterator[tuple[str, object]]:
     yield "change", [(short(row["path"]), _change(row)) for row in report.past.changes]
 
 
-def cause_of(file: Unread) -> str:
+def cause_of(file: UnreadFile) -> str:
     """Give the heading under which a file that was not read in full is counted."""
     return IN_OTHER_LANGUAGE if _is_in_other_language(file) else STATUSES[file.status]
 
 
-def _is_in_other_language(file: Unread) -> bool:
+def _is_in_other_language(file: UnreadFile) -> bool:
     return (file.reason or "").startswith(UNKNOWN_LANGUAGE)
 
 
-def _why(file: Unread) -> str:
+def _why(file: UnreadFile) -> str:
     if file.reason and (file.status not in READ or _is_in_other_language(file)):
         return printable(file.reason[0].upper() + file.reason[1:])
     return printable(": ".join(filter(None, [STATUSES[file.status], file.reason])))
@@ -97,7 +97,7 @@ def _dismissal(file: DismissedFile) -> str:
     return f"{grade}. {file.reasons.splitlines()[-1]}"
 
 
-def _columns(entry: Entry) -> list[object]:
+def _columns(entry: ListedFile) -> list[object]:
     file = entry.file
     tags = {
         "old": entry.is_old,
@@ -118,7 +118,7 @@ def _columns(entry: Entry) -> list[object]:
     ]
 
 
-def _details(entry: Entry, gap: str | None) -> list[object]:
+def _details(entry: ListedFile, gap: str | None) -> list[object]:
     kinds: dict[str, list[Any]] = {}
     for rule, sort, values, samples in entry.held:
         kind = kinds.setdefault(rule.says, [rule.says, rule.level, 0, []])

@@ -1,37 +1,20 @@
-"""What `find` and `scope` share: lists from a file, and saying what was not searched."""
+"""Prints which files and folders `find` and `scope` could not search."""
 
-import json
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
-
-from scanner.cli.terminal import print_table
+from scanner.cli.output import print_table
 from scanner.display import counted, printable
-from scanner.errors import UsageError
 
 if TYPE_CHECKING:
     from scanner.requests.breach_scope import Scope
     from scanner.requests.find_person import Found
 
-AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
-ListUnread = Annotated[
-    bool, typer.Option("--list-unread", help="Name each file that was not searched in full.")
-]
 SAYS = {
     "unread": "unread",
     "partly_read": "read only in part",
     "stale": "changed or out of reach since the last reading",
     "too_many_values": "with more values than the index keeps",
 }
-
-
-def lines_of(content: bytes) -> list[str]:
-    """In UTF-8, or in the UTF-16 that PowerShell writes. Blank lines are left out."""
-    try:
-        text = content.decode(json.detect_encoding(content), "surrogateescape")
-    except UnicodeDecodeError:
-        raise UsageError("the list is not valid text") from None
-    return [line.removesuffix("\r") for line in text.split("\n") if line.strip()]
 
 
 def print_not_searched(answer: "Found | Scope") -> None:

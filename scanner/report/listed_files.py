@@ -1,4 +1,4 @@
-"""The files that a report lists, each with the kinds of data that give it its level."""
+"""Reads the files that a report lists, each with the kinds of data that give it its level."""
 
 import math
 import sys
@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from dbs.index.findings import Sort, sample_findings
+from dbs.index.findings import FindingSort, sample_findings
 from dbs.index.listings import Graded, graded_files
 from dbs.index.records import Fact
 from dbs.index.tables import Chosen
@@ -33,13 +33,15 @@ class Held(NamedTuple):
     """A file's values of one sort."""
 
     rule: Rule
-    sort: Sort
+    sort: FindingSort
     values: int
     samples: Sequence[Sample]
 
 
 @dataclass(slots=True)
-class Entry:
+class ListedFile:
+    """A file in the report's list, with what it holds and what is to be done with it."""
+
     file: Graded
     risk: float
     held: Sequence[Held] = ()  # highest level first
@@ -61,14 +63,14 @@ class Entry:
 
 
 def risk_of(file: Graded) -> float:
-    """Only orders the work. The root keeps one long list from outweighing all else."""
+    """Weigh a file to order the work. The root keeps one long list from outweighing all else."""
     weight = LEVEL_WEIGHTS.get(file.level, 0) * EXPOSURE_WEIGHTS[file.exposure]
     return weight * math.sqrt(max(1, file.people))
 
 
-def list_entries(connection: sa.Connection, chosen: Chosen, policy: Policy) -> list[Entry]:
-    """The riskiest first."""
-    entries = [Entry(file, risk_of(file)) for file in graded_files(connection, chosen)]
+def list_entries(connection: sa.Connection, chosen: Chosen, policy: Policy) -> list[ListedFile]:
+    """Read the chosen files with samples of their findings, the riskiest first."""
+    entries = [ListedFile(file, risk_of(file)) for file in graded_files(connection, chosen)]
     entries.sort(key=lambda entry: (-entry.risk, -entry.file.score, entry.file.path))
     names = {name for rule in policy.rules for name in (*rule.what, rule.beside) if name}
     rules_for = cache(lambda sorts: _rules_for(sorts, policy))
@@ -91,8 +93,8 @@ def list_entries(connection: sa.Connection, chosen: Chosen, policy: Policy) -> l
     return entries
 
 
-def _batches(entries: list[Entry]) -> Iterator[tuple[dict[int, Entry], int]]:
-    """By file id, with their span. Neighbours in the index are quicker to read together."""
+def _batches(entries: list[ListedFile]) -> Iterator[tuple[dict[int, ListedFile], int]]:
+    """Batch the files by id, with their span. Neighbours in the index are quicker to read."""
     worst, rest = entries[:FILES_WITH_WIDE_SPAN], entries[FILES_WITH_WIDE_SPAN:]
     for part, span in [(worst, WIDE_SPAN), (rest, NARROW_SPAN)]:
         part.sort(key=lambda entry: entry.file.id)
@@ -100,10 +102,14 @@ def _batches(entries: list[Entry]) -> Iterator[tuple[dict[int, Entry], int]]:
             yield {entry.file.id: entry for entry in part[start : start + FILES_A_QUERY]}, span
 
 
-def _rules_for(held: frozenset[Sort], policy: Policy) -> tuple[list[tuple[Rule, Sort]], list[str]]:
-    """The sorts that count in a file with these, and its kinds. One fact stands in for each."""
+def _rules_for(
+    held: frozenset[FindingSort], policy: Policy
+) -> tuple[list[tuple[Rule, FindingSort]], list[str]]:
+    """Give the sorts that count in a file with these, and its kinds. One fact stands for each."""
     blank = Fact("", "", "", "", "", "", "", 0, "", 0)
-    sorts = {blank._replace(**sort._asdict()): sort for sort in map(Sort._make, sorted(held))}
+    sorts = {
+        blank._replace(**sort._asdict()): sort for sort in map(FindingSort._make, sorted(held))
+    }
     ruled = apply_rules(list(sorts), policy)
     telling = [rule for rule in ruled if rule.level in FLAGGED] or list(ruled)
     kinds = list(dict.fromkeys(rule.says for rule in telling))

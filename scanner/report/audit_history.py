@@ -1,4 +1,4 @@
-"""The last audit of each root: its settings, what it did not look at, and what has changed."""
+"""Describes the last audit of each root: its settings, what it missed and what has changed."""
 
 import json
 import os
@@ -22,7 +22,9 @@ Row = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Past:
+class AuditHistory:
+    """The part of a report that is about the audits themselves."""
+
     audits: list[Row]
     missed: list[Row]  # what could not be looked at
     skipped: list[Row]  # what was not meant to be
@@ -30,7 +32,7 @@ class Past:
     since: datetime | None  # None if there is nothing to compare with
 
 
-def look_back(connection: sa.Connection, selection: Selection) -> Past:
+def look_back(connection: sa.Connection, selection: Selection) -> AuditHistory:
     every = list_audits(connection)
     last = _last_of_each_root(every)
     shown = [audit for audit in last.values() if _concerns(connection, audit.root, selection)]
@@ -48,7 +50,7 @@ def look_back(connection: sa.Connection, selection: Selection) -> Past:
         each.root: max(before[each.root], default=each.finished or datetime.max) for each in shown
     }
     changes = _changes(connection, selection, since)
-    return Past(
+    return AuditHistory(
         [_described(audit, selection) for audit in shown],
         [row for audit in shown for row in _missed(audit, selection)],
         _skipped(shown),
@@ -58,7 +60,7 @@ def look_back(connection: sa.Connection, selection: Selection) -> Past:
 
 
 def _around(path: str, folders: Collection[str]) -> Iterator[str]:
-    """Those of the folders that are this path or hold it, the nearest first."""
+    """Give those of the folders that are this path or hold it, the nearest first."""
     below = None
     while path != below:
         if path in folders:
@@ -67,7 +69,7 @@ def _around(path: str, folders: Collection[str]) -> Iterator[str]:
 
 
 def _last_of_each_root(audits: list[Audit]) -> dict[str, Audit]:
-    """Without those that a later audit of a folder above has outdated."""
+    """Give each root's last audit, unless a later audit of a folder above has outdated it."""
     last: dict[str, Audit] = {}
     for audit in audits:
         if not any(_around(audit.root, last)):
@@ -100,7 +102,7 @@ def _described(audit: Audit, selection: Selection) -> Row:
 
 
 def _missed(audit: Audit, selection: Selection) -> Iterator[Row]:
-    """Whose such a folder is cannot be known, so an owner's report does not name it."""
+    """List the unread folders. An owner's report only counts them, as their owners are unknown."""
     unread = json.loads(audit.unread)
     named = unread["outages"] | unread["unlisted"]
     unnamed = unread["unlisted_folders"] - len(unread["unlisted"])
@@ -130,7 +132,7 @@ def _skipped(audits: list[Audit]) -> list[Row]:
 def _changes(
     connection: sa.Connection, selection: Selection, since: dict[str, datetime]
 ) -> list[Row]:
-    """One for each file, from its first event to its last."""
+    """Give a row for each file that has changed, from its first event to its last."""
     only = selection.at_any_level if selection.owners or selection.labels else None
     start, folders = min(since.values(), default=datetime.max), selection.stored_folders
     spans: dict[str, tuple[Event, Event]] = {}
@@ -173,7 +175,7 @@ def _changes(
 
 
 def _change(before: str | None, after: str | None, events: set[str], is_moved: bool) -> str | None:
-    """A level is None while the file is not there."""
+    """Name a change for the reader. A level is None while the file is not there."""
     if before == after and after in FLAGGED and "widened" in events:
         return "Open to more people"
     if before == after and after in FLAGGED and "grew" in events:

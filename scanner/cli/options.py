@@ -1,18 +1,15 @@
-"""What the commands share: options, exit statuses and tables."""
+"""The options that commands share, and the index and lists that they name."""
 
-from collections.abc import Iterable, Sequence
-from enum import IntEnum
+import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from scanner.display import printable
+from scanner.errors import UsageError
 
 if TYPE_CHECKING:
     from scanner import Index
-
-WIDEST_COLUMN = 120  # one longer cell does not pad every row
 
 SettingsFile = Annotated[
     Path | None, typer.Option("--settings", metavar="FILE", help="Settings, in place of your own.")
@@ -42,12 +39,19 @@ Exclude = Annotated[
 ReadRate = Annotated[
     float | None, typer.Option(metavar="MB", help="Read at most so many megabytes a second.")
 ]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+ListUnread = Annotated[
+    bool, typer.Option("--list-unread", help="Name each file that was not searched in full.")
+]
 
 
-class Exit(IntEnum):
-    FAIL_ON_MET = IN_TROUBLE = 1
-    WRONG_CALL = 2
-    UNFINISHED = NOT_RUNNING = 3
+def lines_of(content: bytes) -> list[str]:
+    """Split a list in UTF-8, or in the UTF-16 that PowerShell writes, and drop blank lines."""
+    try:
+        text = content.decode(json.detect_encoding(content), "surrogateescape")
+    except UnicodeDecodeError:
+        raise UsageError("the list is not valid text") from None
+    return [line.removesuffix("\r") for line in text.split("\n") if line.strip()]
 
 
 def index_of(settings_file: Path | None, **options: object) -> "Index":
@@ -55,16 +59,3 @@ def index_of(settings_file: Path | None, **options: object) -> "Index":
     from scanner import Index, load_settings
 
     return Index(load_settings(settings_file, **options))
-
-
-def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Plain aligned columns that are never cut short, so that a path can be copied."""
-    lines = [[_cell(value) for value in row] for row in [headers, *rows]]
-    widths = [min(max(map(len, column)), WIDEST_COLUMN) for column in zip(*lines, strict=True)]
-    lines.insert(1, ["-" * min(width, 40) for width in widths])
-    for line in lines:
-        print("  ".join(map(str.ljust, line, widths)).rstrip())
-
-
-def _cell(value: object) -> str:
-    return "" if value is None else printable(str(value).replace("\n", "; "))

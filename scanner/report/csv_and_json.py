@@ -1,4 +1,4 @@
-"""The report as CSV and as JSON, written a row at a time."""
+"""Writes the report as CSV and as JSON, a row at a time."""
 
 import codecs
 import csv

@@ -1,4 +1,4 @@
-"""The report as one HTML file that needs nothing else."""
+"""Writes the report as one HTML file that needs nothing else."""
 
 import base64
 import hashlib
@@ -11,10 +11,10 @@ import jinja2
 from markupsafe import Markup
 
 from scanner.display import counted, printable
-from scanner.report import page_data
+from scanner.report import html_page_data
 from scanner.report.actions import OLD_YEARS
 from scanner.report.contents import LEAST_TEXTS, Report
-from scanner.report.page_data import EXPOSURES, NO_OWNER, cause_of
+from scanner.report.html_page_data import EXPOSURES, NO_OWNER, cause_of
 from scanner.report.rows import in_words
 
 TEMPLATES = Path(__file__).with_name("templates")
@@ -24,14 +24,14 @@ SCRIPTS = ("common.js", "map.js", "files.js", "start.js")
 def write_page(report: Report, file: BinaryIO) -> None:
     script = "\n".join((TEMPLATES / name).read_text("utf-8") for name in SCRIPTS)
     parts = (
-        _environment(page_data.root_of(report))
+        _environment(html_page_data.root_of(report))
         .get_template("report.html")
         .generate(
             report=report,
             past=report.past,
             choices=_choices(report),
             unread_by_status=Counter(map(cause_of, report.unread)).most_common(),
-            data=page_data.blocks(report),
+            data=html_page_data.blocks(report),
             style=Markup((TEMPLATES / "report.css").read_text("utf-8")),
             script=Markup(script),
             script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
@@ -44,7 +44,7 @@ def write_page(report: Report, file: BinaryIO) -> None:
 
 
 def about(number: int) -> str:
-    """An estimate should not look exact.
+    """Round an estimate to two digits, so that it does not look exact.
 
     >>> about(87), about(12_345)
     ('87', '12,000')
@@ -53,7 +53,7 @@ def about(number: int) -> str:
 
 
 def percent(share: float) -> str:
-    """Never rounded to nothing or to all.
+    """Write a share as a percentage that is never rounded to nothing or to all.
 
     >>> percent(0), percent(0.001), percent(0.456), percent(0.997), percent(1)
     ('0%', 'under 1%', '46%', '99%', '100%')
@@ -91,7 +91,7 @@ def _day(time: datetime) -> str:
 
 
 def _choices(report: Report) -> list[tuple[str, str, list[tuple[str, str]]]]:
-    """The file table's filters: name, title, and each option's value and text."""
+    """Give the file table's filters: name, title, and each option's value and text."""
     owners = sorted(row["owner"] or NO_OWNER for row in report.owners)
     subsets = [("old", "Untouched for years"), ("copies", "Copies"), ("hidden", "Hidden content")]
     subsets += [(f"action {each.number}", f"Action {each.number}") for each in report.actions]

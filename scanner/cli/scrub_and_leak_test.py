@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from scanner.cli.output import despite_closed_output
-from scanner.cli.terminal import Exit, SettingsFile, print_table
+from scanner.cli.options import SettingsFile
+from scanner.cli.output import Exit, despite_closed_output, print_table
 from scanner.display import counted, printable
 
 if TYPE_CHECKING:

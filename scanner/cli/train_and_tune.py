@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from scanner.cli.terminal import LabelledFiles, Model, SettingsFile, print_table
+from scanner.cli.options import LabelledFiles, Model, SettingsFile
+from scanner.cli.output import print_table
 from scanner.display import counted, printable
 from scanner.errors import UsageError
 
