@@ -4,7 +4,7 @@ import os
 import re
 import tomllib
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar, get_args
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar, get_args
 
 from platformdirs import user_config_path, user_data_path
 from pydantic import (
@@ -156,6 +156,10 @@ class Settings(Detection):
     history_days: Annotated[int, Field(ge=1, le=36_500)] = 400
     watch: Watching = Watching()
     alerts: Alerts = Alerts()
+
+    if TYPE_CHECKING:  # a key takes what the settings file may hold, such as text for a path
+
+        def __init__(self, **keys: object) -> None: ...
 
     def own_labels(self) -> set[str]:
         declared = [*self.lists.values(), *self.patterns.values(), *self.matchers.values()]
