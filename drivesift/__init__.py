@@ -1,6 +1,6 @@
 """Drivesift's Python API under the distribution's name. It has the same names as `scanner`."""
 
-from typing import TYPE_CHECKING
+TYPE_CHECKING = False  # type checkers take it for true, and `typing` is slow to import
 
 if TYPE_CHECKING:
     from scanner import *  # noqa: F403
