@@ -12,7 +12,7 @@
 """
 
 from extractors.archives.compression import COMPRESSED_FORMATS
-from extractors.blocks import BLOCK_CHARACTERS, PROPERTIES, Block, Gap, Place, Status
+from extractors.blocks import BLOCK_CHARACTERS, PROPERTIES, Block, Gap, PartKind, Place, Status
 from extractors.extraction import (
     FORMATS_NOT_BY_CONTENT_ALONE,
     NO_READER,
@@ -40,6 +40,7 @@ __all__ = [
     "Block",
     "Extraction",
     "Gap",
+    "PartKind",
     "Place",
     "Status",
     "ending_of",

@@ -19,6 +19,27 @@ class Status(StrEnum):
     FAILED = "failed"
 
 
+class PartKind(StrEnum):
+    """The parts of a file that are treated in a way of their own. The others are only named."""
+
+    PROPERTIES = "properties"  # title, author and the like
+    DECODED = "decoded"  # text that was encoded within other text
+    MAIL_HEADERS = "headers"
+    OTHER_FIELDS = "other fields"  # of an Outlook item
+    HEADER = "header"
+    FOOTER = "footer"
+    TEMPLATE = "template"
+    SHEET_NAMES = "sheet names"
+    DEFINED_NAMES = "defined names"
+    CHART_LABELS = "chart labels"
+    LINKS = "links"
+    MARKUP = "markup"
+    FORMULAS = "formulas"
+    FIELD_CODES = "field codes"
+    SCRIPTS = "scripts"
+    MACROS = "macros"
+
+
 @dataclass(frozen=True, slots=True)
 class Place:
     """Where text stands. `members` and `sheet` are the user's words; `part` is always ours."""
@@ -28,16 +49,29 @@ class Place:
     part: str = ""  # "page 3", "slide 2 notes", "footer", "table 1"
     spot: str = ""  # "C14" or "line 7"
     hidden: bool = False  # from someone who opens the file and looks
+    discarded: bool = field(default=False, compare=False)  # a deleted row, an overwritten version
+    inner: str = field(default="", compare=False, repr=False)  # the last that `within` added
+
+    @property
+    def innermost(self) -> str:
+        """The part without those around it, which may be a `PartKind`."""
+        return self.inner or self.part
 
     def at(self, spot: str, hidden: bool = False) -> "Place":
-        return Place(self.members, self.sheet, self.part, spot, self.hidden or hidden)
+        hidden = self.hidden or hidden
+        return Place(self.members, self.sheet, self.part, spot, hidden, self.discarded, self.inner)
 
     def within(self, part: str) -> "Place":
         """
-        >>> Place(part="slide 2").within("notes").part
-        'slide 2 notes'
+        >>> place = Place(part="slide 2").within(PartKind.LINKS)
+        >>> place.part, place.innermost
+        ('slide 2 links', <PartKind.LINKS: 'links'>)
         """
-        return replace(self, part=f"{self.part} {part}".strip())
+        return replace(self, part=f"{self.part} {part}".strip(), inner=part or self.inner)
+
+    def under(self, outer: "Place") -> "Place":
+        """Give `outer` with this place's part after its own."""
+        return replace(outer.within(self.part), inner=self.innermost)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -92,8 +126,9 @@ class Gap:
     status: Status
     reason: str
     place: Place = Place()
+    extra: str | None = field(default=None, compare=False)  # the one that would read it
 
 
-DECODED = "decoded"  # the last word of the part, for text that was encoded within other text
 WHOLE_FILE = Place()
-PROPERTIES = Place(part="properties", hidden=True)  # title, author and the like
+PROPERTIES = Place(part=PartKind.PROPERTIES, hidden=True)
+DELETED_ROWS = Place(part="deleted rows", hidden=True, discarded=True)

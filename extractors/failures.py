@@ -44,7 +44,8 @@ def guarded(items: Iterable[T], place: Place) -> Iterator[T | Gap]:
     except ModuleNotFoundError as error:
         if not (extra := extra_of(error.name or "")):
             raise
-        yield Gap(Status.UNSUPPORTED, f"an extra is needed: install drivesift[{extra}]", place)
+        reason = f"an extra is needed: install drivesift[{extra}]"
+        yield Gap(Status.UNSUPPORTED, reason, place, extra)
     except BaseException as error:
         if not is_content_error(error):
             raise

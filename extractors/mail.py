@@ -7,15 +7,15 @@ from email.message import Message
 from email.parser import BytesFeedParser
 from email.policy import EmailPolicy
 
-from extractors.blocks import WHOLE_FILE, Block, Gap, Place, Status
+from extractors.blocks import WHOLE_FILE, Block, Gap, PartKind, Place, Status
 from extractors.failures import NEEDS_PASSWORD, guarded
 from extractors.identity.textual import PGP_MESSAGE
 from extractors.source import Piece, moved_inside
 from extractors.text.decoding import decode, without_surrogates
 from extractors.text.lines import prose_blocks
 
-HEADERS = Place(part="headers")
-HIDDEN_HEADERS = Place(part="headers", hidden=True)
+HEADERS = Place(part=PartKind.MAIL_HEADERS)
+HIDDEN_HEADERS = Place(part=PartKind.MAIL_HEADERS, hidden=True)
 BODY = Place(part="body")
 
 _FED_BYTES = 1 << 16

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import groupby
 from typing import cast
 
-from extractors.blocks import Place
+from extractors.blocks import DELETED_ROWS, Place
 from extractors.data.sqlite_cells import Row, Table, recovered
 from extractors.data.sqlite_pages import TABLE_LEAF, Pages
 from extractors.encoded.content import is_document, is_text
@@ -15,7 +15,6 @@ from extractors.tables.datasets import dataset_pieces
 from extractors.text.lines import cut, prose_blocks
 from extractors.text.remnants import KnownValues, not_within, text_runs
 
-UNKNOWN_TABLE = Place(part="deleted rows", hidden=True)
 SCHEMA = Table(
     "sqlite_schema", ("type", "name", "table", "root", "sql"), ("TEXT",) * 3 + ("INT", "TEXT")
 )
@@ -49,7 +48,7 @@ def read_deleted(
                 fragments.append(found)
                 fragments_size += len(found)
             elif is_new:
-                yield from prose_blocks([found], UNKNOWN_TABLE)
+                yield from prose_blocks([found], DELETED_ROWS)
         elif known.adds_to(found[1]):
             batch.setdefault(found[0], []).append(found[1])
             size += sum(len(value) if isinstance(value, str | bytes) else 8 for value in found[1])
@@ -57,7 +56,7 @@ def read_deleted(
             yield from _pieces(batch)
             batch, size = {}, 0
     yield from _pieces(batch)
-    yield from prose_blocks(not_within(fragments, _as_stored(live_rows)), UNKNOWN_TABLE)
+    yield from prose_blocks(not_within(fragments, _as_stored(live_rows)), DELETED_ROWS)
 
 
 def _remains(
@@ -119,7 +118,7 @@ def _declared_table(name: str, statement: str) -> Table:
 
 def _pieces(batch: Mapping[Table | None, list[Row]]) -> Iterator[Piece]:
     for table, rows in batch.items():
-        place = replace(UNKNOWN_TABLE, sheet=table.name if table else "")
+        place = replace(DELETED_ROWS, sheet=table.name if table else "")
         pieces = dataset_pieces(table.columns, rows, place) if table else _nameless(rows, place)
         for piece in pieces:
             yield replace(piece, hidden=True) if isinstance(piece, Member) else piece

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from extractors.blocks import DECODED, PROPERTIES, Block, Gap, Place
+from extractors.blocks import Block, Gap, PartKind, Place
 from extractors.encoded import Stretch
 from extractors.encoded.streaming import Found, StretchSearch
 from extractors.failures import UnreadableError, salvaging
@@ -48,8 +48,8 @@ def _pieces(found: Found, depth: int) -> Iterator[Piece]:
     elif depth > MAX_NESTING:
         yield _gap(too_large("levels of nesting", MAX_NESTING), place)
     else:
-        if place.part != PROPERTIES.part and not place.part.endswith(DECODED):
-            place = replace(place.within(DECODED), hidden=True)
+        if place.innermost not in (PartKind.PROPERTIES, PartKind.DECODED):
+            place = replace(place.within(PartKind.DECODED), hidden=True)
         text = f"{_label(block, offset)}{stretch.text}\n\n"
         yield from with_decoded((Block(piece, place) for piece in cut([text])), depth)
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from struct import Struct, pack_into
 
 from extractors.binary import Cursor, encoding_of, string, u16, u32
+from extractors.blocks import PartKind
 from extractors.excel.biff_asides import ASIDE_READERS
 from extractors.excel.biff_values import Version, continued_text
 from extractors.excel.compaction import Compaction
@@ -20,7 +21,7 @@ _FORMAT, _STYLE, _ROW, _COLUMNS, _NUMBERS = 0x41E, 0xE0, 0x208, 0x7D, 0xBD
 _OBJECT, _OBJECT_TEXT, _NOTE, _CHART_TEXT = 0x5D, 0x1B6, 0x1C, 0x100D
 _OTHER_MARGINS, _LINKED_CELLS, _LABEL = 0x89C, 0x5A, 0x204
 _FORMULA, _TEXT_RESULT, _DIMENSIONS = 0x06, 0x207, 0x200
-_MARGINS = {0x14: "header", 0x15: "footer"}
+_MARGINS = {0x14: PartKind.HEADER, 0x15: PartKind.FOOTER}
 _DRAWINGS = (0xEB, 0xEC)
 _FILLED_CELLS = frozenset({_FORMULA, 0xD6, 0xFD, 0x203, _LABEL, 0x205, 0x27E})
 _UNICODE = 1200
@@ -164,7 +165,7 @@ class Workbook:
             )
         elif kind == _OTHER_MARGINS and len(body) > 38:
             cursor = Cursor(body, 38)
-            for index, label in enumerate(("header", "footer") * 2):  # of even and first pages
+            for index, label in enumerate([*_MARGINS.values()] * 2):  # of even and first pages
                 if u16(body, 30 + 2 * index):
                     survey.add_margin(label, self._version.string(cursor))
         elif kind == _NOTE:  # the whole comment in old files, and since then only its author

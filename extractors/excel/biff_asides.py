@@ -4,17 +4,18 @@ import re
 from collections.abc import Callable, Iterator
 
 from extractors.binary import Cursor, string, u16
+from extractors.blocks import PartKind
 from extractors.excel.biff_values import Version
 from extractors.excel.formulas import choices, defined_name, unshown
 from extractors.ole.hyperlinks import hyperlink_text
-from extractors.text.stories import LINKS, PROMPTS, Aside
+from extractors.text.stories import PROMPTS, Aside
 
 _LONGEST_PATH = 255  # a greater length marks the workbook itself, or an add-in
 _PATH_CODES = re.compile(r"[\x01-\x08]+")  # for a drive, a folder and the like
 
 
 def _link(body: bytes, _: Version) -> Iterator[Aside]:
-    yield LINKS, hyperlink_text(body[8:])
+    yield PartKind.LINKS, hyperlink_text(body[8:])
 
 
 def _tooltip(body: bytes, _: Version) -> Iterator[Aside]:
@@ -23,7 +24,7 @@ def _tooltip(body: bytes, _: Version) -> Iterator[Aside]:
 
 def _linked_workbook(body: bytes, version: Version) -> Iterator[Aside]:
     if u16(body, 2) <= _LONGEST_PATH:
-        yield LINKS, _PATH_CODES.sub("/", version.string(Cursor(body, 2))).lstrip("/")
+        yield PartKind.LINKS, _PATH_CODES.sub("/", version.string(Cursor(body, 2))).lstrip("/")
 
 
 def _validation(body: bytes, version: Version) -> Iterator[Aside]:

@@ -4,8 +4,9 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from extractors.blocks import PartKind
 from extractors.text.links import is_link, link_text
-from extractors.text.stories import CHOICES, DEFINED_NAMES, FORMULAS, Aside
+from extractors.text.stories import CHOICES, Aside
 
 MIN_DIGITS = 6  # a shorter number identifies nobody
 
@@ -80,13 +81,13 @@ def choices(formula: Formula) -> Aside:
 
 def unshown(formula: Formula) -> Aside:
     """A formula that has no cell of its own, and so shows nothing."""
-    return FORMULAS, _unseen_line(formula)
+    return PartKind.FORMULAS, _unseen_line(formula)
 
 
 def defined_name(name: str, formula: Formula) -> Aside:
     """Most only name a range, and so have no text."""
     line = _unseen_line(formula)
-    return DEFINED_NAMES, f"{name}: {line}" if line else ""
+    return PartKind.DEFINED_NAMES, f"{name}: {line}" if line else ""
 
 
 def iso_date(year: str, month: str, day: str) -> str:

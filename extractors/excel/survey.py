@@ -6,13 +6,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
-from extractors.blocks import Block, Gap, Place
+from extractors.blocks import Block, Gap, PartKind, Place
 from extractors.excel.compaction import Compaction
 from extractors.excel.formulas import Formula
 from extractors.failures import UnreadableError, damaged
 from extractors.limits import MAX_COLUMNS, MAX_SHEET_CELLS, too_large
 from extractors.text.lines import prose_blocks
-from extractors.text.stories import FORMULAS, Aside, aside_blocks, story_place
+from extractors.text.stories import Aside, aside_blocks, story_place
 
 _CODE = re.compile(r'&(?:&|"[^"]*"|K[0-9A-Fa-f+-]{6}|\d{1,2}|[A-Z])')
 _PRINTED_CODES = {"&&": "&", "&L": "\n", "&C": "\n", "&R": "\n"}  # left, centre and right
@@ -55,7 +55,7 @@ class Survey:
         text, unshown = formula.in_cell(result)
         if text and text != result:
             self.uncalculated.setdefault(row, {})[column] = text
-        self.unseen[FORMULAS, unshown] = None
+        self.unseen[PartKind.FORMULAS, unshown] = None
 
     def add_unseen(self, asides: Iterable[Aside]) -> None:
         try:

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterator
 
 from extractors.binary import UTF_16, Cursor, u32
+from extractors.blocks import PartKind
 from extractors.excel.formula_tokens import XLSB_SIZES, Dialect, double, parse_tokens
 from extractors.excel.formulas import Formula, choices, defined_name, unshown
 from extractors.text.links import link_text
-from extractors.text.stories import FORMULAS, LINKS, PROMPTS, Aside
+from extractors.text.stories import PROMPTS, Aside
 
 _NO_STRING = 0xFFFFFFFF
 _NUMBER, _STRING, _BOOLEAN = 0, 1, 2
@@ -87,7 +88,7 @@ def _list(body: bytes) -> Iterator[Aside]:
 
 def _condition(body: bytes) -> Iterator[Aside]:
     cursor = Cursor(body, 42)
-    yield FORMULAS, next_string(cursor)
+    yield PartKind.FORMULAS, next_string(cursor)
     for size in (u32(body, 30), u32(body, 34), u32(body, 38)):
         if size:
             yield unshown(next_formula(cursor))
@@ -105,7 +106,7 @@ def _link(body: bytes) -> Iterator[Aside]:
     """Its target is a relation of the sheet."""
     cursor = Cursor(body, _RANGE_BYTES)
     _relation, location, tooltip = (next_string(cursor) for _ in range(3))
-    yield from ((LINKS, link_text(f"#{location}")), (PROMPTS, tooltip))
+    yield from ((PartKind.LINKS, link_text(f"#{location}")), (PROMPTS, tooltip))
 
 
 # By the type of the record.

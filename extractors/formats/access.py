@@ -2,24 +2,25 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import chain
 
 from pyopenvba.access import AccessDatabase, ComplexColumn
 from pyopenvba.access._complex import decode_file_data
 
 from extractors.binary import u32
-from extractors.blocks import WHOLE_FILE, Place, Status
+from extractors.blocks import DELETED_ROWS, WHOLE_FILE, PartKind, Place, Status
 from extractors.data.access_rows import Row, Rows
 from extractors.failures import UnreadableError, damaged, encrypted, guarded
 from extractors.limits import MAX_IN_MEMORY_BYTES, Budget
 from extractors.source import Member, Piece, Source
 from extractors.tables.datasets import dataset_pieces
 from extractors.text.lines import prose_blocks
-from extractors.text.stories import LINKS, story_place
+from extractors.text.stories import story_place
 
 PAGE_BYTES = 4096
 QUERIES = Place(part="queries", hidden=True)
-MACROS = Place(part="macros", hidden=True)
+MACROS = Place(part=PartKind.MACROS, hidden=True)
 
 _VERSION_OFFSET, _ACCESS_97 = 0x14, 0
 _ROW_PAGE_TYPES, _OWNER_OFFSET = (0x01, 0x09), 4  # a page in use, and one whose last row has gone
@@ -43,7 +44,7 @@ def read(source: Source) -> Iterator[Piece]:
         yield from guarded(table_pieces, Place(sheet=name))
     yield from prose_blocks(names, Place(part="table names"))
     links = (f"{entry.database}\n{entry.connect}" for entry in database.catalog())
-    yield from prose_blocks(dict.fromkeys(links), story_place(WHOLE_FILE, LINKS))
+    yield from prose_blocks(dict.fromkeys(links), story_place(WHOLE_FILE, PartKind.LINKS))
     yield from guarded(prose_blocks(_queries(database), QUERIES), QUERIES)
     yield from guarded(prose_blocks(_code(database), MACROS), MACROS)
     if source.size % PAGE_BYTES:
@@ -71,7 +72,7 @@ def _read_table(
     yield from dataset_pieces(names, _cells(rows.live(), lists, budget), Place(sheet=name))
     deleted = rows.deleted(map(database.store.read, pages.get(table.definition.page, ())))
     if first := next(deleted, None):
-        place = Place(sheet=name, part="deleted rows", hidden=True)
+        place = replace(DELETED_ROWS, sheet=name)
         yield from dataset_pieces(names, _cells(chain([first], deleted), lists, budget), place)
     for file in files:
         if isinstance(packed := file["FileData"], bytes):

@@ -4,13 +4,14 @@ import re
 import struct
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from datetime import date, datetime, timedelta
 from functools import partial
 from itertools import chain, islice
 from pathlib import PurePosixPath
 
 from extractors.binary import encoding_of
-from extractors.blocks import Gap, Place, Status
+from extractors.blocks import DELETED_ROWS, Gap, Place, Status
 from extractors.data.dbf_memos import Memos, memos_beside
 from extractors.encoded.content import is_document, is_text
 from extractors.failures import damaged, encrypted
@@ -59,7 +60,7 @@ def read(source: Source) -> Iterator[Piece]:
     fields = [field for field in header.fields if field.type != _NULL_FLAGS]
     names = [decode(field.name, encoding) for field in fields]
     place = Place(sheet=without_surrogates(PurePosixPath(source.name).stem))  # the table's name
-    deleted_place = Place(sheet=place.sheet, part="deleted rows", hidden=True)
+    deleted_place = replace(DELETED_ROWS, sheet=place.sheet)
     with memos_beside(source.path, header.version, source.size) as memos:
         value = partial(_value, header, encoding, memos)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from itertools import accumulate, cycle, pairwise
 from struct import iter_unpack
 
-from extractors.blocks import WHOLE_FILE
+from extractors.blocks import WHOLE_FILE, PartKind
 from extractors.failures import guarded
 from extractors.ole.drawings import pictures, shape_blocks
 from extractors.ole.macros import read_macros
@@ -20,7 +20,6 @@ from extractors.text.links import link_text
 from extractors.text.stories import (
     DELETED,
     HIDDEN_TEXT,
-    LINKS,
     MAIN,
     TEXT_BOX,
     VARIABLES,
@@ -41,9 +40,10 @@ from extractors.word.fields import field_asides, form_fields
 from extractors.word.layout import Layout, Structure
 from extractors.word.marks import MarkedFlow
 
-_STORIES = (MAIN, "footnotes", "header", "macros", "comments", "endnotes", TEXT_BOX, TEXT_BOX)
+_HEADER, _FOOTER = PartKind.HEADER, PartKind.FOOTER
+_STORIES = (MAIN, "footnotes", _HEADER, PartKind.MACROS, "comments", "endnotes", TEXT_BOX, TEXT_BOX)
 _NOTE_SEPARATORS = 6  # they come before the sections' headers and footers
-_SECTION_MARGINS = ("header", "header", "footer", "footer", "header", "footer")
+_SECTION_MARGINS = (_HEADER, _HEADER, _FOOTER, _FOOTER, _HEADER, _FOOTER)
 
 _CELL_MARK, _FIELD_START, _FIELD_RESULT, _FIELD_END = "\x07", "\x13", "\x14", "\x15"
 _TOKEN = re.compile(r"(?P<mark>[\r\x07\x0c])|[\x13-\x15]|[^\r\x07\x0c\x13-\x15]+")
@@ -76,7 +76,7 @@ def _stories(layout: Layout) -> Iterator[tuple[str, int, int]]:
     """The label, start and end of each stretch of the text."""
     borders = pairwise(accumulate(layout.story_lengths(), initial=0))
     for label, (start, end) in zip(_STORIES, borders, strict=True):
-        if label == "header" and not layout.is_old:
+        if label == PartKind.HEADER and not layout.is_old:
             yield from _margins(layout, start, end)
         else:
             yield label, start, end
@@ -142,5 +142,7 @@ def _read_asides(layout: Layout, data: bytes) -> Iterator[Piece]:
     yield from prose_blocks(layout.comment_authors(), story_place(WHOLE_FILE, "comments"))
     yield from shape_blocks(drawings)
     yield from prose_blocks(layout.variables(), story_place(WHOLE_FILE, VARIABLES))
-    yield from prose_blocks(map(link_text, layout.linked_files()), story_place(WHOLE_FILE, LINKS))
+    yield from prose_blocks(
+        map(link_text, layout.linked_files()), story_place(WHOLE_FILE, PartKind.LINKS)
+    )
     yield from aside_blocks(form_fields(data), WHOLE_FILE)

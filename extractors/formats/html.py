@@ -9,7 +9,7 @@ from urllib.parse import quote, unquote_to_bytes
 
 from lxml import etree
 
-from extractors.blocks import PROPERTIES, WHOLE_FILE, Place
+from extractors.blocks import PROPERTIES, WHOLE_FILE, PartKind, Place
 from extractors.limits import MAX_MARKUP_BYTES
 from extractors.source import Member, Piece, Source
 from extractors.text.attributes import attribute_line, is_identifier
@@ -53,7 +53,7 @@ def read_markup(markup: str, place: Place) -> Iterator[Piece]:
     unseen = replace(place, hidden=True)
     yield from page.shown.blocks(place)
     yield from page.undisplayed.blocks(unseen.within("hidden text"))
-    yield from prose_blocks(dict.fromkeys(page.unseen), unseen.within("markup"))
+    yield from prose_blocks(dict.fromkeys(page.unseen), unseen.within(PartKind.MARKUP))
     yield from prose_blocks(page.properties, PROPERTIES)
     yield from page.members
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from io import BytesIO
 
-from extractors.blocks import PROPERTIES, WHOLE_FILE, Place
+from extractors.blocks import PROPERTIES, WHOLE_FILE, PartKind, Place
 from extractors.failures import guarded, salvaging
 from extractors.iwork.dates import date_text
 from extractors.limits import MAX_COLUMNS, MAX_MARKUP_BYTES
@@ -14,19 +14,18 @@ from extractors.tables.cells import cell_text
 from extractors.tables.rows import indexed_table_blocks
 from extractors.tables.sheets import name_blocks
 from extractors.text.lines import prose_blocks
-from extractors.text.stories import LINKS, story_place
+from extractors.text.stories import story_place
 from extractors.xml import Element, attribute, local_name, parse
 
 # Styles, and copies of what stands elsewhere.
 _PASSED_OVER = frozenset({"stylesheet", "calc-engine", "style-browser-model", "tabular-prototypes"})
-_CHART_LABELS = "chart labels"
 _STORIES = {
-    **dict.fromkeys(["chart-name", "chart-row_names", "chart-column_names"], _CHART_LABELS),
+    **dict.fromkeys(["chart-name", "chart-row_names", "chart-column_names"], PartKind.CHART_LABELS),
     "theme-list": "templates",
     "section-prototypes": "templates",
     "notes": "notes",
-    "headers": "header",
-    "footers": "footer",
+    "headers": PartKind.HEADER,
+    "footers": PartKind.FOOTER,
     "footnotes": "footnotes",
     "annotation": "comments",
     "sticky-note": "comments",
@@ -66,13 +65,13 @@ def _contents(parent: Element, place: Place) -> Iterator[tuple[Place, Content]]:
         if name == "p":
             yield place, _text(element)
             links = (attribute(link, "href") for link in element.iter("{*}link"))
-            yield from ((story_place(place, LINKS), link) for link in links)
+            yield from ((story_place(place, PartKind.LINKS), link) for link in links)
         elif name == "datasource":
             yield place, element
         elif text := attribute(element, "string"):  # elsewhere a setting, such as a font
             if place == PROPERTIES:
                 yield place, f"{local_name(parent)}: {text}"
-            elif place.part.endswith(_CHART_LABELS):
+            elif place.innermost == PartKind.CHART_LABELS:
                 yield place, text
         elif name not in _PASSED_OVER:
             yield from _contents(element, _place_of(element, number, place))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from uuid import UUID
 
 from extractors.binary import UTF_16, WESTERN, string, u32
-from extractors.blocks import PROPERTIES, Block, Gap, Place, Status
+from extractors.blocks import PROPERTIES, Block, Gap, PartKind, Place, Status
 from extractors.data.onenote_store import Identifier, Object, Space, Store
 from extractors.failures import salvaging
 from extractors.limits import MAX_IN_MEMORY_BYTES
@@ -12,7 +12,7 @@ from extractors.source import Member, Piece, Source
 from extractors.text.flow import Flow
 from extractors.text.lines import prose_blocks
 from extractors.text.remnants import text_runs
-from extractors.text.stories import DESCRIPTIONS, LINKS, aside_blocks
+from extractors.text.stories import DESCRIPTIONS, aside_blocks
 
 EARLIER = Place(part="earlier versions", hidden=True)
 OTHER_LAYOUT = Gap(
@@ -28,7 +28,12 @@ _PAGE, _INK, _TABLE, _ROW, _CELL = 0x0B, 0x14, 0x22, 0x23, 0x24
 _TEXTS = {0x1C22: UTF_16, 0x3498: WESTERN}
 _CHILDREN = (0x1D5F, 0x1C1F, 0x1C20)  # a title, the content, and what is indented below it
 _AUTHOR, _ATTACHMENT, _ATTACHMENT_NAME = 0x1D75, 0x1D9B, 0x1D9C
-_ASIDES = {0x1E58: DESCRIPTIONS, 0x1DD7: DESCRIPTIONS, 0x1E20: LINKS, 0x1D9D: LINKS}
+_ASIDES = {
+    0x1E58: DESCRIPTIONS,
+    0x1DD7: DESCRIPTIONS,
+    0x1E20: PartKind.LINKS,
+    0x1D9D: PartKind.LINKS,
+}
 _FIELD_START = "\ufddf"
 
 

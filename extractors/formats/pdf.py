@@ -9,10 +9,10 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 from pikepdf import Pdf
 
-from extractors.blocks import PROPERTIES, WHOLE_FILE, Block, Gap, Place, Status
+from extractors.blocks import PROPERTIES, WHOLE_FILE, Block, Gap, PartKind, Place, Status
 from extractors.failures import DAMAGED, guarded
 from extractors.limits import too_large
-from extractors.pdf.actions import SCRIPTS, read_unprinted
+from extractors.pdf.actions import read_unprinted
 from extractors.pdf.annotations import attached
 from extractors.pdf.damage import damaged_pages, has_content_on_no_page
 from extractors.pdf.getters import get_bytes, get_stream
@@ -40,7 +40,7 @@ def read(source: Source) -> Iterator[Piece]:
         if sizes:
             later.changed_pages(objects)
     for number, size in reversed(list(enumerate(sizes, 1))[-MAX_VERSIONS:]):
-        place = Place(part=f"version {number}", hidden=True)
+        place = Place(part=f"version {number}", hidden=True, discarded=True)
         pieces = _read_earlier(replace(source, size=size), later, pictures)
         yield from guarded(later.differences(pieces, place), place)
     if len(sizes) > MAX_VERSIONS:
@@ -75,7 +75,8 @@ def _read_version(
 ) -> Iterator[Piece]:
     yield from read_pages(numbered_pages(document, source, pages), source.ocr, pictures)
     yield from _guarded_prose(_xfa_values(document), Place(part="form"))
-    yield from _guarded_prose(_xfa_scripts(document), Place(part=f"form {SCRIPTS}", hidden=True))
+    scripts = Place(part="form", hidden=True).within(PartKind.SCRIPTS)
+    yield from _guarded_prose(_xfa_scripts(document), scripts)
     bookmarks = (bookmark.get_title() for bookmark in document.get_toc())
     yield from _guarded_prose(bookmarks, Place(part="bookmarks"))
     yield from guarded(read_unprinted(objects), WHOLE_FILE)

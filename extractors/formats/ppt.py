@@ -5,7 +5,7 @@ from functools import partial
 from io import BytesIO
 
 from extractors.binary import u16, u32
-from extractors.blocks import WHOLE_FILE, Block, Gap, Place, Status
+from extractors.blocks import WHOLE_FILE, Block, Gap, PartKind, Place, Status
 from extractors.failures import encrypted
 from extractors.ole.drawings import inflated, pictures
 from extractors.ole.properties import read_properties
@@ -64,7 +64,7 @@ def _current_blocks(current: dict[int, Record]) -> Iterator[Block]:
         yield from text_blocks(page, Place(part="notes", hidden=True), is_template=False)
     settings = (child for child in document.children() if child.kind != _LIST)
     yield from text_blocks(settings, WHOLE_FILE, is_template=False)
-    yield from text_blocks(unread.values(), Place(part="template"), is_template=True)
+    yield from text_blocks(unread.values(), Place(part=PartKind.TEMPLATE), is_template=True)
 
 
 def _listed_pages(

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from datetime import datetime
 
-from extractors.blocks import PROPERTIES, WHOLE_FILE, Place
+from extractors.blocks import PROPERTIES, WHOLE_FILE, PartKind, Place
 from extractors.excel.formulas import choices, defined_name, parse_formula, unshown
 from extractors.excel.survey import Survey
 from extractors.limits import MAX_COLUMNS, too_large
@@ -13,7 +13,7 @@ from extractors.tables.cells import cell_mask, cell_text
 from extractors.tables.sheets import cell_blocks, name_blocks
 from extractors.text.lines import prose_blocks
 from extractors.text.links import link_text
-from extractors.text.stories import FORMULAS, LINKS, PROMPTS, Aside, aside_blocks
+from extractors.text.stories import PROMPTS, Aside, aside_blocks
 from extractors.xml import (
     Element,
     Events,
@@ -114,10 +114,10 @@ def _cells(row: Element, masks: Masks, survey: Survey) -> list[str]:
         text = "".join(texts)
         if written := cell.get(_FORMULA) or cell.get("Formula"):
             text, literals = parse_formula(written).in_cell(text if texts else None)
-            survey.add_unseen([(FORMULAS, literals)])
+            survey.add_unseen([(PartKind.FORMULAS, literals)])
         if target := cell.get(_LINK) or cell.get("HRef"):
             tooltip = attribute(cell, "HRefScreenTip")
-            survey.add_unseen([(LINKS, link_text(target)), (PROMPTS, tooltip)])
+            survey.add_unseen([(PartKind.LINKS, link_text(target)), (PROMPTS, tooltip)])
         cells.append(text)
         cells += [""] * min(int(attribute(cell, "MergeAcross") or 0), MAX_COLUMNS - len(cells))
     return cells

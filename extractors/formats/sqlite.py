@@ -9,9 +9,9 @@ from typing import IO
 
 import apsw
 
-from extractors.blocks import Gap, Place, Status
+from extractors.blocks import DELETED_ROWS, Gap, Place, Status
 from extractors.data.sqlite_cells import Table
-from extractors.data.sqlite_deleted import UNKNOWN_TABLE, read_deleted
+from extractors.data.sqlite_deleted import read_deleted
 from extractors.data.sqlite_files import connected
 from extractors.data.sqlite_pages import Pages
 from extractors.disk import open_beside
@@ -75,7 +75,7 @@ def _read_tables(file: IO[bytes], log: IO[bytes]) -> Iterator[Piece]:
         roots = {int(root): str(name) for root, name in database.execute(_ROOTS)}
         again = (row for table in tables for row in _intact_rows(database, table))
         deleted = read_deleted(Pages(file, log), roots, tables, known, again)
-        yield from guarded(deleted, UNKNOWN_TABLE)
+        yield from guarded(deleted, DELETED_ROWS)
 
 
 def _intact_rows(database: apsw.Connection, table: Table) -> Iterator[list[object]]:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from extractors.blocks import WHOLE_FILE, Place
+from extractors.blocks import WHOLE_FILE, PartKind, Place
 from extractors.failures import guarded, salvaging
 from extractors.ooxml.package import Package
 from extractors.ooxml.properties import read_properties
@@ -15,7 +15,6 @@ from extractors.text.flow import Flow
 from extractors.text.links import link_text
 from extractors.text.stories import (
     DESCRIPTIONS,
-    LINKS,
     MAIN,
     PROMPTS,
     VARIABLES,
@@ -26,7 +25,7 @@ from extractors.text.stories import (
 )
 from extractors.xml import Element, attribute, parse, text_of
 
-TEMPLATE = Place(part="template", hidden=True)
+TEMPLATE = Place(part=PartKind.TEMPLATE, hidden=True)
 COMMENTS = Place(part="comments")
 
 _DOCUMENT, _COMMENTS = "visio/document.xml", "visio/comments.xml"
@@ -43,7 +42,7 @@ _TEXT_STORIES = {
     },
     **dict.fromkeys(("Data1", "Data2", "Data3"), VARIABLES),
 }
-_CELL_STORIES = {"Address": LINKS, "Description": DESCRIPTIONS, "Comment": PROMPTS}
+_CELL_STORIES = {"Address": PartKind.LINKS, "Description": DESCRIPTIONS, "Comment": PROMPTS}
 _WITH_TEXT = (*_TEXT_STORIES, "Cell", "Shape", "PageSheet")
 
 # By a master's ID and a row's name. A shape stores only the values, and its master the labels.
@@ -60,7 +59,7 @@ def read(source: Source) -> Iterator[Piece]:
         yield from guarded(_read_shapes(package, part, labels, place), place)
     if pages:
         names = ((MAIN, attribute(page, "Name")) for page, _ in pages)
-        yield from aside_blocks(names, Place(part="sheet names"))
+        yield from aside_blocks(names, Place(part=PartKind.SHEET_NAMES))
         yield from guarded(_read_shapes(package, _PAGES, labels, WHOLE_FILE), WHOLE_FILE)
     yield from guarded(_read_shapes(package, _DOCUMENT, labels, WHOLE_FILE), WHOLE_FILE)
     yield from guarded(aside_blocks(_comments(package), COMMENTS), COMMENTS)
@@ -119,7 +118,7 @@ def _read_shapes(package: Package, part: str, labels: Labels, place: Place) -> I
 def _cell_asides(cell: Element) -> Iterator[Aside]:
     name, value = cell.get("N", ""), cell.get("V", "")
     if story := _CELL_STORIES.get(name):
-        yield story, link_text(value) if story == LINKS else value
+        yield story, link_text(value) if story == PartKind.LINKS else value
     elif name == "Value" and cell.get("U") == "STR" and (row := cell.getparent()) is not None:
         section = row.getparent()
         if value and section is not None and section.get("N") == "User":

@@ -6,7 +6,7 @@ from struct import pack
 from typing import IO
 
 from extractors.binary import Cursor, u16, u32
-from extractors.blocks import WHOLE_FILE
+from extractors.blocks import WHOLE_FILE, PartKind
 from extractors.excel.compaction import Compaction
 from extractors.excel.formula_tokens import double
 from extractors.excel.packaged import read_packaged_sheets
@@ -77,7 +77,7 @@ def _survey_sheet(file: IO[bytes], style_masks: Mapping[int, str | None]) -> Sur
             survey.hide_columns(u32(body), u32(body, 4))
         elif kind == _MARGINS:
             cursor = Cursor(body, 2)
-            for label in ("header", "footer") * 3:  # of odd, even and first pages
+            for label in (PartKind.HEADER, PartKind.FOOTER) * 3:  # of odd, even and first pages
                 survey.add_margin(label, next_string(cursor))
     return survey
 

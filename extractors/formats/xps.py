@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import cache, partial
 from urllib.parse import unquote
 
-from extractors.blocks import Gap, Place, Status
+from extractors.blocks import Gap, PartKind, Place, Status
 from extractors.failures import guarded, salvaging
 from extractors.ooxml.package import Package
 from extractors.ooxml.properties import read_properties
@@ -14,7 +14,7 @@ from extractors.source import Piece, Source
 from extractors.text.layout import Fragment, reading_order
 from extractors.text.lines import prose_blocks
 from extractors.text.links import link_text
-from extractors.text.stories import DESCRIPTIONS, LINKS, Aside, aside_blocks
+from extractors.text.stories import DESCRIPTIONS, Aside, aside_blocks
 from extractors.xml import parse
 from extractors.xps.fonts import glyph_widths
 from extractors.xps.glyphs import fragment_of, joined_runs
@@ -56,7 +56,7 @@ def _read_page(
         for _, name, element in elements:
             asides += [(DESCRIPTIONS, text) for key in _DESCRIBING if (text := element.get(key))]
             if target := element.get("FixedPage.NavigateUri"):
-                asides.append((LINKS, link_text(target)))
+                asides.append((PartKind.LINKS, link_text(target)))
             if name == "Glyphs" and element.get("UnicodeString"):
                 font = _font_part(page, element.get("FontUri", ""))
                 runs.append(fragment_of(element, widths(font)))

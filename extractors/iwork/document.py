@@ -5,14 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from extractors.archives.packages import Package
-from extractors.blocks import PROPERTIES, WHOLE_FILE, Block, Gap, Place
+from extractors.blocks import PROPERTIES, WHOLE_FILE, Block, Gap, PartKind, Place
 from extractors.failures import guarded, salvaging
 from extractors.iwork.objects import Message, Object, Objects, objects_in
 from extractors.iwork.tables import Table
 from extractors.tables.rows import indexed_table_blocks
 from extractors.tables.sheets import name_blocks
 from extractors.text.lines import prose_blocks
-from extractors.text.stories import CHOICES, DESCRIPTIONS, LINKS, TEXT_BOX, story_place
+from extractors.text.stories import CHOICES, DESCRIPTIONS, TEXT_BOX, story_place
 
 TEMPLATES = Place(part="templates")
 
@@ -24,10 +24,11 @@ _TABLE_INFO, _MODEL, _TABLE_NAME = 6000, 2, 8
 _AUTHOR_NAME, _KIND, _TEXT = 1, 1, 3
 
 _TEXT_BOX_KIND = 3
-_STORIES = {0: "", 1: "header", 2: "footnotes", 4: "notes"}  # by kind; the others are text boxes
+# By kind. The others are text boxes.
+_STORIES = {0: "", 1: PartKind.HEADER, 2: "footnotes", 4: "notes"}
 # By type: the story that an object's strings belong to, and the paths of fields that lead to them.
 _STRINGS: dict[int, tuple[str, list[tuple[int, ...]]]] = {
-    2032: (LINKS, [(2,)]),
+    2032: (PartKind.LINKS, [(2,)]),
     3005: (DESCRIPTIONS, [(1, 8)]),
     3056: ("comments", [(1,)]),
     5021: ("chart labels", [(10000, 7, 1), (10000, 7, 2)]),

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from extractors.blocks import Block, Place
+from extractors.blocks import Block, PartKind, Place
 from extractors.mapi.properties import FIRST_NAMED, LABELS, NAMED, TIME, Properties
 from extractors.text.lines import prose_blocks
 
-OTHER_FIELDS = Place(part="other fields", hidden=True)
+OTHER_FIELDS = Place(part=PartKind.OTHER_FIELDS, hidden=True)
 
 _READ_ELSEWHERE = frozenset({0x007D, 0x1000, 0x1013, 0x3FD9})  # headers, bodies, a body's opening
 _BOOKKEEPING = frozenset(

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from extractors.blocks import PartKind
 from extractors.excel.formulas import choices, defined_name, parse_formula, unshown
 from extractors.text.links import link_text
-from extractors.text.stories import CHOICES, FIELD_CODES, LINKS, PROMPTS, Aside
+from extractors.text.stories import CHOICES, PROMPTS, Aside
 from extractors.xml import Element, attribute
 
 # By element, the story of each attribute.
@@ -18,7 +19,7 @@ _STORIES = {
     **{name: {"description": PROMPTS} for name in ("text-input", "variable-input", "placeholder")},
     "drop-down": {"help": PROMPTS, "hint": PROMPTS},
     "conditional-text": dict.fromkeys(
-        ("string-value-if-true", "string-value-if-false"), FIELD_CODES
+        ("string-value-if-true", "string-value-if-false"), PartKind.FIELD_CODES
     ),
 }
 _FORMULAS = {
@@ -41,7 +42,7 @@ _OUTSIDE_PACKAGE = re.compile(r"\.\./|/|[a-z][a-z.+-]*:", re.IGNORECASE)
 def element_asides(name: str, element: Element) -> Iterator[Aside]:
     target = element.get(_HREF)
     if target and (name == "a" or _OUTSIDE_PACKAGE.match(target)):
-        yield LINKS, link_text(target)
+        yield PartKind.LINKS, link_text(target)
     if name in _STORIES:
         values = {attribute(element, key): story for key, story in _STORIES[name].items()}
         yield from ((story, value) for value, story in values.items())

@@ -4,7 +4,7 @@ from binascii import a2b_base64
 from collections import defaultdict
 from collections.abc import Container, Iterator
 
-from extractors.blocks import Place
+from extractors.blocks import PartKind, Place
 from extractors.odf.attributes import element_asides
 from extractors.source import Member, Piece
 from extractors.text.flow import MAX_CELL_SPAN, Flow
@@ -22,15 +22,15 @@ from extractors.text.stories import (
 from extractors.xml import Element, attribute, local_name
 
 _STORIES = {
-    **dict.fromkeys(["header", "header-left", "header-first", "header-decl"], "header"),
-    **dict.fromkeys(["footer", "footer-left", "footer-first", "footer-decl"], "footer"),
+    **dict.fromkeys(["header", "header-left", "header-first", "header-decl"], PartKind.HEADER),
+    **dict.fromkeys(["footer", "footer-left", "footer-first", "footer-decl"], PartKind.FOOTER),
     **dict.fromkeys(["note", "footnote"], "footnotes"),
     **dict.fromkeys(["desc", "title"], DESCRIPTIONS),
     **dict.fromkeys(["help-message", "error-message"], PROMPTS),
     "endnote": "endnotes",
     "annotation": "comments",
     "notes": "notes",
-    "master-page": "template",
+    "master-page": PartKind.TEMPLATE,
     "forms": "form",
     "tracked-changes": DELETED,
     "variable-decls": VARIABLES,

@@ -4,7 +4,7 @@ import re
 from collections.abc import Container, Iterator
 from itertools import repeat
 
-from extractors.blocks import Place
+from extractors.blocks import PartKind, Place
 from extractors.excel.formulas import parse_formula
 from extractors.limits import MAX_COLUMNS, Budget, too_large
 from extractors.odf.markup import Walk, is_hidden, repeats
@@ -12,7 +12,7 @@ from extractors.source import Piece
 from extractors.tables.cells import cell_text
 from extractors.tables.sheets import cell_blocks
 from extractors.text.flow import Flow
-from extractors.text.stories import FORMULAS, MAIN, aside_blocks
+from extractors.text.stories import MAIN, aside_blocks
 from extractors.xml import Element, Events, attribute, local_name
 
 ROW_BYTES = 32  # what each repeat of a row costs the budget, beside its text
@@ -30,7 +30,7 @@ def read_sheet(
     )
     sheet.asides.add_children(table, "drawing")
     yield from sheet.asides.pieces(place)
-    yield from aside_blocks(((FORMULAS, line) for line in sheet.unshown), place)
+    yield from aside_blocks(((PartKind.FORMULAS, line) for line in sheet.unshown), place)
     table.clear()
 
 

@@ -11,11 +11,11 @@ from functools import partial
 from io import BytesIO
 
 from extractors.binary import string, u16, u32
-from extractors.blocks import WHOLE_FILE, Block
+from extractors.blocks import WHOLE_FILE, Block, PartKind
 from extractors.limits import MAX_IN_MEMORY_BYTES
 from extractors.ole.hyperlinks import HYPERLINK_CLASS, hyperlink_text
 from extractors.source import Member
-from extractors.text.stories import DESCRIPTIONS, LINKS, PROMPTS, TEXT_BOX, Aside, aside_blocks
+from extractors.text.stories import DESCRIPTIONS, PROMPTS, TEXT_BOX, Aside, aside_blocks
 
 # A header's first four bytes name the kind. The fifth bit tells that a second checksum follows.
 _PICTURE = re.compile(
@@ -69,7 +69,7 @@ def _option_texts(body: bytes, count: int) -> list[Aside]:
             if label := _TEXT_OPTIONS.get(option & 0x3FFF):
                 texts.append((label, string(body[position : position + size])))
             elif option & 0x3FFF == _LINK_OPTION and body.startswith(HYPERLINK_CLASS, position):
-                texts.append((LINKS, hyperlink_text(body[position : position + size])))
+                texts.append((PartKind.LINKS, hyperlink_text(body[position : position + size])))
             position += size
     return texts if position <= len(body) else []
 

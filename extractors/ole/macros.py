@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 
 from extractors.binary import u16
-from extractors.blocks import Block, Gap, Place
+from extractors.blocks import Block, Gap, PartKind, Place
 from extractors.failures import guarded
 from extractors.ole.storage import Storage
 from extractors.text.decoding import decode
 from extractors.text.lines import prose_blocks
 
-MACROS = Place(part="macros", hidden=True)
+MACROS = Place(part=PartKind.MACROS, hidden=True)
 
 # A module's packed source follows its compiled code, and always opens with an attribute.
 _SOURCE_START = re.compile(rb"\x01(?=..\x00Attribut)", re.DOTALL)

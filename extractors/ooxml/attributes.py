@@ -2,16 +2,10 @@
 
 from collections.abc import Iterator
 
+from extractors.blocks import PartKind
 from extractors.excel.formulas import choices, defined_name, parse_formula, unshown
 from extractors.text.links import link_text
-from extractors.text.stories import (
-    CHOICES,
-    DESCRIPTIONS,
-    LINKS,
-    PROMPTS,
-    TEXT_BOX,
-    Aside,
-)
+from extractors.text.stories import CHOICES, DESCRIPTIONS, PROMPTS, TEXT_BOX, Aside
 from extractors.word.fields import field_asides
 from extractors.xml import Element, attribute, local_name, text_of
 
@@ -19,17 +13,17 @@ from extractors.xml import Element, attribute, local_name, text_of
 _STORIES = {
     **{name: {"title": DESCRIPTIONS, "descr": DESCRIPTIONS} for name in ("docPr", "cNvPr")},
     **{name: {"val": DESCRIPTIONS} for name in ("tblCaption", "tblDescription")},
-    **{name: {"alt": DESCRIPTIONS, "href": LINKS} for name in ("shape", "rect", "oval")},
-    "imagedata": {"href": LINKS, "src": LINKS},
+    **{name: {"alt": DESCRIPTIONS, "href": PartKind.LINKS} for name in ("shape", "rect", "oval")},
+    "imagedata": {"href": PartKind.LINKS, "src": PartKind.LINKS},
     "textpath": {"string": TEXT_BOX},  # WordArt and watermarks
     **{name: {"tooltip": PROMPTS} for name in ("hyperlink", "hlinkClick", "hlinkHover")},
-    "hlink": {"dest": LINKS, "screenTip": PROMPTS},  # in Word 2003's XML
-    "attachedTemplate": {"val": LINKS},
+    "hlink": {"dest": PartKind.LINKS, "screenTip": PROMPTS},  # in Word 2003's XML
+    "attachedTemplate": {"val": PartKind.LINKS},
     "listItem": {"displayText": CHOICES, "value": CHOICES},
     **{name: {"val": CHOICES} for name in ("listEntry", "item", "filter", "customFilter")},
     "inputCells": {"val": CHOICES},  # of a scenario
     **{name: {"val": PROMPTS} for name in ("helpText", "statusText")},
-    **{name: {"val": LINKS} for name in ("connectString", "query")},  # of a mail merge
+    **{name: {"val": PartKind.LINKS} for name in ("connectString", "query")},  # of a mail merge
     "dataValidation": dict.fromkeys(("promptTitle", "prompt", "errorTitle", "error"), PROMPTS),
 }
 _FORMULAS = {
@@ -46,10 +40,10 @@ def element_asides(name: str, element: Element) -> Iterator[Aside]:
     if name in _STORIES:
         values = {attribute(element, key): story for key, story in _STORIES[name].items()}
         for value, story in values.items():
-            yield story, link_text(value) if story == LINKS else value
+            yield story, link_text(value) if story == PartKind.LINKS else value
         if name == "hyperlink":  # a relation has the target, but not what follows its "#"
             yield (
-                LINKS,
+                PartKind.LINKS,
                 link_text(f"#{attribute(element, 'location') or attribute(element, 'anchor')}"),
             )
     elif name in _FORMULAS:
@@ -63,4 +57,5 @@ def element_asides(name: str, element: Element) -> Iterator[Aside]:
     elif name == "fldSimple":
         yield from field_asides(attribute(element, "instr"))
     elif name == "Relationship" and attribute(element, "TargetMode") == "External":
-        yield LINKS, link_text(attribute(element, "Target"))  # of a package that is one XML file
+        target = attribute(element, "Target")  # in a package that is one XML file
+        yield PartKind.LINKS, link_text(target)

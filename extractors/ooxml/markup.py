@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import IO
 
 from extractors.binary import Cursor
-from extractors.blocks import Block, Place
+from extractors.blocks import Block, PartKind, Place
 from extractors.failures import salvaging
 from extractors.ooxml.attributes import ASIDE_ELEMENTS, element_asides
 from extractors.text.boilerplate import has_stock_words_only
@@ -40,8 +40,8 @@ _STRUCTURE = ("p", "tbl", "tr", "tc", "gridSpan", "gridBefore", "is", "Fallback"
 _INNER_STORIES = {
     "txbxContent": TEXT_BOX,
     # Word 2003's XML has these in the body, where a DOCX gives each a part.
-    "hdr": "header",
-    "ftr": "footer",
+    "hdr": PartKind.HEADER,
+    "ftr": PartKind.FOOTER,
     "footnote": "footnotes",
     "endnote": "endnotes",
     "annotation": "",

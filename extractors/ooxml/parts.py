@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from posixpath import dirname
 
-from extractors.blocks import Place
+from extractors.blocks import PartKind, Place
 from extractors.failures import guarded
 from extractors.ooxml.markup import read_markup
 from extractors.ooxml.package import Package, Relation
@@ -15,13 +15,13 @@ from extractors.ooxml.records import read_records
 from extractors.source import Member, Piece
 from extractors.text.lines import prose_blocks
 from extractors.text.links import link_text
-from extractors.text.stories import DELETED, LINKS, story_place
+from extractors.text.stories import DELETED, story_place
 from extractors.xml import leaf_lines
 
 # A related part of any other kind is read too, under the place of the part that refers to it.
 _LABELS = {
-    "header": "header",
-    "footer": "footer",
+    "header": PartKind.HEADER,
+    "footer": PartKind.FOOTER,
     "footnotes": "footnotes",
     "endnotes": "endnotes",
     "comments": "comments",
@@ -44,10 +44,10 @@ _SHARED_KINDS = frozenset(
     {"slide", "slideLayout", "slideMaster", "notesMaster", "handoutMaster", "pivotCacheDefinition"}
 )
 _FOLDER_LABELS = {
-    "ppt/slidelayouts": "template",
-    "ppt/slidemasters": "template",
-    "ppt/notesmasters": "template",
-    "ppt/handoutmasters": "template",
+    "ppt/slidelayouts": PartKind.TEMPLATE,
+    "ppt/slidemasters": PartKind.TEMPLATE,
+    "ppt/notesmasters": PartKind.TEMPLATE,
+    "ppt/handoutmasters": PartKind.TEMPLATE,
     "xl/pivotcache": "pivot cache",
 }
 # Looks and bookkeeping, and second copies of what is read elsewhere.
@@ -89,7 +89,7 @@ def read_remaining(package: Package) -> Iterator[Piece]:
     yield from read_properties(package)
     for part in package.unclaimed_parts():
         label = _FOLDER_LABELS.get(dirname(part), "other")
-        place = Place(part=label, hidden=label != "template" and "/media/" not in part)
+        place = Place(part=label, hidden=label != PartKind.TEMPLATE and "/media/" not in part)
         yield from guarded(_read_any(package, part, "", place), place)
 
 
@@ -118,4 +118,4 @@ def _read_text(package: Package, part: str, place: Place) -> Iterator[Piece]:
 
 def _link_blocks(relations: Iterable[Relation], place: Place) -> Iterator[Piece]:
     targets = (link_text(relation.target) for relation in relations if relation.is_external)
-    return prose_blocks(dict.fromkeys(targets), story_place(place, LINKS))
+    return prose_blocks(dict.fromkeys(targets), story_place(place, PartKind.LINKS))

@@ -6,14 +6,13 @@ from itertools import chain
 
 from pikepdf import Dictionary, Pdf
 
-from extractors.blocks import WHOLE_FILE, Block, Gap, Place
+from extractors.blocks import WHOLE_FILE, Block, Gap, PartKind, Place
 from extractors.failures import guarded
 from extractors.pdf.objects import Number, Value, entries, entry, linked, listed, text_of
 from extractors.text.lines import prose_blocks
 from extractors.text.links import link_text
-from extractors.text.stories import LINKS
 
-SCRIPTS, CHOICES, FORM = "scripts", "choices", "form"
+CHOICES, FORM = "choices", "form"
 
 Labelled = Iterator[tuple[str, str]]  # a part's name, and a text of that part
 
@@ -64,10 +63,10 @@ def _texts_behind(holder: Value) -> Labelled:
 
 def _action_texts(actions: list[Value]) -> Labelled:
     for action in linked(actions, "/Next"):
-        yield SCRIPTS, text_of(action.get("/JS"))
+        yield PartKind.SCRIPTS, text_of(action.get("/JS"))
         for target in (action.get("/URI"), action.get("/F"), entry(action, "/Win", "/F")):
             if target is not None:
-                yield LINKS, link_text(_target_text(target))
+                yield PartKind.LINKS, link_text(_target_text(target))
 
 
 def _target_text(target: Value) -> str:

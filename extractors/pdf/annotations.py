@@ -7,7 +7,7 @@ from dataclasses import replace
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from extractors.blocks import Place
+from extractors.blocks import PartKind, Place
 from extractors.failures import guarded
 from extractors.pdf.drawing import Drawing, annotation_drawing
 from extractors.pdf.getters import get_stream, get_string
@@ -18,12 +18,12 @@ from extractors.pdf.words import Word, phrases_of
 from extractors.source import Member, Piece
 from extractors.text.layout import Box
 from extractors.text.lines import prose_blocks
-from extractors.text.stories import LINKS, story_place
+from extractors.text.stories import story_place
 
 LINE_HEIGHT = 14  # points; a tall field's label stands by its first line
 
 _NEVER_COVERS = (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP, raw.FPDF_ANNOT_WIDGET)
-_PARTS = {raw.FPDF_ANNOT_WIDGET: "form", raw.FPDF_ANNOT_LINK: LINKS}
+_PARTS = {raw.FPDF_ANNOT_WIDGET: "form", raw.FPDF_ANNOT_LINK: PartKind.LINKS}
 _HIDDEN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
 _BUTTONS = (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON)
 

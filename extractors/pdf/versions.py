@@ -123,7 +123,7 @@ class LaterVersions:
                 if key not in self._content:
                     yield replace(piece, hidden=True)
                 continue
-            place = piece.place if piece.place == PROPERTIES else version.within(piece.place.part)
+            place = piece.place if piece.place == PROPERTIES else piece.place.under(version)
             if isinstance(piece, Gap):
                 yield replace(piece, place=place)
             else:

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 from struct import unpack_from
 
 from extractors.binary import string
-from extractors.blocks import Block, Place
+from extractors.blocks import Block, PartKind, Place
 from extractors.ole.drawings import shape_texts
 from extractors.powerpoint.records import Record
 from extractors.text.flow import Flow
 from extractors.text.links import link_text
-from extractors.text.stories import LINKS, MAIN, PROMPTS, add_asides, story_blocks
+from extractors.text.stories import MAIN, PROMPTS, add_asides, story_blocks
 
 _WIDE_TEXT, _NARROW_TEXT, _STRING = 4000, 4008, 4026
 _PLACEHOLDER, _MARGINS, _TOOLTIP, _COMMENT = 3011, 4057, 4068, 12000
@@ -18,7 +18,7 @@ _LINKS = (4055, 4082, 4101)  # a hyperlink, a program to run, a film
 _LINK_LOCATION = 3  # the instance of a link's string that names a slide or a bookmark
 _GROUP, _SHAPE, _TEXT_BOX, _ANCHOR, _TABLE_OPTIONS = 0xF003, 0xF004, 0xF00D, 0xF00F, 0xF122
 _IS_TABLE = b"\x9f\x03"
-_STRING_LABELS = {_MARGINS: "footer", _COMMENT: "comments", _TOOLTIP: PROMPTS}
+_STRING_LABELS = {_MARGINS: PartKind.FOOTER, _COMMENT: "comments", _TOOLTIP: PROMPTS}
 _PRINTED_PLACEHOLDERS = (9, 10)  # footer and header
 _FIELD = "*"  # stands for a slide's number or date
 
@@ -43,7 +43,9 @@ def _write(record: Record, flows: dict[str, Flow], is_template: bool) -> None:
             "#" * (each.instance == _LINK_LOCATION) + string(each.body)
             for each in record.find(_STRING)
         )
-        add_asides(flows, ((LINKS, link_text(target)) for target in dict.fromkeys(targets)))
+        add_asides(
+            flows, ((PartKind.LINKS, link_text(target)) for target in dict.fromkeys(targets))
+        )
     elif record.kind == _GROUP and _is_table(record):
         _write_table(record, flows)
     elif not (is_template and _is_prompt(record)):

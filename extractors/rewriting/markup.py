@@ -5,7 +5,7 @@ from html import escape
 from html.parser import HTMLParser
 from urllib.parse import unquote
 
-from extractors.blocks import Gap, Place
+from extractors.blocks import Gap, PartKind, Place
 from extractors.formats.html import is_inline
 from extractors.rewriting.gaps import left_out
 from extractors.rewriting.passages import Passage, Slot, prose
@@ -46,7 +46,10 @@ class Markup(HTMLParser):
         self._is_unshown = False
 
     def passages(self) -> list[Passage]:
-        return [prose(self._lines, self._place), prose(self._links, self._place.within("links"))]
+        return [
+            prose(self._lines, self._place),
+            prose(self._links, self._place.within(PartKind.LINKS)),
+        ]
 
     def written(self) -> str:
         return "".join(map(_written, self._pieces))

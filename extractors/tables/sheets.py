@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from extractors.blocks import Block, Place
+from extractors.blocks import Block, PartKind, Place
 from extractors.tables.header_row import Row
 from extractors.tables.rows import indexed_table_blocks
 from extractors.text.lines import prose_blocks
@@ -23,4 +23,4 @@ def cell_blocks(
 def name_blocks(sheets: Sequence[Place]) -> Iterator[Block]:
     for hidden in (False, True):
         names = (place.sheet for place in sheets if place.hidden == hidden)
-        yield from prose_blocks(names, Place(part="sheet names", hidden=hidden))
+        yield from prose_blocks(names, Place(part=PartKind.SHEET_NAMES, hidden=hidden))

@@ -2,9 +2,9 @@
 
 import re
 
-from extractors.blocks import Block
+from extractors.blocks import Block, PartKind
 
-_PARTS = ("sheet names", "header", "footer", "template")
+_PARTS = (PartKind.SHEET_NAMES, PartKind.HEADER, PartKind.FOOTER, PartKind.TEMPLATE)
 _WORDS = re.compile(
     r"(?:\W|(?:sheet|list|blad|tabelle|feuil|hoja) ?\d{0,2}\b"
     r"|(?:page|stránka|strana|pagina|sida|seite|header|footer)\b)*+",
@@ -15,10 +15,11 @@ _WORDS = re.compile(
 def is_boilerplate(block: Block) -> bool:
     """
     >>> from extractors.blocks import Place
-    >>> [is_boilerplate(Block(text, Place(part="footer"))) for text in ("Page /", "Ann Page")]
+    >>> footer = Place(part=PartKind.FOOTER)
+    >>> [is_boilerplate(Block(text, footer)) for text in ("Page /", "Ann Page")]
     [True, False]
     """
-    return block.place.part.endswith(_PARTS) and has_stock_words_only(block.text)
+    return block.place.innermost in _PARTS and has_stock_words_only(block.text)
 
 
 def has_stock_words_only(text: str) -> bool:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
-from extractors.blocks import Block, Place
+from extractors.blocks import Block, PartKind, Place
 from extractors.failures import salvaging
 from extractors.text.flow import Flow
 
@@ -13,19 +13,15 @@ TEXT_BOX = "text box"
 DELETED = "tracked deletions"
 HIDDEN_TEXT = "hidden text"
 DESCRIPTIONS = "descriptions"
-LINKS = "links"
 VARIABLES = "variables"
-FIELD_CODES = "field codes"
-FORMULAS = "formulas"
-DEFINED_NAMES = "defined names"
 CHOICES = "choices"  # of drop-down lists
 PROMPTS = "prompts"  # and tooltips, help texts and error messages
 
 Aside = tuple[str, str]  # a story's label, and a paragraph of it
 
 _UNSEEN = frozenset(
-    {DELETED, HIDDEN_TEXT, DESCRIPTIONS, LINKS, VARIABLES}
-    | {FIELD_CODES, FORMULAS, DEFINED_NAMES, CHOICES, PROMPTS}
+    {DELETED, HIDDEN_TEXT, DESCRIPTIONS, PartKind.LINKS, VARIABLES}
+    | {PartKind.FIELD_CODES, PartKind.FORMULAS, PartKind.DEFINED_NAMES, CHOICES, PROMPTS}
     | {"building blocks", "custom data", "linked workbook", "pivot cache"}
 )
 

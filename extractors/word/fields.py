@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 
 from extractors.binary import Cursor
+from extractors.blocks import PartKind
 from extractors.text.links import is_link, link_text
-from extractors.text.stories import CHOICES, FIELD_CODES, LINKS, PROMPTS, Aside
+from extractors.text.stories import CHOICES, PROMPTS, Aside
 
 # These only number, format or repeat what stands elsewhere in the document.
 _BOOKKEEPING = re.compile(
@@ -40,10 +41,10 @@ def field_asides(instruction: str) -> Iterator[Aside]:
     found = _ARGUMENT.finditer(instruction, name.end() if name else 0)
     arguments = [_ESCAPE.sub(r"\1", text) for each in found if (text := each[1] or each[2])]
     if _LINKING.match(instruction):
-        yield from ((LINKS, link_text(argument)) for argument in arguments)
+        yield from ((PartKind.LINKS, link_text(argument)) for argument in arguments)
     elif arguments:
         yield (
-            FIELD_CODES,
+            PartKind.FIELD_CODES,
             " ".join(link_text(each) if is_link(each) else each for each in arguments),
         )
 

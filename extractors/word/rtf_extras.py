@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from io import BytesIO
 
 from extractors.binary import WESTERN, Cursor, string
-from extractors.blocks import Place
+from extractors.blocks import PartKind, Place
 from extractors.ole.drawings import bitmap_file
 from extractors.ole.objects import native_object
 from extractors.source import Member, Piece
 from extractors.text.links import link_text
-from extractors.text.stories import LINKS, Aside, aside_blocks
+from extractors.text.stories import Aside, aside_blocks
 from extractors.word.fields import FORM_FIELD_START, field_asides, form_field_asides
 from extractors.word.rtf_words import ASIDES, PROPERTY_LABELS, SHAPE_TEXTS
 
@@ -68,7 +68,7 @@ class Extras:
         elif word == "fldinst":
             self.asides += field_asides(text)
         elif story := SHAPE_TEXTS.get(self._name) if word == "sv" else ASIDES.get(word):
-            self.asides.append((story, link_text(text) if story == LINKS else text))
+            self.asides.append((story, link_text(text) if story == PartKind.LINKS else text))
 
     def all_asides(self) -> Iterator[Aside]:
         """Word writes a form field both in words and as a DOC has it; others write only one."""
@@ -87,4 +87,4 @@ def object_pieces(gathering: Gathering, name: str, place: Place) -> Iterator[Pie
         if kind == _EMBEDDED:
             yield native_object(cursor.take(cursor.u32()), name)
         else:
-            yield from aside_blocks([(LINKS, link_text(string(path, WESTERN)))], place)
+            yield from aside_blocks([(PartKind.LINKS, link_text(string(path, WESTERN)))], place)

@@ -1,6 +1,7 @@
 """What the control words of RTF mean, as far as text goes."""
 
-from extractors.text.stories import CHOICES, DESCRIPTIONS, LINKS, PROMPTS, TEXT_BOX, VARIABLES
+from extractors.blocks import PartKind
+from extractors.text.stories import CHOICES, DESCRIPTIONS, PROMPTS, TEXT_BOX, VARIABLES
 
 PROPERTY_LABELS = {
     **{word: word for word in ("title", "subject", "author", "manager", "company", "category")},
@@ -11,7 +12,8 @@ PROPERTY_LABELS = {
 
 # Groups whose text has a place of its own.
 STORIES = {
-    **{f"{margin}{pages}": margin for margin in ("header", "footer") for pages in ("", *"lrf")},
+    **dict.fromkeys(("header", "headerl", "headerr", "headerf"), PartKind.HEADER),
+    **dict.fromkeys(("footer", "footerl", "footerr", "footerf"), PartKind.FOOTER),
     "footnote": "footnotes",
     "ftnalt": "endnotes",
     "annotation": "comments",
@@ -24,8 +26,8 @@ STORIES = {
 ASIDES = {
     "ffl": CHOICES,
     **dict.fromkeys(("ffdeftext", "ffhelptext", "ffstattext"), PROMPTS),
-    **dict.fromkeys(("template", "hlinkbase", "hlsrc"), LINKS),
-    **dict.fromkeys(("mmconnectstr", "mmdatasource", "mmquery"), LINKS),  # of a mail merge
+    **dict.fromkeys(("template", "hlinkbase", "hlsrc"), PartKind.LINKS),
+    **dict.fromkeys(("mmconnectstr", "mmdatasource", "mmquery"), PartKind.LINKS),  # of a mail merge
 }
 # Groups whose content is gathered whole, and used at their end.
 GATHERED = frozenset(
@@ -36,7 +38,7 @@ SHAPE_TEXTS = {
     "wzDescription": DESCRIPTIONS,
     "gtextUNICODE": TEXT_BOX,  # WordArt
     "wzTooltip": PROMPTS,
-    "pibName": LINKS,  # a linked picture
+    "pibName": PartKind.LINKS,  # a linked picture
 }
 # Marked as optional, like the groups that are skipped, but they hold some of the above.
 ENTERED = frozenset(

@@ -1,14 +1,12 @@
 """Watches extraction go by, and notes how much of the file was read."""
 
-import re
 import time
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from extractors import PROPERTIES, Block, Gap, Status
+from extractors import Block, Gap, PartKind, Status
 from scanner.reading.jobs import OCR, OTHER_LIMITS
 
-MISSING_EXTRA = re.compile(r"drivesift\[(\w+)\]")
 MOST_PROPERTY_CHARACTERS = 32_000_000
 
 
@@ -35,7 +33,7 @@ class Coverage:
         for item in items:
             if isinstance(item, Gap):
                 self._note(item)
-            elif item.place.part == PROPERTIES.part:
+            elif item.place.innermost == PartKind.PROPERTIES:
                 self._put_aside(item)
             else:
                 self.has_text = self.has_text or bool(item.text.strip())
@@ -49,7 +47,8 @@ class Coverage:
 
     def _note(self, gap: Gap) -> None:
         self.gap = self.gap or gap
-        self.waits_for.update(MISSING_EXTRA.findall(gap.reason))
+        if gap.extra:
+            self.waits_for.add(gap.extra)
         if gap.status == Status.NEEDS_OCR:
             self.waits_for.add(OCR)
 

@@ -7,14 +7,25 @@ from dataclasses import dataclass
 import numpy as np
 
 from dbs.lexicons import ADDED_LANGUAGES, Language
-from extractors import Block, Gap, Place, Status
+from extractors import Block, Gap, PartKind, Place, Status
 from matchers.detector import Reading
 from matchers.foreign import are_foreign_headers, foreign_words, language_of_headers
 
 UNKNOWN_LANGUAGE = "mostly in a language that is not supported, so personal data may be missed"
-# The last words of parts that are no prose, and of those that programs fill in English.
-NOT_PROSE = ("links", "markup", "formulas", "field codes", "defined names", "scripts", "macros")
-PARTLY_BY_PROGRAMS = ("decoded", "headers", "other fields", "template")
+# Parts that are no prose, and those that programs fill in English.
+NOT_PROSE = frozenset(
+    {
+        PartKind.LINKS,
+        PartKind.MARKUP,
+        PartKind.FORMULAS,
+        PartKind.FIELD_CODES,
+        PartKind.DEFINED_NAMES,
+    }
+    | {PartKind.SCRIPTS, PartKind.MACROS}
+)
+PARTLY_BY_PROGRAMS = frozenset(
+    {PartKind.DECODED, PartKind.MAIL_HEADERS, PartKind.OTHER_FIELDS, PartKind.TEMPLATE}
+)
 LEAST_WORDS_OF_A_MEMBER = 20  # fewer may be the noise that OCR makes of a logo
 
 
@@ -91,9 +102,9 @@ class LanguageCheck:
 
 def _counted(block: Block, words: _Words, read: Collection[Language]) -> _Words:
     """Give what a block adds to the count. A program's English must not outweigh a short text."""
-    if block.place.part.endswith(NOT_PROSE):
+    if block.place.innermost in NOT_PROSE:
         return _Words()
-    if block.place.part.endswith(PARTLY_BY_PROGRAMS):
+    if block.place.innermost in PARTLY_BY_PROGRAMS:
         return _Words(words.foreign, words.foreign)
     if block.headers and _are_unread(block.headers, read):
         return _Words(words.all, words.all)

@@ -4,9 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from extractors import PROPERTIES, RECORD_FORMATS, Block, Gap, Place, Status, extract
-from extractors.failures import DAMAGED
-from extractors.mail import HEADERS
+from extractors import RECORD_FORMATS, Block, Gap, PartKind, Place, Status, extract
 from extractors.rewriting.records import placing_reader
 from extractors.sql.code import without_keywords
 from scanner.reading.throttle import Pace
@@ -14,9 +12,8 @@ from scanner.redaction.editing import searched_text
 from scanner.redaction.originals import Originals
 
 UNCHECKABLE = "the copy could not be read to check it"
-CUT_SHORT = Gap(Status.FAILED, DAMAGED)
 # Here extraction writes "author: " before a value, which is not the job title that the text had.
-NAMED_FIELDS = (PROPERTIES.part, HEADERS.part)
+NAMED_FIELDS = (PartKind.PROPERTIES, PartKind.MAIL_HEADERS)
 FIELD_NAME = re.compile(r"^(?:[a-z][a-zA-Z ]{1,24}|From|To|Cc|Date|Subject|Sender): ", re.MULTILINE)
 
 
@@ -46,7 +43,8 @@ def _texts(copy: BinaryIO, name: str, ocr: bool) -> Iterator[str]:
         if isinstance(item, Gap):
             if item.status == Status.NEEDS_OCR and not ocr:
                 continue  # then a copy's only pictures are its PDF pages, drawn from their text
-            if extraction.format in RECORD_FORMATS and item == CUT_SHORT:
+            is_cut_short = item.status == Status.FAILED and item.place == Place()
+            if extraction.format in RECORD_FORMATS and is_cut_short:
                 continue  # as the original was, and all that it holds has been read
             raise UncheckableError(f"{UNCHECKABLE}: {item.reason}")
         names.update(item.place.members, [item.place.sheet])
@@ -55,7 +53,7 @@ def _texts(copy: BinaryIO, name: str, ocr: bool) -> Iterator[str]:
             text = _without_field_names(item)
         if extraction.format == "sql" and item.headers is None:
             text = without_keywords(text)
-        yield FIELD_NAME.sub("", text) if item.place.part in NAMED_FIELDS else text
+        yield FIELD_NAME.sub("", text) if item.place.innermost in NAMED_FIELDS else text
     yield from names
 
 

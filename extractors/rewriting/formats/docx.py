@@ -2,7 +2,7 @@
 
 from typing import BinaryIO
 
-from extractors.blocks import Place
+from extractors.blocks import PartKind, Place
 from extractors.rewriting.copying import Rewritten
 from extractors.rewriting.edits import Editor
 from extractors.rewriting.gaps import left_out
@@ -14,7 +14,7 @@ from extractors.rewriting.passages import prose
 from extractors.source import Source
 from extractors.xml import text_of
 
-FIELD_CODES = Place(part="field codes", hidden=True)
+FIELD_CODES = Place(part=PartKind.FIELD_CODES, hidden=True)
 
 
 def write(source: Source, out: BinaryIO, editor: Editor) -> Rewritten:

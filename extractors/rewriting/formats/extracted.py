@@ -1,12 +1,11 @@
 """Any other format comes out as its text, in UTF-8, without its properties and deleted content."""
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO, cast
 
-from extractors.blocks import DECODED, PROPERTIES, Block, Gap, Place, Status
+from extractors.blocks import Block, Gap, PartKind, Place, Status
 from extractors.extraction import extract
 from extractors.failures import UnreadableError
 from extractors.rewriting.copying import Rewritten
@@ -14,7 +13,6 @@ from extractors.rewriting.edits import Editor, apply_edits, with_edits
 from extractors.source import Source
 
 DISCARDED = "it had been deleted or overwritten"
-_DISCARDED = re.compile(r"^version \d|deleted rows")
 
 
 def write(source: Source, out: BinaryIO, editor: Editor) -> Rewritten:
@@ -43,10 +41,10 @@ def _with_headings(items: Iterable[Block | Gap], gaps: list[Gap]) -> Iterator[Bl
     for item in items:
         if isinstance(item, Gap):
             gaps.append(item)
-        elif item.place.hidden and _DISCARDED.search(item.place.part):
+        elif item.place.discarded:
             gaps.append(Gap(Status.UNSUPPORTED, DISCARDED, replace(item.place, spot="")))
-        elif item.place.part != PROPERTIES.part and not _is_for_machines(item.place):
-            place = replace(item.place, part="", spot="", hidden=False)
+        elif item.place.innermost != PartKind.PROPERTIES and not _is_for_machines(item.place):
+            place = Place(item.place.members, item.place.sheet)
             if place != last:
                 names = filter(None, [*place.members, place.sheet])
                 yield Block(f"\n== {' / '.join(names)} ==\n", place)
@@ -56,4 +54,4 @@ def _with_headings(items: Iterable[Block | Gap], gaps: list[Gap]) -> Iterator[Bl
 
 def _is_for_machines(place: Place) -> bool:
     """Decoded text would be there twice, as its stretch is edited where it stands."""
-    return place.hidden and place.part.endswith((DECODED, "markup", "scripts"))
+    return place.hidden and place.innermost in (PartKind.DECODED, PartKind.MARKUP, PartKind.SCRIPTS)

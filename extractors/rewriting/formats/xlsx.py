@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import BinaryIO
 
-from extractors.blocks import Place
+from extractors.blocks import PartKind, Place
 from extractors.rewriting.copying import Rewritten
 from extractors.rewriting.edits import Editor
 from extractors.rewriting.gaps import left_out
@@ -20,7 +20,7 @@ from extractors.rewriting.passages import Passage, Slot, prose, table, text_in
 from extractors.source import Source
 from extractors.xml import Element, attribute, local_name
 
-FORMULAS = Place(part="formulas", hidden=True)
+FORMULAS = Place(part=PartKind.FORMULAS, hidden=True)
 
 _WORD = re.compile(r"\w{2,}")
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
+from extractors.blocks import PartKind
 from extractors.rewriting.edits import Editor
 from extractors.rewriting.office.asides import aside_lines
 from extractors.rewriting.office.authors import AUTHOR_PLACES, Authors
@@ -9,7 +10,7 @@ from extractors.rewriting.office.links import related_links
 from extractors.rewriting.office.paragraphs import paragraph_passages
 from extractors.rewriting.office.parts import Copy, Part
 from extractors.rewriting.passages import Passage, Slot, edit_passages, prose
-from extractors.text.stories import DESCRIPTIONS, LINKS, story_place
+from extractors.text.stories import DESCRIPTIONS, story_place
 from extractors.xml import Element, attribute
 
 
@@ -41,7 +42,7 @@ def edit_copy(
         asides += (line[-1] for line in lines)
         targets = [[link.slot] for link in links[part].values()]
         passages.append(prose(lines, story_place(part.place, DESCRIPTIONS)))
-        passages.append(prose(targets, story_place(part.place, LINKS)))
+        passages.append(prose(targets, story_place(part.place, PartKind.LINKS)))
     edit_passages([*passages, authors.passage()], editor)
     authors.replace()
     relabelled = {

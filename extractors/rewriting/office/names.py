@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
 from string import digits
 
-from extractors.blocks import Place
+from extractors.blocks import PartKind, Place
 from extractors.rewriting.office.cells import Cell, set_cell_text
 from extractors.rewriting.office.formulas import Renamed
 from extractors.rewriting.passages import Passage, Slot, prose, text_in
@@ -40,7 +40,7 @@ class Names:
 
     def passages(self) -> list[Passage]:
         return [
-            prose([[slot] for slot in self._sheets.values()], Place(part="sheet names")),
+            prose([[slot] for slot in self._sheets.values()], Place(part=PartKind.SHEET_NAMES)),
             prose([[slot] for slot in self._names.values()], Place(part="names", hidden=True)),
         ]
 
