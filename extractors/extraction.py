@@ -17,7 +17,6 @@ from extractors.encoded.reading import with_decoded
 from extractors.failures import ShieldedFile, UnreadableError, guarded
 from extractors.identity.signatures import Identity, identify
 from extractors.limits import MAX_NESTING, Budget, too_large
-from extractors.pictures import reading as pictures
 from extractors.source import Member, Piece, Source, moved_inside
 from extractors.text.boilerplate import is_boilerplate
 
@@ -93,7 +92,7 @@ def _read(source: Source, identity: Identity, depth: int, *, inline: bool = Fals
     if identity.obstacle:
         yield identity.obstacle
     elif identity.is_picture:
-        yield from pictures.read(source, inline)
+        yield from _pictures().read(source, inline)
     else:
         yield from _with_members_read(reader_of(identity.format).read(source), source, depth)
 
@@ -102,6 +101,10 @@ def _reader_name(identity: Identity) -> str:
     if identity.is_picture:
         return PICTURE_READER
     return identity.format if identity.format in READABLE_FORMATS else NO_READER
+
+
+def _pictures() -> ModuleType:
+    return import_module("extractors.pictures.reading")  # Pillow is slow to import
 
 
 def reader_of(format: str) -> ModuleType:
@@ -172,7 +175,7 @@ def _read_member(member: Member, parent: Source, depth: int, decorations: list[I
         if unpacking.head:
             source, identity = _opened(unpacking, member.name, parent)
             items = _read(source, identity, depth, inline=member.inline)
-            if member.inline and identity.is_picture and pictures.is_decoration(source):
+            if member.inline and identity.is_picture and _pictures().is_decoration(source):
                 decorations.append(_inside(member, items))
             else:
                 yield from items

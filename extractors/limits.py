@@ -14,6 +14,7 @@ MAX_IN_MEMORY_BYTES = 512 * MIB  # a workbook, or a member that needs random acc
 MAX_MARKUP_BYTES = 128 * MIB  # an HTML page, which parsing makes several times larger
 MAX_MAIL_BYTES = 384 * MIB  # most of a large mail is Base64, which costs less
 MAX_SHEET_CELLS = 30_000_000  # empty ones too: calamine allocates the whole rectangle
+MAX_PIXELS = 120_000_000  # of one picture or page; an A3 scan at 600 dots an inch has 70 million
 MAX_COLUMNS = 16_384
 MAX_ROW_CHARACTERS = 16_000_000
 MAX_VALUE_CHARACTERS = 64_000_000  # in JSON, XML or a vCard, where one may be a whole file

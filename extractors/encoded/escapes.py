@@ -10,6 +10,7 @@ from urllib.parse import unquote_to_bytes
 
 from extractors.encoded.content import Stretch, is_document
 from extractors.text.decoding import without_surrogates
+from extractors.text.links import with_fields_apart
 
 CONTEXT_CHARACTERS = 300
 MAX_SIGNS = 1000  # in one stretch, so that an endless line is not held whole
@@ -24,8 +25,6 @@ _QUOTED_FILE = re.compile(  # Python's bytes, or a string that opens as the comm
     r"""(?:[^"'\\]++|\\.|(?!\1)["'])*+)""",
     re.DOTALL,
 )
-_QUERY_SIGN = re.compile(r"[\w+/]{60,}+|[+?&]")  # a plus within Base64 is no space
-_QUERY_MEANINGS = {"+": " ", "?": "; ", "&": "; "}
 _WIDE_PERCENTS = re.compile(r"(?:%u[0-9A-Fa-f]{4})++")  # from JavaScript's escape()
 _FOLD = re.compile(r"\r?\n[ \t]")
 _ENCODED_WORD = r"=\?[\w-]{1,20}\?[bBqQ]\?[^\s?]++\?="
@@ -81,13 +80,10 @@ def _unescaped(escape: re.Match[bytes]) -> bytes:
 
 
 def _without_percents(text: str) -> bytes:
-    """A query's fields are set apart too, or they would be taken for one address."""
     text = _WIDE_PERCENTS.sub(
         lambda signs: _without_backslashes(signs[0].replace("%", "\\")).decode(), text
     )
-    return unquote_to_bytes(
-        _QUERY_SIGN.sub(lambda sign: _QUERY_MEANINGS.get(sign[0], sign[0]), text)
-    )
+    return unquote_to_bytes(with_fields_apart(text))
 
 
 def _without_encoded_words(text: str) -> bytes:

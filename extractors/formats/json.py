@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator
 
 from extractors.data.records import record_pieces
-from extractors.data.tokens import tokens
 from extractors.data.trees import CLOSING, MAX_INHERITED_CHARACTERS, Event, Opening, value
 from extractors.failures import damaged
 from extractors.source import Piece, Source
+from extractors.text.cursor import Cursor
 from extractors.text.decoding import without_surrogates
 
 STREAMS = True
@@ -30,7 +30,7 @@ def _events(source: Source) -> Iterator[Event]:
     """The items of a list bear its name."""
     item_names = [""]
     key: str | None = None
-    for token, line in tokens(source, TOKEN):
+    for token, line in Cursor(source, as_written=False).take_all(TOKEN):
         kind = token.lastgroup
         if kind is None:
             continue
@@ -70,7 +70,7 @@ def unescaped(text: str) -> str:
 def _decoded(escapes: re.Match[str]) -> str:
     r"""Decode a run of escapes. Facebook's exports write each byte of UTF-8 as one.
 
-    >>> _unescaped(r"Ren\u00c3\u00a9e, Ren\u00e9e")
+    >>> unescaped(r"Ren\u00c3\u00a9e, Ren\u00e9e")
     'Renée, Renée'
     """
     text: str = json.loads(f'"{escapes[0]}"')

@@ -6,10 +6,10 @@ from functools import lru_cache
 from html import unescape
 
 from extractors.data.records import record_pieces
-from extractors.data.tokens import tokens
 from extractors.data.trees import CLOSING, MAX_DEPTH, Event, Opening, value
 from extractors.failures import damaged
 from extractors.source import Piece, Source
+from extractors.text.cursor import Cursor
 
 STREAMS = True
 
@@ -39,7 +39,7 @@ def _events(source: Source) -> Iterator[Event]:
     open_names: list[str] = []
     text: list[str] = []
     text_line = 0
-    for token, line in tokens(source, TOKEN):
+    for token, line in Cursor(source, as_written=False).take_all(TOKEN):
         kind = token.lastgroup
         if kind in ("text", "verbatim"):
             if text or not token[kind].isspace():

@@ -12,9 +12,8 @@ from pikepdf import Pdf, PdfError, Stream
 
 from extractors.blocks import Gap, Place, Status
 from extractors.failures import DAMAGED, UnreadableError, damaged, is_content_error
-from extractors.limits import MAX_IN_MEMORY_BYTES, too_many_bytes
+from extractors.limits import MAX_IN_MEMORY_BYTES, MAX_PIXELS, too_many_bytes
 from extractors.pdf.objects import Number, Value, entries, entry, listed
-from extractors.pictures.reading import MAX_PIXELS
 
 _OPERATORS = frozenset(
     """b B b* B* BDC BI BMC BT BX c cm CS cs d d0 d1 Do DP EI EMC ET EX f F f* G g gs h i ID j J K k

@@ -11,12 +11,12 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from extractors.blocks import Block, Gap, Place, Status
-from extractors.limits import too_large
+from extractors.limits import MAX_PIXELS, too_large
 from extractors.pdf.drawing import Drawing, Ink, Shape
 from extractors.pdf.getters import get_bytes
 from extractors.pdf.view import leave_out, left_out, render, whole
 from extractors.pdf.words import Word
-from extractors.pictures.reading import MAX_PIXELS, NEEDS_OCR, is_decoration_size
+from extractors.pictures.reading import NEEDS_OCR, is_decoration_size
 from extractors.pictures.writing import is_too_small_for_writing, may_show_writing
 from extractors.text.layout import Box, around
 from extractors.text.lines import prose_blocks

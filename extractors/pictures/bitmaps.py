@@ -9,8 +9,7 @@ from PIL import Image, ImageOps, ImageStat, UnidentifiedImageError
 
 from extractors.blocks import Status
 from extractors.failures import UnreadableError
-from extractors.limits import too_large
-from extractors.pictures.reading import MAX_PIXELS, is_heic
+from extractors.limits import MAX_PIXELS, too_large
 from extractors.text.decoding import OPENING_BYTES
 
 MAX_PAGES = 10_000
@@ -34,6 +33,10 @@ def quietly() -> Iterator[None]:
             yield
         except Image.DecompressionBombError as error:
             raise too_large("pixels", MAX_PIXELS) from error
+
+
+def is_heic(head: bytes) -> bool:
+    return head.startswith((b"ftyphei", b"ftypmif1"), 4)
 
 
 def open_picture(file: IO[bytes]) -> Image.Image:

@@ -6,20 +6,19 @@ from functools import partial
 from io import BytesIO
 from itertools import count, groupby, takewhile
 from operator import itemgetter
-from typing import TYPE_CHECKING
+
+from PIL.Image import Image
 
 from extractors.blocks import PROPERTIES, WHOLE_FILE, Block, Gap, Place, Status
 from extractors.failures import guarded, salvaging
 from extractors.limits import MAX_MARKUP_BYTES, too_large
-from extractors.pictures import metafiles
+from extractors.pictures import bitmaps, metafiles, ocr
+from extractors.pictures.properties import property_lines
+from extractors.pictures.writing import is_too_small_for_writing, may_show_writing
 from extractors.source import Source
 from extractors.text.decoding import OPENING_BYTES
 from extractors.text.lines import prose_blocks
 
-if TYPE_CHECKING:
-    from PIL.Image import Image
-
-MAX_PIXELS = 120_000_000  # of one picture or page; an A3 scan at 600 dots an inch has 70 million
 MAX_RULE_SIDE = 11
 MAX_FRAMES_READ = 30
 MAX_ICON_SIDE = 256
@@ -36,13 +35,12 @@ def read(source: Source, inline: bool) -> Iterator[Block | Gap]:
     head = source.file.read(OPENING_BYTES)
     if metafiles.is_metafile(head):
         return _read_drawing(source)
-    if is_heic(head) and not source.ocr:  # its decoder comes with the OCR extra
+    if bitmaps.is_heic(head) and not source.ocr:  # its decoder comes with the OCR extra
         return iter([NEEDS_OCR])
     return _read_bitmap(source, inline)
 
 
 def _read_bitmap(source: Source, inline: bool) -> Iterator[Block | Gap]:
-    from extractors.pictures import bitmaps
 
     picture = bitmaps.open_picture(source.file)
     if not inline:
@@ -61,11 +59,8 @@ def _read_bitmap(source: Source, inline: bool) -> Iterator[Block | Gap]:
         yield from guarded(_read_page(picture, place), place)
 
 
-def _animation_lines(picture: "Image") -> Iterator[str]:
+def _animation_lines(picture: Image) -> Iterator[str]:
     """Each line once. Of the later frames, OCR reads those that are new and may show writing."""
-    from extractors.pictures import bitmaps
-    from extractors.pictures.ocr import read_text
-    from extractors.pictures.writing import may_show_writing
 
     frames_read: set[int] = set()
     known_lines: set[str] = set()
@@ -76,19 +71,13 @@ def _animation_lines(picture: "Image") -> Iterator[str]:
             if len(frames_read) == MAX_FRAMES_READ:
                 raise too_large("frames with writing", MAX_FRAMES_READ)
             frames_read.add(checksum)
-            lines = read_text(grey).splitlines()
+            lines = ocr.read_text(grey).splitlines()
             yield from (line for line in lines if line not in known_lines)
             known_lines.update(lines)
 
 
-def is_heic(head: bytes) -> bool:
-    return head.startswith((b"ftyphei", b"ftypmif1"), 4)
-
-
 def is_decoration(source: Source) -> bool:
     """Whether the picture is small and shows no writing. A damaged one may show anything."""
-    from extractors.pictures import bitmaps
-    from extractors.pictures.writing import is_too_small_for_writing, may_show_writing
 
     try:
         picture = bitmaps.open_picture(source.file)
@@ -116,20 +105,16 @@ def is_decoration_size(width: float, height: float) -> bool:
     return short <= MAX_RULE_SIDE or long <= MAX_ICON_SIDE or is_logo
 
 
-def _read_properties(picture: "Image") -> Iterator[Block]:
-    from extractors.pictures.bitmaps import quietly
-    from extractors.pictures.properties import property_lines
+def _read_properties(picture: Image) -> Iterator[Block]:
 
-    with quietly():
+    with bitmaps.quietly():
         lines = property_lines(picture)
     yield from prose_blocks(lines, PROPERTIES)
 
 
-def _read_page(picture: "Image", place: Place) -> Iterator[Block]:
-    from extractors.pictures.bitmaps import grey_page
-    from extractors.pictures.ocr import read_text
+def _read_page(picture: Image, place: Place) -> Iterator[Block]:
 
-    yield from prose_blocks([read_text(grey_page(picture))], place)
+    yield from prose_blocks([ocr.read_text(bitmaps.grey_page(picture))], place)
 
 
 def _read_drawing(source: Source) -> Iterator[Block | Gap]:

@@ -46,15 +46,28 @@ def link_text(target: str) -> str:
     return f"{address} {'; '.join(values)}".strip()
 
 
+def with_fields_apart(query: str) -> str:
+    """Set a query's fields apart where they stand, or they would be taken for one address.
+
+    >>> with_fields_apart("/find?name=Jana+Mala&phone=+420+601")
+    '/find; name=Jana Mala; phone=+420 601'
+    """
+    fields = (field.split("=", 1) for field in re.split("[?&]", query))
+    return "; ".join("=".join(map(_with_spaces, field)) for field in fields)
+
+
 def _named_values(target: str) -> Iterator[tuple[str, str]]:
     """A segment of the path that may identify someone is named by the segment before it."""
     if path := _WEB_PATH.match(target):
         for name, segment in pairwise(re.split("[/#]", path[1])):
             if _IDENTIFYING.search(segment):
                 yield name or "path", segment
-    for name, value in _PARAMETER.findall(target):
-        is_base64 = _BASE64.fullmatch(value) is not None
-        yield name, value if is_base64 or "@" in value else _PLUS_FOR_SPACE.sub(" ", value)
+    yield from ((name, _with_spaces(value)) for name, value in _PARAMETER.findall(target))
+
+
+def _with_spaces(value: str) -> str:
+    """A plus stands for a space, except within Base64 or an email address."""
+    return value if "@" in value or _BASE64.fullmatch(value) else _PLUS_FOR_SPACE.sub(" ", value)
 
 
 def _is_readable(value: str) -> bool:

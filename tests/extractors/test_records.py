@@ -60,7 +60,7 @@ def test_chunk_borders_change_nothing(monkeypatch: pytest.MonkeyPatch, size: int
     value = {"a": 'say "\\" ' * 99, "people": PEOPLE * 9}
     files = {"a.json": json.dumps(value), "a.xml": f"<r><!--{'>' * 999}-->{as_xml(value)}</r>"}
     whole = [read(text.encode(), name) for name, text in files.items()]
-    monkeypatch.setattr("extractors.data.tokens.CHUNK_CHARACTERS", size)
+    monkeypatch.setattr("extractors.text.cursor.CHUNK_BYTES", size)
     assert [read(text.encode(), name) for name, text in files.items()] == whole
 
 
