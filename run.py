@@ -11,10 +11,12 @@ import subprocess
 import sys
 import venv
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 CHECKOUT = Path(__file__).resolve().parent
 ENVIRONMENT = CHECKOUT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+PIP = [str(PYTHON), "-m", "pip"]
 OLDEST_PYTHON = (3, 11)
 
 
@@ -28,15 +30,28 @@ def install(extras: str) -> None:
     print(f"Installing into {ENVIRONMENT} ...", file=sys.stderr)
     venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
     # On an older system the newest release of a library may have no wheel, and need a compiler.
-    pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--prefer-binary", "--editable", wanted]
-    if subprocess.call(pip, stdout=sys.stderr):
+    pip = [*PIP, "install", "--quiet", "--no-compile", "--prefer-binary", "--editable", wanted]
+    if not install_with_uv(wanted) and subprocess.call(pip, stdout=sys.stderr):
         sys.exit("The installation failed: see pip's message above.")
     receipt.touch()
+
+
+def install_with_uv(wanted: str) -> bool:
+    """Tell whether uv did it. It is several times faster than pip, but ignores pip's settings."""
+    if b".index-url=" in subprocess.check_output([*PIP, "config", "list"]):
+        return False
+    with TemporaryDirectory(dir=ENVIRONMENT) as folder:
+        uv = [f"{folder}/bin/uv", "pip", "install", "--no-cache", "--python", str(PYTHON)]
+        steps = [[*PIP, "install", "--target", folder, "uv"], [*uv, "--editable", wanted]]
+        results = (subprocess.run(step, capture_output=True) for step in steps)
+        return all(result.returncode == 0 for result in results)
 
 
 def main(arguments: list[str]) -> int:
     if sys.version_info < OLDEST_PYTHON:
         sys.exit("Drivesift needs Python 3.11 or later.")
+    # Libraries are compiled as they are first used, which must not be repeated at every start.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     if arguments[:1] == ["test"]:
         install("[test]")
         pytest = [str(PYTHON), "-m", "pytest", "--numprocesses=auto", "--dist=loadfile"]

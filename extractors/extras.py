@@ -5,7 +5,7 @@ from importlib.util import find_spec
 _EXTRAS = {
     "rapidocr": "ocr",
     "pypff": "pst",
-    "pyarrow": "parquet",
+    "arro3": "parquet",
     "py7zr": "7z",
     "pydicom": "dicom",
     "pyreadstat": "statistics",
@@ -22,7 +22,7 @@ def installed_extras() -> frozenset[str]:
 
 def extra_of(module: str) -> str | None:
     """
-    >>> extra_of("pyarrow.parquet"), extra_of("lxml")
+    >>> extra_of("arro3.io"), extra_of("lxml")
     ('parquet', None)
     """
     return _EXTRAS.get(module.partition(".")[0])

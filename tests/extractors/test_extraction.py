@@ -72,7 +72,7 @@ def test_unreadable_files(data: bytes, name: str, format: str, status: Status) -
 
 @pytest.mark.parametrize(
     ("format", "library"),
-    [("parquet", "pyarrow"), ("7z", "py7zr"), ("dicom", "pydicom"), ("rar", "rars")],
+    [("parquet", "arro3"), ("7z", "py7zr"), ("dicom", "pydicom"), ("rar", "rars")],
 )
 def test_a_missing_extra_is_named(
     monkeypatch: pytest.MonkeyPatch, format: str, library: str

@@ -1,13 +1,10 @@
 """Conditions that depend on the text's language, and on the word lists of its `cues.toml`."""
 
 import tomllib
-from collections.abc import Iterator
 from functools import cache
-from itertools import product
+from pathlib import Path
 
-from phonenumbers.geodata.locale import LOCALE_DATA
-
-from dbs.lexicons import LANGUAGES, LANGUAGES_FOLDER, Standing, fold
+from dbs.lexicons import LANGUAGES_FOLDER, Standing, fold
 from matchers.bits import Bits, pack
 from matchers.conditions import UNIT_STARTS, Condition, Frequent, Inside
 from matchers.language import LanguageVotes
@@ -74,10 +71,9 @@ def known(name: str, *more: str) -> Condition:
     return Inside(WordList(name, [*names, *more]))
 
 
-def countries() -> Iterator[str]:
-    for names, language in product(LOCALE_DATA.values(), LANGUAGES):
-        name = names.get(language.code, "*aa")
-        yield names[name[1:]] if name.startswith("*") else name  # a star refers to another language
+def countries() -> list[str]:
+    """Give their names in the core languages, as the `phonenumbers` library has them."""
+    return Path(__file__).with_name("countries.txt").read_text("utf-8").splitlines()
 
 
 @cache
