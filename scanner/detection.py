@@ -17,7 +17,9 @@ if TYPE_CHECKING:  # the matchers are slow to import, and the version needs none
 
 def load_detector(settings: Settings, numbers: bool = False) -> "Detector":
     """The same detector is given again while the settings and their files stay the same."""
-    changed = tuple(path.stat().st_mtime_ns for path in _users_files(settings) if path.exists())
+    model = [] if settings.model == SHIPPED_MODEL else _model_files(settings)  # ours never changes
+    named = [*model, *_list_files(settings)]
+    changed = tuple(path.stat().st_mtime_ns for path in named if path.exists())
     detector = _load(settings.model_dump_json(include=set(Detection.model_fields)), changed)
     _check_policy(settings, detector)
     if not numbers:
@@ -39,17 +41,18 @@ def detection_version(settings: Settings) -> str:
     anywhere = {"model"} if settings.model.is_absolute() else set()  # a folder counts by its files
     stated = settings.model_dump_json(include=set(Detection.model_fields) - anywhere)
     version = hashlib.sha256(stated.encode())
-    for path in _users_files(settings):
+    for path in [*_model_files(settings), *_list_files(settings)]:
         version.update(path.read_bytes())
     return version.hexdigest()
 
 
-def _users_files(settings: Detection) -> list[Path]:
-    """Give the files of the user's own model and lists."""
-    is_own_folder = settings.model.is_absolute() and settings.model != SHIPPED_MODEL
-    model = sorted(settings.model.glob("*")) if is_own_folder else []
-    lists = [each.file for each in [*settings.lists.values(), settings.allow] if each.file]
-    return [*(path for path in model if path.is_file() and path.name != WEIGHTS), *lists]
+def _model_files(settings: Detection) -> list[Path]:
+    model = sorted(settings.model.glob("*")) if settings.model.is_absolute() else []
+    return [path for path in model if path.is_file() and path.name != WEIGHTS]
+
+
+def _list_files(settings: Detection) -> list[Path]:
+    return [each.file for each in [*settings.lists.values(), settings.allow] if each.file]
 
 
 @lru_cache(maxsize=2)
