@@ -16,6 +16,7 @@ from extractors.data.written import Written, WrittenEvent, as_date
 from extractors.failures import damaged
 from extractors.source import Source
 from extractors.text.cursor import Cursor
+from extractors.text.decoding import without_surrogates
 from extractors.text.folding import INDENT, LINE_END, Unfolded, unfolded_lines
 
 _NAMES = tomllib.loads(files(__package__).joinpath("content_lines.toml").read_text("utf-8"))
@@ -52,7 +53,7 @@ def properties(source: Source) -> Iterator[WrittenEvent]:
         if not match or not _is_property(name, match["value"], depth):
             yield line.as_prose()
         elif name == "BEGIN":
-            component = match["value"].strip().upper()
+            component = without_surrogates(match["value"]).strip().upper()
             yield Opening(_NAMES["components"].get(component, component.lower()), line.number)
             depth += 1
         elif name == "END":

@@ -30,10 +30,12 @@ _TEXT_FIELD, _LIST_FIELD = 0, 2
 
 def field_asides(instruction: str) -> Iterator[Aside]:
     r"""
-    >>> list(field_asides(' HYPERLINK "mailto:jana@example.org" \\o "Write to Jana" '))
-    [('links', 'jana@example.org'), ('links', 'Write to Jana')]
-    >>> list(field_asides('SET client "Jana Malá"')), list(field_asides("PAGE \\* Arabic"))
-    ([('field codes', 'client Jana Malá')], [])
+    >>> def show(instruction):
+    ...     return [f"{label}: {text}" for label, text in field_asides(instruction)]
+    >>> show(' HYPERLINK "mailto:jana@example.org" \\o "Write to Jana" ')
+    ['links: jana@example.org', 'links: Write to Jana']
+    >>> show('SET client "Jana Malá"'), show("PAGE \\* Arabic")
+    (['field codes: client Jana Malá'], [])
     """
     if _BOOKKEEPING.match(instruction):
         return

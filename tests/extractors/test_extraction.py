@@ -32,6 +32,10 @@ def assert_well_formed(data: bytes, name: str) -> None:
     assert all(NAME not in gap.reason for gap in reading.gaps)
 
 
+def test_a_stray_byte_in_the_name_of_a_calendars_component_gives_plain_text() -> None:
+    assert_well_formed(b"BEGIN:VCALENDAR\r\nBEGIN:\0\x80", "agenda.ics")
+
+
 @pytest.mark.parametrize("format", sorted(set(FORMATS) - NEED_ENDING_OR_OCR))
 @pytest.mark.parametrize("name", ["no ending", "wrong.PDF", "wrong.docx"])
 def test_content_decides_the_format(format: str, name: str) -> None:
