@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection
-from pathlib import Path
 from typing import NamedTuple
 
 import sqlalchemy as sa
@@ -14,7 +13,6 @@ from dbs.index.records import File
 from scanner.errors import UsageError
 from scanner.keys import FINGERPRINT_BYTES, Key
 from scanner.reading.values import canonical_forms
-from scanner.settings import StrPath
 from scanner.sources.paths import stored_path
 from scanner.sync.verdicts import Judge
 
@@ -48,10 +46,10 @@ def dismiss_value(connection: sa.Connection, key: Key, value: str, note: str) ->
 
 
 def dismiss_path(
-    connection: sa.Connection, key: Key, path: StrPath, note: str, copies: bool
+    connection: sa.Connection, key: Key, path: str, note: str, copies: bool
 ) -> DismissalResult:
     """Dismiss what a file or folder holds now; with `copies`, in any file with the same text."""
-    stored = stored_path(Path(path).resolve())
+    stored = stored_path(path)
     members = files.read_files(connection, files.under([stored]))
     if not members:
         raise UsageError(f"the index has no file that was read at {stored}")

@@ -7,7 +7,8 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from scanner.report.selection import Selection
     from scanner.requests.breach_scope import Scope
     from scanner.requests.find_person import Found
+    from scanner.sources.protocol import Source
     from scanner.sync.audit import Progress, Summary
     from scanner.watch.status import Status
 
@@ -39,10 +41,10 @@ class Index:
     share the object, and every answer comes from one moment, also while a watcher writes.
     """
 
-    def __init__(self, settings: Settings | None = None) -> None:
+    def __init__(self, settings: Settings | None = None, *, source: Source | None = None) -> None:
         if not isinstance(settings, Settings | None):
             raise TypeError("an Index takes settings, as in Index(Settings(db='audit.db'))")
-        self.settings = settings or Settings()
+        self.settings, self._source = settings or Settings(), source
 
     def __repr__(self) -> str:
         return f"<Index at {self.settings.db}>"
@@ -51,13 +53,13 @@ class Index:
         """Read what is new or changed in these folders and files. A first scan makes the index."""
         from scanner.sync.audit import scan
 
-        return scan(paths, self.settings, progress)
+        return scan(paths, self.settings, progress, self._source)
 
     def watch(self, paths: Paths, should_stop: Callable[[], bool] = lambda: False) -> None:
         """Follow the changes in these folders and send alerts, until `should_stop()` is true."""
         from scanner.watch.daemon import watch
 
-        watch(_listed(paths), self.settings, should_stop)
+        watch(_listed(paths), self.settings, should_stop, self._source)
 
     def status(self, paths: Paths = ()) -> list[Status]:
         """Tell how the watcher of each of these folders is doing, or else of every watched one."""
@@ -89,9 +91,12 @@ class Index:
         """Count the people and the data in these folders and files, which need no longer exist."""
         from scanner.requests.breach_scope import measure_scope
 
+        if not (asked := _listed(paths)) or "" in asked:  # which would pass for the current folder
+            raise UsageError("give at least one folder or file, and no empty path")
+        real = self._resolved(asked)
         with read_index(self.settings.db) as connection:
             in_name = in_name_if_keyed(connection, self.settings)
-            return measure_scope(connection, in_name, _listed(paths), list_not_searched)
+            return measure_scope(connection, in_name, real, list_not_searched)
 
     def write_report(self, path: StrPath, selection: Selection | None = None) -> dict[str, int]:
         """Write a report in the format that the path's ending names, and give its totals."""
@@ -101,10 +106,12 @@ class Index:
         from scanner.report.writing import garbage_collection_paused, save_report
 
         check_destination(path)
+        selection = selection or Selection()
+        selection = replace(selection, folders=self._resolved(selection.folders))
         with garbage_collection_paused():
             with read_index(self.settings.db) as connection:
                 in_name = in_name_if_keyed(connection, self.settings)
-                report = gather(connection, selection or Selection(), in_name)
+                report = gather(connection, selection, in_name)
             save_report(report, Path(path))
         return report.totals
 
@@ -120,8 +127,9 @@ class Index:
         from scanner.dismissals import dismiss_path, dismiss_value
 
         if path and value is None:
+            [real] = self._resolved([path])
             with self._transaction() as (connection, key):
-                return dismiss_path(connection, key, path, note, copies)
+                return dismiss_path(connection, key, real, note, copies)
         if value is not None and path is None and not copies:
             with self._transaction() as (connection, key):
                 return dismiss_value(connection, key, value, note)
@@ -145,6 +153,17 @@ class Index:
 
         with keyed_index(self.settings) as (engine, _):
             return forget(engine, path, self.settings, only_excluded)
+
+    def _resolved(self, paths: Iterable[StrPath]) -> list[str]:
+        """Follow any links. By default no process starts, so a script needs no main guard."""
+        from scanner.sources.local.source import LocalSource
+
+        source = self._source or LocalSource(self.settings.stall_timeout, may_hang=True)
+        try:
+            with closing(source):
+                return [source.resolve(path) for path in paths]
+        except ValueError:
+            raise UsageError("a path holds a NUL character") from None
 
     @contextmanager
     def _transaction(self) -> Iterator[tuple[sa.Connection, Key]]:

@@ -37,6 +37,8 @@ Tabulate = Callable[[Reading[Block]], list[Row]]
 
 @dataclass(frozen=True)
 class Inspection:
+    """The text of one file, with its raw findings and its verdict."""
+
     path: str
     status: str
     reason: str | None
@@ -55,6 +57,8 @@ class Inspection:
 
 @dataclass
 class Collector(Observer):
+    """Keeps the text and the findings that a search passes on."""
+
     tabulate: Tabulate | None = None
     blocks: list[Block] = field(default_factory=list)
     entities: list[Finding] = field(default_factory=list)

@@ -2,7 +2,6 @@
 
 import sys
 from getpass import getpass
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -14,9 +13,7 @@ from scanner.errors import UsageError
 
 
 def dismiss(
-    path: Annotated[
-        Path | None, typer.Argument(metavar="[PATH]", help="A file or folder.", readable=False)
-    ] = None,
+    path: Annotated[str | None, typer.Argument(metavar="[PATH]", help="A file or folder.")] = None,
     value: Annotated[
         str | None, typer.Option(help="A value or its fingerprint; - reads it from standard input.")
     ] = None,

@@ -81,7 +81,7 @@ def scan(
         summary = index.scan(paths, progress)
     print_summary(summary, index.settings.db)
     if report:
-        index.write_report(report, Selection.of_real_paths(summary.roots))
+        index.write_report(report, Selection(folders=summary.roots))
         print(f"Report: {printable(str(report))}")
     if any(_is_met(condition, summary) for condition in fail_on or ()):
         raise typer.Exit(Exit.FAIL_ON_MET)

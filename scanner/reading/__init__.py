@@ -1,1 +1,1 @@
-"""From one file to its facts. Whatever changes here makes every file be read again."""
+"""Opens one file, searches it for personal data, and gives the facts that are stored of it."""

@@ -1,4 +1,4 @@
-"""Watches extraction go by, and notes how much of the file was read."""
+"""Notes how much of a file was read, and ends the reading when its time is up."""
 
 import time
 from collections.abc import Iterable, Iterator
@@ -12,6 +12,8 @@ MOST_PROPERTY_CHARACTERS = 32_000_000
 
 @dataclass
 class Coverage:
+    """Collects the gaps and the properties of one file while its text streams past."""
+
     seconds: float  # for which the file may be read
     has_text: bool = False
     gap: Gap | None = None  # the first
@@ -29,7 +31,7 @@ class Coverage:
             yield item
 
     def text(self, items: Iterable[Block | Gap]) -> Iterator[Block]:
-        """Without the properties: an author's name must not make the text beside it theirs."""
+        """Give the text without the properties, lest an author's name be tied to the text."""
         for item in items:
             if isinstance(item, Gap):
                 self._note(item)

@@ -68,7 +68,7 @@ class Sightings:
 @dataclass
 class Tally:
     key: Key
-    source: FilePart = FilePart.TEXT
+    part: FilePart = FilePart.TEXT
     unlisted: KeyCollector | None = None  # takes what there is no room for
     overflowed: bool = False
     _values: dict[str, Sightings] = field(default_factory=dict)  # by label and canonical form
@@ -106,10 +106,10 @@ class Tally:
 
     def _fingerprint(self, value: str) -> str:
         fingerprint = self.key.fingerprint(value)
-        return self.key.in_name(fingerprint) if self.source == FilePart.FILE_NAME else fingerprint
+        return self.key.in_name(fingerprint) if self.part == FilePart.FILE_NAME else fingerprint
 
     def _leave_out_person(self, entity: Entity) -> None:
-        if self.unlisted and entity.person and self.source != FilePart.PROPERTIES:
+        if self.unlisted and entity.person and self.part != FilePart.PROPERTIES:
             self.unlisted.add_person(entity)
 
     def take_facts(self) -> list[Fact]:
@@ -129,7 +129,7 @@ class Tally:
                 location=seen.location,
                 confidence=seen.confidence,
                 hidden=seen.hidden,
-                source=self.source.value,
+                source=self.part.value,
             )
             for name in list(self._values)
             if (seen := self._values.pop(name))

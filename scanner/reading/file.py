@@ -9,7 +9,7 @@ from extractors import Place, Status, ending_of
 from matchers.detector import Detector
 from scanner.detection import load_detector
 from scanner.keys import Key
-from scanner.reading.content import CACHED_BYTES, Content
+from scanner.reading.checksum import CACHED_BYTES, ChecksumStream
 from scanner.reading.facts import joined
 from scanner.reading.jobs import OCR, Job, Result, transient_failure
 from scanner.reading.opening import CHANGED, JobFile, with_open_file
@@ -54,7 +54,7 @@ def _cache_for(_detector: Detector, _key: Key) -> ResultCache:
 
 def _read_content(file: JobFile, search: Search, cache: ResultCache) -> Result:
     job, before = file.job, file.entry
-    content = Content(file.stream(), search.key)
+    content = ChecksumStream(file.stream(), search.key)
     if job.checksum and job.checksum == content.checksum():
         return Result(Status.SCANNED, is_as_known=True)
     shape = Shape(before.size, ending_of(job.name), job.ocr)
@@ -71,7 +71,7 @@ def _read_content(file: JobFile, search: Search, cache: ResultCache) -> Result:
     return result
 
 
-def _search(file: JobFile, content: Content, search: Search) -> Result:
+def _search(file: JobFile, content: ChecksumStream, search: Search) -> Result:
     result = search.read_content(*file.extract(io.BufferedReader(content)))
     waits_for = result.waits_for - {OCR} if file.job.ocr else result.waits_for
     # A film, say, is read again sooner than it is hashed.

@@ -14,12 +14,14 @@ OTHER_LIMITS = "limits"
 
 
 class Job(NamedTuple):
+    """A request to read one file."""
+
     entry: Entry
     ocr: bool = False
     checksum: str | None = None  # of the content that is known; if it fits, that is not searched
     is_moved: bool = False  # its name is to be searched, even if its content is as known
     name_only: bool = False
-    alias: str = ""  # the name of the link that the user gave for it
+    alias: str = ""  # the user's own name for it, if that was a link or is a path below a folder
 
     @property
     def name(self) -> str:
@@ -32,6 +34,8 @@ class Job(NamedTuple):
 
 @dataclass(frozen=True)
 class Result:
+    """What was found in one file, and how much of it was read. It holds no raw value."""
+
     status: Status
     reason: str | None = None
     gap: str | None = None  # the place that the reason is about

@@ -4,7 +4,7 @@ from collections import Counter, OrderedDict
 from typing import NamedTuple
 
 from extractors import FORMATS_NOT_BY_CONTENT_ALONE
-from scanner.reading.content import CACHED_BYTES
+from scanner.reading.checksum import CACHED_BYTES
 from scanner.reading.jobs import OTHER_LIMITS, Result
 
 CAPACITY = 20_000  # facts, at about 400 bytes each

@@ -20,7 +20,7 @@ OVERFLOW = f"read in full, but only {MOST_VALUES_OF_A_SORT:,} values of each kin
 
 
 class Observer:
-    """Hears what is found, with its raw text. This one keeps nothing."""
+    """Receives what is found, with its raw text. This one keeps nothing."""
 
     def read(self, reading: Reading[Block], findings: Sequence[Finding]) -> None: ...
 
@@ -33,7 +33,7 @@ class Search:
     def __init__(self, detector: Detector, key: Key, pace: Pace, observer: Observer) -> None:
         self.key, self.pace = key, pace
         self.keys = KeyCollector(key)
-        self.tallies = {source: Tally(key, source, self.keys) for source in FilePart}
+        self.tallies = {part: Tally(key, part, self.keys) for part in FilePart}
         self.detector, self._observer = detector, observer
         self._describe, self._digest = Describer(), key.hasher()
 
@@ -64,22 +64,22 @@ class Search:
             waits_for=frozenset(coverage.waits_for),
         )
 
-    def read_name(self, name: str, place: Place, source: FilePart) -> None:
+    def read_name(self, name: str, place: Place, part: FilePart) -> None:
         place = place.within(FilePart.FILE_NAME)
         entities = name_entities(name, self.detector)
         findings = [finding_at(place, entity, self._describe) for entity in entities]
-        self._count(findings, source)
+        self._count(findings, part)
         self.keys.add_names(findings)
         self._observer.named(findings)
 
     def _read(
-        self, blocks: Iterable[Block], source: FilePart, check: LanguageCheck | None = None
+        self, blocks: Iterable[Block], part: FilePart, check: LanguageCheck | None = None
     ) -> str | None:
-        """Gives the language."""
+        """Search these blocks, and give their language."""
         language = None
         for reading in self.detector.read(blocks):
             findings = list(located(reading, self._describe))
-            self._count(findings, source)
+            self._count(findings, part)
             text = "".join(block.text for block in reading.window.passages)
             self.keys.add_names(findings, text, reading.window.offset)
             self._digest.update(text.encode())
@@ -104,6 +104,6 @@ class Search:
             last = members
             yield item
 
-    def _count(self, findings: Iterable[Finding], source: FilePart) -> None:
+    def _count(self, findings: Iterable[Finding], part: FilePart) -> None:
         for finding in findings:
-            self.tallies[source].add(finding, finding.hidden)
+            self.tallies[part].add(finding, finding.hidden)

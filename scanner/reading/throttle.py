@@ -1,4 +1,4 @@
-"""How fast a file is read, and the signs of life that its reader gives meanwhile."""
+"""Limits the rate of reading, and tells the supervisor that a worker is making progress."""
 
 import io
 import time
@@ -22,7 +22,7 @@ MOST_PASSES = 8  # a parser that has read a file so many times over is going rou
 
 
 class Throttle:
-    """One read rate for many processes. It has no lock, which a killed one would leave held."""
+    """Shares one read rate among processes. It has no lock, which a killed one would keep."""
 
     def __init__(self, megabytes_a_second: float) -> None:
         self._rate, self._free_at = RawValue(c_double), RawValue(c_double)
@@ -32,7 +32,7 @@ class Throttle:
         self._rate.value = megabytes_a_second * MB
 
     def book(self, size: int) -> float:
-        """The time by which the rate allows so many more bytes."""
+        """Reserve bytes, and give the time by which the rate allows them."""
         seconds = size / self._rate.value
         self._free_at.value = max(self._free_at.value, time.monotonic()) + seconds
         return self._free_at.value
@@ -40,6 +40,8 @@ class Throttle:
 
 @dataclass(frozen=True)
 class Pace:
+    """The callbacks through which reading reports its progress, and the rate that it keeps to."""
+
     progressed: Callable[[], None] = field(default=lambda: None)
     throttle: Throttle | None = None
     awaits: Callable[[int], None] = field(default=lambda _: None)
@@ -61,6 +63,8 @@ class Pace:
 
 
 class PacedFile(io.RawIOBase):
+    """Reads a file at the allowed rate, and reports each call to the source."""
+
     def __init__(self, file: OpenFile, size: int, pace: Pace) -> None:
         self._file, self._pace = file, pace
         self._progress_left = MOST_PASSES * size

@@ -1,4 +1,4 @@
-"""The two passes over one file, each in a worker: its survey, and then its checked copy."""
+"""Makes the two passes over one file, each in a worker: its survey, then its checked copy."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -33,14 +33,14 @@ from scanner.sources.protocol import Source
 
 @dataclass(frozen=True)
 class Surveyed(Result):
-    """If there is a reason, the file was not read well enough to be copied."""
+    """The result of the first pass. With a reason, the file was not read well enough to copy."""
 
     names: tuple[Entry, ...] = ()
 
 
 @dataclass(frozen=True)
 class Copied(Result):
-    """The file was read. If there is a reason, its copy is withheld."""
+    """The result of the second pass. With a reason, the copy is withheld."""
 
     ending: str = ""  # to add to the copy's name
     name_edits: tuple[list[Edit], ...] = ()  # for each step of its path below the output folder
@@ -52,7 +52,7 @@ class Copied(Result):
 def survey_file(
     job: Job, settings: Settings, _key: Key, pace: Pace, source: Source, plan: Plan
 ) -> Result:
-    """Leaves what it finds at `plan.notes`. The job's alias is its path below the output folder."""
+    """Store a file's values at `plan.notes`. The job's alias is its path in the output folder."""
 
     def surveyed(original: JobFile) -> Result:
         notes, reason = Notes(), None
@@ -73,7 +73,7 @@ def survey_file(
 def redact_file(
     job: Job, settings: Settings, key: Key, pace: Pace, source: Source, plan: Plan
 ) -> Result:
-    """Leaves the copy of a surveyed file at `plan.staged`."""
+    """Write the copy of a surveyed file to `plan.staged`."""
 
     def copied(original: JobFile) -> Result:
         notes: Notes = plan.decrypted(plan.notes(job).read_bytes())
@@ -118,6 +118,8 @@ def _with_original(
 
 
 class _Redaction:
+    """Writes the copy of one file, and checks that no original value is left in it."""
+
     def __init__(self, original: JobFile, survey: Survey, key: Key, plan: Plan) -> None:
         self._original, self._survey, self._key, self._plan = original, survey, key, plan
         self._job, self._pace = original.job, original.pace
@@ -152,7 +154,7 @@ class _Redaction:
         )
 
     def _write(self, copy: BinaryIO, mode: Mode) -> tuple[Substitution, Rewritten]:
-        """Once more if the writing brought new values to light, as they may recur further up."""
+        """Write the copy, and again if that found new values, since they may recur further up."""
         survey, original = self._survey, self._original
         write = rewrite_as_text if self._plan.as_text else rewrite
 
@@ -190,7 +192,7 @@ class _Redaction:
     def _unless_stand_ins(
         self, found: set[tuple[str, str]], substitution: Substitution
     ) -> set[tuple[str, str]]:
-        """A shifted date may land on another. A copy with tags tells that from a date left in."""
+        """Leave out stand-ins that equal an original by chance, as a copy with tags shows."""
         wholes = set(map(compact, substitution.written.values()))
         parts = "\0".join(wholes)
         others = (each for each in found if compact(each[1]) not in wholes)

@@ -1,4 +1,4 @@
-"""Files and folders to de-identified copies."""
+"""Runs `redact`, which makes de-identified copies of files and folders."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import closing
@@ -34,7 +34,7 @@ COPIED, WITHHELD, SKIPPED, FAILED = "copied", "withheld", "skipped", "failed"
 
 @dataclass(frozen=True)
 class Outcome:
-    """It holds no value from the file, besides its path."""
+    """What became of one file. It holds no value from the file, besides its path."""
 
     path: str
     status: str  # "copied", "withheld" by the check, "skipped", or why it was not read
@@ -95,7 +95,7 @@ def redact(
 
 @dataclass
 class _Passes:
-    """No file is copied until all are surveyed, so the order in which they come does not matter."""
+    """Surveys all files before it copies any, so that their order does not matter."""
 
     source: Source
     settings: Settings

@@ -55,7 +55,7 @@ SURE_ALONE = 0.8  # the confidence that a name of one word needs
 
 
 def leaning_to_recall(settings: Settings) -> Settings:
-    """With no allow-list, and a lower bar for the tagger."""
+    """Give these settings with no allow-list, and with a lower bar for the tagger."""
     adjust = dict(settings.adjust)
     for name, parts in DOUBTFUL.items():
         stated = adjust.get(name, Adjustment())
@@ -82,6 +82,8 @@ class Notes:
 
 
 class Survey:
+    """Learns the values to remove from one file, from its text, its names and other files."""
+
     def __init__(
         self, settings: Settings, removed: Collection[str], pace: Pace, notes: Notes
     ) -> None:
@@ -125,7 +127,7 @@ class Survey:
         in_full = {stem for word in WORD.findall(full_names) for stem in stems(folded(word))}
 
         def is_bare_surname(word: str) -> bool:
-            """Though this file found it too, another knows better whose it is."""
+            """Tell whether this is only a surname, whose bearer another file may know."""
             key = folded(word)
             is_given = shipped("given_names").value(key) == Standing.COMMON
             return " " not in word and not is_given and in_full.isdisjoint(stems(key))
@@ -137,7 +139,7 @@ class Survey:
         )
 
     def borrow_names_in(self, text: str, shared: SharedNames) -> None:
-        """Only running text shows a full name whose words are all ordinary ones."""
+        """Learn other files' names in running text, which shows those made of ordinary words."""
         mentions = set(shared.mentions(text, self.originals.has))
         self._borrow(each for each in mentions if not self._is_found(each.written))
 
@@ -159,7 +161,7 @@ class Survey:
         return not WORD.search(rest)
 
     def match_birth_dates(self) -> None:
-        """One may recur in another form, with nothing beside it to say what it is."""
+        """Learn the dates that are a known birth date in another form, with no cue beside them."""
         mentions = self.originals.mentions
         births = [text for (_, text), kind in mentions.items() if kind == BIRTH_DATE]
         days = {day for text in births for day in days_meant(text)} if self._dates else set()
@@ -168,7 +170,7 @@ class Survey:
                 self.originals.learn("DATE", BIRTH_DATE, text)
 
     def read_if_new(self, block: Block) -> None:
-        """A copy may have parts that extraction passes by. Records are only laid out otherwise."""
+        """Read a block of the copy that extraction did not give. Records never hold new text."""
         if not block.fields and not self._words.issuperset(block.text.split()):
             self.read([block])
 
@@ -179,7 +181,7 @@ class Survey:
             yield item
 
     def read_name(self, name: str) -> None:
-        """Of a file, folder, member or sheet, where the tagger has little to go by."""
+        """Read the name of a file, folder, member or sheet, where the tagger has little context."""
         if not name or name in self._names:
             return
         self._names.add(name)
@@ -209,5 +211,5 @@ def _is_sure_name(entity: Entity) -> bool:
 
 
 def _is_other_name(entity: Entity) -> bool:
-    """The tagger often takes a surname that stands alone for a firm."""
+    """Tell whether it surely names no person. A firm of one word is often a surname."""
     return entity.label in ("LOCATION", "DATE") or (entity.label == "ORG" and " " in entity.text)

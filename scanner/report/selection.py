@@ -4,7 +4,6 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 
 import sqlalchemy as sa
 
@@ -42,16 +41,9 @@ class Selection:
             if isinstance(values, str | os.PathLike):  # its letters would pass for a list
                 raise UsageError(f"{name} must be a list")
 
-    @classmethod
-    def of_real_paths(cls, roots: Sequence[str]) -> "Selection":
-        """Select these folders without resolving them, which would hang on a silent mount."""
-        selection = cls(folders=roots)
-        vars(selection)["stored_folders"] = list(map(stored_path, roots))
-        return selection
-
     @cached_property
     def stored_folders(self) -> list[str]:
-        return [stored_path(Path(folder).resolve()) for folder in self.folders]
+        return [stored_path(os.fspath(folder)) for folder in self.folders]
 
     @property
     def listed_levels(self) -> list[str]:

@@ -1,6 +1,5 @@
 """Tells whom and what a breach of some folders or files would touch, dismissed or not."""
 
-import os
 from dataclasses import dataclass
 
 import sqlalchemy as sa
@@ -13,7 +12,6 @@ from dbs.index.tables import files
 from scanner.errors import UsageError
 from scanner.policy import Level
 from scanner.requests.unsearched_folders import unsearched_folders
-from scanner.settings import StrPath
 from scanner.sources.paths import stored_path
 
 
@@ -35,10 +33,10 @@ class Scope:
 
 
 def measure_scope(
-    connection: sa.Connection, in_name: InName | None, paths: list[StrPath], list_not_searched: bool
+    connection: sa.Connection, in_name: InName | None, paths: list[str], list_not_searched: bool
 ) -> Scope:
-    """Count the files, people and values at or below these paths, from the index alone."""
-    roots = _roots(paths)
+    """Count the files, people and values at or below these real paths, from the index alone."""
+    roots = sorted(set(map(stored_path, paths)))
     ids = ids_under(connection, roots)
     chosen = files.c.id.in_(ids)
     if not (levels := count_levels(connection, ids)):
@@ -59,13 +57,3 @@ def measure_scope(
         not_searched_folders=unsearched_folders(connection, roots),
         dismissed=count_dismissed(connection, chosen),
     )
-
-
-def _roots(paths: list[StrPath]) -> list[str]:
-    if not paths or "" in paths:  # which would pass for the current folder
-        raise UsageError("give at least one folder or file, and no empty path")
-    try:
-        # A link has a row of its own, but what it gives away is what it points to.
-        return sorted({stored_path(os.path.realpath(path)) for path in paths})
-    except ValueError:
-        raise UsageError("a path holds a NUL character") from None

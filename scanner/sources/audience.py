@@ -1,4 +1,4 @@
-"""How widely a file can be read. Administrators, who can read anything, are left aside."""
+"""Describes how widely a file can be read. Administrators do not count."""
 
 from collections.abc import Collection
 from enum import StrEnum
@@ -18,7 +18,7 @@ NARROWNESS = {exposure: rank for rank, exposure in enumerate(Exposure)}
 
 
 def narrower(one: Exposure, other: Exposure) -> Exposure:
-    """Who gets past both. What is unknown may be as narrow as an owner, and no narrower.
+    """Give the narrower of two. What is unknown may be as narrow as an owner, and no narrower.
 
     >>> narrower(Exposure.GROUP, Exposure.UNKNOWN), narrower(Exposure.OWNER, Exposure.UNKNOWN)
     (<Exposure.UNKNOWN: 'unknown'>, <Exposure.OWNER: 'owner'>)
@@ -38,6 +38,7 @@ class Audience(NamedTuple):
     lists: tuple[str, ...] = ()  # of groups and users; a reader must be on each
 
     def behind(self, folder: "Audience") -> "Audience":
+        """Give those of this audience who can also get into the folder."""
         if folder.exposure == Exposure.EVERYONE:
             return self
         exposure = narrower(self.exposure, folder.exposure)

@@ -36,9 +36,6 @@ class Stalls:
         self.places: dict[str, Stall] = {}  # replaced and never changed, so readers need no lock
         self._lock = threading.Lock()
 
-    def __reduce__(self) -> tuple[object, ...]:
-        return Stalls, (self._stall_timeout, self._mount_of)  # each process keeps its own
-
     @property
     def timeout(self) -> float:
         """The seconds for which a call to the drive is waited for."""

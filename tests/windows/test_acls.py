@@ -6,7 +6,7 @@ import win32file
 import win32security
 
 from dbs.private_files import create_file, create_folder
-from scanner.sources.local.windows_acls import ALLOW, Entry, parse
+from scanner.sources.local.windows_acls import ALLOW, Ace, parse
 
 FULL_CONTROL, INHERITED_BY_ALL_BELOW, OWNER_RIGHTS = 0x1F_01FF, 0x03, "S-1-3-4"
 
@@ -23,6 +23,6 @@ def test_the_creating_call_names_the_owner_alone(create, call, flags, home, monk
     user, *_ = win32security.LookupAccountName(None, win32api.GetUserName())
     sids = win32security.ConvertSidToStringSid(user), OWNER_RIGHTS
     assert parse(bytes(memoryview(asked)))[1] == [
-        Entry(ALLOW, flags, FULL_CONTROL, sid) for sid in sids
+        Ace(ALLOW, flags, FULL_CONTROL, sid) for sid in sids
     ]
     assert asked.GetSecurityDescriptorControl()[0] & win32security.SE_DACL_PROTECTED

@@ -23,7 +23,7 @@ if sys.platform == "win32":
     _OPTIONS = win32file.FILE_FLAG_BACKUP_SEMANTICS | win32file.FILE_FLAG_OPEN_REPARSE_POINT
 
     def changed_ns(path: str, status: os.stat_result) -> int:
-        """Where it cannot be asked or is not kept, as on FAT, the time of creation stands in."""
+        """Ask Windows for the time. Where none is kept, as on FAT, give that of creation."""
         try:
             descriptor = open_shared(path, ntsecuritycon.FILE_READ_ATTRIBUTES, _OPTIONS)
         except OSError:
@@ -38,5 +38,5 @@ if sys.platform == "win32":
 else:
 
     def changed_ns(path: str, status: os.stat_result) -> int:
-        """Here the status has it. On Windows, `st_ctime` is the time of creation."""
+        """Take the time from the status, as is possible everywhere but on Windows."""
         return status.st_ctime_ns

@@ -21,6 +21,8 @@ ACLS = ("system.posix_acl_access", "system.nfs4_acl", "system.cifs_acl", "securi
 
 
 class LocalEvents(Events):
+    """Keeps a listener running for a root, and starts a new one when the root is replaced."""
+
     def __init__(
         self, helper: HelperProcess, root: str, skipping: Skipping, settings: Watching
     ) -> None:

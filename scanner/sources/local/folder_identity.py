@@ -9,7 +9,7 @@ from extractors.disk import unlimited
 
 
 def folder_identity(path: str) -> str | None:
-    """None if it cannot be told. An inode's number alone cannot: the next new folder may get it."""
+    """Give None without a time of birth, since the next new folder may get the same inode."""
     try:
         status = os.lstat(unlimited(path))
     except OSError:

@@ -30,8 +30,8 @@ WANTED: list[type[events.FileSystemEvent]] = [
 WATCHDOG_LOG = logging.getLogger("watchdog")
 
 
-class _News(NamedTuple):
-    """What the listening process tells, first when its watches are set."""
+class _Report(NamedTuple):
+    """A message from the listening process. It sends the first when its watches are set."""
 
     heard: Sequence[tuple[str, Sign]] = ()
     has_lost_events: bool = False
@@ -45,50 +45,50 @@ class Listener:
 
     def __init__(self, root: str) -> None:
         self._root, self._child = root, Child(_listen, root)
-        self._news: _News | None = None
+        self._report: _Report | None = None
         if self._child.pipe.poll(READY_SECONDS):
             self._receive()
 
     @property
     def is_ready(self) -> bool:
-        return bool(self._news and not self._news.refusal)
+        return bool(self._report and not self._report.refusal)
 
     @property
     def refusal(self) -> str:
-        return self._news.refusal if self._news else ""
+        return self._report.refusal if self._report else ""
 
     @property
     def has_died(self) -> bool:
-        return bool(self._news and self._news.has_died)
+        return bool(self._report and self._report.has_died)
 
     @property
     def hears_all(self) -> bool:
-        return not self._news or self._news.hears_all
+        return not self._report or self._report.hears_all
 
     def take(self) -> Iterator[tuple[str, Sign]]:
         for _ in range(MOST_EVENTS // EVENTS_A_MESSAGE):
             if self.has_died or not self._child.pipe.poll():
                 break
-            if not self._news:  # the watches were set after a walk may have begun
+            if not self._report:  # the watches were set after a walk may have begun
                 yield self._root, Sign.RESCAN
-            news = self._receive()
-            for path, sign in news.heard:
+            report = self._receive()
+            for path, sign in report.heard:
                 yield path, sign
                 if path.endswith(COMPANION_ENDINGS):
                     yield database_of(path), sign
-            if news.has_lost_events:
+            if report.has_lost_events:
                 yield self._root, Sign.OVERFLOW
 
     def close(self) -> None:
         self._child.close()
 
-    def _receive(self) -> _News:
+    def _receive(self) -> _Report:
         try:
-            news: _News = self._child.pipe.recv()
+            report: _Report = self._child.pipe.recv()
         except (EOFError, OSError):
-            news = _News(has_died=True)
-        self._news = news
-        return news
+            report = _Report(has_died=True)
+        self._report = report
+        return report
 
 
 def _listen(pipe: Connection, root: str) -> None:
@@ -99,14 +99,14 @@ def _listen(pipe: Connection, root: str) -> None:
         observer.start()
     except (OSError, RecursionError) as error:
         why = getattr(error, "strerror", "folders are nested too deeply") or str(error)
-        pipe.send(_News(hears_all=False, refusal=why))
+        pipe.send(_Report(hears_all=False, refusal=why))
         pipe.recv()  # until it is killed: to end would be taken for a death
-    pipe.send(_News(hears_all=not refusals.has_any))
+    pipe.send(_Report(hears_all=not refusals.has_any))
     while True:
         handler.has_news.clear()
         heard, has_lost_events = handler.take()
         has_died = not all(emitter.is_alive() for emitter in observer.emitters)
-        pipe.send(_News(heard, has_lost_events, has_died, not refusals.has_any))
+        pipe.send(_Report(heard, has_lost_events, has_died, not refusals.has_any))
         if len(heard) < EVENTS_A_MESSAGE:
             time.sleep(GATHERING_SECONDS)
             handler.has_news.wait(REPORT_SECONDS)
@@ -143,7 +143,7 @@ class _Handler(events.FileSystemEventHandler):
 
 
 class _Refusals(logging.Handler):
-    """When a new folder cannot be watched, watchdog only logs it."""
+    """Notices that a new folder cannot be watched, which watchdog only logs."""
 
     has_any = False
 

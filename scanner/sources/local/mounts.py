@@ -1,4 +1,4 @@
-"""Which file system a path is on."""
+"""Tells which mount and type of file system a path is on."""
 
 import os
 import time
@@ -19,7 +19,7 @@ SHARED = frozenset({"9p", "virtiofs", "vboxsf", "prl_fs", "drvfs", "gfs2", "ocfs
 
 
 def file_system(path: str | os.PathLike[str]) -> str:
-    """The type, such as "ext4" or "cifs", for an absolute path with no link; "" if unknown."""
+    """Give the type for a real path, such as "ext4" or "cifs", or "" if it is unknown."""
     if os.path.splitdrive(path)[0].startswith("\\\\"):
         return "smb"
     return mount_table().get(mount_point(path), "")
@@ -33,18 +33,18 @@ def mount_point(path: str | os.PathLike[str]) -> str:
 
 
 def mounts_of(root: str) -> dict[str, str]:
-    """The types of the mount that a folder is on and of those below it, by mount point."""
+    """Give the types of the mount that a folder is on and of those below it, by mount point."""
     below = {path: kind for path, kind in mount_table().items() if is_within(path, root)}
     return {mount_point(root): file_system(root)} | below
 
 
 def sends_events(kind: str) -> bool:
-    """Whether every change to a file system of this type is announced on this machine."""
+    """Tell whether every change to a file system of this type is announced on this machine."""
     return kind not in NETWORK and kind.partition(".")[0] not in SHARED
 
 
 def mount_table() -> Mapping[str, str]:
-    """Types by mount point, at most a second old."""
+    """Give the types by mount point, as they were at most a second ago."""
     return _mount_table(int(time.monotonic()))
 
 

@@ -43,8 +43,8 @@ def access_now(paths: Iterable[str]) -> list[Access | None]:
     return list(map(access, paths))
 
 
-class _Way(NamedTuple):
-    """The path to a folder, and into it."""
+class _FolderAccess(NamedTuple):
+    """A folder's type of file system, and who can get through its parents and into it."""
 
     file_system: str
     open_to: Audience
@@ -58,7 +58,7 @@ class Permissions:
     """
 
     def __init__(self) -> None:
-        self._way_into = lru_cache(CACHED_FOLDERS)(self._find_way_into)
+        self._folder_access = lru_cache(CACHED_FOLDERS)(self._find_folder_access)
 
     def access(self, path: str, status: os.stat_result | None) -> Access:
         """Describe the file at an absolute path with no link in it. This never raises."""
@@ -73,29 +73,31 @@ class Permissions:
             return _by_windows_acl(path)
         if sys.platform != "linux" or not status or stat.S_ISLNK(status.st_mode):
             return UNKNOWN
-        way = self._way_into(path.rpartition("/")[0] or "/")
+        reach = self._folder_access(path.rpartition("/")[0] or "/")
         announce(path)
-        if way.file_system in SMB:
+        if reach.file_system in SMB:
             # Samba heeds the folders and Windows does not, and the mount does not say which it is.
             own = _by_windows_acl(path)
-            return own if own.behind(way.open_to).exposure == own.exposure else UNKNOWN
-        if way.file_system in LOCAL or way.file_system in REMOTE:
-            return posix_acls.audience(path, status, posix_acls.READ).behind(way.open_to)
+            return own if own.behind(reach.open_to).exposure == own.exposure else UNKNOWN
+        if reach.file_system in LOCAL or reach.file_system in REMOTE:
+            return posix_acls.audience(path, status, posix_acls.READ).behind(reach.open_to)
         return UNKNOWN
 
-    def _find_way_into(self, folder: str) -> _Way:
+    def _find_folder_access(self, folder: str) -> _FolderAccess:
         system, parent = file_system(folder), folder.rpartition("/")[0] or "/"
         announce(folder)
         if system in SMB:
-            way = _Way(system, _by_windows_acl(folder, windows_acls.PASS_THROUGH))
+            reach = _FolderAccess(system, _by_windows_acl(folder, windows_acls.PASS_THROUGH))
         elif system in LOCAL | REMOTE and not posix_acls.has_other_acl(folder):
-            way = _Way(system, posix_acls.audience(folder, os.lstat(folder), posix_acls.SEARCH))
+            reach = _FolderAccess(
+                system, posix_acls.audience(folder, os.lstat(folder), posix_acls.SEARCH)
+            )
         else:
-            return _Way("", UNKNOWN)
+            return _FolderAccess("", UNKNOWN)
         # Other machines reach a share without passing the folders above our mount of it.
         if parent == folder or (system not in LOCAL and file_system(parent) != system):
-            return way
-        return _Way(system, way.open_to.behind(self._way_into(parent).open_to))
+            return reach
+        return _FolderAccess(system, reach.open_to.behind(self._folder_access(parent).open_to))
 
 
 @lru_cache(maxsize=1)

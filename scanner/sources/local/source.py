@@ -23,6 +23,7 @@ class LocalSource(Source):
         self._helper = HelperProcess(self.stalls, lambda: self.should_stop(), may_hang)
 
     def __reduce__(self) -> tuple[object, ...]:
+        # A copy is for a worker, which is supervised, and so needs no helper.
         return type(self), (self.stalls.timeout, True)
 
     def resolve(self, path: StrPath, strict: bool = False) -> str:

@@ -1,4 +1,4 @@
-"""Who can read a file, by its security descriptor: from Windows, or through Linux's SMB client."""
+"""Tells who can read a file by its security descriptor, from Windows or Linux's SMB client."""
 
 import os
 import struct
@@ -24,7 +24,9 @@ DOMAIN_ADMINISTRATORS = ("-500", "-512", "-519")
 APPLICATIONS = "S-1-15-"  # these narrow what a user's programs may do, and admit no user
 
 
-class Entry(NamedTuple):
+class Ace(NamedTuple):
+    """An access control entry, which is one line of an ACL."""
+
     type: int
     flags: int
     rights: int
@@ -54,7 +56,7 @@ def readers(path: str, rights: int = READ) -> set[str]:
 
 
 def owner(path: str) -> str | None:
-    """As DOMAIN\\name, or as a SID where that has no name."""
+    """Give the owner as DOMAIN\\name, or as a SID where that has no name."""
     try:
         sid, _ = parse(_descriptor(path))
     except (OSError, struct.error):
@@ -62,8 +64,8 @@ def owner(path: str) -> str | None:
     return _account_name(sid) if sid else None
 
 
-def decide(owner: str, entries: Sequence[Entry] | None, rights: int = READ) -> Exposure:
-    """The first entry that names someone settles it for them. With no ACL at all, anyone may."""
+def decide(owner: str, entries: Sequence[Ace] | None, rights: int = READ) -> Exposure:
+    """Give the exposure that an ACL allows. The first entry to name someone decides for them."""
     if entries is None:
         return Exposure.EVERYONE
     denied: set[str] = set()
@@ -84,20 +86,20 @@ def decide(owner: str, entries: Sequence[Entry] | None, rights: int = READ) -> E
     return found
 
 
-def parse(descriptor: bytes) -> tuple[str, list[Entry] | None]:
-    """The owner and the ACL of a self-relative security descriptor."""
+def parse(descriptor: bytes) -> tuple[str, list[Ace] | None]:
+    """Give the owner and the ACL of a self-relative security descriptor."""
     owner_at, acl_at = struct.unpack_from("<4xI8xI", descriptor)
     owner = _sid(descriptor, owner_at) if owner_at else ""
     return owner, list(_entries(descriptor, acl_at)) if acl_at else None
 
 
-def _entries(descriptor: bytes, start: int) -> Iterator[Entry]:
+def _entries(descriptor: bytes, start: int) -> Iterator[Ace]:
     (count,) = struct.unpack_from("<4xH", descriptor, start)
     start += 8
     for _ in range(count):
         kind, flags, size, rights = struct.unpack_from("<BBHI", descriptor, start)
         sid = _sid(descriptor, start + 8) if kind in (ALLOW, DENY) else ""
-        yield Entry(kind, flags, rights, sid)
+        yield Ace(kind, flags, rights, sid)
         start += size
 
 

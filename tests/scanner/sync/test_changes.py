@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from scanner import scan
 from scanner.keys import Key
-from scanner.reading.content import BLOCK_BYTES, Content
+from scanner.reading.checksum import BLOCK_BYTES, ChecksumStream
 from tests.files import zip_file
 from tests.scanner.drives import changed, forking, overwrite_unnoticeably, write
 from tests.scanner.samples import HIGH, NONE
@@ -99,9 +99,9 @@ def test_an_edit_to_a_log_is_an_edit_to_its_database(drive, settings, levels, tm
 def test_reading_in_any_order_gives_the_bytes_and_their_checksum(data, reads):
     key = Key()
     with pytest.MonkeyPatch.context() as small:
-        small.setattr("scanner.reading.content.BLOCK_BYTES", 4)
-        small.setattr("scanner.reading.content.CACHED_BYTES", 12)
-        content = Content(io.BytesIO(data), key)
+        small.setattr("scanner.reading.checksum.BLOCK_BYTES", 4)
+        small.setattr("scanner.reading.checksum.CACHED_BYTES", 12)
+        content = ChecksumStream(io.BytesIO(data), key)
         reader = io.BufferedReader(content, 3)
         for start, size in reads:
             reader.seek(start)

@@ -1,5 +1,6 @@
 """A mount that stops answering. FUSE then holds its callers in the kernel, past any kill."""
 
+import json
 import os
 from contextlib import closing
 from pathlib import Path
@@ -110,6 +111,26 @@ def test_commands_without_an_index_name_what_does_not_answer(drive, mount, setti
     with closing(LocalSource(1)) as source:
         assert [each.name for each in given_files(source, [drive], settings, passed)] == ["z/z.txt"]
     assert passed == [(str(mount.point), NO_ANSWER, True)]
+
+
+def test_commands_about_a_hung_path_end(drive, mount, hasty, drivesift, tmp_path):
+    with (tmp_path / "settings.toml").open("a") as file:
+        file.write("stall_timeout = 1\n")
+    write(drive, {"z.txt": LOW})
+    write(mount.served, {"a.txt": HIGH})
+    scan(drive, hasty)
+    mount.hang()
+    hung = mount.point / "a.txt"
+    lines = map(
+        json.loads, drivesift("inspect", "--json", hung, drive / "z.txt").stdout.splitlines()
+    )
+    assert [(each["status"], each["level"]) for each in lines] == [
+        ("failed", None),
+        ("scanned", "low"),
+    ]
+    assert drivesift("scope", hung).stdout.startswith("1 file: 1 high")
+    assert "1 file scored again" in drivesift("dismiss", hung).stdout
+    assert NO_ANSWER in drivesift("redact", hung, "--out", tmp_path / "out").stdout
 
 
 @given(st.lists(st.from_regex(r"[abc](/[abc]){0,3}", fullmatch=True), max_size=60))

@@ -9,6 +9,7 @@ import pytest
 
 from scanner import scan
 from scanner.sources.local.opening import LINK, OFFLINE, SPECIAL, check_openable, open_folder
+from scanner.sources.local.source import LocalSource
 from scanner.sources.protocol import NotOpenedError
 from scanner.sources.skipping import EXCLUDED, LOCK_FILE, LOOP, SNAPSHOT, Skipping
 from tests.scanner.drives import OnPlanned, changed, forking, write
@@ -130,3 +131,14 @@ def test_a_folder_mounted_inside_itself_is_walked_once(drive, settings, levels, 
 def test_junctions_and_cloud_stubs_are_not_opened(status, reason):
     with pytest.raises(NotOpenedError, match=reason):
         check_openable(SimpleNamespace(st_mode=stat.S_IFREG, **status))
+
+
+def test_a_version_is_the_stamp_that_released_indexes_hold(drive):
+    write(drive, {"a.db": "12345", "b.db": "123", "b.db-wal": "1234567"})
+    for number, name in enumerate(["a.db", "b.db", "b.db-wal"], 1):
+        os.utime(drive / name, ns=(0, number * 10**9))
+    entries = LocalSource(60, may_hang=True).stat([str(drive / "a.db"), str(drive / "b.db")])
+    assert [each.version for each in entries] == ["5 1000000000", "3 2000000000 7 3000000000"]
+    assert [each.file_id for each in entries] == [
+        (drive / n).stat().st_ino for n in ("a.db", "b.db")
+    ]

@@ -10,7 +10,7 @@ from dbs.index.records import exposure_of
 from scanner import scan
 from scanner.sources.local import windows_acls
 from scanner.sources.local.permissions import Permissions
-from scanner.sources.local.windows_acls import ALLOW, DENY, INHERIT_ONLY, Entry, decide, parse
+from scanner.sources.local.windows_acls import ALLOW, DENY, INHERIT_ONLY, Ace, decide, parse
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="POSIX ACLs as Linux has them")
 ME, STRANGER, NOBODY = getattr(os, "getuid", int)(), 54_321, 0xFFFF_FFFF
@@ -117,11 +117,11 @@ def test_a_link_or_a_missing_file_is_unknown(share):
 
 
 def allow(sid, rights=FULL, flags=0):
-    return Entry(ALLOW, flags, rights, sid)
+    return Ace(ALLOW, flags, rights, sid)
 
 
 def deny(sid, rights=FULL):
-    return Entry(DENY, 0, rights, sid)
+    return Ace(DENY, 0, rights, sid)
 
 
 @pytest.mark.parametrize(
@@ -141,7 +141,7 @@ def deny(sid, rights=FULL):
         ([deny(FINANCE), allow(FINANCE)], "owner"),
         ([deny(FINANCE), allow(WORLD)], "everyone"),
         ([deny(USERS), allow(WORLD)], "unknown"),
-        ([Entry(9, 0, FULL, "")], "unknown"),
+        ([Ace(9, 0, FULL, "")], "unknown"),
     ],
 )
 def test_a_windows_acl_is_weighed_in_order(entries, expected):

@@ -1,4 +1,4 @@
-"""A file's bytes, hashed as a parser reads them, so that a checksum seldom costs a second fetch."""
+"""Hashes a file's bytes as a parser reads them, so that a checksum seldom needs a second fetch."""
 
 import io
 from collections import OrderedDict
@@ -13,11 +13,11 @@ BLOCK_BYTES = 64 * 1024
 CACHED_BYTES = 16 * 2**20
 
 
-class Content(io.RawIOBase):
+class ChecksumStream(io.RawIOBase):
     """Keeps the blocks that were read last, so a file that fits is fetched once in any order.
 
     >>> key = Key()
-    >>> content = Content(io.BytesIO(b"minutes"), key)
+    >>> content = ChecksumStream(io.BytesIO(b"minutes"), key)
     >>> content.seek(3), content.read(), content.checksum() == key.fingerprint("minutes")
     (3, b'utes', True)
     """
