@@ -14,13 +14,13 @@ from matchers.language import LanguageVotes
 from matchers.ownership import tie
 from matchers.people import People, identify_people
 from matchers.records.model import NO_RECORDS, Records
+from matchers.roles import Roles
 from matchers.roster import Roster
 from matchers.tagger.tags import Tagger
 from matchers.vertical import Vertical, build_vertical
 from matchers.windows import AnyPassage, Window, cut_windows
 
 LOOKAHEAD_WORDS = 120_000  # some 250 pages, and 30 MB
-PERSONAL = (Whose.WORK, Whose.PRIVATE)
 
 
 @dataclass(frozen=True)
@@ -46,12 +46,12 @@ class Detector:
     def read(self, passages: Iterable[AnyPassage]) -> Iterator[Reading[AnyPassage]]:
         """Read one text, a window at a time."""
         votes, reached = LanguageVotes(), 0
-        for window, vertical, matched in self.match(passages):
+        for window, vertical, matched, people in self.match(passages):
             votes.add(vertical)
             own = range(max(window.offset, reached), window.end)
             entities = [
                 entity
-                for entity in _entities(vertical, matched, window)
+                for entity in _entities(matched, people, window)
                 if entity.start in own and not self.is_allowed(entity)
             ]
             reached = entities[-1].end if entities else reached
@@ -59,10 +59,12 @@ class Detector:
 
     def match(
         self, passages: Iterable[AnyPassage]
-    ) -> Iterator[tuple[Window[AnyPassage], Vertical, list[Matched]]]:
-        """The first half of reading: what each matcher finds, not yet tied to anyone."""
+    ) -> Iterator[tuple[Window[AnyPassage], Vertical, list[Matched], People]]:
+        """The first half of reading: what each matcher finds and who is meant, not yet tied."""
+        roles = Roles()
         for window, vertical in self._looking_ahead(cut_windows(passages)):
-            yield window, vertical, list(match_all(self.matchers, vertical))
+            matched = list(match_all(self.matchers, vertical))
+            yield window, vertical, matched, roles.link(vertical, _people(vertical, matched))
 
     def vertical(self, text: str, roster: Roster, records: Records = NO_RECORDS) -> Vertical:
         """The roster learns the text's sure names."""
@@ -84,12 +86,13 @@ class Detector:
             yield held.popleft()
 
 
-def _entities(
-    vertical: Vertical, matched: list[Matched], window: Window[AnyPassage]
-) -> list[Entity]:
+def _people(vertical: Vertical, matched: list[Matched]) -> People:
     names = [each.spans for each in matched if each.matcher.label == "PERSON"]
     keys = [each.spans for each in matched if each.matcher.label in ("CODE", "EMAIL")]
-    people = identify_people(names, keys, vertical)
+    return identify_people(names, keys, vertical)
+
+
+def _entities(matched: list[Matched], people: People, window: Window[AnyPassage]) -> list[Entity]:
     entities = (entity for each in matched for entity in _describe(each, people, window))
     return sorted(entities, key=attrgetter("start"))
 
@@ -97,14 +100,16 @@ def _entities(
 def _describe(matched: Matched, people: People, window: Window[AnyPassage]) -> Iterator[Entity]:
     matcher, spans, words = matched.matcher, matched.spans, matched.spans.vertical.words
     starts, ends = words.starts.data, words.ends.data
-    person_at = people.of_name if matcher.label == "PERSON" else people.of_detail
+    at_work = people.of_name if matcher.label == "PERSON" else people.of_detail
+    person_at = {Whose.WORK: at_work, Whose.PRIVATE: people.of_private_detail}
     for (first, last), kind, confidence, tied in zip(
         spans, matched.kinds, matched.confidences(), tie(matched), strict=True
     ):
-        is_personal = tied.whose in PERSONAL
+        is_personal = tied.whose in person_at
         if is_personal or not matcher.only_of_a_person:
             start, end = window.in_whole_text(starts[first], ends[last])
-            text, person = window.quote(start, end), person_at(first) if is_personal else ""
+            text = window.quote(start, end)
+            person = person_at[tied.whose](first) if is_personal else ""
             yield Entity(
                 start, end, matcher.label, kind, text, confidence, tied.whose, tied.cue, person
             )

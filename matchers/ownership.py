@@ -1,7 +1,7 @@
 """Whose an entity is: a person's own, a person's at work, an organisation's, or nobody's.
 
 Whether an address, an account, a birth date or a matter is private is weighed from many cues, by a
-linear model for each topic. Records, and all else, are decided by rules.
+linear model for each topic. Records, clear cases in prose, and all else are decided by rules.
 """
 
 import json
@@ -16,6 +16,7 @@ from matchers.checks import ANYTHING, Spans, Starts
 from matchers.declarations.cues import CUES, TELLING_CUES
 from matchers.declarations.matters import IN_OTHER_WORDS, MATTERS
 from matchers.declarations.parties import IDENTIFIABLE
+from matchers.declarations.prose_ties import prose_ties
 from matchers.declarations.record_ties import record_ties
 from matchers.declarations.ties import TIES
 from matchers.entities import Matched, Tie, Whose
@@ -46,7 +47,8 @@ def tie(matched: Matched) -> list[Tie]:
         some, numbers = spans[chosen], chosen.nonzero()[0].tolist()
         theirs = [ties[number] for number in numbers]
         _weigh(theirs, some, topic)
-        for number, each in zip(numbers, _ruled(theirs, some, record_ties(topic)), strict=True):
+        rules = (*record_ties(topic), *prose_ties(topic))
+        for number, each in zip(numbers, _ruled(theirs, some, rules), strict=True):
             ties[number] = each
     return ties
 

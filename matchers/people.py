@@ -33,6 +33,8 @@ class People:
     lines: Sequence[int]  # by word
     records: Sequence[int]  # by word
     of_records: dict[int, list[Mention]]
+    # Where someone holds a role: also the words for roles, but not the doctors, judges and lawyers.
+    subjects: Sequence[Mention] = ()
 
     def of_name(self, word: int) -> str:
         """Give the person whose name starts at this word."""
@@ -42,7 +44,12 @@ class People:
         """Give the person of a word's record or, outside records, the nearest."""
         return self._nearest(word, self.of_records.get(self.records[word]) or self.mentions)
 
-    def _nearest(self, word: int, mentions: list[Mention]) -> str:
+    def of_private_detail(self, word: int) -> str:
+        """Give the person of a word's record or, outside records, the nearest that it may be of."""
+        in_record = self.of_records.get(self.records[word])
+        return self._nearest(word, in_record or self.subjects or self.mentions)
+
+    def _nearest(self, word: int, mentions: Sequence[Mention]) -> str:
         """Give the last person before a word, unless only the next is on its line."""
         if not mentions:
             return ""

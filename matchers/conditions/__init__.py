@@ -35,7 +35,7 @@ from matchers.conditions.evidence import (
 )
 from matchers.conditions.neighbours import UNIT_STARTS, After, Before, Sharing
 from matchers.conditions.series import InValidSeries, ValidByChance
-from matchers.conditions.spelling import Caseless, Is, Longer, Shaped, Spaced
+from matchers.conditions.spelling import Caseless, Is, Longer, Shaped, Spaced, SpeltLike
 
 __all__ = [
     "ALWAYS",
@@ -72,6 +72,7 @@ __all__ = [
     "Shaped",
     "Sharing",
     "Spaced",
+    "SpeltLike",
     "Tagged",
     "Under",
     "ValidByChance",

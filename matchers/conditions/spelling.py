@@ -26,6 +26,19 @@ class Is(Condition):
         return frozenset(fold(self.words).split())
 
 
+class SpeltLike(Condition):
+    """The same word, whatever its case and diacritics, as one that meets `condition`."""
+
+    condition: Condition
+
+    def holds(self, vertical: Vertical) -> Bits:
+        if not vertical.bits(self.condition):
+            return 0
+        words = vertical.words
+        numbers = words.numbers[vertical.where(self.condition)].tolist()
+        return words.among({words.keys[number] for number in numbers})
+
+
 class Shaped(Condition):
     """Lower, capitalised, capitals, initial, digits, alphanumeric or sign."""
 

@@ -23,16 +23,23 @@ from matchers.conditions import (
 )
 from matchers.declarations.chats import TIME_SENT
 from matchers.declarations.local_forms import IN_POSTCODE
+from matchers.declarations.matters import KINDS
 from matchers.declarations.names import COMMON_GIVEN_NAME
 from matchers.declarations.parties import (
     FIRM,
+    IN_NAME_FIELD,
     INDIVIDUAL,
+    LINKED_PRONOUN,
+    LINKED_ROLE,
     NAME,
     PAGE,
     PERSONAL_KEY,
     PRIVATE_PARTY,
+    TOLD_OF_BY_ROLE,
     WORKER,
 )
+from matchers.declarations.prose_ties import DISTANT_YEAR
+from matchers.declarations.roles import ROLE
 from matchers.declarations.shorthand import (
     ATTACHED,
     CAPITALISED,
@@ -64,17 +71,23 @@ PROSE = ~(
     SIGN | NAME | Found("DATE PHONE EMAIL CODE TITLE GENDER NATIONAL_ID") | Keyword("address phone")
 )
 MATTER = Found("HEALTH MATTER")
+MATTER_WORD = Keyword(" ".join(KINDS))
 MONEY = Keyword("currency") | Is("€ $ £")
 GREETED = NAME & After(Keyword("greeting"), 5)
-IN_NAME_FIELD = NAME & (After(Keyword("name name_label"), 3) | Under("name name_label"))
+SOMEONE = NAME | TOLD_OF_BY_ROLE
 GIVEN_NAME_ALONE = NAME & ~After(NAME | Keyword("title honorific"), 2) & ~Before(NAME)
 FULL_NAME = NAME & COMMON_GIVEN_NAME & Before(NAME, 2)
+PUBLIC_FIGURE = Keyword("public_figure")
+QUOTED_SPEECH = Is('" ” “ »') & (After(Is(", .")) | Before(Is(",")))
 BLANK_FIELD = Is("_ .") & After(Is("_ .")) & Before(Is("_ ."))
 
 # The first of these that holds, and weighs for it, is the reason: "Home address at line 4: …".
 TELLING_CUES: dict[str, Check] = {
     "the text calls it private": Starts(Under("home") | After(Keyword("home"), 7, ADDRESS)),
     "it is in a person's row": in_row(NAME | PERSONAL_KEY),
+    "it is said of someone whom the text introduces and then calls by their role": in_sentence(
+        TOLD_OF_BY_ROLE
+    ),
     "it stands under a person's name": Starts(After(INDIVIDUAL, 14, PROSE)),
     "it is called someone's own": Starts(After(Keyword("speaker addressee") | Found("GENDER"), 4)),
     "it is said of a named person": in_sentence(INDIVIDUAL),
@@ -83,9 +96,9 @@ TELLING_CUES: dict[str, Check] = {
     "it is said in the first person": in_sentence(Keyword("speaker")),
     "it is said of him or her": in_sentence(Found("GENDER")),
     "it is said to a named person": in_sentence(Keyword("addressee")) & on_page(GREETED),
-    "it directly follows a name": Starts(After(NAME, 4)),
+    "it directly follows a name": Starts(After(SOMEONE, 4)),
     "it follows a tenant, patient, employee or the like": Starts(
-        After(PRIVATE_PARTY | PERSONAL_KEY, 25, FIRM)
+        After(PRIVATE_PARTY | PERSONAL_KEY | TOLD_OF_BY_ROLE, 25, FIRM)
     ),
     "it heads a table of people": Ends(Before(NAME & InTable(), 40)),
     "a name follows it": Ends(Before(INDIVIDUAL, 7, FIRM | NEW_PARAGRAPH)),
@@ -114,6 +127,9 @@ OTHER_CUES: dict[str, Check] = {
     "before a web address": Ends(
         Before(Found("URL") | Found("EMAIL") & Keyword("shared_mailbox"), 20, NAME)
     ),
+    "after a lawyer or a court": Starts(
+        After(Keyword("counsel"), 20, Keyword("home private_role"))
+    ),
     # The entity itself
     "in a table": Starts(InTable()),
     "at the start of a line": Starts(NEW_LINE),
@@ -126,6 +142,9 @@ OTHER_CUES: dict[str, Check] = {
     "before a number": Ends(Before(Shaped("digits") & ~Found("DATE"), 6)),
     "before a blank field": Ends(Before(BLANK_FIELD | Is("☐"), 10)),
     "a medical word": Contains(Keyword("health")),
+    "in a listed phrase": Contains(MATTER_WORD & near(MATTER_WORD, 1)),
+    "a person is its subject": Starts(After(SOMEONE & ~WORKER, 3, ~Keyword("auxiliary"))),
+    "a person is its object": Ends(Before(INDIVIDUAL & ~NEW_LINE, 2, ~Keyword("honorific"))),
     "tagged as health": Contains(Tagged("HEALTH")),
     "a medical word tagged as health": Contains(Keyword("health") & Tagged("HEALTH", 0.8)),
     "surely tagged as health": Contains(Tagged("HEALTH", 0.95)),
@@ -144,10 +163,10 @@ OTHER_CUES: dict[str, Check] = {
     "after a general word": Starts(After(Keyword("general"), 6)),
     "after him or her": Starts(After(Found("GENDER"), 8)),
     "after the writer": Starts(After(Keyword("speaker"), 8)),
-    "after a name in its sentence": Starts(After(NAME, 20, UNIT_STARTS["sentence"])),
+    "after a name in its sentence": Starts(After(SOMEONE, 20, UNIT_STARTS["sentence"])),
     # Its sentence
     "sentence: a titled name": in_sentence(Found("TITLE")),
-    "sentence: a sure name": in_sentence(NAME & Tagged("PERSON", 0.9)),
+    "sentence: a sure name": in_sentence(NAME & Tagged("PERSON", 0.9) | TOLD_OF_BY_ROLE),
     "sentence: a job": in_sentence(Keyword("job work_role")),
     "sentence: a word for a firm": in_sentence(Keyword("organisation")),
     "sentence: another matter": in_sentence(MATTER & After(MATTER, 30) & ~After(MATTER)),
@@ -164,11 +183,20 @@ OTHER_CUES: dict[str, Check] = {
     "sentence: money": in_sentence(MONEY),
     "sentence: a percentage": in_sentence(Is("%")),
     "sentence: a quotation": in_sentence(Is('" „ “ ”')),
+    "sentence: a provision": in_sentence(Keyword("provision")),
+    "sentence: a role's holder": in_sentence(Found(LINKED_ROLE)),
+    "sentence: a role that nobody holds": in_sentence(ROLE & ~Found(LINKED_ROLE)),
+    "sentence: a pronoun for a role's holder": in_sentence(Found(LINKED_PRONOUN)),
+    "sentence: a public figure": in_sentence(PUBLIC_FIGURE),
+    "sentence: computing": in_sentence(Keyword("computing")),
     # The lines around it
+    "around: a public figure": around(PUBLIC_FIGURE),
+    "around: computing": around(Keyword("computing")),
+    "around: a distant year": around(DISTANT_YEAR),
     "around: money": around(MONEY),
     "around: the reader": around(Keyword("addressee")),
     "around: a party's role": around(Keyword("private_role")),
-    "around: a name": around(NAME),
+    "around: a name": around(SOMEONE),
     "around: general": around(Keyword("general")),
     "around: him or her": around(Found("GENDER")),
     "around: the writer": around(Keyword("speaker")),
@@ -204,6 +232,15 @@ OTHER_CUES: dict[str, Check] = {
     "page: general": on_page(Keyword("general")),
     "page: blank fields": on_page(BLANK_FIELD),
     "page: a home": on_page(Keyword("home")),
+    "page: a role's holder": on_page(Found(LINKED_ROLE)),
+    "page: a public figure": on_page(PUBLIC_FIGURE),
+    "page: public figures again and again": on_page(
+        PUBLIC_FIGURE & After(PUBLIC_FIGURE, 60) & ~After(PUBLIC_FIGURE)
+    ),
+    "page: reporting": on_page(Keyword("reporting")),
+    "page: reporting, further off": Starts(near(Keyword("reporting"), 4 * PAGE)),
+    "page: quotations": on_page(QUOTED_SPEECH & After(QUOTED_SPEECH, PAGE)),
+    "page: a distant year": on_page(DISTANT_YEAR),
     "page: a web address": on_page(Found("URL")),
 }
 CUES = TELLING_CUES | OTHER_CUES

@@ -136,7 +136,7 @@ IN_OUR_LANGUAGES = Sharing("sentence", Frequent(5.5) & Longer(2))  # in others t
 IN_OTHER_WORDS = replace(
     by_tagger(
         "MATTER",
-        Contains(Longer(2))
+        Contains(Longer(2) & ~Frequent(6.3))
         & Starts(IN_OUR_LANGUAGES & ~IN_A_NAME & ~IN_A_TITLE & ~After(Found("MATTER"), 2)),
     ),
     kind="private_matter",

@@ -20,6 +20,7 @@ from matchers.conditions import (
     OpensCell,
     Shaped,
     Sharing,
+    SpeltLike,
     Tagged,
     Under,
 )
@@ -35,6 +36,20 @@ from matchers.declarations.shorthand import (
     near,
 )
 from matchers.engine import Matcher
+
+PATIENT = "role_patient"
+# Keyword classes for what a text calls someone. The words of one class stand for the same person.
+ROLES = (
+    PATIENT,
+    "role_claimant",
+    "role_defendant",
+    "role_employee",
+    "role_tenant",
+    "role_child",
+    "role_client",
+    "role_victim",
+)
+ROLE_WORD = Keyword(" ".join(ROLES))
 
 GIVEN_NAME, SURNAME = Listed("given_names"), Listed("surnames")
 COMMON_GIVEN_NAME, COMMON_SURNAME = Listed("given_names", "common"), Listed("surnames", "common")
@@ -62,6 +77,12 @@ OTHER_KEYWORD = (
     | Keyword("pay") & ~COMMON_SURNAME
     | Keyword("month") & Shaped("lower") & After(Keyword("pay"))
 )
+# "Applicant" is no name, but "Julia Child" and "Pat Lee" are.
+MERE_ROLE = (
+    ROLE_WORD
+    & ~((COMMON_GIVEN_NAME | COMMON_SURNAME) & Tagged("PERSON"))
+    & ~(After(Keyword("honorific") | COMMON_GIVEN_NAME & SURELY) & ~NEW_LINE & ~NEW_CELL)
+)
 _DOT_IN_WORD = Is(". _") & ATTACHED & Before(ATTACHED & ~SIGN)
 IN_IDENTIFIER = Shaped("lower") & (
     Before(_DOT_IN_WORD | Is("(") & ATTACHED) | After(_DOT_IN_WORD & After(Longer(1)))
@@ -72,12 +93,22 @@ IN_HEADER = (
 CHANGE_OF_CASE = Shaped("lower") & ~LISTED_NAME & ~PARTICLE & After(CAPITALISED) & ~NEW_LINE
 # "Ehlers-Danlos syndrome", "Crohn's disease", "ziekte van Lyme"
 _POSSESSIVE = Is("'") & Before(Is("s")) | Is("s") & After(Is("'"))
-IN_EPONYM = Before(
-    Keyword("eponym") & ~NEW_LINE & ~NEW_CELL & Shaped("lower"),
-    5,
-    NEW_LINE | NEW_CELL | ~(CAPITALISED | PARTICLE | HYPHEN_IN_WORD | _POSSESSIVE),
-) & ~near(Keyword("honorific") | COMMON_GIVEN_NAME & Before(Is("'"), 2), 1) | After(
-    PARTICLE & After(Keyword("eponym"))
+_EPONYM = Keyword("eponym")
+IN_EPONYM = (
+    Before(
+        _EPONYM & ~NEW_LINE & ~NEW_CELL & (Shaped("lower") | After(HYPHEN_IN_WORD)),
+        5,
+        NEW_LINE | NEW_CELL | ~(CAPITALISED | PARTICLE | HYPHEN_IN_WORD | _POSSESSIVE),
+    )
+    & ~near(Keyword("honorific") | COMMON_GIVEN_NAME & Before(Is("'"), 2), 1)
+    | After(PARTICLE & After(_EPONYM) | Keyword("eponym_before_name")) & ~NEW_LINE
+)
+# "Gaucher" alone, in a text on Gaucher disease.
+EPONYM_AGAIN = (
+    CAPITALISED
+    & SpeltLike(IN_EPONYM & CAPITALISED & ~COMMON_GIVEN_NAME)
+    & ~After(Keyword("title honorific") | COMMON_GIVEN_NAME & CAPITALISED, 2, ~Is("."))
+    & ~InTable()
 )
 # "receiver: LARCH"
 LONE_CODE = (
@@ -93,10 +124,12 @@ NAME_WORD = ~(
     | TITLE
     | ORDINARY_WORD
     | OTHER_KEYWORD
+    | MERE_ROLE
     | IN_IDENTIFIER
     | IN_HEADER
     | CHANGE_OF_CASE
     | IN_EPONYM
+    | EPONYM_AGAIN
     | LONE_CODE
     | Under("place") & Listed("places")  # Georgia, Chad
     | Under("place street postcode") & InRecordWith(Under("name"))

@@ -1,5 +1,7 @@
 """Who stands around an entity: firms, people at work, and people as private parties."""
 
+import sys
+
 from matchers.conditions import (
     After,
     Before,
@@ -57,7 +59,16 @@ _KEY = (
     & (AT_CONSUMER_PROVIDER | Under("email") & ~InCellWith(Keyword("shared_mailbox") & OpensCell()))
 )
 NAMELESS_PERSON = _KEY & ~InRecordWith(NAME) & (InTable() | ~Sharing("line", NAME) & ~near(NAME, 8))
-INDIVIDUAL = NAME & ~WORKER | NAMELESS_PERSON & KEY_AFTER_ROLE
+IN_NAME_FIELD = NAME & (After(Keyword("name name_label"), 3) | Under("name name_label"))
+
+# What `matchers.roles` marks as found: the words that stand for someone who was introduced under a
+# role, and the place from which the text has a patient.
+LINKED_ROLE, LINKED_PRONOUN, PATIENT_KNOWN = "LINKED_ROLE", "LINKED_PRONOUN", "PATIENT_KNOWN"
+# "If the employee falls ill" tells nothing of her.
+TOLD_OF_BY_ROLE = Found(LINKED_ROLE) & ~Sharing("sentence", Keyword("provision"))
+IN_PATIENTS_FILE = After(Found(PATIENT_KNOWN), sys.maxsize) | Before(Found(PATIENT_KNOWN), PAGE)
+
+INDIVIDUAL = NAME & ~WORKER | TOLD_OF_BY_ROLE | NAMELESS_PERSON & KEY_AFTER_ROLE
 # One doubtful word must not make a ledger or a price list someone's private matter.
 _BORNE_OUT = LISTED_NAME | near(NAME, 2) | After(Keyword("title honorific name name_label"), 3)
 CLEAR_NAME = NAME & (
@@ -67,11 +78,15 @@ CLEAR_NAME = NAME & (
     | NAMELESS_SENDER
     | InTable() & MostOfColumn(NAME, 0.6, 3)
 )
-IDENTIFIABLE = near(
-    CLEAR_NAME
-    | Found("NATIONAL_ID")
-    | Found("CODE") & PERSONAL_KEY
-    | Found("ADDRESS EMAIL") & Sharing("line", PERSONAL_KEY)
-    | NAMELESS_PERSON & KEY_AFTER_ROLE,
-    3 * PAGE,
-) | InRecordWith(CLEAR_NAME | NAMELESS_PERSON)
+IDENTIFIABLE = (
+    near(
+        CLEAR_NAME
+        | Found(f"NATIONAL_ID {LINKED_ROLE} {LINKED_PRONOUN}")
+        | Found("CODE") & PERSONAL_KEY
+        | Found("ADDRESS EMAIL") & Sharing("line", PERSONAL_KEY)
+        | NAMELESS_PERSON & KEY_AFTER_ROLE,
+        3 * PAGE,
+    )
+    | InRecordWith(CLEAR_NAME | NAMELESS_PERSON)
+    | IN_PATIENTS_FILE
+)

@@ -38,7 +38,11 @@ PUBLIC_TEXTS = (
     "pirati_praha-cs",
     "parliament-nl",
     "riksdag_interpellations-sv",
+    "ud_lassysmall-nl",
 )
+# News does tell of people's illnesses and crimes, in the words of a private letter.
+NEWS = ("wikinews-en", *(f"ntrex-{language.code}" for language in TRAINABLE_LANGUAGES))
+NEWS_WEIGHT = 0.3
 PUBLIC_PAGES = 150
 PAGE_CHARACTERS = 3_000
 NAMES = sorted(set(TOPICS.values()))
@@ -92,19 +96,22 @@ def written_pages() -> Iterator[Page]:
 
 
 def public_pages(data: Path, rng: random.Random) -> Iterator[Page]:
-    for name in PUBLIC_TEXTS:
+    for name in (*PUBLIC_TEXTS, *NEWS):
         documents = list(read_documents(data / "text" / f"{name}.jsonl.gz"))[::2]
-        for document in rng.choices(documents, k=PUBLIC_PAGES):
-            yield Page(
-                rng.choice(textwrap.wrap(document.text, PAGE_CHARACTERS, replace_whitespace=False))
-            )
+        pages = [
+            page
+            for document in rng.sample(documents, min(PUBLIC_PAGES, len(documents)))
+            for page in textwrap.wrap(document.text, PAGE_CHARACTERS, replace_whitespace=False)
+        ]
+        for page in rng.sample(pages, min(PUBLIC_PAGES, len(pages))):
+            yield Page(page, weight=NEWS_WEIGHT if name in NEWS else 1)
 
 
 def bags_of(pages: Iterable[Page]) -> Iterator[Bag]:
     detector = Detector(BiLstmTagger(SHIPPED_MODEL))
     for page in pages:
         tables: dict[str, list[Mask]] = {}
-        for _, _, matches in detector.match([page]):
+        for _, _, matches, _ in detector.match([page]):
             for matched in matches:
                 for topic, chosen in by_topic(matched).items():
                     tables.setdefault(topic, []).append(cue_table(matched.spans[chosen]))
