@@ -25,7 +25,7 @@ from scanner.reading.values import canonical, mask
 from scanner.scoring import judge
 from scanner.settings import Settings
 from scanner.sync.audit_log import begin_audit, finish_audit
-from scanner.sync.survey import Unread
+from scanner.sync.diff import Unread
 from scanner.sync.verdicts import adopt_policy
 
 ROOT = "/srv/share"

@@ -18,6 +18,6 @@ from .requests.breach_scope import Scope as Scope
 from .requests.find_person import Found as Found
 from .settings import Settings as Settings
 from .settings import load_settings as load_settings
-from .sync.audit import Summary as Summary
-from .sync.audit import scan as scan
-from .watch.status import Status as Status
+from .sync.heartbeat import WatchStatus as WatchStatus
+from .sync.scan import Summary as Summary
+from .sync.scan import scan as scan

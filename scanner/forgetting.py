@@ -11,7 +11,7 @@ from scanner.settings import Settings, StrPath
 from scanner.sources.local.source import LocalSource
 from scanner.sources.paths import is_within, real_path, stored_path
 from scanner.sync.claims import held_claims
-from scanner.sync.survey import NOW_EXCLUDED
+from scanner.sync.diff import NOW_EXCLUDED
 
 
 def forget(engine: sa.Engine, path: StrPath, settings: Settings, only_excluded: bool) -> int:

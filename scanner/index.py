@@ -28,8 +28,8 @@ if TYPE_CHECKING:
     from scanner.requests.breach_scope import Scope
     from scanner.requests.find_person import Found
     from scanner.sources.protocol import Source
-    from scanner.sync.audit import Progress, Summary
-    from scanner.watch.status import Status
+    from scanner.sync.heartbeat import WatchStatus
+    from scanner.sync.scan import Progress, Summary
 
 Paths = StrPath | Iterable[StrPath]
 
@@ -51,19 +51,19 @@ class Index:
 
     def scan(self, paths: Paths, progress: Progress | None = None) -> Summary:
         """Read what is new or changed in these folders and files. A first scan makes the index."""
-        from scanner.sync.audit import scan
+        from scanner.sync.scan import scan
 
         return scan(paths, self.settings, progress, self._source)
 
     def watch(self, paths: Paths, should_stop: Callable[[], bool] = lambda: False) -> None:
         """Follow the changes in these folders and send alerts, until `should_stop()` is true."""
-        from scanner.watch.daemon import watch
+        from scanner.sync.watch import watch
 
         watch(_listed(paths), self.settings, should_stop, self._source)
 
-    def status(self, paths: Paths = ()) -> list[Status]:
+    def status(self, paths: Paths = ()) -> list[WatchStatus]:
         """Tell how the watcher of each of these folders is doing, or else of every watched one."""
-        from scanner.watch.status import statuses
+        from scanner.sync.heartbeat import statuses
 
         return statuses(self.settings.db, _listed(paths))
 

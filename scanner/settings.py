@@ -31,6 +31,7 @@ from scanner.policy import Level, Policy, Rule, Strict, shipped_rules
 APPLICATION = "drivesift"
 HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 MB = 1_000_000
+LIMITS = ("max_file_size", "file_timeout", "stall_timeout", "worker_memory")  # on reading a file
 StrPath = str | os.PathLike[str]
 Table = TypeVar("Table", bound=Strict)
 

@@ -92,7 +92,7 @@ def scan(
 def _prepare_for_cluster(address: str) -> None:
     import logging
 
-    from scanner.cluster.opening import check_cluster
+    from scanner.sync.scan import check_cluster
 
     handler = logging.StreamHandler()
     handler.addFilter(logging.Filter("scanner"))  # Dask tells the same in pages of tracebacks

@@ -11,7 +11,7 @@ from dbs.index.address import Address
 from scanner.cli.colours import LEVEL_STYLES, Output
 from scanner.display import counted, printable
 from scanner.sources.protocol import Entry
-from scanner.sync.audit import Progress, Summary
+from scanner.sync.scan import Progress, Summary
 
 # For the estimate, a file costs its size and a little more, but pictures make big files cheap.
 LEAST_COST, MOST_COST = 2_000, 5_000_000

@@ -11,7 +11,7 @@ from scanner.cli.output import Exit
 from scanner.display import counted, printable
 
 if TYPE_CHECKING:
-    from scanner import Status
+    from scanner import WatchStatus
 
 
 def status(
@@ -24,20 +24,20 @@ def status(
     settings_file: SettingsFile = None,
 ) -> None:
     """Tell how the watcher is. Exits with 0 if well, 1 if in trouble, 3 if not running."""
-    from scanner.watch.status import State
+    from scanner.sync.heartbeat import WatchState
 
     found = index_of(settings_file, db=db).status(paths or ())
     for each in found:
         print(json.dumps(vars(each), default=_utc) if as_json else _described(each))
     if not found and not as_json:
         print("No folder has been watched with this index.")
-    if not found or any(each.state == State.STOPPED for each in found):
+    if not found or any(each.state == WatchState.STOPPED for each in found):
         raise typer.Exit(Exit.NOT_RUNNING)
-    if any(each.state == State.STALLED or each.troubles for each in found):
+    if any(each.state == WatchState.STALLED or each.troubles for each in found):
         raise typer.Exit(Exit.IN_TROUBLE)
 
 
-def _described(status: "Status") -> str:
+def _described(status: "WatchStatus") -> str:
     facts = [
         ("Follows by", status.mode),
         ("Backlog", None if status.backlog is None else f"{status.backlog:,}"),

@@ -1,1 +1,1 @@
-"""Keeps the index true to the drive. A scan and a watcher share all of it."""
+"""Keeps the index in step with the drive: `scan` does it once, and `watch` until it is stopped."""

@@ -7,11 +7,10 @@ import sqlalchemy as sa
 from dbs.index import history
 from matchers.tagger.folder import SHIPPED_MODEL
 from scanner.reading.ocr import why_no_ocr
-from scanner.settings import Entries, Settings
+from scanner.settings import LIMITS, Entries, Settings
 from scanner.sources.paths import stored_path
-from scanner.sync.planning import LIMITS
+from scanner.sync.diff import Unread
 from scanner.sync.retention import drop_expired
-from scanner.sync.survey import Unread
 from scanner.version import installed_version
 
 MOST_FOLDERS_NAMED = 1_000

@@ -1,10 +1,12 @@
-"""Tells a lost root or mount from deleted files."""
+"""Tells a lost root or mount from deleted files, so that an outage deletes no row."""
 
+import logging
 from collections.abc import Collection, Iterable, Sequence
 
 from dbs.index import files, roots
 from scanner.sources.paths import is_within, parents, real_path, stored_path
 from scanner.sources.protocol import Source
+from scanner.sources.skipping import Skipping
 from scanner.sync.session import Session
 
 MISSING = "it is missing"
@@ -15,8 +17,69 @@ FILES_SOUGHT = 20
 Outages = dict[str, str]  # why, by root, mount point or place that does not answer
 
 
-def find_outages(session: Session, root: str) -> Outages:
-    """The drive is asked between transactions, so that a hung mount leaves the index unlocked."""
+log = logging.getLogger(__name__)
+
+
+class Root:
+    """A root is a path that the user named, with what is skipped and what is in outage below it."""
+
+    def __init__(self, path: str, session: Session) -> None:
+        self.path, self._session = path, session
+        self.skipping = Skipping(path, session.settings.exclude)
+        self.outages: Outages = {}
+        self._is_remembered = False
+
+    def check(self) -> None:
+        """Bring `outages` up to date."""
+        find = _find_outages if self._is_remembered else _find_and_remember
+        self.outages, self._is_remembered = find(self._session, self.path), True
+
+
+class WatchedRoot(Root):
+    """A watched root also has events, and asks for a walk when they may have missed something."""
+
+    def __init__(self, path: str, session: Session) -> None:
+        super().__init__(path, session)
+        self.events = session.source.events(path, self.skipping, session.settings.watch)
+        self.why_polled: str | None = None
+        self.needs_walk = self.needs_catch_up = True
+
+    @property
+    def mode(self) -> str:
+        return f"polling, as {self.why_polled}" if self.why_polled else "events"
+
+    def check(self) -> None:
+        """Notice what sends no event: a lost or new mount, and the folders above."""
+        is_interrupted = self.events.is_interrupted()
+        outages = _find_and_remember(self._session, self.path)
+        if not is_interrupted:
+            outages = {at: why for at, why in outages.items() if not self._saw_emptied(at, why)}
+        if is_interrupted or outages != self.outages:
+            self._note(outages)
+            self.needs_catch_up = True
+            self.events.restart(outages)
+        why = "set" if self._session.settings.watch.poll else self.events.why_polled
+        if why != self.why_polled:
+            self.why_polled = why
+            log.info("%s: %s", self.path, self.mode)
+
+    def close(self) -> None:
+        self.events.close()
+
+    def _saw_emptied(self, place: str, why: str) -> bool:
+        """Tell whether the same folder, heard all along, has truly lost its files."""
+        return why == EMPTY and place not in self.outages and self.events.hears(place)
+
+    def _note(self, outages: Outages) -> None:
+        for place, why in outages.items() - self.outages.items():
+            log.warning("outage of %s: %s; its rows are kept", place, why)
+        for place in self.outages.keys() - outages.keys():
+            log.info("the outage of %s is over", place)
+        self.outages = outages
+
+
+def _find_outages(session: Session, root: str) -> Outages:
+    """Find a root's outages, between transactions, so that a hung mount locks no index."""
     source = session.source
     with session.engine.begin() as connection:
         mounts = set(map(real_path, roots.known_mounts(connection)))
@@ -46,10 +109,10 @@ def is_affected(path: str, places: Iterable[str]) -> bool:
     return any(is_within(path, place) for place in places)
 
 
-def look_at_root(session: Session, root: str) -> Outages:
+def _find_and_remember(session: Session, root: str) -> Outages:
     """Find its outages, and remember the folder and mounts that are there, to miss them later."""
     identity = _identity(session.source, root)
-    outages = find_outages(session, root)
+    outages = _find_outages(session, root)
     with session.engine.begin() as connection:
         if root not in outages:
             roots.set_identity(connection, stored_path(root), identity)
@@ -61,7 +124,7 @@ def look_at_root(session: Session, root: str) -> Outages:
 
 
 def _was_emptied(session: Session, place: str, mounts: Collection[str]) -> bool:
-    """Whether the nearest root is the very folder that had the files, with no mount on the way."""
+    """Tell whether the nearest root is the very folder that had the files, on the same mount."""
     for folder in (place, *parents(place)):
         if folder in mounts or folder in session.source.mounts(folder):
             break

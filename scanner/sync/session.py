@@ -17,7 +17,7 @@ from scanner.sources.local.source import LocalSource
 from scanner.sources.paths import parents, stored_path
 from scanner.sources.protocol import Source
 from scanner.sync.claims import claimed
-from scanner.sync.planning import Planner
+from scanner.sync.plan import Planner
 from scanner.sync.verdicts import adopt_policy
 
 

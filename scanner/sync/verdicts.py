@@ -17,7 +17,7 @@ from scanner.keys import Key
 from scanner.policy import Level, Policy
 from scanner.scoring import FLAGGED, judge
 from scanner.sources.audience import is_wider
-from scanner.sync.events import events_between, people_to_note, unlisted_people
+from scanner.sync.history_events import events_between, people_to_note, unlisted_people
 from scanner.sync.result_versions import is_upgrade
 
 POLICY = "policy"

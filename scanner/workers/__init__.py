@@ -1,1 +1,1 @@
-"""The processes that read, and what they are asked and answer."""
+"""Has files read: the job queue, and the local pool and the Dask cluster that take from it."""

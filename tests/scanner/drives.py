@@ -5,7 +5,7 @@ import os
 
 import pytest
 
-from scanner.sync.audit import Progress
+from scanner.sync.scan import Progress
 
 forking = pytest.mark.skipif(
     multiprocessing.get_all_start_methods()[0] != "fork", reason="workers must inherit a patch"

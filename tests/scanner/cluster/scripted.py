@@ -13,13 +13,13 @@ from tests.scanner.scripts import scripted_extract
 
 
 def dask_setup(_):
-    from scanner.cluster import reception
+    from scanner.workers.cluster import remote
 
     supervisor.serve = serve
 
     def let_leases_run_out(*_):
-        for lease in [visit.lease for visit in reception._visits.values()]:
-            threading.Thread(target=lease.function, args=lease.args).start()
+        for timer in [lease.timer for lease in remote._leases.values()]:
+            threading.Thread(target=timer.function, args=timer.args).start()
 
     signal.signal(signal.SIGUSR1, let_leases_run_out)
 

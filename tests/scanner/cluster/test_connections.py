@@ -57,7 +57,7 @@ def test_nothing_is_connected_to_before_the_checks(drive, settings, monkeypatch)
 
 def test_a_scheduler_that_does_not_answer_is_named(drive, settings, monkeypatch):
     pytest.importorskip("distributed")
-    monkeypatch.setattr("scanner.cluster.scheduler.CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr("scanner.workers.cluster.connection.CONNECT_SECONDS", 0.2)
     write(drive, {"a.txt": LOW})
     with socket.socket() as ours:
         ours.bind(("127.0.0.1", 0))

@@ -5,24 +5,24 @@ import sqlite3
 import threading
 from contextlib import ExitStack, closing, suppress
 
+import distributed
 import pytest
 
 from dbs.index.records import Fact
 from matchers.tagger.folder import CONTEXT, SHIPPED_MODEL
 from scanner import Settings, scan
-from scanner.cluster.likeness import code_prints, data_prints, first_difference
-from scanner.cluster.opening import open_pool
-from scanner.cluster.work import KILLED
 from scanner.keys import Key, read_key
 from scanner.reading.jobs import Job, Result
 from scanner.sources.local.source import LocalSource
 from scanner.sources.protocol import Entry
+from scanner.workers.cluster.connection import LostError
+from scanner.workers.cluster.executor import KILLED, Cluster
+from scanner.workers.cluster.handshake import code_prints, data_prints, first_difference
+from scanner.workers.queue import JobQueue, Priority
 from scanner.workers.supervisor import CRASHED, OUT_OF_MEMORY, STALLED
 from tests.scanner.cluster.clusters import CHECKOUT, end, free_port, spawned_by, until
 from tests.scanner.drives import OnPlanned, changed, overwrite_unnoticeably, write
 from tests.scanner.samples import CARD, EXAMPLE_DRIVE, HIGH, LOW, MEDIUM
-
-distributed = pytest.importorskip("distributed")
 
 VIEWS = ("documents ORDER BY path", "findings ORDER BY path, label, fingerprint")
 
@@ -113,23 +113,21 @@ def test_workers_that_are_lost_at_each_admission_end_the_scan(on_cluster, drive,
     write(drive, {"a.txt": HIGH})
 
     def lose(*_):
-        from scanner.cluster.line import LostError
-
         raise LostError
 
-    monkeypatch.setattr("scanner.cluster.line.Line.greet", lose)
+    monkeypatch.setattr("scanner.workers.cluster.connection.WorkerConnection.greet", lose)
     with pytest.raises(OSError, match="no usable worker joined"):
         scan(drive, changed(on_cluster, cluster_wait=0.1))
 
 
-def test_a_file_that_was_listed_twice_has_two_results(on_cluster, drive):
+def test_a_file_that_was_listed_twice_is_read_once(on_cluster, drive):
     write(drive, {"a.txt": HIGH})
     with (
         closing(LocalSource(60)) as source,
-        closing(open_pool(on_cluster, Key(), False, source)) as pool,
+        closing(Cluster(on_cluster, Key(), source, False, JobQueue().lane(Priority.BULK))) as pool,
     ):
         batches = pool.read_all([Job(*source.stat([str(drive / "a.txt")]))] * 8)
-        assert [result.status for batch in batches for _, result in batch] == ["scanned"] * 8
+        assert [result.status for batch in batches for _, result in batch] == ["scanned"]
 
 
 def test_limits_ocr_and_files_that_change_fare_as_in_a_local_scan(

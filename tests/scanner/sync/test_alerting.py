@@ -10,7 +10,7 @@ from dbs.index.records import Standing
 from scanner import scan
 from scanner.sources.audience import Audience, Exposure, admitting, is_wider
 from scanner.sources.local import posix_acls
-from scanner.sync.events import MANY_PEOPLE, events_between, people_to_note
+from scanner.sync.history_events import MANY_PEOPLE, events_between, people_to_note
 from tests.scanner.drives import forking, write
 from tests.scanner.samples import HIGH, LOW
 

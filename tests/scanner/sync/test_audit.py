@@ -200,7 +200,7 @@ def test_a_scanned_path_may_turn_from_a_file_into_a_folder_and_back(drive, setti
 def test_ctrl_c_in_the_middle_of_storing_loses_nothing(drive, settings, levels, monkeypatch):
     write(drive, {"a.txt": HIGH})
     monkeypatch.setattr(
-        "scanner.sync.recording.folder_of",
+        "scanner.sync.write.folder_of",
         lambda _: signal.raise_signal(signal.SIGINT) or str(drive),
     )
     with pytest.raises(KeyboardInterrupt):
@@ -215,5 +215,5 @@ def test_a_scan_that_reads_nothing_loads_no_detector(drive, settings, command):
     python, *arguments = command("scan", drive)
     done = subprocess.run([python, "-v", *arguments], capture_output=True, text=True, check=True)
     assert "1 unchanged" in done.stdout
-    assert "import 'scanner.sync.survey'" in done.stderr
+    assert "import 'scanner.sync.diff'" in done.stderr
     assert "import 'matchers.detector'" not in done.stderr

@@ -18,9 +18,8 @@ from scanner import scan
 from scanner.sources.local import listing as walking
 from scanner.sources.local.source import LocalSource
 from scanner.sources.skipping import Skipping
-from scanner.sync.changes import Changes
+from scanner.sync.diff import Changes, Diff
 from scanner.sync.session import open_session
-from scanner.sync.survey import Survey
 from tests.scanner.drives import changed, forking, write
 from tests.scanner.samples import HIGH, LOW, NONE
 
@@ -30,8 +29,8 @@ NAMES = [f"{number:02}.txt" for number in range(20)]
 @pytest.fixture(autouse=True)
 def _small_batches(monkeypatch):
     monkeypatch.setattr("scanner.sources.local.listing.CHILDREN_A_STEP", 3)
-    monkeypatch.setattr("scanner.sync.scratch.ITEMS_IN_MEMORY", 4)
-    monkeypatch.setattr("scanner.sync.changes.ROWS_A_TRANSACTION", 2)
+    monkeypatch.setattr("scanner.scratch.ITEMS_IN_MEMORY", 4)
+    monkeypatch.setattr("scanner.sync.diff.ROWS_A_TRANSACTION", 2)
     monkeypatch.setattr("dbs.index.files.ROWS_AT_ONCE", 5)
 
 
@@ -77,14 +76,14 @@ def test_a_row_that_is_moved_behind_a_walk_is_not_taken_for_missing(drive, setti
     (drive / "z/c.txt").rename(drive / "c.txt")
     with open_session(drive, settings, "watch") as session:
         slow, quick = (Changes(session) for _ in range(2))
-        walks = [Survey(by, str(drive), Skipping(str(drive)), {}).steps() for by in (slow, quick)]
+        walks = [Diff(by, str(drive), Skipping(str(drive)), {}).steps() for by in (slow, quick)]
         listed = 0
         while listed < 3:
             listed += next(walks[0])
         assert sum(walks[1]) == 3
-        quick.plan()
-        assert sum(walks[0]) == slow.missed == 0
-        slow.plan()
+        list(quick.jobs())
+        assert sum(walks[0]) == slow.missing == 0
+        list(slow.jobs())
     assert sql("SELECT path FROM flagged") == [(str(drive / "c.txt"),)]
 
 

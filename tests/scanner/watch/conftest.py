@@ -11,10 +11,10 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 from scanner import cli, processes
 from scanner.sources import recovery
 from scanner.sources.local import listener
-from scanner.watch import daemon, hints
+from scanner.sync import debounce, watch
 from scanner.workers import worker
-daemon.CHECK_SECONDS = daemon.TROUBLE_PAUSE_SECONDS = 0.2
-daemon.IDLE_PAUSE_SECONDS, hints.GRACE_SECONDS, worker.NICENESS = 0.05, 1, 0
+watch.CHECK_SECONDS = watch.TROUBLE_PAUSE_SECONDS = 0.2
+watch.IDLE_PAUSE_SECONDS, debounce.GRACE_SECONDS, worker.NICENESS = 0.05, 1, 0
 processes.ENDING_SECONDS, listener.READY_SECONDS, recovery.FIRST_PROBE_SECONDS = 0.2, 2, 1
 cli.main()
 """

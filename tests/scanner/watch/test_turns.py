@@ -13,9 +13,9 @@ from dbs.index.history import now
 from scanner import Settings
 from scanner.sources.local.mounts import mount_table
 from scanner.sources.local.opening import open_file
+from scanner.sync.heartbeat import statuses
 from scanner.sync.session import open_session
-from scanner.watch.daemon import Watcher
-from scanner.watch.status import statuses
+from scanner.sync.watch import Watcher
 from tests.scanner.drives import forking, overwrite_unnoticeably, write
 from tests.scanner.samples import HIGH, LOW, MEDIUM, NONE
 from tests.scanner.watch.daemons import on_linux, until
@@ -30,7 +30,7 @@ def poll():
 
 @pytest.fixture
 def run_until(drive, settings, tmp_path, poll, monkeypatch):
-    monkeypatch.setattr("scanner.watch.backlog.RETRY_SECONDS", (0.1,))
+    monkeypatch.setattr("scanner.sync.watch_scheduler.RETRY_SECONDS", (0.1,))
     more = {"watch": {"settle": 0.1, "poll": poll}, "alerts": {"file": tmp_path / "out"}}
     hasty = Settings(**dict(settings) | more)
     with ExitStack() as stack:
@@ -87,7 +87,7 @@ def test_ocr_follows_the_first_pass_and_comes_before_the_summary(
 
 
 def test_a_slow_copy_is_read_once_it_is_whole(run_until, drive, sql, alerted, levels, monkeypatch):
-    monkeypatch.setattr("scanner.watch.hints.OPEN_SECONDS", 1000)
+    monkeypatch.setattr("scanner.sync.debounce.OPEN_SECONDS", 1000)
     run_until(alerted, ["summary"])
     write(drive, {"0.txt": NONE})  # a worker forked later would hold the copy open
     run_until(levels, {"0.txt": "none"})
@@ -124,7 +124,7 @@ def test_an_edit_does_not_hide_behind_a_move_or_new_permissions(run_until, drive
 
 
 def test_a_file_that_never_rests_is_read_all_the_same(run_until, drive, levels, monkeypatch):
-    monkeypatch.setattr("scanner.watch.settling.LONGEST_SECONDS", 0.5)
+    monkeypatch.setattr("scanner.sync.debounce.LONGEST_SECONDS", 0.5)
     run_until(levels, {})
     with (drive / "a.log").open("wb", buffering=0) as log:
         run_until(lambda: log.write(HIGH.encode()) and levels(), {"a.log": "high"})
@@ -155,8 +155,8 @@ def test_a_watcher_that_has_long_been_silent_is_stalled(
 def test_a_network_mount_is_polled_unasked(run_until, drive, levels, mode, sql, monkeypatch):
     table = {**mount_table(), str(drive): "cifs"}
     monkeypatch.setattr("scanner.sources.local.mounts.mount_table", lambda: table)
-    monkeypatch.setattr("scanner.watch.walker.SHORTEST_REST_SECONDS", 0)
-    monkeypatch.setattr("scanner.watch.walker.REST_BY_CPU", 1)
+    monkeypatch.setattr("scanner.sync.polling.SHORTEST_REST_SECONDS", 0)
+    monkeypatch.setattr("scanner.sync.polling.REST_BY_CPU", 1)
     run_until(mode, f"polling, as {drive} is cifs, which does not announce others' changes")
     write(drive, {"a.txt": HIGH})
     run_until(levels, {"a.txt": "high"})
@@ -177,9 +177,9 @@ def test_past_the_limit_on_watches_it_polls(
 
     add_callback = InotifyFD.add_callback
     monkeypatch.setattr(InotifyFD, "add_callback", limited)
-    monkeypatch.setattr("scanner.watch.daemon.CHECK_SECONDS", 0)
-    monkeypatch.setattr("scanner.watch.walker.SHORTEST_REST_SECONDS", 0)
-    monkeypatch.setattr("scanner.watch.walker.REST_BY_CPU", 1)
+    monkeypatch.setattr("scanner.sync.watch.CHECK_SECONDS", 0)
+    monkeypatch.setattr("scanner.sync.polling.SHORTEST_REST_SECONDS", 0)
+    monkeypatch.setattr("scanner.sync.polling.REST_BY_CPU", 1)
     if not is_there_at_start:
         run_until(mode, "events")
     write(drive, {"too many/a.txt": NONE})

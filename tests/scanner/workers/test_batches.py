@@ -2,10 +2,11 @@ import os
 import pickle
 import signal
 import time
-from contextlib import closing
-from itertools import count
+from contextlib import closing, nullcontext
+from itertools import chain, islice
 from pathlib import Path
 
+import psutil
 import pytest
 
 from dbs.index.records import Fact
@@ -15,13 +16,13 @@ from scanner.reading.jobs import Job, Result
 from scanner.redaction.file import Copied
 from scanner.sources.local.source import LocalSource
 from scanner.sources.protocol import Entry
-from scanner.workers.backlog import MOST_FACTS_UNCOLLECTED, Backlog, Order
-from scanner.workers.dispatch import JOBS_AHEAD_PER_WORKER
 from scanner.workers.interrupts import ctrl_c_held
-from scanner.workers.pool import Pool
+from scanner.workers.pool import NO_WORKER, Pool
+from scanner.workers.queue import JOBS_AHEAD_PER_READER, Priority
 from scanner.workers.supervisor import CRASHED, OUT_OF_MEMORY, STALLED
 from tests.scanner.drives import changed, forking
 from tests.scanner.scripts import script_step
+from tests.scanner.watch.daemons import until
 
 pytestmark = forking
 FACT = Fact("PERSON", "", "A***", "ab", "person", "", "", 1, "line 1", 0.5)
@@ -51,7 +52,14 @@ def act(job, *_):
 def pool(monkeypatch, settings):
     monkeypatch.setattr("scanner.workers.worker.NICENESS", 0)
     monkeypatch.setattr("scanner.workers.pool.read_file", act)
-    return lambda **keys: closing(Pool(changed(settings, **keys), Key(), LocalSource(60), work=act))
+    return lambda options=(), **keys: closing(
+        Pool(changed(settings, **keys), Key(), LocalSource(60), work=act, **dict(options))
+    )
+
+
+def read_one(pool, path):
+    [(_, result)] = chain.from_iterable(pool.read_all([Job(Entry(path))]))
+    return result
 
 
 def tiny(number):
@@ -91,68 +99,63 @@ def test_slow_files_do_not_queue_behind_each_other(pool, drive):
         assert failures(two, [*tiny(900), f"meet {drive}/a", f"meet {drive}/b", *tiny(900)]) == {}
 
 
-def test_a_hanging_file_holds_up_no_job_that_was_submitted(pool):
+def test_a_hanging_file_holds_up_no_other(pool):
     with pool(workers=2) as two:
-        futures = [two.submit(Job(Entry(path))) for path in [*tiny(300), "hang", *tiny(300)]]
-        del futures[300]
-        assert {future.result(60).status for future in futures} == {Status.SCANNED}
+        results = two.read_all(Job(Entry(path)) for path in [*tiny(300), "hang", *tiny(300)])
+        read = list(islice(chain.from_iterable(results), 600))
+    assert {result.status for _, result in read} == {Status.SCANNED}
 
 
 @pytest.mark.parametrize(("workers", "first"), [(1, "small"), (2, "large")])
 def test_large_files_come_first_only_where_others_can_pass_them(pool, monkeypatch, workers, first):
-    monkeypatch.setattr("scanner.workers.tending.Tender.run", lambda _: None)
+    monkeypatch.setattr("scanner.workers.pool._Feeder.run", lambda *_: None)
     with pool(workers=workers) as idle:
         jobs = [Job(Entry("small", size=1)), Job(Entry("large", size=10**9))]
         results = idle.read_all(jobs)
         next(results)
-        assert idle.backlog.take(1, 0)[0].job.entry.path == first
+        assert idle.lane.take(1, 0)[0].path == first
 
 
 def test_a_trickle_of_jobs_starts_one_worker(pool):
     with pool(workers=4) as four:
         processes = set()
         for path in tiny(5):
-            while len(four.backlog._idle) < four.size:
-                time.sleep(0.01)
-            processes.add(four.submit(Job(Entry(path))).result(60).format)
+            until(lambda: len(four.lane.idle), four.size)
+            processes.add(read_one(four, path).format)
     assert len(processes) == 1
 
 
+def test_an_idle_worker_ends_and_another_starts_when_needed(pool):
+    with pool({"idle_seconds": 0.05}) as one:
+        first = int(read_one(one, "tiny").format)
+        until(lambda: psutil.pid_exists(first), False)
+        assert read_one(one, "tiny").status == Status.SCANNED
+
+
 def test_reading_goes_on_between_results_but_only_so_far_ahead(pool, drive):
-    numbers = count()
+    (drive / "a").touch()
+    paths = [*tiny(1500), f"meet {drive}/b", *tiny(3000)]
     with pool() as one:
-        (drive / "a").touch()
-        paths = (f"meet {drive}/b" if n == 1000 else f"tiny {n}" for n in numbers)
         results = one.read_all(Job(Entry(path)) for path in paths)
-        taken = 0
-        while one.backlog.outstanding + taken <= 1000:
-            taken += len(next(results))
-        while not (drive / "b").exists():
-            time.sleep(0.01)
-    assert next(numbers) <= taken + JOBS_AHEAD_PER_WORKER
+        taken = len(next(results))
+        until((drive / "b").exists)
+        assert one.lane.queue.count_released(Priority.BULK) + taken == JOBS_AHEAD_PER_READER
 
 
-def test_results_that_wait_are_given_before_an_interrupt(pool):
-    def jobs():
-        yield Job(Entry("tiny"))
-        one.submit(Job(Entry("later"))).result(60)
-        raise KeyboardInterrupt
-
-    read = []
-    with pool() as one, pytest.raises(KeyboardInterrupt):
-        for batch in one.read_all(jobs()):
-            read += batch
-    assert [result.digest for _, result in read] == ["tiny"]
-
-
-def test_results_that_wait_are_given_after_ctrl_c_has_met_their_taker(pool, drive):
-    (drive / "b").touch()
+@pytest.mark.parametrize("is_held", [True, False])
+def test_results_that_wait_are_given_after_ctrl_c(pool, drive, is_held):
     paths, read = [f"meet {drive}/a", "tiny"], []
-    with pool() as one, pytest.raises(KeyboardInterrupt), ctrl_c_held() as is_stopped:
-        for batch in one.read_all((Job(Entry(path)) for path in paths), is_stopped):
-            if not is_stopped():
+    holding = ctrl_c_held() if is_held else nullcontext(lambda: False)
+    with pool() as one, pytest.raises(KeyboardInterrupt), holding as is_stopped:
+
+        def press_once_two_results_wait():
+            if [path.name for path in drive.iterdir()] == ["a"]:
+                (drive / "b").touch()
+                until(lambda: len(one.lane.queue._finished), 2)
                 signal.raise_signal(signal.SIGINT)
-                one.submit(Job(Entry("later"))).result(60)
+            return is_stopped()
+
+        for batch in one.read_all((Job(Entry(p)) for p in paths), press_once_two_results_wait):
             read += batch
     assert [result.digest for _, result in read] == paths
 
@@ -167,23 +170,14 @@ def test_a_second_ctrl_c_is_not_held():
     assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
 
 
-def test_a_worker_that_cannot_start_fails_a_submitted_job_and_ends_a_scan(pool, monkeypatch):
-    with pool() as one:
+def test_a_worker_that_cannot_start_fails_a_watchers_job_and_ends_a_scan(pool, monkeypatch):
+    with pool({"keeps_going": True}) as one:
         with monkeypatch.context() as broken:
             broken.setattr("scanner.workers.worker.load_detector", lambda _: os._exit(1))
-            assert isinstance(one.submit(Job(Entry("tiny"))).exception(60), OSError)
+            assert read_one(one, "tiny").reason == NO_WORKER
             with pool() as other, pytest.raises(OSError, match="cannot start a worker"):
                 failures(other, tiny(3))
-        assert one.submit(Job(Entry("tiny"))).result(60).status == Status.SCANNED
-
-
-def test_no_job_is_given_out_while_facts_pile_up():
-    backlog, order = Backlog(), Order(Job(Entry("a")))
-    backlog.add(order)
-    backlog.deliver([(order, Result(Status.SCANNED, facts=[FACT] * (MOST_FACTS_UNCOLLECTED + 1)))])
-    assert backlog.take(1, 0) == []
-    backlog.collect(0)
-    assert backlog.take(1, 0) == [order]
+        assert read_one(one, "tiny").status == Status.SCANNED
 
 
 def test_a_result_crosses_a_pipe_unchanged():

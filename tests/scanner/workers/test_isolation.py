@@ -48,7 +48,7 @@ def test_a_file_that_fails_twice_alike_rests_until_something_changes(
     roomier = changed(settings, worker_memory=9000)
     assert [scan(drive, roomier).read for _ in range(3)] == [1, 1, 0]
     with monkeypatch.context() as later:
-        later.setattr("scanner.sync.planning.now", lambda: datetime.max)
+        later.setattr("scanner.sync.plan.now", lambda: datetime.max)
         assert scan(drive, roomier).read == 1
     write(drive, {"a.script": HIGH})
     scan(drive, roomier)
@@ -58,7 +58,7 @@ def test_a_file_that_fails_twice_alike_rests_until_something_changes(
 def test_a_rest_that_began_under_a_wrong_clock_is_over(drive, settings, monkeypatch):
     write(drive, {"a.script": "crash"})
     with monkeypatch.context() as wrong:
-        wrong.setattr("scanner.sync.recording.now", lambda: datetime(2999, 1, 1))
+        wrong.setattr("scanner.sync.write.now", lambda: datetime(2999, 1, 1))
         assert [scan(drive, settings).read for _ in range(2)] == [1, 1]
     assert [scan(drive, settings).read for _ in range(2)] == [1, 0]
 

@@ -1,21 +1,30 @@
-"""Compares the drive with the index, a batch of files at a time."""
+"""Compares the drive with the index: what must be read, what has moved and what has gone."""
 
+import pickle
+import time
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import chain, zip_longest
 
+import sqlalchemy as sa
+
 from dbs.index import files
+from dbs.index.bulk import batches
 from dbs.index.files import Known
+from dbs.index.records import State
+from scanner.reading.jobs import Job
+from scanner.scratch import NumberSet, Scratch, Spool
 from scanner.sources.paths import folder_of, is_within, parents, real_path, stored_path
 from scanner.sources.protocol import Access, Entry, Listing
 from scanner.sources.skipping import EXCLUDED, Skipping
-from scanner.sync.changes import Changes
 from scanner.sync.outages import Outages, is_affected, outage_reason
-from scanner.sync.scratch import NumberSet, Spool
+from scanner.sync.plan import moved
+from scanner.sync.session import Session
 from scanner.sync.verdicts import Judge
 
+ROWS_A_TRANSACTION = 1_000
 SKIPPED = "skipped: "
 NOW_EXCLUDED = SKIPPED + EXCLUDED
 
@@ -24,21 +33,96 @@ _Found = tuple[Entry, Access | None]
 
 @dataclass
 class Unread:
-    """What a survey did not come to. Paths are as the index stores them."""
+    """This records what a diff left out. Paths are as the index stores them."""
 
     outages: dict[str, str] = field(default_factory=dict)  # why, by root or mount point
     unlisted: dict[str, str] = field(default_factory=dict)  # why, by folder
     skipped: Counter[tuple[str, str]] = field(default_factory=Counter)  # by file or folder, and why
 
     def add_outage(self, place: str, why: str) -> None:
-        """Let it stand for all that was noted at or below its place."""
+        """Note an outage, in the place of all that was noted at or below it."""
         self.unlisted = {at: was for at, was in self.unlisted.items() if not is_within(at, place)}
         self.outages = {at: was for at, was in self.outages.items() if not is_within(at, place)}
         self.outages[place] = why
 
 
-class Survey:
-    """One look at a root, or at a path below it. It tells `changes` what differs."""
+class Changes:
+    """Diffs fill this. Its owner then takes the jobs, and last drops what has not turned up."""
+
+    def __init__(self, session: Session) -> None:
+        self.session, self._planner = session, session.planner
+        self._due = Spool[Job]()
+        self._missing = _MissingRows()
+        self.unchanged = 0  # files
+
+    def meet(self, path: str, entry: Entry, known: State | None) -> None:
+        """Note a file that is on the drive, and plan its job if it needs one."""
+        self._missing.take(path)
+        if not (job := self._planner.job_for(entry, known)):
+            self.unchanged += 1
+        elif not self.session.is_own(entry.path):
+            self._due.append(job)
+
+    def miss(self, path: str, state: State) -> None:
+        """Note a row whose file was not found."""
+        self._missing.add(path, state)
+
+    def jobs(self) -> Iterator[list[Job]]:
+        """Move the rows of files that have moved, and yield what is left to read in batches."""
+        due, self._due = self._due, Spool()
+        for batch in batches(due, ROWS_A_TRANSACTION):
+            with self.session.engine.begin() as connection:
+                jobs = [job for each in batch if (job := self._revise(connection, each))]
+            self.unchanged += len(batch) - len(jobs)
+            yield jobs
+
+    def missing_for(self, seconds: float = 0) -> list[str]:
+        """Return one transaction's worth of the paths that have been missing for so long."""
+        return self._missing.oldest(seconds, ROWS_A_TRANSACTION)
+
+    @property
+    def missing(self) -> int:
+        return len(self._missing)
+
+    def drop(self, missing: Iterable[str], outages: Iterable[str]) -> int:
+        """Drop and count these rows, but for files that are back or whose mount has been lost."""
+        taken = (real_path(path) for path in missing if self._missing.take(path))
+        sought = [path for path in taken if not is_affected(path, outages)]
+        gone = list(map(stored_path, self.session.source.missing(sought)))
+        with self.session.engine.begin() as connection:
+            files.drop_files(connection, gone)
+        return len(gone)
+
+    def _revise(self, connection: sa.Connection, job: Job) -> Job | None:
+        """Plan again for a file that turns out to have moved, and put off OCR that cannot run."""
+        state = self._move_to(connection, job.entry) if self._missing else None
+        revised = self._planner.job_for(job.entry, state) if state else job
+        if revised and revised.ocr and self._planner.why_no_ocr:
+            self._postpone(connection, job.entry)
+            return None
+        return revised
+
+    def _move_to(self, connection: sa.Connection, entry: Entry) -> State | None:
+        """If this file went missing elsewhere, move its row here and return its state."""
+        origin = self._missing.path_of(str(entry.file_id), entry.version)
+        gone = origin and self._missing.take(origin)
+        if not origin or not gone or files.state_at(connection, origin) != gone:
+            return None
+        state, path = moved(entry, gone, origin), stored_path(entry.path)
+        files.move_file(connection, origin, path, folder_of(path), state)
+        return state
+
+    def _postpone(self, connection: sa.Connection, entry: Entry) -> None:
+        """Keep the results of a file that needs OCR, and store why it cannot have that now."""
+        if known := files.state_at(connection, stored_path(entry.path)):
+            stale = not self._planner.is_current(entry, known)
+            state = known._replace(last_error=self._planner.why_no_ocr, stale=stale)
+            if state != known:
+                files.set_state(connection, stored_path(entry.path), state)
+
+
+class Diff:
+    """A diff lists a root, or a path below it, and tells `changes` how the index differs."""
 
     def __init__(
         self,
@@ -58,7 +142,7 @@ class Survey:
         self.unread = Unread()
 
     def steps(self) -> Iterator[int]:
-        """The number of files that each step has compared. Only a folder takes any steps."""
+        """Yield the number of files that each step has compared. Only a folder takes steps."""
         stored = stored_path(self._path)
         self._note_outages(self._outages)
         if not is_affected(self._path, self._outages):
@@ -141,7 +225,7 @@ class Survey:
                 Judge(connection, self._changes.session.key).set_access(access)
 
     def _miss_the_rest(self, root: str, last: int) -> Iterator[None]:
-        """The rows that were not met though their folders were listed, a page at a time."""
+        """Find the rows that were not met though their folders were listed, a page a step."""
         was_looked_into = lru_cache(self._was_looked_into)
         after = ""
         while True:
@@ -159,3 +243,42 @@ class Survey:
 
     def _was_looked_into(self, folder: str) -> bool:
         return self._unseen.keys().isdisjoint([folder, *parents(folder)])
+
+
+class _MissingRows:
+    """These rows wait on disk for their files to turn up: a renamed folder may hold millions."""
+
+    def __init__(self) -> None:
+        self._count = 0
+        self._scratch = Scratch(
+            "CREATE TABLE gone (path TEXT UNIQUE, inode TEXT, stamp TEXT, since REAL, rest BLOB)",
+            "CREATE INDEX origins ON gone (inode, stamp)",
+        )
+
+    def __len__(self) -> int:
+        return self._count
+
+    def add(self, path: str, state: State) -> None:
+        self.take(path)
+        row = path, state.inode, state.stamp, time.monotonic(), pickle.dumps(state)
+        self._scratch.run("INSERT INTO gone VALUES (?, ?, ?, ?, ?)", *row)
+        self._count += 1
+
+    def take(self, path: str) -> State | None:
+        rows = self._count and self._scratch.run("SELECT rest FROM gone WHERE path = ?", path)
+        if not rows:
+            return None
+        self._scratch.run("DELETE FROM gone WHERE path = ?", path)
+        self._count -= 1
+        state: State = pickle.loads(rows[0][0])
+        return state
+
+    def path_of(self, inode: str, stamp: str) -> str | None:
+        """Return the path of the last file to go missing that had this id and version."""
+        query = "SELECT path FROM gone WHERE inode = ? AND stamp = ? ORDER BY rowid DESC LIMIT 1"
+        return next((path for (path,) in self._scratch.run(query, inode, stamp)), None)
+
+    def oldest(self, seconds: float, most: int) -> list[str]:
+        limit = time.monotonic() - seconds
+        rows = self._scratch.run("SELECT path, since FROM gone ORDER BY rowid LIMIT ?", most)
+        return [path for path, since in rows if since <= limit]

@@ -1,9 +1,10 @@
-"""What a scan must remember of any number of files. Past a few megabytes it is kept on disk."""
+"""Collections that keep all but a few megabytes on disk, for scans of any number of files."""
 
 import pickle
 import sqlite3
 import weakref
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
@@ -13,23 +14,34 @@ ITEMS_IN_MEMORY = 1_000
 
 
 class Scratch:
-    """A database of its own. SQLite gives it a private temporary file, which no crash leaves."""
+    """A scratch database lives in a private temporary file, which no crash leaves behind."""
 
     def __init__(self, *schema: str) -> None:
         self._connection = sqlite3.connect("", isolation_level=None, check_same_thread=False)
         weakref.finalize(self, self._connection.close)
-        for statement in ("PRAGMA journal_mode = OFF", *schema):
+        for statement in ("PRAGMA journal_mode = OFF", *schema, "BEGIN"):  # it need never commit
             self.run(statement)
 
     def run(self, statement: str, *values: object) -> list[Any]:
-        try:
+        with _as_os_error():
             return self._connection.execute(statement, values).fetchall()
-        except sqlite3.OperationalError as error:
-            raise OSError(f"cannot use a temporary file: {error}; TMPDIR says where") from None
+
+    def run_for_each(self, statement: str, rows: Iterable[tuple[object, ...]]) -> int:
+        """Run a statement with each row of values, and return how many rows it changed."""
+        with _as_os_error():
+            return self._connection.executemany(statement, rows).rowcount
+
+
+@contextmanager
+def _as_os_error() -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.OperationalError as error:
+        raise OSError(f"cannot use a temporary file: {error}; TMPDIR says where") from None
 
 
 class Spool(Generic[T]):
-    """A list that can only be added to and gone through.
+    """A spool is a list that can only be appended to and iterated over.
 
     >>> spool = Spool()
     >>> spool.extend(range(2_500))
@@ -67,7 +79,7 @@ class Spool(Generic[T]):
 
 
 class NumberSet:
-    """A bit for each number, as long as they lie close together.
+    """This set of integers takes a bit for each, as long as they lie close together.
 
     >>> numbers = NumberSet()
     >>> numbers.add(2**40)

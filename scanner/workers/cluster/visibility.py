@@ -1,4 +1,4 @@
-"""Whether this machine sees the very files that the scan has listed."""
+"""Checks that a machine sees the very files that the scan has listed."""
 
 import threading
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ HUNG_SECONDS = 10
 def why_unseen(
     source: Source, entries: Sequence[Entry], opened: Sequence[bool]
 ) -> list[str | None]:
-    """None for each that is as listed and, if that is asked, can be opened."""
+    """Say how each file differs from its listing or, where asked, why it cannot be opened."""
     answers: list[str | None] = []
     looks = map(partial(_look, source), entries, opened)
     # A mount whose server is gone may never answer.

@@ -1,4 +1,4 @@
-"""The watcher's loop. One thread does all the looking and writing, in short turns."""
+"""`watch`: keeps the sync loop going, feeds it events, and sends alerts."""
 
 import logging
 import time
@@ -15,12 +15,13 @@ from scanner.sources.paths import stored_path
 from scanner.sources.protocol import Source
 from scanner.sources.recovery import Recovery
 from scanner.sync.claims import ClaimedError
+from scanner.sync.debounce import Debouncer
+from scanner.sync.heartbeat import Heartbeat, WatchState, WatchStatus
+from scanner.sync.loop import Sync
+from scanner.sync.outages import WatchedRoot
+from scanner.sync.polling import Poller
 from scanner.sync.session import Session, open_session
-from scanner.watch.backlog import Backlog
-from scanner.watch.hints import Hints
-from scanner.watch.pulse import Pulse
-from scanner.watch.root import Root
-from scanner.watch.walker import Walker
+from scanner.sync.watch_scheduler import WatchScheduler
 
 TURN_SECONDS = 0.05
 BUSY_PAUSE_SECONDS, IDLE_PAUSE_SECONDS, TROUBLE_PAUSE_SECONDS = 0.01, 0.2, 2
@@ -50,25 +51,28 @@ def watch(
 
 
 class Watcher:
+    """A watcher does all its listing and writing in one thread, in short turns."""
+
     def __init__(self, session: Session) -> None:
         self._session = session
-        self._roots = [Root(path, session) for path in session.roots]
-        self._hints = Hints(session, self._roots)
-        self._backlog = Backlog(session, lambda path: self._hints.holds(path))
-        self._walkers = [Walker(root, session, self._backlog) for root in self._roots]
+        self._roots = [WatchedRoot(path, session) for path in session.roots]
+        self._debouncer = Debouncer(session, self._roots)
+        sync = Sync(session, "watch")
+        self._scheduler = WatchScheduler(sync, lambda path: self._debouncer.holds(path))
+        self._pollers = [Poller(root, sync, self._scheduler) for root in self._roots]
         stored = list(map(stored_path, session.roots))
         self._senders = [
             Sender(session.engine, stored, name, send)
             for name, send in destinations(session.settings.alerts).items()
         ]
-        self._pulse = Pulse(session.engine, stored)
+        self._heartbeat = Heartbeat(session.engine, stored)
         self._recovery = Recovery(session.source)
         self._check_at = 0.0
         self._was_busy = False
         self._cannot_write: str | None = None  # why
 
     def take_turn(self) -> float:
-        """Gives the seconds until the next."""
+        """Do a little of all that is due, and return the seconds to wait until the next turn."""
         try:
             self._work()
         except CANNOT_WRITE as error:
@@ -86,7 +90,7 @@ class Watcher:
                 sender.step()
             for sender in self._senders:
                 sender.finish(deadline)
-        self._backlog.close()
+        self._scheduler.close()
         self._recovery.close()
         for root in self._roots:
             root.close()
@@ -97,28 +101,38 @@ class Watcher:
                 root.check()
             self._recovery.step()  # afterwards, so that no outage ends before it is noted
             self._check_at = time.monotonic() + CHECK_SECONDS
-        for job, is_settled in self._hints.step(TURN_SECONDS):
-            self._backlog.add(job, is_fresh=True, is_settled=is_settled)
-        for walker in self._walkers:
-            walker.step(TURN_SECONDS / len(self._walkers))
-        self._backlog.step()
+        for job, is_settled in self._debouncer.step(TURN_SECONDS):
+            self._scheduler.add(job, is_fresh=True, is_settled=is_settled)
+        for poller in self._pollers:
+            poller.step(TURN_SECONDS / len(self._pollers))
+        self._scheduler.step()
         if self._was_busy or is_check_due:
             for sender in self._senders:
                 sender.step()
         troubles = [sender.trouble for sender in self._senders if sender.trouble]
-        waiting = len(self._backlog) + len(self._hints)
-        self._pulse.beat(self._walkers, waiting, troubles, at_once=bool(self._cannot_write))
+        waiting = len(self._scheduler) + len(self._debouncer)
+        news = [_status(poller, waiting, troubles) for poller in self._pollers]
+        self._heartbeat.beat(news, at_once=bool(self._cannot_write))
         self._was_busy = (
             bool(waiting)
-            or any(walker.is_walking for walker in self._walkers)
+            or any(poller.is_walking for poller in self._pollers)
             or any(sender.is_sending for sender in self._senders)
         )
 
     def _start_over(self, error: Exception) -> None:
-        """After a full disk, say. What was under way is lost, and a walk finds it again."""
+        """Catch up after the index could not be written, since work under way may be lost."""
         cause = str(getattr(error, "orig", error)).partition("\n")[0]
         if cause != self._cannot_write:
             log.error("cannot write the index: %s; trying on", cause)
-        self._cannot_write, self._hints = cause, Hints(self._session, self._roots)
+        self._cannot_write, self._debouncer = cause, Debouncer(self._session, self._roots)
         for root in self._roots:
             root.needs_catch_up = True
+
+
+def _status(poller: Poller, backlog: int, troubles: list[str]) -> WatchStatus:
+    root = poller.root
+    outages = [f"outage of {stored_path(at)}: {why}" for at, why in root.outages.items()]
+    path, mode = stored_path(root.path), stored_path(root.mode)
+    return WatchStatus(
+        path, WatchState.RUNNING, mode, backlog, poller.last_walk, troubles=(*outages, *troubles)
+    )

@@ -1,6 +1,6 @@
-"""Puts results into the index, and keeps what is there if that is worth more."""
+"""Writes results into the index, and keeps a file's earlier results where they are worth more."""
 
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container
 from dataclasses import replace
 
 import sqlalchemy as sa
@@ -12,37 +12,34 @@ from dbs.index.search_keys import keys_of_content
 from dbs.index.storing import Record
 from scanner.reading.facts import joined
 from scanner.reading.jobs import OCR, OTHER_LIMITS, Job, Result
-from scanner.reading.ocr import ocr_failure
+from scanner.reading.ocr import ocr_failure, ocr_job
 from scanner.sources.audience import Exposure
 from scanner.sources.paths import folder_of, stored_path
 from scanner.sources.protocol import Access, Entry
-from scanner.sync.planning import REST
+from scanner.sync.plan import REST
 from scanner.sync.result_versions import readers_in
 from scanner.sync.session import Session
 from scanner.sync.verdicts import Judge
+from scanner.workers.queue import Finished, Task
 
 OCR_TO_COME = "OCR has yet to run"
 
 
-def record(session: Session, finished: Iterable[tuple[Job, Result]]) -> list[Job]:
-    """Gives the jobs of the files that need OCR now."""
-    # A folder that changes while it is listed may name a file twice.
-    latest = {job.entry.path: (job, result) for job, result in finished}
-    access = {path: result.access for path, (_, result) in latest.items()}
+def write_results(session: Session, finished: Finished) -> list[Task]:
+    """Write results in one transaction, and return the second pass of the files that need OCR."""
     with session.engine.begin() as connection:
-        recorder = _Recorder(connection, session, access)
-        next_jobs = [next_job for each in latest.values() if (next_job := recorder.take(*each))]
-        recorder.write()
-    return next_jobs
+        writer = _Writer(connection, session)
+        jobs = [(task, writer.take(task.job, result)) for task, result in finished]
+        writer.write()
+    return [Task(job, task.is_fresh) for task, job in jobs if job]
 
 
-class _Recorder:
-    """Gathers new rows, to write them all at once."""
+class _Writer:
+    """A writer gathers new rows, to write them all at once."""
 
-    def __init__(
-        self, connection: sa.Connection, session: Session, access: Mapping[str, Access | None]
-    ) -> None:
-        self._connection, self._planner, self._access = connection, session.planner, access
+    def __init__(self, connection: sa.Connection, session: Session) -> None:
+        self._connection, self._planner = connection, session.planner
+        self._settings = session.settings
         self._judge = Judge(connection, session.key)
         self._records: list[Record] = []
         self._changed_ns: dict[str, int] = {}
@@ -51,12 +48,12 @@ class _Recorder:
         self._judge.store(self._records, self._changed_ns)
 
     def take(self, job: Job, result: Result) -> Job | None:
+        """Take a result for writing, and return the job that follows from it."""
         if result.is_transient:
             self._record_failure(job, result)
             return None
         state = self._confirm(job, result) if result.is_as_known else self._replace(job, result)
-        needs_ocr = OCR in state.waits_for.split() and not self._planner.why_no_ocr
-        return Job(job.entry, ocr=True) if needs_ocr else None
+        return ocr_job(job, state.waits_for.split(), self._settings)
 
     def _replace(self, job: Job, result: Result) -> State:
         entry, planner, facts, keys = job.entry, self._planner, result.facts, result.keys
@@ -80,7 +77,7 @@ class _Recorder:
             waits_for=" ".join(sorted(awaited)),
             last_error=self._ocr_error(result.waits_for),
         )
-        self._store(entry, file, state, facts, keys)
+        self._store(entry, result.access, file, state, facts, keys)
         return state
 
     def _confirm(self, job: Job, result: Result) -> State:
@@ -97,7 +94,9 @@ class _Recorder:
             facts = files.facts_of(self._connection, file.path)
             of_content = [fact for fact in facts if fact.source != FilePart.FILE_NAME]
             keys = keys_of_content(self._connection, file.path) + result.keys
-            self._store(job.entry, file, state, joined(of_content, result.facts), keys)
+            self._store(
+                job.entry, result.access, file, state, joined(of_content, result.facts), keys
+            )
         else:
             files.set_state(self._connection, file.path, state)
         return state
@@ -118,12 +117,18 @@ class _Recorder:
             files.set_state(self._connection, file.path, state)
         else:
             unread = _file(job.entry, replace(result, reason=None))
-            self._store(job.entry, unread, state, result.facts, result.keys)
+            self._store(job.entry, result.access, unread, state, result.facts, result.keys)
 
     def _store(
-        self, entry: Entry, file: File, state: State, facts: list[Fact], keys: SearchKeys
+        self,
+        entry: Entry,
+        access: Access | None,
+        file: File,
+        state: State,
+        facts: list[Fact],
+        keys: SearchKeys,
     ) -> None:
-        owner, audience = self._access[entry.path] or self._last_access(file.path)
+        owner, audience = access or self._last_access(file.path)
         file = replace(file, owner=owner)
         self._records.append(Record(file, state, facts, keys, audience))
         self._changed_ns[file.path] = entry.changed_ns or 0

@@ -9,12 +9,11 @@ from extractors import installed_extras
 from scanner.keys import Key
 from scanner.reading.jobs import OCR, OTHER_LIMITS, Job
 from scanner.reading.ocr import why_no_ocr
-from scanner.settings import Settings
+from scanner.settings import LIMITS, Settings
 from scanner.sources.paths import stored_path
 from scanner.sources.protocol import Entry
 from scanner.sync.result_versions import ResultVersions
 
-LIMITS = ("max_file_size", "file_timeout", "stall_timeout", "worker_memory")
 MOVED = " moved"  # follows the change time in a state, until the new name has been searched
 REST = timedelta(days=30)  # for a file that has cost a worker twice in a row, in the same way
 

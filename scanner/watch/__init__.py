@@ -1,1 +1,0 @@
-"""The watcher. Events are hints, and a walk is the truth; both go through the code of `scan`."""
