@@ -1,4 +1,4 @@
-"""A row in `audits` for each look at a root."""
+"""Records each scan or walk of a root in the view `audits`."""
 
 import json
 
@@ -33,7 +33,7 @@ def finish_audit(connection: sa.Connection, number: int, unread: Unread) -> None
 
 
 def _shown(settings: Settings) -> dict[str, object]:
-    """Named one by one, so that a new setting is not shown until someone decides that it may be."""
+    """Pick the settings to record one by one, so that a new one is not shown by accident."""
     return {
         "policy": settings.policy,
         "levels": settings.levels,

@@ -1,4 +1,4 @@
-"""One scan or watcher at a time for each root of an index.
+"""Lets only one scan or watcher at a time work on each root of an index.
 
 A claim holds while its process has the lock that it names, so none outlives a crash.
 """
@@ -68,7 +68,7 @@ def _claim(connection: sa.Connection, db: Address, claims: Sequence[Claim]) -> N
 
 @contextmanager
 def _closed_on_error(connection: sa.Connection) -> Iterator[None]:
-    """Its caller has yet to get it, and so cannot close it."""
+    """Close a connection on an error, since its caller has yet to get it."""
     try:
         yield
     except BaseException:

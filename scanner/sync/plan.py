@@ -19,6 +19,8 @@ REST = timedelta(days=30)  # for a file that has cost a worker twice in a row, i
 
 
 class Planner:
+    """A planner knows today's detection and limits, and so which stored results are outdated."""
+
     def __init__(self, settings: Settings, key: Key) -> None:
         self.versions = ResultVersions(settings, key)
         self.limits = ":".join([OTHER_LIMITS, *(f"{getattr(settings, n):g}" for n in LIMITS)])
@@ -26,7 +28,7 @@ class Planner:
         self._extras = installed_extras() - {OCR}
 
     def job_for(self, entry: Entry, known: State | None) -> Job | None:
-        """None if nothing is to be gained. A job with OCR is given even if OCR is not to be had."""
+        """Return the job that a file needs, if any. It may ask for OCR where that cannot run."""
         if known is None:
             return Job(entry)
         job = self._job_for_known(entry, known)
@@ -35,12 +37,12 @@ class Planner:
         return None if job and is_resting and known.failed_attempt == self.attempt(job) else job
 
     def is_current(self, entry: Entry, known: State) -> bool:
-        """Whether the results are of the file as it is, and by today's detection."""
+        """Tell whether the stored results are of the file as it is, and by today's detection."""
         is_unchanged = (known.stamp, _change_time(known)) == (entry.version, str(entry.changed_ns))
         return is_unchanged and self.versions.is_current(known.detection)
 
     def attempt(self, job: Job) -> str:
-        """The same for two attempts that can be expected to end in the same way."""
+        """Describe an attempt, so that two that should end in the same way are equal."""
         conditions = f"{job.ocr} {self.versions.overall} {self.limits}"
         return f"{job.entry.version} {job.entry.changed_ns} {conditions}"
 
@@ -54,9 +56,7 @@ class Planner:
                 if is_moved:
                     return Job(entry, is_moved=True, name_only=True)
                 return Job(entry, ocr=True) if OCR in awaited else None
-            if (
-                known.checksum and not entry.has_companion
-            ):  # the checksum does not cover a database's log
+            if known.checksum and not entry.has_companion:  # which the checksum does not cover
                 return Job(entry, checksum=known.checksum, is_moved=is_moved)
         # A first pass would put poorer results in the place of those from OCR.
         return Job(entry, ocr=known.used_ocr)

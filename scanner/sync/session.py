@@ -1,4 +1,4 @@
-"""What a scan and a watcher both start with."""
+"""Opens what a scan and a watcher both need: the source, the index, the key and the roots."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator
@@ -58,7 +58,7 @@ def open_session(
 
 
 def _real(source: Source, path: StrPath, settings: Settings, command: str) -> str:
-    """A path that cannot be reached is an outage if the index knows it, and else a wrong call."""
+    """Resolve a root. One out of reach is an outage if the index knows it, and else an error."""
     try:
         real = source.resolve(path, strict=True)
     except OSError as error:

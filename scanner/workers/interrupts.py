@@ -1,4 +1,4 @@
-"""Ctrl-C at a moment of our choosing: any other could undo a transaction or drop a result."""
+"""Defers Ctrl-C to a safe moment, since any other could undo a transaction or drop a result."""
 
 import signal
 import threading
@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def ctrl_c_held() -> Iterator[Callable[[], bool]]:
-    """Tells whether it was pressed, and raises it at the end. A second one is not held."""
+    """Yield a test for Ctrl-C, and raise it at the end. A second press is raised at once."""
     is_pressed = False
 
     def hold(*_: object) -> None:
