@@ -31,7 +31,9 @@ class Executor(ABC):
                 if not is_sorted and queue.count_released(*lane.priorities) == left:
                     lane.put_large_first()  # so that all workers end together
                     is_sorted = True
-                yield queue.collect(COLLECT_SECONDS)
+                finished = queue.collect(COLLECT_SECONDS)
+                queue.release()  # or the workers would run dry while these are stored
+                yield finished
                 if queue.error:
                     raise queue.error
         except (Exception, KeyboardInterrupt):

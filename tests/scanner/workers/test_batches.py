@@ -137,9 +137,9 @@ def test_reading_goes_on_between_results_but_only_so_far_ahead(pool, drive):
     paths = [*tiny(1500), f"meet {drive}/b", *tiny(3000)]
     with pool() as one:
         results = one.read_all(Job(Entry(path)) for path in paths)
-        taken = len(next(results))
+        next(results)
         until((drive / "b").exists)
-        assert one.lane.queue.count_released(Priority.BULK) + taken == JOBS_AHEAD_PER_READER
+        assert one.lane.queue.count_released(Priority.BULK) == JOBS_AHEAD_PER_READER
 
 
 @pytest.mark.parametrize("is_held", [True, False])
