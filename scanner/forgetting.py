@@ -11,7 +11,6 @@ from scanner.settings import Settings, StrPath
 from scanner.sources.local.source import LocalSource
 from scanner.sources.paths import is_within, real_path, stored_path
 from scanner.sync.claims import held_claims
-from scanner.sync.diff import NOW_EXCLUDED
 
 
 def forget(engine: sa.Engine, path: StrPath, settings: Settings, only_excluded: bool) -> int:
@@ -26,7 +25,7 @@ def forget(engine: sa.Engine, path: StrPath, settings: Settings, only_excluded: 
     if not rows and not retired:
         raise UsageError(f"the index has no file at {place}")
     if only_excluded:
-        gone, retired = [at for at, why in rows.items() if why == NOW_EXCLUDED], []
+        gone, retired = [at for at, why in rows.items() if why and why.excluded], []
     else:
         seen = [at for at, why in rows.items() if not why]
         with closing(source):

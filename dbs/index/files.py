@@ -9,7 +9,17 @@ import sqlalchemy as sa
 
 from dbs.index.bulk import ROWS_AT_ONCE, batches
 from dbs.index.history import add_departures, add_move
-from dbs.index.records import Fact, File, FilePart, Grade, Standing, State, Verdict, exposure_of
+from dbs.index.records import (
+    Fact,
+    File,
+    FilePart,
+    Grade,
+    Standing,
+    State,
+    Unseen,
+    Verdict,
+    exposure_of,
+)
 from dbs.index.tables import dismissed_files, facts, files
 
 AT_PATH = files.c.path == sa.bindparam("at")
@@ -25,7 +35,7 @@ KNOWN = STATE.add_columns(*files.c["path", "id", "owner", "audience"]).where(AT_
 STANDINGS = sa.select(*files.c["path", "level", "dismissed", "audience", "people_noted"]).where(
     AT_PATHS
 )
-GRADE_COLUMNS = ("level", "score", "people", "reasons", "level_before_dismissal", "dismissed")
+GRADE_COLUMNS = ("level", "score", "people", "reasons", *Grade._fields[1:])
 # A new policy or dismissal changes the count of people, and that is no growth.
 UPDATE_GRADE = UPDATE_FILE.values(
     people_noted=files.c.people_noted
@@ -100,10 +110,12 @@ def some_below(connection: sa.Connection, folder: str, most: int) -> Sequence[st
     return connection.scalars(sa.select(files.c.path).where(_below(folder)).limit(most)).all()
 
 
-def why_unseen(connection: sa.Connection, root: str) -> dict[str, str | None]:
+def why_unseen(connection: sa.Connection, root: str) -> dict[str, Unseen | None]:
     """Tell for each file at or below a path why the last walk missed it; None if it did not."""
-    query = sa.select(files.c.path, files.c.unseen).where(under([root]))
-    return dict(connection.execute(query).all())
+    rows = connection.execute(
+        sa.select(*files.c["path", "unseen", "excluded"]).where(under([root]))
+    )
+    return {path: Unseen(why, excluded) if why else None for path, why, excluded in rows}
 
 
 def drop_files(connection: sa.Connection, paths: Collection[str], cause: str | None = None) -> None:
@@ -130,24 +142,25 @@ def move_file(connection: sa.Connection, old: str, path: str, folder: str, state
     drop_files(connection, [path])
     add_move(connection, old, path)
     _copy_dismissals(connection, old, path)
-    place = {"at": old, "path": path, "folder": folder, "unseen": None}
+    place = {"at": old, "path": path, "folder": folder, "unseen": None, "excluded": False}
     connection.execute(UPDATE_FILE, state._asdict() | place)
 
 
 def mark_seen(connection: sa.Connection, root: str) -> None:
     was_unseen = under([root]) & files.c.unseen.is_not(None)
-    connection.execute(files.update().where(was_unseen).values(unseen=None))
+    connection.execute(files.update().where(was_unseen).values(unseen=None, excluded=False))
 
 
-def mark_unseen(connection: sa.Connection, reasons: Iterable[tuple[str, str]]) -> None:
+def mark_unseen(connection: sa.Connection, reasons: Iterable[tuple[str, Unseen]]) -> None:
     """Store for each path why the files at or below it were not looked at."""
     below = (files.c.path >= sa.bindparam("start")) & (files.c.path < sa.bindparam("end"))
     why = sa.bindparam("why", type_=files.c.unseen.type)
     update = files.update().where(AT_PATH | below, files.c.unseen.is_distinct_from(why))
     for batch in batches(reasons):
-        ranges = ((at, reason, *_range_below(at)) for at, reason in batch)
-        rows = [dict(zip(("at", "why", "start", "end"), each, strict=True)) for each in ranges]
-        connection.execute(update.values(unseen=why), rows)
+        ranges = ((at, *unseen, *_range_below(at)) for at, unseen in batch)
+        names = ("at", "why", "is_excluded", "start", "end")
+        rows = [dict(zip(names, each, strict=True)) for each in ranges]
+        connection.execute(update.values(unseen=why, excluded=sa.bindparam("is_excluded")), rows)
 
 
 def set_grade(connection: sa.Connection, path: str, grade: Grade) -> None:

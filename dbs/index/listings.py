@@ -30,6 +30,7 @@ class Graded(NamedTuple):
     size: int | None
     format: str | None
     digest: str | None
+    counted_rules: str | None
 
 
 class UnreadFile(NamedTuple):
@@ -41,6 +42,7 @@ class UnreadFile(NamedTuple):
     owner: str | None
     exposure: str
     modified: datetime | None
+    unknown_language: bool
     reason: str | None
 
 
@@ -98,11 +100,9 @@ def count_dismissed(connection: sa.Connection, chosen: Chosen) -> int:
     return connection.execute(query).scalar_one()
 
 
-def in_unknown_languages(
-    connection: sa.Connection, chosen: Chosen, reason: str
-) -> list[tuple[str, str]]:
-    """Give the paths and levels of files with no language, or not read in full for `reason`."""
-    is_unknown = files.c.language.is_(None) | (files.c.reason == reason)
+def in_unknown_languages(connection: sa.Connection, chosen: Chosen) -> list[tuple[str, str]]:
+    """Give the paths and levels of files with no language, or not read in full for theirs."""
+    is_unknown = files.c.language.is_(None) | files.c.unknown_language
     has_text = files.c.status.in_(["scanned", "partial"])
     query = sa.select(*files.c["path", "level", "dismissed"])
     rows = connection.execute(query.where(chosen, has_text, is_unknown))
@@ -126,8 +126,8 @@ def count_files(connection: sa.Connection, chosen: Chosen, most: int) -> int:
     return connection.execute(sa.select(sa.func.count()).select_from(some)).scalar_one()
 
 
-def count_unseen(connection: sa.Connection, roots: Collection[str], why: str) -> int:
-    query = sa.select(sa.func.count()).where(IS_DOUBTFUL, files.c.unseen == why)
+def count_excluded(connection: sa.Connection, roots: Collection[str]) -> int:
+    query = sa.select(sa.func.count()).where(IS_DOUBTFUL, files.c.excluded)
     return connection.execute(query.where(anywhere_under(roots))).scalar_one()
 
 

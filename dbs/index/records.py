@@ -99,6 +99,8 @@ class Grade(NamedTuple):
     verdict: Verdict  # with dismissals applied
     level_before_dismissal: str | None
     dismissed: bool  # a dismissal covers the file, or the values that flagged it
+    # If some values are dismissed, the numbers of the policy's rules that the others meet.
+    counted_rules: str | None = None
 
 
 class Standing(NamedTuple):
@@ -134,6 +136,14 @@ class File:
     modified: datetime | None
     owner: str | None
     digest: str | None  # a keyed hash of its text, which its copies share
+    unknown_language: bool = False  # that is the reason
+
+
+class Unseen(NamedTuple):
+    """Why a walk did not come to a file that has a row."""
+
+    why: str
+    excluded: bool = False  # by the settings
 
 
 class State(NamedTuple):

@@ -94,7 +94,7 @@ CREATE TABLE _files (
 	people INTEGER,
 	level TEXT,
 	reasons TEXT,
-	level_before_dismissal TEXT, gap TEXT, changed TEXT, inode TEXT, checksum TEXT, detection TEXT, setback TEXT, failed_attempt TEXT, unseen TEXT, retry_at DATETIME, used_ocr BOOLEAN DEFAULT 0 NOT NULL, waits_for TEXT DEFAULT '' NOT NULL, keying TEXT DEFAULT 'listed' NOT NULL, audience TEXT DEFAULT 'unknown' NOT NULL, people_noted INTEGER, dismissed BOOLEAN DEFAULT 0 NOT NULL,
+	level_before_dismissal TEXT, gap TEXT, changed TEXT, inode TEXT, checksum TEXT, detection TEXT, setback TEXT, failed_attempt TEXT, unseen TEXT, retry_at DATETIME, used_ocr BOOLEAN DEFAULT 0 NOT NULL, waits_for TEXT DEFAULT '' NOT NULL, keying TEXT DEFAULT 'listed' NOT NULL, audience TEXT DEFAULT 'unknown' NOT NULL, people_noted INTEGER, dismissed BOOLEAN DEFAULT 0 NOT NULL, unknown_language BOOLEAN DEFAULT 0 NOT NULL, excluded BOOLEAN DEFAULT 0 NOT NULL, counted_rules TEXT,
 	PRIMARY KEY (id),
 	UNIQUE (path)
 );
@@ -226,4 +226,4 @@ CREATE INDEX ix__history_time ON _history (time);
 
 CREATE INDEX ix__search_keys_key ON _search_keys ("key");
 
-INSERT INTO alembic_version VALUES ('0005');
+INSERT INTO alembic_version VALUES ('0006');

@@ -67,6 +67,9 @@ files = Table(
     Column("audience", Text, nullable=False, server_default="unknown"),
     Column("people_noted", Integer),  # the count from which growth is measured
     Column("dismissed", Boolean, nullable=False, server_default=false()),
+    Column("unknown_language", Boolean, nullable=False, server_default=false()),
+    Column("excluded", Boolean, nullable=False, server_default=false()),  # that is why it is unseen
+    Column("counted_rules", Text),
 )
 
 # The few files of which the findings may not tell all. SQLite needs these very words in a query.

@@ -23,7 +23,8 @@ def read(source: Source) -> Iterator[Piece]:
     if source.file.read(len(_ENCRYPTED_SIGNATURE)) == _ENCRYPTED_SIGNATURE:
         raise encrypted()
     batches = read_parquet(source.file, batch_size=BATCH_ROWS)
-    names = [name for field in batches.schema for name in _names(field.name, field.type)]
+    fields = map(batches.schema.field, range(len(batches.schema)))
+    names = [name for field in fields for name in _names(field.name, field.type)]
     yield from dataset_pieces(names, _rows(batches, source.budget), WHOLE_FILE)
 
 

@@ -10,7 +10,7 @@ from extractors.text.stories import CHOICES, PROMPTS, Aside
 from extractors.xml import Element, attribute
 
 # By element, the story of each attribute.
-_STORIES = {
+_STORIES: dict[str, dict[str, str]] = {
     "a": {"title": PROMPTS},
     **{name: {"label": CHOICES, "value": CHOICES} for name in ("option", "item", "label")},
     "list-item": {"display-text": CHOICES, "value": CHOICES},  # of a content control

@@ -10,7 +10,7 @@ from extractors.word.fields import field_asides
 from extractors.xml import Element, attribute, local_name, text_of
 
 # By element, the story of each attribute.
-_STORIES = {
+_STORIES: dict[str, dict[str, str]] = {
     **{name: {"title": DESCRIPTIONS, "descr": DESCRIPTIONS} for name in ("docPr", "cNvPr")},
     **{name: {"val": DESCRIPTIONS} for name in ("tblCaption", "tblDescription")},
     **{name: {"alt": DESCRIPTIONS, "href": PartKind.LINKS} for name in ("shape", "rect", "oval")},

@@ -63,7 +63,8 @@ def _read_content(file: JobFile, search: Search, cache: ResultCache) -> Result:
     after = file.stat()
     if after.version != before.version:
         if result.status in (Status.SCANNED, Status.PARTIAL):
-            return replace(result, status=Status.PARTIAL, reason=CHANGED, gap=None, checksum=None)
+            result = replace(result, reason=CHANGED, gap=None, unknown_language=False)
+            return replace(result, status=Status.PARTIAL, checksum=None)
         return transient_failure(CHANGED)
     if after.changed_ns != job.entry.changed_ns:  # what was hashed may not be what was searched
         return replace(result, checksum=None)

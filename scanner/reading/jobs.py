@@ -50,6 +50,8 @@ class Result:
     is_as_known: bool = False  # the content is, and any facts are those of a new name
     is_transient: bool = False  # a failure that may be gone next time
     cost_a_worker: bool = False
+    is_crash: bool = False  # the worker ended by itself
+    unknown_language: bool = False  # that is the reason
     access: Access | None = None  # None if it could not be asked
 
     @property

@@ -43,6 +43,7 @@ class Search:
         items = self._with_names_read(coverage.in_time(extraction.items), first_depth)
         check = LanguageCheck()
         language = self._read(coverage.text(items), FilePart.TEXT, check)
+        unknown_language = bool(check.gap and not coverage.gap)
         coverage.gap = coverage.gap or check.gap
         if coverage.properties:
             self._read(coverage.properties, FilePart.PROPERTIES)
@@ -55,6 +56,7 @@ class Search:
             status=coverage.status,
             reason=gap.reason if gap else OVERFLOW if overflowed else None,
             gap=self._describe(gap.place) or None if gap else None,
+            unknown_language=unknown_language,
             format=extraction.format,
             readers=frozenset(extraction.readers),
             language=check.language(language),

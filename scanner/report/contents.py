@@ -15,7 +15,6 @@ from dbs.index.people import InName, count_people
 from dbs.index.records import UNREAD
 from extractors import DATA_STORES
 from scanner.policy import Level, Policy
-from scanner.reading.languages import UNKNOWN_LANGUAGE
 from scanner.report.actions import OLD_YEARS, Action, plan_actions
 from scanner.report.audit_history import AuditHistory, Row, look_back
 from scanner.report.folders import Tree
@@ -82,7 +81,7 @@ def gather(connection: sa.Connection, selection: Selection, in_name: InName | No
         _recurring(connection, selection, entries),
         unread,
         listings.dismissed_files(connection, selection.scope),
-        listings.in_unknown_languages(connection, selection.scope, UNKNOWN_LANGUAGE),
+        listings.in_unknown_languages(connection, selection.scope),
         look_back(connection, selection),
     )
 

@@ -12,7 +12,6 @@ from markupsafe import Markup
 from dbs.index.listings import DismissedFile, UnreadFile
 from dbs.index.records import DISMISSED
 from scanner.display import printable
-from scanner.reading.languages import UNKNOWN_LANGUAGE
 from scanner.report.contents import Report
 from scanner.report.listed_files import ListedFile
 from scanner.scoring import READ
@@ -77,15 +76,11 @@ def _data(report: Report) -> Iterator[tuple[str, object]]:
 
 def cause_of(file: UnreadFile) -> str:
     """Give the heading under which a file that was not read in full is counted."""
-    return IN_OTHER_LANGUAGE if _is_in_other_language(file) else STATUSES[file.status]
-
-
-def _is_in_other_language(file: UnreadFile) -> bool:
-    return (file.reason or "").startswith(UNKNOWN_LANGUAGE)
+    return IN_OTHER_LANGUAGE if file.unknown_language else STATUSES[file.status]
 
 
 def _why(file: UnreadFile) -> str:
-    if file.reason and (file.status not in READ or _is_in_other_language(file)):
+    if file.reason and (file.status not in READ or file.unknown_language):
         return printable(file.reason[0].upper() + file.reason[1:])
     return printable(": ".join(filter(None, [STATUSES[file.status], file.reason])))
 

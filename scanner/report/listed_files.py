@@ -16,7 +16,6 @@ from dbs.index.records import Fact
 from dbs.index.tables import Chosen
 from scanner.policy import Level, Policy, Rule
 from scanner.scoring import FLAGGED, apply_rules
-from scanner.sync.verdicts import VALUES_DISMISSED
 
 LEVEL_WEIGHTS = {"high": 3, "medium": 1}
 EXPOSURE_WEIGHTS = {"everyone": 4, "group": 2, "unknown": 2, "owner": 1}
@@ -84,10 +83,11 @@ def list_entries(connection: sa.Connection, chosen: Chosen, policy: Policy) -> l
             sized = {key[:-1]: (key[-1], tuple(samples)) for key, samples in groups.items()}
             entry = batch[file_id]
             ruled, entry.kinds = rules_for(frozenset(sized))
-            if entry.file.reasons.endswith(VALUES_DISMISSED):
-                # Without the key, only the reasons tell that a value in a file's name is dismissed.
-                ruled = [each for each in ruled if each[0].says in entry.file.reasons]
-                entry.kinds = [kind for kind in entry.kinds if kind in entry.file.reasons]
+            if (numbers := entry.file.counted_rules) is not None:
+                # Without the key, only these tell that a value in a file's name is dismissed.
+                kinds = {policy.rules[int(number)].says for number in numbers.split()}
+                ruled = [(rule, sort) for rule, sort in ruled if rule.says in kinds]
+                entry.kinds = [kind for kind in entry.kinds if kind in kinds]
             entry.held = [Held(rule, sort, *sized[sort]) for rule, sort in ruled]
             entry.hidden_values = sum(each.values for each in entry.held if each.sort.hidden)
     return entries

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from dbs.index.listings import UnreadFile
 from dbs.index.records import DISMISSED, UNREAD
 from scanner.report.audit_history import Row
 from scanner.report.contents import Report
@@ -62,7 +63,7 @@ def worklist(report: Report) -> Iterator[Row]:
         dismissed = {file.path for file in report.dismissed}
         for file in report.unread:
             if file.level is None and file.path not in dismissed:
-                yield file._asdict() | {"action": CHECK_BY_HAND, "not_read": file.reason}
+                yield _unread_row(file) | {"action": CHECK_BY_HAND, "not_read": file.reason}
     if DISMISSED in selection.levels:
         yield from (row | {"level": DISMISSED} for row in _dismissed_rows(report))
 
@@ -95,7 +96,7 @@ def sections(report: Report, files: Iterable[Row]) -> dict[str, Iterable[Row]]:
         "kinds": report.kinds,
         "owners": report.owners,
         "recurring": report.recurring,
-        "unread": (file._asdict() for file in report.unread),
+        "unread": map(_unread_row, report.unread),
         "dismissed": _dismissed_rows(report),
         "not_looked_at": past.missed + past.skipped,
         "unknown_language": (
@@ -125,3 +126,7 @@ def in_words(value: object) -> str:
     if isinstance(value, list | tuple):
         return "; ".join(map(str, value)) or "none"
     return str(value)
+
+
+def _unread_row(file: UnreadFile) -> dict[str, object]:
+    return {name: value for name, value in file._asdict().items() if name != "unknown_language"}

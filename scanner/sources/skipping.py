@@ -3,19 +3,24 @@
 import os
 import re
 from collections.abc import Iterable
+from enum import StrEnum
 from fnmatch import translate
 from pathlib import PurePath
 
 from scanner.sources.paths import name_of, parents
 
-EXCLUDED = "excluded"
-SNAPSHOT = "a snapshot folder"
-LOCK_FILE = "an Office lock file"
-LOOP = "a folder mounted inside itself"
-
 SNAPSHOT_NAME = re.compile(r"[.~#]snapshot|\.snapshots|\.zfs|@Recently-Snapshot|@GMT-\d.*", re.I)
 LOCK_FILE_NAME = re.compile(r"~\$.*|\.~lock\..*#")
 LONGEST_LOCK_FILE = 1024  # bytes; anything longer is a document with such a name
+
+
+class Skip(StrEnum):
+    """Why a listing leaves out a file or folder."""
+
+    EXCLUDED = "excluded"
+    SNAPSHOT = "a snapshot folder"
+    LOCK_FILE = "an Office lock file"
+    LOOP = "a folder mounted inside itself"
 
 
 class Skipping:
@@ -23,7 +28,7 @@ class Skipping:
 
     >>> skipping = Skipping("/share", ["*.bak", "it/builds/"])
     >>> skipping.why_folder("/share/it/builds"), skipping.why_folder("/share/builds")
-    ('excluded', None)
+    (<Skip.EXCLUDED: 'excluded'>, None)
     """
 
     def __init__(self, root: str, globs: Iterable[str] = ()) -> None:
@@ -37,14 +42,14 @@ class Skipping:
             str(glob if glob.parts[0] == "**" else os.sep / glob) for glob in paths
         )
 
-    def why_folder(self, path: str) -> str | None:
+    def why_folder(self, path: str) -> Skip | None:
         name = name_of(path)
-        return SNAPSHOT if SNAPSHOT_NAME.fullmatch(name) else self._why_excluded(path, name)
+        return Skip.SNAPSHOT if SNAPSHOT_NAME.fullmatch(name) else self._why_excluded(path, name)
 
-    def why_file(self, path: str, size: int) -> str | None:
+    def why_file(self, path: str, size: int) -> Skip | None:
         name = name_of(path)
         is_lock = size <= LONGEST_LOCK_FILE and LOCK_FILE_NAME.fullmatch(name)
-        return LOCK_FILE if is_lock else self._why_excluded(path, name)
+        return Skip.LOCK_FILE if is_lock else self._why_excluded(path, name)
 
     def hides(self, path: str, size: int | None) -> bool:
         """Tell whether a listing would skip this file or, without a size, this folder."""
@@ -52,13 +57,13 @@ class Skipping:
         is_below = any(self.why_folder(each) for each in folders if len(each) > self._start + 1)
         return is_below or (size is not None and bool(self.why_file(path, size)))
 
-    def _why_excluded(self, path: str, name: str) -> str | None:
+    def _why_excluded(self, path: str, name: str) -> Skip | None:
         is_excluded = self._globs and (
             self._of_names.match(name)
             or self._of_whole_paths.match(path)
             or self._of_paths_below.match(path, self._start)
         )
-        return EXCLUDED if is_excluded else None
+        return Skip.EXCLUDED if is_excluded else None
 
 
 def _any_of(globs: Iterable[str]) -> re.Pattern[str]:

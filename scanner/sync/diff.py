@@ -13,20 +13,18 @@ import sqlalchemy as sa
 from dbs.index import files
 from dbs.index.bulk import batches
 from dbs.index.files import Known
-from dbs.index.records import State
+from dbs.index.records import State, Unseen
 from scanner.reading.jobs import Job
 from scanner.scratch import NumberSet, Scratch, Spool
 from scanner.sources.paths import folder_of, is_within, parents, real_path, stored_path
 from scanner.sources.protocol import Access, Entry, Listing
-from scanner.sources.skipping import EXCLUDED, Skipping
+from scanner.sources.skipping import Skip, Skipping
 from scanner.sync.outages import Outages, is_affected, outage_reason
 from scanner.sync.plan import moved
 from scanner.sync.session import Session
 from scanner.sync.verdicts import Judge
 
 ROWS_A_TRANSACTION = 1_000
-SKIPPED = "skipped: "
-NOW_EXCLUDED = SKIPPED + EXCLUDED
 
 _Found = tuple[Entry, Access | None]
 
@@ -137,8 +135,8 @@ class Diff:
         self._source = changes.session.source
         self._path, self._skipping, self._outages = path, skipping, outages
         self._met = NumberSet()  # the rows whose files are there
-        self._unseen: dict[str, str] = {}  # why the rows at or below a folder were not checked
-        self._unseen_files = Spool[tuple[str, str]]()
+        self._unseen: dict[str, Unseen] = {}  # for the rows at or below each folder
+        self._unseen_files = Spool[tuple[str, Unseen]]()
         self.unread = Unread()
 
     def steps(self) -> Iterator[int]:
@@ -169,7 +167,8 @@ class Diff:
                 self._unseen = {
                     at: r for at, r in self._unseen.items() if not is_within(at, stored)
                 }
-                self._unseen[max(stored, stored_path(self._path), key=len)] = outage_reason(why)
+                inner = max(stored, stored_path(self._path), key=len)
+                self._unseen[inner] = Unseen(outage_reason(why))
 
     def _listings(self, itself: dict[str, Known], has_rows: bool) -> Iterable[list[Listing]]:
         [entry] = self._source.stat([self._path])
@@ -198,7 +197,7 @@ class Diff:
             self._met.add(row.id)
         for path, why in skipped.items():
             if path in known:
-                self._unseen_files.append((path, SKIPPED + why))
+                self._unseen_files.append((path, _skipped(why)))
         self._meet(entries, known)
         return len(entries)
 
@@ -206,10 +205,10 @@ class Diff:
         folder = stored_path(listing.folder)
         if listing.error:
             self.unread.unlisted[folder] = listing.error
-            self._unseen[folder] = f"its folder cannot be listed: {listing.error}"
+            self._unseen[folder] = Unseen(f"its folder cannot be listed: {listing.error}")
         elif listing.skipped:
             self.unread.skipped["folder", listing.skipped] += 1
-            self._unseen[folder] = SKIPPED + listing.skipped
+            self._unseen[folder] = _skipped(listing.skipped)
         for why in listing.skipped_files.values():
             self.unread.skipped["file", why] += 1
 
@@ -243,6 +242,10 @@ class Diff:
 
     def _was_looked_into(self, folder: str) -> bool:
         return self._unseen.keys().isdisjoint([folder, *parents(folder)])
+
+
+def _skipped(why: str) -> Unseen:
+    return Unseen(f"skipped: {why}", excluded=why is Skip.EXCLUDED)
 
 
 class _MissingRows:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from dbs.index import history
 from dbs.index.files import mark_unseen
+from dbs.index.records import Unseen
 from scanner.reading.jobs import Job
 from scanner.sources.paths import stored_path
 from scanner.sync.audit_log import begin_audit, finish_audit
@@ -91,4 +92,4 @@ def _mark_outages(session: Session, unread: Unread, outages: Outages) -> None:
     for place, why in outages.items():
         unread.add_outage(stored := stored_path(place), why)
         with session.engine.begin() as connection:
-            mark_unseen(connection, [(stored, outage_reason(why))])
+            mark_unseen(connection, [(stored, Unseen(outage_reason(why)))])

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Collection, Iterable, Sequence
+from enum import StrEnum
 
 from dbs.index import files, roots
 from scanner.sources.paths import is_within, parents, real_path, stored_path
@@ -9,15 +10,20 @@ from scanner.sources.protocol import Source
 from scanner.sources.skipping import Skipping
 from scanner.sync.session import Session
 
-MISSING = "it is missing"
-EMPTY = "it is suddenly empty"
-UNMOUNTED = "it is no longer mounted"
 FILES_SOUGHT = 20
 
 Outages = dict[str, str]  # why, by root, mount point or place that does not answer
 
 
 log = logging.getLogger(__name__)
+
+
+class Outage(StrEnum):
+    """Why a root or mount counts as lost, besides the system's own errors."""
+
+    MISSING = "it is missing"
+    EMPTY = "it is suddenly empty"
+    UNMOUNTED = "it is no longer mounted"
 
 
 class Root:
@@ -68,7 +74,7 @@ class WatchedRoot(Root):
 
     def _saw_emptied(self, place: str, why: str) -> bool:
         """Tell whether the same folder, heard all along, has truly lost its files."""
-        return why == EMPTY and place not in self.outages and self.events.hears(place)
+        return why is Outage.EMPTY and place not in self.outages and self.events.hears(place)
 
     def _note(self, outages: Outages) -> None:
         for place, why in outages.items() - self.outages.items():
@@ -95,7 +101,7 @@ def _find_outages(session: Session, root: str) -> Outages:
     for place, known in places.items():
         if (known or place == root) and not is_affected(place, outages):
             why = _why(source, place, known, is_affected(place, lost))
-            if why and not (why == EMPTY and _was_emptied(session, place, mounts)):
+            if why and not (why is Outage.EMPTY and _was_emptied(session, place, mounts)):
                 outages[place] = why
     silent = source.stalls.outages(root)
     return {at: why for at, why in outages.items() if not is_affected(at, silent)} | silent
@@ -146,12 +152,12 @@ def _why(source: Source, place: str, known: Sequence[str], is_unmounted: bool) -
     try:
         is_empty = source.folder(place).is_empty
     except NotADirectoryError:
-        return None if any(source.stat([place])) else MISSING
+        return None if any(source.stat([place])) else Outage.MISSING
     except FileNotFoundError:
-        return MISSING
+        return Outage.MISSING
     except OSError as error:
         return f"it cannot be listed: {error.strerror}"
     # Programs go on writing to a bare mount point. But the files may also have been copied there.
     if known and is_unmounted and not any(source.stat(known)):
-        return UNMOUNTED
-    return EMPTY if known and is_empty else None
+        return Outage.UNMOUNTED
+    return Outage.EMPTY if known and is_empty else None

@@ -5,13 +5,12 @@ from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import dataclass
 
-from dbs.index.listings import count_unseen
+from dbs.index.listings import count_excluded
 from dbs.index.totals import Totals, add_up
 from scanner.detection import load_detector
 from scanner.settings import Settings, StrPath
 from scanner.sources.paths import stored_path
 from scanner.sources.protocol import Entry, Source
-from scanner.sync.diff import NOW_EXCLUDED
 from scanner.sync.loop import Sync
 from scanner.sync.outages import Root
 from scanner.sync.session import Session, open_session
@@ -65,7 +64,7 @@ def scan(
         with session.engine.begin() as connection:
             stored = list(map(stored_path, session.roots))
             totals = add_up(connection, stored)
-            excluded = count_unseen(connection, stored, NOW_EXCLUDED)
+            excluded = count_excluded(connection, stored)
     unread = sync.unread.values()
     return Summary(
         roots=session.roots,

@@ -15,7 +15,7 @@ from scanner.alerts.messages import Alerter
 from scanner.dismissal_rules import DismissalRules
 from scanner.keys import Key
 from scanner.policy import Level, Policy
-from scanner.scoring import FLAGGED, judge
+from scanner.scoring import FLAGGED, apply_rules, judge
 from scanner.sources.audience import is_wider
 from scanner.sync.history_events import events_between, people_to_note, unlisted_people
 from scanner.sync.result_versions import is_upgrade
@@ -98,7 +98,10 @@ class Judge:
             return Grade(whole, whole.level, dismissed=False)
         rest = judge(file.status, kept, self._policy)
         rest = replace(rest, reasons=(*(rest.reasons if rest.score else ()), VALUES_DISMISSED))
-        return Grade(rest, whole.level, whole.level in FLAGGED and rest.level not in FLAGGED)
+        rules = apply_rules(kept, self._policy) if rest.score else ()
+        numbers = " ".join(str(self._policy.rules.index(rule)) for rule in rules)
+        is_cleared = whole.level in FLAGGED and rest.level not in FLAGGED
+        return Grade(rest, whole.level, is_cleared, counted_rules=numbers)
 
     def _carry_dismissals_over(self, record: Record, before: Standing) -> None:
         """End them if the audience has widened, and keep them through a change of detection.

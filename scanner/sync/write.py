@@ -65,7 +65,10 @@ class _Writer:
                 facts = joined(facts, files.facts_of(self._connection, file.path))
                 keys = keys_of_content(self._connection, file.path) + keys
                 readers |= readers_in(was.detection)
-                file = file if file.digest else replace(earlier, reason=file.reason, gap=file.gap)
+                if not file.digest:
+                    file = replace(
+                        earlier, reason=file.reason, gap=file.gap, unknown_language=False
+                    )
         awaited = (planner.limits if each == OTHER_LIMITS else each for each in result.waits_for)
         state = State(
             stamp=entry.version,
@@ -157,4 +160,5 @@ def _file(entry: Entry, result: Result) -> File:
         modified=entry.modified,
         owner=None,  # until it is stored
         digest=result.digest,
+        unknown_language=result.unknown_language,
     )

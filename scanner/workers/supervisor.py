@@ -5,6 +5,7 @@ import pickle
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
+from dataclasses import replace
 from itertools import count
 from multiprocessing.sharedctypes import RawValue
 from queue import SimpleQueue
@@ -142,7 +143,7 @@ class Supervisor(Generic[T]):
             if has_answered or (is_swollen and process.pipe.poll()):
                 return self._receive(process, limit)
         except (EOFError, OSError, psutil.NoSuchProcess):
-            return self._blame(process.state.current, CRASHED)
+            return self._blame(process.state.current, CRASHED, is_crash=True)
         if is_swollen:
             return self._blame(seen[0], OUT_OF_MEMORY)
         self._quiet_seconds = self._quiet_seconds + POLL_SECONDS if seen == self._last_seen else 0
@@ -179,10 +180,10 @@ class Supervisor(Generic[T]):
         self.close()
         return [(current, self._failed(transient_failure(UNANSWERED)))]
 
-    def _blame(self, current: int, reason: str) -> list[tuple[int, T]]:
+    def _blame(self, current: int, reason: str, is_crash: bool = False) -> list[tuple[int, T]]:
         """End the worker, and fail the job that it was on, or its first if it began none."""
         culprit = current or next(iter(self.held))
         is_held = culprit in self.held
         self.close()
-        failure = self._failed(transient_failure(reason, cost_a_worker=True))
-        return [(culprit, failure)] if is_held else []
+        failure = replace(transient_failure(reason, cost_a_worker=True), is_crash=is_crash)
+        return [(culprit, self._failed(failure))] if is_held else []

@@ -16,7 +16,7 @@ from scanner.sources.local.helper_process import HelperProcess, NoAnswerError, a
 from scanner.sources.local.opening import entry_of, is_link, open_folder
 from scanner.sources.local.permissions import Permissions
 from scanner.sources.protocol import Entry, Listing
-from scanner.sources.skipping import LOOP, Skipping
+from scanner.sources.skipping import Skip, Skipping
 
 CHILDREN_A_STEP = 1_000
 FOLDERS_A_STEP = 200
@@ -106,7 +106,7 @@ def _do(task: _Task, rules: _Rules) -> tuple[Listing, list[_Task]]:
         else:
             identity = _identity(os.stat(opened))  # noqa: PTH116
             if identity and identity in ancestors:
-                return Listing(folder, skipped=LOOP), []
+                return Listing(folder, skipped=Skip.LOOP), []
             ancestors = (*ancestors, identity)
             children, parts, logs = _in_parts(_children(folder, opened), rules.most)
         children.sort()

@@ -25,7 +25,6 @@ from scanner.workers.cluster.visibility import why_unseen_here
 from scanner.workers.executor import Executor
 from scanner.workers.pool import Pool, throttle_for, with_name
 from scanner.workers.queue import Lane, Task
-from scanner.workers.supervisor import CRASHED
 
 MEMBERSHIP_SECONDS = 0.5  # between two questions to the scheduler about its workers
 CLOSING_SECONDS = 5
@@ -154,7 +153,7 @@ class _Feeder:
         finished = []
         for path, result in reply.results.items():
             task = self.held.pop(path)
-            if result.reason == CRASHED and not task.lost_workers:
+            if result.is_crash and not task.lost_workers:
                 self._retries.note_loss([task])  # a machine that shuts down may end readers first
             elif result.is_transient and not result.cost_a_worker:
                 self._retries.read_here(task)

@@ -140,3 +140,12 @@ def test_a_reader_of_a_server_keeps_its_rights(settings, sql, postgres, database
     Index(settings).dismissals()
     assert ask("query", "--db", url, "SELECT * FROM flagged, dismissals, history")[0] == 0
     assert write_report(tmp_path / "report.csv", reader)["dismissed"] == 7
+
+
+def test_what_only_the_wording_of_a_reason_told_is_still_known(settings, sql, names, drive):
+    sql("""UPDATE _files SET unseen = 'skipped: excluded' WHERE path LIKE '%order.txt'""")
+    assert Index(settings).forget(drive, only_excluded=True) == 1
+    assert "order.txt" not in names("documents")
+    [(policy,)] = sql("SELECT value FROM _properties WHERE name = 'policy'")
+    [(numbers,)] = sql("SELECT counted_rules FROM _files WHERE path LIKE '%invoice.txt'")
+    assert {json.loads(policy)["rules"][int(n)]["says"] for n in numbers.split()} == {"Name"}

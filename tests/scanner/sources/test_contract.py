@@ -11,7 +11,7 @@ import pytest
 
 from scanner import Index, Settings
 from scanner.sources.protocol import Sign
-from scanner.sources.skipping import EXCLUDED, LOCK_FILE, Skipping
+from scanner.sources.skipping import Skip, Skipping
 from tests.scanner.samples import HIGH, LOW, NONE
 from tests.scanner.watch.daemons import until
 
@@ -45,8 +45,8 @@ def test_a_listing_says_what_it_skips_and_leaves_out_what_is_avoided(share):
     found = listings(share, ["old"], avoided=[share.path("lost")])
     assert [entry.path for each in found for entry in each.entries] == [share.path("a.txt")]
     assert {each.folder: (each.skipped, each.skipped_files) for each in found} == {
-        share.root: (None, {share.path("~$a.docx"): LOCK_FILE}),
-        share.path("old"): (EXCLUDED, {}),
+        share.root: (None, {share.path("~$a.docx"): Skip.LOCK_FILE}),
+        share.path("old"): (Skip.EXCLUDED, {}),
     }
 
 

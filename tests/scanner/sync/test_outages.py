@@ -5,7 +5,7 @@ import pytest
 from scanner import Index, UsageError, scan
 from scanner.sources.local.folder_identity import folder_identity
 from scanner.sources.local.mounts import file_system, mount_table, sends_events
-from scanner.sync.outages import EMPTY, MISSING, UNMOUNTED
+from scanner.sync.outages import Outage
 from tests.scanner.drives import OnPlanned, changed, forking, write
 from tests.scanner.samples import HIGH, LOW
 
@@ -20,7 +20,8 @@ def mounts(monkeypatch):
 
 @pytest.mark.parametrize("lost", ["", "hr/mount"], ids=["root", "nested"])
 @pytest.mark.parametrize(
-    ("left", "why"), [(None, MISSING), ({}, UNMOUNTED), ({"stray.txt": LOW}, UNMOUNTED)]
+    ("left", "why"),
+    [(None, Outage.MISSING), ({}, Outage.UNMOUNTED), ({"stray.txt": LOW}, Outage.UNMOUNTED)],
 )
 def test_a_lost_mount_deletes_nothing(drive, settings, sql, mounts, tmp_path, lost, left, why):
     write(drive, {"hr/mount/a.txt": HIGH, "hr/mount/deep/b.txt": HIGH})
@@ -51,7 +52,7 @@ def test_a_mount_that_is_lost_during_the_walk_deletes_nothing(drive, settings, m
     progress = OnPlanned(None)
     progress.listed = lambda _: (drive / "mount/a.txt").unlink(missing_ok=True)
     summary = scan(drive, settings, progress)
-    assert (summary.removed, summary.outages) == (0, {str(drive / "mount"): EMPTY})
+    assert (summary.removed, summary.outages) == (0, {str(drive / "mount"): Outage.EMPTY})
 
 
 def test_files_copied_to_where_their_mount_was_are_no_outage(drive, settings, mounts):
@@ -90,7 +91,7 @@ def test_where_an_empty_folder_may_be_a_lost_mount_its_rows_stay(
     scan(drive if doubt == "nested mount" else root, settings)
     (root / "a.txt").unlink()
     summary = scan(root, settings)
-    assert (summary.outages, summary.totals.files) == ({str(root): EMPTY}, 1)
+    assert (summary.outages, summary.totals.files) == ({str(root): Outage.EMPTY}, 1)
 
 
 @pytest.mark.parametrize("is_replaced", [False, True])
@@ -106,7 +107,7 @@ def test_a_root_that_went_or_was_replaced_keeps_its_rows(drive, settings, is_rem
         drive.mkdir()
     for _ in range(2):
         summary = scan(drive, settings)
-        assert summary.outages == {str(drive): EMPTY if is_replaced else MISSING}
+        assert summary.outages == {str(drive): Outage.EMPTY if is_replaced else Outage.MISSING}
         assert summary.totals.files == 1
 
 
@@ -117,7 +118,7 @@ def test_forgetting_ends_an_outage(drive, settings, drivesift, levels):
     drive.rename(drive.with_name("away"))
     drive.mkdir()
     result = drivesift("scan", drive)
-    assert (result.returncode, f"{drive}: {EMPTY}" in result.stdout) == (3, True)
+    assert (result.returncode, f"{drive}: {Outage.EMPTY}" in result.stdout) == (3, True)
     assert Index(settings).forget(drive, only_excluded=True) == 0
     assert (Index(settings).forget(drive), levels()) == (1, {})
     assert scan(drive, settings).outages == {}

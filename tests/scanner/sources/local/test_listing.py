@@ -11,7 +11,7 @@ from scanner import scan
 from scanner.sources.local.opening import LINK, OFFLINE, SPECIAL, check_openable, open_folder
 from scanner.sources.local.source import LocalSource
 from scanner.sources.protocol import NotOpenedError
-from scanner.sources.skipping import EXCLUDED, LOCK_FILE, LOOP, SNAPSHOT, Skipping
+from scanner.sources.skipping import Skip, Skipping
 from tests.scanner.drives import OnPlanned, changed, forking, write
 from tests.scanner.samples import HIGH, LOW
 
@@ -22,7 +22,10 @@ def test_snapshots_and_lock_files_are_skipped_and_counted(drive, settings, level
     snapshots = [".snapshot", "a/.zfs", "~snapshot", "#snapshot", "@GMT-2025.01.01-00.00.00"]
     write(drive, {f"{folder}/old.txt": HIGH for folder in snapshots})
     write(drive, {"~$a.docx": LOW, ".~lock.a.odt#": LOW, "~$no lock.txt": HIGH * 30})
-    assert scan(drive, settings).skipped == {("folder", SNAPSHOT): 5, ("file", LOCK_FILE): 2}
+    assert scan(drive, settings).skipped == {
+        ("folder", Skip.SNAPSHOT): 5,
+        ("file", Skip.LOCK_FILE): 2,
+    }
     assert levels() == {"~$no lock.txt": "high"}
     assert scan(drive / ".snapshot", settings).read == 1
 
@@ -47,7 +50,7 @@ def test_what_is_now_excluded_keeps_its_rows_until_they_are_forgotten(
     scan(drive, settings)
     said = drivesift("scan", drive, "--exclude", "hr/", "--exclude", "*.bak").stdout
     assert "1 file: excluded\n  1 folder: excluded\nEarlier results of 2 excluded files" in said
-    kept = ("scanned", "high", f"skipped: {EXCLUDED}")
+    kept = ("scanned", "high", f"skipped: {Skip.EXCLUDED}")
     assert outcomes() == [kept, ("scanned", "low", None), kept]
     (drive / "c.txt").unlink()  # gone, but not excluded
     assert drivesift("forget", "--excluded", drive).stdout == "Forgot 2 files.\n"
@@ -115,7 +118,7 @@ def test_a_folder_mounted_inside_itself_is_walked_once(drive, settings, levels, 
         "scanner.sources.local.listing.open_folder",
         lambda path: open_folder(str(drive) if path.endswith("mount") else path),
     )
-    assert scan(drive, settings).skipped == {("folder", LOOP): 1}
+    assert scan(drive, settings).skipped == {("folder", Skip.LOOP): 1}
     assert levels() == {"a.txt": "low"}
 
 
