@@ -22,8 +22,8 @@ TRUTHS |= dict.fromkeys(["harmless", "none", "low"], "harmless")
 def labelled_files(labels: Path) -> Iterator[tuple[Path, str]]:
     lines = labels.read_text("utf-8").splitlines()
     if labels.suffix == ".tsv":
-        for path, label, *_ in csv.reader(lines[1:], delimiter="\t"):
-            yield labels.parent / path, label
+        for name, label, *_ in csv.reader(lines[1:], delimiter="\t"):
+            yield labels.parent / name, label
         return
     with TemporaryDirectory() as folder:
         for file in map(json.loads, lines):
