@@ -18,6 +18,7 @@ ENVIRONMENT = CHECKOUT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 PIP = [str(PYTHON), "-m", "pip"]
 OLDEST_PYTHON = (3, 11)
+URL_EXTRAS = ("smb", "s3")  # each is installed when a URL with its name is first given
 
 
 def install(extras: str) -> None:
@@ -57,6 +58,9 @@ def main(arguments: list[str]) -> int:
         pytest = [str(PYTHON), "-m", "pytest", "--numprocesses=auto", "--dist=loadfile"]
         return subprocess.call([*pytest, *arguments[1:]], cwd=CHECKOUT)
     install("[all]")
+    for scheme in URL_EXTRAS:
+        if any(f"{scheme}://" in argument.lower() for argument in arguments):
+            install(f"[{scheme}]")
     command = subprocess.Popen([str(PYTHON.with_name("drivesift")), *arguments])
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the command itself
     return command.wait()

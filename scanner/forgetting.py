@@ -8,14 +8,14 @@ import sqlalchemy as sa
 from dbs.index import files, roots
 from scanner.errors import UsageError
 from scanner.settings import Settings, StrPath
-from scanner.sources.local.source import LocalSource
 from scanner.sources.paths import is_within, real_path, stored_path
+from scanner.sources.routing import Router
 from scanner.sync.claims import held_claims
 
 
 def forget(engine: sa.Engine, path: StrPath, settings: Settings, only_excluded: bool) -> int:
     """Drop the rows below a path and count them. Files that exist and were not skipped stay."""
-    with closing(LocalSource(settings.stall_timeout)) as source:
+    with closing(Router(settings)) as source:
         place = stored_path(source.resolve(path))
     with engine.begin() as connection:
         rows = files.why_unseen(connection, place)

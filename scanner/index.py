@@ -156,9 +156,9 @@ class Index:
 
     def _resolved(self, paths: Iterable[StrPath]) -> list[str]:
         """Follow any links. By default no process starts, so a script needs no main guard."""
-        from scanner.sources.local.source import LocalSource
+        from scanner.sources.routing import Router
 
-        source = self._source or LocalSource(self.settings.stall_timeout, may_hang=True)
+        source = self._source or Router(self.settings, may_hang=True)
         try:
             with closing(source):
                 return [source.resolve(path) for path in paths]

@@ -8,7 +8,6 @@ from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from itertools import accumulate, compress
-from pathlib import Path
 
 from extractors import RECORD_FORMATS, Block, Place, ending_of, plain_text, text_blocks
 from matchers.detector import Reading
@@ -24,8 +23,10 @@ from scanner.reading.search import Observer
 from scanner.reading.throttle import Pace
 from scanner.scoring import judge
 from scanner.settings import Settings, StrPath
-from scanner.sources.local.source import LocalSource
+from scanner.sources.given_files import given_name
 from scanner.sources.protocol import Entry, Source
+from scanner.sources.routing import Router
+from scanner.sources.urls import scheme_of, split_url
 from scanner.workers.supervisor import UNANSWERED, Supervisor
 
 DIGITS = re.compile(r"\d{6,}")
@@ -92,7 +93,7 @@ def find_entities(
 def inspect_file(path: StrPath, settings: Settings | None = None) -> Inspection:
     """Tell what is in a file, and why it gets its score. Dismissals play no part."""
     settings = settings or Settings()
-    source = LocalSource(settings.stall_timeout, may_hang=True)
+    source = Router(settings, may_hang=True)
     read = partial(_read, settings=settings, key=Key(), pace=Pace(), source=source)
     return _inspect(path, settings, source, read)
 
@@ -106,11 +107,15 @@ def inspect_files(
     """Inspect files in a worker process, so that one that hangs or crashes costs only itself."""
     settings = settings or Settings()
     load_detector(settings)
-    source = source or LocalSource(settings.stall_timeout)
+    source = source or Router(settings)
     work = partial(_read, tabulate=tabulate)
     worker = Supervisor(work, lambda result: (result, Collector()), settings, Key(), source)
     with closing(source), closing(worker):
+        places: set[str] = set()
         for path in paths:
+            if scheme_of(path) and (place := split_url(path).place) not in places:
+                places.add(place)
+                worker.close()  # only a new worker has the credentials that are about to be found
             yield _inspect(path, settings, source, worker.read)
 
 
@@ -151,7 +156,7 @@ def _inspect(
     path: StrPath, settings: Settings, source: Source, read: Callable[[Job], Seen]
 ) -> Inspection:
     real = source.resolve(path)
-    job = Job(source.stat([real])[0] or Entry(real), alias=Path(path).name)
+    job = Job(source.stat([real])[0] or Entry(real), alias=given_name(path))
     if source.stalls.covers(real):
         result, seen = transient_failure(UNANSWERED), Collector()
     else:

@@ -140,6 +140,9 @@ class Settings(Detection):
         default_factory=lambda: user_data_path(APPLICATION, False) / "index.db"
     )
     key_file: FilePath = Field(default_factory=lambda: user_config_path(APPLICATION, False) / "key")
+    credentials: FilePath = Field(
+        default_factory=lambda: user_config_path(APPLICATION, False) / "credentials.toml"
+    )
     workers: Annotated[int, Field(ge=1, le=1024)] | None = None  # None: one for each core
     cluster: Annotated[str, AfterValidator(scheduler_address)] | None = None  # a Dask scheduler
     cluster_wait: Seconds = 60  # for a worker, when the cluster has none

@@ -18,7 +18,10 @@ MALFORMED = (
 )
 # Also what a path makes of a URL, and libpq's other syntax.
 MEANT_AS_SERVER = re.compile(r"..:/|^\W*postgres(ql)?:|\bpassword\s*=", re.IGNORECASE | re.DOTALL)
-PASSWORDS = re.compile(r"(postgres[\w+]*:/+[^:@/\s]*:)\S*(?=@)|(password=)\S*", re.IGNORECASE)
+# In other URLs than PostgreSQL's, a port may be followed by a file's name with an @ in it.
+PASSWORDS = re.compile(
+    r"(postgres[\w+]*:/+[^:@/\s]*:|\w\w:/+[^:/\s]*:(?!\d+/))\S*(?=@)|(password=)\S*", re.IGNORECASE
+)
 
 
 class Server:  # not a dataclass, whose fields a dump of the settings would show

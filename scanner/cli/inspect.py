@@ -29,12 +29,15 @@ def inspect(
     from scanner.cli import inspect_display as display
     from scanner.inspection import inspect_files
     from scanner.settings import load_settings
-    from scanner.sources.local.source import LocalSource
+    from scanner.sources.given_files import resolve_existing
+    from scanner.sources.routing import Router
+    from scanner.sources.urls import scheme_of
 
     settings = load_settings(settings_file, model=model, ocr=False if no_ocr else None)
-    source = LocalSource(settings.stall_timeout)
+    source = Router(settings)
     tabulate = display.vertical_rows if vertical else None
-    for inspection in inspect_files(map(Path, files), settings, tabulate, source):
+    paths = [file if scheme_of(file) else Path(file) for file in files]
+    for inspection in inspect_files(paths, settings, tabulate, source):
         if as_json:
             print(display.as_json(inspection))
             continue
@@ -45,5 +48,7 @@ def inspect(
         display.print_verdict(inspection)
     with closing(source):
         for file in files:  # last, so that every file given has its line
-            if not (source.stalls.covers(source.resolve(file)) or os.path.lexists(file)):
+            if scheme_of(file):
+                resolve_existing(source, file)
+            elif not (source.stalls.covers(source.resolve(file)) or os.path.lexists(file)):
                 raise UsageError(f"no such file: {file}")

@@ -57,7 +57,7 @@ def lines_of(content: bytes) -> list[str]:
 def index_of(settings_file: Path | None, **options: object) -> "Index":
     """Give the index that a command's options and its settings file name."""
     from scanner import Index, load_settings
-    from scanner.sources.local.source import LocalSource
+    from scanner.sources.routing import Router
 
     settings = load_settings(settings_file, **options)
-    return Index(settings, source=LocalSource(settings.stall_timeout))
+    return Index(settings, source=Router(settings))

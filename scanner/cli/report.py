@@ -16,7 +16,7 @@ def report(
     ],
     db: Database = None,
     folder: Annotated[
-        list[Path] | None, typer.Option(metavar="PATH", help="Only this folder.", readable=False)
+        list[str] | None, typer.Option(metavar="PATH", help="Only this folder.")
     ] = None,
     owner: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Only this owner's files.")

@@ -16,7 +16,7 @@ from scanner.labelled.improving import new_folder
 from scanner.labelled.private_files import check_new, write_private
 from scanner.settings import Settings
 from scanner.sources.given_files import LeftOut, given_files
-from scanner.sources.local.source import LocalSource
+from scanner.sources.routing import Router
 
 if TYPE_CHECKING:
     from matchers.training.anonymity.leaks import Leaks as Leaks
@@ -79,7 +79,7 @@ def _read_labelled(path: Path, settings: Settings) -> Corpus:
 
 def _read_files(path: Path, settings: Settings) -> Corpus:
     documents, unread, passed = list[Document](), list[str](), list[LeftOut]()
-    source = LocalSource(settings.stall_timeout)
+    source = Router(settings)
     given = given_files(source, [path], settings, passed)
     for seen in inspect_files((each.entry.path for each in given), settings, source=source):
         spans = tuple(Span(each.start, each.end, each.label) for each in seen.entities)

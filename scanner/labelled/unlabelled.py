@@ -13,8 +13,8 @@ from matchers.words import split_words
 from scanner.inspection import inspect_files
 from scanner.settings import Settings
 from scanner.sources.given_files import LeftOut, given_files
-from scanner.sources.local.source import LocalSource
 from scanner.sources.paths import stored_path
+from scanner.sources.routing import Router
 
 MOST_CHARACTERS = 6_000_000  # some 2,000 pages
 MOST_CHARACTERS_A_FILE = 100_000  # or one export would drown the rest
@@ -29,7 +29,7 @@ class Texts:
 
 def read_texts(paths: Sequence[Path], settings: Settings) -> Texts:
     texts, seen, room, passed = Texts(), set[str](), MOST_CHARACTERS, list[LeftOut]()
-    with closing(LocalSource(settings.stall_timeout)) as source:
+    with closing(Router(settings)) as source:
         files = sorted(each.entry.path for each in given_files(source, paths, settings, passed))
     texts.left_out.update(each.reason for each in passed)
     random.Random(0).shuffle(files)

@@ -24,8 +24,9 @@ from scanner.redaction.register import Register
 from scanner.redaction.survey import leaning_to_recall
 from scanner.settings import Settings, StrPath
 from scanner.sources.given_files import LeftOut, given_files, resolve_existing
-from scanner.sources.local.source import LocalSource
 from scanner.sources.protocol import Source
+from scanner.sources.routing import Router
+from scanner.sources.urls import scheme_of
 from scanner.workers.interrupts import ctrl_c_held
 from scanner.workers.pool import Pool
 
@@ -61,9 +62,11 @@ def redact(
     A file in a language that is not known is withheld, unless `any_language` is true.
     """
     settings, mode = leaning_to_recall(settings or Settings()), Mode(mode)
-    roots, out = [Path(path) for path in paths], Path(out)
+    if scheme_of(out):
+        raise UsageError("the folder for the copies must be a local path, not a URL")
+    roots, out = list(paths), Path(out)
     removed = _removed(profile, also, settings)
-    source = LocalSource(settings.stall_timeout)
+    source = Router(settings)
     with closing(source):
         _check_places(source, roots, out)
     load_detector(settings)  # a wrong setting is told before anything is written
@@ -141,12 +144,12 @@ def _removed(profile: str, also: Collection[str], settings: Settings) -> frozens
     return PROFILES[profile] | set(also) | (settings.own_labels() - set(LABELS))
 
 
-def _check_places(source: Source, roots: list[Path], out: Path) -> None:
+def _check_places(source: Source, roots: list[StrPath], out: Path) -> None:
     real = Path(source.resolve(out))
     around = [folder for folder in (real, *real.parents) if folder.exists()]
     for root in roots:
         is_hung = source.stalls.covers(resolve_existing(source, root))
-        if not is_hung and any(map(root.samefile, around)):
+        if not (is_hung or scheme_of(root)) and any(map(Path(root).samefile, around)):
             raise UsageError(f"the output folder {out} must not be inside the input {root}")
 
 

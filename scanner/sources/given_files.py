@@ -1,5 +1,7 @@
 """Finds the files under the paths that a user gave, for the commands that keep no index."""
 
+import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
@@ -7,11 +9,13 @@ from typing import NamedTuple
 
 from scanner.errors import UsageError
 from scanner.settings import Settings, StrPath
-from scanner.sources.paths import folder_of, parents
+from scanner.sources.paths import folder_of, name_of, parents
 from scanner.sources.protocol import Entry, Source
 from scanner.sources.skipping import Skipping
+from scanner.sources.urls import scheme_of, split_url
 
-KEY = "the key"
+KEY, LOGINS = "the key", "the credentials file"
+UNFIT_FOR_A_DISK = re.compile(r'\A[. ]*\Z|[\x00-\x1f\x7f\\:*?"<>|]')
 
 
 class GivenFile(NamedTuple):
@@ -30,20 +34,25 @@ def given_files(
 ) -> Iterator[GivenFile]:
     """Give each file once, and add whatever is left out to `left_out` on the way."""
     roots = {resolve_existing(source, path): path for path in paths}
-    key = source.resolve(settings.key_file)
+    secrets = {source.resolve(settings.key_file): KEY, source.resolve(settings.credentials): LOGINS}
     for root, as_given in roots.items():
         if not roots.keys().isdisjoint(parents(root)):
             continue
         if not (entry := source.stat([root])[0]):
             base = root if len(roots) == 1 else folder_of(root)
             for entry in _entries_below(source, root, settings.exclude, left_out):
-                if entry.path == key:  # in a copy or a model, it would undo pseudonyms
-                    left_out.append(LeftOut(entry.path, KEY))
+                if entry.path in secrets:  # in a copy or a model, the key would undo pseudonyms
+                    left_out.append(LeftOut(entry.path, secrets[entry.path]))
                 else:
-                    yield GivenFile(entry, str(Path(entry.path).relative_to(base)))
+                    yield GivenFile(entry, _name_below(entry.path, base))
         elif not source.stalls.covers(root):
-            yield GivenFile(entry, Path(as_given).name)
+            yield GivenFile(entry, given_name(as_given))
         left_out += (LeftOut(*outage, True) for outage in source.stalls.outages(root).items())
+
+
+def given_name(path: StrPath) -> str:
+    """Give the name of a file as the user gave it, which may be that of a link."""
+    return _fit_for_a_disk(name_of(split_url(path).path)) if scheme_of(path) else Path(path).name
 
 
 def resolve_existing(source: Source, path: StrPath) -> str:
@@ -54,6 +63,22 @@ def resolve_existing(source: Source, path: StrPath) -> str:
         raise UsageError(f"no such file or folder: {path}") from None
     except OSError as error:
         raise UsageError(f"cannot reach {path}: {error.strerror}") from None
+
+
+def _name_below(path: str, folder: str) -> str:
+    if not scheme_of(path):
+        return str(Path(path).relative_to(folder))
+    steps = path.removeprefix(f"{folder}/").split("/")
+    return os.sep.join(map(_fit_for_a_disk, steps))  # noqa: PTH118
+
+
+def _fit_for_a_disk(name: str) -> str:
+    """A key in a bucket can be any text, and a copy under such a name must stay in its folder.
+
+    >>> [_fit_for_a_disk(name) for name in ("..", "", "C:", "a.txt")]
+    ['_', '_', 'C_', 'a.txt']
+    """
+    return UNFIT_FOR_A_DISK.sub("_", name)
 
 
 def _entries_below(

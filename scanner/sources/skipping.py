@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterable
 from enum import StrEnum
 from fnmatch import translate
-from pathlib import PurePath
+from pathlib import PurePath, PurePosixPath
 
-from scanner.sources.paths import name_of, parents
+from scanner.sources.paths import URL_ROOT, name_of, parents, separator_in
 
 SNAPSHOT_NAME = re.compile(r"[.~#]snapshot|\.snapshots|\.zfs|@Recently-Snapshot|@GMT-\d.*", re.I)
 LOCK_FILE_NAME = re.compile(r"~\$.*|\.~lock\..*#")
@@ -32,14 +32,18 @@ class Skipping:
     """
 
     def __init__(self, root: str, globs: Iterable[str] = ()) -> None:
-        self._start = len(root.rstrip(os.sep))
-        self._globs = [PurePath(glob) for glob in globs]
-        self._of_names = _any_of(glob.name for glob in self._globs if len(glob.parts) == 1)
-        paths = [glob for glob in self._globs if len(glob.parts) > 1]
-        self._of_whole_paths = _any_of(str(glob) for glob in paths if glob.is_absolute())
+        separator = separator_in(root)
+        self._start = len(root.rstrip(separator))
+        self._has_globs = bool(globs := list(globs))
+        urls = [glob.rstrip("/") for glob in globs if URL_ROOT.match(glob)]
+        flavour = PurePosixPath if separator == "/" else PurePath
+        plain = [flavour(glob) for glob in globs if not URL_ROOT.match(glob)]
+        self._of_names = _any_of(glob.name for glob in plain if len(glob.parts) == 1)
+        paths = [glob for glob in plain if len(glob.parts) > 1]
+        self._of_whole_paths = _any_of([*urls, *(str(g) for g in paths if g.is_absolute())])
         # "**/x" also stands for an "x" in the root itself.
         self._of_paths_below = _any_of(
-            str(glob if glob.parts[0] == "**" else os.sep / glob) for glob in paths
+            str(glob if glob.parts[0] == "**" else separator / glob) for glob in paths
         )
 
     def why_folder(self, path: str) -> Skip | None:
@@ -58,7 +62,7 @@ class Skipping:
         return is_below or (size is not None and bool(self.why_file(path, size)))
 
     def _why_excluded(self, path: str, name: str) -> Skip | None:
-        is_excluded = self._globs and (
+        is_excluded = self._has_globs and (
             self._of_names.match(name)
             or self._of_whole_paths.match(path)
             or self._of_paths_below.match(path, self._start)

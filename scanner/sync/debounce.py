@@ -2,7 +2,6 @@
 
 import heapq
 import logging
-import os
 import re
 import time
 from collections import deque
@@ -10,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from scanner.reading.jobs import Job
+from scanner.sources.paths import name_of
 from scanner.sources.protocol import Sign, Source
 from scanner.sync.diff import Changes, Diff
 from scanner.sync.outages import WatchedRoot, is_affected
@@ -134,7 +134,7 @@ def quiet_seconds(path: str, seconds: float, changing_since: float | None) -> fl
     """
     if is_overdue(changing_since):
         return 0
-    is_temporary = TEMPORARY_NAME.fullmatch(path.rpartition(os.sep)[2])
+    is_temporary = TEMPORARY_NAME.fullmatch(name_of(path))
     return max(seconds, TEMPORARY_SECONDS) if is_temporary else seconds
 
 

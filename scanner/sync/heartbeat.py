@@ -14,9 +14,9 @@ from dbs.index import history, roots
 from dbs.index.address import Address
 from dbs.index.listings import anywhere_under, count_dismissed
 from scanner.database import read_index
-from scanner.settings import StrPath
-from scanner.sources.local.source import LocalSource
+from scanner.settings import Settings, StrPath
 from scanner.sources.paths import stored_path
+from scanner.sources.routing import Router
 from scanner.sync.claims import held_claims, overlap
 
 SHORTEST_BEAT_SECONDS, LONGEST_BEAT_SECONDS = 0.5, 10
@@ -91,7 +91,7 @@ def statuses(db: Address, paths: Sequence[StrPath] = ()) -> list[WatchStatus]:
         replace(_status(watch, watch.root in alive), dismissed=files)
         for watch, files in zip(watches, dismissed, strict=True)
     ]
-    with closing(LocalSource(PATH_SECONDS)) as source:
+    with closing(Router(Settings(stall_timeout=PATH_SECONDS))) as source:
         asked = [stored_path(source.resolve(path)) for path in paths]
     found = [each for each in known if not asked or any(overlap(each.root, at) for at in asked)]
     unknown = [at for at in asked if not any(overlap(each.root, at) for each in known)]

@@ -13,9 +13,9 @@ from scanner.detection import check_detection
 from scanner.errors import UsageError
 from scanner.keys import Key
 from scanner.settings import Settings, StrPath
-from scanner.sources.local.source import LocalSource
 from scanner.sources.paths import parents, stored_path
 from scanner.sources.protocol import Source
+from scanner.sources.routing import Router
 from scanner.sync.claims import claimed
 from scanner.sync.plan import Planner
 from scanner.sync.verdicts import adopt_policy
@@ -41,7 +41,7 @@ def open_session(
     source: Source | None = None,
 ) -> Iterator[Session]:
     given = [paths] if isinstance(paths, str | os.PathLike) else paths
-    source = source or LocalSource(settings.stall_timeout)
+    source = source or Router(settings)
     source.should_stop = should_stop
     with closing(source):
         real = {_real(source, path, settings, command) for path in given}

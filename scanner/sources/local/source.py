@@ -17,8 +17,10 @@ from scanner.sources.stalls import Stalls
 class LocalSource(Source):
     """This machine's files. With `may_hang`, it calls the drive itself and starts no process."""
 
-    def __init__(self, stall_timeout: float, may_hang: bool = False) -> None:
-        self.stalls = Stalls(stall_timeout, mounts.mount_point)
+    def __init__(
+        self, stall_timeout: float, may_hang: bool = False, stalls: Stalls | None = None
+    ) -> None:
+        self.stalls = stalls or Stalls(stall_timeout, mounts.mount_point)
         self.should_stop: Callable[[], bool] = lambda: False
         self._helper = HelperProcess(self.stalls, lambda: self.should_stop(), may_hang)
 
