@@ -17,8 +17,8 @@ from tempfile import TemporaryDirectory
 
 from matchers.corpus import read_documents
 from matchers.training.anonymity.leaks import find_leaks
-from scanner.labelled.documents import annotated_labels, read_labelled
-from scanner.labelled.evaluation import ALL, DIRECT, evaluate, scores
+from scanner.models.evaluation import ALL, DIRECT, evaluate, scores
+from scanner.models.labelled_documents import annotated_labels, read_labelled
 from scanner.settings import Settings
 
 PAGE = re.compile(r"(?:\S+\s+){500}")

@@ -22,8 +22,8 @@ from matchers.tagger.folder import SHIPPED_MODEL
 from matchers.tagger.loading import load_tagger
 from matchers.tagger.tags import Tagger
 from matchers.words import split_words
-from scanner.labelled.documents import annotated_labels, read_labelled
-from scanner.labelled.evaluation import ALL, compare, scores
+from scanner.models.evaluation import ALL, compare, scores
+from scanner.models.labelled_documents import annotated_labels, read_labelled
 
 BANDS = 10
 

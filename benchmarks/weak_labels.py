@@ -28,8 +28,8 @@ from matchers.training.weak.label_model import LabelModel, majority
 from matchers.training.weak.voters import TAGGER, Voters
 from matchers.training.weak.votes import Votes
 from scanner.detection import load_detector
-from scanner.labelled.documents import annotated_labels, read_labelled
-from scanner.labelled.evaluation import ALL, compare, scores
+from scanner.models.evaluation import ALL, compare, scores
+from scanner.models.labelled_documents import annotated_labels, read_labelled
 from scanner.settings import Settings
 
 

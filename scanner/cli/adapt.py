@@ -12,9 +12,9 @@ from scanner.display import counted, printable
 from scanner.errors import UsageError
 
 if TYPE_CHECKING:
-    from scanner.labelled.evaluation import Score
-    from scanner.labelled.unlabelled import Texts
-    from scanner.labelled.voting import Poll
+    from scanner.models.evaluation import Score
+    from scanner.models.unlabelled_documents import Texts
+    from scanner.models.weak_labelling import WeakLabels
 
 BARS = "▁▂▃▄▅▆▇█"
 LEAST_RISE = 0.1  # of F1, from the lowest bar to the highest, so that noise looks flat
@@ -44,20 +44,20 @@ def adapt(
     settings_file: SettingsFile = None,
 ) -> None:
     """Train a tagger on your unlabelled documents, for --model."""
-    from scanner.labelled import voting
-    from scanner.labelled.adapting import Adaptation
-    from scanner.labelled.documents import annotated_labels, read_labelled
-    from scanner.labelled.functions import load_functions
-    from scanner.labelled.improving import Training, check_trainable, new_folder
-    from scanner.labelled.private_files import check_new, write_private
-    from scanner.labelled.unlabelled import read_texts
+    from scanner.models import weak_labelling
+    from scanner.models.adaptation import Adaptation
+    from scanner.models.labelled_documents import annotated_labels, read_labelled
+    from scanner.models.labelling_functions import load_functions
+    from scanner.models.private_outputs import check_new, new_folder, write_private
+    from scanner.models.training import TrainingOptions, check_trainable
+    from scanner.models.unlabelled_documents import read_texts
     from scanner.settings import load_settings
 
     if tagger is Kind.CRF and steps:
         raise UsageError("--steps is for the BiLSTM only")
     ocr = False if no_ocr else None
     settings = load_settings(settings_file, model=model, exclude=exclude or None, ocr=ocr)
-    voters = voting.voters_of(settings, load_functions(functions) if functions else {})
+    voters = weak_labelling.voters_of(settings, load_functions(functions) if functions else {})
     if tagger is Kind.BILSTM:
         check_trainable(settings.model)
     truths = read_labelled([sample], settings) if sample else []
@@ -74,13 +74,13 @@ def adapt(
             check_new(file)
         texts = read_texts(paths, settings)
         _print_texts(texts)
-        poll = voting.poll(texts.documents, voters)
-        _print_poll(poll)
-        how = Training(tagger is Kind.CRF, steps=steps)
-        adaptation = Adaptation(poll.labelled, settings, how, is_anonymous=not keep_names)
+        labels = weak_labelling.label_by_vote(texts.documents, voters)
+        _print_voters(labels)
+        how = TrainingOptions(tagger is Kind.CRF, steps=steps)
+        adaptation = Adaptation(labels.labelled, settings, how, is_anonymous=not keep_names)
         removed = adaptation.write(folder)
     if export:
-        write_private(export, voting.as_json_lines(poll.labelled))
+        write_private(export, weak_labelling.as_json_lines(labels.labelled))
     print(f"Learnt from {counted(len(adaptation.documents), 'document')}.")
     if removed:
         write_private(review, removed)
@@ -98,14 +98,14 @@ def _print_texts(texts: "Texts") -> None:
         raise UsageError("nothing to learn from: no file has text that can be read")
 
 
-def _print_poll(poll: "Poll") -> None:
+def _print_voters(labels: "WeakLabels") -> None:
     rows = [
         [voter, *(f"{share:.2%}" for share in record), f"{accuracy:.2f}" if any(record) else ""]
-        for voter, record, accuracy in poll.standings
+        for voter, record, accuracy in labels.statistics
     ]
     print()
     print_table(["voter", "coverage", "overlap", "conflict", "accuracy"], rows)
-    sure = [found.is_sure for each in poll.labelled for found in each.guesses]
+    sure = [found.is_sure for each in labels.labelled for found in each.guesses]
     print(f"\n{counted(sum(sure), 'span')} labelled, {sure.count(False):,} left open.", flush=True)
 
 

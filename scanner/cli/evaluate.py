@@ -38,8 +38,8 @@ def evaluate(
 ) -> None:
     """Measure detection on labelled documents."""
     from scanner.cli import evaluate_display as display
-    from scanner.labelled import evaluation
-    from scanner.labelled.documents import annotated_labels, read_labelled
+    from scanner.models import evaluation
+    from scanner.models.labelled_documents import annotated_labels, read_labelled
     from scanner.settings import load_settings
 
     truths = read_labelled(files)

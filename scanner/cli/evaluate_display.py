@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 
 from scanner.cli.output import print_table
-from scanner.labelled.evaluation import ALL, NOTHING, Comparison, Pairs, kappa, scores
+from scanner.models.evaluation import ALL, NOTHING, Comparison, Pairs, kappa, scores
 from scanner.policy import Level
 from scanner.scoring import FLAGGED
 

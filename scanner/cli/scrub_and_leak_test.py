@@ -13,7 +13,7 @@ from scanner.cli.output import Exit, despite_closed_output, print_table
 from scanner.display import counted, printable
 
 if TYPE_CHECKING:
-    from scanner.labelled.anonymity import Corpus, Leaks, Prediction
+    from scanner.models.scrub_and_leak_test import Corpus, Leaks, Prediction
 
 ENTRIES_SHOWN = 20
 
@@ -42,7 +42,7 @@ def scrub(
     settings_file: SettingsFile = None,
 ) -> None:
     """Copy a model without the names in its vocabulary."""
-    from scanner.labelled.anonymity import scrub_model
+    from scanner.models.scrub_and_leak_test import scrub_model
 
     review = review or Path(f"{out.resolve()}.removed.txt")
     model, text = _read(model, corpus, settings_file)
@@ -58,10 +58,10 @@ def leak_test(
     model: AnyModel, corpus: CorpusPath = None, settings_file: SettingsFile = None
 ) -> None:
     """Ask a model for the names that it was trained on. Exits 1 if it gives them away."""
-    from scanner.labelled import anonymity
+    from scanner.models import scrub_and_leak_test
 
     model, text = _read(model, corpus, settings_file)
-    leaks = anonymity.leak_test(model, text)
+    leaks = scrub_and_leak_test.leak_test(model, text)
     _print_predictions(leaks)
     _print_files(leaks)
     if reasons := leaks.reasons():
@@ -74,7 +74,7 @@ def leak_test(
 
 def _read(model: Path, corpus: Path | None, settings_file: Path | None) -> tuple[Path, "Corpus"]:
     """The names are found by the settings' model, not by the one that is being tested."""
-    from scanner.labelled.anonymity import Corpus, read_corpus
+    from scanner.models.scrub_and_leak_test import Corpus, read_corpus
     from scanner.settings import load_settings
 
     text = read_corpus(corpus, load_settings(settings_file)) if corpus else Corpus()

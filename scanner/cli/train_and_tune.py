@@ -13,7 +13,7 @@ from scanner.errors import UsageError
 
 if TYPE_CHECKING:
     from matchers.documents import Document
-    from scanner.labelled.improving import Outcome
+    from scanner.models.evaluation import BeforeAndAfter
     from scanner.settings import Settings
 
 ASIDE_IN_TRAINING, ASIDE_IN_TUNING = 0.15, 0.35
@@ -51,15 +51,15 @@ def train(
     settings_file: SettingsFile = None,
 ) -> None:
     """Train a tagger on your labelled documents, for --model."""
-    from scanner.labelled import improving
+    from scanner.models import training
     from scanner.settings import load_settings
 
     if tagger is Kind.CRF and (vectors or steps):
         raise UsageError("--vectors and --steps are for the BiLSTM only")
     settings = load_settings(settings_file, model=model)
     documents, aside = _split(files, test, ASIDE_IN_TRAINING, settings)
-    how = improving.Training(tagger is Kind.CRF, vectors, steps)
-    _print_outcome(improving.train(documents, aside, out, settings, how), len(aside))
+    how = training.TrainingOptions(tagger is Kind.CRF, vectors, steps)
+    _print_outcome(training.train(documents, aside, out, settings, how), len(aside))
     print(f"Use the model with --model {printable(str(out.absolute()))}")
 
 
@@ -71,15 +71,15 @@ def tune(
     settings_file: SettingsFile = None,
 ) -> None:
     """Fit the matchers to your labelled documents, and write the result as settings."""
-    from scanner.labelled import improving
-    from scanner.labelled.private_files import check_new
+    from scanner.models import tuning
+    from scanner.models.private_outputs import check_new
     from scanner.settings import load_settings
 
     check_new(out)
     settings = load_settings(settings_file, model=model)
     documents, aside = _split(files, test, ASIDE_IN_TUNING, settings)
-    adjusted, outcome = improving.tune(documents, aside, settings)
-    out.write_text(improving.as_settings(adjusted), "utf-8")
+    adjusted, outcome = tuning.tune(documents, aside, settings)
+    out.write_text(tuning.as_settings(adjusted), "utf-8")
     _print_outcome(outcome, len(aside))
     print(f"{counted(len(adjusted), 'matcher')} adjusted in {printable(str(out))}")
 
@@ -87,14 +87,14 @@ def tune(
 def _split(
     files: list[Path], test: Path | None, share: float, settings: "Settings"
 ) -> tuple[list["Document"], list["Document"]]:
-    from scanner.labelled.documents import keep_aside, read_labelled
+    from scanner.models.labelled_documents import keep_aside, read_labelled
 
     documents = read_labelled(files, settings)
     return (documents, read_labelled([test], settings)) if test else keep_aside(documents, share)
 
 
-def _print_outcome(outcome: "Outcome", documents: int) -> None:
-    from scanner.labelled.evaluation import NOTHING
+def _print_outcome(outcome: "BeforeAndAfter", documents: int) -> None:
+    from scanner.models.evaluation import NOTHING
 
     rows = []
     for label in outcome.before | outcome.after:

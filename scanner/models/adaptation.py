@@ -1,4 +1,4 @@
-"""From guessed labels to a model that may leave the building."""
+"""Trains a tagger on weakly labelled documents, and keeps their names out of the model."""
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
@@ -6,17 +6,18 @@ from itertools import accumulate
 from pathlib import Path
 
 from dbs.private_files import temporary_folder
-from matchers.documents import Document
+from matchers.documents import Document, Span
 from matchers.labels import TAGGED_LABELS
 from matchers.tagger.folder import ModelError
 from matchers.training.weak.corrections import corrections, left_open
 from matchers.training.weak.guesses import Guessed
 from scanner.detection import load_detector
 from scanner.errors import UsageError
-from scanner.labelled.anonymous_text import names_in, with_stand_ins
-from scanner.labelled.documents import annotated_labels
-from scanner.labelled.evaluation import Score
-from scanner.labelled.improving import Training, train_into, word_scores
+from scanner.keys import Key
+from scanner.models.evaluation import Score, word_scores
+from scanner.models.labelled_documents import annotated_labels
+from scanner.models.training import TrainingOptions, train_into
+from scanner.redaction.text import deidentified
 from scanner.settings import Settings
 
 PERCENTAGES = (20, 40, 60, 80)  # of the learning curve, before the whole
@@ -26,19 +27,25 @@ MOST_CRF_WORDS = 150_000
 
 
 class Adaptation:
+    """Trains on weak labels. If anonymous, it replaces names first and scrubs the model after."""
+
     def __init__(
-        self, labelled: Sequence[Guessed], settings: Settings, how: Training, is_anonymous: bool
+        self,
+        labelled: Sequence[Guessed],
+        settings: Settings,
+        how: TrainingOptions,
+        is_anonymous: bool,
     ) -> None:
-        labelled = _first(labelled, MOST_CRF_WORDS) if how.is_crf else labelled
-        self._names = names_in(labelled) if is_anonymous else None
-        safe = with_stand_ins(labelled) if is_anonymous else labelled
+        labelled = _first_words(labelled, MOST_CRF_WORDS) if how.is_crf else labelled
+        self._names = _names_in(labelled) if is_anonymous else None
+        safe = _pseudonymised(labelled) if is_anonymous else labelled
         self.documents = [each.for_training() for each in safe]
         self._settings, self._how = settings, how
         if annotated_labels(self.documents).isdisjoint(TAGGED_LABELS):
             raise UsageError(f"nothing to learn: the voters find no {', '.join(TAGGED_LABELS)}")
 
     def write(self, folder: Path) -> list[str]:
-        """Train into an empty folder. The result is the entries that were taken out."""
+        """Train into an empty folder, and return the vocabulary entries that were scrubbed."""
         if self._names is None:
             self._train(self.documents, folder)
             return []
@@ -47,7 +54,7 @@ class Adaptation:
             return _scrub(whole, folder, self._names)
 
     def curve(self, sample: Sequence[Document], finished: Path) -> dict[int, dict[str, Score]]:
-        """The scores on a labelled sample, by the percentage of the documents learnt from."""
+        """Return the scores on a labelled sample, by the percentage of documents learnt from."""
         labels = annotated_labels(sample)
         return {
             percentage: word_scores(
@@ -66,7 +73,7 @@ class Adaptation:
         yield 100, finished
 
     def _train(self, documents: Sequence[Document], folder: Path) -> None:
-        usual = min(max(sum(map(words_in, documents)) // WORDS_A_STEP, LEAST_STEPS), MOST_STEPS)
+        usual = min(max(sum(map(_word_count, documents)) // WORDS_A_STEP, LEAST_STEPS), MOST_STEPS)
         how = replace(self._how, steps=self._how.steps or usual, is_guessed=True)
         if not how.is_crf:
             tagger = load_detector(self._settings).tagger
@@ -74,12 +81,12 @@ class Adaptation:
         train_into(documents, folder, self._settings.model, how)
 
 
-def words_in(document: Document) -> int:
+def _word_count(document: Document) -> int:
     return len(document.text.split())
 
 
-def _first(labelled: Sequence[Guessed], words: int) -> Sequence[Guessed]:
-    totals = accumulate(words_in(each.document) for each in labelled)
+def _first_words(labelled: Sequence[Guessed], words: int) -> Sequence[Guessed]:
+    totals = accumulate(_word_count(each.document) for each in labelled)
     return labelled[: 1 + sum(total < words for total in totals)]
 
 
@@ -90,3 +97,23 @@ def _scrub(model: Path, out: Path, names: Collection[str]) -> list[str]:
         return scrub(model, out, names)
     except ModelError as error:
         raise UsageError(error) from None
+
+
+def _pseudonymised(labelled: Sequence[Guessed]) -> Iterator[Guessed]:
+    """Replace the labelled names and identifiers with pseudonyms, and move the labels to fit."""
+    for each in labelled:
+        spans = [Span(*found[:3]) for found in each.guesses]
+        # A key for each text gives the tagger more names to learn from, and is kept nowhere.
+        new = deidentified(each.document.text, spans, key=Key(), language=each.document.language)
+        moved = zip(each.guesses, new.spans, strict=True)
+        guesses = [found._replace(start=start, end=end) for found, (start, end, _) in moved]
+        yield Guessed(Document(new.text), guesses)
+
+
+def _names_in(labelled: Sequence[Guessed]) -> set[str]:
+    return {
+        each.document.text[start:end]
+        for each in labelled
+        for start, end, label, _ in each.guesses
+        if label == "PERSON"
+    }

@@ -4,7 +4,7 @@ import pytest
 
 from matchers.corpus import CorpusError, read_documents
 from matchers.documents import Document, Span
-from scanner.labelled.evaluation import DIRECT, compare, scores
+from scanner.models.evaluation import DIRECT, compare, scores
 
 TEXT = "Dr Ann Lee of Acme in Leeds"
 TRUTH = Document(TEXT, (Span(0, 10, "PERSON"), Span(14, 18, "ORG")), "a", "en", "low")

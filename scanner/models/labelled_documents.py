@@ -1,4 +1,4 @@
-"""A user's labelled files: reading them, and keeping a part aside."""
+"""Reads a user's labelled documents, and holds some out for testing."""
 
 import random
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -17,7 +17,7 @@ PART_CHARACTERS = 1_000
 
 
 def read_labelled(files: Sequence[Path], settings: Settings | None = None) -> list[Document]:
-    """With settings, a label that neither they nor we know is refused."""
+    """Read the files. With `settings`, refuse labels that are neither built in nor set there."""
     known = {*LABELS, IGNORED_LABEL, *settings.own_labels()} if settings else None
     documents: list[Document] = []
     for file in files:
@@ -32,14 +32,14 @@ def read_labelled(files: Sequence[Path], settings: Settings | None = None) -> li
 
 
 def annotated_labels(documents: Iterable[Document]) -> set[str]:
-    """A label that the documents never use was not annotated, so finding it is no error."""
+    """Return the labels in use. Others were not annotated, so finding them is no error."""
     return {span.label for document in documents for span in document.spans} - {IGNORED_LABEL}
 
 
 def keep_aside(
     documents: Sequence[Document], share: float
 ) -> tuple[list[Document], list[Document]]:
-    """The documents to learn from, and those to check on. No text is among both."""
+    """Split the documents into those to learn from and those to test on. No text is in both."""
     if len(documents) < LEAST_PARTS:  # a CoNLL file is often one long document
         documents = [part for document in documents for part in _parts(document)]
     texts = sorted({document.text for document in documents if document.spans})
@@ -58,7 +58,7 @@ def keep_aside(
 
 
 def _parts(document: Document) -> Iterator[Document]:
-    """Cut at line ends that no span crosses."""
+    """Cut a long document into parts, at line ends that no span crosses."""
     text, spans, start = document.text, list(document.spans[::-1]), 0
     while start < len(text):
         end, own = text.find("\n", start + PART_CHARACTERS) + 1 or len(text), []

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from matchers.documents import Document, Span
 from scanner import UsageError, find_entities, load_settings
-from scanner.labelled.documents import keep_aside
+from scanner.models.labelled_documents import keep_aside
 
 # A firm whose sites are named after everyday things, which no general model takes for places.
 SITES = ("otter", "lantern", "walnut", "anvil", "meadow", "copper", "falcon", "thimble")

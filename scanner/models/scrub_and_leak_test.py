@@ -1,4 +1,4 @@
-"""Scrubbing a model and testing it for leaks, with the names of the text that it was trained on."""
+"""Removes the names of its training text from a model, and tests a model for such leaks."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,10 +10,9 @@ from matchers.tagger.folder import ModelError
 from scanner.detection import load_detector
 from scanner.errors import UsageError
 from scanner.inspection import inspect_files
-from scanner.labelled.documents import annotated_labels, read_labelled
-from scanner.labelled.evaluation import label_document
-from scanner.labelled.improving import new_folder
-from scanner.labelled.private_files import check_new, write_private
+from scanner.models.evaluation import label_document
+from scanner.models.labelled_documents import annotated_labels, read_labelled
+from scanner.models.private_outputs import check_new, new_folder, write_private
 from scanner.settings import Settings
 from scanner.sources.given_files import LeftOut, given_files
 from scanner.sources.routing import Router
@@ -31,7 +30,7 @@ class Corpus(NamedTuple):
 
 
 def read_corpus(path: Path, settings: Settings) -> Corpus:
-    """JSON Lines or CoNLL, or any document or folder. Names are found where none is marked."""
+    """Read JSON Lines, CoNLL, or any document or folder, and detect names if none is marked."""
     is_labelled = path.is_file() and not CORPUS_ENDINGS.isdisjoint(path.suffixes)
     corpus = (_read_labelled if is_labelled else _read_files)(path, settings)
     if not any(each.text.strip() for each in corpus.documents):

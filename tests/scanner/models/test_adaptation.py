@@ -11,12 +11,12 @@ from matchers.documents import Document
 from scanner import Settings, UsageError, find_entities
 from scanner.cli import app
 from scanner.keys import create_key
-from scanner.labelled import unlabelled
-from scanner.labelled.adapting import Adaptation
-from scanner.labelled.documents import read_labelled
-from scanner.labelled.functions import load_functions
-from scanner.labelled.improving import Training
-from scanner.labelled.voting import poll, voters_of
+from scanner.models import unlabelled_documents
+from scanner.models.adaptation import Adaptation
+from scanner.models.labelled_documents import read_labelled
+from scanner.models.labelling_functions import load_functions
+from scanner.models.training import TrainingOptions
+from scanner.models.weak_labelling import label_by_vote, voters_of
 
 EXAMPLE = Path(__file__).parents[3] / "examples/labelling_functions.py"
 DEPOTS = ("otter", "lantern", "walnut", "anvil", "meadow", "falcon", "thimble", "acorn")
@@ -74,8 +74,8 @@ def test_a_crf_learns_what_a_function_knows_and_no_name(adapt, drive, tmp_path):
 
 @pytest.mark.parametrize("is_anonymous", [True, False])
 def test_names_reach_training_only_when_asked(settings, is_anonymous):
-    labelled = poll([Document(NOTE.format("otter") * 3)], voters_of(settings, {})).labelled
-    (document,) = Adaptation(labelled, settings, Training(), is_anonymous).documents
+    labelled = label_by_vote([Document(NOTE.format("otter") * 3)], voters_of(settings, {})).labelled
+    (document,) = Adaptation(labelled, settings, TrainingOptions(), is_anonymous).documents
     assert ("Quillfeather" not in document.text) == is_anonymous
     start, end, label = document.spans[0]
     assert (label, document.text[end:].split()[0], start) == ("PERSON", "says", 0)
@@ -120,7 +120,7 @@ def test_a_sample_with_no_labels_is_refused_before_training(adapt, tmp_path):
 
 def test_the_key_is_not_learnt_from(drive, settings):
     create_key(drive / "key.txt")
-    texts = unlabelled.read_texts(
+    texts = unlabelled_documents.read_texts(
         [drive], settings.model_copy(update={"key_file": drive / "key.txt"})
     )
     assert (texts.documents, texts.left_out) == ([], {"the key": 1})
@@ -143,9 +143,9 @@ def test_a_folder_with_no_text_gives_no_model(adapt, tmp_path):
 
 def test_reading_stops_at_what_training_can_use(adapt, drive, settings, monkeypatch):
     line = len(NOTE.format("otter"))
-    monkeypatch.setattr(unlabelled, "MOST_CHARACTERS_A_FILE", line + 10)
-    monkeypatch.setattr(unlabelled, "MOST_CHARACTERS", 3 * line)
-    texts = unlabelled.read_texts([drive], settings)
+    monkeypatch.setattr(unlabelled_documents, "MOST_CHARACTERS_A_FILE", line + 10)
+    monkeypatch.setattr(unlabelled_documents, "MOST_CHARACTERS", 3 * line)
+    texts = unlabelled_documents.read_texts([drive], settings)
     assert [each.text.count("\n") for each in texts.documents] == [1, 1, 1]
     assert texts.left_out == {"not needed": 5}
 

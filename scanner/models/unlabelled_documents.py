@@ -1,4 +1,4 @@
-"""The texts of a folder, read as a scan reads them, up to as much as training can use."""
+"""Reads the texts of a folder as a scan does, up to as much as training can use."""
 
 import random
 from collections import Counter
@@ -24,7 +24,7 @@ LARGEST_FILE = 25  # MB
 @dataclass
 class Texts:
     documents: list[Document] = field(default_factory=list)  # in random order
-    left_out: Counter[str] = field(default_factory=Counter)  # by why
+    left_out: Counter[str] = field(default_factory=Counter)  # counts by reason
 
 
 def read_texts(paths: Sequence[Path], settings: Settings) -> Texts:
@@ -51,7 +51,7 @@ def read_texts(paths: Sequence[Path], settings: Settings) -> Texts:
 
 
 def _beginning(text: str) -> str:
-    """It ends with a whole line, if there is one."""
+    """Cut a long text to the limit for one file, at a line end if there is one."""
     if len(text) <= MOST_CHARACTERS_A_FILE:
         return text
     return text[: text.rfind("\n", 0, MOST_CHARACTERS_A_FILE) + 1 or MOST_CHARACTERS_A_FILE]

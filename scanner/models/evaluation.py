@@ -24,7 +24,7 @@ NO_LABEL = "-"
 ALL = "all"
 DIRECT = "direct identifiers"
 
-Pairs = Counter[tuple[str, str]]  # how often each true label met each given one
+Pairs = Counter[tuple[str, str]]  # counts by true label and given label
 
 
 class Score(NamedTuple):
@@ -37,6 +37,13 @@ class Score(NamedTuple):
 NOTHING = Score(0, 0, 0, 0)
 
 
+class BeforeAndAfter(NamedTuple):
+    """Holds the scores by label on held-out documents, before and after a change."""
+
+    before: dict[str, Score]
+    after: dict[str, Score]
+
+
 class Mistake(NamedTuple):
     document: str
     truth: str
@@ -46,7 +53,7 @@ class Mistake(NamedTuple):
 
 @dataclass
 class Comparison:
-    """Pairs of labels by language, the language `ALL` among them."""
+    """Counts the pairs of true and given labels, for each language and for `ALL` together."""
 
     words: dict[str, Pairs] = field(default_factory=lambda: defaultdict(Counter))
     spans: dict[str, Pairs] = field(default_factory=lambda: defaultdict(Counter))
@@ -66,8 +73,15 @@ def evaluate(
     return compare(((each, label_document(each, detector, policy)) for each in truths), labels)
 
 
+def word_scores(
+    documents: Sequence[Document], labels: set[str], settings: Settings
+) -> dict[str, Score]:
+    """Evaluate the detector, and return its scores by label, counted in words."""
+    return scores(evaluate(documents, labels, settings).words[ALL])
+
+
 def label_document(document: Document, detector: Detector, policy: Policy) -> Document:
-    """The document as we label and grade it."""
+    """Return the document with the spans, level and language that a scan would give it."""
     tally, spans, language = Tally(Key()), [], None
     for reading in detector.read(text_blocks(document.text)):
         language = reading.language
@@ -103,9 +117,9 @@ def compare(documents: Iterable[tuple[Document, Document]], labels: Collection[s
 
 
 def scores(pairs: Pairs, loose: bool = False) -> dict[str, Score]:
-    """By label, for direct identifiers under any of their labels, and for all labels together.
+    """Compute scores for each label, for the direct identifiers, and for all labels together.
 
-    Strictly a find needs the right label; loosely any label will do.
+    A finding needs the right label to count, or with `loose` any label.
     """
     labels = sorted({label for pair in pairs for label in pair} - {NO_LABEL})
     groups = {label: {label} for label in labels} | {
@@ -133,7 +147,7 @@ def scores(pairs: Pairs, loose: bool = False) -> dict[str, Score]:
 
 
 def kappa(pairs: Pairs) -> float:
-    """Cohen's kappa: agreement beyond chance.
+    """Compute Cohen's kappa, the agreement beyond chance.
 
     >>> round(kappa(Counter({("a", "a"): 20, ("a", "b"): 5, ("b", "a"): 10, ("b", "b"): 15})), 2)
     0.4
@@ -152,7 +166,7 @@ def kappa(pairs: Pairs) -> float:
 def _word_labels(
     truth: Document, given: Document, labels: Collection[str]
 ) -> Iterator[tuple[tuple[str, str], int, int]]:
-    """Each word's two labels and its offsets. Signs, and titles inside a true name, are skipped."""
+    """Yield each word's two labels and offsets, skipping signs and titles inside a true name."""
     words = split_words(truth.text)
     entries = look_up(words)
     titles = find_keywords(words, entries).having(("title", "honorific"))
@@ -175,7 +189,7 @@ def _word_labels(
 def _span_labels(
     truth: Document, given: Document, labels: Collection[str]
 ) -> list[tuple[str, str]]:
-    """The two labels of each span that either side has. A closing full stop makes no difference."""
+    """Return the two labels of each span that either side has, ignoring a closing full stop."""
     true_spans, given_spans = (
         {
             (start, start + len(each.text[start:end].rstrip("."))): label

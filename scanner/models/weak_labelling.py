@@ -1,4 +1,4 @@
-"""Labels for unlabelled documents, and what each voter gave to them."""
+"""Labels documents by the votes of the tagger, the matchers and labelling functions."""
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
@@ -18,16 +18,16 @@ from scanner.errors import UsageError
 from scanner.settings import Settings
 
 
-class Standing(NamedTuple):
+class VoterStatistics(NamedTuple):
     voter: str
     record: Record
     accuracy: float
 
 
 @dataclass(frozen=True)
-class Poll:
+class WeakLabels:
     labelled: list[Guessed]
-    standings: list[Standing]
+    statistics: list[VoterStatistics]
 
 
 def voters_of(settings: Settings, functions: Mapping[str, Function]) -> Voters:
@@ -37,22 +37,23 @@ def voters_of(settings: Settings, functions: Mapping[str, Function]) -> Voters:
     return Voters(detector, named, functions)
 
 
-def poll(documents: Sequence[Document], voters: Voters) -> Poll:
+def label_by_vote(documents: Sequence[Document], voters: Voters) -> WeakLabels:
+    """Let each voter label the documents, and combine the votes with a fitted label model."""
     votes = with_echo([_votes_on(document, voters) for document in documents])
     together = Votes.joined(votes)
     model = LabelModel.fit(together)
     names = [*voters.names, ECHO]
-    return Poll(
+    return WeakLabels(
         [
             guess(document, own, model.probabilities(own))
             for document, own in zip(documents, votes, strict=True)
         ],
-        list(map(Standing, names, records(together.choices), model.accuracies.tolist())),
+        list(map(VoterStatistics, names, records(together.choices), model.accuracies.tolist())),
     )
 
 
 def as_json_lines(labelled: Sequence[Guessed]) -> Iterator[str]:
-    """In the form that `train` and `evaluate` read."""
+    """Write the labelled documents in the form that `train` and `evaluate` read."""
     for each in labelled:
         document = each.document
         spans: dict[str, list[object]] = {"spans": [], "unsure": []}

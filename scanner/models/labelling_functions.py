@@ -1,4 +1,4 @@
-"""A user's labelling functions: each takes a text, and yields its start, end and label."""
+"""Loads a user's labelling functions. Each takes a text and yields (start, end, label)."""
 
 import inspect
 import sys
@@ -21,7 +21,7 @@ FAULTS = Exception, SystemExit  # or a function's `sys.exit()` would look like s
 
 
 def load_functions(file: Path) -> dict[str, Function]:
-    """Those that the file itself defines, but for names that start with an underscore."""
+    """Run the file, and return the public functions that it defines itself."""
     module = sys.modules[MODULE] = ModuleType(MODULE)
     module.__file__ = str(file)
     try:
@@ -46,7 +46,7 @@ def load_functions(file: Path) -> dict[str, Function]:
 def _checked(
     name: str, function: Callable[[str], Iterable[Any] | None], file: Path, text: str
 ) -> list[Span]:
-    """No message is passed on, since it may quote the text."""
+    """Call the function and validate its spans. Its errors are not quoted: they may hold text."""
     try:
         given = list(islice(function(text) or (), len(text) + 1))
     except FAULTS as error:

@@ -1,1 +1,0 @@
-"""What labelled documents are for: measuring, training and tuning."""

@@ -1,0 +1,1 @@
+"""Measures detection and improves it: `evaluate`, `train`, `tune`, `adapt` and `scrub`."""
