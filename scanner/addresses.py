@@ -1,4 +1,4 @@
-"""Validates the network addresses in the settings: the cluster's scheduler, syslog and webhook.
+"""Validates the network addresses in the settings: the cluster, syslog, webhook and S3 store.
 
 No name is looked up, and no message quotes a value, since it may be a secret.
 """
@@ -54,9 +54,14 @@ def syslog_address(address: str) -> str:
     return address
 
 
-def webhook_address(address: SecretStr) -> SecretStr:
-    if not _is_url(address.get_secret_value(), "http", "https"):
+def web_address(address: str) -> str:
+    if not _is_url(address, "http", "https"):
         raise ValueError("must be an http or https URL in ASCII, with no user name or password")
+    return address
+
+
+def webhook_address(address: SecretStr) -> SecretStr:
+    web_address(address.get_secret_value())
     return address
 
 

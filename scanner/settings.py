@@ -24,7 +24,13 @@ from pydantic import (
 from dbs.index.address import Address, Server, address_of
 from matchers.labels import LABELS
 from matchers.tagger.folder import SHIPPED_MODEL
-from scanner.addresses import header_value, scheduler_address, syslog_address, webhook_address
+from scanner.addresses import (
+    header_value,
+    scheduler_address,
+    syslog_address,
+    web_address,
+    webhook_address,
+)
 from scanner.errors import UsageError
 from scanner.policy import Level, Policy, Rule, Strict, shipped_rules
 
@@ -135,6 +141,15 @@ class Alerts(Strict):
     authorization: Annotated[SecretStr, AfterValidator(header_value)] | None = None
 
 
+class S3(Strict):
+    """What is left out is taken from the variables and files of AWS's own tools."""
+
+    endpoint: Annotated[str, AfterValidator(web_address)] | None = None
+    region: str | None = None
+    profile: str | None = None
+    instance_role: bool = False  # ask the metadata service of an AWS machine or container for keys
+
+
 class Settings(Detection):
     db: IndexAddress = Field(
         default_factory=lambda: user_data_path(APPLICATION, False) / "index.db"
@@ -160,6 +175,7 @@ class Settings(Detection):
     history_days: Annotated[int, Field(ge=1, le=36_500)] = 400
     watch: Watching = Watching()
     alerts: Alerts = Alerts()
+    s3: S3 = S3()
 
     if TYPE_CHECKING:  # a key takes what the settings file may hold, such as text for a path
 
@@ -190,7 +206,7 @@ def _overridden(stated: Table, given: Table) -> Table:
     """One key of a table leaves its others as they are."""
     values = {key: getattr(given, key) for key in given.model_fields_set}
     for key, value in values.items():
-        if isinstance(value, Watching | Alerts):
+        if isinstance(value, Watching | Alerts | S3):
             values[key] = _overridden(getattr(stated, key), value)
     return stated.model_copy(update=values)
 

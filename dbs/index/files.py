@@ -1,6 +1,5 @@
 """Reads and writes the rows of files and their facts."""
 
-import os
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import fields
 from typing import NamedTuple
@@ -20,6 +19,7 @@ from dbs.index.records import (
     Verdict,
     exposure_of,
 )
+from dbs.index.separators import separator_in
 from dbs.index.tables import dismissed_files, facts, files
 
 AT_PATH = files.c.path == sa.bindparam("at")
@@ -222,5 +222,5 @@ def _below(root: str) -> sa.ColumnElement[bool]:
 
 
 def _range_below(root: str) -> tuple[str, str]:
-    folder = root.rstrip(os.sep)
-    return folder + os.sep, folder + chr(ord(os.sep) + 1)
+    folder = root.rstrip(separator := separator_in(root))
+    return folder + separator, folder + chr(ord(separator) + 1)

@@ -35,5 +35,8 @@ def _as_table(connection: sa.Connection, paths: Sequence[str]) -> sa.TableValued
 
 
 def _is_under(root: sa.ColumnElement[str]) -> sa.ColumnElement[bool]:
-    path, folder = files.c.path, sa.func.rtrim(root, os.sep, type_=sa.Text)
-    return (path == root) | (path >= folder + os.sep) & (path < folder + chr(ord(os.sep) + 1))
+    is_url = root.contains("://")  # which has slashes on Windows too
+    separator = sa.case((is_url, "/"), else_=os.sep)
+    next_sign = sa.case((is_url, chr(ord("/") + 1)), else_=chr(ord(os.sep) + 1))
+    path, folder = files.c.path, sa.func.rtrim(root, separator, type_=sa.Text)
+    return (path == root) | (path >= folder + separator) & (path < folder + next_sign)

@@ -1,6 +1,5 @@
 """Plans what to fix first: each flagged file gets one remedy, and files are grouped by folder."""
 
-import os
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ from typing import NamedTuple
 from scanner.display import counted
 from scanner.report.folders import Folder, Tree
 from scanner.report.listed_files import ListedFile
+from scanner.sources.paths import common_folder
 
 MOST_ACTIONS = 10
 OLD_YEARS = 5
@@ -138,7 +138,7 @@ def _action(number: int, remedy: Remedy, group: list[ListedFile], total_risk: fl
     return Action(
         number,
         remedy.title.format(counted(len(group), remedy.noun)),
-        place=os.path.commonpath([entry.file.folder for entry in group]),
+        place=common_folder({entry.file.folder for entry in group}),
         path=None if group[1:] else group[0].file.path,
         advice=remedy.advice + (ALSO_PASSWORDS if leaks_secrets else ""),
         files=len(group),

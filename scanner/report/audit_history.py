@@ -1,7 +1,6 @@
 """Describes the last audit of each root: its settings, what it missed and what has changed."""
 
 import json
-import os
 from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
@@ -17,6 +16,7 @@ from dbs.index.records import DISMISSED, UNREAD
 from scanner.display import counted
 from scanner.report.selection import Selection
 from scanner.scoring import FLAGGED
+from scanner.sources.paths import folder_of
 
 Row = dict[str, Any]
 
@@ -65,7 +65,7 @@ def _around(path: str, folders: Collection[str]) -> Iterator[str]:
     while path != below:
         if path in folders:
             yield path
-        below, path = path, os.path.dirname(path)  # noqa: PTH120
+        below, path = path, folder_of(path)
 
 
 def _last_of_each_root(audits: list[Audit]) -> dict[str, Audit]:

@@ -1,7 +1,6 @@
 """Builds the drive's tree of folders, with what each holds at any depth."""
 
 import heapq
-import os
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -9,7 +8,9 @@ from itertools import count, takewhile
 from typing import Any
 
 from dbs.index.records import DISMISSED, UNREAD
+from dbs.index.separators import separator_in
 from scanner.report.listed_files import ListedFile
+from scanner.sources.paths import folder_of
 
 DENSE_FILES, DENSE_SHARE = 10, 0.3  # listed files from which a folder is dealt with as a whole
 MOST_TILES = 12
@@ -87,7 +88,7 @@ class Tree:
             children = sorted(folder.children, key=_urgency)
             shown, others = children[:MOST_TILES], children[MOST_TILES:]
             for child in map(Folder.only_branch, shown):
-                name = child.path.removeprefix(folder.path).lstrip(os.sep)
+                name = child.path.removeprefix(folder.path).lstrip(separator_in(child.path))
                 tile["tiles"].append(_tile(name, child.tally) | {"path": child.path})
                 if child.children and any(
                     child.tally[key] for key in ("listed", UNREAD, DISMISSED)
@@ -105,7 +106,7 @@ class Tree:
         missing = []
         while path not in self._folders:
             missing.append(path)
-            above = os.path.dirname(path)  # noqa: PTH120
+            above = folder_of(path)
             path = "" if above == path else above
         folder = self._folders[path]
         for path in reversed(missing):

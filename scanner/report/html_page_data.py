@@ -15,6 +15,7 @@ from scanner.display import printable
 from scanner.report.contents import Report
 from scanner.report.listed_files import ListedFile
 from scanner.scoring import READ
+from scanner.sources.paths import with_separator
 
 FILES_IN_BLOCK = 2_000
 MOST_PLAIN_CHARACTERS = 300_000  # a small report stays open to grep and to mail filters
@@ -41,7 +42,7 @@ STATUSES = {
 def root_of(report: Report) -> str:
     """Give what every path starts with, which the page leaves out."""
     path = report.tree.root.path
-    return path and path.rstrip(os.sep) + os.sep
+    return path and with_separator(path)
 
 
 def blocks(report: Report) -> Iterator[tuple[str, str, Markup]]:

@@ -1,13 +1,12 @@
 """Finds the folders whose files may have no row at all, so that no count of files shows them."""
 
 import json
-import os
 from collections.abc import Sequence
 
 import sqlalchemy as sa
 
 from dbs.index.history import list_audits
-from scanner.sources.paths import is_within
+from scanner.sources.paths import is_within, with_separator
 
 UNFINISHED = "its last scan has not finished"
 
@@ -31,7 +30,7 @@ def unsearched_folders(
         unread = json.loads(audit.unread)
         unlisted = {at: f"cannot be listed: {why}" for at, why in unread["unlisted"].items()}
         if more := unread["unlisted_folders"] - len(unlisted):
-            unlisted[audit.root + os.sep] = f"{more:,} more folders in it cannot be listed"
+            unlisted[with_separator(audit.root)] = f"{more:,} more folders in it cannot be listed"
         spots |= {at: why for at, why in (unlisted | unread["outages"]).items() if not is_seen(at)}
         seen.add(audit.root)
     return {

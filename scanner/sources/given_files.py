@@ -68,7 +68,7 @@ def resolve_existing(source: Source, path: StrPath) -> str:
 def _name_below(path: str, folder: str) -> str:
     if not scheme_of(path):
         return str(Path(path).relative_to(folder))
-    steps = path.removeprefix(f"{folder}/").split("/")
+    steps = (path[len(folder) + 1 :] or name_of(path)).split("/")
     return os.sep.join(map(_fit_for_a_disk, steps))  # noqa: PTH118
 
 

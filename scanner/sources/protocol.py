@@ -58,7 +58,7 @@ class Listing:
 
     folder: str
     entries: list[Entry] = field(default_factory=list)
-    access: list[Access] = field(default_factory=list)  # of each entry, if it was asked for
+    access: list[Access] = field(default_factory=list)  # of each entry, if asked for and cheap
     skipped_files: dict[str, str] = field(default_factory=dict)  # why, by path
     skipped: str | None = None  # why the whole folder was skipped
     error: str | None = None  # why it could not be listed

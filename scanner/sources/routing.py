@@ -18,7 +18,9 @@ T = TypeVar("T")
 
 # Each is imported at its first URL, and called with the settings and the stalls that all share.
 # Its extra has the name of its scheme.
-SOURCES: dict[str, str] = {}
+SOURCES = {
+    "s3": "scanner.sources.s3.source:S3Source",
+}
 
 
 class Router(Source):

@@ -7,7 +7,8 @@ from enum import StrEnum
 from fnmatch import translate
 from pathlib import PurePath, PurePosixPath
 
-from scanner.sources.paths import URL_ROOT, name_of, parents, separator_in
+from dbs.index.separators import URL_ROOT, separator_in
+from scanner.sources.paths import name_of, parents
 
 SNAPSHOT_NAME = re.compile(r"[.~#]snapshot|\.snapshots|\.zfs|@Recently-Snapshot|@GMT-\d.*", re.I)
 LOCK_FILE_NAME = re.compile(r"~\$.*|\.~lock\..*#")

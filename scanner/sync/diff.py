@@ -15,7 +15,9 @@ from dbs.index.bulk import batches
 from dbs.index.files import Known
 from dbs.index.records import State, Unseen
 from scanner.reading.jobs import Job
+from scanner.scoring import FLAGGED
 from scanner.scratch import NumberSet, Scratch, Spool
+from scanner.sources.audience import Exposure
 from scanner.sources.paths import folder_of, is_within, parents, real_path, stored_path
 from scanner.sources.protocol import Access, Entry, Listing
 from scanner.sources.skipping import Skip, Skipping
@@ -198,8 +200,22 @@ class Diff:
         for path, why in skipped.items():
             if path in known:
                 self._unseen_files.append((path, _skipped(why)))
+        if untold := [path for path in known if path in entries and not entries[path][1]]:
+            entries |= self._with_access({path: entries[path][0] for path in untold})
         self._meet(entries, known)
         return len(entries)
+
+    def _with_access(self, entries: dict[str, Entry]) -> dict[str, _Found]:
+        """Ask for the access that a listing has left out, of the files for which it matters."""
+        with self._engine.begin() as connection:
+            standings = files.standings(connection, entries)
+        asked = {
+            path: entries[path]
+            for path, each in standings.items()
+            if each.level in FLAGGED or each.audience == Exposure.EVERYONE
+        }
+        access = self._source.access([entry.path for entry in asked.values()])
+        return dict(zip(asked, zip(asked.values(), access, strict=True), strict=True))
 
     def _note_unread(self, listing: Listing) -> None:
         folder = stored_path(listing.folder)

@@ -15,9 +15,12 @@ function setFilters(filters) {
   byId("filters").dispatchEvent(new Event("input"));
 }
 
+// A URL has slashes, even on Windows.
+const separatorIn = (path, separator) => (path.includes("://") ? "/" : separator);
+
 function filtered(files, { text, level, kind, owner, exposure, only, folder, copy }, { root, separator }) {
   const hasWords = searching(text, (file) => [root + file.path, file.owner, ...file.kinds].join("\n"));
-  const below = (folder + separator).slice(root.length);
+  const below = (folder + separatorIn(folder ?? "", separator)).slice(root.length);
   return files.filter(
     (file) =>
       (!level || file.level === level) &&
@@ -71,7 +74,7 @@ async function detailsOf(file, { root, filesInBlock }) {
 }
 
 function fileRow(file, facts) {
-  const cut = file.path.lastIndexOf(facts.separator);
+  const cut = file.path.lastIndexOf(separatorIn(facts.root + file.path, facts.separator));
   const toggle = element(
     "button",
     { className: "toggle", ariaExpanded: false },

@@ -1,4 +1,5 @@
 import multiprocessing
+import os
 from contextlib import closing
 
 import pytest
@@ -6,6 +7,7 @@ import pytest
 from scanner.sources.local.source import LocalSource
 from tests.scanner.drives import write
 from tests.scanner.sources.memory import MemoryShare
+from tests.scanner.sources.seaweed import S3Share, Seaweed, dummy_environment, find_weed
 
 
 class LocalShare:
@@ -39,7 +41,25 @@ def memory_share():
         yield MemoryShare(manager)
 
 
-@pytest.fixture(params=["local_share", "memory_share"])
+@pytest.fixture(scope="session")
+def seaweed(tmp_path_factory):
+    if not find_weed():
+        (pytest.fail if os.getenv("NEEDS_SEAWEEDFS") else pytest.skip)("needs SeaweedFS")
+    server = Seaweed(tmp_path_factory.mktemp("seaweed"))
+    try:
+        server.start()
+        yield server
+    finally:
+        server.kill()
+
+
+@pytest.fixture
+def s3_share(seaweed, monkeypatch, tmp_path):
+    dummy_environment(monkeypatch, seaweed.endpoint, tmp_path)
+    return S3Share(seaweed)
+
+
+@pytest.fixture(params=["local_share", "memory_share", "s3_share"])
 def share(request):
     """A Source of each kind, with the means to change its files. A new kind is added here."""
     share = request.getfixturevalue(request.param)

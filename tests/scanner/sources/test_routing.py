@@ -2,16 +2,18 @@
 
 import os
 import pickle
+import re
 import sys
 from contextlib import closing
 from pathlib import Path
+from types import SimpleNamespace
 
 import keyring
 import pytest
 from keyring.credentials import SimpleCredential
 
 from dbs.index.address import without_passwords
-from scanner import Index, Settings, UsageError, inspect_files, redact
+from scanner import Index, Selection, Settings, UsageError, inspect_files, redact
 from scanner.sources import routing
 from scanner.sources.credentials import ask_credentials, stored_credentials
 from scanner.sources.skipping import Skipping
@@ -132,3 +134,22 @@ def test_only_a_terminal_is_asked(monkeypatch):
         keys.write(b"anna\n")
         user, password = ask_credentials("smb://files")
     assert (user, password.get_secret_value()) == ("anna", "Password for anna: ")
+
+
+@pytest.mark.parametrize("separator", "/\\")
+def test_reports_keep_urls_whole_on_any_system(
+    remote, local_share, settings, tmp_path, separator, monkeypatch
+):
+    for name in ("hr/a.txt", "hr/deep/b.txt", "hr2/c.txt"):
+        remote.write(name, f"{HIGH} {name}")
+    local_share.write("d.txt", HIGH)
+    index = Index(settings)
+    index.scan([remote.root, local_share.root])
+    index.write_report(tmp_path / "all.html")
+    for module in ("separators", "path_lists"):
+        monkeypatch.setattr(f"dbs.index.{module}.os", SimpleNamespace(sep=separator))
+    assert index.breach_scope(remote.path("hr")).files == 2
+    assert index.write_report(tmp_path / "hr.html", Selection([remote.path("hr")]))["files"] == 2
+    for page in ("all.html", "hr.html"):
+        text = (tmp_path / page).read_text("utf-8")
+        assert remote.path("hr") in text and not re.search("memory:/(<wbr>)?s", text)
