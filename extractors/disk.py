@@ -2,8 +2,9 @@
 
 import os
 import sys
+from collections.abc import Callable
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 if sys.platform == "win32":
     import msvcrt
@@ -51,9 +52,21 @@ else:
         return path
 
 
-def open_beside(path: Path) -> BinaryIO | None:
+class RemotePath(NamedTuple):
+    """Stands for the path of a file on a server."""
+
+    name: str
+    open_beside: Callable[[str], BinaryIO | None]  # a file in the same folder, by its name
+
+
+FilePath = Path | RemotePath
+
+
+def open_beside(path: FilePath, name: str) -> BinaryIO | None:
     """Open a file that belongs to the one being read, if it is there. A link is not followed."""
-    file = Path(unlimited(str(path)))
+    if isinstance(path, RemotePath):
+        return path.open_beside(name)
+    file = Path(unlimited(str(path.with_name(name))))
     if not file.is_file() or file.is_symlink():
         return None
     return open(file, "rb", opener=open_unnoticed)

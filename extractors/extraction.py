@@ -13,6 +13,7 @@ from typing import IO, BinaryIO
 from extractors import formats
 from extractors.archives.unpacking import Unpacking
 from extractors.blocks import PROPERTIES, WHOLE_FILE, Block, Gap, Status
+from extractors.disk import FilePath
 from extractors.encoded.reading import with_decoded
 from extractors.failures import ShieldedFile, UnreadableError, guarded
 from extractors.identity.signatures import Identity, identify
@@ -38,7 +39,9 @@ class Extraction:
     readers: Set[str]  # of the file and all inside it; complete once the items are consumed
 
 
-def extract(file: BinaryIO, name: str, ocr: bool = False, path: Path | None = None) -> Extraction:
+def extract(
+    file: BinaryIO, name: str, ocr: bool = False, path: FilePath | None = None
+) -> Extraction:
     """Read a seekable file, which must stay open until the items are consumed.
 
     The name only settles what the content leaves open. Bad content gives a `Gap` and never an

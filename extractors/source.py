@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from io import BytesIO
-from pathlib import Path
 from typing import IO, Self, TypeVar
 
 from extractors.blocks import Block, Gap
+from extractors.disk import FilePath
 from extractors.limits import Budget, too_many_bytes
 from extractors.text.decoding import without_surrogates
 
@@ -19,7 +19,7 @@ class Source:
     budget: Budget
     ocr: bool = False
     name: str = ""
-    path: Path | None = None  # of a file on a disk, for formats that keep a part beside it
+    path: FilePath | None = None  # for formats that keep a part beside it
     readers: set[str] = field(default_factory=set)  # shared with its members, as the budget is
 
     @property

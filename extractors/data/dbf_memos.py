@@ -4,11 +4,11 @@ import struct
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from io import SEEK_END, BytesIO
-from pathlib import Path
+from pathlib import PurePath
 from typing import IO
 
 from extractors.companions import MEMO_ENDINGS
-from extractors.disk import open_beside
+from extractors.disk import FilePath, open_beside
 from extractors.limits import MAX_MARKUP_BYTES, Budget
 
 _DBASE_BLOCK_BYTES = 512
@@ -58,7 +58,7 @@ class Memos:
 
 
 @contextmanager
-def memos_beside(table: Path | None, version: int, file_size: int) -> Iterator[Memos]:
+def memos_beside(table: FilePath | None, version: int, file_size: int) -> Iterator[Memos]:
     """Where there is no memo file, or it cannot be opened, every memo is lost."""
     file, ending = _open(table) if table else (BytesIO(), "")
     with file:
@@ -67,10 +67,11 @@ def memos_beside(table: Path | None, version: int, file_size: int) -> Iterator[M
         yield Memos(file, ending != ".dbt", version, budget)
 
 
-def _open(table: Path) -> tuple[IO[bytes], str]:
-    for ending in MEMO_ENDINGS.get(table.suffix.lower(), MEMO_ENDINGS[".dbf"]):
+def _open(table: FilePath) -> tuple[IO[bytes], str]:
+    name = PurePath(table.name)
+    for ending in MEMO_ENDINGS.get(name.suffix.lower(), MEMO_ENDINGS[".dbf"]):
         for spelling in (ending, ending.upper()):
             with suppress(OSError):
-                if file := open_beside(table.with_suffix(spelling)):
+                if file := open_beside(table, name.stem + spelling):
                     return file, ending
     return BytesIO(), ""

@@ -4,7 +4,6 @@ import struct
 from collections.abc import Iterator
 from contextlib import suppress
 from io import BytesIO
-from pathlib import Path
 from typing import IO
 
 import apsw
@@ -52,7 +51,7 @@ def read(source: Source) -> Iterator[Piece]:
     log: IO[bytes] = BytesIO()
     if journal == _WRITE_AHEAD and source.path:
         try:
-            log = open_beside(Path(f"{source.path}-wal")) or log
+            log = open_beside(source.path, f"{source.path.name}-wal") or log
         except OSError:
             yield _UNREAD_LOG
     with log:

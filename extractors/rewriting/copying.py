@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib import import_module
 from io import SEEK_END, BufferedReader
-from pathlib import Path
 from pkgutil import iter_modules
 from typing import BinaryIO
 
 from extractors.blocks import WHOLE_FILE, Gap
+from extractors.disk import FilePath
 from extractors.failures import ShieldedFile, UnreadableError, guarded
 from extractors.identity.signatures import identify
 from extractors.limits import Budget
@@ -28,7 +28,12 @@ class Rewritten:
 
 
 def rewrite(
-    file: BinaryIO, name: str, out: BinaryIO, ocr: bool, editor: Editor, path: Path | None = None
+    file: BinaryIO,
+    name: str,
+    out: BinaryIO,
+    ocr: bool,
+    editor: Editor,
+    path: FilePath | None = None,
 ) -> Rewritten:
     """Write an edited copy of a seekable file to `out`. The editor is called once a document.
 
@@ -56,7 +61,7 @@ def rewrite(
 
 
 def _write(
-    file: BinaryIO, name: str, out: BinaryIO, ocr: bool, editor: Editor, path: Path | None
+    file: BinaryIO, name: str, out: BinaryIO, ocr: bool, editor: Editor, path: FilePath | None
 ) -> Rewritten:
     size = file.seek(0, SEEK_END)
     identity = identify(file, name)

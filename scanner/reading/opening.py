@@ -3,13 +3,17 @@
 import io
 import os
 from collections.abc import Callable
+from contextlib import ExitStack
 from typing import BinaryIO
 
 from extractors import Extraction, Status, extract
+from extractors.disk import RemotePath
+from extractors.failures import ShieldedFile
 from scanner.reading.coverage import Coverage
 from scanner.reading.jobs import OTHER_LIMITS, Job, Result, transient_failure
 from scanner.reading.throttle import Pace, PacedFile
 from scanner.settings import MB, Settings
+from scanner.sources.paths import folder_of, name_of
 from scanner.sources.protocol import Entry, NotOpenedError, OpenFile, Source
 
 CHANGED = "it changed while it was read"
@@ -21,8 +25,12 @@ SLOWEST_OCR_BYTES_PER_SECOND = 200
 class JobFile:
     """The open file of a job, which can be read from its start any number of times."""
 
-    def __init__(self, file: OpenFile, job: Job, settings: Settings, pace: Pace) -> None:
-        self._file, self.job, self.pace, self.local_path = file, job, pace, file.local_path
+    def __init__(
+        self, source: Source, job: Job, settings: Settings, pace: Pace, closing: ExitStack
+    ) -> None:
+        self._source, self.job, self.pace, self._closing = source, job, pace, closing
+        self._file = self._open(job.entry.path)
+        self.path = self._file.local_path or RemotePath(name_of(job.entry.path), self._open_beside)
         self.entry = self.stat()  # as it was when it was opened
         slowest = SLOWEST_OCR_BYTES_PER_SECOND if job.ocr else SLOWEST_BYTES_PER_SECOND
         self._seconds = settings.file_timeout + self.entry.size / slowest
@@ -37,9 +45,32 @@ class JobFile:
 
     def extract(self, stream: BinaryIO) -> tuple[Extraction, Coverage]:
         """Start extracting the text, which the coverage cuts short when the time is up."""
-        return extract(stream, self.job.name, self.job.ocr, self.local_path), Coverage(
-            self._seconds
-        )
+        return extract(stream, self.job.name, self.job.ocr, self.path), Coverage(self._seconds)
+
+    def _open(self, path: str) -> OpenFile:
+        with self.pace.on_drive():
+            file = self._source.open(path)
+        self._closing.callback(self.pace.on_drive()(file.close))
+        return file
+
+    def _open_beside(self, name: str) -> BinaryIO | None:
+        """Open a log or memo file. If the server fails, so does the job, whatever a parser does."""
+        try:
+            file = self._open(f"{folder_of(self.job.entry.path)}/{name}")
+            size = self.pace.on_drive()(file.stat)().size
+        except (FileNotFoundError, NotOpenedError):
+            return None
+        except OSError as error:
+            if not isinstance(error, PermissionError):
+                self._closing.callback(_raise, error)
+            raise
+        shielded = ShieldedFile(io.BufferedReader(PacedFile(file, size, self.pace)))
+        self._closing.enter_context(shielded.reraising_errors())
+        return io.BufferedReader(shielded)
+
+
+def _raise(error: OSError) -> None:
+    raise error
 
 
 def with_open_file(
@@ -52,17 +83,12 @@ def with_open_file(
 ) -> Result:
     """Give the result of work on the open file, or one that says why it could not be done."""
     try:
-        with pace.on_drive():
-            opened = source.open(job.entry.path)
-        try:
-            file = JobFile(opened, job, settings, pace)
+        with ExitStack() as closing:
+            file = JobFile(source, job, settings, pace, closing)
             if file.entry.size > settings.max_file_size * MB:
                 reason = f"larger than max_file_size, {settings.max_file_size:,g} MB"
                 return Result(Status.TOO_LARGE, reason, waits_for=frozenset([OTHER_LIMITS]))
             return work(file)
-        finally:
-            with pace.on_drive():
-                opened.close()
     except NotOpenedError as error:
         return Result(Status.UNSUPPORTED, str(error), is_transient=error.is_transient)
     except OSError as error:  # its own message might quote a path

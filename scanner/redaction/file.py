@@ -173,7 +173,7 @@ class _Redaction:
             copy.seek(0)
             copy.truncate()
             rewritten = write(
-                original.stream(), self._steps[-1], copy, self._job.ocr, editor, original.local_path
+                original.stream(), self._steps[-1], copy, self._job.ocr, editor, original.path
             )
             if len(survey.originals.mentions) == known:
                 left_out = (*rewritten.left_out, *encoded.left_out)

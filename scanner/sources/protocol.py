@@ -1,6 +1,6 @@
 """Defines what the scanner asks of any place that holds files."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from enum import Enum, auto
@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
 
 EPOCH = datetime(1970, 1, 1)
+# Reasons for a `NotOpenedError`.
+LINK, OFFLINE = "a link, which is not followed", "stored offline, and not recalled"
 
 
 class Entry(NamedTuple):
@@ -91,7 +93,7 @@ class OpenFile(Protocol):
 
     @property
     def local_path(self) -> Path | None:
-        """Its path on this machine, if it has one. Readers look there for a database's log."""
+        """Its path on this machine. Without one, a database's log is opened through the source."""
 
     def stat(self) -> Entry:
         """Describe the open file as it is now, without any companion."""
@@ -158,6 +160,10 @@ class Source(Protocol):
 
     def missing(self, paths: Sequence[str]) -> list[str]:
         """Give the paths that surely have no file, even if one differs from them only in case."""
+
+    def prefetch(self, entries: Iterable[Entry]) -> None:
+        """Hear which files a worker will open next, in their order, and perhaps start on them."""
+        return
 
     def open(self, path: str) -> OpenFile:
         """Open a file without blocking its users. This raises `OSError` or `NotOpenedError`."""

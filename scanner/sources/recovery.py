@@ -62,11 +62,19 @@ def _has_answered(pipe: Connection) -> bool:
 
 
 def _probe(pipe: Connection, source: Source, stall: Stall) -> None:
-    """Make each sort of call that may have hung. An error is an answer too."""
+    """Make each sort of call that may have hung. Any error but a time-out is an answer too."""
+    while _times_out(source, stall.path):
+        time.sleep(1)
     source.access([stall.path])
-    with suppress(OSError):
-        source.folder(stall.path)
     with suppress(OSError, NotOpenedError), closing(source.open(stall.path)) as file:
         file.seek(stall.offset, os.SEEK_SET)
         file.readinto(bytearray(PROBE_BYTES))
     pipe.send(True)
+
+
+def _times_out(source: Source, path: str) -> bool:
+    try:
+        source.folder(path)
+    except OSError as error:
+        return isinstance(error, TimeoutError)
+    return False

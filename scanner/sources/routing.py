@@ -1,6 +1,6 @@
 """Sends each call to the Source that a path's scheme names, so that paths and URLs can be mixed."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from pkgutil import resolve_name
 from typing import TypeVar
 
@@ -52,6 +52,12 @@ class Router(Source):
     def missing(self, paths: Sequence[str]) -> list[str]:
         gone = {path for source, some in self._grouped(paths) for path in source.missing(some)}
         return [path for path in paths if path in gone]
+
+    def prefetch(self, entries: Iterable[Entry]) -> None:
+        if schemes := self._sources.keys() - {""}:
+            ahead = list(entries)
+            for scheme in schemes:
+                self._sources[scheme].prefetch(e for e in ahead if e.path.startswith(f"{scheme}:"))
 
     def open(self, path: str) -> OpenFile:
         return self._source_of(path).open(path)

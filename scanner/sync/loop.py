@@ -35,7 +35,7 @@ class Sync:
 
         Each short step yields the number of files that it has listed.
         """
-        session, changes, unread = self.session, Changes(self.session), {}
+        changes, unread = Changes(self.session), {}
         for root in roots:
             self._begin_audit(root.path)
         for root in roots:
@@ -48,11 +48,7 @@ class Sync:
             self.counts["queued"] += len(jobs)
             yield 0
         while True:
-            for root in roots:  # a mount may have been lost meanwhile
-                root.check()
-                noted = unread[root.path].outages
-                new = {at: why for at, why in root.outages.items() if stored_path(at) not in noted}
-                _mark_outages(session, unread[root.path], new)
+            self.note_outages(roots, unread)
             if not (missing := changes.missing_for()):
                 break
             outages = [place for root in roots for place in root.outages]
@@ -60,6 +56,14 @@ class Sync:
             yield 0
         self.counts["unchanged"] += changes.unchanged
         self.unread |= unread
+
+    def note_outages(self, roots: Sequence[Root], unread: dict[str, Unread]) -> None:
+        """Check the roots again, since a mount or a server may have been lost meanwhile."""
+        for root in roots:
+            root.check()
+            noted = unread[root.path].outages
+            new = {at: why for at, why in root.outages.items() if stored_path(at) not in noted}
+            _mark_outages(self.session, unread[root.path], new)
 
     def store(self, finished: Finished) -> None:
         """Write results in one transaction, and queue the second pass of files that need OCR."""

@@ -59,6 +59,9 @@ def scan(
         for listed in sync.walk(roots, lambda jobs: sync.queue.put(map(Task, jobs)), True):
             progress.listed(listed)
         confirmed = _read_queued(sync, progress, ocr=False) + _read_queued(sync, progress, ocr=True)
+        if sync.counts["queued"]:  # a root that is known to hang is not waited for again
+            hung = session.source.stalls.outages
+            sync.note_outages([root for root in roots if not hung(root.path)], sync.unread)
         for root in session.roots:
             sync.finish_audit(root)
         with session.engine.begin() as connection:

@@ -5,10 +5,12 @@ import gc
 import pickle
 import sys
 import time
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 from multiprocessing.connection import Connection
 from types import SimpleNamespace
 from typing import Generic, TypeVar
@@ -28,6 +30,7 @@ Work = Callable[[Job, Settings, Key, Pace, Source], T]
 NICENESS = 10
 LOWEST_DISK_PRIORITY = 7
 SECONDS_BETWEEN_ANSWERS = 0.05
+JOBS_AHEAD = 32  # of which a source is told
 
 
 @dataclass(frozen=True)
@@ -97,23 +100,33 @@ def serve(
         outbox.send_if_due()
 
     pace = Pace(progressed, throttle, partial(setattr, state, "awaited"))
+    jobs: deque[tuple[int, Job]] = deque()
     while True:
-        for number, job in pipe.recv():
-            if number >= state.first_wanted:
-                state.current, begun_at = number, time.monotonic()
-                answer = _attempt(work, job, settings, key, pace, source)
-                outbox.add(number, answer, begun_at)
-                if isinstance(answer, Failure):  # we may be in no state to read another file
-                    outbox.send()
-                    return
-        outbox.send()
+        if not jobs:
+            outbox.send()
+        if not jobs or (len(jobs) < JOBS_AHEAD and pipe.poll()):
+            jobs += pipe.recv()
+        if (number := jobs[0][0]) >= state.first_wanted:
+            state.current, begun_at = number, time.monotonic()
+            ahead = [job for _, job in islice(jobs, JOBS_AHEAD)]
+            answer = _attempt(work, ahead, settings, key, pace, source)
+            outbox.add(number, answer, begun_at)
+            if isinstance(answer, Failure):  # we may be in no state to read another file
+                outbox.send()
+                return
+        jobs.popleft()
 
 
 def _attempt(
-    work: Work[T], job: Job, settings: Settings, key: Key, pace: Pace, source: Source
+    work: Work[T], jobs: list[Job], settings: Settings, key: Key, pace: Pace, source: Source
 ) -> T | Failure:
+    """Do the first job, while a server may already be sending the files of the others."""
     try:
-        return work(job, settings, key, pace, source)
+        with pace.on_drive():
+            source.prefetch(
+                job.entry._replace(size=0) if job.name_only else job.entry for job in jobs
+            )
+        return work(jobs[0], settings, key, pace, source)
     except MemoryError:
         return Failure(transient_failure("not enough memory", cost_a_worker=True))
     except Exception as error:  # no file stops a scan; the message might quote the file

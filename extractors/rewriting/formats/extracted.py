@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from pathlib import Path
 from typing import BinaryIO, cast
 
 from extractors.blocks import Block, Gap, PartKind, Place, Status
+from extractors.disk import FilePath
 from extractors.extraction import extract
 from extractors.failures import UnreadableError
 from extractors.rewriting.copying import Rewritten
@@ -21,7 +21,12 @@ def write(source: Source, out: BinaryIO, editor: Editor) -> Rewritten:
 
 
 def rewrite_as_text(
-    file: BinaryIO, name: str, out: BinaryIO, ocr: bool, editor: Editor, path: Path | None = None
+    file: BinaryIO,
+    name: str,
+    out: BinaryIO,
+    ocr: bool,
+    editor: Editor,
+    path: FilePath | None = None,
 ) -> Rewritten:
     """Like `rewrite`, whatever the format."""
     gaps: list[Gap] = []

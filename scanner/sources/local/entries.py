@@ -9,6 +9,7 @@ from pathlib import PurePath
 
 from extractors.companions import companions_of
 from extractors.disk import unlimited
+from scanner.sources.companions import with_companion
 from scanner.sources.local.folder_identity import folder_identity
 from scanner.sources.local.helper_process import announce
 from scanner.sources.local.mounts import file_system, sends_events
@@ -33,17 +34,6 @@ def file_at(path: str) -> Entry | None:
             if found := status_at(companion):
                 return with_companion(entry_of(path, status), entry_of(companion, found))
     return entry_of(path, status)
-
-
-def with_companion(entry: Entry, companion: Entry | None) -> Entry:
-    """Give a database's entry such that a change to its log or memo file is a change to it."""
-    if not (companion and companion.size):
-        return entry
-    return entry._replace(
-        changed_ns=max(entry.changed_ns or 0, companion.changed_ns or 0),
-        version=f"{entry.version} {companion.version}",
-        has_companion=True,
-    )
 
 
 def missing(paths: Iterable[str]) -> list[str]:

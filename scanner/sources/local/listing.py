@@ -11,7 +11,8 @@ from itertools import count, islice
 from typing import NamedTuple
 
 from extractors.companions import COMPANION_ENDINGS, companions_of
-from scanner.sources.local.entries import is_folder, status_at, status_in, with_companion
+from scanner.sources.companions import with_companion
+from scanner.sources.local.entries import is_folder, status_at, status_in
 from scanner.sources.local.helper_process import HelperProcess, NoAnswerError, announce
 from scanner.sources.local.opening import entry_of, is_link, open_folder
 from scanner.sources.local.permissions import Permissions

@@ -10,11 +10,9 @@ from pathlib import Path
 
 from extractors.disk import open_unnoticed, unlimited
 from scanner.sources.local.change_time import changed_ns
-from scanner.sources.protocol import Entry, NotOpenedError
+from scanner.sources.protocol import LINK, OFFLINE, Entry, NotOpenedError
 
-LINK = "a link, which is not followed"
 SPECIAL = "not a regular file"
-OFFLINE = "stored offline, and not recalled"
 
 _WINDOWS_NAME_SURROGATE = 0x2000_0000  # in the reparse tag of a link or a junction
 _WINDOWS_OFFLINE = 0x1000 | 0x4_0000 | 0x40_0000  # offline; recall on open; recall on data access
