@@ -1,0 +1,1 @@
+"""Reads the shares of a Windows or Samba server, with no mount."""

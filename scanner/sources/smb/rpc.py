@@ -1,0 +1,57 @@
+"""Connects impacket's remote procedure calls to a named pipe of our own SMB client."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from typing import Any, Protocol
+
+from impacket.dcerpc.v5.rpcrt import PFC_LAST_FRAG, DCERPC_v5, DCERPCException
+
+FLAGS_AT = 3  # in a fragment's header
+
+
+class Pipe(Protocol):
+    def transact(self, request: bytes) -> bytes: ...
+
+    def read(self) -> bytes: ...
+
+    def write(self, data: bytes) -> None: ...
+
+    def close(self) -> None: ...
+
+
+class Client(Protocol):
+    def pipe(self, url: str, name: str) -> Pipe: ...
+
+
+@contextmanager
+def service(client: Client, url: str, name: str, interface: bytes) -> Iterator[Any]:
+    """Bind to a service of the URL's server. A call that it refuses raises `PermissionError`."""
+    with closing(client.pipe(url, name)) as pipe:
+        connection = DCERPC_v5(_Transport(pipe))
+        try:
+            connection.bind(interface)
+            yield connection
+        except DCERPCException as error:
+            raise PermissionError(None, f"the server's {name} service refused: {error}") from None
+
+
+class _Transport:
+    """Has the two methods through which impacket sends and receives fragments."""
+
+    def __init__(self, pipe: Pipe) -> None:
+        self._pipe, self._received = pipe, b""
+
+    def send(self, fragment: bytes, **_: int) -> None:
+        if fragment[FLAGS_AT] & PFC_LAST_FRAG:
+            self._received = self._pipe.transact(fragment)
+        else:
+            self._pipe.write(fragment)
+
+    def recv(self, _: int = 0, count: int = 0) -> bytes:
+        while len(self._received) < count:
+            if not (more := self._pipe.read()):
+                raise ConnectionError(None, "the server's answer is cut short")
+            self._received += more
+        end = count or len(self._received)
+        taken, self._received = self._received[:end], self._received[end:]
+        return taken

@@ -1,0 +1,33 @@
+"""Asks a server's srvsvc service about its shares."""
+
+from typing import NamedTuple
+
+from impacket.dcerpc.v5 import srvs
+from impacket.dcerpc.v5.rpcrt import DCERPCException
+
+from scanner.sources.smb.rpc import Client, service
+
+WITH_TYPE, WITH_PATH = 1, 2  # levels of detail
+
+
+class Share(NamedTuple):
+    name: str
+    type: int  # STYPE_DISKTREE and the like, with the bit for an administrative share
+    path: str  # its folder on the server, or "" if this account may not know
+
+
+def list_shares(client: Client, server_url: str) -> list[Share]:
+    """List a server's shares. This raises `OSError` if it will not tell."""
+    with service(client, server_url, "srvsvc", srvs.MSRPC_UUID_SRVS) as server:
+        try:
+            answer = srvs.hNetrShareEnum(server, level := WITH_PATH)
+        except DCERPCException:
+            answer = srvs.hNetrShareEnum(server, level := WITH_TYPE)
+    return [
+        Share(
+            share[f"shi{level}_netname"].rstrip("\0"),
+            share[f"shi{level}_type"],
+            (share["shi2_path"] or "").rstrip("\0") if level == WITH_PATH else "",
+        )
+        for share in answer["InfoStruct"]["ShareInfo"][f"Level{level}"]["Buffer"]
+    ]
