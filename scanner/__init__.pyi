@@ -16,6 +16,7 @@ from .redaction.run import redact as redact
 from .report.selection import Selection as Selection
 from .requests.breach_scope import Scope as Scope
 from .requests.find_person import Found as Found
+from .requests.user_scope import UserScope as UserScope
 from .settings import Settings as Settings
 from .settings import load_settings as load_settings
 from .sync.heartbeat import WatchStatus as WatchStatus

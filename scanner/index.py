@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from scanner.report.selection import Selection
     from scanner.requests.breach_scope import Scope
     from scanner.requests.find_person import Found
+    from scanner.requests.user_scope import UserScope
     from scanner.sources.protocol import Source
     from scanner.sync.heartbeat import WatchStatus
     from scanner.sync.scan import Progress, Summary
@@ -97,6 +98,19 @@ class Index:
         with read_index(self.settings.db) as connection:
             in_name = in_name_if_keyed(connection, self.settings)
             return measure_scope(connection, in_name, real, list_not_searched)
+
+    def user_scope(
+        self, name: str, paths: Paths = (), list_not_searched: bool = False
+    ) -> UserScope:
+        """Count what an account could read at the last scan, in these places or anywhere."""
+        from scanner.requests.user_scope import measure_user_scope
+
+        if "" in (asked := _listed(paths)):
+            raise UsageError("give no empty path")
+        real = self._resolved(asked)
+        with read_index(self.settings.db) as connection:
+            in_name = in_name_if_keyed(connection, self.settings)
+            return measure_user_scope(connection, in_name, name, real, list_not_searched)
 
     def write_report(self, path: StrPath, selection: Selection | None = None) -> dict[str, int]:
         """Write a report in the format that the path's ending names, and give its totals."""

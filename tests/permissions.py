@@ -13,7 +13,7 @@ if sys.platform == "win32":
     from scanner.sources.local import windows_acls
 
     def is_private(path):
-        return windows_acls.exposure(str(path)) == Exposure.OWNER
+        return windows_acls.descriptor(str(path)).audience().exposure == Exposure.OWNER
 
     def set_acl(path, acl):
         descriptor = win32security.ConvertStringSecurityDescriptorToSecurityDescriptor(acl, 1)

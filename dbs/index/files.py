@@ -19,6 +19,7 @@ from dbs.index.records import (
     Verdict,
     exposure_of,
 )
+from dbs.index.rights import add_rights, rights_id
 from dbs.index.separators import separator_in
 from dbs.index.tables import dismissed_files, facts, files
 
@@ -31,7 +32,7 @@ STATE = sa.select(*files.c[State._fields])
 STATE_AT = STATE.where(AT_PATH)
 FILE_AND_STATE_AT = FILE.add_columns(*STATE.selected_columns).where(AT_PATH)
 FACTS_AT = sa.select(*facts.c[Fact._fields]).join(files).where(AT_PATH).order_by(facts.c.number)
-KNOWN = STATE.add_columns(*files.c["path", "id", "owner", "audience"]).where(AT_PATHS)
+KNOWN = STATE.add_columns(*files.c["path", "id", "owner", "audience", "rights_id"]).where(AT_PATHS)
 STANDINGS = sa.select(*files.c["path", "level", "dismissed", "audience", "people_noted"]).where(
     AT_PATHS
 )
@@ -52,6 +53,7 @@ class Known(NamedTuple):
     state: State
     owner: str | None
     audience: str
+    rights_id: int | None
 
 
 def under(roots: Iterable[str]) -> sa.ColumnElement[bool]:
@@ -62,9 +64,11 @@ def under(roots: Iterable[str]) -> sa.ColumnElement[bool]:
 def known_of(connection: sa.Connection, paths: Iterable[str]) -> dict[str, Known]:
     """Give what is known of each of these paths that has a row."""
     return {
-        path: Known(id_, State._make(state), owner, audience)
+        path: Known(id_, State._make(state), owner, audience, rights)
         for batch in batches(paths)
-        for *state, path, id_, owner, audience in connection.execute(KNOWN, {"paths": batch}).all()
+        for *state, path, id_, owner, audience, rights in connection.execute(
+            KNOWN, {"paths": batch}
+        ).all()
     }
 
 
@@ -128,11 +132,15 @@ def set_state(connection: sa.Connection, path: str, state: State) -> None:
     connection.execute(UPDATE_FILE, state._asdict() | {"at": path})
 
 
-def set_access(connection: sa.Connection, access: Mapping[str, tuple[str | None, str]]) -> None:
-    """Store owners and audiences, which are given by path."""
+def set_access(
+    connection: sa.Connection, access: Mapping[str, tuple[str | None, str, str]]
+) -> None:
+    """Store owners, audiences and rights, which are given by path."""
+    add_rights(connection, (rights for *_, rights in access.values()))
     rows = [
         {"at": at, "owner": owner, "audience": audience, "exposure": exposure_of(audience)}
-        for at, (owner, audience) in access.items()
+        | {"rights_id": rights_id(rights)}
+        for at, (owner, audience, rights) in access.items()
     ]
     connection.execute(UPDATE_FILE, rows)
 

@@ -31,6 +31,7 @@ class Graded(NamedTuple):
     format: str | None
     digest: str | None
     counted_rules: str | None
+    rights_id: int | None
 
 
 class UnreadFile(NamedTuple):

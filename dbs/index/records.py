@@ -121,6 +121,50 @@ def exposure_of(audience: str) -> str:
     return audience.partition(":")[0]
 
 
+def realm_of(rights: str) -> str:
+    """Give the machine or server whose accounts some rights name."""
+    return rights.partition("|")[0]
+
+
+class AccountKind(StrEnum):
+    USER = "user"  # only these are counted as readers
+    DISABLED = "disabled"
+    COMPUTER = "computer"
+    SUPERUSER = "superuser"  # root, who reads everything
+    GROUP = "group"
+    EVERYONE = "everyone"
+    UNKNOWN = "unknown"
+
+    @property
+    def is_single(self) -> bool:
+        return self not in (self.GROUP, self.EVERYONE, self.UNKNOWN)
+
+
+class Principal(NamedTuple):
+    """A user or group to whom a file is opened. A number that is not known is None."""
+
+    id: str
+    name: str
+    kind: str
+    members: int | None
+    readers: int | None  # those of its members whom nothing else keeps out
+
+
+class Readership(NamedTuple):
+    """How many pass a file's rights, and through whom."""
+
+    readers: int | None = None  # None if it is not known
+    reach: int = 0  # the same, or else how many its principals are known to hold
+    users: int = 0  # in the whole realm
+    unknown: tuple[str, ...] = ()  # what could not be learnt
+    principals: tuple[Principal, ...] = ()
+
+
+ReaderList = tuple[
+    tuple[str, bool], ...
+]  # the id of each who may pass, and whether that is certain
+
+
 @dataclass(frozen=True)
 class File:
     """What the index knows of a file apart from its findings."""

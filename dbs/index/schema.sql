@@ -1,4 +1,12 @@
 -- Written by `python -m dbs.index.schema`.
+CREATE TABLE _accounts (
+	id INTEGER NOT NULL,
+	realm TEXT NOT NULL,
+	name TEXT NOT NULL,
+	kind TEXT NOT NULL,
+	PRIMARY KEY (id)
+);
+
 CREATE TABLE _alerts (
 	number INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
 	id TEXT NOT NULL,
@@ -94,7 +102,7 @@ CREATE TABLE _files (
 	people INTEGER,
 	level TEXT,
 	reasons TEXT,
-	level_before_dismissal TEXT, gap TEXT, changed TEXT, inode TEXT, checksum TEXT, detection TEXT, setback TEXT, failed_attempt TEXT, unseen TEXT, retry_at DATETIME, used_ocr BOOLEAN DEFAULT 0 NOT NULL, waits_for TEXT DEFAULT '' NOT NULL, keying TEXT DEFAULT 'listed' NOT NULL, audience TEXT DEFAULT 'unknown' NOT NULL, people_noted INTEGER, dismissed BOOLEAN DEFAULT 0 NOT NULL, unknown_language BOOLEAN DEFAULT 0 NOT NULL, excluded BOOLEAN DEFAULT 0 NOT NULL, counted_rules TEXT,
+	level_before_dismissal TEXT, gap TEXT, changed TEXT, inode TEXT, checksum TEXT, detection TEXT, setback TEXT, failed_attempt TEXT, unseen TEXT, retry_at DATETIME, used_ocr BOOLEAN DEFAULT 0 NOT NULL, waits_for TEXT DEFAULT '' NOT NULL, keying TEXT DEFAULT 'listed' NOT NULL, audience TEXT DEFAULT 'unknown' NOT NULL, people_noted INTEGER, dismissed BOOLEAN DEFAULT 0 NOT NULL, unknown_language BOOLEAN DEFAULT 0 NOT NULL, excluded BOOLEAN DEFAULT 0 NOT NULL, counted_rules TEXT, rights_id BIGINT,
 	PRIMARY KEY (id),
 	UNIQUE (path)
 );
@@ -123,17 +131,54 @@ CREATE TABLE _mounts (
 	PRIMARY KEY (path)
 );
 
+CREATE TABLE _principals (
+	rights_id INTEGER NOT NULL,
+	id TEXT NOT NULL,
+	name TEXT NOT NULL,
+	kind TEXT NOT NULL,
+	members INTEGER,
+	readers INTEGER,
+	PRIMARY KEY (rights_id, id),
+	FOREIGN KEY(rights_id) REFERENCES _rights (id) ON DELETE CASCADE
+)
+ WITHOUT ROWID
+
+;
+
 CREATE TABLE _properties (
 	name TEXT NOT NULL,
 	value TEXT NOT NULL,
 	PRIMARY KEY (name)
 );
 
+CREATE TABLE _readers (
+	list_id BIGINT NOT NULL,
+	account_id BIGINT NOT NULL,
+	certain BOOLEAN NOT NULL,
+	PRIMARY KEY (list_id, account_id)
+)
+ WITHOUT ROWID
+
+;
+
 CREATE TABLE _refusals (
 	number INTEGER NOT NULL,
 	destination TEXT NOT NULL,
 	PRIMARY KEY (number, destination),
 	FOREIGN KEY(number) REFERENCES _alerts (number) ON DELETE CASCADE
+);
+
+CREATE TABLE _rights (
+	id INTEGER NOT NULL,
+	realm TEXT NOT NULL,
+	text TEXT NOT NULL,
+	outcome BIGINT,
+	readers INTEGER,
+	reach INTEGER,
+	users INTEGER,
+	unknown TEXT,
+	list_id BIGINT,
+	PRIMARY KEY (id)
 );
 
 CREATE TABLE _search_keys (
@@ -159,6 +204,23 @@ CREATE TABLE _watches (
 	last_walk DATETIME,
 	PRIMARY KEY (root)
 );
+
+CREATE VIEW access AS
+        SELECT path, COALESCE(name, CASE
+            WHEN unknown = '' THEN 'nobody'
+            WHEN outcome IS NULL AND exposure = 'everyone' THEN 'everyone'
+            ELSE 'unknown'
+        END) AS principal, COALESCE(kind, CASE
+            WHEN unknown = '' THEN 'nobody'
+            WHEN outcome IS NULL AND exposure = 'everyone' THEN 'everyone'
+            ELSE 'unknown'
+        END) AS kind,
+               _principals.id, members, _principals.readers,
+               NULLIF(COALESCE(unknown, 'which accounts can read it'), '') AS unknown
+        FROM _files
+        LEFT JOIN _rights ON _rights.id = _files.rights_id
+        LEFT JOIN _principals ON _principals.rights_id = _files.rights_id
+        WHERE level IN ('medium', 'high');
 
 CREATE TABLE alembic_version (
 	version_num VARCHAR(32) NOT NULL,
@@ -187,7 +249,8 @@ CREATE VIEW documents AS
                ), '') AS reason,
                level, score, people, reasons, level_before_dismissal,
                (stale OR unseen IS NOT NULL) AS stale,
-               language, format, size, modified, owner, exposure, dismissed
+               language, format, size, modified, owner, exposure, dismissed,
+               (SELECT readers FROM _rights WHERE _rights.id = rights_id) AS readers
         FROM _files;
 
 CREATE VIEW findings AS
@@ -201,6 +264,14 @@ CREATE VIEW history AS
         SELECT path, time, event, level_before, level, moved_from, cause, dismissed_before,
                dismissed, exposure_before, exposure, people_before, people
         FROM _history;
+
+CREATE VIEW readers AS
+        SELECT path, name AS account, certain
+        FROM _files
+        JOIN _rights ON _rights.id = rights_id
+        JOIN _readers ON _readers.list_id = _rights.list_id
+        JOIN _accounts ON _accounts.id = account_id
+        WHERE kind IN ('user', 'unknown');
 
 CREATE INDEX ix__alerts_time ON _alerts (time);
 
@@ -216,6 +287,8 @@ CREATE INDEX ix__files_doubtful ON _files (status, stale, unseen, keying, path) 
 
 CREATE INDEX ix__files_folder ON _files (folder);
 
+CREATE INDEX ix__files_rights_id ON _files (rights_id);
+
 CREATE INDEX ix__files_score ON _files (score);
 
 CREATE INDEX ix__held_values_hash ON _held_values (dismissal_id, hash);
@@ -224,6 +297,8 @@ CREATE INDEX ix__history_path ON _history (path);
 
 CREATE INDEX ix__history_time ON _history (time);
 
+CREATE INDEX ix__rights_list_id ON _rights (list_id);
+
 CREATE INDEX ix__search_keys_key ON _search_keys ("key");
 
-INSERT INTO alembic_version VALUES ('0006');
+INSERT INTO alembic_version VALUES ('0007');

@@ -10,11 +10,12 @@ import sqlalchemy as sa
 from dbs.index.bulk import batches, insert_rows
 from dbs.index.files import AT_PATHS, GRADE_COLUMNS, grade_values
 from dbs.index.records import Fact, File, Grade, SearchKeys, State, exposure_of
+from dbs.index.rights import add_rights, rights_id
 from dbs.index.tables import facts, files, search_keys
 
 FILE_COLUMNS = [field.name for field in fields(File)]
 ALL_COLUMNS = [*FILE_COLUMNS, *State._fields, *GRADE_COLUMNS]
-ALL_COLUMNS += ["people_noted", "audience", "exposure", "keying"]
+ALL_COLUMNS += ["people_noted", "audience", "exposure", "rights_id", "keying"]
 IDS = sa.select(files.c.path, files.c.id).where(AT_PATHS)
 DELETE_FILES = files.delete().where(AT_PATHS)
 
@@ -29,6 +30,7 @@ class Record(NamedTuple):
     facts: Sequence[Fact]
     keys: SearchKeys
     audience: str
+    rights: str = ""
 
 
 def store_files(
@@ -39,6 +41,7 @@ def store_files(
         records = [record for record, *_ in batch]
         paths = {"paths": [record.file.path for record in records]}
         connection.execute(DELETE_FILES, paths)
+        add_rights(connection, (record.rights for record in records))
         insert_rows(connection, files, ALL_COLUMNS, (_file_row(*row) for row in batch))
         ids = dict(connection.execute(IDS, paths).all())
         fact_columns = ["file_id", "number", *Fact._fields]
@@ -50,7 +53,8 @@ def store_files(
 def _file_row(record: Record, grade: Grade, people_noted: int | None) -> tuple[Any, ...]:
     return (
         *(*_file_values(record.file), *record.state, *grade_values(grade), people_noted),
-        *(record.audience, exposure_of(record.audience), record.keys.keying.value),
+        *(record.audience, exposure_of(record.audience), rights_id(record.rights)),
+        record.keys.keying.value,
     )
 
 

@@ -70,6 +70,7 @@ files = Table(
     Column("unknown_language", Boolean, nullable=False, server_default=false()),
     Column("excluded", Boolean, nullable=False, server_default=false()),  # that is why it is unseen
     Column("counted_rules", Text),
+    Column("rights_id", BigInteger, index=True),
 )
 
 # The few files of which the findings may not tell all. SQLite needs these very words in a query.
@@ -148,4 +149,50 @@ dismissed_files = Table(
     Column("path", Text, primary_key=True, index=True),
     Column("digest", Text, primary_key=True, index=True),
     Column("ended", Boolean, nullable=False, server_default=false()),  # by a wider audience
+)
+
+# Each distinct set of permissions. The columns from `outcome` on are NULL until it is evaluated.
+rights = Table(
+    "_rights",
+    metadata,
+    Column("id", ID, primary_key=True, autoincrement=False),  # a hash of the text
+    Column("realm", Text, nullable=False),
+    Column("text", Text, nullable=False),
+    Column("outcome", BigInteger),  # a hash of all that follows, and of its principals
+    Column("readers", Integer),
+    Column("reach", Integer),
+    Column("users", Integer),
+    Column("unknown", Text),
+    Column("list_id", BigInteger, index=True),
+)
+
+principals = Table(
+    "_principals",
+    metadata,
+    Column("rights_id", ForeignKey(rights.c.id, ondelete="CASCADE"), primary_key=True),
+    Column("id", Text, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("members", Integer),
+    Column("readers", Integer),
+    sqlite_with_rowid=False,
+)
+
+accounts = Table(
+    "_accounts",
+    metadata,
+    Column("id", ID, primary_key=True, autoincrement=False),  # a hash of its realm and its id there
+    Column("realm", Text, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("kind", Text, nullable=False),
+)
+
+# Lists of accounts. All rights that admit the same ones share a list, whose id is its hash.
+readers = Table(
+    "_readers",
+    metadata,
+    Column("list_id", BigInteger, primary_key=True),
+    Column("account_id", BigInteger, primary_key=True),
+    Column("certain", Boolean, nullable=False),
+    sqlite_with_rowid=False,
 )

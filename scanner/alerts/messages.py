@@ -15,7 +15,7 @@ from scanner.sources.paths import is_within
 
 # What would end a code span, or make a link or a mention inside one.
 CHAT_MARKUP = re.compile(r"[`<>]|(?<![^\W_])@|@(?=here|everyone)")
-READERS = {"everyone": "everyone", "group": "more people"}
+READERS = {"everyone": "everyone", "group": "more people", "unknown": "more people, it seems"}
 
 
 class Alerter:

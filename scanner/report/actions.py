@@ -32,6 +32,9 @@ RESTRICT = Remedy(
     "file",
     "Open to everyone. Limit access to the people who need it.",
 )
+NARROW = RESTRICT._replace(
+    advice="Open to groups that hold most users. Limit access to the people who need it."
+)
 CHANGE_PASSWORDS = Remedy(
     "Change the passwords and keys",
     "Change the passwords and keys written in {}",
@@ -104,6 +107,8 @@ def plan_actions(entries: Sequence[ListedFile], tree: Tree) -> list[Action]:
 def _remedy(entry: ListedFile) -> Remedy:
     if entry.is_open:
         return RESTRICT
+    if entry.is_open_to_most:
+        return NARROW
     if _holds_secret(entry):
         return CHANGE_PASSWORDS
     if entry.is_spare:
@@ -134,7 +139,7 @@ def _action(number: int, remedy: Remedy, group: list[ListedFile], total_risk: fl
     kinds = [
         _by_frequency([kind for each in some for kind in each.kinds]) for some in (high, group)
     ]
-    leaks_secrets = remedy == RESTRICT and any(map(_holds_secret, group))
+    leaks_secrets = remedy in (RESTRICT, NARROW) and any(map(_holds_secret, group))
     return Action(
         number,
         remedy.title.format(counted(len(group), remedy.noun)),

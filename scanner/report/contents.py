@@ -18,7 +18,7 @@ from scanner.policy import Level, Policy
 from scanner.report.actions import OLD_YEARS, Action, plan_actions
 from scanner.report.audit_history import AuditHistory, Row, look_back
 from scanner.report.folders import Tree
-from scanner.report.listed_files import EXPOSURE_WEIGHTS, ListedFile, list_entries
+from scanner.report.listed_files import ListedFile, list_entries
 from scanner.report.selection import LEVELS, Selection
 from scanner.scoring import FLAGGED
 from scanner.sync.verdicts import POLICY
@@ -153,7 +153,7 @@ def _mark_copies(entries: list[ListedFile]) -> list[list[ListedFile]]:
     groups = _grouped(copied, lambda entry: [entry.file.digest])
     sets = [group for digest, group in groups.items() if digest and len(group) > 1]
     for number, group in enumerate(sets, 1):
-        group.sort(key=lambda entry: (EXPOSURE_WEIGHTS[entry.file.exposure], len(entry.file.path)))
+        group.sort(key=lambda entry: (entry.exposure_weight, len(entry.file.path)))
         for entry in group:
             entry.copy_set, entry.is_spare = number, entry is not group[0]
     return sets

@@ -19,6 +19,7 @@ from scanner.sources.paths import with_separator
 
 FILES_IN_BLOCK = 2_000
 MOST_PLAIN_CHARACTERS = 300_000  # a small report stays open to grep and to mail filters
+PRINCIPALS_IN_TABLE = 2
 NO_OWNER = "(unknown)"
 EXPOSURES = {
     "everyone": "Everyone",
@@ -111,6 +112,9 @@ def _columns(entry: ListedFile) -> list[object]:
         [printable(kind) for kind in entry.kinds],
         [tag for tag, applies in tags.items() if applies],
         entry.copy_set,
+        entry.readership.readers,
+        round(entry.exposure_weight, 3),
+        printable(", ".join(entry.open_to[:PRINCIPALS_IN_TABLE])),
     ]
 
 
@@ -121,7 +125,9 @@ def _details(entry: ListedFile, gap: str | None) -> list[object]:
         kind[2] += values
         kind[3] += [(mask, printable(place), times, sort.hidden) for mask, place, times in samples]
     reasons = printable(entry.file.reasons, keep="\n").split("\n")
-    return [entry.remedy, reasons, gap, list(kinds.values())]
+    unknown = [f"Unknown: {what}" for what in entry.readership.unknown]
+    access = list(map(printable, entry.open_to + unknown))
+    return [entry.remedy, reasons, gap, list(kinds.values()), access]
 
 
 def _change(row: dict[str, Any]) -> str:

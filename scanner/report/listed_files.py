@@ -12,13 +12,15 @@ import sqlalchemy as sa
 
 from dbs.index.findings import FindingSort, sample_findings
 from dbs.index.listings import Graded, graded_files
-from dbs.index.records import Fact
+from dbs.index.records import AccountKind, Fact, Principal, Readership
+from dbs.index.rights import readerships
 from dbs.index.tables import Chosen
 from scanner.policy import Level, Policy, Rule
 from scanner.scoring import FLAGGED, apply_rules
 
 LEVEL_WEIGHTS = {"high": 3, "medium": 1}
 EXPOSURE_WEIGHTS = {"everyone": 4, "group": 2, "unknown": 2, "owner": 1}
+LEAST_WIDE_GROUP = 10
 FILES_A_QUERY = 500
 # A kind's findings are shown from its first to so many values further into the file.
 WIDE_SPAN, NARROW_SPAN = 200, 4
@@ -42,7 +44,8 @@ class ListedFile:
     """A file in the report's list, with what it holds and what is to be done with it."""
 
     file: Graded
-    risk: float
+    readership: Readership
+    risk: float = 0
     held: Sequence[Held] = ()  # highest level first
     kinds: Sequence[str] = ()  # in a flagged file, only those that flag it
     hidden_values: int = 0
@@ -60,16 +63,50 @@ class ListedFile:
     def is_open(self) -> bool:
         return self.file.exposure == "everyone"
 
+    @property
+    def is_open_to_most(self) -> bool:
+        """Tell whether its groups hold most users, as one for all staff does."""
+        reach, users = self.readership.reach, self.readership.users
+        return reach >= LEAST_WIDE_GROUP and 2 * reach > users
 
-def risk_of(file: Graded) -> float:
+    @property
+    def exposure_weight(self) -> float:
+        """Weigh a group between an unknown audience and everyone, by the logarithm of its size."""
+        weight, reach = EXPOSURE_WEIGHTS[self.file.exposure], self.readership.reach
+        if self.file.exposure not in ("group", "unknown") or reach < 2:
+            return weight
+        share = math.log(reach, self.readership.users)
+        return weight + (EXPOSURE_WEIGHTS["everyone"] - weight) * share
+
+    @property
+    def open_to(self) -> list[str]:
+        """Name the principals, the largest first, and each group with its number of members."""
+        ordered = sorted(self.readership.principals, key=_by_size)
+        return [
+            f"{name} ({'unknown' if members is None else f'{members:,}'})"
+            if kind in (AccountKind.GROUP, AccountKind.EVERYONE)
+            else name
+            for _, name, kind, members, _ in ordered
+            if kind != AccountKind.SUPERUSER
+        ]
+
+
+def _by_size(principal: Principal) -> tuple[float, str]:
+    return -(math.inf if principal.members is None else principal.members), principal.name
+
+
+def risk_of(entry: ListedFile) -> float:
     """Weigh a file to order the work. The root keeps one long list from outweighing all else."""
-    weight = LEVEL_WEIGHTS.get(file.level, 0) * EXPOSURE_WEIGHTS[file.exposure]
-    return weight * math.sqrt(max(1, file.people))
+    weight = LEVEL_WEIGHTS.get(entry.file.level, 0) * entry.exposure_weight
+    return weight * math.sqrt(max(1, entry.file.people))
 
 
 def list_entries(connection: sa.Connection, chosen: Chosen, policy: Policy) -> list[ListedFile]:
     """Read the chosen files with samples of their findings, the riskiest first."""
-    entries = [ListedFile(file, risk_of(file)) for file in graded_files(connection, chosen)]
+    by_rights = defaultdict(Readership, readerships(connection, chosen))
+    entries = [ListedFile(it, by_rights[it.rights_id]) for it in graded_files(connection, chosen)]
+    for entry in entries:
+        entry.risk = risk_of(entry)
     entries.sort(key=lambda entry: (-entry.risk, -entry.file.score, entry.file.path))
     names = {name for rule in policy.rules for name in (*rule.what, rule.beside) if name}
     rules_for = cache(lambda sorts: _rules_for(sorts, policy))

@@ -11,6 +11,7 @@ from scanner.report.listed_files import ListedFile
 FILE_COLUMNS = (
     "path", "level", "score", "people", "exposure", "owner", "action", "kinds", "reasons",
     "modified", "size", "format", "copy_set", "hidden_values", "status", "not_read",
+    "readers", "open_to",
 )  # fmt: skip
 CHECK_BY_HAND = "Check by hand, or make it readable"
 
@@ -49,6 +50,8 @@ def file_rows(report: Report) -> Iterator[Row]:
             "hidden_values": entry.hidden_values,
             "status": file.status,
             "not_read": gaps.get(file.path),
+            "readers": entry.readership.readers,
+            "open_to": entry.open_to,
         }
 
 

@@ -20,7 +20,7 @@ WIDTHS = {
         ["action", "advice", "kinds", "reasons", "reason", "why", "dismiss", "settings"], 52
     ),
     **dict.fromkeys(
-        ["kind", "owners", "not_read", "level_before_dismissal", "change", "summary"], 28
+        ["kind", "owners", "open_to", "not_read", "level_before_dismissal", "change", "summary"], 28
     ),
     **dict.fromkeys(["modified", "started", "finished", "open_to_everyone", "hidden_values"], 19),
 }

@@ -37,10 +37,26 @@ def measure_scope(
 ) -> Scope:
     """Count the files, people and values at or below these real paths, from the index alone."""
     roots = sorted(set(map(stored_path, paths)))
+    return scope_of(connection, in_name, files_at(connection, roots), roots, list_not_searched)
+
+
+def files_at(connection: sa.Connection, roots: list[str]) -> sa.Select[int]:
+    """Choose the files at or below these stored paths, of which there must be some."""
     ids = ids_under(connection, roots)
-    chosen = files.c.id.in_(ids)
-    if not (levels := count_levels(connection, ids)):
+    if connection.scalar(ids.limit(1)) is None:
         raise UsageError(f"the index has no file at {roots[0]}: scan it first")
+    return ids
+
+
+def scope_of(
+    connection: sa.Connection,
+    in_name: InName | None,
+    ids: sa.Select[int],
+    roots: list[str],
+    list_not_searched: bool,
+) -> Scope:
+    """Measure the files with these ids, which lie below these roots if any are given."""
+    chosen, levels = files.c.id.in_(ids), count_levels(connection, ids)
     doubts = count_doubts(connection, chosen)
     file_ids = connection.scalars(ids.distinct()).all()
     people = count_people(connection, file_ids, in_name)
@@ -54,6 +70,6 @@ def measure_scope(
         not_indexed=not_indexed(connection, roots),
         not_searched={doubt: doubts[doubt] for doubt in Doubt},
         not_searched_files=dict(doubtful_files(connection, chosen) if list_not_searched else ()),
-        not_searched_folders=unsearched_folders(connection, roots),
+        not_searched_folders=unsearched_folders(connection, roots or None),
         dismissed=count_dismissed(connection, chosen),
     )

@@ -14,6 +14,8 @@ class Exposure(StrEnum):
     EVERYONE = "everyone"  # anyone with an account
 
 
+# Before an audience that something unknown may narrow. Its exposure is then unknown.
+AT_MOST = "unknown:"
 NARROWNESS = {exposure: rank for rank, exposure in enumerate(Exposure)}
 
 
@@ -65,7 +67,10 @@ def is_wider(audience: str, before: str) -> bool:
     (True, True)
     >>> is_wider("group:g12:g50", "group:g50"), is_wider("unknown", "owner")
     (False, False)
+    >>> is_wider("unknown:everyone", "unknown:group:g50"), is_wider("everyone", "unknown:everyone")
+    (True, False)
     """
+    audience, before = audience.removeprefix(AT_MOST), before.removeprefix(AT_MOST)
     if audience == before:
         return False
     now, earlier = Exposure(exposure_of(audience)), Exposure(exposure_of(before))

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from scanner.settings import StrPath, Watching
+from scanner.sources.access.directory import Directory
 from scanner.sources.skipping import Skipping
 from scanner.sources.stalls import Stalls
 
@@ -52,6 +53,7 @@ class Access(NamedTuple):
 
     owner: str | None
     audience: str  # an `Audience` as text
+    rights: str = ""  # `Rights` as text, if the source can tell who its readers are
 
 
 @dataclass(frozen=True)
@@ -170,6 +172,13 @@ class Source(Protocol):
 
     def access(self, paths: Sequence[str]) -> list[Access | None]:
         """Tell who owns and can read each file. None is for a file that cannot be reached."""
+
+    def accounts(self, realm: str, ids: Collection[str]) -> Directory | None:
+        """Give the users of a realm that `access` has named, and the groups with these ids.
+
+        None is for another source's realm. This raises `OSError` if it cannot be reached.
+        """
+        return None
 
     def folder(self, path: str) -> Folder:
         """Describe a folder. This raises `OSError` if there is none, or it cannot be listed."""

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from scanner.errors import UsageError
 from scanner.settings import Settings, StrPath, Watching
+from scanner.sources.access.directory import Directory
 from scanner.sources.local.mounts import mount_point
 from scanner.sources.local.source import LocalSource
 from scanner.sources.paths import parents
@@ -64,6 +65,10 @@ class Router(Source):
 
     def access(self, paths: Sequence[str]) -> list[Access | None]:
         return self._in_order(paths, lambda source, some: source.access(some))
+
+    def accounts(self, realm: str, ids: Collection[str]) -> Directory | None:
+        source = self._sources.get(scheme_of(realm))  # one that was not used is not started
+        return source.accounts(realm, ids) if source else None
 
     def folder(self, path: str) -> Folder:
         return self._source_of(path).folder(path)

@@ -14,6 +14,7 @@ from dbs.index import files
 from dbs.index.bulk import batches
 from dbs.index.files import Known
 from dbs.index.records import State, Unseen
+from dbs.index.rights import rights_id
 from scanner.reading.jobs import Job
 from scanner.scoring import FLAGGED
 from scanner.scratch import NumberSet, Scratch, Spool
@@ -233,7 +234,7 @@ class Diff:
         for stored, (entry, now) in entries.items():
             row = known.get(stored)
             self._changes.meet(stored, entry, row.state if row else None)
-            if row and now and now != (row.owner, row.audience):
+            if row and now and _has_other_access(row, now):
                 access[stored] = now
         if access:
             with self._engine.begin() as connection:
@@ -258,6 +259,11 @@ class Diff:
 
     def _was_looked_into(self, folder: str) -> bool:
         return self._unseen.keys().isdisjoint([folder, *parents(folder)])
+
+
+def _has_other_access(row: Known, now: Access) -> bool:
+    owner, audience, rights = now
+    return row.rights_id != rights_id(rights) or row.owner != owner or row.audience != audience
 
 
 def _skipped(why: str) -> Unseen:

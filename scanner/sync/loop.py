@@ -14,6 +14,7 @@ from scanner.sources.paths import stored_path
 from scanner.sync.audit_log import begin_audit, finish_audit
 from scanner.sync.diff import Changes, Diff, Unread
 from scanner.sync.outages import Outages, Root, outage_reason
+from scanner.sync.readers import ReaderUpdates
 from scanner.sync.session import Session
 from scanner.workers.queue import Finished, JobQueue
 
@@ -24,6 +25,7 @@ class Sync:
     def __init__(self, session: Session, command: str) -> None:
         self.session, self._command = session, command
         self.queue = JobQueue()
+        self.readers = ReaderUpdates(session)
         self.counts: Counter[str] = Counter()  # files "queued", "unchanged" and "removed" by walks
         self.unread: dict[str, Unread] = {}  # what the last whole walk of each root left out
         self._audits: dict[str, int] = {}  # the unfinished ones, by root
@@ -56,6 +58,7 @@ class Sync:
             yield 0
         self.counts["unchanged"] += changes.unchanged
         self.unread |= unread
+        self.readers.note_walk()
 
     def note_outages(self, roots: Sequence[Root], unread: dict[str, Unread]) -> None:
         """Check the roots again, since a mount or a server may have been lost meanwhile."""
@@ -72,6 +75,7 @@ class Sync:
 
         if finished:
             self.queue.put(write_results(self.session, finished))
+            self.readers.update_if_due()
 
     def finish_audit(self, root: str) -> None:
         """Record the end of a root's audit, once what its walk queued has been stored."""

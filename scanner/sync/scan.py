@@ -62,6 +62,7 @@ def scan(
         if sync.counts["queued"]:  # a root that is known to hang is not waited for again
             hung = session.source.stalls.outages
             sync.note_outages([root for root in roots if not hung(root.path)], sync.unread)
+        sync.readers.update()
         for root in session.roots:
             sync.finish_audit(root)
         with session.engine.begin() as connection:

@@ -17,6 +17,7 @@ from scanner.keys import Key
 from scanner.policy import Level, Policy
 from scanner.scoring import FLAGGED, apply_rules, judge
 from scanner.sources.audience import is_wider
+from scanner.sources.protocol import Access
 from scanner.sync.history_events import events_between, people_to_note, unlisted_people
 from scanner.sync.result_versions import is_upgrade
 
@@ -53,13 +54,13 @@ class Judge:
         store_files(self._connection, rows)
         self._record(changes, changed_ns)
 
-    def set_access(self, access: Mapping[str, tuple[str | None, str]]) -> None:
-        """Store the owners and audiences, by path, of files that are not read for it."""
+    def set_access(self, access: Mapping[str, Access]) -> None:
+        """Store the owners, audiences and rights, by path, of files that are not read for it."""
         standings = files.standings(self._connection, access)
         files.set_access(self._connection, access)
         changes = []
         for path, before in standings.items():
-            after = before._replace(audience=access[path][1])
+            after = before._replace(audience=access[path].audience)
             if is_wider(after.audience, before.audience):
                 dismissals.end_at(self._connection, path)
                 if before.dismissed and (known := files.known_at(self._connection, path)):

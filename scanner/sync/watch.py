@@ -58,6 +58,7 @@ class Watcher:
         self._roots = [WatchedRoot(path, session) for path in session.roots]
         self._debouncer = Debouncer(session, self._roots)
         sync = Sync(session, "watch")
+        self._readers = sync.readers
         self._scheduler = WatchScheduler(sync, lambda path: self._debouncer.holds(path))
         self._pollers = [Poller(root, sync, self._scheduler) for root in self._roots]
         stored = list(map(stored_path, session.roots))
@@ -106,6 +107,7 @@ class Watcher:
         for poller in self._pollers:
             poller.step(TURN_SECONDS / len(self._pollers))
         self._scheduler.step()
+        self._readers.update_if_due()
         if self._was_busy or is_check_due:
             for sender in self._senders:
                 sender.step()

@@ -8,6 +8,7 @@ import sqlalchemy as sa
 from dbs.index import files
 from dbs.index.history import now
 from dbs.index.records import Fact, File, FilePart, SearchKeys, State
+from dbs.index.rights import text_of
 from dbs.index.search_keys import keys_of_content
 from dbs.index.storing import Record
 from scanner.reading.facts import joined
@@ -131,14 +132,15 @@ class _Writer:
         facts: list[Fact],
         keys: SearchKeys,
     ) -> None:
-        owner, audience = access or self._last_access(file.path)
+        owner, audience, rights = access or self._last_access(file.path)
         file = replace(file, owner=owner)
-        self._records.append(Record(file, state, facts, keys, audience))
+        self._records.append(Record(file, state, facts, keys, audience, rights))
         self._changed_ns[file.path] = entry.changed_ns or 0
 
     def _last_access(self, path: str) -> Access:
-        row = files.known_of(self._connection, [path]).get(path)
-        return Access(row.owner, row.audience) if row else Access(None, Exposure.UNKNOWN.value)
+        if row := files.known_of(self._connection, [path]).get(path):
+            return Access(row.owner, row.audience, text_of(self._connection, row.rights_id))
+        return Access(None, Exposure.UNKNOWN.value)
 
     def _ocr_error(self, awaited: Container[str]) -> str | None:
         return (self._planner.why_no_ocr or OCR_TO_COME) if OCR in awaited else None

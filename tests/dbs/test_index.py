@@ -48,6 +48,8 @@ def test_an_index_of_the_first_revision_opens_whole(tmp_path):
         after = [new.execute(f"SELECT * FROM {table}").fetchall() for table in tables]
     for number in (0, 1, 3):  # which have gained `dismissed` or `copies`
         before[number] = [(*row, False) for row in before[number]]
+    for number in (0, 1):  # and `readers`
+        before[number] = [(*row, None) for row in before[number]]
     before[2] = [(*finding, False, "text") for finding in before[2]]
     assert all(before)
     assert after == before

@@ -6,7 +6,7 @@ import win32file
 import win32security
 
 from dbs.private_files import create_file, create_folder
-from scanner.sources.local.windows_acls import ALLOW, Ace, parse
+from scanner.sources.access.descriptors import ALLOW, Ace, parse
 
 FULL_CONTROL, INHERITED_BY_ALL_BELOW, OWNER_RIGHTS = 0x1F_01FF, 0x03, "S-1-3-4"
 

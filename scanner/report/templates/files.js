@@ -1,6 +1,5 @@
 // The file table: filters, sorting, and each file's details.
 
-const EXPOSURES = ["owner", "unknown", "group", "everyone"];
 const GREATEST_FIRST = ["score", "people", "exposure"];
 
 /** Sets the filters, and takes the reader to the table. */
@@ -19,7 +18,7 @@ function setFilters(filters) {
 const separatorIn = (path, separator) => (path.includes("://") ? "/" : separator);
 
 function filtered(files, { text, level, kind, owner, exposure, only, folder, copy }, { root, separator }) {
-  const hasWords = searching(text, (file) => [root + file.path, file.owner, ...file.kinds].join("\n"));
+  const hasWords = searching(text, (file) => [root + file.path, file.owner, file.openTo, ...file.kinds].join("\n"));
   const below = (folder + separatorIn(folder ?? "", separator)).slice(root.length);
   return files.filter(
     (file) =>
@@ -36,7 +35,7 @@ function filtered(files, { text, level, kind, owner, exposure, only, folder, cop
 
 function sorted(files, { key, sign }) {
   if (!key) return files;
-  const valueOf = (file) => (key === "exposure" ? EXPOSURES.indexOf(file.exposure) : file[key]);
+  const valueOf = (file) => (key === "exposure" ? file.weight : file[key]);
   const keyed = files.map((file) => [valueOf(file).toLowerCase?.() ?? valueOf(file), file]);
   return keyed.sort(([a], [b]) => sign * ((a > b) - (a < b))).map(([, file]) => file);
 }
@@ -57,7 +56,7 @@ function findingsOf([says, level, values, samples]) {
 
 async function detailsOf(file, { root, filesInBlock }) {
   const block = await load(`details-${Math.floor(file.rank / filesInBlock)}`);
-  const [remedy, reasons, gap, held] = block[file.rank % filesInBlock];
+  const [remedy, reasons, gap, held, access] = block[file.rank % filesInBlock];
   const copies = file.copy && element("button", { className: "link screen" }, "Show its copies");
   if (copies) copies.onclick = () => showFiles({ copy: file.copy });
   const cell = element(
@@ -66,11 +65,19 @@ async function detailsOf(file, { root, filesInBlock }) {
     element("p", {}, element("bdi", {}, root + file.path)),
     remedy && element("p", {}, element("b", {}, `${remedy}. `), copies),
     gap && element("p", { className: "notice" }, gap),
+    access.length > 0 && element("h3", {}, "Who can read it"),
+    access.length > 0 && element("ul", {}, ...access.map((line) => element("li", {}, element("bdi", {}, line)))),
     element("h3", {}, "Why it has this level"),
     element("ul", {}, ...reasons.map((reason) => element("li", {}, reason))),
     ...held.flatMap(findingsOf),
   );
   return element("tr", { className: "details" }, cell);
+}
+
+function exposureOf({ exposure, readers, openTo }, { exposures }) {
+  const name = exposure === "group" && readers !== null ? counted(readers, "reader") : exposures[exposure];
+  const isNamed = openTo && ["group", "unknown"].includes(exposure);
+  return element("td", { className: exposure }, name, isNamed && element("small", {}, element("bdi", {}, openTo)));
 }
 
 function fileRow(file, facts) {
@@ -90,7 +97,7 @@ function fileRow(file, facts) {
     element("td", {}, toggle),
     element("td", {}, badge(file.level), " ", element("small", {}, String(file.score))),
     people,
-    element("td", { className: file.exposure }, facts.exposures[file.exposure]),
+    exposureOf(file, facts),
     element("td", {}, element("bdi", {}, file.owner)),
     element("td", {}, file.modified),
   );
@@ -114,8 +121,8 @@ function describeFilters(form) {
 
 async function startFileTable(facts) {
   const files = (await load("files")).map(
-    ([path, level, score, people, exposure, owner, modified, kinds, tags, copy], rank) => (
-      { rank, path, level, score, people, exposure, owner, modified, kinds, tags, copy }
+    ([path, level, score, people, exposure, owner, modified, kinds, tags, copy, readers, weight, openTo], rank) => (
+      { rank, path, level, score, people, exposure, owner, modified, kinds, tags, copy, readers, weight, openTo }
     ),
   );
   const form = byId("filters");

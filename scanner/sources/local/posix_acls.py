@@ -2,8 +2,11 @@
 
 import errno
 import os
+import stat
 import struct
+from typing import NamedTuple
 
+from scanner.sources.access.rights import EVERYONE, OPEN, Check, Rule, check_of
 from scanner.sources.audience import Audience, Exposure, admitting
 
 READ, SEARCH = 4, 1
@@ -14,23 +17,46 @@ ENTRY = struct.Struct("<HHI")  # tag, permissions, user or group
 NAMED_USER, OWNING_GROUP, NAMED_GROUP = 0x02, 0x04, 0x08
 
 
-def audience(path: str, status: os.stat_result, permission: int) -> Audience:
-    mode, owner, group = status.st_mode, status.st_uid, status.st_gid
-    if mode & permission:
-        return Audience(Exposure.EVERYONE)
-    if not mode >> 3 & permission:  # with an ACL, these bits are its mask
-        return Audience(Exposure.OWNER)
+class Acl(NamedTuple):
+    """All that decides who may use a file or folder."""
+
+    mode: int
+    owner: int
+    group: int
+    entries: bytes  # empty if the mode says it all
+
+    def check(self, permission: int) -> Check:
+        """Give the rules in the kernel's order: the owner, named users, groups, and the others."""
+        group_bits = self.mode >> 3  # with entries, these are their mask
+        users, groups = [Rule(bool(self.mode >> 6 & permission), f"u{self.owner}")], []
+        plain = [(OWNING_GROUP, group_bits, 0)]
+        for tag, granted, whom in list(ENTRY.iter_unpack(self.entries)) or plain:
+            allows = bool(granted & group_bits & permission)
+            if tag == NAMED_USER and whom != self.owner:
+                users.append(Rule(allows, f"u{whom}"))
+            elif tag in (OWNING_GROUP, NAMED_GROUP):
+                groups.append(Rule(allows, f"g{whom if tag == NAMED_GROUP else self.group}"))
+        groups.sort(reverse=True)  # one group that allows is enough
+        rules = [*users, *groups, Rule(bool(self.mode & permission), EVERYONE)]
+        return OPEN if all(rule.allows for rule in rules) else check_of(rules)
+
+    def audience(self, permission: int) -> Audience:
+        if self.mode & permission:
+            return Audience(Exposure.EVERYONE)
+        admitted = {who for allows, who in self.check(permission) if allows}
+        return admitting(admitted - {f"u{self.owner}"})
+
+
+def entries_of(path: str, mode: int) -> bytes:
+    """Read the entries of an ACL. The kernel heeds none if their mask is empty."""
+    if not mode & stat.S_IRWXG:
+        return b""
     try:
-        acl = os.getxattr(path, ATTRIBUTE, follow_symlinks=False)
+        return os.getxattr(path, ATTRIBUTE, follow_symlinks=False)[VERSION_BYTES:]
     except OSError as error:
-        has_none = error.errno in (errno.ENODATA, errno.ENOTSUP)
-        return admitting([f"g{group}"]) if has_none else Audience(Exposure.UNKNOWN)
-    readers = {
-        f"u{whom}" if tag == NAMED_USER else f"g{whom if tag == NAMED_GROUP else group}"
-        for tag, granted, whom in ENTRY.iter_unpack(acl[VERSION_BYTES:])
-        if granted & permission and tag in (NAMED_USER, OWNING_GROUP, NAMED_GROUP)
-    }
-    return admitting(readers - {f"u{owner}"})
+        if error.errno in (errno.ENODATA, errno.ENOTSUP):
+            return b""
+        raise
 
 
 def has_other_acl(path: str) -> bool:

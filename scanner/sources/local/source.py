@@ -4,7 +4,8 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from pathlib import Path
 
 from scanner.settings import StrPath, Watching
-from scanner.sources.local import entries, links, mounts, permissions
+from scanner.sources.access.directory import Directory
+from scanner.sources.local import accounts, entries, links, mounts, permissions
 from scanner.sources.local.events import LocalEvents
 from scanner.sources.local.helper_process import HelperProcess
 from scanner.sources.local.listing import walk
@@ -42,6 +43,9 @@ class LocalSource(Source):
 
     def access(self, paths: Sequence[str]) -> list[Access | None]:
         return self._helper.call(permissions.access_now, paths)
+
+    def accounts(self, realm: str, ids: Collection[str]) -> Directory | None:
+        return self._helper.call(accounts.directory_of, realm, ids)
 
     def folder(self, path: str) -> Folder:
         return self._helper.call(entries.folder_at, path)

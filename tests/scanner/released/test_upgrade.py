@@ -79,6 +79,17 @@ def test_dismissals_outlast_the_first_rescan_and_cover_no_later_copy(drive, sett
     assert names("documents WHERE dismissed") == DISMISSED - {"staff.txt"}
 
 
+def test_readers_are_unknown_until_the_next_scan(drive, settings, sql):
+    index = Index(settings)
+    unknown = index.query("SELECT DISTINCT members, unknown FROM access")
+    assert unknown == [{"members": None, "unknown": "which accounts can read it"}]
+    assert sql("SELECT DISTINCT readers FROM documents") == [(None,)]
+    scan(drive, settings)
+    assert sql("SELECT count(*) FROM documents WHERE readers IS NULL") == [(0,)]
+    assert index.user_scope("root").files == len(FILES)
+    assert sql("SELECT count(*) FROM history WHERE event = 'widened'") == [(0,)]
+
+
 def test_a_value_that_was_dismissed_twice_is_undone_at_once(settings, names):
     Index(settings).undo_dismissal(2)
     assert names("flagged") == {"refund.txt", "invoice.txt", f"card {OWN_CARD}.txt"}
@@ -138,7 +149,10 @@ def test_a_reader_of_a_server_keeps_its_rights(settings, sql, postgres, database
     with pytest.raises(UsageError, match="once as its owner"):
         write_report(tmp_path / "report.csv", reader)
     Index(settings).dismissals()
-    assert ask("query", "--db", url, "SELECT * FROM flagged, dismissals, history")[0] == 0
+    assert (
+        ask("query", "--db", url, "SELECT * FROM flagged, dismissals, history, access, readers")[0]
+        == 0
+    )
     assert write_report(tmp_path / "report.csv", reader)["dismissed"] == 7
 
 

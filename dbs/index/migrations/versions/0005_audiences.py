@@ -6,6 +6,7 @@ import sqlalchemy as sa
 from alembic import op
 
 from dbs.index.columns import ID, TEXT
+from dbs.index.grants import grant_as_on_the_files
 
 revision = "0005"
 down_revision = "0004"
@@ -77,8 +78,7 @@ def upgrade() -> None:
     )
     for name, query in (VIEWS | {"dismissals": DISMISSALS}).items():
         op.execute(f"CREATE VIEW {name} AS {query}")
-    if op.get_context().dialect.name == "postgresql":
-        _grant_as_on_the_files([*VIEWS, "dismissals", "_held_values", "_refusals"])
+    grant_as_on_the_files(op.get_bind(), [*VIEWS, "dismissals", "_held_values", "_refusals"])
 
 
 def _change_files() -> None:
@@ -127,14 +127,3 @@ def _change_history() -> None:
 
 def _add_flag(table: str, name: str) -> None:
     op.add_column(table, sa.Column(name, sa.Boolean, nullable=False, server_default=sa.false()))
-
-
-def _grant_as_on_the_files(names: list[str]) -> None:
-    """Keep readers' rights, which PostgreSQL drops with a view and gives on no new table."""
-    readers = sa.text("""
-        SELECT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
-        FROM pg_class, aclexplode(relacl)
-        WHERE pg_class.oid = '_files'::regclass AND privilege_type = 'SELECT'""")
-    for reader in op.get_bind().scalars(readers).all():
-        grant = f"GRANT SELECT ON {', '.join(names)} TO {reader}"
-        op.get_bind().exec_driver_sql(grant.replace("%", "%%"))

@@ -8,9 +8,10 @@ import pytest
 
 from dbs.index.records import exposure_of
 from scanner import scan
+from scanner.sources.access.descriptors import ALLOW, DENY, INHERIT_ONLY, Ace, Descriptor, parse
+from scanner.sources.access.rights import Doubt
 from scanner.sources.local import windows_acls
 from scanner.sources.local.permissions import Permissions
-from scanner.sources.local.windows_acls import ALLOW, DENY, INHERIT_ONLY, Ace, decide, parse
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="POSIX ACLs as Linux has them")
 ME, STRANGER, NOBODY = getattr(os, "getuid", int)(), 54_321, 0xFFFF_FFFF
@@ -141,11 +142,11 @@ def deny(sid, rights=FULL):
         ([deny(FINANCE), allow(FINANCE)], "owner"),
         ([deny(FINANCE), allow(WORLD)], "everyone"),
         ([deny(USERS), allow(WORLD)], "unknown"),
-        ([Ace(9, 0, FULL, "")], "unknown"),
+        ([Ace(9, 0, FULL, Doubt.CONDITION)], "unknown"),
     ],
 )
 def test_a_windows_acl_is_weighed_in_order(entries, expected):
-    assert decide(ALICE, entries) == expected
+    assert Descriptor(ALICE, entries).audience().exposure == expected
 
 
 def descriptor(owner, entries):
@@ -183,7 +184,7 @@ def test_an_smb_share_is_judged_by_its_windows_acls(share, monkeypatch):
     monkeypatch.setattr(
         windows_acls, "_descriptor", lambda path: descriptor(ALICE, [allow(acls.get(path, USERS))])
     )
-    assert (exposure(file), windows_acls.owner(str(file))) == ("everyone", ALICE)
+    assert (exposure(file), windows_acls.descriptor(str(file)).owner) == ("everyone", ALICE)
     acls[str(file.parent)] = FINANCE
     assert exposure(file) == "unknown"
     acls[str(file)] = FINANCE
