@@ -69,6 +69,7 @@ IndexAddress = Annotated[
 ]
 MostWords = Annotated[int, Field(ge=1, le=200)]
 Direction = Literal["forwards", "backwards", "both"]
+HostPattern = Annotated[str, Field(pattern=r"^[\w.*?-]+(:\d{1,5})?$")]
 Label = Annotated[str, Field(pattern="^[A-Z][A-Z0-9_]*$")]
 
 
@@ -169,6 +170,7 @@ class Settings(Detection):
     stall_timeout: PositiveFloat = 300  # seconds without progress
     read_rate: Annotated[float, Field(ge=0.1)] | None = None  # MB a second, for all workers
     exclude: tuple[str, ...] = ()
+    dfs_hosts: tuple[HostPattern, ...] = ()  # to which a DFS link on an SMB server may lead
     policy: Literal["default", "contracts"] = "default"
     levels: dict[str, Level] = Field(default_factory=dict)  # by label or kind
     rules: tuple[Rule, ...] = ()

@@ -62,7 +62,7 @@ class Listing:
 
     folder: str
     entries: list[Entry] = field(default_factory=list)
-    access: list[Access] = field(default_factory=list)  # of each entry, if asked for and cheap
+    access: list[Access | None] = field(default_factory=list)  # of each, if asked for and cheap
     skipped_files: dict[str, str] = field(default_factory=dict)  # why, by path
     skipped: str | None = None  # why the whole folder was skipped
     error: str | None = None  # why it could not be listed
@@ -164,7 +164,10 @@ class Source(Protocol):
         """Give the paths that surely have no file, even if one differs from them only in case."""
 
     def prefetch(self, entries: Iterable[Entry]) -> None:
-        """Hear which files a worker will open next, in their order, and perhaps start on them."""
+        """Hear which files a worker will open next, in their order, and perhaps start on them.
+
+        Of an entry that is not known, the worker may ask only for the access.
+        """
         return
 
     def open(self, path: str) -> OpenFile:

@@ -20,6 +20,7 @@ T = TypeVar("T")
 # Each is imported at its first URL, and called with the settings and the stalls that all share.
 # Its extra has the name of its scheme.
 SOURCES = {
+    "smb": "scanner.sources.smb.source:SmbSource",
     "s3": "scanner.sources.s3.source:S3Source",
 }
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from enum import StrEnum
 from fnmatch import translate
+from functools import partial
 from pathlib import PurePath, PurePosixPath
 
 from dbs.index.separators import URL_ROOT, separator_in
@@ -39,11 +40,12 @@ class Skipping:
         urls = [glob.rstrip("/") for glob in globs if URL_ROOT.match(glob)]
         flavour = PurePosixPath if separator == "/" else PurePath
         plain = [flavour(glob) for glob in globs if not URL_ROOT.match(glob)]
-        self._of_names = _any_of(glob.name for glob in plain if len(glob.parts) == 1)
+        any_of = partial(_any_of, ignores_case=os.name == "nt" or root.startswith("smb://"))
+        self._of_names = any_of(glob.name for glob in plain if len(glob.parts) == 1)
         paths = [glob for glob in plain if len(glob.parts) > 1]
-        self._of_whole_paths = _any_of([*urls, *(str(g) for g in paths if g.is_absolute())])
+        self._of_whole_paths = any_of([*urls, *(str(g) for g in paths if g.is_absolute())])
         # "**/x" also stands for an "x" in the root itself.
-        self._of_paths_below = _any_of(
+        self._of_paths_below = any_of(
             str(glob if glob.parts[0] == "**" else separator / glob) for glob in paths
         )
 
@@ -71,5 +73,5 @@ class Skipping:
         return Skip.EXCLUDED if is_excluded else None
 
 
-def _any_of(globs: Iterable[str]) -> re.Pattern[str]:
-    return re.compile("|".join(map(translate, globs)) or "(?!)", re.I if os.name == "nt" else 0)
+def _any_of(globs: Iterable[str], ignores_case: bool) -> re.Pattern[str]:
+    return re.compile("|".join(map(translate, globs)) or "(?!)", re.I if ignores_case else 0)

@@ -9,6 +9,8 @@ from scanner.settings import StrPath
 
 # With one slash, it is what `pathlib.Path` has made of a URL. One letter is a Windows drive.
 SCHEME = re.compile(r"([a-z][a-z\d+]+):(?://|[/\\](?![/\\]))", re.IGNORECASE)
+# Windows opens a UNC path by itself.
+UNC = re.compile(r"smb:\\\\" if os.name == "nt" else r"(?:smb:)?\\\\(?:\?\\UNC\\)?", re.IGNORECASE)
 AUTHORITY = re.compile(r"(?:([^:]*)@)?((?:[^:@\[\]]+|\[[\w:.%]+\])(?::\d{1,5})?)")
 
 
@@ -35,12 +37,14 @@ class Url(NamedTuple):
 
 def scheme_of(path: StrPath) -> str:
     """Give the scheme of a URL in lower case, and "" for a local path."""
-    found = SCHEME.match(os.fspath(path))
-    return found[1].lower() if found else ""
+    found = SCHEME.match(text := os.fspath(path))
+    return found[1].lower() if found else "smb" if UNC.match(text) else ""
 
 
 def split_url(url: StrPath) -> Url:
     """Take a URL apart, and refuse one that holds a password."""
+    if unc := UNC.match(text := os.fspath(url)):
+        url = "smb://" + text[unc.end() :].replace("\\", "/")
     scheme = scheme_of(url)
     rest = SCHEME.sub("", url if isinstance(url, str) else os.fspath(url).replace(os.sep, "/"), 1)
     authority, _, path = rest.partition("/")

@@ -22,7 +22,7 @@ from scanner.keys import Key
 from scanner.reading.jobs import Job, Result, transient_failure
 from scanner.reading.throttle import NOT_WAITING, Pace, Throttle
 from scanner.settings import Settings
-from scanner.sources.protocol import Source
+from scanner.sources.protocol import Entry, Source
 
 T = TypeVar("T")
 Work = Callable[[Job, Settings, Key, Pace, Source], T]
@@ -123,9 +123,7 @@ def _attempt(
     """Do the first job, while a server may already be sending the files of the others."""
     try:
         with pace.on_drive():
-            source.prefetch(
-                job.entry._replace(size=0) if job.name_only else job.entry for job in jobs
-            )
+            source.prefetch(Entry(job.entry.path) if job.name_only else job.entry for job in jobs)
         return work(jobs[0], settings, key, pace, source)
     except MemoryError:
         return Failure(transient_failure("not enough memory", cost_a_worker=True))

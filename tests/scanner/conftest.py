@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -104,6 +105,33 @@ def open_drive():
         Path(name).chmod(0o755)
         yield Path(name).resolve()
     os.umask(umask)
+
+
+@pytest.fixture(scope="session")
+def samba():
+    from tests.scanner.sources.samba import running_samba
+
+    with running_samba({"data": ""}) as server:
+        yield server
+
+
+@pytest.fixture
+def smb_login(monkeypatch):
+    """Drivesift logs in as an ordinary user."""
+    from tests.scanner.sources.samba import PASSWORD
+
+    monkeypatch.setenv("DRIVESIFT_SMB_USER", "auditor")
+    monkeypatch.setenv("DRIVESIFT_SMB_PASSWORD", PASSWORD)
+
+
+@pytest.fixture
+def smb_share(samba, smb_login, settings):
+    """A new folder on the session's Samba."""
+    from tests.scanner.sources.samba import SmbShare
+
+    share = SmbShare(samba, settings)
+    with closing(share.source):
+        yield share
 
 
 @pytest.fixture

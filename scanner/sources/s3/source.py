@@ -62,8 +62,9 @@ class S3Source(Source):
         return [path for path, entry in zip(paths, self.stat(paths), strict=True) if not entry]
 
     def prefetch(self, entries: Iterable[Entry]) -> None:
-        wanted = [entry.path for entry in islice(entries, FILES_AHEAD)]
-        self._files = {path: self._files.get(path) or self._begin(path) for path in wanted}
+        wanted = {entry.path: entry.is_known for entry in islice(entries, FILES_AHEAD)}
+        known = filter(wanted.get, wanted)
+        self._files = {path: self._files.get(path) or self._begin(path) for path in known}
         self._access = {
             path: self._access.get(path) or self._bucket(path).threads.submit(self._ask_who, path)
             for path in wanted

@@ -2,25 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from typing import Any, Protocol
+from typing import Any
 
 from impacket.dcerpc.v5.rpcrt import PFC_LAST_FRAG, DCERPC_v5, DCERPCException
 
+from scanner.sources.smb.client import Client, Pipe
+
 FLAGS_AT = 3  # in a fragment's header
-
-
-class Pipe(Protocol):
-    def transact(self, request: bytes) -> bytes: ...
-
-    def read(self) -> bytes: ...
-
-    def write(self, data: bytes) -> None: ...
-
-    def close(self) -> None: ...
-
-
-class Client(Protocol):
-    def pipe(self, url: str, name: str) -> Pipe: ...
 
 
 @contextmanager

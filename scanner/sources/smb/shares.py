@@ -5,7 +5,8 @@ from typing import NamedTuple
 from impacket.dcerpc.v5 import srvs
 from impacket.dcerpc.v5.rpcrt import DCERPCException
 
-from scanner.sources.smb.rpc import Client, service
+from scanner.sources.smb.client import Client
+from scanner.sources.smb.rpc import service
 
 WITH_TYPE, WITH_PATH = 1, 2  # levels of detail
 

@@ -13,12 +13,15 @@ import subprocess
 import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from secrets import token_hex
 from tempfile import TemporaryDirectory
 
 import psutil
 import pytest
 import smbclient
 from smbprotocol.open import SMB2SetInfoRequest
+
+from scanner.sources.routing import Router
 
 HOST, NAME, PASSWORD = "127.0.0.1", "FILES", "hunter2-p@ss/w%rd"
 DOMAIN, EVERYONE = "S-1-5-21-1-2-3", "S-1-1-0"
@@ -189,6 +192,34 @@ class Samba:
         for name, held in LOCAL_GROUPS.items():
             for member in held:
                 self.run("net", "groupmap", "addmem", SIDS[name], SIDS[member])
+
+
+class SmbShare:
+    """Changes the files in a folder of its own, as the people who use a share do."""
+
+    why_polled = "Samba does not announce every change"
+
+    def __init__(self, samba, settings):
+        self.samba, self.folder = samba, f"data/{token_hex(4)}"
+        self.root, self.disk = samba.url(self.folder), samba.disk / self.folder
+        self.source = Router(settings)
+        samba.call(smbclient.mkdir, self.folder)
+        self.source.resolve(self.root, strict=True)
+
+    def path(self, name):
+        return f"{self.root}/{name}"
+
+    def write(self, name, text):
+        self.samba.write(f"{self.folder}/{name}", text)
+
+    def restrict(self, name):
+        self.samba.set_acl(f"{self.folder}/{name}", [(ALLOW, "auditor", FULL)], owner="auditor")
+
+    def move(self, name, to):
+        self.samba.call(smbclient.replace, f"{self.folder}/{name}", f"{self.folder}/{to}")
+
+    def delete(self, name):
+        self.samba.call(smbclient.remove, f"{self.folder}/{name}")
 
 
 def free_port():

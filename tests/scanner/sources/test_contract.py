@@ -122,7 +122,8 @@ def test_events_name_each_change_or_ask_for_polling(share):
             assert events.why_polled and not (events.is_interrupted() or events.hears(share.root))
             return
         until(lambda: heard.update(events.take()) or events.hears(share.root))
-        assert (events.is_interrupted(), events.why_polled) == (False, None)
+        assert not events.is_interrupted()
+        assert events.why_polled == getattr(share, "why_polled", None)
         share.write("hr/new.txt", "text")
         share.delete("hr/old.txt")
         paths = share.path("hr/new.txt"), share.path("hr/old.txt")
