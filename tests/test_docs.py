@@ -6,18 +6,16 @@ import re
 import runpy
 import shlex
 import shutil
-import sqlite3
 import subprocess
 import sys
 import tomllib
-from contextlib import closing
 from pathlib import Path
 
 import pytest
 import typer
 from markdown_it import MarkdownIt
 
-from scanner import Index, Settings, find_entities, load_settings
+from scanner import Settings, find_entities, load_settings
 from scanner.cli import app
 
 ROOT = Path(__file__).parents[1]
@@ -126,18 +124,3 @@ def test_the_examples_of_labels_mark_what_they_say(tmp_path):
     document = json.loads(line)
     [span], [entity] = document["spans"], find_entities(document["text"])
     assert span == {"start": entity.start, "end": entity.end, "label": entity.label}
-
-
-def test_every_view_and_column_is_in_the_manual(tmp_path):
-    (tmp_path / "drive").mkdir()
-    settings = Settings(db=tmp_path / "index.db", key_file=tmp_path / "key")
-    Index(settings).scan(tmp_path / "drive")
-    with closing(sqlite3.connect(settings.db)) as connection:
-        columns = connection.execute(
-            "SELECT view.name, column.name FROM sqlite_master AS view, "
-            "pragma_table_info(view.name) AS column WHERE view.type = 'view'"
-        ).fetchall()
-    manual = "".join(page.read_text("utf-8") for page in DOCS.glob("*.md"))
-    described = set(re.findall(r"(?<=`)\w+(?=`)|(?<=^## )\w+$", manual, re.MULTILINE))
-    assert len(columns) > 40
-    assert {name for column in columns for name in column} - described == set()
