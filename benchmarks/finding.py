@@ -16,8 +16,8 @@ from tempfile import TemporaryDirectory
 from dbs.lexicons import fold
 from matchers.corpus import read_documents
 from matchers.documents import Document
+from matchers.people.words import name_words
 from scanner import Settings, find, scan
-from scanner.reading.name_words import name_words
 
 
 def labelled_names(documents: list[Document], forms: dict[str, str | None]) -> dict[str, set[int]]:

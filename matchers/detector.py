@@ -12,7 +12,8 @@ from matchers.engine import Matcher
 from matchers.entities import Entity, Matched, Whose, match_all
 from matchers.language import LanguageVotes
 from matchers.ownership import tie
-from matchers.people import People, identify_people
+from matchers.people.mentions import People, identify_people
+from matchers.people.resolver import Resolver
 from matchers.records.model import NO_RECORDS, Records
 from matchers.roles import Roles
 from matchers.roster import Roster
@@ -61,10 +62,11 @@ class Detector:
         self, passages: Iterable[AnyPassage]
     ) -> Iterator[tuple[Window[AnyPassage], Vertical, list[Matched], People]]:
         """The first half of reading: what each matcher finds and who is meant, not yet tied."""
-        roles = Roles()
+        roles, resolver = Roles(), Resolver()
         for window, vertical in self._looking_ahead(cut_windows(passages)):
             matched = list(match_all(self.matchers, vertical))
-            yield window, vertical, matched, roles.link(vertical, _people(vertical, matched))
+            people = _people(vertical, matched, resolver)
+            yield window, vertical, matched, roles.link(vertical, people)
 
     def vertical(self, text: str, roster: Roster, records: Records = NO_RECORDS) -> Vertical:
         """The roster learns the text's sure names."""
@@ -86,10 +88,10 @@ class Detector:
             yield held.popleft()
 
 
-def _people(vertical: Vertical, matched: list[Matched]) -> People:
+def _people(vertical: Vertical, matched: list[Matched], resolver: Resolver) -> People:
     names = [each.spans for each in matched if each.matcher.label == "PERSON"]
     keys = [each.spans for each in matched if each.matcher.label in ("CODE", "EMAIL")]
-    return identify_people(names, keys, vertical)
+    return identify_people(names, keys, vertical, resolver)
 
 
 def _entities(matched: list[Matched], people: People, window: Window[AnyPassage]) -> list[Entity]:

@@ -16,7 +16,7 @@ from matchers.declarations.roles import (
     REFERENCE,
     ROLE,
 )
-from matchers.people import Mention, People
+from matchers.people.mentions import Mention, People
 from matchers.vertical import Vertical
 
 

@@ -9,8 +9,8 @@ from extractors import text_blocks
 from matchers.declarations import MATCHERS
 from matchers.detector import Detector
 from matchers.entities import Entity, Whose
+from matchers.people.words import is_plain
 from scanner.reading.masked_names import FILE_ENDING, NAME_PIECES
-from scanner.reading.plain_words import is_plain
 
 LETTER = r"[^\W\d_]"
 BETWEEN_WORDS = re.compile(

@@ -1,8 +1,7 @@
 """What `find` needs of a file besides its facts: parts of names, and values that had no room."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import combinations, product
+from collections.abc import Iterable, Sequence
 from typing import IO
 
 from dbs.index.records import (
@@ -14,25 +13,21 @@ from dbs.index.records import (
     SearchKeys,
     short_key,
 )
-from dbs.lexicons import fold
 from dbs.private_files import temporary_file
 from matchers.entities import Entity, Whose
-from scanner.keys import Key
-from scanner.reading.name_words import (
-    MOST_WORDS,
-    abbreviated,
-    in_address,
-    name_words,
-    phrase,
-    surnames,
+from matchers.people.search_forms import (
+    stored_forms,
+    stored_forms_of_address,
+    stored_forms_of_parts,
 )
+from matchers.people.split_names import NamePiece, joined_pieces
+from matchers.people.words import name_words
+from scanner.keys import Key
 from scanner.reading.names import OF_NO_ONE_IN_PARTICULAR
-from scanner.reading.split_names import Mention, joined_parts
 from scanner.reading.values import canonical
 
 MOST_KEYS = 4_000_000  # of one file, at about 10 bytes each
 BATCH, BATCHES_IN_MEMORY = 10_000, 20
-LETTERS = re.compile(r"[^\W\d_]+")
 REST_OF_WORD = re.compile(r"-[ \r]*\n[ \t]*([^\W\d_]+)")
 
 
@@ -45,18 +40,16 @@ class KeyCollector:
         self._locations: dict[tuple[str, str], str] = {}  # of this batch, by label and value
 
     def add_names(self, entities: Sequence[Entity], text: str = "", offset: int = 0) -> None:
-        mentions = []
+        pieces = []
         for entity in entities:
             if entity.label == "PERSON" and (words := name_words(_unbroken(entity, text, offset))):
-                mentions.append(Mention(entity, words))
+                pieces.append(NamePiece(entity, words))
                 as_fact = canonical(entity.label, entity.text)
-                self._add_parts(set(_phrases(words)) - {as_fact}, entity)
+                self._add_parts(set(stored_forms(words)) - {as_fact}, entity)
             elif entity.label == "EMAIL":
-                words = LETTERS.findall(fold(entity.text.partition("@")[0]))[:MOST_WORDS]
-                self._add_parts((in_address(*pair) for pair in combinations(words, 2)), entity)
-        for first, second in joined_parts(mentions, text, offset):
-            pairs = product(first.words, second.words)
-            self._add_parts((phrase(*pair) for pair in pairs), first.entity)
+                self._add_parts(stored_forms_of_address(entity.text), entity)
+        for first, second in joined_pieces(pieces, text, offset):
+            self._add_parts(stored_forms_of_parts(first.words, second.words), first.entity)
 
     def add_value(self, entity: Entity, canonical_form: str) -> None:
         if entity.label not in OF_NO_ONE_IN_PARTICULAR:
@@ -83,8 +76,8 @@ class KeyCollector:
             self._keying = Keying.UNLISTED
         self._add(label, value, location)
 
-    def _add_parts(self, phrases: Iterable[str], entity: Entity) -> None:
-        for each in phrases:
+    def _add_parts(self, forms: Iterable[str], entity: Entity) -> None:
+        for each in forms:
             self._add(NAME_PART, each, entity.location)
 
     def _add(self, label: str, value: str, location: str) -> None:
@@ -121,13 +114,3 @@ def _unbroken(entity: Entity, text: str, offset: int) -> str:
     """With the rest of a last word that a hyphen carries over to the next line."""
     rest = REST_OF_WORD.match(text, entity.end - offset)
     return entity.text + rest[0] if rest and rest[1].islower() else entity.text
-
-
-def _phrases(words: list[str]) -> Iterator[str]:
-    """Any two words of a name find it, whatever stands between them."""
-    if len(words) == 1:
-        yield words[0]
-    yield from (phrase(*pair) for pair in combinations(words, 2) if max(map(len, pair)) > 1)
-    for surname in surnames(words):
-        if given_name := next((word for word in words if word != surname), None):
-            yield abbreviated(given_name, surname)

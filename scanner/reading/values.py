@@ -7,6 +7,7 @@ from phonenumbers import COUNTRY_CODE_TO_REGION_CODE
 
 from dbs.lexicons import fold
 from matchers.dictation import in_figures
+from matchers.people.words import name_key
 
 WORDS = re.compile(r"[^\W_]+")
 STARS = "***"
@@ -37,7 +38,7 @@ def canonical(label: str, text: str) -> str:
         return "".join(fold(text).split())
     words = WORDS.findall(fold(in_figures(text) if label in DICTATED else text))
     if label == "PERSON":
-        return " ".join(sorted(words))
+        return name_key(*words)
     if label in ("DATE", "TIME"):
         year_last = words[::-1] if words and YEAR.fullmatch(words[0]) else words
         return " ".join(word.lstrip("0") for word in year_last)

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator
 from itertools import accumulate, compress
 
-from scanner.redaction.tokens import CACHED_WORDS, TOKEN
+from matchers.people.words import CACHED_WORDS
+from scanner.redaction.tokens import TOKEN
 
 Token = tuple[int, int, str]  # its start, its end, and itself
 _AS_BLANKS = "\t", "\n"

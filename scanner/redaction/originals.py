@@ -6,13 +6,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from matchers.people.honorifics import honorific_in
+from matchers.people.inflection import stems
+from matchers.people.ordinary_words import is_everyday, may_be_inflected_name
+from matchers.people.user_names import is_word_or_name, user_names_of
+from matchers.people.words import folded
 from scanner.reading.values import canonical
-from scanner.redaction.honorifics import honorific_in
 from scanner.redaction.openings import Openings, Token
-from scanner.redaction.recurrence import is_everyday, may_be_inflected, stems
 from scanner.redaction.register import Bearer
-from scanner.redaction.tokens import TOKEN, compact, folded
-from scanner.redaction.variants import logins, means_more, variants
+from scanner.redaction.tokens import TOKEN, compact
+from scanner.redaction.variants import variants
 
 SHORTEST_REGROUPED = 7  # "12 34" is not the PIN 1234, but "850101 1233" is 8501011233
 SHORTEST_NUMBER = 4  # an age of 45 is not every 45
@@ -69,7 +72,7 @@ class Originals:
             return
         self.mentions[label, value] = kind
         self._openings.clear()
-        for login, words in logins(value).items() if label == "PERSON" else ():
+        for login, words in user_names_of(value).items() if label == "PERSON" else ():
             self.logins.setdefault(login, words)
         for variant, identity in variants(label, value):
             key = compact(variant)
@@ -160,9 +163,9 @@ class Originals:
         key = folded(word)
         if key.isalpha() and key not in self._by_key:
             shared = [stem for stem in stems(key) if stem in self._by_stem]
-            if shared and may_be_inflected(word, key):
+            if shared and may_be_inflected_name(word, key):
                 return self._by_stem[min(shared)]
-        is_login = key in self.logins and not means_more(key)
+        is_login = key in self.logins and not is_word_or_name(key)
         return Original("PERSON", "", key) if is_login else None
 
 

@@ -3,22 +3,24 @@
 from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 
-from dbs.lexicons import LANGUAGES, Standing, shipped
-from dbs.lexicons.local import local
+from dbs.lexicons import Standing, shipped
 from dbs.lexicons.names import name_standing
-from scanner.reading.name_words import is_keyword
-from scanner.reading.plain_words import is_plain
-from scanner.redaction.recurrence import frequency, is_everyday, is_word, listed
-from scanner.redaction.tokens import folded
+from matchers.people.ordinary_words import (
+    has_known_gender,
+    is_everyday,
+    is_ordinary,
+    listed_words,
+)
+from matchers.people.user_names import is_initial_and_surname
+from matchers.people.words import folded, is_keyword, is_plain
 
 SHORTEST_NAME = 3
-SHORTEST_NAME_IN_LOGIN = 5
 
 
 def names_among(words: Sequence[str], mere: Collection[str]) -> Iterator[str]:
     """Common names, logins, and full names even if both their words are everyday ones."""
     yield from (word.title() for word in words if word not in mere and _is_surely_name(word))
-    yield from filter(_is_login, words)
+    yield from filter(is_initial_and_surname, words)
     for given, surname in pairwise(words):
         if _is_full_name(folded(given), folded(surname)) and not is_keyword(folded(given), "month"):
             yield f"{given} {surname}".title()
@@ -30,15 +32,6 @@ def _is_surely_name(word: str) -> bool:
     return is_common and not is_everyday(key) and not is_keyword(key, "month")
 
 
-def _is_login(word: str) -> bool:
-    """An initial and a surname: "jsmith"."""
-    key = folded(word)
-    surname = key[1:]
-    if len(surname) < SHORTEST_NAME_IN_LOGIN or frequency(key) or is_plain(surname):
-        return False
-    return bool(shipped("surnames").value(surname))
-
-
 def mere_words(words: Sequence[str]) -> set[str]:
     """The everyday words in lower case that nothing beside them makes a name.
 
@@ -46,12 +39,12 @@ def mere_words(words: Sequence[str]) -> set[str]:
     (True, False)
     """
     keys = [folded(word) for word in words]
-    if not listed("personal_papers").isdisjoint(keys):
+    if not listed_words("personal_papers").isdisjoint(keys):
         return set()
     return {
         word
         for word, before, key, after in zip(words, ["", *keys], keys, [*keys[1:], ""], strict=False)
-        if word.islower() and is_word(key) and not _is_in_name(before, key, after)
+        if word.islower() and is_ordinary(key) and not _is_in_name(before, key, after)
     }
 
 
@@ -59,7 +52,7 @@ def _is_in_name(before: str, key: str, after: str) -> bool:
     return (
         is_keyword(before, "honorific")
         or is_keyword(before, "title")
-        or any(_may_be_name(each) and not is_word(each) for each in (before, after))
+        or any(_may_be_name(each) and not is_ordinary(each) for each in (before, after))
         or _is_full_name(before, key)
         or _is_full_name(key, after)
     )
@@ -70,7 +63,5 @@ def _may_be_name(key: str) -> bool:
 
 
 def _is_full_name(given: str, surname: str) -> bool:
-    is_given = len(given) >= SHORTEST_NAME and any(
-        given in local(language).genders for language in LANGUAGES
-    )
+    is_given = len(given) >= SHORTEST_NAME and has_known_gender(given)
     return is_given and bool(shipped("surnames").value(surname) == Standing.COMMON)

@@ -16,18 +16,23 @@ from dbs.lexicons.added import frequency_in
 from dbs.lexicons.inflection import inflection_rules
 from dbs.lexicons.local import local
 from dbs.lexicons.names import name_standing
-from scanner.reading.name_words import is_keyword
-from scanner.reading.plain_words import is_plain
+from matchers.people.inflection import stems
+from matchers.people.ordinary_words import is_ordinary, may_be_inflected_name
+from matchers.people.user_names import embedded_names, is_word_or_name, user_names_of
+from matchers.people.words import (
+    CACHED_WORDS,
+    WORD,
+    folded,
+    frequency,
+    is_keyword,
+    is_particle,
+    is_plain,
+)
 from scanner.redaction.openings import Openings
 from scanner.redaction.plan import Plan
-from scanner.redaction.recurrence import frequency, is_word, may_be_inflected, stems
 from scanner.redaction.register import Bearer, Entry, Register, entry_for
-from scanner.redaction.tokens import CACHED_WORDS, WORD, folded, is_particle
-from scanner.redaction.variants import logins, means_more
 
 SHORTEST_ALONE = 4
-SHORTEST_INSIDE_A_WORD = 6
-LONGEST_AFFIX = 3  # initials, or a department's letters
 LONGEST_USER_NAME = 40
 # In tenths of Zipf.
 RARE = 30
@@ -56,14 +61,14 @@ def entries_for(
 
 def _spellings(name: str, keys: list[str], language: Language) -> Iterator[str]:
     for key in keys:
-        if not is_word(key) and not is_keyword(key, "month"):
+        if not is_ordinary(key) and not is_keyword(key, "month"):
             yield f"word {key}"
             if inflection_rules(language):
                 yield from (f"stem {stem}" for stem in stems(key))
     if len(keys) > 1:
         yield from (f"part {key}" for key in keys)
         yield from (f"pair {one} {other}" for one, other in {*pairwise(keys), (keys[0], keys[-1])})
-        yield from (f"login {login}" for login in logins(name))
+        yield from (f"login {login}" for login in user_names_of(name))
 
 
 class SharedNames:
@@ -88,7 +93,7 @@ class SharedNames:
     def _bearer_of_both(self, one: str, between: str, other: str) -> Bearer | None:
         pairs = list(product(self._as_part(one), self._as_part(other)))
         is_capitalised = one[0].isupper() and other[0].isupper()
-        is_prose = not is_capitalised and is_word(folded(one)) and is_word(folded(other))
+        is_prose = not is_capitalised and is_ordinary(folded(one)) and is_ordinary(folded(other))
         if is_prose and between == ", ":
             return None
         if not is_prose or between != " ":  # "the green will fade" is not Will Green
@@ -109,18 +114,18 @@ class SharedNames:
             return None if _is_other_word(word, bearer) else Mention(word, bearer)
         if bearer := self._inflected(word, key):
             return Mention(word, bearer)
-        if means_more(key):
+        if is_word_or_name(key):
             return None
         if bearer := self._first([f"login {key}"]):
-            return Mention(word, bearer, logins(bearer.name)[key])
-        for piece in () if frequency(key) else _pieces(key):
+            return Mention(word, bearer, user_names_of(bearer.name)[key])
+        for piece in () if frequency(key) else embedded_names(key):
             if bearer := self._first([f"word {piece}"]):
                 return Mention(word, bearer, piece.title())
         return None
 
     def _inflected(self, word: str, key: str) -> Bearer | None:
         """A frequent word of another language is none: English "tome" is no case of Czech Tom."""
-        if not may_be_inflected(word, key) or (name_standing(key) and is_word(key)):
+        if not may_be_inflected_name(word, key) or (name_standing(key) and is_ordinary(key)):
             return None
         frequencies = shipped("frequencies").value(key)
         language = LANGUAGES[frequencies.argmax()] if frequencies.max() >= RARE else None
@@ -147,15 +152,3 @@ def _is_other_word(word: str, bearer: Bearer) -> bool:
         or not (word.isascii() or normalize("NFC", word) in normalize("NFC", bearer.name).lower())
         or (len(key) == SHORTEST_ALONE and key not in local(bearer.language).genders)
     )
-
-
-def _pieces(key: str) -> Iterator[str]:
-    """Give the starts and ends of a word that leave only a few letters, a word or a name.
-
-    >>> "whitlock" in _pieces("hrwhitlock"), "whitlock" in _pieces("whitlockfamily")
-    (True, True)
-    """
-    for length in reversed(range(SHORTEST_INSIDE_A_WORD, len(key))):
-        for piece, rest in ((key[:length], key[length:]), (key[-length:], key[:-length])):
-            if len(rest) <= LONGEST_AFFIX or means_more(rest):
-                yield piece

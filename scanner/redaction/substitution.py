@@ -1,22 +1,31 @@
 """Decides what is written in the place of each value of one file."""
 
+import math
 import re
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from functools import cache, cached_property
 from urllib.parse import unquote
 
 from dbs.lexicons import LANGUAGES, Language
 from dbs.lexicons.local import WRITTEN_LANGUAGES, local
 from extractors.rewriting import Edit
+from matchers.people.gender_and_case import NameParser
+from matchers.people.resolver import Name, Resolver
+from matchers.people.user_names import (
+    is_word_or_name,
+)
+from matchers.people.words import (
+    WORD,
+    folded,
+    is_particle,
+)
 from scanner.keys import Key
 from scanner.reading.values import canonical
 from scanner.redaction.modes import Mode
 from scanner.redaction.originals import Hit, Originals
-from scanner.redaction.people import People
 from scanner.redaction.stand_ins.pseudonyms import Pseudonyms
-from scanner.redaction.tokens import TOKEN, WORD, compact, folded, in_case_of, is_particle
-from scanner.redaction.variants import means_more
+from scanner.redaction.tokens import TOKEN, compact, in_case_of
 
 MASK = "*"
 SECRET_MASK = MASK * 8  # its length would be a clue
@@ -30,9 +39,9 @@ ATTACHED_OPTION = re.compile(r"(?<=\s-)(?:h?p|P)(?=.)")
 class Substitution:
     def __init__(self, originals: Originals, mode: Mode, key: Key, language: str | None) -> None:
         self._originals, self._mode, self._key, self._code = originals, mode, key, language
-        self._numbers: dict[str, dict[Hashable, int]] = defaultdict(dict)
+        self._numbers: dict[str, dict[str, int]] = defaultdict(dict)
         self.written: dict[tuple[str, str], str] = {}  # by label and value
-        self._people, self._pseudonyms = cache(self._people_in), cache(self._pseudonyms_in)
+        self._resolver, self._pseudonyms = cache(self._resolver_in), cache(self._pseudonyms_in)
 
     def edits(self, text: str) -> Iterator[Edit]:
         for start, end, original in _with_names_joined(self._originals.find(text), text):
@@ -58,7 +67,7 @@ class Substitution:
             return in_case_of(value, compact(new)) if words else new
         numbers = self._numbers[label]
         one = (
-            self._people(self._language).whose(words or value)
+            self._resolver(self._language).person(Name.of(words or value, self._language.code))
             if label == "PERSON"
             else identity or canonical(label, value)
         )
@@ -68,7 +77,7 @@ class Substitution:
         key = folded(value)
         words = self._originals.logins.get(key)
         is_one_word = TOKEN.fullmatch(value)  # "EvaWhitlock" is written as a name
-        return words if words and is_one_word and not means_more(key) else None
+        return words if words and is_one_word and not is_word_or_name(key) else None
 
     def _stand_in(self, label: str, kind: str, value: str) -> str | None:
         """A name known from another file gets the stand-in that it has there."""
@@ -84,13 +93,21 @@ class Substitution:
     def _language(self) -> Language:
         return language_of(self._originals, self._code)
 
-    def _people_in(self, language: Language) -> People:
-        originals = self._originals
-        elsewhere = dict.fromkeys(bearer.name for bearer in originals.bearers.values())
-        return People([*originals.names(), *elsewhere], language, originals.honorifics)
+    @cached_property
+    def _names(self) -> list[str]:
+        """List the file's names, and in full those that it has from other files."""
+        elsewhere = dict.fromkeys(bearer.name for bearer in self._originals.bearers.values())
+        return [*self._originals.names(), *elsewhere]
+
+    def _resolver_in(self, language: Language) -> Resolver:
+        resolver = Resolver(most_people=math.inf)
+        resolver.resolve([Name.of(name, language.code) for name in self._names])
+        return resolver
 
     def _pseudonyms_in(self, language: Language) -> Pseudonyms:
-        return Pseudonyms(self._originals, self._people(language), language, self._key)
+        originals = self._originals
+        parser = NameParser(self._names, self._resolver(language), language, originals.honorifics)
+        return Pseudonyms(originals, parser, language, self._key)
 
 
 def language_of(originals: Originals, code: str | None) -> Language:

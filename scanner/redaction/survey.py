@@ -6,26 +6,25 @@ from dataclasses import dataclass, field, replace
 from itertools import chain
 from operator import attrgetter
 
-from dbs.lexicons import Standing, shipped
 from extractors import Block, Gap, Status, text_blocks
 from extractors.rewriting import Edit, apply_edits
 from matchers.declarations.codes import NUMBER
 from matchers.entities import Entity
 from matchers.language import LanguageVotes
+from matchers.people.inflection import stems
+from matchers.people.words import WORD, folded, frequency, is_given_name, is_plain
 from scanner.detection import load_detector
 from scanner.reading.languages import LanguageCheck
 from scanner.reading.masked_names import FILE_ENDING
 from scanner.reading.names import OF_NO_ONE_IN_PARTICULAR, as_words, name_entities
-from scanner.reading.plain_words import is_plain
 from scanner.reading.throttle import Pace
 from scanner.redaction.likely_codes import with_likely_codes
 from scanner.redaction.originals import NEIGHBOUR_REACH, Originals
 from scanner.redaction.path_words import mere_words, names_among
 from scanner.redaction.profiles import is_removed
-from scanner.redaction.recurrence import frequency, stems
 from scanner.redaction.shared_names import RARE, Mention, SharedNames
 from scanner.redaction.stand_ins.dates import days_meant
-from scanner.redaction.tokens import TOKEN, WORD, folded
+from scanner.redaction.tokens import TOKEN
 from scanner.settings import Adjustment, Allowed, Settings
 
 # What else the matchers accept. A word too many costs less than a name left in.
@@ -129,8 +128,7 @@ class Survey:
         def is_bare_surname(word: str) -> bool:
             """Tell whether this is only a surname, whose bearer another file may know."""
             key = folded(word)
-            is_given = shipped("given_names").value(key) == Standing.COMMON
-            return " " not in word and not is_given and in_full.isdisjoint(stems(key))
+            return " " not in word and not is_given_name(key) and in_full.isdisjoint(stems(key))
 
         self._borrow(
             each
@@ -194,8 +192,8 @@ class Survey:
         words = TOKEN.findall(text)
         mere = mere_words(words)
         for entity in filter(self._is_removed, entities):
-            is_ordinary = all(word in mere or is_plain(word) for word in WORD.findall(entity.text))
-            if entity.label != "PERSON" or not is_ordinary:
+            are_ordinary = all(word in mere or is_plain(word) for word in WORD.findall(entity.text))
+            if entity.label != "PERSON" or not are_ordinary:
                 self.originals.learn(entity.label, entity.kind, entity.text)
                 if _is_sure_name(entity) and " " in entity.text:
                     self.sure_names.add(entity.text)

@@ -4,15 +4,12 @@ import re
 from collections.abc import Iterator
 from urllib.parse import quote
 
-from dbs.lexicons.names import name_standing
-from scanner.reading.plain_words import is_plain
+from matchers.people.words import WORD, folded, is_particle
 from scanner.reading.values import canonical
-from scanner.redaction.tokens import WORD, folded, is_particle
 
 LINE_OR_CELL = re.compile(r"[^\t\r\n]+")
 STREET_OR_TOWN = re.compile(r"(?=.*\d)(?=.*[^\W\d]{3})")  # with its number or postcode
 SHORTEST_NATIONAL_NUMBER = 7
-SHORTEST_LOGIN = 5
 DOMESTIC_ACCOUNT = re.compile(r"[1-9]\d{6,9}$")
 
 
@@ -47,23 +44,3 @@ def variants(label: str, value: str) -> Iterator[tuple[str, str]]:
             yield f"0{whole}", whole
     elif label == "IBAN" and (account := DOMESTIC_ACCOUNT.search(whole)):
         yield account[0], ""
-
-
-def logins(name: str) -> dict[str, str]:
-    """Give the user names that a name's two ends run together in, each with its words.
-
-    >>> logins("Eva Whitlock")["ewhitlock"], logins("Eva Whitlock")["whitlockeva"]
-    ('E Whitlock', 'Whitlock Eva')
-    """
-    words = WORD.findall(name)
-    ends = [(words[0], words[-1]), (words[-1], words[0])] if len(words) > 1 else []
-    pairs = (
-        pair for one, other in ends for pair in ((one[0], other), (other, one[0]), (one, other))
-    )
-    joined = {"".join(map(folded, pair)): " ".join(pair) for pair in pairs}
-    return {login: words for login, words in joined.items() if len(login) >= SHORTEST_LOGIN}
-
-
-def means_more(key: str) -> bool:
-    """Such a word is no login: "shall" is not Sam Hall."""
-    return is_plain(key) or bool(name_standing(key))

@@ -9,10 +9,11 @@ import sqlalchemy as sa
 
 from dbs.index.listings import has_file
 from dbs.index.search_keys import Doubt, KeyHit, count_doubts, doubtful_files, look_up
+from matchers.people.search_forms import Match
 from scanner.errors import UsageError
 from scanner.keys import Key
 from scanner.reading.values import WORDS
-from scanner.requests.search_terms import Match, probes
+from scanner.requests.search_terms import probes
 from scanner.requests.unsearched_folders import unsearched_folders
 
 LONGEST_VALUE = 320  # characters, as of an e-mail address

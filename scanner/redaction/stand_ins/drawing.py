@@ -3,8 +3,8 @@
 import string
 from random import Random
 
+from matchers.people.words import folded
 from scanner.keys import Key
-from scanner.redaction.tokens import folded
 
 LONGEST_NUMBER = 100  # that is drawn at once
 

@@ -6,9 +6,14 @@ from itertools import filterfalse
 
 from dbs.lexicons import Language, fold, inflect
 from dbs.lexicons.local import local
+from matchers.people.gender_and_case import (
+    POSSESSIVE,
+    NameParser,
+    NamePart,
+    ParsedName,
+    is_womans_surname,
+)
 from scanner.keys import Key
-from scanner.redaction.name_forms import is_womans_surname
-from scanner.redaction.people import POSSESSIVE, Name, Part, People
 from scanner.redaction.stand_ins.drawing import chance
 from scanner.redaction.tokens import in_case_of
 
@@ -19,19 +24,21 @@ PARTICLES = re.compile(r"[^\W_]+[ _-]?")  # and whatever else stands between the
 
 class Names:
     def __init__(
-        self, people: People, language: Language, key: Key, is_original: Callable[[str], bool]
+        self, parser: NameParser, language: Language, key: Key, is_original: Callable[[str], bool]
     ) -> None:
-        self._people, self._language, self._key = people, language, key
+        self._parser, self._language, self._key = parser, language, key
         self._local, self._is_original = local(language), is_original
         self._drawn: dict[tuple[str, str], str] = {}
         self._surnames_taken: set[str] = set()
 
     def stand_in(self, mention: str) -> str:
-        name, bearer = self._people.read(mention), self._people.whose(mention)
+        name, fullest = self._parser.parse(mention), self._parser.fullest(mention)
         written, done = "", 0
         for part in name.parts:
             word = (
-                self._word(part, name.gender) if len(part.base) > 1 else self._initial(part, bearer)
+                self._word(part, name.gender)
+                if len(part.base) > 1
+                else self._initial(part, fullest)
             )
             written += PARTICLES.sub("", mention[done : part.start])
             written += in_case_of(mention[part.start : part.end], word)
@@ -39,7 +46,7 @@ class Names:
         rest = mention[done:]
         return written + (rest if POSSESSIVE.fullmatch(rest) else PARTICLES.sub("", rest)).rstrip()
 
-    def _word(self, part: Part, gender: str) -> str:
+    def _word(self, part: NamePart, gender: str) -> str:
         if not part.is_surname:
             word = self._given_name(part.base, gender)
         else:
@@ -49,10 +56,10 @@ class Names:
             word = self._local.womans(word) if gender == "f" else word
         return inflect(word, self._language, gender, part.case) if part.case else word
 
-    def _initial(self, part: Part, bearer: Name) -> str:
-        for whole in bearer.parts:
+    def _initial(self, part: NamePart, fullest: ParsedName) -> str:
+        for whole in fullest.parts:
             if len(whole.base) > 1 and whole.base[0] == part.base and not whole.is_surname:
-                return self._word(whole, bearer.gender)[0]
+                return self._word(whole, fullest.gender)[0]
         initials = [name[0] for name in self._local.surnames if fold(name[0]) != part.base]
         return chance(self._key, "initial", part.base).choice(initials)
 

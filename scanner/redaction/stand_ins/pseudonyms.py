@@ -5,10 +5,10 @@ from random import Random
 from dbs.lexicons import Language
 from dbs.lexicons.local import local
 from matchers.dictation import in_figures
+from matchers.people.gender_and_case import NameParser
 from scanner.keys import Key
 from scanner.reading.values import canonical
 from scanner.redaction.originals import Originals
-from scanner.redaction.people import People
 from scanner.redaction.stand_ins import dates, places
 from scanner.redaction.stand_ins.drawing import chance, poured, scrambled
 from scanner.redaction.stand_ins.names import Names
@@ -20,10 +20,12 @@ NUMBERS = ("PHONE", "NATIONAL_ID", "COMPANY_ID", "IBAN", "BANK_ACCOUNT", "CARD",
 
 
 class Pseudonyms:
-    def __init__(self, originals: Originals, people: People, language: Language, key: Key) -> None:
+    def __init__(
+        self, originals: Originals, parser: NameParser, language: Language, key: Key
+    ) -> None:
         self._originals, self._language, self._key = originals, language, key
         self._local, self._shift = local(language), dates.shift_of(key)
-        self._names = Names(people, language, key, self._is_original)
+        self._names = Names(parser, language, key, self._is_original)
         self._month_first = any(
             label == "DATE" and dates.MONTH_FIRST.match(text) for label, text in originals.mentions
         )

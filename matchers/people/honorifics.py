@@ -1,4 +1,4 @@
-"""What "Ms" or "de heer" before a name says of its bearer."""
+"""Reads a person's gender from an honorific, such as "Ms" or "de heer", before the name."""
 
 import re
 from collections import defaultdict
@@ -7,15 +7,14 @@ from functools import cache
 
 from dbs.lexicons import LANGUAGES, Language, fold
 from dbs.lexicons.local import WRITTEN_LANGUAGES, local
-from scanner.reading.name_words import is_keyword
-from scanner.redaction.tokens import WORD, folded
+from matchers.people.words import WORD, folded, is_keyword, is_particle
 
 LAST_WORDS = re.compile(r"(?<!\w)(?:[^\W\d_]+[. \t\xa0]+)+$")
 MOST_NAMESAKES = 50  # looked through for one mention
 
 
 def honorific_in(before: str) -> str:
-    """The one that this text ends with, titles and particles aside.
+    """Return the honorific that this text ends with, titles and particles aside.
 
     >>> honorific_in("Geachte mevrouw mr. van "), honorific_in("Dear Sir, ")
     ('mevrouw', '')
@@ -24,13 +23,13 @@ def honorific_in(before: str) -> str:
     for word in map(folded, reversed(WORD.findall(last[0]) if last else [])):
         if any(word in _genders(language) for language in WRITTEN_LANGUAGES):
             found = word
-        elif not is_keyword(word, "title") and not is_keyword(word, "particle"):
+        elif not is_keyword(word, "title") and not is_particle(word):
             break
     return found
 
 
-class Addressed:
-    """The genders that honorifics give to the names of a file, each name a set of folded words."""
+class HonorificGenders:
+    """Holds the genders that honorifics give to a file's names, each a set of folded words."""
 
     def __init__(self, names: Iterable[tuple[frozenset[str], str]], language: Language) -> None:
         self._by_word: dict[str, list[tuple[frozenset[str], str]]] = defaultdict(list)
@@ -41,7 +40,7 @@ class Addressed:
                     self._by_word[word].append((words, gender))
 
     def gender(self, words: frozenset[str]) -> str | None:
-        """By this very name, or else by its longer and shorter forms, if they agree."""
+        """Return the gender of this name, or else of its longer and shorter forms if they agree."""
         near = [each for word in words for each in self._by_word.get(word, [])[:MOST_NAMESAKES]]
         genders = {gender for other, gender in near if other == words} or {
             gender for other, gender in near if other < words or other > words

@@ -1,4 +1,4 @@
-"""Which person each name in a window stands for, and which of them an entity goes with."""
+"""Links each name in a window of text to a person, and each other entity to its nearest name."""
 
 from bisect import bisect_right
 from collections import defaultdict
@@ -10,11 +10,12 @@ from typing import NamedTuple
 import numpy as np
 
 from matchers.checks import Spans, Starts
-from matchers.conditions import Keyword, Shaped, Under
+from matchers.conditions import Under
 from matchers.declarations.parties import NAMELESS_PERSON
+from matchers.people.resolver import Name, Resolver
+from matchers.people.words import name_words
 from matchers.vertical import Vertical
 
-TELLING_WORD = ~(Shaped("sign") | Keyword("particle"))
 PART_OF_NAME = Under("name")
 OWN_NAME = Under("name name_label")
 STANDS_FOR_A_PERSON = Starts(NAMELESS_PERSON)
@@ -23,12 +24,16 @@ NEAREST_COLUMNS = 2  # between a given name and a surname there may be an empty 
 
 
 class Mention(NamedTuple):
-    word: int  # its first
+    """Marks a place in a window that refers to a person."""
+
+    word: int  # the number of its first word
     person: str
 
 
 @dataclass(frozen=True)
 class People:
+    """Holds the mentions of people in one window, and tells whom a word belongs to."""
+
     mentions: list[Mention]
     lines: Sequence[int]  # by word
     records: Sequence[int]  # by word
@@ -59,12 +64,15 @@ class People:
         return (after if is_next else before).person
 
 
-def identify_people(names: Sequence[Spans], keys: Sequence[Spans], vertical: Vertical) -> People:
+def identify_people(
+    names: Sequence[Spans], keys: Sequence[Spans], vertical: Vertical, resolver: Resolver
+) -> People:
     """Tell who is meant by each name, and by each key to a person who has no name there."""
     records = (
         vertical.columns.records if vertical.columns else np.zeros(len(vertical), np.intp)
     ).data
-    mentions = sorted([*_named(names, vertical, records), *_nameless(keys, vertical, records)])
+    named = _named(names, vertical, records, resolver)
+    mentions = sorted([*named, *_nameless(keys, vertical, records)])
     own, others = defaultdict[int, list[Mention]](list), defaultdict[int, list[Mention]](list)
     if vertical.columns and mentions:
         is_own = vertical.where(OWN_NAME).data
@@ -74,18 +82,18 @@ def identify_people(names: Sequence[Spans], keys: Sequence[Spans], vertical: Ver
     return People(mentions, vertical.words.lines.data, records, others | own)
 
 
-def _named(names: Sequence[Spans], vertical: Vertical, records: Sequence[int]) -> Iterator[Mention]:
+def _named(
+    names: Sequence[Spans], vertical: Vertical, records: Sequence[int], resolver: Resolver
+) -> Iterator[Mention]:
     if not (bounds := sorted(chain.from_iterable(names))):
         return
     whole = _whole_names(bounds, vertical, records)
     languages = vertical.languages_around(np.fromiter(whole, np.intp))
     written = [
-        (tuple(dict.fromkeys(keys)), language)
+        Name(tuple(dict.fromkeys(keys)), language)
         for keys, language in zip(whole.values(), languages, strict=True)
     ]
-    distinct = sorted(dict.fromkeys(written), key=lambda each: len(each[0]), reverse=True)
-    identities = {each: vertical.roster.identify(*each) for each in distinct}
-    yield from map(Mention, whole, map(identities.__getitem__, written))
+    yield from map(Mention, whole, resolver.resolve(written))
 
 
 def _whole_names(
@@ -95,15 +103,14 @@ def _whole_names(
 
     A record's fields for the parts of a name are one name, and so are lone names in next columns.
     """
-    words, numbers = vertical.words, vertical.words.numbers.data
-    telling, in_part_field = vertical.where(TELLING_WORD).data, vertical.where(PART_OF_NAME).data
+    text, starts, ends = vertical.words.text, vertical.words.starts.data, vertical.words.ends.data
+    in_part_field = vertical.where(PART_OF_NAME).data
     in_name_field = vertical.where(OWN_NAME).data
     names: dict[int, list[str]] = {}
     in_fields: dict[int, list[str]] = {}  # by record
     before: tuple[int, int, list[str]] = 0, 0, []  # the last part's record, column and name
     for first, last in bounds:
-        inside = range(first, last + 1)
-        keys = [words.keys[numbers[word]] for word in inside if telling[word] or first == last]
+        keys = name_words(text[starts[first] : ends[last]])
         record, column = records[first], vertical.columns.numbers[first] if vertical.columns else 0
         if keys and column and (in_part_field[first] or len(keys) == 1):
             is_beside = record == before[0] and 0 < column - before[1] <= NEAREST_COLUMNS
