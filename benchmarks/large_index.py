@@ -19,9 +19,10 @@ import sqlalchemy as sa
 
 from dbs.index import history, tables
 from dbs.index.records import Fact, Verdict
+from scanner.canonical_forms import canonical
 from scanner.database import index_exists, keyed_index
 from scanner.keys import Key
-from scanner.reading.values import canonical, mask
+from scanner.reading.masking import mask
 from scanner.scoring import judge
 from scanner.settings import Settings
 from scanner.sync.audit_log import begin_audit, finish_audit

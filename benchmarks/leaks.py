@@ -26,7 +26,7 @@ from matchers.training.scrubbing import scrub
 from scanner import find_entities
 from scanner.cli.output import print_table
 from scanner.keys import Key
-from scanner.redaction.modes import Mode
+from scanner.redaction.modes_and_profiles import Mode
 from scanner.redaction.text import deidentified
 
 PEOPLE, SENTENCES_EACH, REPEATS = 25, 4, 15

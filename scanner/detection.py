@@ -16,7 +16,7 @@ if TYPE_CHECKING:  # the matchers are slow to import, and the version needs none
 
 
 def load_detector(settings: Settings, numbers: bool = False) -> "Detector":
-    """The same detector is given again while the settings and their files stay the same."""
+    """Return the detector, which is reused while the settings and their files stay the same."""
     model = [] if settings.model == SHIPPED_MODEL else _model_files(settings)  # ours never changes
     named = [*model, *_list_files(settings)]
     changed = tuple(path.stat().st_mtime_ns for path in named if path.exists())
@@ -30,7 +30,7 @@ def load_detector(settings: Settings, numbers: bool = False) -> "Detector":
 
 
 def check_detection(settings: Settings) -> None:
-    """Raises if the user's model, matchers or rules are wrong. Ours need not be loaded for that."""
+    """Raise if the user's model, matchers or rules are wrong. The defaults need no check."""
     stated = {*Detection.model_fields, "levels", "rules"}
     if settings.model_dump(include=stated) != Settings().model_dump(include=stated):
         load_detector(settings)
@@ -59,7 +59,7 @@ def _list_files(settings: Detection) -> list[Path]:
 def _load(stated: str, _changed: tuple[int, ...]) -> "Detector":
     from matchers.detector import Detector
     from matchers.tagger.loading import load_tagger
-    from scanner.reading.custom_matchers import all_matchers, allow_list
+    from scanner.custom_matchers import all_matchers, allow_list
 
     settings = Detection.model_validate_json(stated)
     try:
@@ -71,7 +71,7 @@ def _load(stated: str, _changed: tuple[int, ...]) -> "Detector":
 
 
 def _check_policy(settings: Settings, detector: "Detector") -> None:
-    """A level for a label or kind that nothing finds is a slip of the pen."""
+    """Refuse a level or rule for a label or kind that nothing finds, which must be a typo."""
     named = {f"levels.{name}": [name] for name in settings.levels}
     named |= {f"rules.{n}": [*rule.what, rule.beside] for n, rule in enumerate(settings.rules)}
     if not named:

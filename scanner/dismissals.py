@@ -10,9 +10,9 @@ from dbs.index import dismissals, files
 from dbs.index.listings import has_file
 from dbs.index.records import Dismissal as Dismissal  # a part of the API
 from dbs.index.records import File
+from scanner.canonical_forms import canonical_forms
 from scanner.errors import UsageError
 from scanner.keys import FINGERPRINT_BYTES, Key
-from scanner.reading.values import canonical_forms
 from scanner.sources.paths import stored_path
 from scanner.sync.verdicts import Judge
 

@@ -14,12 +14,12 @@ from matchers.detector import Reading
 from matchers.entities import Entity as Entity  # a part of the API
 from scanner.detection import load_detector
 from scanner.keys import Key
+from scanner.reading.content_detection import Observer
 from scanner.reading.file import read_file
 from scanner.reading.jobs import OCR, Job, Result, transient_failure
 from scanner.reading.locations import Finding
-from scanner.reading.ocr import ocr_failure, ocr_job, why_no_ocr
+from scanner.reading.ocr_pass import ocr_failure, ocr_job, why_no_ocr
 from scanner.reading.opening import JobFile, with_open_file
-from scanner.reading.search import Observer
 from scanner.reading.throttle import Pace
 from scanner.scoring import judge
 from scanner.settings import Settings, StrPath

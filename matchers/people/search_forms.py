@@ -14,7 +14,7 @@ from dbs.lexicons.declension import declined
 from dbs.lexicons.names import is_common_name, name_standing, nominatives
 from matchers.people.inflection import may_be_another_name
 from matchers.people.words import (
-    FOLDED_WORD,
+    ALPHANUMERICS,
     MOST_WORDS,
     is_given_name,
     is_keyword,
@@ -79,7 +79,7 @@ def name_probes(name: str, language: str | None) -> Iterator[Probe]:
 def _spelling_probes(name: str, language: str | None) -> Iterator[Probe]:
     words = _without_titles(name)
     if len(words) == 1:  # asked as "Al Smith", a lone "Smith" is a weak match
-        is_all = len(FOLDED_WORD.findall(name)) == 1
+        is_all = len(ALPHANUMERICS.findall(name)) == 1
         for (form,), is_similar in _forms(tuple(words), language):
             is_sure = is_all and not is_similar
             yield form, Match.NAME if is_sure else Match.SURNAME

@@ -12,7 +12,7 @@ CACHED_WORDS = 50_000
 
 MARKS = f"[{INVISIBLE}\u0300-\u036f]*+"
 WORD = re.compile(rf"(?:[^\W\d_]{MARKS})+")  # as it is written, before folding
-FOLDED_WORD = re.compile(r"[^\W_]+")
+ALPHANUMERICS = re.compile(r"[^\W_]+")
 APOSTROPHE = re.compile(r"'(s\b)?")
 LINE_BREAK_IN_WORD = re.compile(r"-\s*\n\s*(?=\w)")
 JOINED_INITIALS = re.compile(r"\b[A-Z]{2}\b(?=.*[a-z])")  # "JP de Vries"
@@ -37,7 +37,7 @@ def name_words(name: str) -> list[str]:
 @lru_cache(maxsize=10_000)  # counting and the search keys ask about the same names
 def _name_words(name: str) -> list[str]:
     spaced = JOINED_INITIALS.sub(_spaced_initials, LINE_BREAK_IN_WORD.sub(_mended, name))
-    words = FOLDED_WORD.findall(APOSTROPHE.sub("", fold(spaced)))
+    words = ALPHANUMERICS.findall(APOSTROPHE.sub("", fold(spaced)))
     return ([word for word in words if not is_particle(word)] or words)[:MOST_WORDS]
 
 
@@ -48,6 +48,10 @@ def name_key(*words: str) -> str:
 
 def is_given_name(word: str) -> bool:
     return shipped("given_names").standing(word) is Standing.COMMON
+
+
+def is_common_surname(word: str) -> bool:
+    return shipped("surnames").standing(word) is Standing.COMMON
 
 
 def is_particle(word: str) -> bool:

@@ -11,7 +11,7 @@ import sqlalchemy as sa
 
 from dbs.index import alerts
 from dbs.index.alerts import Alert
-from scanner.alerts.destinations import RefusedError, Send
+from scanner.alerts.destinations import AlertRefusedError, Send
 from scanner.display import counted
 
 ALERTS_AT_ONCE = 100
@@ -40,14 +40,14 @@ class _Backoff:
 class _Batch:
     alerts: list[Alert]
     were_refused: bool
-    answers: list[RefusedError | None] = field(default_factory=list)  # None for one that was taken
+    answers: list[AlertRefusedError | None] = field(default_factory=list)  # None if accepted
     error: str | None = None  # why the rest was not offered
 
     def deliver(self, send: Send) -> None:
         for alert in self.alerts:
             try:
                 send(alert.message)
-            except RefusedError as refusal:
+            except AlertRefusedError as refusal:
                 self.answers.append(refusal)
             except OSError as error:
                 self.error = error.strerror or str(error)
@@ -68,7 +68,7 @@ class Sender:
         self._sending: tuple[threading.Thread, _Batch] | None = None
         self._after_error, self._after_refusal = _Backoff(), _Backoff()
         self._offered_again = 0  # the number of the refused alert that was last retried
-        self._refusal: RefusedError | None = None  # the latest, to show in `trouble`
+        self._refusal: AlertRefusedError | None = None  # the latest, to show in `trouble`
         self._takes_others = False  # the last new alert was taken
         with engine.begin() as connection:
             for root in roots:
@@ -129,7 +129,7 @@ class Sender:
         self._update_trouble(batch.error, set_aside)
 
     def _note_new(
-        self, connection: sa.Connection, alert: Alert, refusal: RefusedError | None
+        self, connection: sa.Connection, alert: Alert, refusal: AlertRefusedError | None
     ) -> None:
         alerts.mark_delivered(connection, self._name, alert)
         if refusal:
@@ -139,7 +139,7 @@ class Sender:
         self._takes_others = not refusal
 
     def _note_refused(
-        self, connection: sa.Connection, alert: Alert, refusal: RefusedError | None
+        self, connection: sa.Connection, alert: Alert, refusal: AlertRefusedError | None
     ) -> None:
         self._offered_again = alert.number
         if refusal:

@@ -23,7 +23,7 @@ ADDRESS_STATUSES = {401, 403, 404, 405, 407, 410, 414, 421, 431}  # of a wrong U
 Send = Callable[[str], None]
 
 
-class RefusedError(OSError):
+class AlertRefusedError(OSError):
     """A webhook will not take this alert as things are, so later ones must not wait for it."""
 
     def __init__(self, status: int) -> None:
@@ -85,6 +85,6 @@ def _post(webhook: SecretStr, authorization: SecretStr | None, message: str) -> 
     except HTTPException:
         raise OSError("it gave no HTTP answer") from None
     if 400 <= status < 500 and status not in TRANSIENT_STATUSES:
-        raise RefusedError(status)
+        raise AlertRefusedError(status)
     if not 200 <= status < 300:
         raise OSError(f"it answered with status {status}")

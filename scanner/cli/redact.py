@@ -10,7 +10,7 @@ import typer
 from scanner.cli.options import Exclude, KeyFile, Model, NoOcr, SettingsFile, Workers
 from scanner.cli.output import Exit, despite_closed_output
 from scanner.display import counted, printable
-from scanner.redaction.modes import Mode
+from scanner.redaction.modes_and_profiles import Mode
 
 
 @despite_closed_output()

@@ -10,11 +10,11 @@ from matchers.detector import Detector
 from scanner.detection import load_detector
 from scanner.keys import Key
 from scanner.reading.checksum import CACHED_BYTES, ChecksumStream
+from scanner.reading.content_detection import FileSearch, Observer
 from scanner.reading.facts import joined
 from scanner.reading.jobs import OCR, Job, Result, transient_failure
 from scanner.reading.opening import CHANGED, JobFile, with_open_file
-from scanner.reading.result_cache import ResultCache, Shape
-from scanner.reading.search import Observer, Search
+from scanner.reading.result_cache import FileSignature, ResultCache
 from scanner.reading.throttle import Pace
 from scanner.settings import Settings
 from scanner.sources.protocol import Source
@@ -29,7 +29,7 @@ def read_file(
     observer: Observer | None = None,
 ) -> Result:
     """Search a file's content and name. Whatever is wrong with it ends up in the status."""
-    search = Search(load_detector(settings), key, pace, observer or Observer())
+    search = FileSearch(load_detector(settings), key, pace, observer or Observer())
     # An observer must hear all that is in a copy too.
     cache = ResultCache() if observer else _cache_for(search.detector, key)
     if job.name_only:
@@ -52,13 +52,13 @@ def _cache_for(_detector: Detector, _key: Key) -> ResultCache:
     return ResultCache()
 
 
-def _read_content(file: JobFile, search: Search, cache: ResultCache) -> Result:
+def _read_content(file: JobFile, search: FileSearch, cache: ResultCache) -> Result:
     job, before = file.job, file.entry
     content = ChecksumStream(file.stream(), search.key)
     if job.checksum and job.checksum == content.checksum():
         return Result(Status.SCANNED, is_as_known=True)
-    shape = Shape(before.size, ending_of(job.name), job.ocr)
-    cached = cache.get(shape, content.checksum()) if shape in cache else None
+    signature = FileSignature(before.size, ending_of(job.name), job.ocr)
+    cached = cache.get(signature, content.checksum()) if signature in cache else None
     result = cached or _search(file, content, search)
     after = file.stat()
     if after.version != before.version:
@@ -68,11 +68,11 @@ def _read_content(file: JobFile, search: Search, cache: ResultCache) -> Result:
         return transient_failure(CHANGED)
     if after.changed_ns != job.entry.changed_ns:  # what was hashed may not be what was searched
         return replace(result, checksum=None)
-    cache.remember(shape, result)
+    cache.remember(signature, result)
     return result
 
 
-def _search(file: JobFile, content: ChecksumStream, search: Search) -> Result:
+def _search(file: JobFile, content: ChecksumStream, search: FileSearch) -> Result:
     result = search.read_content(*file.extract(io.BufferedReader(content)))
     waits_for = result.waits_for - {OCR} if file.job.ocr else result.waits_for
     # A film, say, is read again sooner than it is hashed.

@@ -14,7 +14,7 @@ OTHER_LIMITS = "limits"
 
 
 class Job(NamedTuple):
-    """A request to read one file."""
+    """Asks a worker to read one file."""
 
     entry: Entry
     ocr: bool = False
@@ -34,7 +34,7 @@ class Job(NamedTuple):
 
 @dataclass(frozen=True)
 class Result:
-    """What was found in one file, and how much of it was read. It holds no raw value."""
+    """Says what was found in one file, and how much of it was read. It holds no raw value."""
 
     status: Status
     reason: str | None = None

@@ -1,4 +1,4 @@
-"""Where an entity stands, in words: "payroll.zip › 2021.xlsx › Staff!C14"."""
+"""Describes where an entity stands, as in "payroll.zip › 2021.xlsx › Staff!C14"."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterator
 from extractors import Block, Place, locate
 from matchers.detector import Reading
 from matchers.entities import Entity
-from scanner.reading.masked_names import mask_name
+from scanner.reading.masking import mask_name
 
 Describe = Callable[[Place], str]
 
 
 class Finding(Entity):
-    """An entity in a file."""
+    """A finding is an entity with its location in a file."""
 
     hidden = False  # from someone who opens the file and looks
 
@@ -25,7 +25,7 @@ def finding_at(place: Place, entity: Entity, describe: Describe) -> Finding:
 
 
 def located(reading: Reading[Block], describe: Describe) -> Iterator[Finding]:
-    """A reading's entities, each with its location."""
+    """Yield a reading's entities, each with its location."""
     start, remaining = reading.window.offset, reading.entities[::-1]
     for block in reading.window.passages:
         end, inside = start + len(block.text), []

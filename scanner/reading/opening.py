@@ -23,7 +23,7 @@ SLOWEST_OCR_BYTES_PER_SECOND = 200
 
 
 class JobFile:
-    """The open file of a job, which can be read from its start any number of times."""
+    """Holds a job's open file, which can be read from its start any number of times."""
 
     def __init__(
         self, source: Source, job: Job, settings: Settings, pace: Pace, closing: ExitStack

@@ -12,8 +12,8 @@ FACTS_FOR_A_FILE = 4  # the room that a result takes besides its facts
 KEY_BYTES_FOR_A_FACT = 400
 
 
-class Shape(NamedTuple):
-    """What is known of a file before it is read. Only one of the same shape can be a copy."""
+class FileSignature(NamedTuple):
+    """Holds what is known of a file before it is read. A copy has the same signature."""
 
     size: int
     ending: str
@@ -21,36 +21,36 @@ class Shape(NamedTuple):
 
 
 class ResultCache:
-    """The results of files, without what is in their names, by their shapes and checksums."""
+    """Keeps the results of files' contents, without their names, by signature and checksum."""
 
     def __init__(self) -> None:
-        self._results: OrderedDict[tuple[Shape, str], Result] = OrderedDict()
-        self._alike = Counter[Shape]()
+        self._results: OrderedDict[tuple[FileSignature, str], Result] = OrderedDict()
+        self._alike = Counter[FileSignature]()
         self._room = 0
 
-    def __contains__(self, shape: Shape) -> bool:
-        return shape in self._alike
+    def __contains__(self, signature: FileSignature) -> bool:
+        return signature in self._alike
 
-    def get(self, shape: Shape, checksum: str) -> Result | None:
-        return self._results.get((shape, checksum))
+    def get(self, signature: FileSignature, checksum: str) -> Result | None:
+        return self._results.get((signature, checksum))
 
-    def remember(self, shape: Shape, result: Result) -> None:
-        if not (result.checksum and _is_worth_remembering(shape, result)):
+    def remember(self, signature: FileSignature, result: Result) -> None:
+        if not (result.checksum and _is_worth_remembering(signature, result)):
             return
-        if (shape, result.checksum) not in self._results:
-            self._results[shape, result.checksum] = result
-            self._alike[shape] += 1
+        if (signature, result.checksum) not in self._results:
+            self._results[signature, result.checksum] = result
+            self._alike[signature] += 1
             self._room += _room_for(result)
-        self._results.move_to_end((shape, result.checksum))
+        self._results.move_to_end((signature, result.checksum))
         while self._room > CAPACITY:
             self._forget_oldest()
 
     def _forget_oldest(self) -> None:
-        (shape, _), result = self._results.popitem(last=False)
+        (signature, _), result = self._results.popitem(last=False)
         self._room -= _room_for(result)
-        self._alike[shape] -= 1
-        if not self._alike[shape]:
-            del self._alike[shape]
+        self._alike[signature] -= 1
+        if not self._alike[signature]:
+            del self._alike[signature]
 
 
 def _room_for(result: Result) -> int:
@@ -58,10 +58,10 @@ def _room_for(result: Result) -> int:
     return FACTS_FOR_A_FILE + len(result.facts) + key_bytes // KEY_BYTES_FOR_A_FACT
 
 
-def _is_worth_remembering(shape: Shape, result: Result) -> bool:
+def _is_worth_remembering(signature: FileSignature, result: Result) -> bool:
     """Tell whether text was read, and another file with these bytes would give the same."""
     return (
-        shape.size <= CACHED_BYTES  # a larger one that is no copy would be fetched twice
+        signature.size <= CACHED_BYTES  # a larger one that is no copy would be fetched twice
         and _room_for(result) <= CAPACITY
         and result.digest is not None
         and OTHER_LIMITS not in result.waits_for

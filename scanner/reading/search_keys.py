@@ -1,4 +1,4 @@
-"""What `find` needs of a file besides its facts: parts of names, and values that had no room."""
+"""Gathers the hashes that `find` needs besides facts: parts of names, and unlisted values."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -22,9 +22,9 @@ from matchers.people.search_forms import (
 )
 from matchers.people.split_names import NamePiece, joined_pieces
 from matchers.people.words import name_words
+from scanner.canonical_forms import canonical
 from scanner.keys import Key
-from scanner.reading.names import OF_NO_ONE_IN_PARTICULAR
-from scanner.reading.values import canonical
+from scanner.reading.file_name_detection import OF_NO_ONE_IN_PARTICULAR
 
 MOST_KEYS = 4_000_000  # of one file, at about 10 bytes each
 BATCH, BATCHES_IN_MEMORY = 10_000, 20
@@ -32,6 +32,8 @@ REST_OF_WORD = re.compile(r"-[ \r]*\n[ \t]*([^\W\d_]+)")
 
 
 class KeyCollector:
+    """Collects the search keys of one file, in batches of bounded size."""
+
     def __init__(self, key: Key) -> None:
         self._key, self._keying = key, Keying.LISTED
         self._batches: list[bytes] = []
@@ -56,12 +58,12 @@ class KeyCollector:
             self._add_unlisted(f"{entity.label} {entity.kind}", canonical_form, entity.location)
 
     def add_person(self, entity: Entity) -> None:
-        """To be counted."""
+        """Note a person for whom the facts had no room, so that the person is still counted."""
         label = SOMEONE_IN_PRIVATE if entity.whose == Whose.PRIVATE else SOMEONE
         self._add_unlisted(label, entity.person, "")
 
     def take(self) -> SearchKeys:
-        """Those gathered since the last time."""
+        """Return the keys that were gathered since the last call."""
         self._pack()
         batches, self._batches = self._batches, []
         if self._aside:
@@ -102,7 +104,7 @@ class KeyCollector:
         return short_key(self._key.in_name(fingerprint) if is_in_name else fingerprint)
 
     def _keep(self, batch: bytes) -> None:
-        """Many wait in a private file, until the reading is over and its memory free."""
+        """Keep a batch in memory or, if there are many, in a private file until reading is over."""
         if len(self._batches) < BATCHES_IN_MEMORY:
             self._batches.append(batch)
         else:
@@ -111,6 +113,6 @@ class KeyCollector:
 
 
 def _unbroken(entity: Entity, text: str, offset: int) -> str:
-    """With the rest of a last word that a hyphen carries over to the next line."""
+    """Return a name with the rest of its last word, if a hyphen carries that to the next line."""
     rest = REST_OF_WORD.match(text, entity.end - offset)
     return entity.text + rest[0] if rest and rest[1].islower() else entity.text

@@ -40,7 +40,7 @@ class Throttle:
 
 @dataclass(frozen=True)
 class Pace:
-    """The callbacks through which reading reports its progress, and the rate that it keeps to."""
+    """Holds the callbacks through which reading reports progress, and its limit on the rate."""
 
     progressed: Callable[[], None] = field(default=lambda: None)
     throttle: Throttle | None = None

@@ -1,7 +1,6 @@
-"""De-identification: copies of files, and text, with names and identifiers replaced.
+"""Writes copies of files, or of a text, with names and identifiers replaced.
 
-`run.redact` writes copies. For each file, `survey` finds the values, `originals` finds them again
-wherever they recur, `substitution` says what takes their place, and `checking` searches the copy.
-
-For text whose spans are known, as before training, call `scanner.redaction.text.deidentified`.
+`run.redact` writes the copies. For each file, `value_detection` finds the values, `known_values`
+finds them again wherever they recur, `substitution` says what takes their place, and `verification`
+searches the copy. For a text whose spans are known, as before training, call `text.deidentified`.
 """

@@ -1,4 +1,4 @@
-"""Makes the two passes over one file, each in a worker: its survey, then its checked copy."""
+"""Makes the two passes over one file, each in a worker: it detects values, then writes a copy."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -13,34 +13,33 @@ from extractors.rewriting.encoded import EncodedEditor
 from extractors.rewriting.formats.extracted import rewrite_as_text
 from scanner.keys import Key
 from scanner.reading.jobs import OTHER_LIMITS, Job, Result, transient_failure
-from scanner.reading.languages import LanguageCheck
+from scanner.reading.language_check import LanguageCheck
 from scanner.reading.locations import Describer
 from scanner.reading.opening import CHANGED, JobFile, with_open_file
 from scanner.reading.throttle import Pace
-from scanner.redaction.checking import UncheckableError, survivors
-from scanner.redaction.editing import block_edits
-from scanner.redaction.modes import Mode
-from scanner.redaction.naming import name_edits
-from scanner.redaction.plan import Plan
-from scanner.redaction.register import Entry
-from scanner.redaction.shared_names import entries_for, shared_names
+from scanner.redaction.block_edits import block_edits
+from scanner.redaction.cross_file_names import NameRow, cross_file_names, name_rows
+from scanner.redaction.modes_and_profiles import Mode
+from scanner.redaction.output_paths import name_edits
+from scanner.redaction.run_context import RunContext
 from scanner.redaction.substitution import Substitution, language_of
-from scanner.redaction.survey import Notes, Survey
 from scanner.redaction.tokens import compact
+from scanner.redaction.value_detection import DetectedValues, ValueDetector
+from scanner.redaction.verification import UncheckableError, remaining_values
 from scanner.settings import Settings
 from scanner.sources.protocol import Source
 
 
 @dataclass(frozen=True)
-class Surveyed(Result):
-    """The result of the first pass. With a reason, the file was not read well enough to copy."""
+class DetectionResult(Result):
+    """Reports the first pass. With a reason, the file was not read well enough to be copied."""
 
-    names: tuple[Entry, ...] = ()
+    names: tuple[NameRow, ...] = ()
 
 
 @dataclass(frozen=True)
-class Copied(Result):
-    """The result of the second pass. With a reason, the copy is withheld."""
+class CopyResult(Result):
+    """Reports the second pass. With a reason, the copy is withheld."""
 
     ending: str = ""  # to add to the copy's name
     name_edits: tuple[list[Edit], ...] = ()  # for each step of its path below the output folder
@@ -49,61 +48,65 @@ class Copied(Result):
     caution: str | None = None  # about a copy that is delivered
 
 
-def survey_file(
-    job: Job, settings: Settings, _key: Key, pace: Pace, source: Source, plan: Plan
+def detect_values(
+    job: Job, settings: Settings, _key: Key, pace: Pace, source: Source, context: RunContext
 ) -> Result:
-    """Store a file's values at `plan.notes`. The job's alias is its path in the output folder."""
+    """Store a file's values at `context.values_file`. The job's alias is the copy's path."""
 
-    def surveyed(original: JobFile) -> Result:
-        notes, reason = Notes(), None
-        survey = Survey(settings, plan.removed, pace, notes)
+    def detect(original: JobFile) -> Result:
+        detected, reason = DetectedValues(), None
+        detector = ValueDetector(settings, context.removed, pace, detected)
         try:
-            _survey(original, survey, notes)
-            plan.notes(job).write_bytes(plan.encrypted(notes))
+            _detect(original, detector, detected)
+            context.values_file(job).write_bytes(context.encrypted(detected))
         except UnreadableError as error:  # the names that it gave are known all the same
-            notes.status, reason = error.status, error.reason
-        code = survey.votes.winner()
-        language = language_of(survey.originals, code)
-        names = entries_for(survey.sure_names, language, bool(code), plan)
-        return Surveyed(notes.status, reason, names=tuple(names))
+            detected.status, reason = error.status, error.reason
+        code = detector.votes.winner()
+        language = language_of(detector.values, code)
+        names = name_rows(detector.sure_names, language, bool(code), context)
+        return DetectionResult(detected.status, reason, names=tuple(names))
 
-    return _with_original(surveyed, job, settings, pace, source)
+    return _with_original(detect, job, settings, pace, source)
 
 
 def redact_file(
-    job: Job, settings: Settings, key: Key, pace: Pace, source: Source, plan: Plan
+    job: Job, settings: Settings, key: Key, pace: Pace, source: Source, context: RunContext
 ) -> Result:
-    """Write the copy of a surveyed file to `plan.staged`."""
+    """Write the copy of a file to `context.staged`, once every file has had its first pass."""
 
-    def copied(original: JobFile) -> Result:
-        notes: Notes = plan.decrypted(plan.notes(job).read_bytes())
-        if notes.version != original.entry.version:
-            notes = Notes()
-        survey = Survey(settings, plan.removed, pace, notes)
-        if not notes.version:
-            _survey(original, survey, notes)
-        if notes.caution and not plan.any_language:
-            return Copied(notes.status, f"{notes.caution}; --any-language copies it all the same")
-        result = _Redaction(original, survey, key, plan).result(notes.status)
-        result = replace(result, caution=notes.caution)
-        return result if original.stat().version == notes.version else transient_failure(CHANGED)
+    def copy(original: JobFile) -> Result:
+        detected: DetectedValues = context.decrypted(context.values_file(job).read_bytes())
+        if detected.version != original.entry.version:
+            detected = DetectedValues()
+        detector = ValueDetector(settings, context.removed, pace, detected)
+        if not detected.version:
+            _detect(original, detector, detected)
+        if detected.caution and not context.any_language:
+            return CopyResult(
+                detected.status, f"{detected.caution}; --any-language copies it all the same"
+            )
+        result = _CopyWriter(original, detector, key, context).result(detected.status)
+        result = replace(result, caution=detected.caution)
+        return result if original.stat().version == detected.version else transient_failure(CHANGED)
 
-    return _with_original(copied, job, settings, pace, source)
+    return _with_original(copy, job, settings, pace, source)
 
 
-def _survey(original: JobFile, survey: Survey, notes: Notes) -> None:
+def _detect(original: JobFile, detector: ValueDetector, detected: DetectedValues) -> None:
     check = LanguageCheck()
     extraction, coverage = original.extract(original.stream())
-    survey.read(coverage.text(survey.with_names_read(coverage.in_time(extraction.items))), check)
+    detector.read(
+        coverage.text(detector.with_names_read(coverage.in_time(extraction.items))), check
+    )
     if coverage.properties:
-        survey.read(coverage.properties)
+        detector.read(coverage.properties)
     for step in Path(original.job.alias).parts:
-        survey.read_name(step)
+        detector.read_name(step)
     if coverage.gap and (not coverage.has_text or OTHER_LIMITS in coverage.waits_for):
         raise UnreadableError(coverage.gap.status, coverage.gap.reason)
-    survey.match_birth_dates()
-    notes.status, notes.version = coverage.status, original.entry.version
-    notes.caution = check.gap.reason if check.gap else None
+    detector.match_birth_dates()
+    detected.status, detected.version = coverage.status, original.entry.version
+    detected.caution = check.gap.reason if check.gap else None
 
 
 def _with_original(
@@ -117,35 +120,37 @@ def _with_original(
         return Result(error.status, error.reason)
 
 
-class _Redaction:
+class _CopyWriter:
     """Writes the copy of one file, and checks that no original value is left in it."""
 
-    def __init__(self, original: JobFile, survey: Survey, key: Key, plan: Plan) -> None:
-        self._original, self._survey, self._key, self._plan = original, survey, key, plan
+    def __init__(
+        self, original: JobFile, detector: ValueDetector, key: Key, context: RunContext
+    ) -> None:
+        self._original, self._detector, self._key, self._context = original, detector, key, context
         self._job, self._pace = original.job, original.pace
         self._steps = Path(original.job.alias).parts
-        self._shared = shared_names(plan)
+        self._cross_file_names = cross_file_names(context)
 
-    def result(self, status: Status) -> Copied:
-        self._survey.borrow_names(self._shared)
+    def result(self, status: Status) -> CopyResult:
+        self._detector.add_other_files_names(self._cross_file_names)
         try:
             return self._checked(status)
         except UncheckableError as error:
-            return Copied(status, str(error))
+            return CopyResult(status, str(error))
 
-    def _checked(self, status: Status) -> Copied:
-        staged = self._plan.staged(self._job)
+    def _checked(self, status: Status) -> CopyResult:
+        staged = self._context.staged(self._job)
         with open(staged, "x+b", opener=open_private) as copy:
-            substitution, rewritten = self._write(copy, self._plan.mode)
-            found = self._survivors(copy, rewritten)
-        if found and self._plan.mode == Mode.PSEUDONYM:
+            substitution, rewritten = self._write(copy, self._context.mode)
+            found = self._remaining_values(copy, rewritten)
+        if found and self._context.mode == Mode.PSEUDONYM:
             found = self._unless_stand_ins(found, substitution)
         if found:
             labels = ", ".join(sorted({label for label, _ in found}))
-            return Copied(status, f"the copy still held an original value: {labels}")
+            return CopyResult(status, f"the copy still held an original value: {labels}")
         describe = Describer()
         gaps = (Result(gap.status, gap.reason, describe(gap.place)) for gap in rewritten.left_out)
-        return Copied(
+        return CopyResult(
             status,
             ending=rewritten.ending or "",
             name_edits=tuple(name_edits(step, substitution) for step in self._steps),
@@ -155,39 +160,39 @@ class _Redaction:
 
     def _write(self, copy: BinaryIO, mode: Mode) -> tuple[Substitution, Rewritten]:
         """Write the copy, and again if that found new values, since they may recur further up."""
-        survey, original = self._survey, self._original
-        write = rewrite_as_text if self._plan.as_text else rewrite
+        detector, original = self._detector, self._original
+        write = rewrite_as_text if self._context.as_text else rewrite
 
         def editor(blocks: Iterable[Block]) -> Iterator[list[Edit]]:
-            return block_edits(map(self._surveyed, blocks), substitution.edits, encoded)
+            return block_edits(map(self._with_values_detected, blocks), substitution.edits, encoded)
 
         def edits_of_decoded(text: str) -> Iterator[Edit]:
-            survey.borrow_names_in(text, self._shared)
+            detector.add_other_files_names_in(text, self._cross_file_names)
             self._pace.progressed()
             return substitution.edits(text)
 
         while True:
             encoded = EncodedEditor(edits_of_decoded)
-            known = len(survey.originals.mentions)
-            substitution = Substitution(survey.originals, mode, self._key, survey.votes.winner())
+            known = len(detector.values.mentions)
+            substitution = Substitution(detector.values, mode, self._key, detector.votes.winner())
             copy.seek(0)
             copy.truncate()
             rewritten = write(
                 original.stream(), self._steps[-1], copy, self._job.ocr, editor, original.path
             )
-            if len(survey.originals.mentions) == known:
+            if len(detector.values.mentions) == known:
                 left_out = (*rewritten.left_out, *encoded.left_out)
                 return substitution, replace(rewritten, left_out=left_out)
 
-    def _surveyed(self, block: Block) -> Block:
-        self._survey.read_if_new(block)
-        self._survey.borrow_names_in(block.text, self._shared)
+    def _with_values_detected(self, block: Block) -> Block:
+        self._detector.read_if_new(block)
+        self._detector.add_other_files_names_in(block.text, self._cross_file_names)
         self._pace.progressed()
         return block
 
-    def _survivors(self, copy: BinaryIO, rewritten: Rewritten) -> set[tuple[str, str]]:
+    def _remaining_values(self, copy: BinaryIO, rewritten: Rewritten) -> set[tuple[str, str]]:
         name = self._steps[-1] + (rewritten.ending or "")
-        return survivors(copy, name, self._job.ocr, self._survey.originals, self._pace)
+        return remaining_values(copy, name, self._job.ocr, self._detector.values, self._pace)
 
     def _unless_stand_ins(
         self, found: set[tuple[str, str]], substitution: Substitution
@@ -198,5 +203,5 @@ class _Redaction:
         others = (each for each in found if compact(each[1]) not in wholes)
         if unexplained := {each for each in others if compact(each[1]) not in parts}:
             return unexplained
-        with temporary_file(self._plan.staging) as probe:
-            return self._survivors(probe, self._write(probe, Mode.TAG)[1])
+        with temporary_file(self._context.staging) as probe:
+            return self._remaining_values(probe, self._write(probe, Mode.TAG)[1])

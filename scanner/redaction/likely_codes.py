@@ -1,4 +1,4 @@
-"""Whatever looks like a code near a person, though nothing says that it is one.
+"""Matches whatever looks like a code near a person, though nothing says that it is one.
 
 A scan must not flag a file for these. In a copy, a case or order number that stays leads straight
 back to its person, and a part number that goes is a small loss.
@@ -73,6 +73,6 @@ _MATCHERS = (
 
 
 def with_likely_codes(matchers: Sequence[Matcher]) -> list[Matcher]:
-    """After the surer codes, and before the tagger takes one for a date or a firm."""
+    """Insert these matchers after those of surer codes, and before those of dates and firms."""
     after = 1 + max(number for number, each in enumerate(matchers) if each.label == "CODE")
     return [*matchers[:after], *_MATCHERS, *matchers[after:]]

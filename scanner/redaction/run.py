@@ -14,14 +14,13 @@ from scanner.detection import load_detector
 from scanner.errors import UsageError
 from scanner.keys import Key, create_key, read_key
 from scanner.reading.jobs import Job, Result
-from scanner.reading.ocr import why_no_ocr
-from scanner.redaction.file import Copied, Surveyed, redact_file, survey_file
-from scanner.redaction.modes import Mode
-from scanner.redaction.naming import Placing
-from scanner.redaction.plan import Plan
-from scanner.redaction.profiles import PROFILES
-from scanner.redaction.register import Register
-from scanner.redaction.survey import leaning_to_recall
+from scanner.reading.ocr_pass import why_no_ocr
+from scanner.redaction.cross_file_names import NameTable
+from scanner.redaction.file import CopyResult, DetectionResult, detect_values, redact_file
+from scanner.redaction.modes_and_profiles import PROFILES, Mode
+from scanner.redaction.output_paths import OutputPaths
+from scanner.redaction.run_context import RunContext
+from scanner.redaction.value_detection import favouring_recall
 from scanner.settings import Settings, StrPath
 from scanner.sources.given_files import LeftOut, given_files, resolve_existing
 from scanner.sources.protocol import Source
@@ -35,7 +34,7 @@ COPIED, WITHHELD, SKIPPED, FAILED = "copied", "withheld", "skipped", "failed"
 
 @dataclass(frozen=True)
 class Outcome:
-    """What became of one file. It holds no value from the file, besides its path."""
+    """Says what became of one file. It holds no value from the file, besides its path."""
 
     path: str
     status: str  # "copied", "withheld" by the check, "skipped", or why it was not read
@@ -61,7 +60,7 @@ def redact(
 
     A file in a language that is not known is withheld, unless `any_language` is true.
     """
-    settings, mode = leaning_to_recall(settings or Settings()), Mode(mode)
+    settings, mode = favouring_recall(settings or Settings()), Mode(mode)
     if scheme_of(out):
         raise UsageError("the folder for the copies must be a local path, not a URL")
     roots, out = list(paths), Path(out)
@@ -81,15 +80,15 @@ def redact(
     ocr = not why_no_ocr(settings)
     files = given_files(source, roots, settings, left_out)
     with closing(source), staging as folder, temporary_folder(Path(gettempdir())) as scratch:
-        plan = Plan(mode, removed, as_text, any_language, folder, scratch)
+        context = RunContext(mode, removed, as_text, any_language, folder, scratch)
         try:
             jobs = (Job(entry, ocr, alias=name) for entry, name in files)
             with ctrl_c_held() as is_stopped:
-                passes = _Passes(source, settings, key, ocr, plan, is_stopped, progressed)
+                passes = _Passes(source, settings, key, ocr, context, is_stopped, progressed)
                 finished += passes.results(jobs)
         finally:  # after Ctrl-C too
             finished.sort(key=lambda each: each[0].entry.path)
-            outcomes = list(_delivered(finished, out, plan))
+            outcomes = list(_delivered(finished, out, context))
     outcomes += (
         Outcome(path, FAILED if failed else SKIPPED, why) for path, why, failed in left_out
     )
@@ -98,25 +97,25 @@ def redact(
 
 @dataclass
 class _Passes:
-    """Surveys all files before it copies any, so that their order does not matter."""
+    """Detects values in all files before it copies any, so that their order does not matter."""
 
     source: Source
     settings: Settings
     key: Key
     ocr: bool
-    plan: Plan
+    context: RunContext
     is_stopped: Callable[[], bool]
     progressed: Callable[[int], object]
     _done: int = 0  # each file counts once in each pass
 
     def results(self, jobs: Iterable[Job]) -> Iterator[tuple[Job, Result]]:
         readable = []
-        with closing(Register(self.plan)) as register:
-            for batch in self._read_all(survey_file, jobs):
-                surveys = (result for _, result in batch if isinstance(result, Surveyed))
-                register.add([name for survey in surveys for name in survey.names])
+        with closing(NameTable(self.context)) as table:
+            for batch in self._read_all(detect_values, jobs):
+                detections = (result for _, result in batch if isinstance(result, DetectionResult))
+                table.add([name for each in detections for name in each.names])
                 for job, result in batch:
-                    if isinstance(result, Surveyed) and not result.reason:
+                    if isinstance(result, DetectionResult) and not result.reason:
                         readable.append(job)
                     else:
                         self._done += 1
@@ -127,7 +126,7 @@ class _Passes:
         self, work: Callable[..., Result], jobs: Iterable[Job]
     ) -> Iterator[list[tuple[Job, Result]]]:
         pool = Pool(
-            self.settings, self.key, self.source, self.ocr, work=partial(work, plan=self.plan)
+            self.settings, self.key, self.source, self.ocr, work=partial(work, context=self.context)
         )
         with closing(pool):
             for batch in pool.read_all(jobs, self.is_stopped):
@@ -159,20 +158,22 @@ def _lasting_key(path: Path) -> Key:
     return read_key(path)
 
 
-def _delivered(finished: list[tuple[Job, Result]], out: Path, plan: Plan) -> Iterator[Outcome]:
-    placing = Placing(out)
+def _delivered(
+    finished: list[tuple[Job, Result]], out: Path, context: RunContext
+) -> Iterator[Outcome]:
+    paths = OutputPaths(out)
     for job, result in finished:
-        if isinstance(result, Copied):
-            placing.note(Path(job.alias).parts, result.name_edits)
+        if isinstance(result, CopyResult):
+            paths.note(Path(job.alias).parts, result.name_edits)
     for job, result in finished:
         outcome = Outcome(job.entry.path, result.status.value, result.reason)
-        if not isinstance(result, Copied):
+        if not isinstance(result, CopyResult):
             yield outcome
         elif result.reason:
             yield replace(outcome, status=WITHHELD)
         else:
             try:
-                copy = placing.place(plan.staged(job), Path(job.alias).parts, result.ending)
+                copy = paths.place(context.staged(job), Path(job.alias).parts, result.ending)
                 yield Outcome(
                     job.entry.path, COPIED, result.caution, copy, result.values, result.left_out
                 )

@@ -20,11 +20,11 @@ from matchers.people.words import (
     folded,
     is_particle,
 )
+from scanner.canonical_forms import canonical
 from scanner.keys import Key
-from scanner.reading.values import canonical
-from scanner.redaction.modes import Mode
-from scanner.redaction.originals import Hit, Originals
-from scanner.redaction.stand_ins.pseudonyms import Pseudonyms
+from scanner.redaction.known_values import KnownValues, Occurrence
+from scanner.redaction.modes_and_profiles import Mode
+from scanner.redaction.pseudonyms.generator import PseudonymGenerator
 from scanner.redaction.tokens import TOKEN, compact, in_case_of
 
 MASK = "*"
@@ -37,19 +37,21 @@ ATTACHED_OPTION = re.compile(r"(?<=\s-)(?:h?p|P)(?=.)")
 
 
 class Substitution:
-    def __init__(self, originals: Originals, mode: Mode, key: Key, language: str | None) -> None:
-        self._originals, self._mode, self._key, self._code = originals, mode, key, language
+    """Gives each value of one file its tag, mask or stand-in, the same at every occurrence."""
+
+    def __init__(self, values: KnownValues, mode: Mode, key: Key, language: str | None) -> None:
+        self._values, self._mode, self._key, self._code = values, mode, key, language
         self._numbers: dict[str, dict[str, int]] = defaultdict(dict)
         self.written: dict[tuple[str, str], str] = {}  # by label and value
         self._resolver, self._pseudonyms = cache(self._resolver_in), cache(self._pseudonyms_in)
 
     def edits(self, text: str) -> Iterator[Edit]:
-        for start, end, original in _with_names_joined(self._originals.find(text), text):
-            option = ATTACHED_OPTION.match(text, start, end) if original.label == "SECRET" else None
+        for start, end, known in _with_names_joined(self._values.find(text), text):
+            option = ATTACHED_OPTION.match(text, start, end) if known.label == "SECRET" else None
             first = option.end() if option else start
             value = text[first:end]
-            identity = original.identity
-            yield Edit(first, end, self.replacement(original.label, original.kind, value, identity))
+            identity = known.identity
+            yield Edit(first, end, self.replacement(known.label, known.kind, value, identity))
 
     def replacement(self, label: str, kind: str, value: str, identity: str = "") -> str:
         if (label, value) not in self.written:
@@ -75,44 +77,44 @@ class Substitution:
 
     def _words_of_login(self, value: str) -> str | None:
         key = folded(value)
-        words = self._originals.logins.get(key)
+        words = self._values.user_names.get(key)
         is_one_word = TOKEN.fullmatch(value)  # "EvaWhitlock" is written as a name
         return words if words and is_one_word and not is_word_or_name(key) else None
 
     def _stand_in(self, label: str, kind: str, value: str) -> str | None:
-        """A name known from another file gets the stand-in that it has there."""
+        """Return a stand-in. A name known from another file gets the one that it has there."""
         language = self._language
-        if label == "PERSON" and (known := self._originals.bearers):
+        if label == "PERSON" and (known := self._values.from_other_files):
             keys = (folded(word) for word in WORD.findall(value) if len(word) > 1)
-            bearers = [known.get(key) for key in keys if not is_particle(key)]
-            if bearers and all(bearers) and (bearer := bearers[-1]):
-                language = bearer.language
+            from_other_files = [known.get(key) for key in keys if not is_particle(key)]
+            if from_other_files and all(from_other_files) and (found := from_other_files[-1]):
+                language = found.language
         return self._pseudonyms(language).stand_in(label, kind, value)
 
     @cached_property
     def _language(self) -> Language:
-        return language_of(self._originals, self._code)
+        return language_of(self._values, self._code)
 
     @cached_property
     def _names(self) -> list[str]:
         """List the file's names, and in full those that it has from other files."""
-        elsewhere = dict.fromkeys(bearer.name for bearer in self._originals.bearers.values())
-        return [*self._originals.names(), *elsewhere]
+        elsewhere = dict.fromkeys(found.name for found in self._values.from_other_files.values())
+        return [*self._values.names(), *elsewhere]
 
     def _resolver_in(self, language: Language) -> Resolver:
         resolver = Resolver(most_people=math.inf)
         resolver.resolve([Name.of(name, language.code) for name in self._names])
         return resolver
 
-    def _pseudonyms_in(self, language: Language) -> Pseudonyms:
-        originals = self._originals
-        parser = NameParser(self._names, self._resolver(language), language, originals.honorifics)
-        return Pseudonyms(originals, parser, language, self._key)
+    def _pseudonyms_in(self, language: Language) -> PseudonymGenerator:
+        values = self._values
+        parser = NameParser(self._names, self._resolver(language), language, values.honorifics)
+        return PseudonymGenerator(values, parser, language, self._key)
 
 
-def language_of(originals: Originals, code: str | None) -> Language:
-    """A table has too few words to tell its language by, but its given names may."""
-    words = [] if code else [*map(folded, WORD.findall(" ".join(originals.names())))]
+def language_of(values: KnownValues, code: str | None) -> Language:
+    """Return a file's language. Where it has too few words to tell, its given names decide."""
+    words = [] if code else [*map(folded, WORD.findall(" ".join(values.names())))]
     named = (each for each in WRITTEN_LANGUAGES if each.code == code)
     return max(
         (*LANGUAGES, *named),
@@ -124,19 +126,21 @@ def language_of(originals: Originals, code: str | None) -> Language:
     )
 
 
-def _with_names_joined(hits: list[Hit], text: str) -> list[Hit]:
-    """Words of names that were met one by one make one mention, with any initials before them."""
-    joined: list[Hit] = []
+def _with_names_joined(occurrences: list[Occurrence], text: str) -> list[Occurrence]:
+    """Join the neighbouring words of a name, and any initials before them, into one occurrence."""
+    joined: list[Occurrence] = []
     is_open = False
-    for hit in hits:
-        is_word = hit.original.label == "PERSON" and bool(WORD.fullmatch(text, hit.start, hit.end))
+    for occurrence in occurrences:
+        is_word = occurrence.known.label == "PERSON" and bool(
+            WORD.fullmatch(text, occurrence.start, occurrence.end)
+        )
         reached = joined[-1].end if joined else 0
-        if is_word and is_open and _is_inside_name(text[reached : hit.start]):
-            joined[-1] = joined[-1]._replace(end=hit.end)
+        if is_word and is_open and _is_inside_name(text[reached : occurrence.start]):
+            joined[-1] = joined[-1]._replace(end=occurrence.end)
             continue
-        earliest = max(reached, hit.start - LONGEST_INITIALS)
-        initials = INITIALS.search(text, earliest, hit.start) if is_word else None
-        joined.append(hit._replace(start=initials.start()) if initials else hit)
+        earliest = max(reached, occurrence.start - LONGEST_INITIALS)
+        initials = INITIALS.search(text, earliest, occurrence.start) if is_word else None
+        joined.append(occurrence._replace(start=initials.start()) if initials else occurrence)
         is_open = is_word
     return joined
 

@@ -6,9 +6,8 @@ from extractors.rewriting import apply_edits
 from matchers.documents import Document, Span
 from matchers.entities import Entity
 from scanner.keys import Key
-from scanner.redaction.modes import Mode
-from scanner.redaction.originals import Originals
-from scanner.redaction.profiles import DEFAULT, is_removed
+from scanner.redaction.known_values import KnownValues
+from scanner.redaction.modes_and_profiles import DEFAULT, Mode, is_removed
 from scanner.redaction.substitution import Substitution
 
 _KEY_OF_THIS_RUN = Key()
@@ -22,7 +21,7 @@ def deidentified(
     language: str | None = None,
     labels: Collection[str] = DEFAULT,
 ) -> Document:
-    """The text with the spans of these labels or kinds replaced, and every given span, moved.
+    """Return the text with the spans of these labels or kinds replaced, and all spans moved.
 
     The spans must be in order and must not overlap; as many come back, in the same order. Where
     a value recurs outside any span it is replaced too, so the text between spans may change.
@@ -31,12 +30,12 @@ def deidentified(
     >>> deidentified("Ask Eva Lind.", [Span(4, 12, "PERSON")], Mode.LABEL).text
     'Ask PERSON.'
     """
-    originals = Originals()
+    values = KnownValues()
     kinds = [span.kind if isinstance(span, Entity) else "" for span in spans]
     for span, kind in zip(spans, kinds, strict=True):
         if is_removed(span.label, kind, labels):
-            originals.learn_at(text, span.start, span.end, span.label, kind)
-    substitution = Substitution(originals, mode, key or _KEY_OF_THIS_RUN, language)
+            values.learn_at(text, span.start, span.end, span.label, kind)
+    substitution = Substitution(values, mode, key or _KEY_OF_THIS_RUN, language)
 
     def cleaned(part: str) -> str:
         return apply_edits(part, substitution.edits(part))

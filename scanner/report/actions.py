@@ -7,7 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from scanner.display import counted
-from scanner.report.folders import Folder, Tree
+from scanner.report.folders import FolderTotals, Tree
 from scanner.report.listed_files import ListedFile
 from scanner.sources.paths import common_folder
 
@@ -123,7 +123,7 @@ def _split(group: list[ListedFile], tree: Tree) -> list[list[ListedFile]]:
     direct: dict[str, float] = defaultdict(float)
     for entry in group:
         direct[entry.file.folder] += entry.risk
-    below: dict[Folder, float] = defaultdict(float)
+    below: dict[FolderTotals, float] = defaultdict(float)
     for path, risk in direct.items():
         for folder in tree.folder(path).upwards():
             below[folder] += risk

@@ -18,19 +18,19 @@ MOST_STEPS = 5_000  # folders queued and opened; it keeps the map of any drive s
 
 
 @dataclass(eq=False, slots=True)
-class Folder:
+class FolderTotals:
     path: str
-    parent: "Folder | None" = None
-    children: list["Folder"] = field(default_factory=list)
+    parent: "FolderTotals | None" = None
+    children: list["FolderTotals"] = field(default_factory=list)
     tally: Counter[str] = field(default_factory=Counter)
 
-    def upwards(self) -> Iterator["Folder"]:
-        folder: Folder | None = self
+    def upwards(self) -> Iterator["FolderTotals"]:
+        folder: FolderTotals | None = self
         while folder:
             yield folder
             folder = folder.parent
 
-    def only_branch(self) -> "Folder":
+    def only_branch(self) -> "FolderTotals":
         """Give the deepest folder that holds all that this one does."""
         folder = self
         while (
@@ -49,7 +49,7 @@ class Tree:
     def __init__(
         self, levels: Iterable[tuple[str, str, int]], entries: Iterable[ListedFile]
     ) -> None:
-        self._folders = {"": Folder("")}  # above all drives
+        self._folders = {"": FolderTotals("")}  # above all drives
         for path, level, files in levels:
             tally = self._at(path).tally
             tally["files"] += files
@@ -66,10 +66,10 @@ class Tree:
                 folder.parent.tally.update(folder.tally)
         self.root = self._folders[""].only_branch()
 
-    def folder(self, path: str) -> Folder:
+    def folder(self, path: str) -> FolderTotals:
         return self._folders[path]
 
-    def home_of(self, path: str) -> Folder:
+    def home_of(self, path: str) -> FolderTotals:
         """Give the highest dense folder around this one, short of the root; or else the highest."""
         around = list(takewhile(lambda each: each is not self.root, self._folders[path].upwards()))
         dense = [
@@ -87,7 +87,7 @@ class Tree:
             *_, folder, tile = heapq.heappop(waiting)
             children = sorted(folder.children, key=_urgency)
             shown, others = children[:MOST_TILES], children[MOST_TILES:]
-            for child in map(Folder.only_branch, shown):
+            for child in map(FolderTotals.only_branch, shown):
                 name = child.path.removeprefix(folder.path).lstrip(separator_in(child.path))
                 tile["tiles"].append(_tile(name, child.tally) | {"path": child.path})
                 if child.children and any(
@@ -102,7 +102,7 @@ class Tree:
                 tile["tiles"].append(_tile("Files in no subfolder", own))
         return top | {"path": self.root.path}
 
-    def _at(self, path: str) -> Folder:
+    def _at(self, path: str) -> FolderTotals:
         missing = []
         while path not in self._folders:
             missing.append(path)
@@ -110,17 +110,17 @@ class Tree:
             path = "" if above == path else above
         folder = self._folders[path]
         for path in reversed(missing):
-            child = self._folders[path] = Folder(path, folder)
+            child = self._folders[path] = FolderTotals(path, folder)
             folder.children.append(child)
             folder = child
         return folder
 
 
-def _urgency(folder: Folder) -> tuple[int, int, int, str]:
+def _urgency(folder: FolderTotals) -> tuple[int, int, int, str]:
     return -folder.tally["risk"], -folder.tally["listed"], -folder.tally["files"], folder.path
 
 
-def _sum(folders: Iterable[Folder]) -> Counter[str]:
+def _sum(folders: Iterable[FolderTotals]) -> Counter[str]:
     total: Counter[str] = Counter()
     for folder in folders:
         total.update(folder.tally)

@@ -10,9 +10,9 @@ import sqlalchemy as sa
 from dbs.index.listings import has_file
 from dbs.index.search_keys import Doubt, KeyHit, count_doubts, doubtful_files, look_up
 from matchers.people.search_forms import Match
+from matchers.people.words import ALPHANUMERICS
 from scanner.errors import UsageError
 from scanner.keys import Key
-from scanner.reading.values import WORDS
 from scanner.requests.search_terms import probes
 from scanner.requests.unsearched_folders import unsearched_folders
 
@@ -76,7 +76,7 @@ def _check(values: list[str]) -> None:
     for number, value in enumerate(values, 1):
         if len(value) > LONGEST_VALUE:
             raise UsageError(f"value {number} is longer than {LONGEST_VALUE} characters")
-        if not WORDS.search(value):
+        if not ALPHANUMERICS.search(value):
             raise UsageError(f"value {number} has no letter or digit")
         if UNDECODED.search(value):
             raise UsageError(f"value {number} is not valid text")

@@ -7,7 +7,7 @@ from phonenumbers import country_code_for_region
 
 from dbs.lexicons import LANGUAGES
 from matchers.people.search_forms import Match, name_probes
-from scanner.reading.values import canonical, canonical_forms
+from scanner.canonical_forms import canonical, canonical_forms
 
 ADDRESS = re.compile(r"[^\s<>:,;\"()]+@[^\s<>,;\"()]*\w")
 NUMBER = re.compile(r"[\d\s()+./‐-―-]+")

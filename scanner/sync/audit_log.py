@@ -6,7 +6,7 @@ import sqlalchemy as sa
 
 from dbs.index import history
 from matchers.tagger.folder import SHIPPED_MODEL
-from scanner.reading.ocr import why_no_ocr
+from scanner.reading.ocr_pass import why_no_ocr
 from scanner.settings import LIMITS, Entries, Settings
 from scanner.sources.paths import stored_path
 from scanner.sync.diff import Unread

@@ -8,7 +8,7 @@ from dbs.index.records import State
 from extractors import installed_extras
 from scanner.keys import Key
 from scanner.reading.jobs import OCR, OTHER_LIMITS, Job
-from scanner.reading.ocr import why_no_ocr
+from scanner.reading.ocr_pass import why_no_ocr
 from scanner.settings import LIMITS, Settings
 from scanner.sources.paths import stored_path
 from scanner.sources.protocol import Entry

@@ -13,7 +13,7 @@ from dbs.index.search_keys import keys_of_content
 from dbs.index.storing import Record
 from scanner.reading.facts import joined
 from scanner.reading.jobs import OCR, OTHER_LIMITS, Job, Result
-from scanner.reading.ocr import ocr_failure, ocr_job
+from scanner.reading.ocr_pass import ocr_failure, ocr_job
 from scanner.sources.audience import Exposure
 from scanner.sources.paths import folder_of, stored_path
 from scanner.sources.protocol import Access, Entry

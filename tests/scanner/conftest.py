@@ -71,7 +71,7 @@ def drivesift(command):
 @pytest.fixture
 def scripted(monkeypatch):
     monkeypatch.setattr("scanner.reading.opening.extract", scripted_extract)
-    monkeypatch.setattr("scanner.reading.ocr.installed_extras", lambda: {"ocr"})
+    monkeypatch.setattr("scanner.reading.ocr_pass.installed_extras", lambda: {"ocr"})
 
 
 @pytest.fixture

@@ -21,7 +21,7 @@ class LostError(Exception):
     """The worker is gone, or has ended this scan's pool."""
 
 
-class RefusedError(Exception):
+class WorkerRefusedError(Exception):
     """The worker is not to be used. The message says why."""
 
 
@@ -103,7 +103,7 @@ class WorkerConnection:
         try:
             theirs, code = self._run("greet")
         except TimeoutError:
-            raise RefusedError(f"it ran no task within {SILENT_SECONDS} seconds") from None
+            raise WorkerRefusedError(f"it ran no task within {SILENT_SECONDS} seconds") from None
         self._cipher = Cipher(self._own, theirs)
         return dict(code)
 
@@ -117,7 +117,7 @@ class WorkerConnection:
             self._is_closed = True
             raise LostError
         if isinstance(answer := self._cipher.open(sealed), Exception):
-            raise RefusedError(f"it failed with {answer}")
+            raise WorkerRefusedError(f"it failed with {answer}")
         return answer
 
     def close(self) -> None:
@@ -139,10 +139,10 @@ class WorkerConnection:
         except (CancelledError, KilledWorker):
             raise LostError from None
         except ImportError as error:
-            raise RefusedError(f"it lacks this drivesift[cluster]: {error}") from None
+            raise WorkerRefusedError(f"it lacks this drivesift[cluster]: {error}") from None
         except Exception as error:  # anything may come back from a task
             self._scheduler.workers()  # is it the scheduler that has failed?
-            raise RefusedError(f"it failed with {type(error).__name__}: {error}") from None
+            raise WorkerRefusedError(f"it failed with {type(error).__name__}: {error}") from None
 
 
 def _task() -> Callable[..., object]:

@@ -18,7 +18,12 @@ from scanner.reading.jobs import transient_failure
 from scanner.settings import Settings
 from scanner.sources.paths import stored_path
 from scanner.sources.protocol import Source
-from scanner.workers.cluster.connection import LostError, RefusedError, Scheduler, WorkerConnection
+from scanner.workers.cluster.connection import (
+    LostError,
+    Scheduler,
+    WorkerConnection,
+    WorkerRefusedError,
+)
 from scanner.workers.cluster.handshake import Handshake
 from scanner.workers.cluster.remote import Reply
 from scanner.workers.cluster.visibility import why_unseen_here
@@ -85,7 +90,7 @@ class _Retries:
         self.lane.queue.deliver([(task, result)])
 
 
-class _Feeder:
+class _RemoteFeeder:
     """A feeder keeps one Dask worker busy: each call brings it jobs and takes back results."""
 
     def __init__(
@@ -112,9 +117,9 @@ class _Feeder:
             self.readers = handshake.admit(self.worker)
             while not self._lane.is_closed:
                 self._exchange(self._take())
-        except RefusedError:
+        except WorkerRefusedError:
             if self.worker.is_open:
-                with suppress(RefusedError, LostError):
+                with suppress(WorkerRefusedError, LostError):
                     self.worker.call("close")
             raise
         self._accept(self.worker.call("close"))
@@ -176,7 +181,7 @@ class _Feeder:
         missed = [path for path, why in zip(unseen, ours, strict=True) if not why]
         self._credit -= len(missed)
         if self._credit < 0:
-            raise RefusedError(
+            raise WorkerRefusedError(
                 "it does not see the share as this machine does: "
                 f"{stored_path(missed[0])} {unseen[missed[0]]}"
             )
@@ -193,7 +198,7 @@ class Cluster(Executor):
         self._throttle = throttle_for(settings)
         self._local = Pool(settings, key, source, ocr, self._throttle, lane=lane.queue.lane())
         self._retries = _Retries(lane, self._local)
-        self._feeders: dict[_Feeder, threading.Thread] = {}
+        self._feeders: dict[_RemoteFeeder, threading.Thread] = {}
         self._refused: dict[str, str] = {}  # why, by address
         self._has_lost_one = False
         self._closing = threading.Event()
@@ -239,7 +244,7 @@ class Cluster(Executor):
             del self._refused[address]
         for address in present - self._refused.keys() - {each.worker.address for each in feeders}:
             worker = WorkerConnection(self._scheduler, address)
-            feeder = _Feeder(worker, self._retries, self._source, self._share_of_rate)
+            feeder = _RemoteFeeder(worker, self._retries, self._source, self._share_of_rate)
             feeders[feeder] = threading.Thread(target=self._feed, args=[feeder], daemon=True)
             feeders[feeder].start()
         self._feeders, self.lane.takers = feeders, len(feeders)
@@ -258,12 +263,12 @@ class Cluster(Executor):
             if self._retries.awaits_workers:
                 raise OSError(f"no usable worker joined {where} in time; finished work is kept")
 
-    def _feed(self, feeder: _Feeder) -> None:
+    def _feed(self, feeder: _RemoteFeeder) -> None:
         address = feeder.worker.address
         try:
             try:
                 feeder.run(self._handshake)
-            except RefusedError as refusal:
+            except WorkerRefusedError as refusal:
                 self._refused[address] = str(refusal)
                 self._retries.give_back(list(feeder.held.values()))
                 if not self._closing.is_set():

@@ -11,10 +11,10 @@ from scanner.addresses import NEEDS_TLS, is_private
 from scanner.detection import detection_version
 from scanner.keys import Key
 from scanner.reading.jobs import OCR
-from scanner.reading.ocr import why_no_ocr
+from scanner.reading.ocr_pass import why_no_ocr
 from scanner.settings import LIMITS, Detection, Settings
 from scanner.sources.protocol import Source
-from scanner.workers.cluster.connection import RefusedError, WorkerConnection
+from scanner.workers.cluster.connection import WorkerConnection, WorkerRefusedError
 
 SENT_SETTINGS = (*Detection.model_fields, *LIMITS, "workers", "ocr_memory", "read_rate")
 PACKAGES = ("extractors", "dbs", "matchers", "scanner")
@@ -34,17 +34,17 @@ class Handshake:
     def admit(self, worker: WorkerConnection) -> int:
         """Check a worker, send it the key, and return how many files it reads at a time."""
         if not is_private(worker.address):
-            raise RefusedError(NEEDS_TLS)
+            raise WorkerRefusedError(NEEDS_TLS)
         if file := first_difference(self._code, worker.greet()):
-            raise RefusedError(
+            raise WorkerRefusedError(
                 f"its Drivesift differs from this one in {file}; "
                 "install the same, and start the worker again"
             )
         data, extras = worker.call("describe", self._stated)
         if part := first_difference(self._data, data):
-            raise RefusedError(f"its {part} differs from this machine's, or is missing")
+            raise WorkerRefusedError(f"its {part} differs from this machine's, or is missing")
         if lacking := self._extras - extras:
-            raise RefusedError(f"it lacks drivesift[{','.join(sorted(lacking))}]")
+            raise WorkerRefusedError(f"it lacks drivesift[{','.join(sorted(lacking))}]")
         return int(worker.call("open", self._key, self._source, self._ocr))
 
 

@@ -7,7 +7,8 @@ import pytest
 
 import scanner
 from dbs.lexicons.numbers import number_words
-from scanner.reading.values import canonical, mask
+from scanner.canonical_forms import canonical
+from scanner.reading.masking import mask
 
 MARKED = re.compile("⟦(.*?)⟧", re.DOTALL)
 CARD = "four five three nine one four eight eight zero three four three six four six seven"

@@ -9,7 +9,7 @@ from matchers.labels import TAGGED_LABELS
 from matchers.ownership import TOPICS
 from matchers.training.generator import TRAINABLE_LANGUAGES, Draft, Grammar, read_grammar
 from matchers.training.notation import parse
-from scanner.redaction.stand_ins.names import CHOICES
+from scanner.redaction.pseudonyms.names import CHOICES
 
 ENGLISH = next(language for language in LANGUAGES if language.code == "en")
 

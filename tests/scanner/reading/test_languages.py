@@ -9,7 +9,7 @@ import pytest
 
 from dbs.lexicons import ADDED_LANGUAGES
 from scanner import find, inspect_file, scan
-from scanner.reading.languages import UNKNOWN_LANGUAGE
+from scanner.reading.language_check import UNKNOWN_LANGUAGE
 from tests.files import zip_file
 from tests.scanner.drives import write
 from tests.scanner.samples import CARD

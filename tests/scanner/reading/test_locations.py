@@ -7,7 +7,7 @@ from openpyxl.comments import Comment
 from dbs.lexicons import fold
 from dbs.lexicons.names import is_common_name
 from scanner import inspect_file
-from scanner.reading.masked_names import NAME_PIECES, mask_name, office_words
+from scanner.reading.masking import NAME_PIECES, mask_name, office_words
 from tests.files import zip_file
 from tests.scanner.samples import HIGH, NONE
 

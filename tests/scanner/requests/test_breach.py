@@ -54,7 +54,7 @@ def test_people_known_only_by_number_are_counted(drive, settings):
 
 @forking
 def test_people_past_the_room_for_findings_are_found_and_counted(drive, settings, sql, monkeypatch):
-    monkeypatch.setattr("scanner.reading.facts.MOST_VALUES_OF_A_SORT", 3)
+    monkeypatch.setattr("scanner.reading.facts.MOST_VALUES_OF_A_CATEGORY", 3)
     monkeypatch.setattr("scanner.reading.facts.MOST_PEOPLE_OF_A_VALUE", 2)
     monkeypatch.setattr("scanner.reading.search_keys.BATCH", 10)
     write(drive, {"export.csv": EXPORT})

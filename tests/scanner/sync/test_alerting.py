@@ -107,7 +107,7 @@ def test_a_flagged_file_that_gains_many_people_alerts_however_slowly(
 def test_growth_is_seen_beyond_the_values_that_are_listed(
     drive, settings, watched, alerted, monkeypatch
 ):
-    monkeypatch.setattr("scanner.reading.facts.MOST_VALUES_OF_A_SORT", 12)
+    monkeypatch.setattr("scanner.reading.facts.MOST_VALUES_OF_A_CATEGORY", 12)
     write(drive, {"staff.csv": staff(15)})
     watched(drive)
     write(drive, {"staff.csv": staff(60)})

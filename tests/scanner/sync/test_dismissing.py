@@ -80,7 +80,7 @@ def test_what_the_index_does_not_hold_cannot_be_dismissed(drive, settings):
 def test_a_file_with_too_many_values_to_list_comes_back_at_any_change(
     drive, settings, levels, sql, monkeypatch
 ):
-    monkeypatch.setattr("scanner.reading.facts.MOST_VALUES_OF_A_SORT", 100)
+    monkeypatch.setattr("scanner.reading.facts.MOST_VALUES_OF_A_CATEGORY", 100)
     mails = "".join(f"anna.berg{number}@acme.example\n" for number in range(150))
     (drive / "big.txt").write_text(mails)
     scan(drive, settings)

@@ -46,7 +46,7 @@ def test_first_results_are_stored_before_ocr_and_an_interrupt_loses_none(
 @forking
 def test_the_reason_says_why_there_was_no_ocr(drive, settings, outcomes, scripted, monkeypatch):
     write(drive, {"a.script": f"picture: {HIGH}"})
-    monkeypatch.setattr("scanner.reading.ocr.installed_extras", frozenset)
+    monkeypatch.setattr("scanner.reading.ocr_pass.installed_extras", frozenset)
     for ocr, read, why in [
         (False, 1, "OCR is turned off"),
         (True, 0, "OCR needs an extra: install drivesift[ocr]"),

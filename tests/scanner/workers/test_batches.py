@@ -13,7 +13,7 @@ from dbs.index.records import Fact
 from extractors import Status
 from scanner.keys import Key
 from scanner.reading.jobs import Job, Result
-from scanner.redaction.file import Copied
+from scanner.redaction.file import CopyResult
 from scanner.sources.local.source import LocalSource
 from scanner.sources.protocol import Entry
 from scanner.workers.interrupts import ctrl_c_held
@@ -181,7 +181,7 @@ def test_a_worker_that_cannot_start_fails_a_watchers_job_and_ends_a_scan(pool, m
 
 
 def test_a_result_crosses_a_pipe_unchanged():
-    result = Copied(Status.PARTIAL, facts=[FACT], values=3)
+    result = CopyResult(Status.PARTIAL, facts=[FACT], values=3)
     crossed = pickle.loads(pickle.dumps(result))
     assert crossed == result
     assert crossed.facts[0].masked == "A***"

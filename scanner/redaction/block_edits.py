@@ -1,4 +1,4 @@
-"""Answers a rewriter's blocks with edits."""
+"""Works out the edits for each block of text that a rewriter asks about."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -14,7 +14,7 @@ OVERLAP = 500  # characters of the next block, into which a value may run
 def block_edits(
     blocks: Iterable[Block], edits_of: Callable[[str], Iterable[Edit]], of_encoded: Editor
 ) -> Iterator[list[Edit]]:
-    """Answer each block with the edits of its plain text and of its encoded stretches."""
+    """Yield for each block the edits of its plain text and of its encoded stretches."""
     plain, encoded = tee(blocks)
     for own, others in zip(_plain_edits(plain, edits_of), of_encoded(encoded), strict=True):
         yield merged([*own, *others]) if others else own
@@ -23,7 +23,7 @@ def block_edits(
 def _plain_edits(
     blocks: Iterable[Block], edits_of: Callable[[str], Iterable[Edit]]
 ) -> Iterator[list[Edit]]:
-    """Line ends stay. A value that runs over several has its replacement in the first."""
+    """Yield each block's edits. Line ends stay, and a replacement goes in a value's first line."""
     carried: list[Edit] = []
     for block, following in pairwise(chain(blocks, [None])):
         assert block
@@ -42,7 +42,7 @@ def _plain_edits(
 
 
 def searched_text(block: Block) -> str:
-    """No value runs from one row of a table into the next."""
+    """Return a block's text with rows joined by tabs, so that no value runs over two rows."""
     return block.text if block.headers is None else block.text.replace("\n", "\t")
 
 

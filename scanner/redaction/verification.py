@@ -8,8 +8,8 @@ from extractors import RECORD_FORMATS, Block, Gap, PartKind, Place, Status, extr
 from extractors.rewriting.records import placing_reader
 from extractors.sql.code import without_keywords
 from scanner.reading.throttle import Pace
-from scanner.redaction.editing import searched_text
-from scanner.redaction.originals import Originals
+from scanner.redaction.block_edits import searched_text
+from scanner.redaction.known_values import KnownValues
 
 UNCHECKABLE = "the copy could not be read to check it"
 # Here extraction writes "author: " before a value, which is not the job title that the text had.
@@ -21,17 +21,20 @@ class UncheckableError(Exception):
     """A part of the copy cannot be read, and so could hide a value."""
 
 
-def survivors(
-    copy: BinaryIO, name: str, ocr: bool, originals: Originals, pace: Pace
+def remaining_values(
+    copy: BinaryIO, name: str, ocr: bool, values: KnownValues, pace: Pace
 ) -> set[tuple[str, str]]:
-    """The label and text of each original value that is still there."""
-    labels = "|".join({label for label, _ in originals.mentions})
+    """Return the label and text of each original value that is still in a copy."""
+    labels = "|".join({label for label, _ in values.mentions})
     # A name may lose a tag's brackets, and OCR may misread them.
     own_writing = re.compile(rf"<?(?<![^\W\d_])(?:{labels})(?:-\d+)?(?![^\W\d_])>?")
     found = set()
     for written in _texts(copy, name, ocr):
         text = own_writing.sub("<...>", written) if labels else written
-        found |= {(hit.original.label, text[hit.start : hit.end]) for hit in originals.find(text)}
+        found |= {
+            (occurrence.known.label, text[occurrence.start : occurrence.end])
+            for occurrence in values.find(text)
+        }
         pace.progressed()
     return found
 

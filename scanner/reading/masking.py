@@ -1,11 +1,24 @@
-"""Masks the names of members and sheets. Only what is known to be harmless is shown."""
+"""Masks values and the names of members and sheets, so that the index can show them."""
 
 import re
 from functools import cache, lru_cache
 from unicodedata import normalize
 
 from dbs.lexicons import LANGUAGES, fold
-from scanner.reading.values import STARS
+from matchers.dictation import in_figures
+from matchers.people.words import ALPHANUMERICS
+from scanner.canonical_forms import DICTATED
+
+STARS = "***"
+DIGITS_SHOWN = {
+    "NATIONAL_ID": 2,
+    "COMPANY_ID": 2,
+    "PHONE": 2,
+    "BANK_ACCOUNT": 2,
+    "IBAN": 4,
+    "CARD": 4,
+}
+INITIALS_SHOWN = {"PERSON", "ORG", "LOCATION", "ADDRESS", "EMAIL"}
 
 # Runs of digits and of letters, the latter cut where a capital starts a new word.
 NAME_PIECES = re.compile(r"\d+|[^\W\d_](?:(?<![a-zß-ÿ])[^\W\d_]|[^\W\d_A-Z])*")
@@ -27,6 +40,21 @@ SEPARATORS = " /._()-"
 PIECES_AND_SIGNS = re.compile(rf"{NAME_PIECES.pattern}|.", re.DOTALL)
 MASKED_RUN = re.compile(r"\*(?:[ ._()-]*\*)*")
 CACHED_NAMES = 1_000
+
+
+def mask(label: str, text: str) -> str:
+    """Show enough of a value to tell it from others in a list, but not what it is.
+
+    >>> mask("PERSON", "Jana Dlouhá"), mask("CARD", "4539 1488 0343 6467"), mask("HEALTH", "asthma")
+    ('J*** D***', '***6467', '***')
+    """
+    if label in DIGITS_SHOWN:
+        figures = in_figures(text) if label in DICTATED else text
+        return STARS + "".join(ALPHANUMERICS.findall(figures))[-DIGITS_SHOWN[label] :]
+    if label in INITIALS_SHOWN:
+        words = ALPHANUMERICS.findall(text)[:3]
+        return " ".join(word[0] + STARS if word[0].isalpha() else STARS for word in words)
+    return STARS
 
 
 @lru_cache(maxsize=CACHED_NAMES)

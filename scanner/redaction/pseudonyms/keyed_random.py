@@ -1,4 +1,4 @@
-"""Chance that only the key's holder can repeat."""
+"""Draws random characters that only the holder of the key can draw again."""
 
 import string
 from random import Random
@@ -9,13 +9,13 @@ from scanner.keys import Key
 LONGEST_NUMBER = 100  # that is drawn at once
 
 
-def chance(key: Key, *about: object) -> Random:
+def keyed_random(key: Key, *about: object) -> Random:
     # The prefix keeps these hashes apart from those in an index.
     return Random(int(key.fingerprint("\0".join(map(str, ("\0stand-in", *about)))), 16))
 
 
 def scrambled(value: str, rng: Random) -> str:
-    """Other digits for its digits, and other letters for its letters."""
+    """Replace each digit of a value with a random digit, and each letter with a random letter."""
     if value.isdecimal() and len(value) <= LONGEST_NUMBER:
         return f"{rng.randrange(10 ** len(value)):0{len(value)}}"
     return "".join(
@@ -26,10 +26,10 @@ def scrambled(value: str, rng: Random) -> str:
     )
 
 
-def poured(signs: str, layout: str) -> str:
-    """The layout with these as its last letters and digits.
+def in_layout_of(signs: str, layout: str) -> str:
+    """Write `signs` over the last letters and digits of `layout`, keeping its separators.
 
-    >>> poured("777123456", "+420 601 000 999"), poured("ab12", "XY-99")
+    >>> in_layout_of("777123456", "+420 601 000 999"), in_layout_of("ab12", "XY-99")
     ('+420 777 123 456', 'AB-12')
     """
     if layout.isdecimal() and signs.isdecimal() and len(signs) == len(layout):

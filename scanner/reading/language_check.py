@@ -31,6 +31,8 @@ LEAST_WORDS_OF_A_MEMBER = 20  # fewer may be the noise that OCR makes of a logo
 
 @dataclass
 class _Words:
+    """Counts the words of a text, and those of them that are in an unsupported language."""
+
     all: float = 0
     foreign: float = 0
 
@@ -40,7 +42,7 @@ class _Words:
 
 
 class LanguageCheck:
-    """Hears the readings of one file in order."""
+    """Counts the foreign words of one file and of each member, as its text is read."""
 
     def __init__(self) -> None:
         self._whole, self._member = _Words(), _Words()
@@ -75,7 +77,7 @@ class LanguageCheck:
 
     @property
     def is_foreign(self) -> bool:
-        """Whether the file as a whole is."""
+        """Tell whether the file as a whole is in an unsupported language."""
         return self._whole.is_foreign
 
     def language(self, voted: str | None) -> str | None:

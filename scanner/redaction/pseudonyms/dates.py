@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from dbs.lexicons import LANGUAGES, Language, fold
 from dbs.lexicons.local import local
 from scanner.keys import Key
-from scanner.redaction.stand_ins.drawing import chance
+from scanner.redaction.pseudonyms.keyed_random import keyed_random
 from scanner.redaction.tokens import in_case_of
 
 # Whole weeks keep the weekdays. Between one year and two, neither year nor month stays the same.
@@ -21,11 +21,11 @@ Fields = dict[str, tuple[int, int]]  # where the year, month and day stand
 
 
 def shift_of(key: Key) -> timedelta:
-    return timedelta(weeks=-chance(key, "dates").choice(WEEKS_BACK))
+    return timedelta(weeks=-keyed_random(key, "dates").choice(WEEKS_BACK))
 
 
 def shifted(value: str, shift: timedelta, language: Language, month_first: bool) -> str | None:
-    """None if it cannot be read as one date.
+    """Return a date moved by `shift`, or None if the value cannot be read as one date.
 
     >>> week, (czech, english, *_) = timedelta(-7), LANGUAGES
     >>> shifted("3. března 1984", week, czech, False), shifted("01/03/84", week, english, True)
@@ -52,7 +52,7 @@ def shifted(value: str, shift: timedelta, language: Language, month_first: bool)
 
 
 def days_meant(value: str) -> set[date]:
-    """The days that a full date may be, in any language and with either order of day and month.
+    """Return the days that a full date may be, in any language and order of day and month.
 
     >>> days_meant("9 March 1984") == days_meant("1984-03-09") < days_meant("03/09/1984")
     True
@@ -67,7 +67,7 @@ def days_meant(value: str) -> set[date]:
 
 
 def _date(written: dict[str, str], language: Language) -> date:
-    """What is not written is taken from the middle of the month or year."""
+    """Build a date. A part that is not written is taken from the middle of the month or year."""
     if not written:
         raise ValueError("no date")
     numbers = {name: int(n[0]) for name in written if (n := re.match(r"\d+", written[name]))}
@@ -101,6 +101,6 @@ def _fields(value: str, language: Language, month_first: bool) -> Fields | None:
 
 
 def _month_forms(word: str, language: Language) -> list[str]:
-    """The twelve months in the form that this one has."""
+    """Return the twelve months in the form that this word has, or nothing if it is no month."""
     rows = (row for each in (language, *LANGUAGES) for row in local(each).months if word.isalpha())
     return next((row.split() for row in rows if fold(word) in fold(row).split()), [])

@@ -1,10 +1,9 @@
-"""Which words of a file's or folder's name are someone's name."""
+"""Decides which words in the name of a file or folder are someone's name."""
 
 from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 
-from dbs.lexicons import Standing, shipped
-from dbs.lexicons.names import name_standing
+from dbs.lexicons.names import is_common_name
 from matchers.people.ordinary_words import (
     has_known_gender,
     is_everyday,
@@ -12,14 +11,14 @@ from matchers.people.ordinary_words import (
     listed_words,
 )
 from matchers.people.user_names import is_initial_and_surname
-from matchers.people.words import folded, is_keyword, is_plain
+from matchers.people.words import folded, is_common_surname, is_keyword, is_plain
 
 SHORTEST_NAME = 3
 
 
-def names_among(words: Sequence[str], mere: Collection[str]) -> Iterator[str]:
-    """Common names, logins, and full names even if both their words are everyday ones."""
-    yield from (word.title() for word in words if word not in mere and _is_surely_name(word))
+def names_among(words: Sequence[str], ordinary: Collection[str]) -> Iterator[str]:
+    """Yield common names, user names, and full names even if both words are everyday ones."""
+    yield from (word.title() for word in words if word not in ordinary and _is_surely_name(word))
     yield from filter(is_initial_and_surname, words)
     for given, surname in pairwise(words):
         if _is_full_name(folded(given), folded(surname)) and not is_keyword(folded(given), "month"):
@@ -28,15 +27,15 @@ def names_among(words: Sequence[str], mere: Collection[str]) -> Iterator[str]:
 
 def _is_surely_name(word: str) -> bool:
     key = folded(word)
-    is_common = len(key) >= SHORTEST_NAME and name_standing(key) == Standing.COMMON
+    is_common = len(key) >= SHORTEST_NAME and is_common_name(key)
     return is_common and not is_everyday(key) and not is_keyword(key, "month")
 
 
-def mere_words(words: Sequence[str]) -> set[str]:
-    """The everyday words in lower case that nothing beside them makes a name.
+def ordinary_words_among(words: Sequence[str]) -> set[str]:
+    """Return the everyday words in lower case that nothing beside them makes a name.
 
-    >>> mere_words(["spring", "launch"]) >= {"spring"}, "spring" in mere_words(["spring", "cv"])
-    (True, False)
+    >>> ["spring" in ordinary_words_among(["spring", other]) for other in ("launch", "cv")]
+    [True, False]
     """
     keys = [folded(word) for word in words]
     if not listed_words("personal_papers").isdisjoint(keys):
@@ -64,4 +63,4 @@ def _may_be_name(key: str) -> bool:
 
 def _is_full_name(given: str, surname: str) -> bool:
     is_given = len(given) >= SHORTEST_NAME and has_known_gender(given)
-    return is_given and bool(shipped("surnames").value(surname) == Standing.COMMON)
+    return is_given and is_common_surname(surname)

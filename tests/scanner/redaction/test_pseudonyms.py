@@ -16,7 +16,7 @@ from dbs.lexicons.local import local
 from matchers.documents import Span
 from matchers.labels import LABELS
 from scanner.keys import Key
-from scanner.redaction.modes import Mode
+from scanner.redaction.modes_and_profiles import Mode
 from scanner.redaction.text import deidentified
 
 KEY = Key(bytes(32))

@@ -1,16 +1,16 @@
-"""What the name of a file or of a member gives away: "Jan_Novak-850101_1233.pdf"."""
+"""Finds personal data in the name of a file or member, such as "Jan_Novak-850101_1233.pdf"."""
 
 import re
 from unicodedata import normalize
 
-from dbs.lexicons import Standing, fold, shipped
+from dbs.lexicons import fold
 from dbs.lexicons.names import name_standing
 from extractors import text_blocks
 from matchers.declarations import MATCHERS
 from matchers.detector import Detector
 from matchers.entities import Entity, Whose
-from matchers.people.words import is_plain
-from scanner.reading.masked_names import FILE_ENDING, NAME_PIECES
+from matchers.people.words import is_given_name, is_plain
+from scanner.reading.masking import FILE_ENDING, NAME_PIECES
 
 LETTER = r"[^\W\d_]"
 BETWEEN_WORDS = re.compile(
@@ -47,7 +47,8 @@ def name_entities(name: str, detector: Detector) -> list[Entity]:
 
 
 def as_words(stem: str) -> str:
-    """
+    """Rewrite a name as text that the detector can read, with blanks between its words.
+
     >>> as_words("hr/JanNovak-850101_1233"), as_words("to_jan.novak@mail.example")
     ('hr\\nJan Novak 850101 1233', 'to jan.novak@mail.example')
     """
@@ -56,7 +57,7 @@ def as_words(stem: str) -> str:
 
 
 def _may_be_personal(stem: str) -> bool:
-    """Detection takes as long for a name as for a small file, so most names are spared it."""
+    """Tell whether a name is worth detection, which costs as much as for a small file."""
     if "@" in stem or sum(map(str.isdigit, stem)) >= DIGITS_OF_A_NUMBER:
         return True
     return bool(_name_words(stem))
@@ -68,11 +69,11 @@ def _name_words(text: str) -> list[str]:
 
 
 def _is_doubtful_person(entity: Entity) -> bool:
-    """With so little context, the tagger takes too many words for a person."""
+    """Tell whether the lexicons fail to confirm a name. With little context, the tagger errs."""
     if entity.label != "PERSON":
         return False
     keys = _name_words(entity.text)
-    has_given_name = any(shipped("given_names").value(key) == Standing.COMMON for key in keys)
+    has_given_name = any(map(is_given_name, keys))
     return len(keys) < 2 and not (has_given_name and " " in entity.text)
 
 

@@ -1,4 +1,4 @@
-"""Stand-ins for names, a word at a time, so that a surname alone still fits the full name."""
+"""Makes stand-ins for names, a word at a time, so that a surname alone still fits the full name."""
 
 import re
 from collections.abc import Callable
@@ -14,7 +14,7 @@ from matchers.people.gender_and_case import (
     is_womans_surname,
 )
 from scanner.keys import Key
-from scanner.redaction.stand_ins.drawing import chance
+from scanner.redaction.pseudonyms.keyed_random import keyed_random
 from scanner.redaction.tokens import in_case_of
 
 CHOICES = 8
@@ -22,7 +22,9 @@ MOST_ATTEMPTS = 40
 PARTICLES = re.compile(r"[^\W_]+[ _-]?")  # and whatever else stands between the parts
 
 
-class Names:
+class NamePseudonyms:
+    """Replaces the names of one file, and keeps their gender, case and family."""
+
     def __init__(
         self, parser: NameParser, language: Language, key: Key, is_original: Callable[[str], bool]
     ) -> None:
@@ -61,20 +63,22 @@ class Names:
             if len(whole.base) > 1 and whole.base[0] == part.base and not whole.is_surname:
                 return self._word(whole, fullest.gender)[0]
         initials = [name[0] for name in self._local.surnames if fold(name[0]) != part.base]
-        return chance(self._key, "initial", part.base).choice(initials)
+        return keyed_random(self._key, "initial", part.base).choice(initials)
 
     def _given_name(self, base: str, gender: str) -> str:
-        """The key's first choice that the file does not have. A long list may have them all."""
+        """Return the key's first choice that the file does not have, if there is such a choice."""
         if (gender, base) not in self._drawn:
-            names = chance(self._key, gender, base).sample(self._local.given_names[gender], CHOICES)
+            names = keyed_random(self._key, gender, base).sample(
+                self._local.given_names[gender], CHOICES
+            )
             others = [name for name in names if fold(name) != base]
             self._drawn[gender, base] = next(filterfalse(self._is_original, others), others[0])
         return self._drawn[gender, base]
 
     def _surname(self, family: str) -> str:
-        """The key's first choice that the file neither has nor gave to another family."""
+        """Return the key's first choice that the file neither has nor gave to another family."""
         if ("", family) not in self._drawn:
-            rng, names = chance(self._key, "surname", family), self._local.surnames
+            rng, names = keyed_random(self._key, "surname", family), self._local.surnames
             for attempt in range(MOST_ATTEMPTS):
                 name = rng.choice(names)
                 if attempt >= CHOICES:  # of two names spliced there is no shortage

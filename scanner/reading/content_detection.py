@@ -8,15 +8,15 @@ from extractors import COMPRESSED_FORMATS, Block, Extraction, Gap, Place
 from matchers.detector import Detector, Reading
 from scanner.keys import Key
 from scanner.reading.coverage import Coverage
-from scanner.reading.facts import MOST_VALUES_OF_A_SORT, Tally, joined
+from scanner.reading.facts import MOST_VALUES_OF_A_CATEGORY, Tally, joined
+from scanner.reading.file_name_detection import name_entities
 from scanner.reading.jobs import Result
-from scanner.reading.languages import LanguageCheck
+from scanner.reading.language_check import LanguageCheck
 from scanner.reading.locations import Describer, Finding, finding_at, located
-from scanner.reading.names import name_entities
 from scanner.reading.search_keys import KeyCollector
 from scanner.reading.throttle import Pace
 
-OVERFLOW = f"read in full, but only {MOST_VALUES_OF_A_SORT:,} values of each kind are listed"
+OVERFLOW = f"read in full, but only {MOST_VALUES_OF_A_CATEGORY:,} values of each kind are listed"
 
 
 class Observer:
@@ -27,7 +27,7 @@ class Observer:
     def named(self, findings: Sequence[Finding]) -> None: ...
 
 
-class Search:
+class FileSearch:
     """Gathers the facts of one file."""
 
     def __init__(self, detector: Detector, key: Key, pace: Pace, observer: Observer) -> None:

@@ -93,11 +93,11 @@ def test_the_name_of_an_unreadable_file_tells_a_name_too(run):
 @pytest.fixture
 def between_the_passes(monkeypatch):
     def arrange(action):
-        def close(register, real=running.Register.close):
+        def close(register, real=running.NameTable.close):
             real(register)
             action()
 
-        monkeypatch.setattr(running.Register, "close", close)
+        monkeypatch.setattr(running.NameTable, "close", close)
 
     return arrange
 

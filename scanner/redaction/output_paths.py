@@ -1,4 +1,4 @@
-"""Gives each copy its place: a path with the names replaced, where nothing was before."""
+"""Moves each copy to its output path, which has the values replaced and overwrites nothing."""
 
 import os
 import re
@@ -10,7 +10,7 @@ from pathlib import Path
 from dbs.private_files import create_file, create_folder
 from extractors.rewriting import Edit, apply_edits, merged
 from extractors.rewriting.encoded import EncodedEditor
-from scanner.reading.masked_names import FILE_ENDING
+from scanner.reading.masking import FILE_ENDING
 from scanner.redaction.substitution import Substitution
 
 # Windows allows none of these in a name.
@@ -26,8 +26,8 @@ def name_edits(name: str, substitution: Substitution) -> list[Edit]:
     ]
 
 
-class Placing:
-    """A folder's name loses what any of the files below it is known to hold."""
+class OutputPaths:
+    """Names the copies. A folder's name loses the values of every file below it."""
 
     def __init__(self, out: Path) -> None:
         self._edits: dict[tuple[str, ...], set[Edit]] = defaultdict(set)
@@ -39,7 +39,7 @@ class Placing:
             self._edits[steps[:depth]].update(own)
 
     def place(self, staged: Path, steps: tuple[str, ...], ending: str) -> Path:
-        """Call it when every file has been noted."""
+        """Move a staged copy to its path. Call it only when every file has been noted."""
         # The name is taken first, as renaming alone would overwrite.
         path = self._claim(self._folder(steps[:-1]), self._name(steps) + ending, create_file)
         return staged.replace(path)
@@ -55,7 +55,7 @@ class Placing:
         return apply_edits(steps[-1], merged(self._edits[steps]))
 
     def _claim(self, folder: Path, name: str, create: Callable[[Path], None]) -> Path:
-        """Names that differ only in case count as one: the copies may be taken to Windows."""
+        """Create a path that is new even if case is ignored, as copies may be taken to Windows."""
         whole_stem = ENDINGS.sub("", name)
         stem = os.fsdecode(os.fsencode(whole_stem)[:LONGEST_STEM_BYTES])
         while True:

@@ -1,8 +1,19 @@
-"""What is removed: labels and kinds, by profile."""
+"""Defines the modes, which say how a value is replaced, and the profiles, which say which are."""
 
 from collections.abc import Collection
+from enum import StrEnum
 
 from matchers.labels import DIRECT_IDENTIFIERS
+
+
+class Mode(StrEnum):
+    """Says what is written in the place of a value."""
+
+    TAG = "tag"  # <PERSON-1>
+    MASK = "mask"  # *****
+    PSEUDONYM = "pseudonym"  # a realistic stand-in, as a tagger's corpus needs
+    LABEL = "label"  # PERSON, as a language model's corpus needs
+
 
 DEFAULT = frozenset({*DIRECT_IDENTIFIERS, "IP", "date_of_birth", "sole_trader"})
 HR = DEFAULT | {

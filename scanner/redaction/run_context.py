@@ -1,4 +1,4 @@
-"""What every worker of one run is told."""
+"""Holds the options, folders and keys that all workers of one run share."""
 
 import pickle
 from dataclasses import dataclass, field
@@ -9,12 +9,14 @@ from nacl.secret import SecretBox
 
 from scanner.keys import Key
 from scanner.reading.jobs import Job
-from scanner.redaction.modes import Mode
+from scanner.redaction.modes_and_profiles import Mode
 from scanner.sources.paths import stored_path
 
 
 @dataclass(frozen=True)
-class Plan:
+class RunContext:
+    """Tells a worker what to remove, and where to keep a file's values and its copy."""
+
     mode: Mode
     removed: frozenset[str]  # labels and kinds
     as_text: bool
@@ -29,14 +31,14 @@ class Plan:
     def staged(self, job: Job) -> Path:
         return self.staging / self._name(job)
 
-    def notes(self, job: Job) -> Path:
+    def values_file(self, job: Job) -> Path:
         return self.scratch / self._name(job)
 
     def encrypted(self, value: object) -> bytes:
         return bytes(SecretBox(self.encrypting.secret).encrypt(pickle.dumps(value)))
 
     def decrypted(self, data: bytes) -> Any:
-        """The encryption is authenticated, so only this run's own pickles are loaded."""
+        """Load a value. The encryption is authenticated, so only this run's pickles are loaded."""
         return pickle.loads(SecretBox(self.encrypting.secret).decrypt(data))
 
     def _name(self, job: Job) -> str:

@@ -20,8 +20,8 @@ from matchers.marks import Marker
 from matchers.notation import restated
 from matchers.pattern import Pattern
 from matchers.word_list import WordList
+from scanner.canonical_forms import canonical, canonical_forms
 from scanner.errors import UsageError
-from scanner.reading.values import canonical, canonical_forms
 from scanner.settings import Adjustment, Allowed, Detection, Entries, OwnMatcher
 
 NAMED_LABELS = ("PERSON", "ORG", "LOCATION")
@@ -30,7 +30,7 @@ LOOKS_LIKE_NAME = Contains(~SIGN, 2) | Contains(~(Shaped("lower") & Frequent()))
 
 
 def all_matchers(settings: Detection) -> tuple[Matcher, ...]:
-    """The user's matchers and then ours, as adjusted."""
+    """Return the user's matchers and then the built-in ones, as adjusted."""
     markers = _markers(settings)
     own = {}
     for name, declared in settings.matchers.items():
@@ -57,7 +57,7 @@ def _markers(settings: Detection) -> dict[str, Marker]:
 
 
 def _of_markers(settings: Detection, markers: Mapping[str, Marker]) -> Iterator[Matcher]:
-    """A matcher for each labelled pattern and list, whose name is the kind of its findings."""
+    """Yield a matcher for each labelled pattern and list, whose name is its findings' kind."""
     for name, pattern in settings.patterns.items():
         if pattern.label:
             where = (
@@ -139,7 +139,7 @@ def _entries(listed: Entries) -> list[str]:
 
 
 def _cells(lines: list[str], columns: tuple[str, ...]) -> Iterator[str]:
-    """The named cells of each row below the one that has those names."""
+    """Yield the named cells of each row below the one that has those names."""
     rows = (line.split("\t") for line in lines)
     wanted = [fold(column) for column in columns]
     for row in rows:

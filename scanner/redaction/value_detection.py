@@ -14,16 +14,16 @@ from matchers.language import LanguageVotes
 from matchers.people.inflection import stems
 from matchers.people.words import WORD, folded, frequency, is_given_name, is_plain
 from scanner.detection import load_detector
-from scanner.reading.languages import LanguageCheck
-from scanner.reading.masked_names import FILE_ENDING
-from scanner.reading.names import OF_NO_ONE_IN_PARTICULAR, as_words, name_entities
+from scanner.reading.file_name_detection import OF_NO_ONE_IN_PARTICULAR, as_words, name_entities
+from scanner.reading.language_check import LanguageCheck
+from scanner.reading.masking import FILE_ENDING
 from scanner.reading.throttle import Pace
+from scanner.redaction.cross_file_names import RARE, CrossFileNames, NameMatch
+from scanner.redaction.known_values import NEIGHBOUR_REACH, KnownValues
 from scanner.redaction.likely_codes import with_likely_codes
-from scanner.redaction.originals import NEIGHBOUR_REACH, Originals
-from scanner.redaction.path_words import mere_words, names_among
-from scanner.redaction.profiles import is_removed
-from scanner.redaction.shared_names import RARE, Mention, SharedNames
-from scanner.redaction.stand_ins.dates import days_meant
+from scanner.redaction.modes_and_profiles import is_removed
+from scanner.redaction.names_in_paths import names_among, ordinary_words_among
+from scanner.redaction.pseudonyms.dates import days_meant
 from scanner.redaction.tokens import TOKEN
 from scanner.settings import Adjustment, Allowed, Settings
 
@@ -53,7 +53,7 @@ BIRTH_DATE = "date_of_birth"
 SURE_ALONE = 0.8  # the confidence that a name of one word needs
 
 
-def leaning_to_recall(settings: Settings) -> Settings:
+def favouring_recall(settings: Settings) -> Settings:
     """Give these settings with no allow-list, and with a lower bar for the tagger."""
     adjust = dict(settings.adjust)
     for name, parts in DOUBTFUL.items():
@@ -66,10 +66,10 @@ def leaning_to_recall(settings: Settings) -> Settings:
 
 
 @dataclass
-class Notes:
-    """What the survey of a file has found. It waits, encrypted, until all files are surveyed."""
+class DetectedValues:
+    """Holds what the first pass found in a file. It waits, encrypted, for the second pass."""
 
-    originals: Originals = field(default_factory=Originals)
+    values: KnownValues = field(default_factory=KnownValues)
     votes: LanguageVotes = field(default_factory=LanguageVotes)
     words: set[str] = field(default_factory=set)  # all that was read, cut at white space
     names_read: set[str] = field(default_factory=set)  # of files, folders, members and sheets
@@ -80,21 +80,21 @@ class Notes:
     version: str | None = None  # of the file that was read
 
 
-class Survey:
+class ValueDetector:
     """Learns the values to remove from one file, from its text, its names and other files."""
 
     def __init__(
-        self, settings: Settings, removed: Collection[str], pace: Pace, notes: Notes
+        self, settings: Settings, removed: Collection[str], pace: Pace, detected: DetectedValues
     ) -> None:
-        self.originals, self.votes = notes.originals, notes.votes
+        self.values, self.votes = detected.values, detected.votes
         self.sure_names: set[str] = set()  # enough so to be removed from other files too
         self.name_detector = load_detector(settings)
         numbers = [NUMBER] if "NUMBER" in removed else []
         matchers = (*with_likely_codes(self.name_detector.matchers), *numbers)
         self._detector = replace(self.name_detector, matchers=matchers)
         self._removed, self._pace = removed, pace
-        self._words, self._names = notes.words, notes.names_read
-        self._other_names = notes.other_names
+        self._words, self._names = detected.words, detected.names_read
+        self._other_names = detected.other_names
         self._dates: set[str] = set()  # that stay, unless they turn out to be someone's birth date
 
     def read(self, blocks: Iterable[Block], check: LanguageCheck | None = None) -> None:
@@ -111,7 +111,7 @@ class Survey:
                     text[max(0, start - NEIGHBOUR_REACH) : start],
                     text[end : end + NEIGHBOUR_REACH],
                 )
-                self.originals.learn(entity.label, entity.kind, entity.text, *around)
+                self.values.learn(entity.label, entity.kind, entity.text, *around)
             self.sure_names.update(each.text for each in reading.entities if _is_sure_name(each))
             for entity in filter(_is_other_name, reading.entities):
                 self._other_names.update(map(folded, WORD.findall(entity.text)))
@@ -119,53 +119,55 @@ class Survey:
             self.votes.add(reading.vertical, ignored=reading.vertical.found.values())
             self._pace.progressed()
 
-    def borrow_names(self, shared: SharedNames) -> None:
+    def add_other_files_names(self, others: CrossFileNames) -> None:
         """Learn the names of other files that are among the words read."""
         text = "\t".join(chain(self._words, map(as_words, self._names)))
-        full_names = " ".join(name for name in self.originals.names() if " " in name)
+        full_names = " ".join(name for name in self.values.names() if " " in name)
         in_full = {stem for word in WORD.findall(full_names) for stem in stems(folded(word))}
 
         def is_bare_surname(word: str) -> bool:
-            """Tell whether this is only a surname, whose bearer another file may know."""
+            """Tell whether this is only a surname, whose full name another file may know."""
             key = folded(word)
             return " " not in word and not is_given_name(key) and in_full.isdisjoint(stems(key))
 
-        self._borrow(
+        self._add_names(
             each
-            for each in set(shared.mentions(text, self.originals.has))
+            for each in set(others.mentions(text, self.values.has))
             if is_bare_surname(each.written) or not self._is_found(each.written)
         )
 
-    def borrow_names_in(self, text: str, shared: SharedNames) -> None:
+    def add_other_files_names_in(self, text: str, others: CrossFileNames) -> None:
         """Learn other files' names in running text, which shows those made of ordinary words."""
-        mentions = set(shared.mentions(text, self.originals.has))
-        self._borrow(each for each in mentions if not self._is_found(each.written))
+        mentions = set(others.mentions(text, self.values.has))
+        self._add_names(each for each in mentions if not self._is_found(each.written))
 
-    def _borrow(self, mentions: Iterable[Mention]) -> None:
-        for written, bearer, stands_for in sorted(mentions, key=attrgetter("written")):
+    def _add_names(self, mentions: Iterable[NameMatch]) -> None:
+        for written, found, stands_for in sorted(mentions, key=attrgetter("written")):
             if folded(written) in self._other_names and frequency(folded(written)) >= RARE:
                 continue  # the town of Lund, whoever is called so elsewhere
             # In lower case it would take every "will" with Will Green.
-            self.originals.learn("PERSON", "", written.title())
+            self.values.learn("PERSON", "", written.title())
             if stands_for:
-                self.originals.logins[folded(written)] = stands_for
+                self.values.user_names[folded(written)] = stands_for
             for word in (stands_for or written).split():
-                self.originals.bearers.setdefault(folded(word), bearer)
+                self.values.from_other_files.setdefault(folded(word), found)
 
     def _is_found(self, text: str) -> bool:
-        if self.originals.has(text):
+        if self.values.has(text):
             return True
-        rest = apply_edits(text, (Edit(*hit[:2], "") for hit in self.originals.find(text)))
+        rest = apply_edits(
+            text, (Edit(*occurrence[:2], "") for occurrence in self.values.find(text))
+        )
         return not WORD.search(rest)
 
     def match_birth_dates(self) -> None:
         """Learn the dates that are a known birth date in another form, with no cue beside them."""
-        mentions = self.originals.mentions
+        mentions = self.values.mentions
         births = [text for (_, text), kind in mentions.items() if kind == BIRTH_DATE]
         days = {day for text in births for day in days_meant(text)} if self._dates else set()
         for text in sorted(self._dates) if days else ():
             if not days.isdisjoint(days_meant(text)):
-                self.originals.learn("DATE", BIRTH_DATE, text)
+                self.values.learn("DATE", BIRTH_DATE, text)
 
     def read_if_new(self, block: Block) -> None:
         """Read a block of the copy that extraction did not give. Records never hold new text."""
@@ -190,15 +192,17 @@ class Survey:
             readings = self._detector.read(text_blocks(text))
             entities += (e for each in readings for e in each.entities if e.label != "PERSON")
         words = TOKEN.findall(text)
-        mere = mere_words(words)
+        ordinary = ordinary_words_among(words)
         for entity in filter(self._is_removed, entities):
-            are_ordinary = all(word in mere or is_plain(word) for word in WORD.findall(entity.text))
+            are_ordinary = all(
+                word in ordinary or is_plain(word) for word in WORD.findall(entity.text)
+            )
             if entity.label != "PERSON" or not are_ordinary:
-                self.originals.learn(entity.label, entity.kind, entity.text)
+                self.values.learn(entity.label, entity.kind, entity.text)
                 if _is_sure_name(entity) and " " in entity.text:
                     self.sure_names.add(entity.text)
-        for person in names_among(words, mere):
-            self.originals.learn("PERSON", "", person)
+        for person in names_among(words, ordinary):
+            self.values.learn("PERSON", "", person)
 
     def _is_removed(self, entity: Entity) -> bool:
         return is_removed(entity.label, entity.kind, self._removed)

@@ -1,4 +1,4 @@
-"""Stand-ins for numbers: laid out as the original, and valid by the rule that it is valid by."""
+"""Makes stand-ins for numbers, with the layout of the original and a valid checksum."""
 
 from collections.abc import Callable, Iterator
 from datetime import date, timedelta
@@ -17,8 +17,8 @@ from matchers.declarations.identifiers.netherlands import is_bsn
 from matchers.declarations.identifiers.others import SCHEMES
 from matchers.declarations.identifiers.sweden import is_personnummer
 from matchers.declarations.identifiers.united_states import is_ssn
-from scanner.reading.values import canonical
-from scanner.redaction.stand_ins.drawing import poured, scrambled
+from scanner.canonical_forms import canonical
+from scanner.redaction.pseudonyms.keyed_random import in_layout_of, scrambled
 
 MOST_ATTEMPTS = 100_000
 Rule = Callable[[str], object]
@@ -45,7 +45,7 @@ IBAN_OPENING = 8  # the country, the check digits and the bank
 def number_stand_in(label: str, kind: str, value: str, rng: Random, shift: timedelta) -> str:
     number = canonical(label, value).upper()
     if label == "IBAN" and iban.is_valid(number, check_country=False):
-        return poured(_iban(number, rng), value)
+        return in_layout_of(_iban(number, rng), value)
     if label == "BANK_ACCOUNT" and czech_account.is_valid(value):
         start, end = value.find("-") + 1, value.index("/")
         bank = value[end:]
@@ -54,10 +54,12 @@ def number_stand_in(label: str, kind: str, value: str, rng: Random, shift: timed
         )
         return account + bank
     if label == "NATIONAL_ID":
-        return poured(_national_id(kind, number, rng, shift), value)
+        return in_layout_of(_national_id(kind, number, rng, shift), value)
     kept = KEPT_OPENING.get(label, 0) if len(number) > 6 else 0
     rule = OTHER_RULES.get(label, bool)
-    return poured(_drawn(number[:kept], number[kept:], rng, rule if rule(number) else bool), value)
+    return in_layout_of(
+        _drawn(number[:kept], number[kept:], rng, rule if rule(number) else bool), value
+    )
 
 
 def _drawn(opening: str, rest: str, rng: Random, is_valid: Rule) -> str:
@@ -70,7 +72,7 @@ def _drawn(opening: str, rest: str, rng: Random, is_valid: Rule) -> str:
 
 
 def _candidates(opening: str, rest: str, rng: Random) -> Iterator[str]:
-    """A check digit is mostly the last, so each is tried there before all are drawn again."""
+    """Yield random numbers, trying each last digit in turn, since that is mostly the check."""
     while True:
         yield (number := opening + scrambled(rest, rng).upper())
         others = digits.replace(number[-1], "") if rest[-1].isdigit() else ""
@@ -91,7 +93,7 @@ def _iban(number: str, rng: Random) -> str:
 
 
 def _national_id(kind: str, number: str, rng: Random, shift: timedelta) -> str:
-    """One of no known kind passes every rule that the original does."""
+    """Draw an ID. If its kind is not known, it passes every rule that the original passes."""
     fitting = [each for each, (_, lengths) in USUAL_IDS.items() if len(number) in lengths]
     kinds = [
         each
@@ -117,7 +119,7 @@ def _passes(rule: Rule, number: str) -> bool:
 
 
 def _shifted_birth(number: str, shift: timedelta) -> str:
-    """What is added to a month or day, as for a woman in Czechia, is added again.
+    """Move an ID's birth date, keeping what is added to its month or day, as for Czech women.
 
     >>> _shifted_birth("8551031234", timedelta(-7))
     '846227'
