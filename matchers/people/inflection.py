@@ -23,7 +23,7 @@ class Inflection(NamedTuple):
     case: str
 
 
-@lru_cache(maxsize=10_000)
+@lru_cache(maxsize=2_000)
 def inflections(word: str, language: Language) -> tuple[Inflection, ...]:
     """Return every way in which a word may be another case of some nominative.
 

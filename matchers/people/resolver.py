@@ -35,7 +35,7 @@ class _Person(NamedTuple):
     key: str
     name: Name  # the first of the fullest mentions
     spellings: tuple[str, ...]  # its words, their possible nominatives and their initials
-    passage: int
+    precedence: tuple[int, int]  # among namesakes: the latest passage, and the first in it
 
 
 class Resolver:
@@ -54,19 +54,20 @@ class Resolver:
     def resolve(self, names: Sequence[Name]) -> list[str]:
         """Return the person of each name in the next passage of the text."""
         self._passage += 1
-        fullest_first = sorted(dict.fromkeys(names), key=_fullness, reverse=True)
-        people = {name: self.person(name) for name in fullest_first}
+        places = {name: place for place, name in enumerate(dict.fromkeys(names))}
+        people = {
+            name: self.person(name, precedence=(self._passage, -places[name]))
+            for name in sorted(places, key=_fullness, reverse=True)
+        }
         return [people[name] for name in names]
 
-    def person(self, name: Name) -> str:
+    def person(self, name: Name, precedence: tuple[int, int] = (0, 0)) -> str:
         """Return the key of the known person who fits a name best, or else of a new one."""
         spellings = [_spellings(word, language) for word, language in _with_languages(name)]
-        fitting = [
-            person
-            for person in self._namesakes(name, spellings)
-            if not any(each.isdisjoint(person.spellings) for each in spellings)
-            and _endings_agree(name, person.name)
-        ]
+        fitting = self._namesakes(name, spellings)
+        for each in spellings:
+            fitting = [person for person in fitting if not each.isdisjoint(person.spellings)]
+        fitting = [person for person in fitting if _endings_agree(name, person.name)]
         if len(fitting) == 1:
             return fitting[0].key
         key = _key(name)
@@ -75,13 +76,13 @@ class Resolver:
         if self._room > 0:
             self._room -= 1
             own = frozenset[str]().union(*spellings)
-            person = _Person(key, name, (*own, *(word[:1] for word in name.words)), self._passage)
+            person = _Person(key, name, (*own, *(word[:1] for word in name.words)), precedence)
             for spelling in own:
                 self._people[spelling] = [*self._people.get(spelling, ()), person][-NAMESAKES:]
         return key
 
     def _namesakes(self, name: Name, spellings: list[frozenset[str]]) -> list[_Person]:
-        """Return the people who share the rarest word of a name, the first met first."""
+        """Return the people who share the rarest word of a name."""
         whole = [each for word, each in zip(name.words, spellings, strict=True) if len(word) > 1]
         by_word = (
             [person for spelling in sorted(each) for person in self._people.get(spelling, ())]
@@ -95,10 +96,10 @@ def _fullness(name: Name) -> tuple[int, int]:
 
 
 def _closeness(key: str, spellings: list[frozenset[str]], person: _Person) -> tuple[int, ...]:
-    """Rank a person by a name's likeliest nominatives, then its possible ones, then by recency."""
+    """Rank a person by a name's likeliest nominatives, then its possible ones, then precedence."""
     words = set(person.key.split())
     possible = sum(not words.isdisjoint(each) for each in spellings)
-    return len(words.intersection(key.split())), possible, person.passage
+    return len(words.intersection(key.split())), possible, *person.precedence
 
 
 def _endings_agree(name: Name, known: Name) -> bool:
@@ -157,7 +158,7 @@ def _forms(word: str, code: str) -> list[Inflection]:
     return [*as_it_stands, *(inflections(word, language) if language else ())]
 
 
-@lru_cache(maxsize=10_000)
+@lru_cache(maxsize=4_000)
 def _spellings(word: str, code: str) -> frozenset[str]:
     return frozenset(form.nominative for form in _forms(word, code))
 

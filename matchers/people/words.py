@@ -34,7 +34,7 @@ def name_words(name: str) -> list[str]:
     return list(_name_words(name))
 
 
-@lru_cache(maxsize=10_000)  # counting and the search keys ask about the same names
+@lru_cache(maxsize=4_000)  # counting and the search keys ask about the same names
 def _name_words(name: str) -> list[str]:
     spaced = JOINED_INITIALS.sub(_spaced_initials, LINE_BREAK_IN_WORD.sub(_mended, name))
     words = ALPHANUMERICS.findall(APOSTROPHE.sub("", fold(spaced)))
@@ -46,6 +46,7 @@ def name_key(*words: str) -> str:
     return " ".join(sorted(words))
 
 
+@lru_cache(maxsize=4_000)
 def is_given_name(word: str) -> bool:
     return shipped("given_names").standing(word) is Standing.COMMON
 

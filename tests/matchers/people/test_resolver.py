@@ -32,7 +32,7 @@ def test_names_are_grouped_by_person(language, names, numbers):
 
 def test_a_shared_surname_is_the_first_bearer_in_the_latest_passage():
     resolver = Resolver()
-    assert people("Tom Ashby|Eva Ashby|Ashby", "en", resolver)[-1] == "ashby tom"
+    assert people("Tom Ashby|Eva May Ashby|Ashby", "en", resolver)[-1] == "ashby tom"
     assert people("Ashby|Ivor Ashby", "en", resolver)[0] == "ashby ivor"
 
 
