@@ -7,7 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from scanner.display import counted
-from scanner.report.folders import FolderTotals, Tree
+from scanner.report.folders import FolderTotals, FolderTree
 from scanner.report.listed_files import ListedFile
 from scanner.sources.paths import common_folder
 
@@ -84,7 +84,7 @@ class Action:
     share_of_risk: float
 
 
-def plan_actions(entries: Sequence[ListedFile], tree: Tree) -> list[Action]:
+def plan_actions(entries: Sequence[ListedFile], tree: FolderTree) -> list[Action]:
     """Rank the actions, and note on each file its remedy and the one action that it is in."""
     home_of = cache(tree.home_of)
     groups = defaultdict(list)
@@ -118,7 +118,7 @@ def _remedy(entry: ListedFile) -> Remedy:
     return CLEAR_HIDDEN if entry.hidden_values else REVIEW
 
 
-def _split(group: list[ListedFile], tree: Tree) -> list[list[ListedFile]]:
+def _split(group: list[ListedFile], tree: FolderTree) -> list[list[ListedFile]]:
     """Part the files in the deepest folder that has the bulk of the risk from the others."""
     direct: dict[str, float] = defaultdict(float)
     for entry in group:

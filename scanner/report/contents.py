@@ -17,7 +17,7 @@ from extractors import DATA_STORES
 from scanner.policy import Level, Policy
 from scanner.report.actions import OLD_YEARS, Action, plan_actions
 from scanner.report.audit_history import AuditHistory, Row, look_back
-from scanner.report.folders import Tree
+from scanner.report.folders import FolderTree
 from scanner.report.listed_files import ListedFile, list_entries
 from scanner.report.selection import LEVELS, Selection
 from scanner.scoring import FLAGGED
@@ -35,7 +35,7 @@ class Report:
     made: datetime
     version: str
     totals: dict[str, int]
-    tree: Tree
+    tree: FolderTree
     entries: list[ListedFile]  # the riskiest first, as in the lists below
     actions: list[Action]
     kinds: list[Row]
@@ -66,7 +66,7 @@ def gather(connection: sa.Connection, selection: Selection, in_name: InName | No
     levels = listings.levels_by_folder(connection, selection.scope)
     unread = listings.unread_files(connection, selection.scope, first=DATA_STORES)
     people = count_people(connection, [entry.file.id for entry in entries], in_name).all
-    tree = Tree(levels, entries)
+    tree = FolderTree(levels, entries)
     return Report(
         selection,
         made,

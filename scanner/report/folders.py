@@ -40,7 +40,7 @@ class FolderTotals:
         return folder
 
 
-class Tree:
+class FolderTree:
     """The folders, each with a tally of `files`, `unread`, `dismissed` and `listed`.
 
     Of the listed files, it also has each level, `open` and `risk`.

@@ -17,7 +17,7 @@ CONNECT_SECONDS = 10
 SILENT_SECONDS = 60  # after which a scheduler or a worker counts as lost
 
 
-class LostError(Exception):
+class WorkerLostError(Exception):
     """The worker is gone, or has ended this scan's pool."""
 
 
@@ -25,7 +25,7 @@ class WorkerRefusedError(Exception):
     """The worker is not to be used. The message says why."""
 
 
-class Cipher:
+class WorkerCipher:
     """A cipher encrypts what passes between the scan and one worker.
 
     TLS keeps strangers out. This keeps the key, the settings, paths and results from Dask itself,
@@ -90,7 +90,7 @@ class WorkerConnection:
     def __init__(self, scheduler: Scheduler, address: str) -> None:
         self._scheduler, self.address = scheduler, address
         self._own = PrivateKey.generate()
-        self._cipher: Cipher | None = None
+        self._cipher: WorkerCipher | None = None
         self._task: Future[Any] | None = None  # the scheduler forgets it once the next is made
         self._is_closed = False
 
@@ -104,7 +104,7 @@ class WorkerConnection:
             theirs, code = self._run("greet")
         except TimeoutError:
             raise WorkerRefusedError(f"it ran no task within {SILENT_SECONDS} seconds") from None
-        self._cipher = Cipher(self._own, theirs)
+        self._cipher = WorkerCipher(self._own, theirs)
         return dict(code)
 
     def call(self, method: str, *arguments: object) -> Any:
@@ -115,7 +115,7 @@ class WorkerConnection:
             sealed = None
         if sealed is None:
             self._is_closed = True
-            raise LostError
+            raise WorkerLostError
         if isinstance(answer := self._cipher.open(sealed), Exception):
             raise WorkerRefusedError(f"it failed with {answer}")
         return answer
@@ -132,12 +132,12 @@ class WorkerConnection:
             scan_key = bytes(self._own.public_key)
             self._task = self._scheduler.submit(self.address, step, scan_key, *arguments)
             if self._is_closed:
-                raise LostError
+                raise WorkerLostError
             return self._task.result(SILENT_SECONDS)
-        except (LostError, TimeoutError):
+        except (WorkerLostError, TimeoutError):
             raise
         except (CancelledError, KilledWorker):
-            raise LostError from None
+            raise WorkerLostError from None
         except ImportError as error:
             raise WorkerRefusedError(f"it lacks this drivesift[cluster]: {error}") from None
         except Exception as error:  # anything may come back from a task

@@ -19,13 +19,13 @@ from scanner.settings import Settings
 from scanner.sources.paths import stored_path
 from scanner.sources.protocol import Source
 from scanner.workers.cluster.connection import (
-    LostError,
     Scheduler,
     WorkerConnection,
+    WorkerLostError,
     WorkerRefusedError,
 )
 from scanner.workers.cluster.handshake import Handshake
-from scanner.workers.cluster.remote import Reply
+from scanner.workers.cluster.remote import PoolReply
 from scanner.workers.cluster.visibility import why_unseen_here
 from scanner.workers.executor import Executor
 from scanner.workers.pool import Pool, throttle_for, with_name
@@ -119,7 +119,7 @@ class _RemoteFeeder:
                 self._exchange(self._take())
         except WorkerRefusedError:
             if self.worker.is_open:
-                with suppress(WorkerRefusedError, LostError):
+                with suppress(WorkerRefusedError, WorkerLostError):
                     self.worker.call("close")
             raise
         self._accept(self.worker.call("close"))
@@ -153,7 +153,7 @@ class _RemoteFeeder:
             )
         self._accept(reply)
 
-    def _accept(self, reply: Reply) -> None:
+    def _accept(self, reply: PoolReply) -> None:
         self._retries.give_back([self.held.pop(path) for path in reply.returned])
         finished = []
         for path, result in reply.results.items():
@@ -273,7 +273,7 @@ class Cluster(Executor):
                 self._retries.give_back(list(feeder.held.values()))
                 if not self._closing.is_set():
                     _warn(f"worker {address} is refused: {refusal}")
-            except LostError:
+            except WorkerLostError:
                 if not self._closing.is_set():
                     # This raises if it is the scheduler that is lost, and no file is to blame.
                     others = self._scheduler.workers() - {address, *self._refused}

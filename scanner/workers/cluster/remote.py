@@ -14,7 +14,7 @@ from scanner.keys import Key
 from scanner.reading.jobs import Job, Result
 from scanner.settings import MB, Settings
 from scanner.sources.protocol import Source
-from scanner.workers.cluster.connection import Cipher
+from scanner.workers.cluster.connection import WorkerCipher
 from scanner.workers.cluster.handshake import code_prints, data_prints
 from scanner.workers.cluster.visibility import why_unseen
 from scanner.workers.pool import Pool, throttle_for
@@ -25,7 +25,7 @@ LEASE_SECONDS = 60  # a scan that has been silent for so long is gone
 LONGEST_EXCHANGE_SECONDS = 1
 
 
-class Reply(NamedTuple):
+class PoolReply(NamedTuple):
     """A reply tells the scan, by path, what became of its jobs."""
 
     results: dict[str, Result]
@@ -59,7 +59,7 @@ class RemotePool:
         self._pool = Pool(settings, key, source, ocr, self._throttle, start_method="spawn")
         return self._pool.size
 
-    def exchange(self, jobs: list[Job], keep: int, read_rate: float | None) -> Reply:
+    def exchange(self, jobs: list[Job], keep: int, read_rate: float | None) -> PoolReply:
         """Take jobs, return those beyond `keep`, and reply when the pool needs more."""
         assert self._pool
         lane, queue = self._pool.lane, self._pool.lane.queue
@@ -77,9 +77,9 @@ class RemotePool:
             raise queue.error
         return _reply(self._source, finished, [])
 
-    def close(self) -> Reply:
+    def close(self) -> PoolReply:
         if not self._pool:
-            return Reply({}, {}, [])
+            return PoolReply({}, {}, [])
         self._pool.close()
         return _reply(self._source, self._pool.lane.queue.collect(), [])
 
@@ -89,7 +89,7 @@ class _Lease:
     """A lease keeps a scan's pool open for as long as that scan keeps calling."""
 
     pool: RemotePool
-    cipher: Cipher
+    cipher: WorkerCipher
     timer: threading.Timer | None = None
     lock: threading.Lock = field(default_factory=threading.Lock)
 
@@ -102,7 +102,7 @@ def greet(scan_key: bytes) -> tuple[bytes, dict[str, str]]:
     """Return our public key and code hashes, in built-in types that any version understands."""
     worker, own = get_worker(), PrivateKey.generate()
     pool = RemotePool(worker.state.nthreads, worker.memory_manager.memory_limit)
-    _leases[scan_key] = lease = _Lease(pool, Cipher(own, scan_key))
+    _leases[scan_key] = lease = _Lease(pool, WorkerCipher(own, scan_key))
     _renew_lease(scan_key, lease)
     # Readers would run what is on the disk now, and this process what was there then.
     return bytes(own.public_key), dict(code_prints().items() & _code_imported.items())
@@ -140,10 +140,10 @@ def _expire(scan_key: bytes) -> None:
             lease.pool.close()
 
 
-def _reply(source: Source, finished: Finished, returned: list[Task]) -> Reply:
+def _reply(source: Source, finished: Finished, returned: list[Task]) -> PoolReply:
     entries = [task.job.entry for task, _ in finished]
     reasons = why_unseen(source, entries, [result.is_transient for _, result in finished])
-    reply = Reply({}, {}, [task.path for task in returned])
+    reply = PoolReply({}, {}, [task.path for task in returned])
     for (task, result), why in zip(finished, reasons, strict=True):
         if why:
             reply.unseen[task.path] = why

@@ -15,7 +15,7 @@ from scanner.keys import Key, read_key
 from scanner.reading.jobs import Job, Result
 from scanner.sources.local.source import LocalSource
 from scanner.sources.protocol import Entry
-from scanner.workers.cluster.connection import LostError
+from scanner.workers.cluster.connection import WorkerLostError
 from scanner.workers.cluster.executor import KILLED, Cluster
 from scanner.workers.cluster.handshake import code_prints, data_prints, first_difference
 from scanner.workers.queue import JobQueue, Priority
@@ -113,7 +113,7 @@ def test_workers_that_are_lost_at_each_admission_end_the_scan(on_cluster, drive,
     write(drive, {"a.txt": HIGH})
 
     def lose(*_):
-        raise LostError
+        raise WorkerLostError
 
     monkeypatch.setattr("scanner.workers.cluster.connection.WorkerConnection.greet", lose)
     with pytest.raises(OSError, match="no usable worker joined"):
