@@ -1,25 +1,24 @@
 """Sends requests about a URL to the share that has it, through any DFS link that is allowed."""
 
 import errno
-import struct
 import time
 from collections.abc import Sequence
 from contextlib import suppress
 from copy import copy
 from typing import NamedTuple
 
+from smbprotocol.header import NtStatus
+from smbprotocol.ioctl import CtlCode
+
 from scanner.sources.paths import parents
 from scanner.sources.smb import dfs, messages
-from scanner.sources.smb.connection import DFS_PATH, Connection, Exchange, LostError
-from scanner.sources.smb.handshake import host_of
-from scanner.sources.smb.messages import CLOSE, Command, Purpose, Reply, Request
+from scanner.sources.smb.connection import Connection, Exchange, LostError
+from scanner.sources.smb.messages import CLOSE, Purpose, Reply, Request
 from scanner.sources.smb.servers import Servers
 from scanner.sources.smb.spelling import parts_of, server_of
-from scanner.sources.smb.status import BAD_NETWORK_NAME, PATH_NOT_COVERED, SUCCESS, error_of
 
 MOST_LINKS, MOST_LOSSES = 8, 2  # on the way to one answer
 PIPES = "IPC$"
-_DFS_SHARE, _TRANSCEIVE = 0x8, 0x11_C017
 
 
 class Tree(NamedTuple):
@@ -55,8 +54,8 @@ class Pipe:
 
     def transact(self, request: bytes) -> bytes:
         """Write, and give the first bytes of the answer."""
-        reply = self._handle.ask(messages.control(_TRANSCEIVE, request, self._handle.id))
-        return reply.data(messages.IOCTL_LAYOUT)
+        asked = messages.control(CtlCode.FSCTL_PIPE_TRANSCEIVE, request, self._handle.id)
+        return self._handle.ask(asked).data(messages.IOCTL_LAYOUT)
 
     def read(self) -> bytes:
         reply = self._handle.ask(messages.read(0, messages.CREDIT_BYTES, self._handle.id))
@@ -113,13 +112,12 @@ class Client:
         if (tree := self._trees.get((server, share))) and tree.connection.is_open:
             return tree
         connection = self.servers.connection(server)
-        path = messages.encode(rf"\\{host_of(server)}\{share}")
-        body = struct.pack("<H2xHH", 9, 72, len(path)) + path
-        reply = connection.ask(Request(Command.TREE_CONNECT, body))
-        if reply.status == BAD_NETWORK_NAME:  # which is how a domain answers for its DFS roots
-            raise _ElsewhereError(*error_of(reply.status).args)
-        is_dfs = bool(reply.checked().fields("<8xI")[0] & _DFS_SHARE)
-        tree = Tree(connection, messages.unpack("<36xI", reply.message)[0], is_dfs)
+        try:
+            tree = Tree(connection, *connection.connect_tree(share))
+        except OSError as error:
+            if error.errno == errno.ENODEV:  # which is how a domain answers for its DFS roots
+                raise _ElsewhereError(*error.args) from None
+            raise
         self._trees[server, share] = tree
         return tree
 
@@ -127,7 +125,8 @@ class Client:
         """Learn the link that a URL is behind, and choose the first target that can be reached."""
         server, logins = server_of(url), self.servers.logins
         pipes = self.tree(server, PIPES)
-        if (reply := pipes.connection.ask(dfs.ask_referral(url), pipes.id)).status != SUCCESS:
+        [reply] = pipes.connection.send([dfs.ask_referral(url)], pipes.id).wait()
+        if reply.status:
             raise otherwise
         referral = dfs.referral_in(reply, url)
         for target in dfs.allowed_targets(referral, logins.named, self._dfs_hosts):
@@ -175,7 +174,9 @@ class Call:
                 if (links := links + 1) > MOST_LINKS:
                     raise OSError(errno.EMLINK, "its DFS links lead round in a circle") from None
                 if self._client.target(self.url) == self._target:  # or another call has learnt it
-                    self._client.follow_link(self._target, error)
+                    share = "/".join(parts_of(self._target)[:2])
+                    is_share = error.errno == errno.ENODEV
+                    self._client.follow_link(share if is_share else self._target, error)
             self._send()
 
     def data_or_error(self) -> bytes | OSError:
@@ -198,7 +199,7 @@ class Call:
             tree = self._tree = client.tree(server, share)
             name = dfs.dfs_path(self._target) if tree.is_dfs else path.replace("/", "\\")
             requests = messages.create(name, self._purpose), *self._requests
-            self._sent = tree.connection.send(requests, tree.id, DFS_PATH * tree.is_dfs)
+            self._sent = tree.connection.send(requests, tree.id)
         except OSError as error:
             self._sent = error
             if isinstance(error, ConnectionError | TimeoutError):
@@ -213,9 +214,9 @@ class Call:
             self._client.servers.note_stall(self.url)
             self._sent = error
             raise
-        if opened.status == PATH_NOT_COVERED:
+        if opened.status == NtStatus.STATUS_PATH_NOT_COVERED:
             raise _ElsewhereError(errno.EIO, "the server does not tell where this DFS link leads")
         opened.checked()
-        if others and others[-1].status and self._requests[-1].command == Command.CLOSE:
+        if others and others[-1].status and self._requests[-1].COMMAND == CLOSE.COMMAND:
             self.handle(opened).close()  # some servers fail all that follows a failed request
         return replies

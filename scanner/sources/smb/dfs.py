@@ -1,27 +1,18 @@
 """Reads where a DFS link leads, and decides which of those servers may be contacted."""
 
 import errno
-import struct
 import time
 from collections.abc import Collection, Iterator, Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-from scanner.errors import UsageError
-from scanner.sources.smb.handshake import host_of
-from scanner.sources.smb.messages import (
-    IOCTL_LAYOUT,
-    Reply,
-    Request,
-    control,
-    decode,
-    encode,
-    unpack,
-)
-from scanner.sources.smb.spelling import parts_of, server_of, tidy_url
+from smbprotocol.dfs import DFSReferralRequest, DFSReferralResponse
+from smbprotocol.ioctl import CtlCode
+
+from scanner.sources.smb.messages import IOCTL_LAYOUT, Reply, Request, control, decode, encode
+from scanner.sources.smb.spelling import PORT, host_of, parts_of, server_of, tidy_url
 from scanner.sources.smb.status import malformed
 
-_GET_REFERRALS, _VERSION = 0x6_0194, 3
 SHORTEST_SECONDS = 60  # for which a referral is kept
 
 
@@ -37,24 +28,24 @@ def dfs_path(url: str) -> str:
 
 
 def ask_referral(url: str) -> Request:
-    return control(_GET_REFERRALS, struct.pack("<H", _VERSION) + encode(f"\\{dfs_path(url)}\0"))
+    question = DFSReferralRequest()
+    question["request_file_name"] = f"\\{dfs_path(url)}"
+    return control(CtlCode.FSCTL_DFS_GET_REFERRALS, question.pack())
 
 
 def referral_in(reply: Reply, url: str) -> Referral:
-    """Unpack the answer to `ask_referral`, as in [MS-DFSC]."""
-    data = reply.data(IOCTL_LAYOUT)
-    (consumed, count), offset = unpack("<HH", data), 8
-    steps = decode(encode(f"\\{dfs_path(url)}")[:consumed]).rstrip("\\").count("\\")
-    targets, seconds = [], 0
-    for _ in range(count):
-        size, seconds, target_at = unpack("<2xH4xI4xH", data, offset)
-        target = decode(data[offset + target_at :]).partition("\0")[0].replace("\\", "/")
-        try:
-            targets.append(tidy_url(f"smb://{target.lstrip('/')}")[0])
-        except UsageError:
-            raise malformed() from None
-        offset += size
-    if steps < 2 or not targets:
+    """Unpack the answer to `ask_referral`."""
+    data, answer = reply.data(IOCTL_LAYOUT), DFSReferralResponse()
+    try:
+        answer.unpack(data)
+        entries = answer["referral_entries"].get_value()
+        paths = (each.network_address.replace("\\", "/").lstrip("/") for each in entries)
+        targets = [tidy_url(f"smb://{path}")[0] for path in paths]
+        seconds = entries[0]["time_to_live"].get_value()
+    except Exception:  # the library's parsers raise errors of any class
+        raise malformed() from None
+    consumed = encode(f"\\{dfs_path(url)}")[: answer["path_consumed"].get_value()]
+    if (steps := decode(consumed).rstrip("\\").count("\\")) < 2:
         raise malformed()
     link = "/".join(url.split("/")[: 2 + steps])
     return Referral(link, targets, time.monotonic() + max(seconds, SHORTEST_SECONDS))
@@ -75,4 +66,4 @@ def _ways_to(target: str, servers: Sequence[str], hosts: Sequence[str]) -> Itera
     yield from (server + rest for server in servers if host_of(server) == host)
     for pattern, _, port in (each.lower().partition(":") for each in hosts):
         if fnmatchcase(host, pattern):
-            yield tidy_url(f"smb://{host}:{port or 445}{rest}")[0]
+            yield tidy_url(f"smb://{host}:{port or PORT}{rest}")[0]

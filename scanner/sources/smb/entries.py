@@ -5,6 +5,8 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from smbprotocol.header import NtStatus
+
 from extractors.companions import companions_of
 from scanner.sources.companions import with_companion
 from scanner.sources.paths import folder_of, name_of, parents
@@ -13,12 +15,11 @@ from scanner.sources.smb import messages
 from scanner.sources.smb.client import Call, Client
 from scanner.sources.smb.messages import CLOSE, QUERY_FILE_ID, QUERY_TAG, Reply, query_directory
 from scanner.sources.smb.spelling import parts_of
-from scanner.sources.smb.status import NO_MORE_FILES, NO_SUCH_FILE, SUCCESS
 
 # These end the version of a file that must not be opened, so that its entry says so.
 LINK_MARK, OFFLINE_MARK = " link", " offline"
 SURELY_NO_FILE = (errno.ENOENT, errno.ENOTDIR, errno.ELOOP)
-LAST_PAGE = (NO_MORE_FILES, NO_SUCH_FILE)
+LAST_PAGE = (NtStatus.STATUS_NO_MORE_FILES, NtStatus.STATUS_NO_SUCH_FILE)
 SMALL_PAGE_BYTES = 2_048  # enough for the longest name
 
 _DIRECTORY, _REPARSE_POINT = 0x10, 0x400
@@ -151,4 +152,4 @@ def _entry(url: str, info: Info | OSError) -> Entry | None:
 
 def _number(reply: Reply, layout: str) -> int:
     """Give 0 if the server does not keep such a number."""
-    return int(messages.unpack(layout, reply.data())[0]) if reply.status == SUCCESS else 0
+    return 0 if reply.status else int(messages.unpack(layout, reply.data())[0])

@@ -3,18 +3,21 @@
 import time
 from collections.abc import Callable, Collection, Iterator
 
+from smbprotocol.change_notify import FileAction
+from smbprotocol.header import NtStatus
+
 from extractors.companions import COMPANION_ENDINGS, database_of
 from scanner.sources.paths import folder_of, is_within, name_of
 from scanner.sources.protocol import Events, Sign
 from scanner.sources.smb import messages
 from scanner.sources.smb.client import Client, Handle
 from scanner.sources.smb.entries import Info, infos, spellings
-from scanner.sources.smb.status import TOO_MANY_CHANGES
 
 RETRY_SECONDS = 30  # after a server has refused to announce changes
 # Apart, since a folder also counts as written whenever a file in it is.
 _NAMES_AND_CONTENT, _PERMISSIONS = 0x1F, 0x100
-_REMOVED, _MODIFIED, _RENAMED_FROM = 2, 3, 4
+_MODIFIED = FileAction.FILE_ACTION_MODIFIED
+_GONE = FileAction.FILE_ACTION_REMOVED, FileAction.FILE_ACTION_RENAMED_OLD_NAME
 _SAMBA = b"aBmS"  # in a volume's ID
 
 
@@ -28,11 +31,10 @@ class _Subscription:
 
     def take(self) -> bytes | None:
         """Give the changes that have come. There are none in the answer if they were too many."""
-        self.handle.tree.connection.poll()
-        if not self._exchange.is_answered():
+        if self.handle.tree.connection.is_open and not self._exchange.is_answered():
             return None
         [reply] = self._exchange.wait()
-        changes = b"" if reply.status == TOO_MANY_CHANGES else reply.data()
+        changes = b"" if reply.status == NtStatus.STATUS_NOTIFY_ENUM_DIR else reply.data()
         self._exchange = self.handle.send(self._request)
         return changes
 
@@ -139,7 +141,7 @@ class SmbEvents(Events):
         for named, action in events:
             # No server tells of a closing. A file that is read too early is read again.
             url = spelt[named]
-            sign = Sign.GONE if action in (_REMOVED, _RENAMED_FROM) else Sign.DONE
+            sign = Sign.GONE if action in _GONE else Sign.DONE
             if sign == Sign.GONE and name_of(url) != name_of(named):
                 yield folder_of(url), Sign.DONE  # only a listing tells a change of case
             elif action != _MODIFIED or named not in folders:

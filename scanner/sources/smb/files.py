@@ -12,12 +12,13 @@ from contextlib import suppress
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
+from smbprotocol.header import NtStatus
+
 from scanner.sources.protocol import LINK, OFFLINE, Entry, NotOpenedError
 from scanner.sources.smb import messages
 from scanner.sources.smb.client import Call, Client
 from scanner.sources.smb.entries import LINK_MARK, OFFLINE_MARK, info_at, info_in
-from scanner.sources.smb.messages import FOR_READING, READ_CONTROL, Reply
-from scanner.sources.smb.status import END_OF_FILE, SUCCESS
+from scanner.sources.smb.messages import FOR_READING, FOR_READING_AND_DESCRIPTOR, Reply
 
 if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
@@ -26,7 +27,6 @@ FILES_AHEAD, BYTES_AHEAD = 32, 8 * 2**20
 BLOCKS_AHEAD, BLOCKS_KEPT = 16, 32
 FRESH_SECONDS = 5  # for which a block that was fetched ahead is trusted
 
-_FOR_ALL = FOR_READING._replace(access=FOR_READING.access | READ_CONTROL)
 _CLOSE = messages.close(describe=True)
 
 
@@ -81,13 +81,13 @@ class Files:
 
     def _start_early(self, entry: Entry) -> _Start:
         if entry.is_known and not entry.version.endswith((LINK_MARK, OFFLINE_MARK)):
-            return self._start(entry, _FOR_ALL)
+            return self._start(entry, FOR_READING_AND_DESCRIPTOR)
         return _Start(entry, self._client.begin_descriptor(entry.path), 0, time.monotonic())
 
     def _start(self, entry: Entry, purpose: messages.Purpose) -> _Start:
         most = self._client.most_bytes(entry.path)
         block_bytes = most if self._reads_ahead else min(most, messages.CREDIT_BYTES)
-        requests = [messages.QUERY_DESCRIPTOR] if purpose == _FOR_ALL else []
+        requests = [messages.QUERY_DESCRIPTOR] if purpose == FOR_READING_AND_DESCRIPTOR else []
         requests += messages.read(0, max(1, min(entry.size, block_bytes))), _CLOSE
         call = self._client.begin(entry.path, purpose, *requests)
         return _Start(entry, call, block_bytes, time.monotonic())
@@ -158,8 +158,10 @@ class SmbFile:
 
     def _bytes_of(self, number: int, call: Call) -> bytes:
         opened, *_, read, closed = call.replies()
-        data = b"" if read.status == END_OF_FILE else read.data(messages.READ_LAYOUT)
-        is_described = closed.status == SUCCESS and closed.fields("<2xH")[0]
+        data = (
+            b"" if read.status == NtStatus.STATUS_END_OF_FILE else read.data(messages.READ_LAYOUT)
+        )
+        is_described = not closed.status and closed.fields("<2xH")[0]
         for entry in map(self._entry_in, [opened, closed] if is_described else [opened]):
             if entry.version != self._opened.version:
                 self._latest = entry

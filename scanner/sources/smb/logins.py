@@ -18,13 +18,14 @@ from spnego.exceptions import SpnegoError
 
 from scanner.errors import UsageError
 from scanner.sources.credentials import Credentials, ask_credentials, stored_credentials
-from scanner.sources.smb.connection import Connection
-from scanner.sources.smb.handshake import Terms, WrongPasswordError, host_of, log_in
+from scanner.sources.smb.connection import Connection, WrongPasswordError
+from scanner.sources.smb.spelling import host_of
 from scanner.sources.stalls import NO_ANSWER
 
 GUEST = Credentials("guest", SecretStr(""))
 LOCK_SECONDS, LOCK_POLL_SECONDS = 60, 0.005
 EVERY_SERVER = ""
+WITHOUT_PASSWORD = "negotiate" if os.name == "nt" else "kerberos"
 
 
 class Logins:
@@ -51,13 +52,13 @@ class Logins:
         if server not in self.named:
             self._origins[server] = self._origins.get(origin, origin)
 
-    def log_in(self, server: str, connection: Connection, terms: Terms) -> None:
+    def log_in(self, server: str, connection: Connection) -> None:
         self._credentials_for(server)  # a prompt must not hold the lock
         self._folder.mkdir(mode=0o700, exist_ok=True)
         try:
             with FileLock(self._folder / "lock").acquire(LOCK_SECONDS, LOCK_POLL_SECONDS):
                 self.check(server)
-                self._attempt(server, connection, terms)
+                self._attempt(server, connection)
         except Timeout:
             raise TimeoutError(errno.ETIMEDOUT, NO_ANSWER) from None
         self.accepted.add(server)
@@ -72,13 +73,13 @@ class Logins:
         if self._was_refused(server):
             raise self._refusal(server, "the user or password is wrong")
 
-    def _attempt(self, server: str, connection: Connection, terms: Terms) -> None:
+    def _attempt(self, server: str, connection: Connection) -> None:
         credentials = self._credentials_for(server)
         try:
-            context = _context(server, credentials, self.named.get(server))
-            log_in(connection, terms, context, is_guest=credentials == GUEST)
-        except SpnegoError as error:
-            raise self._refusal(server, error.message) from None
+            if credentials:  # by one mechanism only, since another would be a second attempt
+                connection.log_in(credentials.user, credentials.password.get_secret_value(), "ntlm")
+            else:
+                connection.log_in(self.named.get(server), None, WITHOUT_PASSWORD)
         except WrongPasswordError as error:
             if not credentials:
                 raise self._refusal(server, "it does not take the ticket") from None
@@ -102,7 +103,7 @@ class Logins:
     def _ticket_or_prompt(self, server: str) -> Credentials | None:
         user = self.named.get(server)
         with suppress(SpnegoError, ImportError):
-            _context(server, None, user).step()
+            spnego.client(user, None, host_of(server), "cifs", protocol=WITHOUT_PASSWORD).step()
             return None
         if asked := ask_credentials(server, user):
             return asked
@@ -139,16 +140,3 @@ class Logins:
 
     def _remove_notes_at_end(self) -> None:
         weakref.finalize(self, shutil.rmtree, self._folder, ignore_errors=True)
-
-
-def _context(server: str, credentials: Credentials | None, user: str | None) -> spnego.ContextProxy:
-    """Use one mechanism only: to fall back on another would be a second attempt."""
-    login: spnego.Credential = spnego.CredentialCache(user)
-    protocol = "negotiate" if os.name == "nt" else "kerberos"
-    if credentials:
-        login = spnego.Password(credentials.user, credentials.password.get_secret_value())
-        protocol = "ntlm"
-    options = spnego.NegotiateOptions.session_key
-    return spnego.client(
-        login, hostname=host_of(server), service="cifs", protocol=protocol, options=options
-    )

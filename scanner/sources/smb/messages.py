@@ -1,37 +1,33 @@
-"""Packs the SMB 2 requests that reading needs, and unpacks their replies, as in [MS-SMB2]."""
+"""Makes the requests that reading needs, and takes the few fields that it uses from the replies."""
 
 import struct
 from collections.abc import Iterator
 from contextlib import suppress
-from enum import IntEnum
 from typing import Any, NamedTuple
 
-from scanner.sources.smb.status import BUFFER_OVERFLOW, SUCCESS, error_of, malformed
+from smbprotocol import open as files
+from smbprotocol.change_notify import ChangeNotifyFlags, SMB2ChangeNotifyRequest
+from smbprotocol.file_info import FileInformationClass, FileSystemInformationClass, InfoType
+from smbprotocol.header import NtStatus
+from smbprotocol.ioctl import IOCTLFlags, SMB2IOCTLRequest
+from smbprotocol.open import CreateOptions, ShareAccess
+from smbprotocol.open import FilePipePrinterAccessMask as Mask
+
+from scanner.sources.smb.status import error_of, malformed
 
 HEADER_BYTES = 64
 CREDIT_BYTES = 64 * 1024  # one credit pays for so many, and every server takes that size
 JUST_OPENED = b"\xff" * 16  # stands for the file that the same compound has opened
+READ_LAYOUT, IOCTL_LAYOUT = "<2xBxI", "<32xII"  # of the offset and length of a reply's data
 
-READ_DATA, READ_ATTRIBUTES, READ_CONTROL = 0x1, 0x80, 0x2_0000
-_EVERY_SHARE_MODE, _OPEN_EXISTING, _IMPERSONATION = 7, 1, 2
-_FOLDER, _NO_FOLDER, _LINK_ITSELF = 0x1, 0x40, 0x20_0000
-# With these, a member of Backup Operators reads every file, and an archived one stays archived.
-_BACKUP_INTENT, _NO_RECALL = 0x4000, 0x40_0000
-_WITH_FILE_IDS, _SUBTREE, _DESCRIBE_AGAIN, _OWNER_GROUP_AND_DACL = 0x26, 1, 1, 7
-
-
-class Command(IntEnum):
-    NEGOTIATE = 0
-    SESSION_SETUP = 1
-    TREE_CONNECT = 3
-    CREATE = 5
-    CLOSE = 6
-    READ = 8
-    WRITE = 9
-    IOCTL = 11
-    QUERY_DIRECTORY = 14
-    CHANGE_NOTIFY = 15
-    QUERY_INFO = 16
+_OWNER_GROUP_AND_DACL = 7
+_READ = Mask.FILE_READ_DATA | Mask.FILE_READ_ATTRIBUTES
+_EVERY_SHARE_MODE = (
+    ShareAccess.FILE_SHARE_READ | ShareAccess.FILE_SHARE_WRITE | ShareAccess.FILE_SHARE_DELETE
+)
+_AS_BACKUP = CreateOptions.FILE_OPEN_FOR_BACKUP_INTENT  # so Backup Operators can read every file
+_NO_RECALL = _AS_BACKUP | CreateOptions.FILE_OPEN_NO_RECALL
+_LINK_ITSELF = _NO_RECALL | CreateOptions.FILE_OPEN_REPARSE_POINT
 
 
 class Purpose(NamedTuple):
@@ -41,84 +37,130 @@ class Purpose(NamedTuple):
     options: int
 
 
-FOR_STATUS = Purpose(READ_ATTRIBUTES, _BACKUP_INTENT | _NO_RECALL | _LINK_ITSELF)
-FOR_DESCRIPTOR = Purpose(READ_CONTROL, _BACKUP_INTENT | _NO_RECALL | _LINK_ITSELF)
-FOR_LISTING = Purpose(READ_DATA | READ_ATTRIBUTES, _BACKUP_INTENT | _FOLDER)
-# Not the link itself, or a deduplicated file would read as zeros. A server follows no link for us.
-FOR_READING = Purpose(READ_DATA | READ_ATTRIBUTES, _BACKUP_INTENT | _NO_RECALL | _NO_FOLDER)
-FOR_PIPE = Purpose(0x12_019F, 0)
+FOR_STATUS = Purpose(Mask.FILE_READ_ATTRIBUTES, _LINK_ITSELF)
+FOR_DESCRIPTOR = Purpose(Mask.READ_CONTROL, _LINK_ITSELF)
+FOR_LISTING = Purpose(_READ, _AS_BACKUP | CreateOptions.FILE_DIRECTORY_FILE)
+# Not the link itself, or a deduplicated file would read as zeros. Nobody follows a link for us.
+FOR_READING = Purpose(_READ, _NO_RECALL | CreateOptions.FILE_NON_DIRECTORY_FILE)
+FOR_READING_AND_DESCRIPTOR = FOR_READING._replace(access=_READ | Mask.READ_CONTROL)
+FOR_PIPE = Purpose(Mask.GENERIC_READ | Mask.GENERIC_WRITE, 0)
 
 
-class Request(NamedTuple):
-    command: Command
-    body: bytes
-    size: int = 1  # the most bytes that it asks for, by which it is charged
+class Request:
+    """Stands for one of the library's requests, which is packed once however often it is sent."""
+
+    def __init__(self, structure: Any, size: int = 1, **fields: object) -> None:
+        """`size` is the most bytes that it asks for."""
+        for name, value in fields.items():
+            structure[name] = value
+        self._structure, self.size, self.COMMAND = structure, size, structure.COMMAND
+        self._packed: bytes = structure.pack()
+
+    def __getitem__(self, name: str) -> Any:
+        return self._structure[name]
+
+    def __len__(self) -> int:
+        return len(self._packed)
+
+    def pack(self) -> bytes:
+        return self._packed
 
 
 class Reply(NamedTuple):
+    """The library's own replies round times to microseconds, and fail on an impossible date."""
+
     status: int
-    message: bytes  # with its header, from which all offsets count
+    body: bytes
 
     def checked(self) -> "Reply":
         """Raise the error that its status stands for, if any."""
-        if self.status not in (SUCCESS, BUFFER_OVERFLOW):
+        if self.status not in (NtStatus.STATUS_SUCCESS, NtStatus.STATUS_BUFFER_OVERFLOW):
             raise error_of(self.status)
         return self
 
     def fields(self, layout: str) -> tuple[Any, ...]:
-        return unpack(layout, self.message, HEADER_BYTES)
+        return unpack(layout, self.body)
 
     def data(self, layout: str = "<2xHI") -> bytes:
         """Give the bytes that it carries. The layout finds their offset and length."""
         offset, length = self.checked().fields(layout)
-        return self.message[offset : offset + length]
-
-
-READ_LAYOUT, IOCTL_LAYOUT = "<2xBxI", "<32xII"
+        return self.body[offset - HEADER_BYTES :][:length]
 
 
 def create(name: str, purpose: Purpose) -> Request:
     """Open an existing file. It takes no lock or lease, so nobody has to wait for us."""
-    path, sharing = encode(name), (_EVERY_SHARE_MODE, _OPEN_EXISTING)
-    fields = 57, _IMPERSONATION, purpose.access, *sharing, purpose.options, 120, len(path)
-    return Request(Command.CREATE, struct.pack("<H2xI16xI4xIIIHH8x", *fields) + (path or b"\0"))
+    return Request(
+        files.SMB2CreateRequest(),
+        impersonation_level=files.ImpersonationLevel.Impersonation,
+        desired_access=purpose.access,
+        share_access=_EVERY_SHARE_MODE,
+        create_disposition=files.CreateDisposition.FILE_OPEN,
+        create_options=purpose.options,
+        buffer_path=encode(name or "\0"),
+    )
 
 
 def close(file: bytes = JUST_OPENED, describe: bool = False) -> Request:
-    return Request(Command.CLOSE, struct.pack("<HH4x16s", 24, describe * _DESCRIBE_AGAIN, file))
+    flags = files.CloseFlags.SMB2_CLOSE_FLAG_POSTQUERY_ATTRIB if describe else 0
+    return Request(files.SMB2CloseRequest(), file_id=file, flags=flags)
 
 
 def read(offset: int, size: int, file: bytes = JUST_OPENED) -> Request:
-    return Request(Command.READ, struct.pack("<HBxIQ16s17x", 49, 80, size, offset, file), size)
+    return Request(files.SMB2ReadRequest(), size, file_id=file, offset=offset, length=size)
 
 
 def write(data: bytes, file: bytes) -> Request:
-    return Request(Command.WRITE, struct.pack("<HHI8x16s16x", 49, 112, len(data), file) + data)
+    return Request(files.SMB2WriteRequest(), file_id=file, length=len(data), buffer=data)
 
 
 def control(code: int, data: bytes, file: bytes = JUST_OPENED) -> Request:
-    body = struct.pack("<H2xI16sII12xII4x", 57, code, file, 120, len(data), CREDIT_BYTES, 1)
-    return Request(Command.IOCTL, body + data)
+    return Request(
+        SMB2IOCTLRequest(),
+        ctl_code=code,
+        file_id=file,
+        max_output_response=CREDIT_BYTES,
+        flags=IOCTLFlags.SMB2_0_IOCTL_IS_FSCTL,
+        buffer=data,
+    )
 
 
 def query_directory(size: int, name: str = "*", file: bytes = JUST_OPENED) -> Request:
-    pattern = encode(name)
-    body = struct.pack("<HB5x16sHHI", 33, _WITH_FILE_IDS, file, 96, len(pattern), size)
-    return Request(Command.QUERY_DIRECTORY, body + pattern, size)
+    return Request(
+        files.SMB2QueryDirectoryRequest(),
+        size,
+        file_information_class=FileInformationClass.FILE_ID_FULL_DIRECTORY_INFORMATION,
+        file_id=file,
+        output_buffer_length=size,
+        buffer=encode(name),
+    )
 
 
 def change_notify(wanted: int, file: bytes) -> Request:
-    body = struct.pack("<HHI16sI4x", 32, _SUBTREE, CREDIT_BYTES, file, wanted)
-    return Request(Command.CHANGE_NOTIFY, body)
+    return Request(
+        SMB2ChangeNotifyRequest(),
+        flags=ChangeNotifyFlags.SMB2_WATCH_TREE,
+        output_buffer_length=CREDIT_BYTES,
+        file_id=file,
+        completion_filter=wanted,
+    )
 
 
 def _query(kind: int, level: int, size: int, parts: int = 0) -> Request:
-    body = struct.pack("<HBBI8xI4x16sx", 41, kind, level, size, parts, JUST_OPENED)
-    return Request(Command.QUERY_INFO, body)
+    return Request(
+        files.SMB2QueryInfoRequest(),
+        info_type=kind,
+        file_info_class=level,
+        output_buffer_length=size,
+        additional_information=parts,
+        file_id=JUST_OPENED,
+    )
 
 
-QUERY_FILE_ID, QUERY_TAG, QUERY_VOLUME_ID = _query(1, 6, 8), _query(1, 35, 8), _query(2, 8, 64)
-QUERY_DESCRIPTOR = _query(3, 0, CREDIT_BYTES, _OWNER_GROUP_AND_DACL)
+_FILE, _VOLUME = InfoType.SMB2_0_INFO_FILE, InfoType.SMB2_0_INFO_FILESYSTEM
+QUERY_FILE_ID = _query(_FILE, FileInformationClass.FILE_INTERNAL_INFORMATION, 8)
+QUERY_TAG = _query(_FILE, FileInformationClass.FILE_ATTRIBUTE_TAG_INFORMATION, 8)
+QUERY_VOLUME_ID = _query(_VOLUME, FileSystemInformationClass.FILE_FS_OBJECT_ID_INFORMATION, 64)
+QUERY_DESCRIPTOR = _query(InfoType.SMB2_0_INFO_SECURITY, 0, CREDIT_BYTES, _OWNER_GROUP_AND_DACL)
 CLOSE = close()
 
 
@@ -132,7 +174,8 @@ def unpack(layout: str, data: bytes, offset: int = 0) -> tuple[Any, ...]:
 def chained(data: bytes, layout: str, length_at: int) -> Iterator[tuple[str, list[int]]]:
     """Give the name and numbers of each record in a list.
 
-    A record has the offset of the next one, numbers, and a name whose length is one of them.
+    A record has the offset of the next one, numbers, and a name whose length is one of them. The
+    library takes twenty times as long over a folder's.
     """
     offset, head = 0, struct.calcsize(layout)
     while offset < len(data):

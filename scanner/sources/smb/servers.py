@@ -7,8 +7,7 @@ from collections.abc import Callable
 from copy import copy
 from functools import partial
 
-from scanner.sources.smb.connection import Connection
-from scanner.sources.smb.handshake import CONNECT_SECONDS, connect
+from scanner.sources.smb.connection import CONNECT_SECONDS, Connection
 from scanner.sources.smb.logins import Logins
 from scanner.sources.stalls import NO_ANSWER, Stalls
 
@@ -83,10 +82,10 @@ class Servers:
 
     def _log_in(self, server: str) -> Connection:
         self.logins.check(server)
-        connection, terms = connect(server, partial(self._limit, CONNECT_SECONDS))
-        connection.on_silence = partial(self._on_silence, server)
+        connection = Connection(server, partial(self._limit, CONNECT_SECONDS))
+        connection.limit_waits(partial(self._on_silence, server))
         try:
-            self.logins.log_in(server, connection, terms)
+            self.logins.log_in(server, connection)
         except BaseException:
             connection.close()
             raise
@@ -97,7 +96,7 @@ class Servers:
         self._limit(self._stalls.timeout * (1 if self._is_main else 2), seconds)
         if seconds % DOUBT_SECONDS == 0:
             try:
-                connect(server, partial(self._limit, CONNECT_SECONDS))[0].close()
+                Connection(server, partial(self._limit, CONNECT_SECONDS)).close()
             except TimeoutError as error:
                 self._note_failure(server, error, CONNECT_SECONDS)
                 raise

@@ -1,12 +1,13 @@
 """Gives one spelling to the many URLs and UNC paths that name the same file on a server."""
 
 import re
+from urllib.parse import urlsplit
 
 from scanner.errors import UsageError
 from scanner.settings import StrPath
 from scanner.sources.urls import split_url
 
-HIGHEST_PORT = 65_535
+PORT, HIGHEST_PORT = 445, 65_535
 
 
 def tidy_url(given: StrPath) -> tuple[str, str | None]:
@@ -25,7 +26,7 @@ def tidy_url(given: StrPath) -> tuple[str, str | None]:
             del steps[-1:]
         elif step not in ("", "."):
             steps.append(step if steps else lower_case(step))
-    server = f"smb://{host.lower().removesuffix(':445')}"
+    server = f"smb://{host.lower().removesuffix(f':{PORT}')}"
     return "/".join([server, *steps]), user and user.replace(";", "\\")
 
 
@@ -46,6 +47,10 @@ def parts_of(url: str) -> tuple[str, str, str]:
     """
     _, _, host, share, path, *_ = (*url.split("/", 4), "", "")
     return f"smb://{host}", share, path
+
+
+def host_of(url: str) -> str:
+    return urlsplit(server_of(url)).hostname or ""
 
 
 def server_of(url: str) -> str:

@@ -1,17 +1,6 @@
-"""Names the statuses with which a server answers, and turns them into the system's errors."""
+"""Turns the statuses with which a server answers into the system's errors."""
 
 import errno
-
-SUCCESS = 0
-PENDING = 0x0000_0103
-TOO_MANY_CHANGES = 0x0000_010C
-BUFFER_OVERFLOW = 0x8000_0005
-NO_MORE_FILES = 0x8000_0006
-NO_SUCH_FILE = 0xC000_000F
-END_OF_FILE = 0xC000_0011
-MORE_PROCESSING_REQUIRED = 0xC000_0016
-BAD_NETWORK_NAME = 0xC000_00CC
-PATH_NOT_COVERED = 0xC000_0257  # it lies behind a DFS link
 
 WRONG_PASSWORD = frozenset({0xC000_0064, 0xC000_006A, 0xC000_006D})
 # The share was closed, or the session was ended or has expired.
@@ -20,7 +9,7 @@ DISCONNECTED = frozenset({0xC000_00C9, 0xC000_0203, 0xC000_035C})
 _NOT_FOUND = errno.ENOENT, "no such file or folder"
 _ERRORS = {
     0x8000_002D: (errno.ELOOP, "it is behind a link, which is not followed"),
-    NO_SUCH_FILE: _NOT_FOUND,
+    0xC000_000F: _NOT_FOUND,
     0xC000_0022: (errno.EACCES, "access is denied"),
     0xC000_0033: (errno.EINVAL, "the server does not allow such a name"),
     0xC000_0034: _NOT_FOUND,
@@ -36,7 +25,7 @@ _ERRORS = {
     0xC000_0072: (errno.EACCES, "the account is disabled"),
     0xC000_00BA: (errno.EISDIR, "it is a folder"),
     0xC000_00BB: (errno.ENOTSUP, "the server does not support it"),
-    BAD_NETWORK_NAME: (errno.ENODEV, "the server has no such share"),
+    0xC000_00CC: (errno.ENODEV, "the server has no such share"),
     0xC000_00D0: (errno.EAGAIN, "the server takes no more connections"),
     0xC000_0103: (errno.ENOTDIR, "it is not a folder"),
     0xC000_0133: (errno.EACCES, "its clock differs too much from this machine's"),

@@ -1,8 +1,7 @@
 """A throw-away Samba with Windows ACLs, which listens only on loopback.
 
 It needs no root and makes no account: as in Samba's own tests, two preloaded libraries give it
-users of its own and let it believe that it can become them. Tests change its files through
-smbprotocol, so that our own client is checked against another.
+users of its own and let it believe that it can become them.
 """
 
 import os
@@ -12,7 +11,7 @@ import struct
 import subprocess
 import time
 from contextlib import contextmanager, suppress
-from pathlib import Path
+from pathlib import Path, PosixPath
 from secrets import token_hex
 from tempfile import TemporaryDirectory
 
@@ -78,7 +77,7 @@ class Samba:
 
     def __init__(self, folder, shares, settings):
         self.folder, self.disk, self.port = folder, folder / "shares", free_port()
-        self._process, self._connections = None, {}
+        self._shares, self._process, self._connections = shares, None, {}
         self._environment = os.environ | {
             "PATH": PROGRAMS,
             "LD_PRELOAD": "libuid_wrapper.so libnss_wrapper.so",
@@ -130,6 +129,18 @@ class Samba:
             file.unlink()
         self._process, self._connections = None, {}
 
+    def freeze(self):
+        for process in self.processes():
+            process.suspend()
+
+    def restart_with(self, settings):
+        self.kill()
+        self._write_settings(self._shares, settings)
+        self.start()
+
+    def set_password(self, user, password):
+        self.run("smbpasswd", "-c", self.folder / "smb.conf", "-s", user, stdin=f"{password}\n" * 2)
+
     def run(self, *line, stdin=""):
         """Run one of Samba's tools, such as `net`, `pdbedit` or `sharesec`, on this server."""
         ran = subprocess.run(
@@ -146,8 +157,8 @@ class Samba:
         return function(*names, **login, **options, connection_cache=cache)
 
     def write(self, path, text, user="admin"):
-        if (folder := path.rpartition("/")[0]) and not (self.disk / folder).is_dir():
-            self.call(smbclient.makedirs, folder, user=user)
+        if not (self.disk / (folder := path.rpartition("/")[0])).is_dir():
+            self.call(smbclient.makedirs, folder, user=user, exist_ok=True)
         with self.call(smbclient.open_file, path, user=user, mode="wb", share_access="rwd") as file:
             file.write(text.encode() if isinstance(text, str) else text)
 
@@ -168,7 +179,7 @@ class Samba:
         lines += [f"ncalrpc dir = {self.folder}/rpc", f"log file = {self.folder}/log"]
         lines += [f"smb ports = {self.port}", settings]
         for name, own in shares.items():
-            (self.disk / name).mkdir(parents=True)
+            (self.disk / name).mkdir(parents=True, exist_ok=True)
             lines += [f"[{name}]", f"path = {self.disk / name}", own]
         (self.folder / "smb.conf").write_text("\n".join(lines), "utf-8")
 
@@ -220,6 +231,30 @@ class SmbShare:
 
     def delete(self, name):
         self.samba.call(smbclient.remove, f"{self.folder}/{name}")
+
+
+def through_smb(share):
+    """Give the share's folder on the disk as a path whose changes are made by a client."""
+
+    def call(function, *paths, **options):
+        names = (path.relative_to(share.samba.disk) for path in paths)
+        return share.samba.call(function, *names, **options)
+
+    class ClientPath(PosixPath):
+        def open(self, mode, encoding=None, **_):
+            encoding = None if "b" in mode else "utf-8"
+            return call(smbclient.open_file, self, mode=mode, encoding=encoding, share_access="rwd")
+
+        def rename(self, target):
+            if self != target:
+                call(smbclient.replace, self, target)
+
+        def unlink(self):
+            call(smbclient.remove, self)
+
+        replace = rename
+
+    return ClientPath(share.disk)
 
 
 def free_port():

@@ -11,11 +11,12 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 from scanner import cli, processes
 from scanner.sources import recovery
 from scanner.sources.local import listener
-from scanner.sync import debounce, watch
+from scanner.sync import debounce, polling, watch
 from scanner.workers import worker
 watch.CHECK_SECONDS = watch.TROUBLE_PAUSE_SECONDS = 0.2
 watch.IDLE_PAUSE_SECONDS, debounce.GRACE_SECONDS, worker.NICENESS = 0.05, 1, 0
 processes.ENDING_SECONDS, listener.READY_SECONDS, recovery.FIRST_PROBE_SECONDS = 0.2, 2, 1
+polling.SHORTEST_REST_SECONDS, polling.REST_BY_CPU, polling.REST_BY_CLOCK = 1, 0, 0
 cli.main()
 """
 

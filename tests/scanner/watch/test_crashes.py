@@ -10,6 +10,7 @@ import pytest
 from scanner import scan
 from tests.scanner.drives import changed, write
 from tests.scanner.samples import HIGH, LOW, MEDIUM, NONE
+from tests.scanner.sources.samba import through_smb
 from tests.scanner.watch.daemons import on_linux, until
 
 KILLS, CHANGES = 2, 50
@@ -63,29 +64,33 @@ def replayed(sql):
     return levels
 
 
-@pytest.mark.parametrize("mode", [[], ["--poll", "0.2"]], ids=["events", "polling"])
+@pytest.mark.parametrize("way", ["events", "polling", "smb"])
 def test_after_random_changes_and_kills_the_index_is_true_and_no_alert_is_missing(
-    start, drive, settings, sql, tmp_path, mode
+    start, drive, settings, sql, tmp_path, way, request
 ):
+    root, mode = drive, ["--poll", "0.2"] if way == "polling" else []
+    if way == "smb":
+        share = request.getfixturevalue("smb_share")
+        root, drive = share.root, through_smb(share)
     chance = random.Random(len(mode))
     write(drive, {"top/a.txt": NONE, "stays.txt": NONE})
-    daemon = start(*mode).caught_up()
+    daemon = start(*mode, root=root).caught_up()
     for kill in range(KILLS + 1):
         for number in range(CHANGES):
             change_something(drive, chance)
             if number == CHANGES // 2:
                 write(drive, {f"{kill}.txt": HIGH})
         until(
-            partial(sql, "SELECT level FROM flagged WHERE path = ?", f"{drive}/{kill}.txt"),
+            partial(sql, "SELECT level FROM flagged WHERE path = ?", f"{root}/{kill}.txt"),
             [("high",)],
         )
         for _ in range(chance.randrange(CHANGES)):
             change_something(drive, chance)
         if kill < KILLS:
             daemon.kill()  # in the middle of its work
-            daemon = start(*mode)
+            daemon = start(*mode, root=root)
     fresh = changed(settings, db=tmp_path / "fresh.db")
-    scan(drive, fresh)
+    scan(root, fresh)
     until(lambda: contents(settings.db), contents(fresh.db))
 
     stored = {name for (name,) in sql("SELECT id FROM alerts")}
