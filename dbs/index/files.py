@@ -114,6 +114,17 @@ def some_below(connection: sa.Connection, folder: str, most: int) -> Sequence[st
     return connection.scalars(sa.select(files.c.path).where(_below(folder)).limit(most)).all()
 
 
+def spelling_of(connection: sa.Connection, path: str, top: str) -> str:
+    """Spell a file or folder below `top` as its rows do, for a server that ignores letter case."""
+    if connection.scalar(sa.select(files.c.id).where(under([path])).limit(1)) is None:
+        steps, after = path.count("/") + 1, ""
+        while page := page_below(connection, top, after):
+            for after, _ in page:
+                if (start := "/".join(after.split("/")[:steps])).lower() == path.lower():
+                    return start
+    return path
+
+
 def why_unseen(connection: sa.Connection, root: str) -> dict[str, Unseen | None]:
     """Tell for each file at or below a path why the last walk missed it; None if it did not."""
     rows = connection.execute(

@@ -232,3 +232,10 @@ def test_a_file_that_kills_the_last_worker_is_failed(cluster, on_cluster, drive,
             scan(drive, changed(on_cluster, cluster_wait=0.1))
         assert not cluster.client.nthreads()
     assert [row for row in outcomes() if row[0] != "scanned"] == [("failed", None, KILLED)]
+
+
+def test_workers_read_a_server_with_the_scans_own_login(cluster, on_cluster, smb_share, levels):
+    write(smb_share.disk, {"a.txt": HIGH, "b.txt": LOW})
+    scan(smb_share.root, on_cluster)
+    assert levels() == {"a.txt": "high", "b.txt": "low"}
+    assert b"hunter2" not in cluster.logs()

@@ -58,7 +58,7 @@ def test_inspect_redact_dismiss_and_filters_take_urls(smb_share, ask, tmp_path, 
     assert ask("scan", smb_share.root)[0] == 0
     assert ask("report", "--folder", unc, "--out", tmp_path / "hr.csv")[0] == 0
     assert "a.txt" in (report := (tmp_path / "hr.csv").read_text()) and "b.txt" not in report
-    assert ask("dismiss", "--file", smb_share.path("hr/A.TXT"))[0] == 0
+    assert ask("dismiss", smb_share.path("hr/A.TXT"))[0] == 0
     flagged = ask("query", "SELECT path FROM flagged")[1]
     assert "b.txt" in flagged and "a.txt" not in flagged
 
