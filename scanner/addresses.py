@@ -1,4 +1,4 @@
-"""Validates the network addresses in the settings: the cluster, syslog, webhook and S3 store.
+"""Validates the network addresses in the settings: the cluster, syslog, webhook, S3 and LDAP.
 
 No name is looked up, and no message quotes a value, since it may be a secret.
 """
@@ -52,6 +52,12 @@ def syslog_address(address: str) -> str:
     if not (address.startswith("/") or _is_url(address, "udp", "tcp")):
         raise ValueError("must be a socket's absolute path, udp://HOST:PORT or tcp://HOST:PORT")
     return address
+
+
+def ldap_address(address: str) -> str:
+    if not _is_url(address, "ldap", "ldaps") or urlsplit(address).path.strip("/"):
+        raise ValueError("must be ldaps://HOST or ldap://HOST, with no user name or password")
+    return address.rstrip("/")
 
 
 def web_address(address: str) -> str:

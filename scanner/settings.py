@@ -26,6 +26,7 @@ from matchers.labels import LABELS
 from matchers.tagger.folder import SHIPPED_MODEL
 from scanner.addresses import (
     header_value,
+    ldap_address,
     scheduler_address,
     syslog_address,
     web_address,
@@ -151,6 +152,14 @@ class S3(Strict):
     instance_role: bool = False  # ask the metadata service of an AWS machine or container for keys
 
 
+class Accounts(Strict):
+    """What a file server cannot tell about who can read its files."""
+
+    ldap: Annotated[str, AfterValidator(ldap_address)] | None = None  # a domain controller
+    ldap_ca: FilePath | None = None  # None: the system's certificate authorities
+    samba_checks_folders: bool | None = None  # None: unknown, unless a folder's ACL shows it
+
+
 class Settings(Detection):
     db: IndexAddress = Field(
         default_factory=lambda: user_data_path(APPLICATION, False) / "index.db"
@@ -177,6 +186,7 @@ class Settings(Detection):
     history_days: Annotated[int, Field(ge=1, le=36_500)] = 400
     watch: Watching = Watching()
     alerts: Alerts = Alerts()
+    access: Accounts = Accounts()
     s3: S3 = S3()
 
     if TYPE_CHECKING:  # a key takes what the settings file may hold, such as text for a path
@@ -208,7 +218,7 @@ def _overridden(stated: Table, given: Table) -> Table:
     """One key of a table leaves its others as they are."""
     values = {key: getattr(given, key) for key in given.model_fields_set}
     for key, value in values.items():
-        if isinstance(value, Watching | Alerts | S3):
+        if isinstance(value, Watching | Alerts | Accounts | S3):
             values[key] = _overridden(getattr(stated, key), value)
     return stated.model_copy(update=values)
 

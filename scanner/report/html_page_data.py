@@ -19,7 +19,6 @@ from scanner.sources.paths import with_separator
 
 FILES_IN_BLOCK = 2_000
 MOST_PLAIN_CHARACTERS = 300_000  # a small report stays open to grep and to mail filters
-PRINCIPALS_IN_TABLE = 2
 NO_OWNER = "(unknown)"
 EXPOSURES = {
     "everyone": "Everyone",
@@ -114,7 +113,7 @@ def _columns(entry: ListedFile) -> list[object]:
         entry.copy_set,
         entry.readership.readers,
         round(entry.exposure_weight, 3),
-        printable(", ".join(entry.open_to[:PRINCIPALS_IN_TABLE])),
+        [printable(principal) for principal in entry.open_to],
     ]
 
 

@@ -13,6 +13,7 @@ from dbs.index.records import AccountKind
 from dbs.index.tables import files
 from scanner.errors import UsageError
 from scanner.requests.breach_scope import Scope, files_at, scope_of
+from scanner.sources.access.readers import SOME_USERS
 from scanner.sources.paths import stored_path
 
 
@@ -60,12 +61,15 @@ def measure_user_scope(
         people = count_people(
             connection, connection.scalars(ids.where(possible)).all(), in_name
         ).all
+    unknown = reachable.count_unknowns(connection, possible & ~certain)
+    if not others:  # then this user is on every list, whoever else is missing
+        unknown.pop(SOME_USERS, None)
     return UserScope(
         **vars(scope),
         accounts=[MatchedAccount(each.name, each.realm, each.kind.value) for each in matched],
         flagged=reachable.flagged_files(connection, possible, certain),
         unknown_files=unknown_files,
-        unknown=reachable.count_unknowns(connection, possible & ~certain),
+        unknown=unknown,
         people_at_most=people,
     )
 

@@ -3,12 +3,18 @@
 import time
 from collections.abc import Collection
 from itertools import chain
+from typing import TYPE_CHECKING
 
 from dbs.index import rights
+from scanner.errors import UsageError
+from scanner.settings import Settings
 from scanner.sources.access.directory import Directory
 from scanner.sources.access.readers import DOUBTS, Evaluator
 from scanner.sources.access.rights import EVERYONE, Rights
 from scanner.sync.session import Session
+
+if TYPE_CHECKING:
+    from scanner.sources.access.ldap import Ldap
 
 LEAST_PAUSE_SECONDS = 1
 PAUSE_FACTOR = 20  # so that a large directory takes at most a twentieth of the time
@@ -19,6 +25,7 @@ class ReaderUpdates:
 
     def __init__(self, session: Session) -> None:
         self._session = session
+        self._ldap = _log_on_to_ldap(session.settings)
         self._is_outdated = False
         self._due_at = 0.0
 
@@ -54,6 +61,19 @@ class ReaderUpdates:
     def _directory(self, realm: str, ids: Collection[str]) -> Directory | None:
         """Give None for a server that is not being scanned or is lost. Its readers are kept."""
         try:
-            return self._session.source.accounts(realm, ids)
+            directory = self._session.source.accounts(realm, ids)
         except OSError:
             return None
+        if directory and self._ldap and any(id_.startswith("S-") for id_ in ids):
+            self._ldap.complete(directory)
+        return directory
+
+
+def _log_on_to_ldap(settings: Settings) -> "Ldap | None":
+    if not settings.access.ldap:
+        return None
+    try:
+        from scanner.sources.access.ldap import Ldap
+    except ModuleNotFoundError as error:
+        raise UsageError(f"LDAP needs {error.name}: pip install 'drivesift[smb]'") from None
+    return Ldap(settings.access.ldap, settings)

@@ -18,7 +18,7 @@ function setFilters(filters) {
 const separatorIn = (path, separator) => (path.includes("://") ? "/" : separator);
 
 function filtered(files, { text, level, kind, owner, exposure, only, folder, copy }, { root, separator }) {
-  const hasWords = searching(text, (file) => [root + file.path, file.owner, file.openTo, ...file.kinds].join("\n"));
+  const hasWords = searching(text, (file) => [root + file.path, file.owner, ...file.openTo, ...file.kinds].join("\n"));
   const below = (folder + separatorIn(folder ?? "", separator)).slice(root.length);
   return files.filter(
     (file) =>
@@ -76,8 +76,9 @@ async function detailsOf(file, { root, filesInBlock }) {
 
 function exposureOf({ exposure, readers, openTo }, { exposures }) {
   const name = exposure === "group" && readers !== null ? counted(readers, "reader") : exposures[exposure];
-  const isNamed = openTo && ["group", "unknown"].includes(exposure);
-  return element("td", { className: exposure }, name, isNamed && element("small", {}, element("bdi", {}, openTo)));
+  const isNamed = openTo.length > 0 && ["group", "unknown"].includes(exposure);
+  const largest = element("small", {}, element("bdi", {}, openTo[0]), openTo[1] && " and others");
+  return element("td", { className: exposure }, name, isNamed && largest);
 }
 
 function fileRow(file, facts) {

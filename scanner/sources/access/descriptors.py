@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from dbs.index.records import AccountKind
 from scanner.sources.access.directory import Account
-from scanner.sources.access.rights import EVERYONE, Check, Doubt, Rule, check_of
+from scanner.sources.access.rights import EVERYONE, AccessRule, Check, Doubt, check_of
 from scanner.sources.audience import Audience, Exposure, admitting
 
 ALLOW, DENY = 0, 1  # other types of entry have conditions that only Windows can weigh
@@ -52,9 +52,9 @@ class Descriptor(NamedTuple):
     def check(self, right: int = READ) -> Check:
         """Give the rules for one right. An owner may change the ACL, but has no right to read."""
         if self.entries is None:
-            return (Rule(True, WORLD),)
+            return (AccessRule(True, WORLD),)
         return check_of(
-            Rule(type_ not in DENYING, self.owner if sid == OWNER_RIGHTS else sid)
+            AccessRule(type_ not in DENYING, self.owner if sid == OWNER_RIGHTS else sid)
             for type_, flags, rights, sid in self.entries
             if rights & right and not flags & INHERIT_ONLY
             if sid not in NOBODY and not sid.startswith(PROGRAMS)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from dbs.index.records import AccountKind
 
-SOME_DOMAIN = ""
+SOME_DOMAIN = ""  # stands for a domain whose SID is not known
 UNLISTED = "?unlisted"  # stands for users who could not be listed
 
 
@@ -26,5 +26,5 @@ class Directory:
     """The users who can log on, and the groups that were asked for, with the groups in those."""
 
     accounts: dict[str, Account] = field(default_factory=dict)  # by the ids that rules use
-    # The SIDs of the domains that have further users, who could not be listed; or `SOME_DOMAIN`.
+    # The SIDs of the domains that have further users, who could not be listed.
     unlisted: set[str] = field(default_factory=set)

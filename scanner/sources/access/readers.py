@@ -4,6 +4,7 @@ A set of users is an integer with a bit for each. Every set comes as those who s
 those who may be, so that what is unknown never turns into a yes or a no.
 """
 
+import re
 from collections.abc import Iterator
 from functools import cache, reduce
 from operator import and_
@@ -38,7 +39,7 @@ class Evaluator:
         everyone = Account("everyone", AccountKind.EVERYONE)
         self._accounts = accounts | {EVERYONE: everyone}
         self._ids = sorted(self.users)
-        self._bits = {id_: 1 << number for number, id_ in enumerate(self._ids)}
+        self._numbers = {id_: number for number, id_ in enumerate(self._ids)}
         self._all = (1 << len(self._ids)) - 1
         self._counted = self._of_kind(AccountKind.USER)
         self._unlisted = self._of_kind(AccountKind.UNKNOWN)
@@ -106,8 +107,8 @@ class Evaluator:
                 return _Users(self._all, self._all)
             if id_ == UNLISTED:
                 maybe |= self._unlisted
-            elif id_ in self._bits:
-                surely |= self._bits[id_]
+            elif id_ in self._numbers:
+                surely |= 1 << self._numbers[id_]
             elif account and account.members is not None:
                 waiting += (new := set(account.members) - met)
                 met |= new
@@ -116,12 +117,9 @@ class Evaluator:
         return _Users(surely, self._all if unknown else surely | maybe, frozenset(unknown))
 
     def _list(self, surely: int, maybe: int) -> ReaderList:
-        listed = []
-        while maybe:
-            bit = maybe & -maybe
-            listed.append((self._ids[bit.bit_length() - 1], bool(surely & bit)))
-            maybe ^= bit
-        return tuple(listed)
+        certain, possible = (f"{users:0{len(self._ids)}b}"[::-1] for users in (surely, maybe))
+        numbers = (bit.start() for bit in re.finditer("1", possible))
+        return tuple((self._ids[number], certain[number] == "1") for number in numbers)
 
     def _count(self, users: _Users) -> int | None:
         size = self._size(users.surely)
@@ -131,4 +129,4 @@ class Evaluator:
         return (users & self._counted).bit_count()
 
     def _of_kind(self, kind: AccountKind) -> int:
-        return sum(bit for id_, bit in self._bits.items() if self.users[id_].kind == kind)
+        return sum(1 << at for id_, at in self._numbers.items() if self.users[id_].kind == kind)

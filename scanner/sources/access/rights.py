@@ -18,22 +18,22 @@ class Doubt(StrEnum):
     CONDITION = "?condition"
 
 
-class Rule(NamedTuple):
+class AccessRule(NamedTuple):
     allows: bool
     who: str  # a SID, "u" or "g" with a POSIX number, `EVERYONE` or a `Doubt`
 
 
 # The first rule that names someone decides for them, and whoever is in none is refused.
-Check = tuple[Rule, ...]
+Check = tuple[AccessRule, ...]
 
-OPEN: Check = (Rule(True, EVERYONE),)
-UNKNOWN_SHARE: Check = (Rule(True, Doubt.SHARE),)
+OPEN: Check = (AccessRule(True, EVERYONE),)
+UNKNOWN_SHARE: Check = (AccessRule(True, Doubt.SHARE),)
 
 
 class Rights(NamedTuple):
     """The checks that a reader must all pass. As text, they are what the index stores.
 
-    >>> rights = Rights("files", ((Rule(True, "g50"),), (Rule(False, "u7"), *OPEN)))
+    >>> rights = Rights("files", ((AccessRule(True, "g50"),), (AccessRule(False, "u7"), *OPEN)))
     >>> str(rights), Rights.parse(str(rights)) == rights
     ('files|+*|+g50|-u7 +*', True)
     """
@@ -45,7 +45,9 @@ class Rights(NamedTuple):
     @classmethod
     def parse(cls, text: str) -> "Rights":
         realm, *checks = text.split("|")
-        share, *rest = (tuple(Rule(it[0] == "+", it[1:]) for it in each.split()) for each in checks)
+        share, *rest = (
+            tuple(AccessRule(it[0] == "+", it[1:]) for it in each.split()) for each in checks
+        )
         return cls(realm, tuple(rest), share)
 
     @property
@@ -57,7 +59,7 @@ class Rights(NamedTuple):
         return "|".join([self.realm, *checks])
 
 
-def check_of(rules: Iterable[Rule]) -> Check:
+def check_of(rules: Iterable[AccessRule]) -> Check:
     """Leave out the last rules if they only refuse, so that more files have equal rights."""
     kept = list(dict.fromkeys(rules))
     while kept and not kept[-1].allows:
@@ -67,4 +69,4 @@ def check_of(rules: Iterable[Rule]) -> Check:
 
 def in_doubt(check: Check, doubt: Doubt) -> Check:
     """Give a check that the server may not apply, so that those whom it refuses may get in."""
-    return (Rule(True, doubt), *check)
+    return (AccessRule(True, doubt), *check)

@@ -6,7 +6,7 @@ import stat
 import struct
 from typing import NamedTuple
 
-from scanner.sources.access.rights import EVERYONE, OPEN, Check, Rule, check_of
+from scanner.sources.access.rights import EVERYONE, OPEN, AccessRule, Check, check_of
 from scanner.sources.audience import Audience, Exposure, admitting
 
 READ, SEARCH = 4, 1
@@ -28,16 +28,16 @@ class Acl(NamedTuple):
     def check(self, permission: int) -> Check:
         """Give the rules in the kernel's order: the owner, named users, groups, and the others."""
         group_bits = self.mode >> 3  # with entries, these are their mask
-        users, groups = [Rule(bool(self.mode >> 6 & permission), f"u{self.owner}")], []
+        users, groups = [AccessRule(bool(self.mode >> 6 & permission), f"u{self.owner}")], []
         plain = [(OWNING_GROUP, group_bits, 0)]
         for tag, granted, whom in list(ENTRY.iter_unpack(self.entries)) or plain:
             allows = bool(granted & group_bits & permission)
             if tag == NAMED_USER and whom != self.owner:
-                users.append(Rule(allows, f"u{whom}"))
+                users.append(AccessRule(allows, f"u{whom}"))
             elif tag in (OWNING_GROUP, NAMED_GROUP):
-                groups.append(Rule(allows, f"g{whom if tag == NAMED_GROUP else self.group}"))
+                groups.append(AccessRule(allows, f"g{whom if tag == NAMED_GROUP else self.group}"))
         groups.sort(reverse=True)  # one group that allows is enough
-        rules = [*users, *groups, Rule(bool(self.mode & permission), EVERYONE)]
+        rules = [*users, *groups, AccessRule(bool(self.mode & permission), EVERYONE)]
         return OPEN if all(rule.allows for rule in rules) else check_of(rules)
 
     def audience(self, permission: int) -> Audience:

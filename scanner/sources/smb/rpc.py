@@ -1,5 +1,7 @@
 """Connects impacket's remote procedure calls to a named pipe of our own SMB client."""
 
+import errno
+import struct
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import Any
@@ -11,16 +13,23 @@ from scanner.sources.smb.client import Client, Pipe
 FLAGS_AT = 3  # in a fragment's header
 
 
+class RefusedError(OSError):
+    """The server answers, but lacks this service or will not tell this account."""
+
+
 @contextmanager
 def service(client: Client, url: str, name: str, interface: bytes) -> Iterator[Any]:
-    """Bind to a service of the URL's server. A call that it refuses raises `PermissionError`."""
-    with closing(client.pipe(url, name)) as pipe:
-        connection = DCERPC_v5(_Transport(pipe))
-        try:
+    """Bind to a service of the URL's server, for the calls that are made inside the block."""
+    try:
+        with closing(client.pipe(url, name)) as pipe:
+            connection = DCERPC_v5(_Transport(pipe))
             connection.bind(interface)
             yield connection
-        except DCERPCException as error:
-            raise PermissionError(None, f"the server's {name} service refused: {error}") from None
+    except (ConnectionError, TimeoutError, InterruptedError, RefusedError):
+        raise
+    except (OSError, DCERPCException, struct.error) as error:
+        why = getattr(error, "strerror", error)
+        raise RefusedError(errno.EACCES, f"the server's {name} service refuses: {why}") from None
 
 
 class _Transport:

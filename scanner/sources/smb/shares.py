@@ -8,7 +8,8 @@ from impacket.dcerpc.v5.rpcrt import DCERPCException
 from scanner.sources.smb.client import Client
 from scanner.sources.smb.rpc import service
 
-WITH_TYPE, WITH_PATH = 1, 2  # levels of detail
+WITH_TYPE, WITH_PATH, WITH_DESCRIPTOR = 1, 2, 502  # levels of detail
+UNIX_SERVER = 0x800  # in a server's type
 
 
 class Share(NamedTuple):
@@ -32,3 +33,16 @@ def list_shares(client: Client, server_url: str) -> list[Share]:
         )
         for share in answer["InfoStruct"]["ShareInfo"][f"Level{level}"]["Buffer"]
     ]
+
+
+def share_descriptor(client: Client, server_url: str, share: str) -> bytes:
+    """Give a share's security descriptor. It is empty if this account may not see it."""
+    with service(client, server_url, "srvsvc", srvs.MSRPC_UUID_SRVS) as server:
+        answer = srvs.hNetrShareGetInfo(server, f"{share}\0", WITH_DESCRIPTOR)
+    return b"".join(answer["InfoStruct"]["ShareInfo502"]["shi502_security_descriptor"])
+
+
+def is_unix(client: Client, server_url: str) -> bool:
+    with service(client, server_url, "srvsvc", srvs.MSRPC_UUID_SRVS) as server:
+        answer = srvs.hNetrServerGetInfo(server, 101)
+    return bool(answer["InfoStruct"]["ServerInfo101"]["sv101_type"] & UNIX_SERVER)

@@ -9,17 +9,20 @@ from typing import Any
 from urllib.parse import unquote
 
 from scanner.settings import Settings, StrPath, Watching
+from scanner.sources.access.directory import Directory
 from scanner.sources.paths import is_within
 from scanner.sources.protocol import Access, Entry, Events, Folder, Listing, Source
 from scanner.sources.skipping import Skipping
 from scanner.sources.smb import entries
+from scanner.sources.smb.accounts import read_directory
 from scanner.sources.smb.client import Client
 from scanner.sources.smb.events import SmbEvents
 from scanner.sources.smb.files import Files, SmbFile
 from scanner.sources.smb.listing import Walk, in_steps, with_access_added
 from scanner.sources.smb.logins import Logins
-from scanner.sources.smb.rights import Rights
+from scanner.sources.smb.rights import ServerRights
 from scanner.sources.smb.servers import Servers
+from scanner.sources.smb.shares import list_shares
 from scanner.sources.smb.spelling import lower_case, parts_of, server_of, tidy_url
 from scanner.sources.stalls import Stalls
 
@@ -34,7 +37,7 @@ class _InProcess:
 
     def __init__(self, client: Client, reads_ahead: bool) -> None:
         self.pid, self.client, self.files = os.getpid(), client, Files(client, reads_ahead)
-        self.rights: tuple[Rights, float] | None = None
+        self.rights: tuple[ServerRights, float] | None = None
 
 
 class SmbSource(Source):
@@ -44,6 +47,7 @@ class SmbSource(Source):
         self.stalls = stalls
         self.should_stop: Callable[[], bool] = lambda: False
         self._logins, self._dfs_hosts = Logins(settings.credentials), settings.dfs_hosts
+        self._samba_checks_folders = settings.access.samba_checks_folders
         self._reads_ahead = not settings.read_rate  # or more would be fetched than is counted
         self._main_pid: int | None = os.getpid()
         self._in_process: _InProcess | None = None
@@ -92,11 +96,14 @@ class SmbSource(Source):
     def access(self, paths: Sequence[str]) -> list[Access | None]:
         here, now = self._here, time.monotonic()
         if not here.rights or now - here.rights[1] > RIGHTS_SECONDS:
-            here.rights = Rights(here.client), now
+            here.rights = self._new_rights(), now
         at_hand = {path: found for path in paths if (found := here.files.descriptor(path))}
         others = [path for path in paths if path not in at_hand]
         descriptors = at_hand | dict(zip(others, here.client.descriptors(others), strict=True))
         return here.rights[0].access([(path, descriptors[path]) for path in paths])
+
+    def accounts(self, realm: str, ids: Collection[str]) -> Directory | None:
+        return read_directory(self._client, realm, ids) if self._client.is_known(realm) else None
 
     def folder(self, path: str) -> Folder:
         server = server_of(path)
@@ -130,9 +137,10 @@ class SmbSource(Source):
     def _client(self) -> Client:
         return self._here.client
 
-    def _shares_of(self, server: str) -> list[str]:
-        from scanner.sources.smb.shares import list_shares  # which is slow to import
+    def _new_rights(self) -> ServerRights:
+        return ServerRights(self._client, self._samba_checks_folders)
 
+    def _shares_of(self, server: str) -> list[str]:
         if (
             server not in self._shares
             or time.monotonic() - self._shares[server][1] > SHARES_SECONDS
@@ -163,4 +171,4 @@ class SmbSource(Source):
         steps = in_steps(Walk(self._client, skipping, avoided, self._links).listings(root, tops))
         if not with_access:
             return steps
-        return with_access_added(steps, self._client, Rights(self._client).access)
+        return with_access_added(steps, self._client, self._new_rights().access)
