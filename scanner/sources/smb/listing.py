@@ -17,7 +17,7 @@ from scanner.sources.smb.entries import SMALL_PAGE_BYTES, SURELY_NO_FILE, Info, 
 from scanner.sources.smb.messages import CLOSE, FOR_LISTING, query_directory
 
 FOLDERS_IN_FLIGHT = 64
-FILES_A_STEP = 250
+FILES_A_STEP = 100
 STEP_SECONDS = 0.04  # a slow server must not hold up the watcher
 
 Descriptors = list[tuple[str, bytes | OSError]]  # by URL
