@@ -18,6 +18,7 @@ from dbs.index.database import (
     snapshot,
 )
 from dbs.index.errors import IndexUnusableError, QueryError
+from dbs.index.files import spelling_of
 from dbs.index.rehashing import convert
 from scanner.errors import UsageError
 from scanner.keys import Key, create_key, read_key
@@ -59,6 +60,15 @@ def query_index(db: Address, sql: str, parameters: Sequence[object]) -> Iterator
 def index_exists(db: Address) -> bool:
     with _as_usage_error():
         return backend_of(db).exists(db)
+
+
+def as_indexed(db: Address, path: str) -> str:
+    """Spell a path on an SMB server, which ignores letter case, as the index does."""
+    share = re.match(r"smb://[^/]+/[^/]+(?=/)", path)
+    if not (share and index_exists(db)):
+        return path
+    with read_index(db) as connection:
+        return spelling_of(connection, path, share[0])
 
 
 def own_files(settings: Settings) -> Callable[[str], bool]:

@@ -17,7 +17,14 @@ import sqlalchemy as sa
 from dbs.index.backend import Answer
 from dbs.index.dismissals import list_dismissals
 from dbs.index.records import Dismissal
-from scanner.database import in_name_if_keyed, keyed_index, matching_key, query_index, read_index
+from scanner.database import (
+    as_indexed,
+    in_name_if_keyed,
+    keyed_index,
+    matching_key,
+    query_index,
+    read_index,
+)
 from scanner.errors import UsageError
 from scanner.keys import Key
 from scanner.settings import Settings, StrPath
@@ -175,18 +182,9 @@ class Index:
         source = self._source or Router(self.settings, may_hang=True)
         try:
             with closing(source):
-                return [self._as_indexed(source.resolve(path)) for path in paths]
+                return [as_indexed(self.settings.db, source.resolve(path)) for path in paths]
         except ValueError:
             raise UsageError("a path holds a NUL character") from None
-
-    def _as_indexed(self, path: str) -> str:
-        """An SMB server ignores letter case, and is not asked how it spells a path."""
-        from dbs.index.files import spelling_of
-
-        if not path.startswith("smb://") or path.count("/") < 4:
-            return path
-        with read_index(self.settings.db) as connection:
-            return spelling_of(connection, path, "/".join(path.split("/")[:4]))
 
     @contextmanager
     def _transaction(self) -> Iterator[tuple[sa.Connection, Key]]:

@@ -27,10 +27,12 @@ class Bar(Progress):
         self._doing = ""
 
     def listed(self, files: int) -> None:
+        self._display.start()  # only now, or it would wipe out a prompt for a password
         self._listed += files
         self._display.update(self._task, description=f"Listing: {counted(self._listed, 'file')}")
 
     def planned(self, entries: Iterable[Entry], ocr: bool) -> None:
+        self._display.start()
         self._doing = "OCR" if ocr else "Reading"
         self._planned = self._finished = cost = 0
         for entry in entries:
@@ -50,10 +52,13 @@ def progress_bar() -> Iterator[Progress]:
     if not console.is_terminal:
         yield Progress()
         return
-    with progress.Progress(
+    display = progress.Progress(
         console=console, transient=True, refresh_per_second=4, speed_estimate_period=300
-    ) as display:
+    )
+    try:
         yield Bar(display)
+    finally:
+        display.stop()
 
 
 def print_summary(summary: Summary, db: Address) -> None:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import sqlalchemy as sa
 
 from dbs.index import files, history
-from scanner.database import index_exists, keyed_index, own_files
+from scanner.database import as_indexed, index_exists, keyed_index, own_files
 from scanner.detection import check_detection
 from scanner.errors import UsageError
 from scanner.keys import Key
@@ -62,7 +62,8 @@ def _real(source: Source, path: StrPath, settings: Settings, command: str) -> st
     try:
         real = source.resolve(path, strict=True)
     except OSError as error:
-        if not _is_known(stored_path(real := source.resolve(path)), settings):
+        real = as_indexed(settings.db, source.resolve(path))
+        if not _is_known(stored_path(real), settings):
             raise UsageError(f"cannot {command} {path}: {error.strerror}") from None
     if command == "watch" and (entry := source.stat([real])[0]) and entry.is_known:
         raise UsageError(f"cannot watch {path}: it is not a folder")

@@ -116,10 +116,11 @@ def samba():
 
 
 @pytest.fixture
-def smb_login(monkeypatch):
+def smb_login(monkeypatch, tmp_path):
     """Drivesift logs in as an ordinary user."""
     from tests.scanner.sources.samba import PASSWORD
 
+    monkeypatch.setenv("TMPDIR", str(tmp_path))  # where a killed watcher leaves its login lock
     monkeypatch.setenv("DRIVESIFT_SMB_USER", "auditor")
     monkeypatch.setenv("DRIVESIFT_SMB_PASSWORD", PASSWORD)
 

@@ -4,10 +4,13 @@ import threading
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import chain
 
+from dbs.index.bulk import batches
 from scanner.sources.protocol import Entry, NotOpenedError, Source
 
 HUNG_SECONDS = 10
+FILES_A_CALL = 32  # which a server answers in one round trip
 
 
 def why_unseen(
@@ -15,7 +18,9 @@ def why_unseen(
 ) -> list[str | None]:
     """Say how each file differs from its listing or, where asked, why it cannot be opened."""
     answers: list[str | None] = []
-    looks = map(partial(_look, source), entries, opened)
+    paths = batches((entry.path for entry in entries), FILES_A_CALL)
+    seen = chain.from_iterable(map(source.stat, paths))
+    looks = map(partial(_look, source), entries, seen, opened)
     # A mount whose server is gone may never answer.
     thread = threading.Thread(target=answers.extend, args=(looks,), daemon=True)
     thread.start()
@@ -31,8 +36,7 @@ def why_unseen_here(source: Source, entries: Sequence[Entry]) -> list[str | None
     return why_unseen(source, entries, [not source.stalls.covers(each.path) for each in entries])
 
 
-def _look(source: Source, listed: Entry, is_opened: bool) -> str | None:
-    [seen] = source.stat([listed.path])
+def _look(source: Source, listed: Entry, seen: Entry | None, is_opened: bool) -> str | None:
     if not seen:
         return "is not there"
     try:

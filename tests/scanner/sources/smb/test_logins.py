@@ -85,12 +85,13 @@ EXAMPLE.TEST = {{
   kdc_listen = {address}
   kdc_tcp_listen = {address}
   database_name = {folder}/realm
+  disable_pac = true
   key_stash_file = {folder}/stash
 }}
 """
 
 
-@pytest.mark.skipif(not shutil.which("krb5kdc", path=PROGRAMS), reason="needs MIT's Kerberos")
+@pytest.mark.skipif(not shutil.which("kadmin.local", path=PROGRAMS), reason="needs MIT's Kerberos")
 def test_a_kerberos_ticket_needs_no_password(new_samba, settings, rows, tmp_path, monkeypatch):
     pytest.importorskip("gssapi")
     file = tmp_path / "krb5.conf"

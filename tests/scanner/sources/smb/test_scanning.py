@@ -110,7 +110,7 @@ def test_a_server_killed_in_mid_scan_costs_no_row_and_clears_no_file(
     new_samba, settings, rows, monkeypatch
 ):
     samba = new_samba()
-    names = [f"data/{number % 10}/{number}.txt" for number in range(200)]
+    names = [f"data/HR/{number}.txt" for number in range(100)]
     write(samba.disk, dict.fromkeys(names[:10], HIGH))
     scan(samba.url("data"), settings)
     write(samba.disk, {name: f"{HIGH}{NONE * 10}{name}" for name in names})
@@ -122,7 +122,7 @@ def test_a_server_killed_in_mid_scan_costs_no_row_and_clears_no_file(
     assert set(rows()) == set(names)
     assert set(rows().values()) == {("scanned", "high"), ("failed", None)}
     assert {rows()[name] for name in names[:10]} == {("scanned", "high")}
-    assert scan(samba.url("data"), settings).outages and len(rows()) == len(names)
+    assert list(scan(samba.url("DATA/hr"), settings).outages) == [samba.url("data/HR")]
 
     samba.start()
     restart = Timer(0.3, samba.start)
