@@ -1,6 +1,6 @@
 """Looks up this machine's users and groups, wherever its name service gets them."""
 
-import socket
+import platform
 import sys
 from collections import defaultdict
 from collections.abc import Collection
@@ -12,7 +12,7 @@ from scanner.sources.access.descriptors import ALL_USERS
 from scanner.sources.access.directory import SOME_DOMAIN, UNLISTED, Account, Directory
 from scanner.sources.local import windows_acls
 
-POSIX_REALM = socket.gethostname()
+POSIX_REALM = platform.node()
 WINDOWS_REALM = f"{POSIX_REALM} (Windows ACLs)"
 
 

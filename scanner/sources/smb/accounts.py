@@ -71,8 +71,10 @@ def read_directory(client: Client, server: str, sids: Collection[str]) -> Direct
             found = {sid: _account(sid, names, sam, is_standalone=not joined) for sid in waiting}
             accounts |= found
             waiting = {sid for it in found.values() for sid in it.members or ()} - accounts.keys()
-        for root in accounts[UNIX_ROOT].members or ():
+        for root in accounts[UNIX_ROOT].members or ():  # Samba lets them read everything
             accounts[root] = accounts[root]._replace(kind=AccountKind.SUPERUSER)
+        if accounts[UNIX_ROOT].members is None and UNIX_ROOT not in sids:
+            del accounts[UNIX_ROOT]
         named = (
             sid for sid, it in accounts.items() if it.kind in (AccountKind.USER, AccountKind.GROUP)
         )
@@ -94,8 +96,9 @@ def _joined_domains(client: Client, server: str) -> set[str]:
 def _account(sid: str, names: Names, sam: "_Sam", is_standalone: bool) -> Account:
     name, use = names.get(sid, (sid, None))
     if use is None:
-        is_ours = (is_standalone and sid.startswith(DOMAIN)) or domain_of(sid) == sam.domain
-        return Account(name, AccountKind.DISABLED if is_ours else AccountKind.UNKNOWN)
+        is_ours = domain_of(sid) in (sam.domain, UNIX_USER)
+        is_deleted = is_ours or (is_standalone and sid.startswith(DOMAIN))
+        return Account(name, AccountKind.DISABLED if is_deleted else AccountKind.UNKNOWN)
     if domain_of(sid) == UNIX_USER:
         return Account(name, AccountKind.USER, sam.users_named(name.rpartition("\\")[2]))
     if use in (USER, COMPUTER):

@@ -4,6 +4,7 @@ import csv
 import json
 import os
 import random
+import shutil
 import struct
 import subprocess
 import sys
@@ -89,7 +90,7 @@ def short(rows):
 
 
 def test_the_answers_are_the_kernels(open_drive, index, accounts, sql):
-    if subprocess.run([*SUDO, "true"]).returncode:
+    if SUDO and (not shutil.which("sudo") or subprocess.run([*SUDO, "true"]).returncode):
         pytest.skip("only root can try as other users")
     chance, tried = random.Random(7), [*USERS][:7]
     write(open_drive, {f"{n % 5}/{n % 3}/{n}.txt": HIGH for n in range(120)})
