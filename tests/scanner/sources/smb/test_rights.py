@@ -172,5 +172,11 @@ def test_a_folder_with_a_unix_mode_keeps_people_out(server, index):
     for path, mode in {"": 0o755, "closed": 0o700, "closed/a.txt": 0o644, "b.txt": 0o644}.items():
         (server.disk / "unix" / path).chmod(mode)
     index.scan(server.url("unix"))
-    exposures = rows(index, "SELECT exposure, readers FROM documents ORDER BY path")
-    assert exposures == [("everyone", 5), ("owner", 0)]
+    assert rows(index, "SELECT exposure FROM documents ORDER BY path") == [
+        ("everyone",),
+        ("owner",),
+    ]
+    scope = index.user_scope("anna")
+    assert [(file.path, file.certain) for file in scope.flagged] == [
+        (server.url("unix/b.txt"), True)
+    ]
