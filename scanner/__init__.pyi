@@ -19,6 +19,8 @@ from .requests.find_person import Found as Found
 from .requests.user_scope import UserScope as UserScope
 from .settings import Settings as Settings
 from .settings import load_settings as load_settings
+from .sync.estimate import Estimate as Estimate
+from .sync.estimate import estimate as estimate
 from .sync.heartbeat import WatchStatus as WatchStatus
 from .sync.scan import Summary as Summary
 from .sync.scan import scan as scan

@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from scanner.requests.find_person import Found
     from scanner.requests.user_scope import UserScope
     from scanner.sources.protocol import Source
+    from scanner.sync.estimate import Estimate
     from scanner.sync.heartbeat import WatchStatus
     from scanner.sync.scan import Progress, Summary
 
@@ -62,6 +63,12 @@ class Index:
         from scanner.sync.scan import scan
 
         return scan(paths, self.settings, progress, self._source)
+
+    def estimate(self, paths: Paths, progress: Progress | None = None) -> Estimate:
+        """Count these files and tell how long a first scan takes. The index is left alone."""
+        from scanner.sync.estimate import estimate
+
+        return estimate(paths, self.settings, progress, self._source)
 
     def watch(self, paths: Paths, should_stop: Callable[[], bool] = lambda: False) -> None:
         """Follow the changes in these folders and send alerts, until `should_stop()` is true."""

@@ -41,41 +41,46 @@ def _as_os_error() -> Iterator[None]:
 
 
 class Spool(Generic[T]):
-    """A spool is a list that can only be appended to and iterated over.
+    """A spool gives its items back by falling rank, and those of one rank as they were appended.
 
     >>> spool = Spool()
-    >>> spool.extend(range(2_500))
-    >>> len(spool), list(spool) == list(range(2_500))
+    >>> for number in range(2_500):
+    ...     spool.append(number, rank=number % 3)
+    >>> len(spool), list(spool) == sorted(range(2_500), key=lambda number: -(number % 3))
     (2500, True)
     """
 
     def __init__(self) -> None:
-        self._latest: list[T] = []
-        self._pages = 0
+        self._latest: dict[int, list[T]] = {}  # by rank
+        self._ranks_on_disk: set[int] = set()
+        self._count = 0
 
     def __len__(self) -> int:
-        return self._pages * ITEMS_IN_MEMORY + len(self._latest)
+        return self._count
 
     def __iter__(self) -> Iterator[T]:
-        for number in range(self._pages):
-            [(page,)] = self._scratch.run("SELECT items FROM pages WHERE number = ?", number)
-            yield from pickle.loads(page)
-        yield from self._latest
+        query = "SELECT rowid, items FROM pages WHERE rank = ? AND rowid > ? ORDER BY rowid LIMIT 1"
+        for rank in sorted({*self._ranks_on_disk, *self._latest}, reverse=True):
+            last = 0
+            while rank in self._ranks_on_disk and (rows := self._scratch.run(query, rank, last)):
+                [(last, page)] = rows
+                yield from pickle.loads(page)
+            yield from self._latest.get(rank, ())
 
-    def append(self, item: T) -> None:
-        self._latest.append(item)
-        if len(self._latest) == ITEMS_IN_MEMORY:
-            page = pickle.dumps(self._latest)
-            self._scratch.run("INSERT INTO pages VALUES (?, ?)", self._pages, page)
-            self._latest, self._pages = [], self._pages + 1
-
-    def extend(self, items: Iterable[T]) -> None:
-        for item in items:
-            self.append(item)
+    def append(self, item: T, rank: int = 0) -> None:
+        self._latest.setdefault(rank, []).append(item)
+        self._count += 1
+        if self._count % ITEMS_IN_MEMORY == 0:
+            pages = ((each, pickle.dumps(items)) for each, items in self._latest.items())
+            self._scratch.run_for_each("INSERT INTO pages VALUES (?, ?)", pages)
+            self._ranks_on_disk.update(self._latest)
+            self._latest = {}
 
     @cached_property
     def _scratch(self) -> Scratch:
-        return Scratch("CREATE TABLE pages (number INTEGER PRIMARY KEY, items BLOB)")
+        return Scratch(
+            "CREATE TABLE pages (rank INTEGER, items BLOB)", "CREATE INDEX ranks ON pages (rank)"
+        )
 
 
 class NumberSet:

@@ -19,6 +19,7 @@ from scanner.cli.options import (
 )
 from scanner.cli.output import Exit, despite_closed_output
 from scanner.display import printable
+from scanner.errors import UsageError
 
 if TYPE_CHECKING:
     from scanner import Summary
@@ -55,10 +56,15 @@ def scan(
         Path | None,
         typer.Option(metavar="FILE", help="Then write a report: .html, .xlsx, .csv or .json."),
     ] = None,
+    estimate: Annotated[
+        bool, typer.Option("--estimate", help="Only count the files and tell how long it takes.")
+    ] = False,
 ) -> None:
     """Audit once. The next run reads only what changed."""
-    from scanner.cli.scan_display import print_summary, progress_bar
+    from scanner.cli.scan_display import print_estimate, print_summary, progress_bar
 
+    if estimate and (report or fail_on or cluster):
+        raise UsageError("--estimate cannot be used with --report, --fail-on or --cluster")
     index = index_of(
         settings_file,
         db=db,
@@ -70,6 +76,11 @@ def scan(
         exclude=exclude or None,
         read_rate=read_rate,
     )
+    if estimate:
+        with progress_bar() as progress:
+            found = index.estimate(paths, progress)
+        print_estimate(found)
+        return
     if report:
         from scanner.report.destination import check_destination
         from scanner.report.selection import Selection

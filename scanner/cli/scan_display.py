@@ -1,22 +1,28 @@
-"""Shows the progress bar of `scan` while it runs, and its summary at the end."""
+"""Shows the progress bar of `scan` while it runs, and its summary or estimate at the end."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from rich import progress
 from rich.console import Console
+from rich.filesize import decimal
 from rich.text import Text
 
 from dbs.index.address import Address
 from scanner.cli.colours import LEVEL_STYLES, Output
 from scanner.display import counted, printable
 from scanner.sources.protocol import Entry
+from scanner.sync.ranking import guess_seconds
 from scanner.sync.scan import Progress, Summary
 
-# For the estimate, a file costs its size and a little more, but pictures make big files cheap.
-LEAST_COST, MOST_COST = 2_000, 5_000_000
+if TYPE_CHECKING:
+    from scanner import Estimate
+
 REASONS_SHOWN = 3
 FOLDERS_SHOWN = 10
+TYPES_SHOWN = 15
+UNITS_OF_TIME = (("day", 86_400), ("hour", 3_600), ("minute", 60))
 
 
 class Bar(Progress):
@@ -34,16 +40,20 @@ class Bar(Progress):
     def planned(self, entries: Iterable[Entry], ocr: bool) -> None:
         self._display.start()
         self._doing = "OCR" if ocr else "Reading"
-        self._planned = self._finished = cost = 0
+        self._planned = self._finished = 0
+        cost = 0.0
         for entry in entries:
             self._planned += 1
-            cost += _cost(entry)
+            cost += self._cost(entry)
         self._display.reset(self._task, description=self._doing, total=cost)
 
     def finished(self, entry: Entry) -> None:
         self._finished += 1
         description = f"{self._doing}: {self._finished:,} of {counted(self._planned, 'file')}"
-        self._display.update(self._task, description=description, advance=_cost(entry))
+        self._display.update(self._task, description=description, advance=self._cost(entry))
+
+    def _cost(self, entry: Entry) -> float:
+        return 1 if self._doing == "OCR" else guess_seconds(entry)
 
 
 @contextmanager
@@ -117,5 +127,40 @@ def _summary_lines(summary: Summary) -> Iterator[Text]:
         )
 
 
-def _cost(entry: Entry) -> int:
-    return min(LEAST_COST + entry.size, MOST_COST)
+def print_estimate(estimate: "Estimate") -> None:
+    console = Output()
+    for line in _estimate_lines(estimate):
+        console.print(Text(printable(line)))
+
+
+def _estimate_lines(estimate: "Estimate") -> Iterator[str]:
+    yield f"{counted(estimate.files, 'file')}, {decimal(estimate.bytes)}"
+    yield ""
+    rows = [(f".{ending}", *amount) for ending, amount in estimate.types.items() if ending]
+    rows = rows[:TYPES_SHOWN]
+    if others := estimate.files - sum(files for _, files, _ in rows):
+        rows.append(("other", others, estimate.bytes - sum(size for *_, size in rows)))
+    for name, files, size in rows:
+        yield f"{files:>11,} {decimal(size):>10}  {name}"
+    yield ""
+    for why, number in estimate.skipped.items():
+        yield f"Skipped, {number:,}: {why}"
+    for folder, why in list(estimate.unlisted.items())[:FOLDERS_SHOWN]:
+        yield f"Not counted: {folder}: {why}"
+    if estimate.seconds is None:
+        yield "No file of the sample could be read, so the time is not known."
+        return
+    workers = counted(estimate.workers, "worker")
+    yield f"A first scan takes about {_duration(estimate.seconds)} with {workers}."
+    if estimate.ocr_seconds:
+        yield f"OCR then takes about {_duration(estimate.ocr_seconds)}; --no-ocr leaves it out."
+    yield f"That is from a sample of {counted(estimate.sampled, 'file')}. Nothing was stored."
+
+
+def _duration(seconds: float) -> str:
+    """
+    >>> _duration(0.2), _duration(100), _duration(9_000), _duration(500_000)
+    ('1 second', '100 seconds', '2 hours', '6 days')
+    """
+    unit, size = next((each for each in UNITS_OF_TIME if seconds >= 2 * each[1]), ("second", 1))
+    return counted(max(1, round(seconds / size)), unit)

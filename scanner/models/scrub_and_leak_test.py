@@ -79,7 +79,7 @@ def _read_labelled(path: Path, settings: Settings) -> Corpus:
 def _read_files(path: Path, settings: Settings) -> Corpus:
     documents, unread, passed = list[Document](), list[str](), list[LeftOut]()
     source = Router(settings)
-    given = given_files(source, [path], settings, passed)
+    given = given_files(source, [path], settings, passed.append)
     for seen in inspect_files((each.entry.path for each in given), settings, source=source):
         spans = tuple(Span(each.start, each.end, each.label) for each in seen.entities)
         documents.append(Document(seen.text, spans, language=seen.language))

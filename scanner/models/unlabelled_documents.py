@@ -30,7 +30,9 @@ class Texts:
 def read_texts(paths: Sequence[Path], settings: Settings) -> Texts:
     texts, seen, room, passed = Texts(), set[str](), MOST_CHARACTERS, list[LeftOut]()
     with closing(Router(settings)) as source:
-        files = sorted(each.entry.path for each in given_files(source, paths, settings, passed))
+        files = sorted(
+            each.entry.path for each in given_files(source, paths, settings, passed.append)
+        )
     texts.left_out.update(each.reason for each in passed)
     random.Random(0).shuffle(files)
     limited = {"max_file_size": min(settings.max_file_size, LARGEST_FILE)}

@@ -32,8 +32,7 @@ class JobFile:
         self._file = self._open(job.entry.path)
         self.path = self._file.local_path or RemotePath(name_of(job.entry.path), self._open_beside)
         self.entry = self.stat()  # as it was when it was opened
-        slowest = SLOWEST_OCR_BYTES_PER_SECOND if job.ocr else SLOWEST_BYTES_PER_SECOND
-        self._seconds = settings.file_timeout + self.entry.size / slowest
+        self._seconds = settings.file_timeout + extra_seconds(self.entry.size, job.ocr)
 
     def stat(self) -> Entry:
         with self.pace.on_drive():
@@ -67,6 +66,10 @@ class JobFile:
         shielded = ShieldedFile(io.BufferedReader(PacedFile(file, size, self.pace)))
         self._closing.enter_context(shielded.reraising_errors())
         return io.BufferedReader(shielded)
+
+
+def extra_seconds(size: int, ocr: bool) -> float:
+    return size / (SLOWEST_OCR_BYTES_PER_SECOND if ocr else SLOWEST_BYTES_PER_SECOND)
 
 
 def _raise(error: OSError) -> None:

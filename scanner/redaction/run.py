@@ -78,7 +78,7 @@ def redact(
     left_out: list[LeftOut] = []
     finished: list[tuple[Job, Result]] = []
     ocr = not why_no_ocr(settings)
-    files = given_files(source, roots, settings, left_out)
+    files = given_files(source, roots, settings, left_out.append)
     with closing(source), staging as folder, temporary_folder(Path(gettempdir())) as scratch:
         context = RunContext(mode, removed, as_text, any_language, folder, scratch)
         try:

@@ -2,14 +2,14 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from scanner.errors import UsageError
 from scanner.settings import Settings, StrPath
-from scanner.sources.paths import folder_of, name_of, parents
+from scanner.sources.paths import folder_of, name_of, parents, with_separator
 from scanner.sources.protocol import Entry, Source
 from scanner.sources.skipping import Skipping
 from scanner.sources.urls import scheme_of, split_url
@@ -30,9 +30,12 @@ class LeftOut(NamedTuple):
 
 
 def given_files(
-    source: Source, paths: Sequence[StrPath], settings: Settings, left_out: list[LeftOut]
+    source: Source,
+    paths: Sequence[StrPath],
+    settings: Settings,
+    leave_out: Callable[[LeftOut], object],
 ) -> Iterator[GivenFile]:
-    """Give each file once, and add whatever is left out to `left_out` on the way."""
+    """Give each file once, and tell `leave_out` of whatever is left out on the way."""
     roots = {resolve_existing(source, path): path for path in paths}
     secrets = {source.resolve(settings.key_file): KEY, source.resolve(settings.credentials): LOGINS}
     for root, as_given in roots.items():
@@ -40,14 +43,15 @@ def given_files(
             continue
         if not (entry := source.stat([root])[0]):
             base = root if len(roots) == 1 else folder_of(root)
-            for entry in _entries_below(source, root, settings.exclude, left_out):
+            for entry in _entries_below(source, root, settings.exclude, leave_out):
                 if entry.path in secrets:  # in a copy or a model, the key would undo pseudonyms
-                    left_out.append(LeftOut(entry.path, secrets[entry.path]))
+                    leave_out(LeftOut(entry.path, secrets[entry.path]))
                 else:
                     yield GivenFile(entry, _name_below(entry.path, base))
         elif not source.stalls.covers(root):
             yield GivenFile(entry, given_name(as_given))
-        left_out += (LeftOut(*outage, True) for outage in source.stalls.outages(root).items())
+        for outage in source.stalls.outages(root).items():
+            leave_out(LeftOut(*outage, True))
 
 
 def given_name(path: StrPath) -> str:
@@ -67,7 +71,7 @@ def resolve_existing(source: Source, path: StrPath) -> str:
 
 def _name_below(path: str, folder: str) -> str:
     if not scheme_of(path):
-        return str(Path(path).relative_to(folder))
+        return path.removeprefix(with_separator(folder))
     steps = (path[len(folder) + 1 :] or name_of(path)).split("/")
     return os.sep.join(map(_fit_for_a_disk, steps))  # noqa: PTH118
 
@@ -82,12 +86,13 @@ def _fit_for_a_disk(name: str) -> str:
 
 
 def _entries_below(
-    source: Source, root: str, exclude: Iterable[str], left_out: list[LeftOut]
+    source: Source, root: str, exclude: Iterable[str], leave_out: Callable[[LeftOut], object]
 ) -> Iterator[Entry]:
     for listing in chain.from_iterable(source.list(root, Skipping(root, exclude))):
-        left_out += (LeftOut(*skipped) for skipped in listing.skipped_files.items())
+        for skipped in listing.skipped_files.items():
+            leave_out(LeftOut(*skipped))
         if listing.skipped:
-            left_out.append(LeftOut(listing.folder, listing.skipped))
+            leave_out(LeftOut(listing.folder, listing.skipped))
         if listing.error and not source.stalls.covers(listing.folder):
-            left_out.append(LeftOut(listing.folder, f"cannot be listed: {listing.error}", True))
+            leave_out(LeftOut(listing.folder, f"cannot be listed: {listing.error}", True))
         yield from listing.entries

@@ -24,6 +24,7 @@ from scanner.sources.protocol import Access, Entry, Listing
 from scanner.sources.skipping import Skip, Skipping
 from scanner.sync.outages import Outages, is_affected, outage_reason
 from scanner.sync.plan import moved
+from scanner.sync.ranking import rank_of
 from scanner.sync.session import Session
 from scanner.sync.verdicts import Judge
 
@@ -56,20 +57,20 @@ class Changes:
         self._missing = _MissingRows()
         self.unchanged = 0  # files
 
-    def meet(self, path: str, entry: Entry, known: State | None) -> None:
+    def meet(self, path: str, entry: Entry, known: State | None, access: Access | None) -> None:
         """Note a file that is on the drive, and plan its job if it needs one."""
         self._missing.take(path)
         if not (job := self._planner.job_for(entry, known)):
             self.unchanged += 1
         elif not self.session.is_own(entry.path):
-            self._due.append(job)
+            self._due.append(job, rank_of(entry, access))
 
     def miss(self, path: str, state: State) -> None:
         """Note a row whose file was not found."""
         self._missing.add(path, state)
 
     def jobs(self) -> Iterator[list[Job]]:
-        """Move the rows of files that have moved, and yield what is left to read in batches."""
+        """Move the rows of files that have moved, and yield what is left to read, best first."""
         due, self._due = self._due, Spool()
         for batch in batches(due, ROWS_A_TRANSACTION):
             with self.session.engine.begin() as connection:
@@ -151,7 +152,7 @@ class Diff:
                 last = files.last_id(connection)  # the watcher may add rows behind the walk
                 itself = files.known_of(connection, [stored])
             is_tree = False
-            for listings in self._listings(itself, has_rows=bool(last)):
+            for listings in self._listings(itself):
                 is_tree = True
                 yield self._compare(listings)
             for _ in self._miss_the_rest(stored, last):
@@ -173,7 +174,7 @@ class Diff:
                 inner = max(stored, stored_path(self._path), key=len)
                 self._unseen[inner] = Unseen(outage_reason(why))
 
-    def _listings(self, itself: dict[str, Known], has_rows: bool) -> Iterable[list[Listing]]:
+    def _listings(self, itself: dict[str, Known]) -> Iterable[list[Listing]]:
         [entry] = self._source.stat([self._path])
         if entry and entry.is_known:
             access = self._source.access([self._path])[0] if itself else None
@@ -182,9 +183,7 @@ class Diff:
         if not entry:
             for path, row in itself.items():
                 self._changes.miss(path, row.state)
-        return self._source.list(
-            self._path, self._skipping, self._outages, has_rows, self._lists_ahead
-        )
+        return self._source.list(self._path, self._skipping, self._outages, True, self._lists_ahead)
 
     def _compare(self, listings: Sequence[Listing]) -> int:
         entries: dict[str, _Found] = {}
@@ -233,7 +232,7 @@ class Diff:
         access = {}
         for stored, (entry, now) in entries.items():
             row = known.get(stored)
-            self._changes.meet(stored, entry, row.state if row else None)
+            self._changes.meet(stored, entry, row.state if row else None, now)
             if row and now and _has_other_access(row, now):
                 access[stored] = now
         if access:

@@ -24,11 +24,12 @@ class Executor(ABC):
         Reading goes on in between. What has finished is yielded after a stop or an error too.
         """
         lane, queue = self.lane, self.lane.queue
-        is_sorted = self.is_serial
+        is_sorted, total = self.is_serial, queue.count(*lane.priorities)
         try:
             while (left := queue.count(*lane.priorities)) and not is_stopped():
                 queue.release()
-                if not is_sorted and queue.count_released(*lane.priorities) == left:
+                # Not in the first half, which has the files that are likeliest to be flagged.
+                if not is_sorted and queue.count_released(*lane.priorities) == left <= total / 2:
                     lane.put_large_first()  # so that all workers end together
                     is_sorted = True
                 finished = queue.collect(COLLECT_SECONDS)

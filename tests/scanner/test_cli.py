@@ -127,7 +127,7 @@ def busy_scan(command, drive, settings, sql):
     """A scan that has stored its first file, and will be on its second for long."""
     (drive / "a.txt").write_text(HIGH)
     (drive / "b.txt").write_text(LOW * 1_500_000)
-    (drive / "c.txt").write_text(MEDIUM)
+    (drive / "c.mp4").write_text(MEDIUM)  # by its ending it comes last
     with subprocess.Popen(
         command("scan", drive), stderr=subprocess.PIPE, text=True, start_new_session=True
     ) as process:
@@ -156,7 +156,7 @@ def test_a_worker_that_dies_costs_only_its_file(busy_scan, levels):
     process, worker = busy_scan
     worker.kill()
     assert process.wait() == 0
-    assert levels() == {"a.txt": "high", "b.txt": None, "c.txt": "medium"}
+    assert levels() == {"a.txt": "high", "b.txt": None, "c.mp4": "medium"}
 
 
 def test_scanning_imports_no_torch_and_opens_no_connection():

@@ -7,7 +7,7 @@ from itertools import takewhile
 from scanner.sources.paths import folder_of, parents
 from scanner.sources.protocol import Entry, Listing
 from scanner.sources.s3.bucket import Bucket
-from scanner.sources.s3.objects import entry_of, is_folder_marker
+from scanner.sources.s3.objects import entry_of, find_object, is_folder_marker, with_its_companion
 from scanner.sources.skipping import Skipping
 from scanner.sources.urls import split_url
 
@@ -46,6 +46,11 @@ class Walk:
                 pages = self._bucket.pages(prefix, after=prefix_of(folder) + LAST_CHARACTER)
 
     def listings(self, entries: list[Entry]) -> list[Listing]:
+        def find(path: str) -> Entry | None:
+            is_on_page = entries[0].path <= path <= entries[-1].path
+            return by_path.get(path) if is_on_page else find_object(self._bucket, key_of(path))
+
+        by_path = {entry.path: entry for entry in entries}
         listings: dict[str, Listing] = {}
         for entry in entries:
             if left_out := self._left_out_around(folder := folder_of(entry.path)):
@@ -58,7 +63,7 @@ class Walk:
                 if why := self._skipping.why_file(entry.path, entry.size):
                     listing.skipped_files[entry.path] = why
                 else:
-                    listing.entries.append(entry)
+                    listing.entries.append(with_its_companion(entry, find))
         return list(listings.values())
 
     def _find_left_out(self, folder: str) -> str | None:

@@ -2,9 +2,12 @@
 
 import errno
 import os
+from collections.abc import Callable
 from concurrent.futures import Future
 from typing import TYPE_CHECKING
 
+from extractors.companions import companions_of
+from scanner.sources.companions import with_companion
 from scanner.sources.protocol import Entry, NotOpenedError
 from scanner.sources.s3.bucket import Answer, Bucket, RefusedError
 
@@ -38,6 +41,10 @@ def find_object(bucket: Bucket, key: str) -> Entry | None:
         found = next(filter(None, bucket.pages(key, size=1)), [])
     entry = next((entry_of(bucket, key, each) for each in found if each["Key"] == key), None)
     return None if entry and is_folder_marker(entry) else entry
+
+
+def with_its_companion(entry: Entry, find: Callable[[str], Entry | None]) -> Entry:
+    return with_companion(entry, next(filter(None, map(find, companions_of(entry.path))), None))
 
 
 def is_folder_marker(entry: Entry) -> bool:

@@ -14,7 +14,7 @@ from scanner.sources.s3.bucket import Bucket, RefusedError
 from scanner.sources.s3.exposure import PublicAccess
 from scanner.sources.s3.listing import Walk, key_of, prefix_of
 from scanner.sources.s3.login import check_url, log_in
-from scanner.sources.s3.objects import S3File, find_object
+from scanner.sources.s3.objects import S3File, find_object, with_its_companion
 from scanner.sources.skipping import Skipping
 from scanner.sources.stalls import Stalls
 from scanner.sources.urls import split_url
@@ -140,7 +140,8 @@ class S3Source(Source):
             return None
         bucket = self._bucket(path)
         try:
-            return find_object(bucket, key_of(path))
+            entry = find_object(bucket, key_of(path))
+            return entry and with_its_companion(entry, lambda at: find_object(bucket, key_of(at)))
         except OSError:
             return Entry(path)
 

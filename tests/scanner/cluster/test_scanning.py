@@ -62,7 +62,7 @@ def while_at_the_gate(drive, action):
         finally:
             (drive.parent / "opened").touch()
 
-    write(drive, {"gate.txt": HIGH})
+    write(drive, {"gate.txt": f"{HIGH} gate"})  # a copy of another file would not be read
     threading.Thread(target=act, daemon=True).start()
 
 

@@ -109,7 +109,9 @@ def test_commands_without_an_index_name_what_does_not_answer(drive, mount, setti
     mount.hang()
     passed = []
     with closing(LocalSource(1)) as source:
-        assert [each.name for each in given_files(source, [drive], settings, passed)] == ["z/z.txt"]
+        assert [each.name for each in given_files(source, [drive], settings, passed.append)] == [
+            "z/z.txt"
+        ]
     assert passed == [(str(mount.point), NO_ANSWER, True)]
 
 

@@ -58,7 +58,7 @@ def mode(settings):
 def test_a_fresh_change_goes_ahead_of_the_catch_up_and_has_its_alert(
     run_until, drive, levels, alerted, scripted, settings
 ):
-    write(drive, {"a.txt": HIGH, "b.script": "pages: 100000", "c.txt": HIGH})
+    write(drive, {"a.txt": HIGH, "b.script": "pages: 100000", "c.log": HIGH})
     run_until(levels, {"a.txt": "high"})
     write(drive, {"fresh.txt": MEDIUM})
     run_until(levels, {"a.txt": "high", "fresh.txt": "medium"})

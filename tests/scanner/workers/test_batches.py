@@ -110,9 +110,13 @@ def test_a_hanging_file_holds_up_no_other(pool):
 def test_large_files_come_first_only_where_others_can_pass_them(pool, monkeypatch, workers, first):
     monkeypatch.setattr("scanner.workers.pool._Feeder.run", lambda *_: None)
     with pool(workers=workers) as idle:
-        jobs = [Job(Entry("small", size=1)), Job(Entry("large", size=10**9))]
-        results = idle.read_all(jobs)
+        jobs = [Job(Entry(name, size=1)) for name in ("best", "next", "small")]
+        results = idle.read_all([*jobs, Job(Entry("large", size=10**9))])
         next(results)
+        first_half = idle.lane.take(2, 0)
+        assert [task.path for task in first_half] == ["best", "next"]
+        idle.lane.queue.deliver([(task, Result(Status.SCANNED)) for task in first_half])
+        next(results), next(results)
         assert idle.lane.take(1, 0)[0].path == first
 
 

@@ -12,6 +12,7 @@ from scanner import Index, Settings, UsageError, inspect_file, redact, scan
 from scanner.settings import S3
 from scanner.sources.routing import Router
 from scanner.sources.s3 import account, bucket, login, objects
+from scanner.sources.skipping import Skipping
 from scanner.sources.urls import split_url
 from tests.indexes import rows_of_every_table
 from tests.scanner.samples import HIGH, NONE
@@ -145,12 +146,27 @@ def test_an_outage_deletes_nothing(store, settings, column, fault):
 def test_a_store_that_is_lost_in_mid_scan_leaves_nothing_clean(store, settings, column):
     store.write({f"{n}.txt": f"{HIGH} {n}" for n in range(PAGE + 5)})
     store.fault = lambda _: HANG_UP if len(store.asked("get")) > 10 else None
-    scan(ROOT, settings)
+    assert list(scan(ROOT, settings).outages) == [ROOT]
     assert (len(column("level")), set(column("level").values())) == (PAGE + 5, {"high", None})
     store.fault = lambda request: HANG_UP if "continuation-token" in request.query else None
     assert list(scan(ROOT, settings).unlisted) == [ROOT]
     store.fault = lambda _: None
     assert scan(ROOT, settings).totals.levels == {"high": PAGE + 5}
+
+
+def test_a_database_changes_with_its_log_on_whichever_page_that_is(store):
+    def listed():
+        steps = source.list(ROOT, Skipping(ROOT))
+        entries = {e.path: e for step in steps for each in step for e in each.entries}
+        assert [entries[path] for path in paths] == source.stat(paths)
+        return [entries[path].version for path in paths]
+
+    paths = [f"{ROOT}/a.db", f"{ROOT}/z.db"]
+    store.write(dict.fromkeys(["a.db", "z.db", *(f"b{n}" for n in range(PAGE - 3))], "rows"))
+    with closing(Router(Settings())) as source:
+        before = listed()
+        store.write({"a.db-wal": "more", "z.db-wal": "more"})
+        assert set(listed()).isdisjoint(before)
 
 
 def test_a_deleted_object_is_noticed_where_its_key_is_only_refused(store, settings):
