@@ -52,8 +52,7 @@ class WatchedRoot(Root):
 
     @property
     def mode(self) -> str:
-        both = "events and " if self.events.hears(self.path) else ""
-        return f"{both}polling, as {self.why_polled}" if self.why_polled else "events"
+        return f"polling, as {self.why_polled}" if self.why_polled else "events"
 
     def check(self) -> None:
         """Notice what sends no event: a lost or new mount, and the folders above."""

@@ -55,7 +55,7 @@ class SmbEvents(Events):
         for place, (why, _) in self._refusals.items():
             return f"{place} announces no changes: {why}"
         # It is silent on writes in place, on permissions, and on all that is done on its own disk.
-        return "Samba does not announce every change" if self._is_samba else None
+        return "Samba announces only some changes" if self._is_samba else None
 
     def is_interrupted(self) -> bool:
         """A server that has lost a disk shows another, empty folder, and announces nothing."""

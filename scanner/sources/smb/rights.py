@@ -1,6 +1,6 @@
 """Tells who owns and can read the files on a server, by their ACLs and their share's."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cache, lru_cache
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from scanner.sources.audience import AT_MOST, Audience, Exposure
 from scanner.sources.paths import folder_of, parents
 from scanner.sources.protocol import Access
 from scanner.sources.smb.accounts import look_up
-from scanner.sources.smb.client import Client
+from scanner.sources.smb.client import Call, Client
 from scanner.sources.smb.rpc import RefusedError
 from scanner.sources.smb.shares import is_unix, share_descriptor
 from scanner.sources.smb.spelling import parts_of
@@ -40,9 +40,18 @@ class ServerRights:
     def __init__(self, client: Client, samba_checks_folders: bool | None) -> None:
         self._client, self._samba_checks_folders = client, samba_checks_folders
         self._ways: dict[str, _Way] = {}  # by folder, behind any DFS link
+        self._begun: dict[str, Call] = {}  # the requests for folders' descriptors
         self._way_into_share = cache(self._find_way_into_share)
         self._name = cache(self._find_name)
         self._access = lru_cache(CACHED)(self._find_access)
+
+    def prefetch(self, urls: Iterable[str]) -> None:
+        """Start to fetch the descriptors of the folders that these files will need."""
+        with suppress(OSError):  # which `access` then meets
+            for folder in {folder_of(self._client.target(url)) for url in urls} - self._ways.keys():
+                if self._way_into_share(*parts_of(folder)[:2]).may_check_folders:
+                    new = {folder, *parents(folder)[:-1]} - self._ways.keys() - self._begun.keys()
+                    self._begun |= {each: self._client.begin_descriptor(each) for each in new}
 
     def access(self, files: Sequence[tuple[str, bytes | OSError]]) -> list[Access | None]:
         """Each file comes with its security descriptor, or with why that cannot be had."""
@@ -70,8 +79,9 @@ class ServerRights:
             else:
                 self._ways[folder] = way
         asked = sorted(new - self._ways.keys())  # so parents come first
-        for folder, found in zip(asked, self._client.descriptors(asked), strict=True):
-            if isinstance(found, ConnectionError | TimeoutError):
+        calls = [self._begun.pop(at, None) or self._client.begin_descriptor(at) for at in asked]
+        for folder, call in zip(asked, calls, strict=True):
+            if isinstance(found := call.data_or_error(), ConnectionError | TimeoutError):
                 raise found
             server, share, path = parts_of(folder)
             above = self._ways[folder_of(folder)] if path else self._way_into_share(server, share)

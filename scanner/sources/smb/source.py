@@ -88,19 +88,18 @@ class SmbSource(Source):
         return entries.missing(self._client, paths)
 
     def prefetch(self, entries: Iterable[Entry]) -> None:
-        self._here.files.prefetch(entries)
+        self._here.files.prefetch(ahead := [*entries])
+        self._recent_rights().prefetch(entry.path for entry in ahead if entry.is_known)
 
     def open(self, path: str) -> SmbFile:
         return self._here.files.open(path)
 
     def access(self, paths: Sequence[str]) -> list[Access | None]:
-        here, now = self._here, time.monotonic()
-        if not here.rights or now - here.rights[1] > RIGHTS_SECONDS:
-            here.rights = self._new_rights(), now
+        here = self._here
         at_hand = {path: found for path in paths if (found := here.files.descriptor(path))}
         others = [path for path in paths if path not in at_hand]
         descriptors = at_hand | dict(zip(others, here.client.descriptors(others), strict=True))
-        return here.rights[0].access([(path, descriptors[path]) for path in paths])
+        return self._recent_rights().access([(path, descriptors[path]) for path in paths])
 
     def accounts(self, realm: str, ids: Collection[str]) -> Directory | None:
         return read_directory(self._client, realm, ids) if self._client.is_known(realm) else None
@@ -136,6 +135,12 @@ class SmbSource(Source):
     @property
     def _client(self) -> Client:
         return self._here.client
+
+    def _recent_rights(self) -> ServerRights:
+        here, now = self._here, time.monotonic()
+        if not here.rights or now - here.rights[1] > RIGHTS_SECONDS:
+            here.rights = self._new_rights(), now
+        return here.rights[0]
 
     def _new_rights(self) -> ServerRights:
         return ServerRights(self._client, self._samba_checks_folders)

@@ -59,7 +59,7 @@ def s3_share(seaweed, monkeypatch, tmp_path):
     return S3Share(seaweed)
 
 
-@pytest.fixture(params=["local_share", "memory_share", "s3_share"])
+@pytest.fixture(params=["local_share", "memory_share", "s3_share", "smb_share"])
 def share(request):
     """A Source of each kind, with the means to change its files. A new kind is added here."""
     share = request.getfixturevalue(request.param)

@@ -208,7 +208,7 @@ class Samba:
 class SmbShare:
     """Changes the files in a folder of its own, as the people who use a share do."""
 
-    why_polled = "Samba does not announce every change"
+    why_polled = "Samba announces only some changes"
 
     def __init__(self, samba, settings):
         self.samba, self.folder = samba, f"data/{token_hex(4)}"
