@@ -50,8 +50,7 @@ class ServerRights:
         with suppress(OSError):  # which `access` then meets
             for folder in {folder_of(self._client.target(url)) for url in urls} - self._ways.keys():
                 if self._way_into_share(*parts_of(folder)[:2]).may_check_folders:
-                    new = {folder, *parents(folder)[:-1]} - self._ways.keys() - self._begun.keys()
-                    self._begun |= {each: self._client.begin_descriptor(each) for each in new}
+                    self._begin({folder, *parents(folder)[:-1]} - self._ways.keys())
 
     def access(self, files: Sequence[tuple[str, bytes | OSError]]) -> list[Access | None]:
         """Each file comes with its security descriptor, or with why that cannot be had."""
@@ -68,6 +67,11 @@ class ServerRights:
         except OSError:  # the server is lost, so what is stored is kept
             return [None] * len(files)
 
+    def _begin(self, folders: Iterable[str]) -> None:
+        for folder in folders:
+            if folder not in self._begun:
+                self._begun[folder] = self._client.begin_descriptor(folder)
+
     def _learn(self, folders: set[str]) -> None:
         """Find the way into each folder, and ask for all the descriptors that it needs at once."""
         if len(self._ways) > CACHED:
@@ -79,9 +83,10 @@ class ServerRights:
             else:
                 self._ways[folder] = way
         asked = sorted(new - self._ways.keys())  # so parents come first
-        calls = [self._begun.pop(at, None) or self._client.begin_descriptor(at) for at in asked]
-        for folder, call in zip(asked, calls, strict=True):
-            if isinstance(found := call.data_or_error(), ConnectionError | TimeoutError):
+        self._begin(asked)
+        for folder in asked:
+            found = self._begun.pop(folder).data_or_error()
+            if isinstance(found, ConnectionError | TimeoutError):
                 raise found
             server, share, path = parts_of(folder)
             above = self._ways[folder_of(folder)] if path else self._way_into_share(server, share)
