@@ -34,7 +34,8 @@ from scanner.workers.supervisor import Supervisor
 MOST_SAMPLES, JOBS_AT_ONCE = 200, 10
 SAMPLING_SECONDS = 15  # for each of the two passes
 # A large file is cut short, and its time worked out from the share of its bytes that was read.
-# One whose reader fetches it all at the start is tried again with the longer limit.
+# If that is too little to go by, or its reader fetches all at the start, it gets the longer limit.
+LEAST_BYTES = 250_000
 SHORT_SECONDS, LONG_SECONDS = 0.3, 4
 LOADING_SECONDS = 1  # a quicker file is timed again if it loaded a reader, which a scan does once
 MOST_TYPES, LONGEST_ENDING = 1_000, 10
@@ -216,9 +217,9 @@ def _cost_of(job: Job, settings: Settings, key: Key, pace: Pace, source: Source)
         result = read_file(job, limited, key, meter, source, Observer())  # so that none is cached
         seconds, read = time.monotonic() - started, sum(meter.sizes)
         is_cut = OTHER_LIMITS in result.waits_for and seconds > limit
-        if is_cut and not 0 < read < size / 2 and limit < LONG_SECONDS:
+        if is_cut and not LEAST_BYTES <= read < size / 2 and limit < LONG_SECONDS:
             limit = LONG_SECONDS
-        elif modules == len(sys.modules) or (seconds > LOADING_SECONDS and not job.ocr):
+        elif modules == len(sys.modules) or (seconds > LOADING_SECONDS and not (is_cut or job.ocr)):
             break
     if result.is_transient and result.status == Status.FAILED:
         return None
