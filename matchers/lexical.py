@@ -20,6 +20,7 @@ from dbs.lexicons import (
     shipped,
 )
 from dbs.lexicons.added import FREQUENCIES, NAMES, own_lexicon
+from dbs.lexicons.inflection import inflection_rules
 from dbs.lexicons.keywords import keys_matching
 from dbs.lexicons.language import Origin
 from matchers.arrays import Indexes, Mask
@@ -107,6 +108,21 @@ def describe_in(language: Language, words: Sequence[str]) -> Entries:
     keys, entries = fold_all(words), np.zeros(len(words), ENTRY)
     entries["frequency"] = own_lexicon(language, FREQUENCIES).look_up(keys)
     entries["listed"], entries["listed_base"] = _standings(keys, language)
+    return entries
+
+
+def with_languages(words: Sequence[str], entries: Entries, added: Sequence[Language]) -> Entries:
+    """Give each word its highest frequency and standings in the core and the `added` languages."""
+    keys, entries = fold_all(words), entries.copy()
+    for language in added:
+        own = {
+            "frequency": own_lexicon(language, FREQUENCIES).look_up(keys),
+            "listed": own_lexicon(language, NAMES).look_up(keys),
+        }
+        if inflection_rules(language):
+            _, own["listed_base"] = _standings(keys, language)
+        for name, column in own.items():
+            entries[name] = np.maximum(entries[name], column)
     return entries
 
 

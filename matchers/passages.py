@@ -16,7 +16,7 @@ from dbs.lexicons.added import FREQUENCIES, own_lexicon
 from dbs.lexicons.language import Origin
 from matchers.arrays import Indexes, Mask
 from matchers.word_cache import WordCache
-from matchers.words import Words
+from matchers.words import Space, Words
 
 CORE = 0  # a word's language, or else one more than its place in `ADDED_LANGUAGES`
 REACH = 30  # words on each side
@@ -37,18 +37,30 @@ def added_languages(words: Words, entries: NDArray[Any]) -> Indexes | None:
     signs &= has_say
     if not entries["is_hint"][signs].any() and len(np.unique(words.numbers[signs])) < LEAST_SIGNS:
         return None
-    signs_around = _sums_around(signs)
     added = _cached_frequencies()(words.distinct).take(words.numbers, axis=0)
     in_added, in_core = (
-        _sums_around((each.clip(LEAST_FREQUENCY) - LEAST_FREQUENCY) * has_say[:, None])
+        (each.clip(LEAST_FREQUENCY) - LEAST_FREQUENCY) * has_say[:, None]
         for each in (added, entries["frequencies"])
     )
-    leads = in_added.max(axis=1) >= in_core.max(axis=1) + LEAST_LEAD
-    if not (leads := leads & (signs_around > 0)).any():
-        return None
+    evidence = (signs, (added >= LEAST_FREQUENCY) & signs[:, None], in_added, in_core)
+    languages = _leading(*map(_sums_around, evidence), least_signs=1)
+    # A line or two is outweighed by the lines around, as a mail's text is by its headers.
+    if np.count_nonzero(signs & (languages == CORE)) >= LEAST_SIGNS:
+        opens = words.spaces >= Space.LINE.value
+        opens[0] = True
+        sums = (np.add.reduceat(each, opens.nonzero()[0], dtype=np.int32) for each in evidence)
+        own = _leading(*sums, least_signs=LEAST_SIGNS).take(opens.cumsum() - 1)
+        languages = np.where(languages == CORE, own, languages)
+    return languages if languages.any() else None
+
+
+def _leading(*sums: NDArray[np.int32], least_signs: int) -> Indexes:
+    """Give each stretch's language, from its signs, those that each knows, and the frequencies."""
+    signs, known, in_added, in_core = sums
     best = in_added.argmax(axis=1)
-    known = _sums_around((added >= LEAST_FREQUENCY) & signs[:, None])[np.arange(len(best)), best]
-    return np.where(leads & (known >= LEAST_KNOWN_SHARE * signs_around), best + 1, CORE)
+    leads = (in_added.max(axis=1) >= in_core.max(axis=1) + LEAST_LEAD) & (signs >= least_signs)
+    is_known = known[np.arange(len(best)), best] >= LEAST_KNOWN_SHARE * signs
+    return np.where(leads & is_known, best + 1, CORE)
 
 
 def _has_say(words: Words, entries: NDArray[Any]) -> Mask:

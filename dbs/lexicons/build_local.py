@@ -17,6 +17,7 @@ GENDERS = {"m": "male", "f": "female"}
 # In tenths of Zipf. Above it a name is often a real person's, or an ordinary word.
 MOST_FREQUENT_GIVEN_NAME, MOST_FREQUENT_OTHER = 43, 38
 LONGEST_LIST = 1_000
+LEAST_POPULATION = 5_000
 
 
 def local_names(language: Language) -> dict[str, object]:
@@ -28,7 +29,9 @@ def local_names(language: Language) -> dict[str, object]:
         *sources.mimesis_data(language, "person")["surnames"],
         *sources.faker_list("person", language.locales[0], "last_names_male"),
     ]
-    streets = [name + language.street_suffix for name in _drawable(address["street"]["name"])]
+    prefix, suffix = language.street_prefix, language.street_suffix
+    plain = (name.split()[-1] if prefix else name for name in address["street"]["name"])
+    streets = [prefix + name + suffix for name in _drawable(plain)]
     return {
         "genders": {each: sorted(n for n in genders if genders[n] == each) for each in GENDERS},
         "given_names": {
@@ -42,8 +45,14 @@ def local_names(language: Language) -> dict[str, object]:
             name for name in surnames if fold(name) not in genders and not name.endswith("á")
         ),
         "streets": streets,
-        "towns": _drawable(address["city"]),
+        "towns": _drawable(address["city"] if language.core else _towns(language)),
     }
+
+
+def _towns(language: Language) -> list[str]:
+    """Mimesis lists few for some languages, and has regions and English names among them."""
+    at_home = (town for town in sources.towns() if town["countrycode"] == language.countries[0])
+    return [town["name"] for town in at_home if town["population"] >= LEAST_POPULATION]
 
 
 def _usual_given_names(language: Language, gender: str) -> list[str]:

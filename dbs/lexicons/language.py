@@ -37,7 +37,9 @@ class Language:
     dictionary_words: int = 70_000  # how many of them get a vector in the tagger
     postcode: str = ""  # a regular expression
     phone: str = ""  # likewise, of a number that has neither a leading zero nor a label
-    street_suffix: str = ""  # for stand-ins, where Mimesis lists streets without their type
+    # For stand-ins, where Mimesis lists streets without their type, or in several words.
+    street_prefix: str = ""
+    street_suffix: str = ""
 
     @property
     def folder(self) -> Path:

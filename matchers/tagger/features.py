@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from dbs.lexicons import Language, Lexicon, Standing, classes_of, fold_all
 from dbs.lexicons.language import added_among, language_by_code
 from matchers.characters import code_points, skeleton
-from matchers.lexical import NAME_LEXICONS, Entries, Shape, describe_in
+from matchers.lexical import NAME_LEXICONS, Entries, Shape, with_languages
 from matchers.tagger.folder import VECTORS, VOCABULARY, read_manifest
 
 HEAD_CHARACTERS, TAIL_CHARACTERS = 9, 7
@@ -82,16 +82,6 @@ def lexical_features(
         entries["shape"][:, None] == np.arange(len(Shape)),
     ]
     return np.concatenate(parts, axis=1)
-
-
-def with_languages(words: Sequence[str], entries: Entries, added: Sequence[Language]) -> Entries:
-    """Give each word its highest frequency and standings in the core and the `added` languages."""
-    entries = entries.copy()
-    for language in added:
-        own = describe_in(language, words)
-        for name in ("listed", "listed_base", "frequency"):
-            entries[name] = np.maximum(entries[name], own[name])
-    return entries
 
 
 def _characters(words: Sequence[str]) -> NDArray[np.uint8]:

@@ -10,6 +10,7 @@ FORMAT = 2
 MANIFEST = "manifest.json"
 ENCODER = "encoder.onnx"  # a word to its vector
 CONTEXT = "context.onnx"  # vectors in order to the likelihoods of tags
+FIRST_STAGE = "first_stage.onnx"  # if there is one: the same, cheaply, for easy stretches
 VOCABULARY, VECTORS = "vocabulary", "vectors"  # lexicons, of two files each
 WEIGHTS = "weights.pt"
 

@@ -1,12 +1,15 @@
 """Text as it really arrives: other names, one case, no diacritics, broken lines, OCR slips."""
 
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import cache
 from zlib import crc32
 
 import numpy as np
 from numpy.random import Generator
 
 from dbs.lexicons import fold
+from dbs.lexicons.keywords import keys_matching
 from matchers.arrays import Indexes, Mask
 from matchers.training.table import SPACE, TAG, WORD, Forms
 from matchers.training.tagset import tags_of
@@ -14,6 +17,8 @@ from matchers.words import Space
 
 RUN_WORDS = 150  # how long one way of typing lasts
 SWAPPED_NAMES = 0.2
+RUNS_WITH_LOWERED_NAMES = 0.04
+REWORDED, SHORTEST_REWORDED = 0.3, 5
 WRAPPED_RUNS, WORDS_A_LINE = 0.15, 12
 RUNS_WITHOUT_EMPTY_LINES = 0.25
 SCANNED_RUNS, SLIPS_IN_A_SCAN = 0.04, 0.15
@@ -42,7 +47,7 @@ def misread(word: str) -> str:
 
 
 RETYPED_RUNS: dict[Callable[[str], str], float] = {
-    str.lower: 0.07,
+    str.lower: 0.12,
     str.upper: 0.03,
     without_diacritics: 0.05,
 }
@@ -59,6 +64,8 @@ def augment(table: Indexes, forms: Forms, rng: Generator) -> Indexes:
     words, spaces = table[:, WORD], table[:, SPACE]
     for tag in tags_of("PERSON"):
         _swap_names(words, (table[:, TAG] == tag) & some_words(SWAPPED_NAMES), forms, rng)
+    is_name = np.isin(table[:, TAG], tags_of("PERSON"))
+    _respell(words, is_name & some_runs(RUNS_WITH_LOWERED_NAMES), str.lower, forms)
     for retype, share in RETYPED_RUNS.items():
         _respell(words, some_runs(share), retype, forms)
     _respell(words, some_runs(SCANNED_RUNS) & some_words(SLIPS_IN_A_SCAN), misread, forms)
@@ -66,6 +73,32 @@ def augment(table: Indexes, forms: Forms, rng: Generator) -> Indexes:
     spaces[wraps & (spaces == Space.BLANK)] = Space.LINE
     spaces[some_runs(RUNS_WITHOUT_EMPTY_LINES) & (spaces == Space.PARAGRAPH)] = Space.LINE
     return table
+
+
+def reword(table: Indexes, forms: Forms, dictionary: Sequence[str], rng: Generator) -> Indexes:
+    """Replace some untagged words, but no keyword, by others with the same ending.
+
+    In a language with little real text, any word that the templates lack would pass for a matter.
+    """
+    table, listed, by_ending = table.copy(), forms.listed(), defaultdict(list)
+    for word in filter(_is_plain, dictionary):
+        by_ending[word[-2:]].append(word)
+    rows = np.flatnonzero((table[:, TAG] == 0) & (rng.random(len(table)) < REWORDED))
+
+    def other(word: str, luck: float) -> str:
+        if not _is_plain(word) or not (alike := by_ending.get(word[-2:])):
+            return word
+        drawn = alike[int(luck**2 * len(alike))]  # the commonest come first
+        return drawn.title() if word.istitle() else drawn
+
+    words = map(listed.__getitem__, table[rows, WORD].tolist())
+    table[rows, WORD] = forms.number(map(other, words, rng.random(len(rows)).tolist()))
+    return table
+
+
+@cache
+def _is_plain(word: str) -> bool:
+    return len(word) >= SHORTEST_REWORDED and word.isalpha() and not keys_matching(word)
 
 
 def _respell(words: Indexes, chosen: Mask, spelling: Callable[[str], str], forms: Forms) -> None:

@@ -13,9 +13,8 @@ from rich.progress import track
 from torch import Tensor, nn
 
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-WEIGHT_DECAY = 0.05
 WARM_UP_SHARE = 0.04
-CHECKPOINT_SECONDS = 300
+CHECKPOINT_SECONDS = 60
 
 
 @dataclass(frozen=True)
@@ -24,6 +23,7 @@ class Course:
     steps: int
     batch_words: int
     learning_rate: float
+    weight_decay: float = 0.05
 
 
 def fit(
@@ -34,7 +34,7 @@ def fit(
 ) -> None:
     """Lower the loss, which draws a batch of its own at each call."""
     torch.set_flush_denormal(True)  # unlikely tags underflow, and such numbers are slow
-    optimiser = torch.optim.AdamW(module.parameters(), weight_decay=WEIGHT_DECAY, fused=True)
+    optimiser = torch.optim.AdamW(module.parameters(), weight_decay=course.weight_decay, fused=True)
     done, saved_at = 0, time.monotonic()
     if checkpoint and checkpoint.exists():
         done, weights, moments = torch.load(checkpoint, DEVICE)

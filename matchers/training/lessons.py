@@ -65,6 +65,9 @@ class Lessons:
         network.sharpen(min(SHARPNESSES, key=loss_at))
 
     def _layers(self, batch: Batch) -> list[Tensor]:
+        return self._network.context.layers(self._vectors(batch), batch.spaces)
+
+    def _vectors(self, batch: Batch) -> Tensor:
         distinct, places = torch.unique(on_device(batch.words), return_inverse=True)
         # cuDNN plans a convolution anew for each size that it meets.
         distinct = torch.nn.functional.pad(distinct, (0, -len(distinct) % SIZE_STEP))
@@ -74,8 +77,7 @@ class Lessons:
                 known = features[name].view(len(distinct), -1)
                 known = known[:, :LISTING_FEATURES] if name == "lexical" else known
                 known *= torch.rand(len(distinct), 1, device=known.device) >= share
-        vectors = torch.embedding(self._network.encoder(**features), places)
-        return self._network.context.layers(vectors, batch.spaces)
+        return torch.embedding(self._network.encoder(**features), places)
 
     def _language_loss(self, layers: list[Tensor], batch: Batch, strips: slice) -> Tensor:
         targets = self._targets[on_device(batch.words[:, strips])]

@@ -13,7 +13,14 @@ from dbs.lexicons import LANGUAGES, Lexicon
 from matchers.labels import TAGGED_LABELS
 from matchers.lexical import describe
 from matchers.tagger.features import ModelLexicons, word_features
-from matchers.tagger.folder import CONTEXT, ENCODER, WEIGHTS, ModelError, write_manifest
+from matchers.tagger.folder import (
+    CONTEXT,
+    ENCODER,
+    FIRST_STAGE,
+    WEIGHTS,
+    ModelError,
+    write_manifest,
+)
 from matchers.tagger.runtime import quantise
 from matchers.training.fitting import DEVICE
 from matchers.training.network import WIDTH, Network
@@ -48,17 +55,17 @@ class Model:
 
     def save(self, folder: Path, quantised: bool = True) -> None:
         folder.mkdir(parents=True, exist_ok=True)
+        (folder / FIRST_STAGE).unlink(missing_ok=True)  # it was fitted to other weights
         network, words = self.network.cpu().eval(), ["two", "words"]
         features = word_features(words, describe(words), self.lexicons)
         inputs = {name: torch.from_numpy(rows) for name, rows in features.items()}
-        _write_onnx(network.encoder, inputs, ["word"], folder / ENCODER)
+        write_onnx(network.encoder, inputs, ["word"], folder / ENCODER)
         inputs = {"vectors": torch.zeros(3, 1, WIDTH), "spaces": torch.zeros(3, 1).long()}
-        _write_onnx(network.context, inputs, ["word", "strip"], folder / CONTEXT)
+        write_onnx(network.context, inputs, ["word", "strip"], folder / CONTEXT)
         if quantised:
             logging.disable(logging.WARNING)  # advice on preparing graphs, which these do not need
-            # Only the encoder's tables: a word's vector must not depend on those encoded with it.
+            # Only the encoder's tables: a word's tags must not depend on the rest of its batch.
             quantise(folder / ENCODER, ["Gather"])
-            quantise(folder / CONTEXT, ["LSTM"])
             logging.disable(logging.NOTSET)
         self.lexicons.save(folder)
         halved = {name: weights.half() for name, weights in network.state_dict().items()}
@@ -71,7 +78,7 @@ class Model:
         network.to(DEVICE)
 
 
-def _write_onnx(module: nn.Module, inputs: dict[str, Tensor], axes: list[str], path: Path) -> None:
+def write_onnx(module: nn.Module, inputs: dict[str, Tensor], axes: list[str], path: Path) -> None:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         # The tracing exporter writes an LSTM as one fast operator, and no source paths.

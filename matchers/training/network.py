@@ -49,7 +49,7 @@ class Encoder(nn.Module):
         self, characters: Tensor, rows: Tensor, affixes: Tensor, general: Tensor, lexical: Tensor
     ) -> Tensor:
         spelling = self.characters(characters.int()).transpose(1, 2)
-        strongest = [convolve(spelling).amax(dim=2).tanh() for convolve in self.filters]
+        strongest = [convolve(spelling).max(dim=2).values.tanh() for convolve in self.filters]
         own = [*strongest, self.rows(rows), self.affixes(affixes).flatten(1), lexical.float()]
         mixed = self.own(torch.cat(own, dim=1)) + general.float() / UNIT @ self.general
         vectors: Tensor = self.output(mixed)
@@ -107,7 +107,8 @@ class Network(nn.Module):
     def tagging_loss(self, layers: list[Tensor], allowed: Tensor) -> Tensor:
         """The CRF's loss a word, where the truth is any path through the `allowed` tags."""
         evidence = self.context.likelihoods(layers) + LEAST_LIKELIHOOD
-        every_path, true_paths = self._log_total(torch.stack([evidence, evidence * allowed], dim=1))
+        log_total = self._log_total_in_pairs if evidence.is_cuda else self._log_total
+        every_path, true_paths = log_total(torch.stack([evidence, evidence * allowed], dim=1))
         return torch.mean(every_path - true_paths) / len(evidence)
 
     def language_loss(self, upper: Tensor, targets: Tensor) -> Tensor:
@@ -124,7 +125,15 @@ class Network(nn.Module):
             scores.mul_(factor)
 
     def _log_total(self, evidence: Tensor) -> Tensor:
-        """The weight of all paths, for a power of two words.
+        """The weight of all paths, by the forward algorithm."""
+        transitions, (belief, *rest), scales = self.transitions(), evidence.unbind(), []
+        for seen in rest:
+            scales.append(belief.detach().sum(dim=-1, keepdim=True))
+            belief = (belief / scales[-1]) @ transitions * seen
+        return torch.cat([*scales, belief.sum(dim=-1, keepdim=True)], dim=-1).log().sum(dim=-1)
+
+    def _log_total_in_pairs(self, evidence: Tensor) -> Tensor:
+        """The same, for a power of two words.
 
         Neighbours are multiplied in pairs, since a GPU would idle through one word at a time.
         """

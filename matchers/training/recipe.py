@@ -1,4 +1,4 @@
-"""Train the shipped model: `python -m matchers.training.recipe DATA WORK [--out MODEL]`.
+"""Train a model anew: `python -m matchers.training.recipe DATA WORK [--out MODEL]`.
 
 DATA holds the corpora, in `ner/` and `text/`. Each stage leaves its result in WORK, so a run that
 was stopped goes on where it was.
@@ -7,8 +7,7 @@ was stopped goes on where it was.
 import argparse
 import math
 import random
-import sys
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import islice
@@ -19,13 +18,13 @@ import numpy as np
 from dbs.lexicons import Language, Lexicon
 from dbs.lexicons.language import added_among
 from dbs.lexicons.sources import commonest_words
-from matchers.corpus import read_documents, write_documents
 from matchers.documents import Document
 from matchers.tagger.features import ModelLexicons
 from matchers.tagger.folder import SHIPPED_MODEL, VECTORS
 from matchers.training import corpora
 from matchers.training.batches import Batches, Source
 from matchers.training.effort import EFFORTS, Effort
+from matchers.training.finishing import finish
 from matchers.training.fitting import DEVICE
 from matchers.training.generator import TRAINABLE_LANGUAGES, generate
 from matchers.training.lessons import Lessons
@@ -47,11 +46,10 @@ class Recipe:
     effort: Effort
     without: Collection[str] = ()  # parts left out, to measure what they add
 
-    def model(self) -> Model:
+    def train(self, out: Path) -> None:
         model, batches = self.pretrained(), Batches(self.sources())
         Lessons(model, batches).train(self.effort.training, self._checkpoint("trained"))
-        Lessons(model, Batches(corpora.calibration_parts(self.data))).calibrate()
-        return model
+        finish(model, batches, self.data, self.work, out)
 
     def pretrained(self) -> Model:
         texts = Batches(
@@ -75,10 +73,11 @@ class Recipe:
 
     def generated(self, language: Language) -> Iterator[Document]:
         documents = islice(generate(language, random.Random(0)), self.effort.generated_documents)
-        return self._kept(f"generated-{language.code}", lambda: documents)
+        return corpora.kept(self.work / f"generated-{language.code}", lambda: documents)
 
     def passages(self, name: str) -> Iterator[Document]:
-        return self._kept(f"passages-{name}", partial(corpora.sample_passages, self.data, name))
+        sample = partial(corpora.sample_passages, self.data, name, corpora.RAW[name])
+        return corpora.kept(self.work / f"passages-{name}", sample)
 
     def taught(self, name: str) -> Iterator[Document]:
         def label() -> list[Document]:
@@ -86,13 +85,13 @@ class Recipe:
             count = math.ceil(self.effort.taught_share * len(texts))
             return [self.teacher.label("\n\n".join(texts[:count]))]
 
-        return self._kept(f"taught-{name}", label)
+        return corpora.kept(self.work / f"taught-{name}", label)
 
     def dictionary(self, language: Language) -> list[str]:
         def commonest() -> list[Document]:
             return [Document(" ".join(commonest_words(language, language.dictionary_words)))]
 
-        return next(self._kept(f"dictionary-{language.code}", commonest)).text.split()
+        return next(corpora.kept(self.work / f"dictionary-{language.code}", commonest)).text.split()
 
     def vectors(self) -> Lexicon:
         """The teacher's view of far more words than the texts hold."""
@@ -133,13 +132,6 @@ class Recipe:
         for name, size in corpora.RAW.items():
             yield Source(read(name), share * math.sqrt(size) / total, variants=self._variants)
 
-    def _kept(self, name: str, make: Callable[[], Iterable[Document]]) -> Iterator[Document]:
-        path = self.work / f"{name}.jsonl.gz"
-        if not path.exists():
-            print(f"Making {name}", file=sys.stderr)
-            write_documents(path, make())
-        return read_documents(path)
-
     def _checkpoint(self, stage: str) -> Path:
         return self.work / ("-without-".join([stage, *sorted(self.without)]) + ".pt")
 
@@ -157,7 +149,7 @@ def main() -> None:
     work = arguments.work / arguments.effort
     work.mkdir(parents=True, exist_ok=True)
     recipe = Recipe(arguments.data, work, EFFORTS[arguments.effort], arguments.without)
-    recipe.model().save(arguments.out)
+    recipe.train(arguments.out)
 
 
 if __name__ == "__main__":

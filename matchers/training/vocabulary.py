@@ -7,8 +7,7 @@ import numpy as np
 
 from dbs.lexicons import Language, Lexicon, fold_all
 from matchers.arrays import Indexes
-from matchers.lexical import Shape, describe
-from matchers.tagger.features import with_languages
+from matchers.lexical import Shape, describe, with_languages
 from matchers.training.anonymity.names import LEEWAY, identifying
 
 VOCABULARY_ROWS = 60_000

@@ -4,7 +4,7 @@ import re
 from functools import cache, lru_cache
 from unicodedata import normalize
 
-from dbs.lexicons import LANGUAGES, fold
+from dbs.lexicons import LANGUAGES_FOLDER, fold
 from matchers.dictation import in_figures
 from matchers.people.words import ALPHANUMERICS
 from scanner.canonical_forms import DICTATED
@@ -86,8 +86,6 @@ def _masked(text: str) -> str:
 @cache
 def office_words() -> frozenset[str]:
     """Give the folded words of each language's `office_words.txt`."""
-    texts = (
-        language.folder.joinpath("office_words.txt").read_text("utf-8") for language in LANGUAGES
-    )
+    texts = (path.read_text("utf-8") for path in LANGUAGES_FOLDER.glob("*/office_words.txt"))
     lines = (line.partition("#")[0] for text in texts for line in text.splitlines())
     return frozenset(fold(word) for line in lines for word in line.split())

@@ -10,15 +10,15 @@ alone, and the lists and the word's frequency set how sure it must be.
 import re
 from collections.abc import Collection, Iterable, Sequence
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 
 from dbs.lexicons import Standing, classes_of, fold, shipped
 from dbs.lexicons.language import added_among
 from matchers.arrays import Floats
-from matchers.lexical import describe
+from matchers.lexical import describe, with_languages
 from matchers.tagger.bilstm import BiLstmTagger
-from matchers.tagger.features import with_languages
 from matchers.tagger.folder import SHIPPED_MODEL
 from matchers.training.generator import TRAINABLE_LANGUAGES
 from matchers.words import split_words
@@ -36,23 +36,28 @@ FRAME, FRAME_WORDS, PLACE_IN_FRAME = "- , {} , -\n\n", 5, 2  # the same in every
 FRAMES_AT_ONCE = 1_000
 
 
-def name_like(words: Iterable[str], leeway: float = 0.0) -> set[str]:
-    """`leeway` lowers how sure the tagger must be."""
+def name_like(words: Iterable[str], leeway: float = 0.0, judge: Path = SHIPPED_MODEL) -> set[str]:
+    """`leeway` lowers how sure the tagger in the folder `judge` must be."""
     folded = {word: fold(word) for word in words}
     keys = sorted(set(filter(NAME_FORM.fullmatch, folded.values())))
     names = {
         key
         for first in range(0, len(keys), FRAMES_AT_ONCE)
-        for key in _names_among(keys[first : first + FRAMES_AT_ONCE], leeway)
+        for key in _names_among(keys[first : first + FRAMES_AT_ONCE], leeway, judge)
     }
     return {word for word, key in folded.items() if key in names or _is_unknown_name(word)}
 
 
-def identifying(entries: Collection[str], known: Collection[str], leeway: float = 0.0) -> set[str]:
+def identifying(
+    entries: Collection[str],
+    known: Collection[str],
+    leeway: float = 0.0,
+    judge: Path = SHIPPED_MODEL,
+) -> set[str]:
     """The entries that are name-like, hold a long number, or are rare words of `known` names."""
     telling = set(filter(is_rare, known))
     certain = {each for each in entries if fold(each) in telling or IDENTIFIER.search(each)}
-    return certain | name_like(entries, leeway)
+    return certain | name_like(entries, leeway, judge)
 
 
 def name_words(names: Iterable[str]) -> set[str]:
@@ -82,7 +87,7 @@ def _is_particle(word: str) -> bool:
     return "particle" in classes_of(word)
 
 
-def _names_among(keys: Sequence[str], leeway: float) -> list[str]:
+def _names_among(keys: Sequence[str], leeway: float, judge: Path) -> list[str]:
     entries = with_languages(keys, describe(keys), added_among(TRAINABLE_LANGUAGES))
     frequencies = entries["frequency"]
     is_listed = np.hstack([entries["listed"][:, :2], entries["listed_base"][:, :2]]).any(axis=1)
@@ -91,15 +96,15 @@ def _names_among(keys: Sequence[str], leeway: float) -> list[str]:
     is_plausible = is_given_name | is_listed & (frequencies < EVERYDAY_FROM)
     least = np.select([is_unknown, is_plausible], [CONCEIVABLE, LIKELY], SURE)
     # In lower case, since a capital would make a name of any word.
-    is_name = _chance_of_person(keys) >= least - leeway
+    is_name = _chance_of_person(keys, judge) >= least - leeway
     return [keys[number] for number in np.flatnonzero(is_name).tolist()]
 
 
-def _chance_of_person(words: Sequence[str]) -> Floats:
-    tags = _judge().tag_apart(split_words("".join(map(FRAME.format, words))), FRAME_WORDS)
+def _chance_of_person(words: Sequence[str], judge: Path) -> Floats:
+    tags = _tagger(judge).tag_apart(split_words("".join(map(FRAME.format, words))), FRAME_WORDS)
     return tags.labels["PERSON"][PLACE_IN_FRAME::FRAME_WORDS]
 
 
 @cache
-def _judge() -> BiLstmTagger:
-    return BiLstmTagger(SHIPPED_MODEL)
+def _tagger(folder: Path) -> BiLstmTagger:
+    return BiLstmTagger(folder)

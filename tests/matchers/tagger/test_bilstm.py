@@ -1,4 +1,5 @@
 from itertools import product
+from shutil import copytree, ignore_patterns
 
 import numpy as np
 import pytest
@@ -7,7 +8,7 @@ from hypothesis import strategies as st
 
 from matchers.bits import pack
 from matchers.tagger.crf import both_ways, marginals, marginals_in_pieces
-from matchers.tagger.folder import SHIPPED_MODEL
+from matchers.tagger.folder import FIRST_STAGE, SHIPPED_MODEL
 from matchers.tagger.loading import load_tagger
 from matchers.tagger.strips import MARGIN, cut_strips
 from matchers.words import split_words
@@ -79,3 +80,57 @@ def test_a_text_is_tagged_the_same_whatever_was_tagged_before_it():
 
 def test_the_shipped_model_is_at_most_25_megabytes():
     assert sum(path.stat().st_size for path in SHIPPED_MODEL.iterdir()) <= 25e6
+
+
+@pytest.fixture(scope="module")
+def without_first_stage(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("tagger") / "model"
+    return load_tagger(copytree(SHIPPED_MODEL, folder, ignore=ignore_patterns(FIRST_STAGE)))
+
+
+@pytest.mark.parametrize(
+    ("label", "sentence"),
+    [
+        ("PERSON", "thanks again priya, see you there."),
+        ("ADDRESS", "Sie wohnt in der Lindenstraße 14, 04109 Leipzig."),
+        ("HEALTH", "The tenant was diagnosed with multiple sclerosis."),
+        ("SECRET", "I have reset the password to Tulip-Anvil77 for now."),
+        ("CODE", "Her staff number is KX40417."),
+        ("DATE", "The lease ends on 4 March 2031."),
+    ],
+)
+def test_the_two_stages_find_in_a_long_text_what_the_bilstm_finds(
+    without_first_stage, label, sentence
+):
+    plain = "The parts are packed in boxes and must be kept dry until they are used. " * 30
+    words = split_words(f"{plain}{sentence} {plain}")
+    alone, staged = (
+        tagger.tag(words).labels[label] > 0.5
+        for tagger in (without_first_stage, load_tagger(SHIPPED_MODEL))
+    )
+    assert alone.any()
+    assert (staged == alone).all()
+
+
+def test_a_strip_is_tagged_the_same_whatever_shares_its_batch():
+    tagger, strip = load_tagger(SHIPPED_MODEL), "ask will or rose today "
+    alone, shared = (
+        tagger.tag_apart(split_words(text), 5).labels["PERSON"][:5]
+        for text in (strip, strip + "IBAN 99 § Žďár !")
+    )
+    assert shared == pytest.approx(alone, abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "name"),
+    [
+        ("Die Rechnung hat Wiebke Ostermann an die Verwaltung geschickt.", "wiebke ostermann"),
+        ("Le dossier a été remis par Maëlle Tessandier au Conseil.", "maelle tessandier"),
+        ("El informe lo firmó Nerea Olmedo Quirós en la Oficina.", "nerea olmedo quiros"),
+        ("Zmluvu sme poslali Ľubomírovi Haluškovi ešte včera.", "lubomirovi haluskovi"),
+    ],
+)
+def test_a_name_is_tagged_in_each_added_language(sentence, name):
+    words = split_words(sentence)
+    people = load_tagger(SHIPPED_MODEL).tag(words).labels["PERSON"]
+    assert pack(people > 0.5) == words.among(set(name.split()))

@@ -14,10 +14,9 @@ from matchers.lexical import describe
 from matchers.tagger.bilstm import BiLstmTagger
 from matchers.tagger.crf import both_ways, marginals
 from matchers.tagger.features import ModelLexicons, word_features
-from matchers.tagger.folder import SHIPPED_MODEL
 from matchers.training import fitting
 from matchers.training.anonymity.leaks import find_leaks
-from matchers.training.augmentation import augment
+from matchers.training.augmentation import augment, reword
 from matchers.training.batches import Batches, Source
 from matchers.training.fitting import Course, fit
 from matchers.training.generator import generate
@@ -177,10 +176,20 @@ def test_a_model_with_the_chosen_vocabulary_passes_the_leak_test(tmp_path):
 
 def test_a_model_sees_only_the_added_languages_that_it_lists(tmp_path):
     words, german = ["Geburtsname", "Wohnung"], (language_by_code("de"),)
-    lexicons = ModelLexicons(Lexicon.build({"a": 9}, np.uint16), no_vectors(), german)
-    Model.untrained(lexicons).save(tmp_path)
+    for name, added in (("with", german), ("without", ())):
+        lexicons = ModelLexicons(Lexicon.build({"a": 9}, np.uint16), no_vectors(), added)
+        Model.untrained(lexicons).save(tmp_path / name)
     with_german, without = (
         word_features(words, describe(words), ModelLexicons.open(folder))["lexical"]
-        for folder in (tmp_path, SHIPPED_MODEL)
+        for folder in (tmp_path / "with", tmp_path / "without")
     )
     assert (with_german.sum(axis=1) > without.sum(axis=1)).all()
+
+
+def test_rewording_spares_tagged_words_and_keywords_and_keeps_case_and_ending():
+    forms, spans = Forms(), (Span(0, 7, "PERSON"),)
+    table = tabulate([Document("Janssen Unterlagen geboren", spans)] * 100, forms)
+    changed = reword(table, forms, ["wolken", "tisch"], np.random.default_rng(0))
+    listed = forms.listed()
+    seen = [{listed[number] for number in changed[place::3, WORD]} for place in range(3)]
+    assert seen == [{"Janssen"}, {"Unterlagen", "Wolken"}, {"geboren"}]

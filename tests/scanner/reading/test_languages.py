@@ -15,11 +15,15 @@ from tests.scanner.drives import write
 from tests.scanner.samples import CARD
 
 ADDED = {language.code for language in ADDED_LANGUAGES}
-FOREIGN = {
+READ = {
     "de": "Sehr geehrter Herr Kranich,\nIhr Antrag ist eingegangen und wird bald bearbeitet.",
     "de capitals": "BITTE SENDEN SIE UNS DIE UNTERLAGEN BIS MONTAG ZURÜCK",
     "fr": "Madame, nous avons bien reçu votre demande et vous répondrons bientôt.",
     "es": "Estimada señora, hemos recibido su solicitud y le responderemos pronto.",
+    "sk": "Vážená pani, vašu žiadosť sme dostali a čoskoro sa vám ozveme, ak bude treba.",
+}
+FOREIGN = {
+    "it capitals": "VI PREGHIAMO DI INVIARE I DOCUMENTI ENTRO LUNEDÌ DELLA PROSSIMA SETTIMANA",
     "it": "Gentile signora, abbiamo ricevuto la sua domanda e le risponderemo presto.",
     "pl": "Szanowna Pani, otrzymaliśmy wniosek i wkrótce się z Panią skontaktujemy.",
     "fi": "Hyvä asiakas, olemme saaneet hakemuksesi ja vastaamme siihen mahdollisimman pian.",
@@ -28,7 +32,6 @@ FOREIGN = {
     "zh": "我们已经收到您的申请，很快会答复。",
     "ar": "لقد استلمنا طلبك وسنرد عليه قريبا",
     "th": "เราได้รับคำขอของคุณแล้ว",
-    "sk": "Vážená pani, vašu žiadosť sme dostali a čoskoro sa vám ozveme, ak bude treba.",
     "da": "Kære kunde, vi har modtaget din ansøgning og vender tilbage, når den er behandlet.",
     "no": "Kjære kunde, vi har mottatt søknaden din og tar kontakt når den er behandlet.",
     "af": "Geagte kliënt, ons het u aansoek ontvang en sal so gou as moontlik vir u skryf.",
@@ -43,7 +46,7 @@ NOT_FOREIGN = {
     "cs": "Dekujeme, zbozi posleme v pondeli a fakturu prilozime.",
     "nl": "Bedankt, tot maandag.",
     "sv": "Tack, vi ses på måndag.",
-    "a quotation": ENGLISH * 4 + FOREIGN["fr"],
+    "a quotation": ENGLISH * 4 + FOREIGN["pl"],
     "medicines": "metformin, ramipril, pantoprazol, citalopram and levothyroxin daily",
     "a formula": "α = β + γ · δ / ε",
     "code": inspect.getsource(hashlib),
@@ -71,25 +74,37 @@ def test_a_short_letter_in_another_language_has_no_level(drive, language):
     assert (found.level, found.language) == (None, code)
 
 
+@pytest.mark.parametrize("language", READ)
+def test_a_short_letter_in_a_language_that_the_tagger_lists_is_read_in_full(drive, language):
+    found = inspected(drive, READ[language])
+    assert (found.status, found.language) == ("scanned", language[:2])
+    assert found.level in ("none", "low")
+
+
+@pytest.mark.parametrize("language", READ)
+def test_so_is_a_mail_under_its_english_headers(drive, language):
+    assert inspected(drive, mail(READ[language]), "a.eml").status == "scanned"
+
+
 @pytest.mark.parametrize("sort", NOT_FOREIGN)
 def test_other_files_are_read_in_full(drive, sort):
     assert inspected(drive, NOT_FOREIGN[sort]).status == "scanned"
 
 
 def test_what_is_found_in_it_still_flags_it(drive):
-    found = inspected(drive, f"{FOREIGN['de']} {CARD}")
+    found = inspected(drive, f"{FOREIGN['it']} {CARD}")
     assert (found.status, found.level) == ("partial", "high")
 
 
 @pytest.mark.parametrize(("own", "foreign", "status"), [(20, 60, "partial"), (60, 20, "scanned")])
 def test_the_whole_file_is_judged(drive, monkeypatch, own, foreign, status):
     monkeypatch.setattr("matchers.windows.WINDOW_CHARACTERS", 1)
-    text = ENGLISH * own * 15 + f"{FOREIGN['fr']}\n" * foreign * 15
+    text = ENGLISH * own * 15 + f"{FOREIGN['pl']}\n" * foreign * 15
     assert inspected(drive, text).status == status
 
 
 def test_a_foreign_member_is_a_gap_among_others(drive):
-    members = {"notes.txt": ENGLISH * 20, "letter.txt": FOREIGN["de"] * 3, "list.txt": ENGLISH}
+    members = {"notes.txt": ENGLISH * 20, "letter.txt": FOREIGN["it"] * 3, "list.txt": ENGLISH}
     found = inspected(drive, zip_file(members), "a.zip")
     assert (found.reason, found.language) == (f"{UNKNOWN_LANGUAGE} (at letter.txt)", "en")
 
@@ -109,10 +124,10 @@ def mail(body, subject="Re: 114"):
 @pytest.mark.parametrize(
     ("name", "content", "status"),
     [
-        ("a.eml", mail(FOREIGN["de"]), "partial"),
+        ("a.eml", mail(FOREIGN["it"]), "partial"),
         ("a.eml", mail("", subject=FOREIGN["ru"]), "partial"),
         ("a.eml", mail(ENGLISH, subject="Заказ номер сто"), "scanned"),
-        ("a.txt", base64.b64encode(FOREIGN["de"].encode() * 3).decode(), "partial"),
+        ("a.txt", base64.b64encode(FOREIGN["it"].encode() * 3).decode(), "partial"),
         ("a.txt", base64.b64encode(ENGLISH.encode() * 3).decode(), "scanned"),
     ],
     ids=["body", "subject", "english body", "base64", "english base64"],
@@ -124,8 +139,8 @@ def test_headers_and_encodings_hide_no_language(drive, name, content, status):
 @pytest.mark.parametrize(
     ("headers", "status"),
     [
-        ("Name;Geburtsdatum;Gehalt", "partial"),
-        ("Nom et prénom;Date de naissance;Salaire", "partial"),
+        ("Name;Geburtsdatum;Gehalt", "scanned"),
+        ("Nom et prénom;Date de naissance;Salaire", "scanned"),
         ("Imię i nazwisko;Data urodzenia;Wynagrodzenie", "partial"),
         ("Фамилия;Дата рождения;Оклад", "partial"),
         ("姓名;出生日期;工资", "partial"),
@@ -143,10 +158,10 @@ def test_a_table_is_in_the_language_of_its_headers(drive, headers, status):
 
 
 def test_find_and_the_exit_status_own_up_to_it(drive, settings, ask):
-    write(drive, {"de.txt": FOREIGN["de"], "en.txt": ENGLISH})
+    write(drive, {"it.txt": FOREIGN["it"], "en.txt": ENGLISH})
     scan(drive, settings)
     unsearched = find("Eva Malá", settings, list_not_searched=True).not_searched_files
-    assert {Path(path).name: why for path, why in unsearched.items()} == {"de.txt": "partly_read"}
+    assert {Path(path).name: why for path, why in unsearched.items()} == {"it.txt": "partly_read"}
     assert ask("scan", drive, "--fail-on", "unread")[0] == 1
 
 
@@ -175,7 +190,7 @@ def test_a_column_under_an_added_languages_label_flags_a_table(drive, code, colu
     table = "".join(f"{row[0]};{row[column]}\n" for row in (LABELS[code], *rows))
     found = inspected(drive, table, "a.csv")
     assert found.level in ("medium", "high")
-    assert found.status == "partial"
+    assert found.status == ("scanned" if code in READ else "partial")
 
 
 @pytest.mark.parametrize("code", LABELS)
