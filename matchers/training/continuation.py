@@ -38,8 +38,8 @@ from matchers.training.projection import with_words
 from matchers.training.tagset import TAGS
 from matchers.words import split_words
 
-COURSE = Course("Training", 7_200, 4096, 1.5e-3, weight_decay=0.0)
-LABELLED_SHARE, RAW_SHARE, GENERATED_SHARE, CODE_SHARE = 11, 46, 42, 1
+COURSE = Course("Training", 18_000, 4096, 1.5e-3, weight_decay=0.0)
+LABELLED_SHARE, RAW_SHARE, GENERATED_SHARE, CODE_SHARE = 15, 42, 42, 1
 ORDINARY_WORDS, LEAST_LEAD = 25_000, 1.0  # the lead is in Zipf
 MOST_RAW_WORDS = 300  # thousands, from each text
 GENERATED_DOCUMENTS = 5_000
