@@ -34,6 +34,7 @@ MATCHERS = (
     cells.NAME,
     codes.ANNOUNCED_CODE,
     codes.AFTER_ROLE,
+    codes.BEFORE_PASSWORD,
     places.ADDRESS,
     cells.STREET,
     places.STREET_FIELD,

@@ -6,6 +6,7 @@ from matchers.checks import Contains, Starts
 from matchers.conditions import (
     After,
     Before,
+    Found,
     Frequent,
     InTable,
     Is,
@@ -21,6 +22,7 @@ from matchers.declarations.shorthand import (
     HAS_DIGITS,
     LONG_NUMBER,
     NEW_LINE,
+    NEW_PARAGRAPH,
     SIGN,
     announced,
     by_tagger,
@@ -33,12 +35,13 @@ LABELLED_WORD = After(Is(": =") & After(Keyword("person_code"))) | Under("person
 JOINER = Is("- / . _") & ATTACHED
 DOTTED = Shaped("lower") & Before(Is(". _") & ATTACHED & Before(ATTACHED))
 USER_NAME = Shaped("lower") & ~Frequent() | DOTTED
+RARE_USER_NAME = Shaped("lower") & ~Frequent(2) | DOTTED
 
 ANNOUNCED_CODE = Matcher(
     label="CODE",
     pivot=labelled_as("person_code", within=4) & LONG_NUMBER
     | LABELLED_WORD & ~SIGN & (Tagged("CODE", 0.05) | USER_NAME)
-    | After(Keyword("person_code")) & (Shaped("lower") & ~Frequent(2) | DOTTED),
+    | After(Keyword("person_code"), 2, ~Keyword("copula")) & RARE_USER_NAME,
     grow=~SIGN & ~Keyword("person_code"),
     tolerance=1,
     split=~(ATTACHED & (JOINER | ~SIGN & After(JOINER)))
@@ -59,12 +62,24 @@ AFTER_ROLE = replace(
     grow=~SIGN,
     direction=Direction.FORWARDS,
 )
+# "You get in as hmarsh, and the password is …"
+BEFORE_PASSWORD = replace(
+    ANNOUNCED_CODE,
+    pivot=Before(Found("SECRET"), 12, NEW_PARAGRAPH)
+    & ~ATTACHED
+    & (
+        Tagged("CODE", 0.005) & RARE_USER_NAME
+        | Tagged("CODE", 0.1) & (Shaped("alphanumeric") | ~SIGN & Before(JOINER))
+    ),
+    direction=Direction.FORWARDS,
+)
 TAGGED_CODE = by_tagger(
     "CODE",
     Contains(HAS_DIGITS | Tagged("CODE", 0.9))
     & Contains(Longer(2))
     & ~Starts(announced("reference", within=4)),
     KINDS,
+    veto=Under("pay"),
 )
 NUMBER = Matcher(
     label="NUMBER",

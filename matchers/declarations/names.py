@@ -243,7 +243,7 @@ PERSON = Matcher(
     split=Begins() & Tagged("PERSON") & ~GOES_ON
     | NEW_CELL
     | NEW_PARAGRAPH
-    | NEW_LINE & ~Tagged("PERSON")
+    | NEW_LINE & (~Tagged("PERSON") | Before(LISTING_COMMA))
     | ~(NAME | REST_OF_NAME | JOINER | SIGN & PERHAPS),
     # Lower case says nothing for a name, so there a list must speak for it.
     valid=Contains(

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from dbs.lexicons import classes_of, fold
 from dbs.lexicons.fields import field_terms
+from dbs.lexicons.folding import phrase_key
 
 Path = tuple[str, ...]  # the names of a field's groups, and last its own
 Classes = frozenset[str]
@@ -146,12 +147,14 @@ def terms_of(name: str) -> tuple[Term, ...]:
     name = name[-LONGEST_NAME:].removeprefix("urn:oid:")
     if whole := field_terms().get(key_of(name), frozenset()) - _OF_VALUES:
         return (Term(name.lower(), whole),)
-    words = _WORD.findall(_JOINT.sub(" ", _REMARK.sub("", name)).lower())
+    text = _JOINT.sub(" ", _REMARK.sub("", name)).lower()
+    words = list(_WORD.finditer(text))
     terms: list[Term] = []
     while words:
         for size in range(min(len(words), LONGEST_TERM), 0, -1):
-            phrase = " ".join(words[-size:])
-            if (meanings := _meanings(phrase)) or size == 1:
+            phrase = " ".join(word[0] for word in words[-size:])
+            with_signs = phrase_key(text[words[-size].start() : words[-1].end()])  # "anst.nr"
+            if (meanings := _meanings(phrase) or _meanings(with_signs)) or size == 1:
                 terms += [Term(phrase, meanings)] if meanings else _compound(phrase)
                 del words[-size:]
                 break

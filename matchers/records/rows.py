@@ -6,7 +6,7 @@ from itertools import groupby, islice, pairwise
 from operator import itemgetter
 
 from matchers.records.grouping import ends_in, is_telling
-from matchers.records.meaning import LONGEST_NAME, Path
+from matchers.records.meaning import LONGEST_NAME, Path, meaning_of, terms_of
 from matchers.records.model import Field, Group
 from matchers.records.typed_tables import Cells
 from matchers.words import Words
@@ -21,12 +21,24 @@ def row_fields(row: Group, cells: Sequence[tuple[int, int, str]]) -> Iterator[Fi
     """Make a field of each start, end and header. A header such as "address.street" is a path."""
     groups: dict[Path, Group] = {(): row}
     for start, end, header in cells:
-        *parents, name = _PATH_JOINT.split(header[:LONGEST_NAME])
+        *parents, name = _path_in(header[:LONGEST_NAME])
         path: Path = ()
         for parent in parents:
             outer, path = groups[path], (*path, parent)
             groups.setdefault(path, Group(parent, outer))
         yield Field(start, end, name or "?", groups[path])
+
+
+def _path_in(header: str) -> list[str]:
+    """Cut a header at its joints, unless it is one abbreviated term.
+
+    >>> _path_in("customer.address.street"), _path_in("Anst.nr")
+    (['customer', 'address', 'street'], ['Anst.nr'])
+    """
+    path = _PATH_JOINT.split(header)
+    if len(path) == 2 and len(terms_of(header)) == 1 and not meaning_of((path[0],)).role:
+        return [header]
+    return path
 
 
 def typed_fields(cells: Cells, words: Words) -> list[Field]:

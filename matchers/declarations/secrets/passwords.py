@@ -13,6 +13,7 @@ from matchers.conditions import (
     InCellWith,
     InRecordWith,
     Inside,
+    InTable,
     Is,
     Keyword,
     Longer,
@@ -55,6 +56,7 @@ from matchers.declarations.shorthand import (
     NEW_PARAGRAPH,
     SIGN,
     by_pattern,
+    near,
 )
 from matchers.engine import Direction, Matcher
 from matchers.pattern import Pattern
@@ -173,14 +175,20 @@ MENTIONED = replace(
     pivot=_NEAR_LABEL & After(LABEL, 10, NEW_LINE) & Spaced("blank") & ~NEW_LINE & ~SIGN,
     valid=Reads(is_strong_password),
 )
-# "The safe opens with 4471", "log in with Skiff#31". With no word of access before it, the tagger
+_IN_PROSE = ~InTable() & After(Shaped("lower") & Spaced("blank")) & ~After(ASSIGNS, 2)
+_ITS_SYSTEM = After(Keyword("qualifier") & After(LABEL))  # "your password for Office365"
+# "The safe opens with 4471", "log in with Skiff#31". With no word of access near it, the tagger
 # would take any random string for a secret.
 TAGGED = replace(
     ANNOUNCED,
-    pivot=Tagged("SECRET", 0.7)
-    & After(Keyword("access"), 12, NEW_PARAGRAPH)
+    pivot=(
+        Tagged("SECRET", 0.5) & After(Keyword("access"), 12, NEW_PARAGRAPH)
+        | Tagged("SECRET", 0.85) & near(Keyword("access") | LABEL, 30) & _IN_PROSE & ~_ITS_SYSTEM
+    )
     & ~SIGN
     & ~After(Inside(MEETING), 14)
     & (_BREAK | After(_BREAK & SIGN)),
-    valid=Reads(is_memorable) & ~IS_PASSING_CODE & ~Starts(After(Keyword("reference"), 2)),
+    valid=(Reads(is_memorable) | Reads(is_pin) & Starts(Tagged("SECRET", 0.95)))
+    & ~IS_PASSING_CODE
+    & ~Starts(After(Keyword("reference"), 2)),
 )

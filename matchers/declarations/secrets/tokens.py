@@ -34,7 +34,8 @@ AFTER_LABEL = Pattern(
 # These keep a place in a list, guard one form or link, or name a signer.
 NO_CREDENTIAL = Pattern(
     "no_credential",
-    r"(?i)(?:page|next|continuation|sync|[cx]srf|verification|publickey)[_-]?token|[?&;]token=",
+    r"(?i)(?:page|next|continuation|sync|search|cursor|[cx]srf|verification|publickey)[_-]?token"
+    r"|[?&;]token=",
 )
 # The numbers of a JSON Web Key or an XML key. Without `d`, `p` and `q` are a DSA key's, and public.
 _OPENS, _HOLDS = r"""(?:^[ \t]*|["'<])""", r"""(?:["']? ?: ?["']?|>)"""
