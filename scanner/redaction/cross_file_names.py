@@ -29,6 +29,7 @@ from matchers.people.words import (
     is_particle,
     is_plain,
 )
+from scanner.keys import Key
 from scanner.redaction.run_context import RunContext
 from scanner.redaction.tokens import TokenFilter
 
@@ -103,17 +104,19 @@ class NameMatch(NamedTuple):
 
 
 def name_rows(
-    names: Iterable[str], language: Language, is_language_sure: bool, context: RunContext
+    names: Iterable[str], language: Language, is_language_sure: bool, context: RunContext, key: Key
 ) -> Iterator[NameRow]:
-    """Make the table's rows for one file's names. A full name in a sure language ranks first."""
+    """Make the table's rows for one file's names. A full name in a sure language ranks first.
+
+    The key of the pseudonyms breaks ties, so that each run gives a shared word to the same person.
+    """
     for name in names:
-        keys = [folded(word) for word in WORD.findall(name)]
-        keys = [key for key in keys if len(key) > 1 and not is_particle(key)]
-        if any(name_standing(key) or not is_plain(key) for key in keys):
-            doubt = 2 * (len(keys) == 1) + (not is_language_sure)
-            hashed = context.hashing.fingerprint
-            rank = f"{doubt}{hashed(language.code + name)}"
-            spellings = list(map(hashed, _spellings(name, keys, language)))
+        words = [folded(word) for word in WORD.findall(name)]
+        words = [word for word in words if len(word) > 1 and not is_particle(word)]
+        if any(name_standing(word) or not is_plain(word) for word in words):
+            doubt = 2 * (len(words) == 1) + (not is_language_sure)
+            rank = f"{doubt}{key.fingerprint(f'rank {language.code} {name}')}"
+            spellings = list(map(context.hashing.fingerprint, _spellings(name, words, language)))
             yield NameRow(rank, context.encrypted(FoundName(name, language)), spellings)
 
 

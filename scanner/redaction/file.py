@@ -49,7 +49,7 @@ class CopyResult(Result):
 
 
 def detect_values(
-    job: Job, settings: Settings, _key: Key, pace: Pace, source: Source, context: RunContext
+    job: Job, settings: Settings, key: Key, pace: Pace, source: Source, context: RunContext
 ) -> Result:
     """Store a file's values at `context.values_file`. The job's alias is the copy's path."""
 
@@ -63,7 +63,7 @@ def detect_values(
             detected.status, reason = error.status, error.reason
         code = detector.votes.winner()
         language = language_of(detector.values, code)
-        names = name_rows(detector.sure_names, language, bool(code), context)
+        names = name_rows(detector.sure_names, language, bool(code), context, key)
         return DetectionResult(detected.status, reason, names=tuple(names))
 
     return _with_original(detect, job, settings, pace, source)

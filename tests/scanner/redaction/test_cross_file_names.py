@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from scanner import redact
 from scanner.redaction import run as running
 
 MODES = ["tag", "mask", "pseudonym"]
@@ -125,3 +126,15 @@ def test_a_file_that_changes_between_the_passes_is_surveyed_again(run, drive, be
     between_the_passes(lambda: (drive / "a.csv").write_text("date of birth\n1984-03-09\n"))
     copy = run({"a.csv": "town,date\nBrno,1984-03-09\n"})["a.csv"]
     assert copy.copy.read_text() == "date of birth\n<DATE-1>\n"
+
+
+def test_a_word_that_two_people_share_goes_to_the_same_one_in_every_run(drive, tmp_path, settings):
+    for given in ("Helen", "Henry", "Hannah", "Harold", "Holly", "Hugh"):
+        (drive / f"{given}.txt").write_text(f"The letter was signed by {given} Quarrendon.")
+    (drive / "log.txt").write_text("copied from hquarrendon to /home/quarrendon/reports")
+    copies = set()
+    for out in (tmp_path / f"run{number}" for number in range(3)):
+        redact([drive], out, settings.model_copy(update={"ocr": False}), mode="pseudonym")
+        copies.add((out / "log.txt").read_text())
+    assert len(copies) == 1
+    assert "quarrendon" not in copies.pop()
