@@ -97,7 +97,7 @@ def describe(words: Sequence[str]) -> Entries:
     entries["opens_keyword"] = list(map(shipped("keywords").continues, keys))
     entries["continues_keyword"] = list(map(_second_keywords().__contains__, keys))
     entries["opens_place"] = list(map(shipped("places").continues, keys))
-    entries["listed"], entries["listed_base"] = _standings(keys)
+    entries["listed"], entries["listed_base"] = _standings(keys), _base_standings(keys)
     entries["origin"] = _origins(words, entries)
     _mark_hints(keys, entries)
     return entries
@@ -107,7 +107,8 @@ def describe_in(language: Language, words: Sequence[str]) -> Entries:
     """Give what an added language knows of each word: its frequency and its standings as a name."""
     keys, entries = fold_all(words), np.zeros(len(words), ENTRY)
     entries["frequency"] = own_lexicon(language, FREQUENCIES).look_up(keys)
-    entries["listed"], entries["listed_base"] = _standings(keys, language)
+    entries["listed"] = _standings(keys, language)
+    entries["listed_base"] = _base_standings(keys, language)
     return entries
 
 
@@ -120,25 +121,26 @@ def with_languages(words: Sequence[str], entries: Entries, added: Sequence[Langu
             "listed": own_lexicon(language, NAMES).look_up(keys),
         }
         if inflection_rules(language):
-            _, own["listed_base"] = _standings(keys, language)
+            own["listed_base"] = _base_standings(keys, language)
         for name, column in own.items():
             entries[name] = np.maximum(entries[name], column)
     return entries
 
 
-def _standings(keys: list[str], language: Language | None = None) -> tuple[Entries, Entries]:
-    """Look up words and their nominatives, by one added language or else by the core ones."""
+def _standings(keys: list[str], language: Language | None = None) -> Entries:
+    """Look up words as names and places, in the core lexicons and in an added language's own."""
+    listed = np.array([shipped(name).look_up(keys) for name in NAME_LEXICONS]).T
+    return np.maximum(listed, own_lexicon(language, NAMES).look_up(keys)) if language else listed
+
+
+def _base_standings(keys: list[str], language: Language | None = None) -> Entries:
+    """Give the best standings of each word's nominatives, by an added language or the core ones."""
     code = language.code if language else None
     bases = [base_forms(key, code) if key.isalpha() else [] for key in keys]
-    owners = [number for number, forms in enumerate(bases) for _ in forms]
-    forms = [*keys, *chain.from_iterable(bases)]
-    listed = np.array([shipped(name).look_up(forms) for name in NAME_LEXICONS]).T
-    if language:
-        listed = np.maximum(listed, own_lexicon(language, NAMES).look_up(forms))
-    best = np.zeros_like(listed[: len(keys)])
-    if owners:
-        np.maximum.at(best, owners, listed[len(keys) :])
-    return listed[: len(keys)], best
+    best = np.zeros((len(keys), len(NAME_LEXICONS)), np.uint8)
+    if owners := [number for number, forms in enumerate(bases) for _ in forms]:
+        np.maximum.at(best, owners, _standings(list(chain.from_iterable(bases)), language))
+    return best
 
 
 def _mark_hints(keys: list[str], entries: Entries) -> None:

@@ -5,7 +5,7 @@ applies only to passages in that language, so that adding one changes nothing fo
 """
 
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from pathlib import Path
@@ -32,6 +32,7 @@ class Language:
     locales: list[str]  # Faker's, for names and towns
     core: bool = False
     inflects_whole_names: bool = False  # or only their last word
+    possessives: Sequence[str] = ()  # endings that turn a name into "so-and-so's"
     wordfreq: str = ""  # its code in that library, if it is there
     frequent_words: int = 20_000  # how many of them have their frequency stored
     dictionary_words: int = 70_000  # how many of them get a vector in the tagger

@@ -29,7 +29,6 @@ class Local:
     honorifics: dict[str, list[str]]  # by gender
     words_that_are_names: list[str]
     personal_papers: list[str]
-    possessives: list[str] = field(default_factory=list)
     feminine: dict[str, str] = field(default_factory=dict)
 
     def womans(self, surname: str) -> str:

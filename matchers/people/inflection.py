@@ -1,6 +1,5 @@
 """Relates the inflected forms of a name's words to their nominatives. All words are folded."""
 
-import tomllib
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache, lru_cache
@@ -78,9 +77,7 @@ def _owners(word: str, languages: tuple[Language, ...]) -> list[str]:
 
 @cache
 def _possessive_endings(languages: tuple[Language, ...]) -> tuple[str, ...]:
-    files = (language.folder / "writing.toml" for language in languages)
-    tables = (tomllib.loads(file.read_text("utf-8")) for file in files if file.exists())
-    return tuple(fold(ending) for table in tables for ending in table.get("possessives", ()))
+    return tuple(fold(ending) for language in languages for ending in language.possessives)
 
 
 @cache

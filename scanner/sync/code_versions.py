@@ -30,7 +30,7 @@ ENTRY = "scanner/reading/"
 READING_FOLDERS = (ENTRY, "extractors/", "matchers/", "dbs/lexicons/")
 # A module among these still counts if code that reads imports it.
 UNUSED_IN_SCANS = (
-    *("extractors/rewriting/*", "*/names.json"),  # for `redact`
+    *("extractors/rewriting/*", "*/names.json", "*/writing.toml"),  # for `redact`
     *("matchers/people/gender_and_case.py", "matchers/people/honorifics.py"),
     *("matchers/people/ordinary_words.py", "matchers/people/user_names.py"),
     *("dbs/lexicons/local.py", "extractors/sql/literals.py", "extractors/sql/code.py"),
