@@ -134,6 +134,7 @@ NAME_WORD = ~(
     | Under("place") & Listed("places")  # Georgia, Chad
     | Under("place street postcode") & InRecordWith(Under("name"))
     | Under("religion") & ~Under("name") & ~InCellWith(~SIGN, 2)  # Christian
+    | Under("firm_label") & ~Under("name name_label") & ~InCellWith(COMMON_GIVEN_NAME & SURELY)
     | InFieldName()
     & ~(LISTED_NAME & CAPITALISED)
     & ~(SURELY & near(LISTED_NAME & SURELY & InFieldName(), 1))
@@ -234,6 +235,15 @@ _IN_SURNAMES_TURN = (
     | SURNAME & After(_OPENS_NAME, 2, NEW_LINE & ~NAME) & NEW_CELL & ~NEW_LINE
 )
 
+# Lower case says nothing for a name, so there a list must speak for it.
+_NAME_IN_LOWER_CASE = (
+    Shaped("lower")
+    & ~PARTICLE
+    & (COMMON_GIVEN_NAME | COMMON_SURNAME | LISTED_NAME & SURELY)
+    & (Tagged("PERSON", 0.97) | ~Frequent(4.3) | near(PERHAPS, 1))
+)
+_TWO_HEADINGS = Contains(NEW_LINE, 2) & ~Contains(LISTED_NAME)  # German has capitals on any noun
+
 PERSON = Matcher(
     label="PERSON",
     pivot=NAME,
@@ -245,12 +255,8 @@ PERSON = Matcher(
     | NEW_PARAGRAPH
     | NEW_LINE & (~Tagged("PERSON") | Before(LISTING_COMMA))
     | ~(NAME | REST_OF_NAME | JOINER | SIGN & PERHAPS),
-    # Lower case says nothing for a name, so there a list must speak for it.
-    valid=Contains(
-        CAPITALISED
-        | Shaped("lower") & ~PARTICLE & (COMMON_GIVEN_NAME | COMMON_SURNAME | LISTED_NAME & SURELY)
-    )
-    | Contains(Shaped("initial"), 2),
+    valid=(Contains(CAPITALISED | _NAME_IN_LOWER_CASE) | Contains(Shaped("initial"), 2))
+    & ~_TWO_HEADINGS,
     finer_kinds=(
         ("full_name", Contains(~SIGN & ~PARTICLE, 2)),
         ("first_name", Starts(~_IN_SURNAMES_TURN & (COMMON_GIVEN_NAME | GIVEN_NAME & ~SURNAME))),

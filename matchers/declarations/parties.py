@@ -70,9 +70,10 @@ IN_PATIENTS_FILE = After(Found(PATIENT_KNOWN), sys.maxsize) | Before(Found(PATIE
 
 INDIVIDUAL = NAME & ~WORKER | TOLD_OF_BY_ROLE | NAMELESS_PERSON & KEY_AFTER_ROLE
 # One doubtful word must not make a ledger or a price list someone's private matter.
-_BORNE_OUT = LISTED_NAME | near(NAME, 2) | After(Keyword("title honorific name name_label"), 3)
+_BESIDE_A_NAME = After(NAME, 2, NEW_LINE) & ~NEW_LINE | Before(NAME & ~NEW_LINE, 2, NEW_LINE)
+_BORNE_OUT = LISTED_NAME | _BESIDE_A_NAME | After(Keyword("title honorific name name_label"), 3)
 CLEAR_NAME = NAME & (
-    Tagged("PERSON", 0.8) & _BORNE_OUT
+    Tagged("PERSON", 0.8) & _BORNE_OUT & (~Under("caption") | _BESIDE_A_NAME & LISTED_NAME)
     | LISTED_NAME & near(NAME, 1)
     | Under("name name_label")
     | NAMELESS_SENDER

@@ -88,6 +88,17 @@ _TO_A_NAMED_PERSON = Tie(
     ),
 )
 
+# A phrase that no list has is the tagger's guess, so someone must be spoken of close to it.
+_OF_NOBODY_NEAR = Tie(
+    Whose.NOBODY,
+    "nobody is spoken of there",
+    Starts(
+        ~InTable()
+        & ~Sharing("sentence", _SOMEONE | Found("GENDER CODE") | Keyword("private_role"))
+        & ~After(NAME | Found(LINKED_ROLE), 40)
+    ),
+)
+
 # A letterhead gives the address, and further down it stands again under a contact's name.
 _ADDRESS = Found("ADDRESS")
 _OF_A_FIRM = _ADDRESS & (
@@ -106,7 +117,7 @@ _BY_TOPIC = {
     "health": (_OF_THE_PATIENT,),
     "dismissal": (_OF_A_THING, _OF_A_PROGRAM, _TO_A_NAMED_PERSON),
     "discipline": (_OF_A_THING, _OF_A_PROGRAM, _TO_A_NAMED_PERSON),
-    "private_matter": (_OF_A_THING, _OF_A_PROGRAM),
+    "private_matter": (_OF_A_THING, _OF_A_PROGRAM, _OF_NOBODY_NEAR),
     "debt": (_OF_A_PROGRAM,),
 }
 
