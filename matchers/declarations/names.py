@@ -240,7 +240,7 @@ _NAME_IN_LOWER_CASE = (
     Shaped("lower")
     & ~PARTICLE
     & (COMMON_GIVEN_NAME | COMMON_SURNAME | LISTED_NAME & SURELY)
-    & (Tagged("PERSON", 0.97) | ~Frequent(4.3) | near(PERHAPS, 1))
+    & ~(Frequent(4.3) & After(Keyword("speaker")) & ~NEW_LINE)  # "my rose garden"
 )
 _TWO_HEADINGS = Contains(NEW_LINE, 2) & ~Contains(LISTED_NAME)  # German has capitals on any noun
 

@@ -9,6 +9,7 @@ from matchers.conditions import (
     InCellWith,
     InRecordWith,
     InTable,
+    Is,
     Keyword,
     MostOfColumn,
     OpensCell,
@@ -28,7 +29,8 @@ PAGE = 200  # words
 
 NAME = Found("PERSON") | NAMELESS_SENDER
 FIRM = Found("ORG COMPANY_ID") | Keyword("legal_form") & CAPITALISED & After(~SIGN) & ~NEW_LINE
-WORK_ROLE = Keyword("work_role attention") | Found("JOB_TITLE")
+_COPYRIGHT = Is("©") | Is("c") & After(Is("(")) & Before(Is(")")) & Before(Found("DATE"), 6)
+WORK_ROLE = Keyword("work_role attention") | Found("JOB_TITLE") | _COPYRIGHT
 PERSONAL_KEY = (
     Found("NATIONAL_ID")
     | Found("DATE") & OF_BIRTH
