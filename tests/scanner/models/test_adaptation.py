@@ -21,7 +21,7 @@ from scanner.models.weak_labelling import label_by_vote, voters_of
 EXAMPLE = Path(__file__).parents[3] / "examples/labelling_functions.py"
 DEPOTS = ("otter", "lantern", "walnut", "anvil", "meadow", "falcon", "thimble", "acorn")
 NOTE = "Helen Quillfeather says that the crates are at depot {} until noon.\n"
-UNSEEN = "Daniel Holt says that the crates are at depot marble until noon."
+UNSEEN = "Daniel Holt says that the crates are at depot candle until noon."
 
 
 @pytest.fixture
@@ -48,8 +48,8 @@ def row(output, name):
 def test_a_crf_learns_what_a_function_knows_and_no_name(adapt, drive, tmp_path):
     (drive / "broken.docx").write_bytes(b"PK\x03\x04 and no more")
     (drive / "copy.txt").write_text(NOTE.format("otter") * 3)
-    start = UNSEEN.index("marble")
-    span = {"start": start, "end": start + len("marble"), "label": "LOCATION"}
+    start = UNSEEN.index("candle")
+    span = {"start": start, "end": start + len("candle"), "label": "LOCATION"}
     (sample := tmp_path / "sample.jsonl").write_text(json.dumps({"text": UNSEEN, "spans": [span]}))
     export = tmp_path / "labels.jsonl"
 
@@ -61,7 +61,7 @@ def test_a_crf_learns_what_a_function_knows_and_no_name(adapt, drive, tmp_path):
     assert row(output, "depot")[:3] == ["7.69%", "0.00%", "0.00%"]
     _, before, *_, whole, curve = row(output, "LOCATION")
     assert (before, whole, len(curve)) == ("0.000", "1.000", 6)
-    assert ("LOCATION", "marble") in found(UNSEEN, tmp_path / "ours")
+    assert ("LOCATION", "candle") in found(UNSEEN, tmp_path / "ours")
     assert ("PERSON", "Radka Kolářová") in found("Podepsala Radka Kolářová.", tmp_path / "ours")
     chat = "13:44 daan: top. ik ben er om twee uur\n13:45 noor: haha, tot straks"
     assert found(chat, tmp_path / "ours") == found(chat, Settings().model)
@@ -86,7 +86,7 @@ def test_the_bilstm_learns_from_a_list_and_does_not_forget(adapt, tmp_path):
     with (tmp_path / "settings.toml").open("a") as settings:
         settings.write(f"[lists.depots]\nlabel = 'LOCATION'\nwords = {json.dumps(DEPOTS)}\n")
     assert "depots (settings)" in adapt("--steps", "25")
-    assert ("LOCATION", "marble") in found(UNSEEN, tmp_path / "ours")
+    assert ("LOCATION", "candle") in found(UNSEEN, tmp_path / "ours")
     assert ("PERSON", "Radka Kolářová") in found("Podepsala Radka Kolářová.", tmp_path / "ours")
 
 
