@@ -64,7 +64,10 @@ TITLE = Keyword("title honorific") & ~(
     (COMMON_GIVEN_NAME | COMMON_SURNAME | Shaped("initial")) & SURELY
 )
 # No list has every adjective that is a surname, so one in a surname's place is let through.
-_IN_SURNAMES_PLACE = CAPITALISED & SURELY & After(COMMON_GIVEN_NAME & SURELY) & ~NEW_LINE
+_IN_SURNAMES_PLACE = CAPITALISED & (
+    SURELY & After(COMMON_GIVEN_NAME & SURELY) & ~NEW_LINE
+    | Under("name_label") & PERHAPS & After(GIVEN_NAME & Tagged("PERSON")) & ~OpensCell()
+)
 _AMONG_SURNAMES = (
     OpensCell() & CAPITALISED & MostOfColumn(PERHAPS, 0.6, 2) & near(OpensCell() & PERHAPS, 1)
 )

@@ -37,12 +37,10 @@ def name_entities(name: str, detector: Detector) -> list[Entity]:
         entities = _read(SPLIT_NUMBER.sub("-", text), detector)
     if has_own_matchers and text != stem:  # the user's patterns may count on the signs
         shipped_kinds = {matcher.kind for matcher in MATCHERS}
-        found = {(entity.label, entity.text) for entity in entities}
-        entities += [
-            entity
-            for entity in _read(stem.replace("_", " "), detector)
-            if entity.kind not in shipped_kinds and (entity.label, entity.text) not in found
-        ]
+        as_written = _read(stem.replace("_", " "), detector)
+        own = [entity for entity in as_written if entity.kind not in shipped_kinds]
+        found = {as_words(entity.text) for entity in own}
+        entities = [entity for entity in entities if as_words(entity.text) not in found] + own
     return entities
 
 

@@ -44,3 +44,9 @@ def test_a_cache_gives_the_same_rows_however_often_it_fills(calls):
     cache = WordCache(compute, capacity=6)
     for words in calls:
         assert list(cache(words)) == list(compute(words))
+
+
+def test_a_repeated_word_does_not_spoil_the_rows_of_others():
+    cache = WordCache(lambda words: np.array([len(word) for word in words]))
+    assert cache(["a", "a", "bb"]).tolist() == [1, 1, 2]
+    assert cache(["cccc", "a", "bb"]).tolist() == [4, 1, 2]

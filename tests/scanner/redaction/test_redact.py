@@ -39,7 +39,9 @@ def test_text_keeps_its_encoding_and_line_ends(run):
         assert outcomes[name].copy.read_bytes() == encode(cleaned)
 
 
-@pytest.mark.parametrize("code", ["HX/4471902/B", "QX7L2P", "004417", "KP17 XRD", "12 C 184/2023"])
+@pytest.mark.parametrize(
+    "code", ["2023/4471902/B", "QX7L2P", "004417", "KP17 XRD", "12 C 184/2023"]
+)
 def test_a_likely_code_goes_only_where_there_is_a_person(run, code):
     note = f"The matter of {code} is closed.\n"
     outcomes = run({"a.txt": f"Dear Sarah Whitlock,\n{note}", "b.txt": note})
