@@ -25,8 +25,8 @@ from scanner.keys import Key
 from scanner.reading.masking import mask
 from scanner.scoring import judge
 from scanner.settings import Settings
-from scanner.sync.audit_log import begin_audit, finish_audit
 from scanner.sync.diff import Unread
+from scanner.sync.scan_records import begin_audit, finish_audit
 from scanner.sync.verdicts import adopt_policy
 
 ROOT = "/srv/share"

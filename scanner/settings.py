@@ -24,7 +24,8 @@ from pydantic import (
 from dbs.index.address import Address, Server, address_of
 from matchers.labels import LABELS
 from matchers.tagger.folder import SHIPPED_MODEL
-from scanner.addresses import (
+from scanner.errors import UsageError
+from scanner.network_addresses import (
     header_value,
     ldap_address,
     scheduler_address,
@@ -32,7 +33,6 @@ from scanner.addresses import (
     web_address,
     webhook_address,
 )
-from scanner.errors import UsageError
 from scanner.policy import Level, Policy, Rule, Strict, shipped_rules
 
 APPLICATION = "drivesift"

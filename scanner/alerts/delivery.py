@@ -11,7 +11,7 @@ import sqlalchemy as sa
 
 from dbs.index import alerts
 from dbs.index.alerts import Alert
-from scanner.alerts.destinations import AlertRefusedError, Send
+from scanner.alerts.senders import AlertRefusedError, Send
 from scanner.display import counted
 
 ALERTS_AT_ONCE = 100

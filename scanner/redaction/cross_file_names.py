@@ -31,7 +31,7 @@ from matchers.people.words import (
 )
 from scanner.keys import Key
 from scanner.redaction.run_context import RunContext
-from scanner.redaction.tokens import TokenFilter
+from scanner.redaction.tokenising import TokenFilter
 
 SHORTEST_ALONE = 4
 LONGEST_USER_NAME = 40

@@ -23,7 +23,7 @@ from scanner.redaction.modes_and_profiles import Mode
 from scanner.redaction.output_paths import name_edits
 from scanner.redaction.run_context import RunContext
 from scanner.redaction.substitution import Substitution, language_of
-from scanner.redaction.tokens import compact
+from scanner.redaction.tokenising import compact
 from scanner.redaction.value_detection import DetectedValues, ValueDetector
 from scanner.redaction.verification import UncheckableError, remaining_values
 from scanner.settings import Settings

@@ -14,7 +14,7 @@ from matchers.people.user_names import is_word_or_name, user_names_of
 from matchers.people.words import WORD, folded, is_particle
 from scanner.canonical_forms import canonical
 from scanner.redaction.cross_file_names import FoundName
-from scanner.redaction.tokens import TOKEN, Token, TokenFilter, compact
+from scanner.redaction.tokenising import TOKEN, Token, TokenFilter, compact
 
 SHORTEST_REGROUPED = 7  # "12 34" is not the PIN 1234, but "850101 1233" is 8501011233
 SHORTEST_NUMBER = 4  # an age of 45 is not every 45

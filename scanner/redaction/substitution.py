@@ -25,7 +25,7 @@ from scanner.keys import Key
 from scanner.redaction.known_values import KnownValues, Occurrence
 from scanner.redaction.modes_and_profiles import Mode
 from scanner.redaction.pseudonyms.generator import PseudonymGenerator
-from scanner.redaction.tokens import TOKEN, compact, in_case_of
+from scanner.redaction.tokenising import TOKEN, compact, in_case_of
 
 MASK = "*"
 SECRET_MASK = MASK * 8  # its length would be a clue

@@ -24,7 +24,7 @@ from scanner.redaction.likely_codes import with_likely_codes
 from scanner.redaction.modes_and_profiles import is_removed
 from scanner.redaction.names_in_paths import names_among, ordinary_words_among
 from scanner.redaction.pseudonyms.dates import days_meant
-from scanner.redaction.tokens import TOKEN
+from scanner.redaction.tokenising import TOKEN
 from scanner.settings import Adjustment, Allowed, Settings
 
 # What else the matchers accept. A word too many costs less than a name left in.

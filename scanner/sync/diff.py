@@ -15,9 +15,9 @@ from dbs.index.bulk import batches
 from dbs.index.files import Known
 from dbs.index.records import State, Unseen
 from dbs.index.rights import rights_id
+from scanner.disk_collections import NumberSet, Scratch, Spool
 from scanner.reading.jobs import Job
 from scanner.scoring import FLAGGED
-from scanner.scratch import NumberSet, Scratch, Spool
 from scanner.sources.audience import Exposure
 from scanner.sources.paths import folder_of, is_within, parents, real_path, stored_path
 from scanner.sources.protocol import Access, Entry, Listing

@@ -11,10 +11,10 @@ from dbs.index.files import mark_unseen
 from dbs.index.records import Unseen
 from scanner.reading.jobs import Job
 from scanner.sources.paths import stored_path
-from scanner.sync.audit_log import begin_audit, finish_audit
 from scanner.sync.diff import Changes, Diff, Unread
 from scanner.sync.outages import Outages, Root, outage_reason
 from scanner.sync.readers import ReaderUpdates
+from scanner.sync.scan_records import begin_audit, finish_audit
 from scanner.sync.session import Session
 from scanner.workers.queue import Finished, JobQueue
 

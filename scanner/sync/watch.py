@@ -8,7 +8,7 @@ from contextlib import closing, suppress
 import sqlalchemy as sa
 
 from scanner.alerts.delivery import Sender
-from scanner.alerts.destinations import destinations
+from scanner.alerts.senders import destinations
 from scanner.errors import UsageError
 from scanner.settings import Settings, StrPath
 from scanner.sources.paths import stored_path

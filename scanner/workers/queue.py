@@ -15,8 +15,8 @@ from enum import IntEnum
 from itertools import groupby
 from typing import NamedTuple
 
+from scanner.disk_collections import Scratch
 from scanner.reading.jobs import Job, Result
-from scanner.scratch import Scratch
 from scanner.settings import MB
 from scanner.sources.paths import stored_path
 

@@ -7,7 +7,7 @@ from random import Random
 from dbs.lexicons import fold
 from dbs.lexicons.local import Local
 from scanner.redaction.pseudonyms.keyed_random import in_layout_of, scrambled
-from scanner.redaction.tokens import in_case_of
+from scanner.redaction.tokenising import in_case_of
 
 # A run of words, or a number or postcode with any letters that belong to it.
 PIECE = re.compile(r"(?P<code>\w*\d\w*(?: [A-Z]{2}\b)?)|[^\W\d]+(?:[ .'’-]+[^\W\d]+\b(?!\d))*")

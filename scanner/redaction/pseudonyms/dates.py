@@ -8,7 +8,7 @@ from dbs.lexicons import LANGUAGES, Language, fold
 from dbs.lexicons.local import local
 from scanner.keys import Key
 from scanner.redaction.pseudonyms.keyed_random import keyed_random
-from scanner.redaction.tokens import in_case_of
+from scanner.redaction.tokenising import in_case_of
 
 # Whole weeks keep the weekdays. Between one year and two, neither year nor month stays the same.
 WEEKS_BACK = range(57, 100)

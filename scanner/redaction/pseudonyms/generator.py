@@ -13,7 +13,7 @@ from scanner.redaction.pseudonyms import addresses, dates
 from scanner.redaction.pseudonyms.keyed_random import in_layout_of, keyed_random, scrambled
 from scanner.redaction.pseudonyms.names import NamePseudonyms
 from scanner.redaction.pseudonyms.numbers import number_stand_in
-from scanner.redaction.tokens import compact, in_case_of
+from scanner.redaction.tokenising import compact, in_case_of
 
 ATTEMPTS = 6
 NUMBERS = ("PHONE", "NATIONAL_ID", "COMPANY_ID", "IBAN", "BANK_ACCOUNT", "CARD", "CODE")

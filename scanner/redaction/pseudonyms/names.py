@@ -15,7 +15,7 @@ from matchers.people.gender_and_case import (
 )
 from scanner.keys import Key
 from scanner.redaction.pseudonyms.keyed_random import keyed_random
-from scanner.redaction.tokens import in_case_of
+from scanner.redaction.tokenising import in_case_of
 
 CHOICES = 8
 MOST_ATTEMPTS = 40

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from scanner.settings import StrPath, Watching
 from scanner.sources.access.directory import Directory
-from scanner.sources.local import accounts, entries, links, mounts, permissions
+from scanner.sources.local import accounts, entries, mounts, path_resolution, permissions
 from scanner.sources.local.events import LocalEvents
 from scanner.sources.local.helper_process import HelperProcess
 from scanner.sources.local.listing import walk
@@ -30,7 +30,7 @@ class LocalSource(Source):
         return type(self), (self.stalls.timeout, True)
 
     def resolve(self, path: StrPath, strict: bool = False) -> str:
-        return self._helper.call(links.resolve, Path(path).absolute(), strict)
+        return self._helper.call(path_resolution.resolve, Path(path).absolute(), strict)
 
     def stat(self, paths: Sequence[str]) -> list[Entry | None]:
         return self._helper.call(entries.files_at, paths)

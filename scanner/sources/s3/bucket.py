@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 from botocore import exceptions
 from botocore.parsers import ResponseParserError
 
-from scanner.sources.s3.account import THREADS, Account
+from scanner.sources.s3.clients import THREADS, Account
 
 Answer = dict[str, Any]
 

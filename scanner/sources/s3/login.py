@@ -9,8 +9,8 @@ from botocore.exceptions import BotoCoreError, ClientError
 from scanner.errors import UsageError
 from scanner.settings import Settings
 from scanner.sources.credentials import Credentials, ask_credentials, stored_credentials
-from scanner.sources.s3.account import Account
 from scanner.sources.s3.bucket import Bucket, RefusedError
+from scanner.sources.s3.clients import Account
 from scanner.sources.urls import Url
 
 BUCKET_NAME = re.compile(r"[\w.-]{1,255}", re.ASCII)

@@ -9,8 +9,8 @@ from typing import TypeVar
 
 from scanner.settings import Settings, StrPath, Watching
 from scanner.sources.protocol import Access, Entry, Events, Folder, Listing, Sign, Source
-from scanner.sources.s3.account import Account
 from scanner.sources.s3.bucket import Bucket, RefusedError
+from scanner.sources.s3.clients import Account
 from scanner.sources.s3.exposure import PublicAccess
 from scanner.sources.s3.listing import Walk, key_of, prefix_of
 from scanner.sources.s3.login import check_url, log_in

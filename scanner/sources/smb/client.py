@@ -15,7 +15,7 @@ from scanner.sources.smb import dfs, messages
 from scanner.sources.smb.connection import Connection, Exchange, LostError
 from scanner.sources.smb.messages import CLOSE, Purpose, Reply, Request
 from scanner.sources.smb.servers import Servers
-from scanner.sources.smb.spelling import parts_of, server_of
+from scanner.sources.smb.url_spelling import parts_of, server_of
 
 MOST_LINKS, MOST_LOSSES = 8, 2  # on the way to one answer
 PIPES = "IPC$"

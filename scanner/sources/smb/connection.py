@@ -24,8 +24,8 @@ from smbprotocol.session import Session
 from smbprotocol.tree import TreeConnect
 
 from scanner.sources.smb.messages import CREDIT_BYTES, Reply, Request
-from scanner.sources.smb.spelling import PORT, host_of
 from scanner.sources.smb.status import DISCONNECTED, WRONG_PASSWORD, error_of, malformed
+from scanner.sources.smb.url_spelling import PORT, host_of
 from scanner.sources.stalls import NO_ANSWER
 
 CONNECT_SECONDS, SEND_SECONDS, TICK_SECONDS = 10, 60, 0.1

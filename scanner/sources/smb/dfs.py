@@ -10,8 +10,8 @@ from smbprotocol.dfs import DFSReferralRequest, DFSReferralResponse
 from smbprotocol.ioctl import CtlCode
 
 from scanner.sources.smb.messages import IOCTL_LAYOUT, Reply, Request, control, decode, encode
-from scanner.sources.smb.spelling import PORT, host_of, parts_of, server_of, tidy_url
 from scanner.sources.smb.status import malformed
+from scanner.sources.smb.url_spelling import PORT, host_of, parts_of, server_of, tidy_url
 
 SHORTEST_SECONDS = 60  # for which a referral is kept
 

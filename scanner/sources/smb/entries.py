@@ -14,7 +14,7 @@ from scanner.sources.protocol import Entry, Folder
 from scanner.sources.smb import messages
 from scanner.sources.smb.client import Call, Client
 from scanner.sources.smb.messages import CLOSE, QUERY_FILE_ID, QUERY_TAG, Reply, query_directory
-from scanner.sources.smb.spelling import parts_of
+from scanner.sources.smb.url_spelling import parts_of
 
 # These end the version of a file that must not be opened, so that its entry says so.
 LINK_MARK, OFFLINE_MARK = " link", " offline"

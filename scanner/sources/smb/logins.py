@@ -19,7 +19,7 @@ from spnego.exceptions import SpnegoError
 from scanner.errors import UsageError
 from scanner.sources.credentials import Credentials, ask_credentials, stored_credentials
 from scanner.sources.smb.connection import Connection, WrongPasswordError
-from scanner.sources.smb.spelling import host_of
+from scanner.sources.smb.url_spelling import host_of
 from scanner.sources.stalls import NO_ANSWER
 
 GUEST = Credentials("guest", SecretStr(""))

@@ -14,7 +14,7 @@ from scanner.sources.smb.accounts import look_up
 from scanner.sources.smb.client import Call, Client
 from scanner.sources.smb.rpc import RefusedError
 from scanner.sources.smb.shares import is_unix, share_descriptor
-from scanner.sources.smb.spelling import parts_of
+from scanner.sources.smb.url_spelling import parts_of
 
 CACHED = 10_000  # folders, and distinct descriptors
 ALL = Audience(Exposure.EVERYONE)

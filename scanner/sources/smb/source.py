@@ -23,7 +23,7 @@ from scanner.sources.smb.logins import Logins
 from scanner.sources.smb.rights import ServerRights
 from scanner.sources.smb.servers import Servers
 from scanner.sources.smb.shares import list_shares
-from scanner.sources.smb.spelling import lower_case, parts_of, server_of, tidy_url
+from scanner.sources.smb.url_spelling import lower_case, parts_of, server_of, tidy_url
 from scanner.sources.stalls import Stalls
 
 SHARES_SECONDS, RIGHTS_SECONDS = 60, 10  # for which what a server has told is kept

@@ -10,8 +10,8 @@ from uuid import uuid4
 from distributed import Client, Future, KilledWorker, Security
 from nacl.public import Box, PrivateKey, PublicKey
 
-from scanner.addresses import scheduler_address
 from scanner.errors import UsageError
+from scanner.network_addresses import scheduler_address
 
 CONNECT_SECONDS = 10
 SILENT_SECONDS = 60  # after which a scheduler or a worker counts as lost

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from extractors import installed_extras
 from matchers.tagger.folder import SHIPPED_MODEL, WEIGHTS
-from scanner.addresses import NEEDS_TLS, is_private
 from scanner.detection import detection_version
 from scanner.keys import Key
+from scanner.network_addresses import NEEDS_TLS, is_private
 from scanner.reading.jobs import OCR
 from scanner.reading.ocr_pass import why_no_ocr
 from scanner.settings import LIMITS, Detection, Settings

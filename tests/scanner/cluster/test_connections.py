@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from scanner import Settings, UsageError, load_settings, scan
-from scanner.addresses import is_private
+from scanner.network_addresses import is_private
 from tests.scanner.cluster.clusters import spawned_by, until
 from tests.scanner.drives import changed, write
 from tests.scanner.samples import HIGH, LOW

@@ -29,7 +29,7 @@ NAMES = [f"{number:02}.txt" for number in range(20)]
 @pytest.fixture(autouse=True)
 def _small_batches(monkeypatch):
     monkeypatch.setattr("scanner.sources.local.listing.CHILDREN_A_STEP", 3)
-    monkeypatch.setattr("scanner.scratch.ITEMS_IN_MEMORY", 4)
+    monkeypatch.setattr("scanner.disk_collections.ITEMS_IN_MEMORY", 4)
     monkeypatch.setattr("scanner.sync.diff.ROWS_A_TRANSACTION", 2)
     monkeypatch.setattr("dbs.index.files.ROWS_AT_ONCE", 5)
 

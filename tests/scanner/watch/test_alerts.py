@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from dbs.index.alerts import add_alert
 from scanner import UsageError, load_settings
 from scanner.alerts.delivery import Sender
-from scanner.alerts.destinations import destinations
+from scanner.alerts.senders import destinations
 from scanner.alerts.syslog import LONGEST_DATAGRAM, syslog_message
 from scanner.database import keyed_index
 from scanner.settings import Alerts

@@ -11,7 +11,7 @@ import pytest
 from scanner import Index, Settings, UsageError, inspect_file, redact, scan
 from scanner.settings import S3
 from scanner.sources.routing import Router
-from scanner.sources.s3 import account, bucket, login, objects
+from scanner.sources.s3 import bucket, clients, login, objects
 from scanner.sources.skipping import Skipping
 from scanner.sources.urls import split_url
 from tests.indexes import rows_of_every_table
@@ -221,7 +221,7 @@ def test_keys_are_asked_for_only_if_a_stranger_is_denied(monkeypatch, tmp_path):
 
 def test_no_metadata_service_is_among_the_places_for_keys_unless_that_is_set(store):
     def places(**keys):
-        chain = account._new_session(S3(**keys)).get_component("credential_provider")
+        chain = clients._new_session(S3(**keys)).get_component("credential_provider")
         return {each.METHOD for each in chain.providers}
 
     assert places(instance_role=True) - places() == {"iam-role", "container-role"}
