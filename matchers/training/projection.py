@@ -34,7 +34,8 @@ def with_words(vectors: Lexicon, words: Sequence[str]) -> Lexicon:
     targets = torch.from_numpy(vectors.look_up(examples)) / UNIT
     mapping = _learn_map(states[: len(examples)], targets)
     with torch.no_grad():
-        mapped = torch.cat([mapping(part.float()) for part in states[len(examples) :].split(4096)])
+        parts = torch.split(states[len(examples) :], 4096)
+        mapped = torch.cat([mapping(part.float()) for part in parts])
     old = list(vectors.trie)
     rows = np.vstack([vectors.look_up(old), (UNIT * mapped).round().clip(-127, 127).numpy()])
     return Lexicon.build(dict(zip(old + new, rows, strict=True)), np.int8)
@@ -49,7 +50,7 @@ def _states(words: Sequence[str]) -> Tensor:
     states = torch.empty(len(words), 3 * encoder.config.hidden_size, dtype=torch.bfloat16)
     by_length = sorted(range(len(words)), key=lambda row: len(pieces[row]))
     for _, alike in groupby(by_length, lambda row: len(pieces[row])):
-        for rows in torch.tensor(list(alike)).split(WORDS_AT_ONCE):
+        for rows in torch.split(torch.tensor(list(alike)), WORDS_AT_ONCE):
             ids = torch.tensor([pieces[row] for row in rows.tolist()])
             first, *_, last = encoder(ids, output_hidden_states=True).hidden_states
             states[rows] = torch.cat([last.mean(dim=1), first[:, 1], first[:, -2]], dim=1)
