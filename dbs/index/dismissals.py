@@ -1,7 +1,7 @@
 """Reads and writes the rows of dismissals."""
 
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import replace
+from dataclasses import fields, replace
 from typing import NamedTuple
 
 import sqlalchemy as sa
@@ -10,7 +10,7 @@ from dbs.index.bulk import batches, insert_rows
 from dbs.index.files import under
 from dbs.index.history import now
 from dbs.index.records import Dismissal, File
-from dbs.index.tables import dismissals, dismissed_files, dismissed_values, files, held_values
+from dbs.index.tables import decisions, dismissed_files, dismissed_values, files, held_values
 
 MEMBERS_AT = sa.select(*dismissed_files.c["dismissal_id", "digest", "ended"]).where(
     dismissed_files.c.path == sa.bindparam("at")
@@ -26,13 +26,16 @@ class Member(NamedTuple):
 
 
 def list_dismissals(connection: sa.Connection) -> list[Dismissal]:
-    return [Dismissal(*row) for row in connection.execute(dismissals.select().order_by("id"))]
+    query = sa.select(*(decisions.c[field.name] for field in fields(Dismissal)))
+    return [
+        Dismissal(*row) for row in connection.execute(query.filter_by(undone=None).order_by("id"))
+    ]
 
 
 def add(connection: sa.Connection, scope: str, subject: str, note: str, copies: bool) -> Dismissal:
     created = now().replace(microsecond=0)
     row = {"scope": scope, "subject": subject, "note": note, "created": created, "copies": copies}
-    key = connection.execute(dismissals.insert(), row).inserted_primary_key
+    key = connection.execute(decisions.insert(), row).inserted_primary_key
     assert key
     return Dismissal(key[0], scope, subject, note, created, copies)
 
@@ -42,13 +45,16 @@ def renew(
 ) -> Dismissal:
     """Keep the earlier note if there is no new one, and go on covering copies."""
     note, copies = note or earlier.note, copies or earlier.copies
-    update = dismissals.update().filter_by(id=earlier.id)
+    update = decisions.update().filter_by(id=earlier.id)
     connection.execute(update.values(subject=subject, note=note, copies=copies))
     return replace(earlier, subject=subject, note=note, copies=copies)
 
 
 def remove(connection: sa.Connection, number: int) -> None:
-    connection.execute(dismissals.delete().where(dismissals.c.id == number))
+    """Drop all that a dismissal covers. Its own row stays, as a decision that was undone."""
+    for table in (dismissed_files, dismissed_values, held_values):
+        connection.execute(table.delete().filter_by(dismissal_id=number))
+    connection.execute(decisions.update().filter_by(id=number).values(undone=now()))
 
 
 def values_of(connection: sa.Connection, dismissal: Dismissal) -> set[str]:

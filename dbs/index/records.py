@@ -93,14 +93,27 @@ class Verdict:
     reasons: tuple[str, ...] = ()
 
 
+class ReviewState(StrEnum):
+    """What has been decided about a file."""
+
+    OPEN = "open"
+    CONFIRMED = "confirmed"
+    FALSE_ALARM = "false_alarm"
+    APPROVED = "approved"
+    ASSIGNED = "assigned"
+    FIXED = "fixed"
+
+
 class Grade(NamedTuple):
-    """A file's verdict, and what dismissals did to it."""
+    """A file's verdict, and what decisions did to it."""
 
     verdict: Verdict  # with dismissals applied
     level_before_dismissal: str | None
     dismissed: bool  # a dismissal covers the file, or the values that flagged it
     # If some values are dismissed, the numbers of the policy's rules that the others meet.
     counted_rules: str | None = None
+    state: str = ReviewState.OPEN.value
+    decision_id: int | None = None  # of the decision that gave it that state
 
 
 class Standing(NamedTuple):

@@ -33,6 +33,26 @@ CREATE TABLE _claims (
 	PRIMARY KEY (root)
 );
 
+CREATE TABLE _decided_files (
+	id INTEGER NOT NULL,
+	decision_id INTEGER NOT NULL,
+	path TEXT NOT NULL,
+	digest TEXT,
+	level TEXT,
+	audience TEXT NOT NULL,
+	ended TEXT,
+	PRIMARY KEY (id),
+	FOREIGN KEY(decision_id) REFERENCES _decisions (id)
+);
+
+CREATE TABLE "_decisions" (
+	id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+	scope TEXT NOT NULL,
+	subject TEXT NOT NULL,
+	note TEXT NOT NULL,
+	created DATETIME NOT NULL
+, copies BOOLEAN DEFAULT 0 NOT NULL, decision TEXT DEFAULT 'false_alarm' NOT NULL, author TEXT, until DATE, assignee TEXT, undone DATETIME, undone_by TEXT);
+
 CREATE TABLE _deliveries (
 	root TEXT NOT NULL,
 	destination TEXT NOT NULL,
@@ -40,27 +60,19 @@ CREATE TABLE _deliveries (
 	PRIMARY KEY (root, destination)
 );
 
-CREATE TABLE _dismissals (
-	id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
-	scope TEXT NOT NULL,
-	subject TEXT NOT NULL,
-	note TEXT NOT NULL,
-	created DATETIME NOT NULL
-, copies BOOLEAN DEFAULT 0 NOT NULL);
-
 CREATE TABLE _dismissed_files (
 	dismissal_id INTEGER NOT NULL,
 	path TEXT NOT NULL,
 	digest TEXT NOT NULL, ended BOOLEAN DEFAULT 0 NOT NULL,
 	PRIMARY KEY (dismissal_id, path, digest),
-	FOREIGN KEY(dismissal_id) REFERENCES _dismissals (id) ON DELETE CASCADE
+	FOREIGN KEY(dismissal_id) REFERENCES "_decisions" (id) ON DELETE CASCADE
 );
 
 CREATE TABLE _dismissed_values (
 	dismissal_id INTEGER NOT NULL,
 	fingerprint TEXT NOT NULL,
 	PRIMARY KEY (dismissal_id, fingerprint),
-	FOREIGN KEY(dismissal_id) REFERENCES _dismissals (id) ON DELETE CASCADE
+	FOREIGN KEY(dismissal_id) REFERENCES "_decisions" (id) ON DELETE CASCADE
 );
 
 CREATE TABLE _facts (
@@ -102,7 +114,7 @@ CREATE TABLE _files (
 	people INTEGER,
 	level TEXT,
 	reasons TEXT,
-	level_before_dismissal TEXT, gap TEXT, changed TEXT, inode TEXT, checksum TEXT, detection TEXT, setback TEXT, failed_attempt TEXT, unseen TEXT, retry_at DATETIME, used_ocr BOOLEAN DEFAULT 0 NOT NULL, waits_for TEXT DEFAULT '' NOT NULL, keying TEXT DEFAULT 'listed' NOT NULL, audience TEXT DEFAULT 'unknown' NOT NULL, people_noted INTEGER, dismissed BOOLEAN DEFAULT 0 NOT NULL, unknown_language BOOLEAN DEFAULT 0 NOT NULL, excluded BOOLEAN DEFAULT 0 NOT NULL, counted_rules TEXT, rights_id BIGINT,
+	level_before_dismissal TEXT, gap TEXT, changed TEXT, inode TEXT, checksum TEXT, detection TEXT, setback TEXT, failed_attempt TEXT, unseen TEXT, retry_at DATETIME, used_ocr BOOLEAN DEFAULT 0 NOT NULL, waits_for TEXT DEFAULT '' NOT NULL, keying TEXT DEFAULT 'listed' NOT NULL, audience TEXT DEFAULT 'unknown' NOT NULL, people_noted INTEGER, dismissed BOOLEAN DEFAULT 0 NOT NULL, unknown_language BOOLEAN DEFAULT 0 NOT NULL, excluded BOOLEAN DEFAULT 0 NOT NULL, counted_rules TEXT, rights_id BIGINT, type TEXT, state TEXT DEFAULT 'open' NOT NULL, decision_id BIGINT,
 	PRIMARY KEY (id),
 	UNIQUE (path)
 );
@@ -111,7 +123,7 @@ CREATE TABLE _held_values (
 	dismissal_id INTEGER NOT NULL,
 	hash TEXT NOT NULL,
 	audience TEXT NOT NULL,
-	FOREIGN KEY(dismissal_id) REFERENCES _dismissals (id) ON DELETE CASCADE
+	FOREIGN KEY(dismissal_id) REFERENCES "_decisions" (id) ON DELETE CASCADE
 );
 
 CREATE TABLE _history (
@@ -168,6 +180,14 @@ CREATE TABLE _refusals (
 	FOREIGN KEY(number) REFERENCES _alerts (number) ON DELETE CASCADE
 );
 
+CREATE TABLE _reveals (
+	number INTEGER NOT NULL,
+	time DATETIME NOT NULL,
+	author TEXT NOT NULL,
+	path TEXT NOT NULL,
+	PRIMARY KEY (number)
+);
+
 CREATE TABLE _rights (
 	id INTEGER NOT NULL,
 	realm TEXT NOT NULL,
@@ -179,6 +199,30 @@ CREATE TABLE _rights (
 	unknown TEXT,
 	list_id BIGINT,
 	PRIMARY KEY (id)
+);
+
+CREATE TABLE _sampled_files (
+	sample_id INTEGER NOT NULL,
+	turn INTEGER NOT NULL,
+	path TEXT NOT NULL,
+	digest TEXT,
+	level TEXT NOT NULL,
+	stratum TEXT NOT NULL,
+	stratum_files INTEGER NOT NULL,
+	is_sensitive BOOLEAN,
+	author TEXT,
+	judged DATETIME,
+	PRIMARY KEY (sample_id, turn),
+	FOREIGN KEY(sample_id) REFERENCES _samples (number)
+);
+
+CREATE TABLE _samples (
+	number INTEGER NOT NULL,
+	seed BIGINT NOT NULL,
+	created DATETIME NOT NULL,
+	folders TEXT NOT NULL,
+	unread INTEGER NOT NULL,
+	PRIMARY KEY (number)
 );
 
 CREATE TABLE _search_keys (
@@ -231,15 +275,26 @@ CREATE VIEW alerts AS SELECT id, time, root, message FROM _alerts;
 
 CREATE VIEW audits AS SELECT root, started, finished, version, settings, unread, command FROM _audits;
 
+CREATE VIEW decisions AS
+        SELECT _decisions.id AS number, decision, path, author, created, note, until, assignee,
+               scope, subject, undone, undone_by, ended,
+               (undone IS NULL AND (until IS NULL OR until >= CURRENT_DATE) AND (
+                   scope = 'value' OR EXISTS (
+                       SELECT 1 FROM _files
+                       WHERE _files.path = _decided_files.path AND decision_id = _decisions.id
+                   )
+               )) AS in_force
+        FROM _decisions LEFT JOIN _decided_files ON _decided_files.decision_id = _decisions.id;
+
 CREATE VIEW dismissals AS
-    SELECT id AS number, scope, subject, note, created, copies,
-           CASE WHEN scope != 'value' THEN (
-               SELECT count(*) FROM _files WHERE dismissed AND path IN (
-                   SELECT path FROM _dismissed_files
-                   WHERE dismissal_id = _dismissals.id AND NOT ended
-               )
-           ) END AS files
-    FROM _dismissals;
+        SELECT id AS number, scope, subject, note, created, copies,
+               CASE WHEN scope != 'value' THEN (
+                   SELECT count(*) FROM _files WHERE dismissed AND path IN (
+                       SELECT path FROM _dismissed_files
+                       WHERE dismissal_id = _decisions.id AND NOT ended
+                   )
+               ) END AS files
+        FROM _decisions WHERE decision = 'false_alarm' AND undone IS NULL;
 
 CREATE VIEW documents AS
         SELECT path, status,
@@ -250,7 +305,10 @@ CREATE VIEW documents AS
                level, score, people, reasons, level_before_dismissal,
                (stale OR unseen IS NOT NULL) AS stale,
                language, format, size, modified, owner, exposure, dismissed,
-               (SELECT readers FROM _rights WHERE _rights.id = rights_id) AS readers
+               (SELECT readers FROM _rights WHERE _rights.id = rights_id) AS readers,
+               type,
+               CASE WHEN state = 'approved' AND decision_id IN (SELECT id FROM _decisions WHERE until < CURRENT_DATE) THEN 'open' ELSE state END AS state,
+               (SELECT assignee FROM _decisions WHERE _decisions.id = decision_id) AS assignee
         FROM _files;
 
 CREATE VIEW findings AS
@@ -273,13 +331,30 @@ CREATE VIEW readers AS
         JOIN _accounts ON _accounts.id = account_id
         WHERE kind IN ('user', 'unknown');
 
+CREATE VIEW reveals AS SELECT time, author, path FROM _reveals;
+
+CREATE VIEW samples AS
+        SELECT number, seed, created, stratum, stratum_files, path, level, is_sensitive, author,
+               judged
+        FROM _samples JOIN _sampled_files ON sample_id = number;
+
 CREATE INDEX ix__alerts_time ON _alerts (time);
+
+CREATE UNIQUE INDEX ix__decided_files_decision ON _decided_files (decision_id, path);
+
+CREATE INDEX ix__decided_files_path ON _decided_files (path);
+
+CREATE INDEX ix__decisions_scope ON _decisions (scope);
+
+CREATE INDEX ix__decisions_until ON _decisions (until);
 
 CREATE INDEX ix__dismissed_files_digest ON _dismissed_files (digest);
 
 CREATE INDEX ix__dismissed_files_path ON _dismissed_files (path);
 
 CREATE INDEX ix__facts_fingerprint ON _facts (fingerprint);
+
+CREATE INDEX ix__files_decided ON _files (state, decision_id) WHERE state != 'open';
 
 CREATE INDEX ix__files_digest ON _files (digest);
 
@@ -299,6 +374,8 @@ CREATE INDEX ix__history_time ON _history (time);
 
 CREATE INDEX ix__rights_list_id ON _rights (list_id);
 
+CREATE INDEX ix__sampled_files_path ON _sampled_files (path);
+
 CREATE INDEX ix__search_keys_key ON _search_keys ("key");
 
-INSERT INTO alembic_version VALUES ('0007');
+INSERT INTO alembic_version VALUES ('0008');

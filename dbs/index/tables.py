@@ -5,6 +5,7 @@ from sqlalchemy import (
     Boolean,
     Column,
     ColumnElement,
+    Date,
     DateTime,
     Float,
     ForeignKey,
@@ -71,6 +72,9 @@ files = Table(
     Column("excluded", Boolean, nullable=False, server_default=false()),  # that is why it is unseen
     Column("counted_rules", Text),
     Column("rights_id", BigInteger, index=True),
+    Column("type", Text),
+    Column("state", Text, nullable=False, server_default="open"),  # read it through `states`
+    Column("decision_id", BigInteger),  # of the decision that gave it that state
 )
 
 # The few files of which the findings may not tell all. SQLite needs these very words in a query.
@@ -82,6 +86,8 @@ Index(
     *files.c["status", "stale", "unseen", "keying", "path"],
     sqlite_where=IS_DOUBTFUL,
 )
+IS_DECIDED = text("state != 'open'")
+Index("ix__files_decided", *files.c["state", "decision_id"], sqlite_where=IS_DECIDED)
 
 facts = Table(
     "_facts",
@@ -113,22 +119,77 @@ search_keys = Table(
     sqlite_with_rowid=False,
 )
 
-dismissals = Table(
-    "_dismissals",
+# A dismissal is a decision that something is a false alarm.
+decisions = Table(
+    "_decisions",
     metadata,
     Column("id", ID, primary_key=True),
-    Column("scope", Text, nullable=False),
+    Column("scope", Text, nullable=False, index=True),
     Column("subject", Text, nullable=False),
     Column("note", Text, nullable=False),
     Column("created", DateTime, nullable=False),
     Column("copies", Boolean, nullable=False, server_default=false()),
-    sqlite_autoincrement=True,  # an undone dismissal's number is never given to another
+    Column("decision", Text, nullable=False, server_default="false_alarm"),
+    Column("author", Text),
+    Column("until", Date, index=True),  # the last day of an approval
+    Column("assignee", Text),
+    Column("undone", DateTime),
+    Column("undone_by", Text),
+    sqlite_autoincrement=True,
+)
+
+# Each file as it was when it was decided on. Of the rows at one path, the last one counts.
+decided_files = Table(
+    "_decided_files",
+    metadata,
+    Column("id", ID, primary_key=True),
+    Column("decision_id", ForeignKey(decisions.c.id), nullable=False),
+    Column("path", Text, nullable=False, index=True),
+    Column("digest", Text),
+    Column("level", Text),
+    Column("audience", Text, nullable=False),
+    Column("ended", Text),  # why the decision no longer holds for this file
+    Index("ix__decided_files_decision", "decision_id", "path", unique=True),
+)
+
+reveals = Table(
+    "_reveals",
+    metadata,
+    Column("number", ID, primary_key=True),
+    Column("time", DateTime, nullable=False),
+    Column("author", Text, nullable=False),
+    Column("path", Text, nullable=False),
+)
+
+samples = Table(
+    "_samples",
+    metadata,
+    Column("number", ID, primary_key=True),
+    Column("seed", BigInteger, nullable=False),
+    Column("created", DateTime, nullable=False),
+    Column("folders", Text, nullable=False),  # in JSON
+    Column("unread", Integer, nullable=False),  # files there that could not be drawn
+)
+
+sampled_files = Table(
+    "_sampled_files",
+    metadata,
+    Column("sample_id", ForeignKey(samples.c.number), primary_key=True),
+    Column("turn", Integer, primary_key=True),  # the order in which they are to be judged
+    Column("path", Text, nullable=False, index=True),
+    Column("digest", Text),
+    Column("level", Text, nullable=False),
+    Column("stratum", Text, nullable=False),
+    Column("stratum_files", Integer, nullable=False),
+    Column("is_sensitive", Boolean),
+    Column("author", Text),
+    Column("judged", DateTime),
 )
 
 dismissed_values = Table(
     "_dismissed_values",
     metadata,
-    Column("dismissal_id", ForeignKey(dismissals.c.id, ondelete="CASCADE"), primary_key=True),
+    Column("dismissal_id", ForeignKey(decisions.c.id, ondelete="CASCADE"), primary_key=True),
     Column("fingerprint", Text, primary_key=True),
 )
 
@@ -136,7 +197,7 @@ dismissed_values = Table(
 held_values = Table(
     "_held_values",
     metadata,
-    Column("dismissal_id", ForeignKey(dismissals.c.id, ondelete="CASCADE"), nullable=False),
+    Column("dismissal_id", ForeignKey(decisions.c.id, ondelete="CASCADE"), nullable=False),
     Column("hash", Text, nullable=False),
     Column("audience", Text, nullable=False),
     Index("ix__held_values_hash", "dismissal_id", "hash"),
@@ -145,7 +206,7 @@ held_values = Table(
 dismissed_files = Table(
     "_dismissed_files",
     metadata,
-    Column("dismissal_id", ForeignKey(dismissals.c.id, ondelete="CASCADE"), primary_key=True),
+    Column("dismissal_id", ForeignKey(decisions.c.id, ondelete="CASCADE"), primary_key=True),
     Column("path", Text, primary_key=True, index=True),
     Column("digest", Text, primary_key=True, index=True),
     Column("ended", Boolean, nullable=False, server_default=false()),  # by a wider audience

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from dbs.index import dismissals, files, history
 from dbs.index.database import get_property, set_property
 from dbs.index.history import Change
-from dbs.index.records import Dismissal, Fact, File, Grade, Standing, Verdict
+from dbs.index.records import Dismissal, Fact, File, Grade, ReviewState, Standing, Verdict
 from dbs.index.storing import Record, store_files
 from scanner.alerts.messages import Alerter
 from scanner.dismissal_rules import DismissalRules
@@ -94,7 +94,10 @@ class Judge:
                 dismissals.add_member(self._connection, dismissal, file)
             reason = f"Dismissed as harmless (dismissal {covering[0].id})"
             blank = replace(judge(file.status, [], self._policy), reasons=(reason,))
-            return Grade(blank, whole.level, dismissed=whole.level is not None)
+            if whole.level is None:
+                return Grade(blank, None, dismissed=False)
+            state = ReviewState.FALSE_ALARM.value
+            return Grade(blank, whole.level, True, state=state, decision_id=covering[0].id)
         if len(kept := self._dismissed.kept(facts)) == len(facts):
             return Grade(whole, whole.level, dismissed=False)
         rest = judge(file.status, kept, self._policy)
@@ -102,7 +105,8 @@ class Judge:
         rules = apply_rules(kept, self._policy) if rest.score else ()
         numbers = " ".join(str(self._policy.rules.index(rule)) for rule in rules)
         is_cleared = whole.level in FLAGGED and rest.level not in FLAGGED
-        return Grade(rest, whole.level, is_cleared, counted_rules=numbers)
+        state = (ReviewState.FALSE_ALARM if is_cleared else ReviewState.OPEN).value
+        return Grade(rest, whole.level, is_cleared, numbers, state)
 
     def _carry_dismissals_over(self, record: Record, before: Standing) -> None:
         """End them if the audience has widened, and keep them through a change of detection.

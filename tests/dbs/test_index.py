@@ -45,11 +45,12 @@ def test_an_index_of_the_first_revision_opens_whole(tmp_path):
             INSERT INTO _dismissed_values VALUES (1, 'ff');""")
         before = [old.execute(f"SELECT * FROM {table}").fetchall() for table in tables]
     with open_index(path), closing(sqlite3.connect(path)) as new:
+        tables[3] = "(SELECT number, scope, subject, note, created, copies FROM dismissals)"
         after = [new.execute(f"SELECT * FROM {table}").fetchall() for table in tables]
     for number in (0, 1, 3):  # which have gained `dismissed` or `copies`
         before[number] = [(*row, False) for row in before[number]]
-    for number in (0, 1):  # and `readers`
-        before[number] = [(*row, None) for row in before[number]]
+    for number in (0, 1):  # and `readers`, `type`, `state` and `assignee`
+        before[number] = [(*row, None, None, "open", None) for row in before[number]]
     before[2] = [(*finding, False, "text") for finding in before[2]]
     assert all(before)
     assert after == before

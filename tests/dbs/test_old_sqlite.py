@@ -48,6 +48,6 @@ def test_no_statement_needs_a_later_version(tmp_path, statements):
     load_index(tmp_path / "old.db", drive)
     with open_index(tmp_path / "old.db"):
         pass
-    assert any("INSERT INTO _dismissals" in each for each in statements)
+    assert any("INSERT INTO _decisions" in each for each in statements)
     without_texts = (re.sub("'[^']*'", "", each) for each in statements)
     assert list(filter(TOO_NEW.search, without_texts)) == []

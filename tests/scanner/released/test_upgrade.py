@@ -60,6 +60,15 @@ def test_every_view_keeps_its_rows(settings, sql, names):
     assert names("documents WHERE dismissed") == DISMISSED
 
 
+def test_dismissals_are_false_alarms_with_their_numbers(settings, sql, names):
+    Index(settings).dismissals()
+    assert names("documents WHERE state = 'false_alarm'") == DISMISSED
+    assert sql("SELECT DISTINCT state FROM flagged") == [("open",)]
+    in_force = "decisions WHERE in_force AND decision = 'false_alarm'"
+    assert sql(f"SELECT DISTINCT number FROM {in_force} ORDER BY 1") == [(1,), (2,), (3,), (4,)]
+    assert names(f"{in_force} AND number = 3") == {"staff.txt", "staff copy.txt"}
+
+
 def test_dismissals_outlast_the_first_rescan_and_cover_no_later_copy(drive, settings, names, sql):
     write(drive, {"public/later copy.txt": STAFF, "public/deleted copy.txt": STAFF})
     assert scan(drive, settings).read == len(FILES) + 2

@@ -1,0 +1,149 @@
+"""Each file's type and state, and the decisions, reveals and samples of those who review them."""
+
+import sqlalchemy as sa
+from alembic import op
+
+from dbs.index.columns import ID, TEXT
+from dbs.index.grants import grant_as_on_the_files
+
+revision = "0008"
+down_revision = "0007"
+
+HAS_RUN_OUT = "decision_id IN (SELECT id FROM _decisions WHERE until < CURRENT_DATE)"
+CHANGED_VIEWS = {
+    "documents": f"""
+        SELECT path, status,
+               NULLIF(SUBSTR(
+                   COALESCE('; ' || reason || COALESCE(' (at ' || gap || ')', ''), '')
+                   || COALESCE('; ' || setback, '') || COALESCE('; ' || unseen, ''), 3
+               ), '') AS reason,
+               level, score, people, reasons, level_before_dismissal,
+               (stale OR unseen IS NOT NULL) AS stale,
+               language, format, size, modified, owner, exposure, dismissed,
+               (SELECT readers FROM _rights WHERE _rights.id = rights_id) AS readers,
+               type,
+               CASE WHEN state = 'approved' AND {HAS_RUN_OUT} THEN 'open' ELSE state END AS state,
+               (SELECT assignee FROM _decisions WHERE _decisions.id = decision_id) AS assignee
+        FROM _files""",
+    "flagged": "SELECT * FROM documents WHERE level IN ('medium', 'high')",
+    "dismissals": """
+        SELECT id AS number, scope, subject, note, created, copies,
+               CASE WHEN scope != 'value' THEN (
+                   SELECT count(*) FROM _files WHERE dismissed AND path IN (
+                       SELECT path FROM _dismissed_files
+                       WHERE dismissal_id = _decisions.id AND NOT ended
+                   )
+               ) END AS files
+        FROM _decisions WHERE decision = 'false_alarm' AND undone IS NULL""",
+}
+NEW_VIEWS = {
+    "decisions": """
+        SELECT _decisions.id AS number, decision, path, author, created, note, until, assignee,
+               scope, subject, undone, undone_by, ended,
+               (undone IS NULL AND (until IS NULL OR until >= CURRENT_DATE) AND (
+                   scope = 'value' OR EXISTS (
+                       SELECT 1 FROM _files
+                       WHERE _files.path = _decided_files.path AND decision_id = _decisions.id
+                   )
+               )) AS in_force
+        FROM _decisions LEFT JOIN _decided_files ON _decided_files.decision_id = _decisions.id""",
+    "reveals": "SELECT time, author, path FROM _reveals",
+    "samples": """
+        SELECT number, seed, created, stratum, stratum_files, path, level, is_sensitive, author,
+               judged
+        FROM _samples JOIN _sampled_files ON sample_id = number""",
+}
+
+
+def upgrade() -> None:
+    # PostgreSQL can add a column to a view, which keeps its grants and the views built on it.
+    can_replace = op.get_context().dialect.name == "postgresql"
+    if not can_replace:
+        for name in reversed(CHANGED_VIEWS):
+            op.execute(f"DROP VIEW {name}")
+    op.add_column("_files", sa.Column("type", TEXT))
+    tables = [*_add_decisions(), *_add_reveals(), *_add_samples()]
+    for name, query in (CHANGED_VIEWS | NEW_VIEWS).items():
+        op.execute(f"CREATE {'OR REPLACE ' * can_replace}VIEW {name} AS {query}")
+    grant_as_on_the_files(op.get_bind(), [*tables, *NEW_VIEWS])
+
+
+def _add_decisions() -> list[str]:
+    """Make the dismissals the first decisions: false alarms, with the numbers that they have."""
+    op.rename_table("_dismissals", "_decisions")
+    for column in (
+        sa.Column("decision", TEXT, nullable=False, server_default="false_alarm"),
+        sa.Column("author", TEXT),
+        sa.Column("until", sa.Date),
+        sa.Column("assignee", TEXT),
+        sa.Column("undone", sa.DateTime),
+        sa.Column("undone_by", TEXT),
+    ):
+        op.add_column("_decisions", column)
+    op.create_index("ix__decisions_scope", "_decisions", ["scope"])
+    op.create_index("ix__decisions_until", "_decisions", ["until"])
+    op.create_table(
+        "_decided_files",
+        sa.Column("id", ID, primary_key=True),
+        sa.Column("decision_id", ID, sa.ForeignKey("_decisions.id"), nullable=False),
+        sa.Column("path", TEXT, nullable=False, index=True),
+        sa.Column("digest", TEXT),
+        sa.Column("level", TEXT),
+        sa.Column("audience", TEXT, nullable=False),
+        sa.Column("ended", TEXT),
+        sa.Index("ix__decided_files_decision", "decision_id", "path", unique=True),
+    )
+    op.add_column("_files", sa.Column("state", TEXT, nullable=False, server_default="open"))
+    op.add_column("_files", sa.Column("decision_id", sa.BigInteger))
+    op.execute("""
+        INSERT INTO _decided_files (decision_id, path, digest, level, audience)
+        SELECT dismissal_id, path, _files.digest, level_before_dismissal,
+               COALESCE(audience, 'unknown')
+        FROM (SELECT DISTINCT dismissal_id, path FROM _dismissed_files) AS members
+        LEFT JOIN _files USING (path) ORDER BY dismissal_id, path""")
+    op.execute("""
+        UPDATE _files SET state = 'false_alarm', decision_id = (
+            SELECT min(dismissal_id) FROM _dismissed_files
+            WHERE _dismissed_files.path = _files.path AND NOT ended AND counted_rules IS NULL
+        ) WHERE dismissed""")
+    is_decided = sa.text("state != 'open'")
+    op.create_index(
+        "ix__files_decided", "_files", ["state", "decision_id"], sqlite_where=is_decided
+    )
+    return ["_decided_files"]
+
+
+def _add_reveals() -> list[str]:
+    op.create_table(
+        "_reveals",
+        sa.Column("number", ID, primary_key=True),
+        sa.Column("time", sa.DateTime, nullable=False),
+        sa.Column("author", TEXT, nullable=False),
+        sa.Column("path", TEXT, nullable=False),
+    )
+    return ["_reveals"]
+
+
+def _add_samples() -> list[str]:
+    op.create_table(
+        "_samples",
+        sa.Column("number", ID, primary_key=True),
+        sa.Column("seed", sa.BigInteger, nullable=False),
+        sa.Column("created", sa.DateTime, nullable=False),
+        sa.Column("folders", TEXT, nullable=False),
+        sa.Column("unread", sa.Integer, nullable=False),
+    )
+    op.create_table(
+        "_sampled_files",
+        sa.Column("sample_id", ID, sa.ForeignKey("_samples.number"), primary_key=True),
+        sa.Column("turn", sa.Integer, primary_key=True),
+        sa.Column("path", TEXT, nullable=False, index=True),
+        sa.Column("digest", TEXT),
+        sa.Column("level", TEXT, nullable=False),
+        sa.Column("stratum", TEXT, nullable=False),
+        sa.Column("stratum_files", sa.Integer, nullable=False),
+        sa.Column("is_sensitive", sa.Boolean),
+        sa.Column("author", TEXT),
+        sa.Column("judged", sa.DateTime),
+    )
+    return ["_samples", "_sampled_files"]
