@@ -28,9 +28,11 @@ from scanner.database import (
 from scanner.errors import UsageError
 from scanner.keys import Key
 from scanner.settings import Settings, StrPath
+from scanner.sources.paths import stored_path
 
 if TYPE_CHECKING:
     from scanner.dismissals import DismissalResult
+    from scanner.preview.reader import Preview
     from scanner.report.selection import Selection
     from scanner.requests.breach_scope import Scope
     from scanner.requests.find_person import Found
@@ -125,6 +127,16 @@ class Index:
         with read_index(self.settings.db) as connection:
             in_name = in_name_if_keyed(connection, self.settings)
             return measure_user_scope(connection, in_name, name, real, list_not_searched)
+
+    def preview(self, path: StrPath, kind: str | None = None, page: int = 1) -> Preview:
+        """Read an indexed file now, and give its findings, masked, in their text or rows."""
+        from scanner.preview.reader import Previewer, request_for
+
+        [real] = self._resolved([path])
+        with read_index(self.settings.db) as connection:
+            request = request_for(connection, stored_path(real), kind, page)
+        with closing(Previewer(self.settings, self._source)) as previewer:
+            return previewer.read(request)
 
     def write_report(self, path: StrPath, selection: Selection | None = None) -> dict[str, int]:
         """Write a report in the format that the path's ending names, and give its totals."""

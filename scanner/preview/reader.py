@@ -1,0 +1,163 @@
+"""Reads previews in worker processes, so that a file that hangs or crashes costs only itself."""
+
+import threading
+from collections import defaultdict
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import sqlalchemy as sa
+
+from dbs.index.database import get_property
+from dbs.index.records import FilePart
+from dbs.index.tables import files
+from extractors import Place, Status
+from scanner.detection import load_detector
+from scanner.errors import UsageError
+from scanner.keys import Key
+from scanner.policy import Level, Policy
+from scanner.preview.excerpts import Cutter, Excerpt, PageFullError, masked
+from scanner.reading.content_detection import FileSearch
+from scanner.reading.jobs import Job, Result, transient_failure
+from scanner.reading.ocr_pass import why_no_ocr
+from scanner.reading.opening import JobFile, with_open_file
+from scanner.reading.throttle import Pace
+from scanner.scoring import FLAGGED
+from scanner.settings import Settings
+from scanner.sources.paths import real_path
+from scanner.sources.protocol import Entry, Source
+from scanner.sources.routing import Router
+from scanner.sources.urls import scheme_of, split_url
+from scanner.sync.verdicts import POLICY
+from scanner.workers.supervisor import POLL_SECONDS, Supervisor
+
+READING_SECONDS, STALL_SECONDS = 15, 30  # since someone is waiting
+ABANDONED_SECONDS = 2  # for which an unwanted reading may go on, as a new worker takes as long
+WHOLE_TEXT = "all"
+
+
+@dataclass(frozen=True)
+class Preview:
+    """One page of a file's excerpts. `status` and `reason` tell how far the file could be read."""
+
+    status: str
+    reason: str | None = None
+    excerpts: list[Excerpt] = field(default_factory=list)
+    has_more: bool = False
+    is_changed: bool = False  # since the index read it
+
+
+class Request(NamedTuple):
+    """Says which excerpts are wanted, and what the index knows of their file."""
+
+    path: str
+    stamp: str | None
+    ocr: bool
+    policy: Policy
+    kinds: frozenset[str]  # as its rules name them; none for the whole text
+    page: int
+    reveal: bool
+
+
+class _PreviewJob(Job):
+    request: Request
+
+
+def request_for(
+    connection: sa.Connection,
+    path: str,
+    kind: str | None = None,
+    page: int = 1,
+    reveal: bool = False,
+) -> Request:
+    """Ask for one kind of data in an indexed file, or by default for those that give its level."""
+    query = sa.select(*files.c["stamp", "used_ocr", "level_before_dismissal"]).filter_by(path=path)
+    if not (row := connection.execute(query).first()):
+        raise UsageError(f"the index has no file {path}")
+    policy = Policy.model_validate_json(get_property(connection, POLICY) or '{"rules": []}')
+    stamp, ocr, level = row
+    levels = FLAGGED if level in FLAGGED else (Level.LOW,) if level == Level.LOW else ()
+    kinds = {kind} if kind else {rule.says for rule in policy.rules if rule.level in levels}
+    if unknown := kinds - {WHOLE_TEXT, *(rule.says for rule in policy.rules)}:
+        raise UsageError(f"there is no kind of data called {unknown.pop()}")
+    if page < 1:
+        raise UsageError("the first page is 1")
+    return Request(
+        real_path(path), stamp, ocr, policy, frozenset(kinds - {WHOLE_TEXT}), page, reveal
+    )
+
+
+class Previewer:
+    """Keeps its workers from one preview to the next, until it is closed. Threads may share it."""
+
+    def __init__(
+        self, settings: Settings, source: Source | None = None, start_method: str | None = None
+    ) -> None:
+        patience = {"stall_timeout": min(settings.stall_timeout, STALL_SECONDS)}
+        self._settings, self._start_method = settings.model_copy(update=patience), start_method
+        self._source = source or Router(self._settings)
+        self._idle: dict[str, list[Supervisor[Preview]]] = defaultdict(list)  # by server or bucket
+        self._lock, self._logging_in = threading.Lock(), threading.Lock()
+
+    def read(self, request: Request, is_abandoned: Callable[[], bool] = lambda: False) -> Preview:
+        """Read a file. Whatever is wrong with it ends up in the status."""
+        job = _PreviewJob(Entry(request.path), ocr=request.ocr and not why_no_ocr(self._settings))
+        job.request = request
+        place = split_url(request.path).place if scheme_of(request.path) else ""
+        with self._lock:
+            worker = self._idle[place].pop() if self._idle[place] else self._new_worker()
+        try:
+            if place:
+                with self._logging_in:  # which only this process does; a new worker takes it over
+                    self._source.stat([request.path])
+            worker.hand_over([job])
+            waited = 0.0
+            while not (answers := worker.poll()):
+                if (waited := waited + POLL_SECONDS) > ABANDONED_SECONDS and is_abandoned():
+                    return _unread(transient_failure("it is no longer wanted"))
+            return answers[0][1]
+        finally:
+            if worker.held:
+                worker.close()
+            with self._lock:
+                self._idle[place].append(worker)
+
+    def close(self) -> None:
+        with self._lock, closing(self._source):
+            for workers in self._idle.values():
+                for worker in workers:
+                    worker.close()
+
+    def _new_worker(self) -> Supervisor[Preview]:
+        settings, source = self._settings, self._source
+        return Supervisor(_read, _unread, settings, Key(), source, None, self._start_method)
+
+
+def _unread(result: Result) -> Preview:
+    return Preview(result.status.value, result.located_reason)
+
+
+def _read(job: Job, settings: Settings, key: Key, pace: Pace, source: Source) -> Preview:
+    assert isinstance(job, _PreviewJob)
+    request, has_more, is_changed = job.request, False, False
+    cutter = Cutter(request.policy, request.kinds, request.page)
+    search = FileSearch(load_detector(settings), key, pace, cutter)
+
+    def read_file(file: JobFile) -> Result:
+        nonlocal has_more, is_changed
+        [now] = pace.on_drive()(source.stat)([request.path])
+        is_changed = bool(now and request.stamp and now.version != request.stamp)
+        extraction, coverage = file.extract(file.stream())
+        coverage.seconds = READING_SECONDS
+        try:
+            search.read_name(job.name, Place(), FilePart.FILE_NAME)
+            return search.read_content(extraction, coverage)
+        except PageFullError:
+            has_more = True
+            return Result(Status.SCANNED)
+
+    result = with_open_file(read_file, job, settings, pace, source)
+    excerpts = [each if request.reveal else masked(each, cutter.words) for each in cutter.excerpts]
+    reason = None if result.status == Status.SCANNED else result.located_reason
+    return Preview(result.status.value, reason, excerpts, has_more, is_changed)
