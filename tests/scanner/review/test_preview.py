@@ -14,7 +14,7 @@ from tests.scanner.drives import changed, forking, write
 from tests.scanner.samples import CARD, EXAMPLE_DRIVE, HIGH, MEDIUM, NONE
 
 STAFF = "Name,Date of birth,Remark\n" + "".join(
-    f"Helen Marsh,{day} March {year},asked for Qwyzzik\n"
+    f"Helen Marsh,{day} March {year},lamp type XK4471\n"
     for year in (1985, 1986)
     for day in range(1, 21)
 )
@@ -44,7 +44,7 @@ def test_rows_come_under_their_headers_a_page_at_a_time(drive, index):
     assert (len(second.excerpts), second.has_more) == (40 - EXCERPTS_A_PAGE, False)
     row = second.excerpts[-1]
     assert (row.location, row.headers) == ("B41", ("Name", "Date of birth", "Remark"))
-    assert row.text == "H*** M***\t***\tasked for ***"  # also what might be a name that was missed
+    assert row.text == "H*** M***\t***\tlamp type ***"  # also what might be a value that was missed
 
 
 def test_a_file_with_no_finding_shows_its_text(drive, index):
