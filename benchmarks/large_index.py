@@ -145,6 +145,7 @@ class Drive:
         language = chance.choices(["en", "nl", "sv", "cs", None], [40, 20, 20, 19, 1])[0]
         return vars(verdict) | {
             "reasons": "\n".join(verdict.reasons) or None,
+            "kinds": "\n".join(verdict.kinds) or None,
             "level_before_dismissal": verdict.level,
             "status": status,
             "reason": reason,

@@ -13,10 +13,10 @@ from .inspection import inspect_files as inspect_files
 from .reading.locations import Finding as Finding
 from .redaction.run import Outcome as Outcome
 from .redaction.run import redact as redact
-from .report.selection import Selection as Selection
 from .requests.breach_scope import Scope as Scope
 from .requests.find_person import Found as Found
 from .requests.user_scope import UserScope as UserScope
+from .selection import Selection as Selection
 from .settings import Settings as Settings
 from .settings import load_settings as load_settings
 from .sync.estimate import Estimate as Estimate

@@ -33,10 +33,10 @@ from scanner.sources.paths import stored_path
 if TYPE_CHECKING:
     from scanner.dismissals import DismissalResult
     from scanner.preview.reader import Preview
-    from scanner.report.selection import Selection
     from scanner.requests.breach_scope import Scope
     from scanner.requests.find_person import Found
     from scanner.requests.user_scope import UserScope
+    from scanner.selection import Selection
     from scanner.sources.protocol import Source
     from scanner.sync.estimate import Estimate
     from scanner.sync.heartbeat import WatchStatus
@@ -142,12 +142,10 @@ class Index:
         """Write a report in the format that the path's ending names, and give its totals."""
         from scanner.report.contents import gather
         from scanner.report.destination import check_destination
-        from scanner.report.selection import Selection
         from scanner.report.writing import garbage_collection_paused, save_report
 
         check_destination(path)
-        selection = selection or Selection()
-        selection = replace(selection, folders=self._resolved(selection.folders))
+        selection = self._located(selection)
         with garbage_collection_paused():
             with read_index(self.settings.db) as connection:
                 in_name = in_name_if_keyed(connection, self.settings)
@@ -193,6 +191,13 @@ class Index:
 
         with keyed_index(self.settings) as (engine, _):
             return forget(engine, path, self.settings, only_excluded)
+
+    def _located(self, selection: Selection | None) -> Selection:
+        """Give a selection with its folders spelt as the index has them."""
+        from scanner.selection import Selection
+
+        selection = selection or Selection()
+        return replace(selection, folders=self._resolved(selection.folders))
 
     def _resolved(self, paths: Iterable[StrPath]) -> list[str]:
         """Follow any links. By default no process starts, so a script needs no main guard."""

@@ -163,6 +163,7 @@ def _inspect(
         result, seen = _read_with_ocr(job, settings, read)
     is_as_typed = result.format == "text" and ending_of(job.name) == "txt"
     text, entities, decoded = _shown(seen, own_text_only=is_as_typed)
+    verdict = judge(result.status, result.facts, settings.full_policy())
     return Inspection(
         path=str(path),
         status=result.status.value,
@@ -174,7 +175,10 @@ def _inspect(
         names=seen.names,
         decoded=decoded,
         vertical=seen.vertical,
-        **vars(judge(result.status, result.facts, settings.full_policy())),
+        level=verdict.level,
+        score=verdict.score,
+        people=verdict.people,
+        reasons=verdict.reasons,
     )
 
 

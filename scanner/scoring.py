@@ -39,7 +39,9 @@ def judge(status: str, facts: Sequence[Fact], policy: Policy) -> Verdict:
         reasons.insert(0, f"Private details of {exposed:,} people")
     people = len(_people(fact for found in ruled.values() for fact in found))
     score = _score(level, len(_people(deciding)) + len(deciding))
-    return Verdict(level.value, score, people, tuple(reasons) or ("No identifiable person",))
+    kinds = dict.fromkeys(rule.says for rule in ruled if (rule.level in FLAGGED) == is_flagged)
+    because = tuple(reasons) or ("No identifiable person",)
+    return Verdict(level.value, score, people, because, tuple(kinds))
 
 
 def apply_rules(facts: Sequence[Fact], policy: Policy) -> dict[Rule, list[Fact]]:

@@ -29,6 +29,9 @@ history = Table(
     Column("exposure", Text),
     Column("people_before", Integer),
     Column("people", Integer),
+    Column("state_before", Text),
+    Column("state", Text),
+    Column("owner", Text),  # of a file that went
 )
 
 audits = Table(

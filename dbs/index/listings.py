@@ -30,7 +30,7 @@ class Graded(NamedTuple):
     size: int | None
     format: str | None
     digest: str | None
-    counted_rules: str | None
+    kinds: str | None
     rights_id: int | None
 
 
@@ -130,6 +130,20 @@ def count_files(connection: sa.Connection, chosen: Chosen, most: int) -> int:
 def count_excluded(connection: sa.Connection, roots: Collection[str]) -> int:
     query = sa.select(sa.func.count()).where(IS_DOUBTFUL, files.c.excluded)
     return connection.execute(query.where(anywhere_under(roots))).scalar_one()
+
+
+def at_levels(levels: Collection[str]) -> Chosen:
+    """Choose the files that are counted under these headings, as `counted_as` gives them."""
+    has_level: Chosen = files.c.level.in_(levels)
+    if UNREAD in levels:
+        has_level |= files.c.level.is_(None)
+    return has_level | files.c.dismissed if DISMISSED in levels else has_level & ~files.c.dismissed
+
+
+def of_kinds(kinds: Collection[str]) -> Chosen:
+    """Choose the files that have their level from one of these kinds of data."""
+    lines = "\n" + files.c.kinds + "\n"
+    return sa.or_(sa.false(), *(lines.contains(f"\n{kind}\n", autoescape=True) for kind in kinds))
 
 
 def labelled(names: Collection[str]) -> Chosen:

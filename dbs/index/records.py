@@ -91,6 +91,7 @@ class Verdict:
     score: int | None = None
     people: int | None = None
     reasons: tuple[str, ...] = ()
+    kinds: tuple[str, ...] = ()  # of data, in the policy's words: those that give it its level
 
 
 class ReviewState(StrEnum):
@@ -110,8 +111,6 @@ class Grade(NamedTuple):
     verdict: Verdict  # with dismissals applied
     level_before_dismissal: str | None
     dismissed: bool  # a dismissal covers the file, or the values that flagged it
-    # If some values are dismissed, the numbers of the policy's rules that the others meet.
-    counted_rules: str | None = None
     state: str = ReviewState.OPEN.value
     decision_id: int | None = None  # of the decision that gave it that state
 

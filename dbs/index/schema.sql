@@ -114,7 +114,7 @@ CREATE TABLE _files (
 	people INTEGER,
 	level TEXT,
 	reasons TEXT,
-	level_before_dismissal TEXT, gap TEXT, changed TEXT, inode TEXT, checksum TEXT, detection TEXT, setback TEXT, failed_attempt TEXT, unseen TEXT, retry_at DATETIME, used_ocr BOOLEAN DEFAULT 0 NOT NULL, waits_for TEXT DEFAULT '' NOT NULL, keying TEXT DEFAULT 'listed' NOT NULL, audience TEXT DEFAULT 'unknown' NOT NULL, people_noted INTEGER, dismissed BOOLEAN DEFAULT 0 NOT NULL, unknown_language BOOLEAN DEFAULT 0 NOT NULL, excluded BOOLEAN DEFAULT 0 NOT NULL, counted_rules TEXT, rights_id BIGINT, type TEXT, state TEXT DEFAULT 'open' NOT NULL, decision_id BIGINT,
+	level_before_dismissal TEXT, gap TEXT, changed TEXT, inode TEXT, checksum TEXT, detection TEXT, setback TEXT, failed_attempt TEXT, unseen TEXT, retry_at DATETIME, used_ocr BOOLEAN DEFAULT 0 NOT NULL, waits_for TEXT DEFAULT '' NOT NULL, keying TEXT DEFAULT 'listed' NOT NULL, audience TEXT DEFAULT 'unknown' NOT NULL, people_noted INTEGER, dismissed BOOLEAN DEFAULT 0 NOT NULL, unknown_language BOOLEAN DEFAULT 0 NOT NULL, excluded BOOLEAN DEFAULT 0 NOT NULL, kinds TEXT, rights_id BIGINT, type TEXT, state TEXT DEFAULT 'open' NOT NULL, decision_id BIGINT,
 	PRIMARY KEY (id),
 	UNIQUE (path)
 );
@@ -134,7 +134,7 @@ CREATE TABLE _history (
 	level_before TEXT,
 	level TEXT,
 	moved_from TEXT,
-	cause TEXT, exposure_before TEXT, people_before INTEGER, dismissed_before BOOLEAN DEFAULT 0 NOT NULL, exposure TEXT, people INTEGER, dismissed BOOLEAN DEFAULT 0 NOT NULL,
+	cause TEXT, exposure_before TEXT, people_before INTEGER, dismissed_before BOOLEAN DEFAULT 0 NOT NULL, exposure TEXT, people INTEGER, dismissed BOOLEAN DEFAULT 0 NOT NULL, state_before TEXT, state TEXT, owner TEXT,
 	PRIMARY KEY (number)
 );
 

@@ -70,7 +70,7 @@ files = Table(
     Column("dismissed", Boolean, nullable=False, server_default=false()),
     Column("unknown_language", Boolean, nullable=False, server_default=false()),
     Column("excluded", Boolean, nullable=False, server_default=false()),  # that is why it is unseen
-    Column("counted_rules", Text),
+    Column("kinds", Text),  # of data, one to a line
     Column("rights_id", BigInteger, index=True),
     Column("type", Text),
     Column("state", Text, nullable=False, server_default="open"),  # read it through `states`

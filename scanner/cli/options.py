@@ -1,15 +1,16 @@
 """The options that commands share, and the index and lists that they name."""
 
 import json
+from dataclasses import fields
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from scanner.errors import UsageError
 
 if TYPE_CHECKING:
-    from scanner import Index
+    from scanner import Index, Selection
 
 SettingsFile = Annotated[
     Path | None, typer.Option("--settings", metavar="FILE", help="Settings, in place of your own.")
@@ -43,6 +44,57 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 ListUnread = Annotated[
     bool, typer.Option("--list-unread", help="Name each file that was not searched in full.")
 ]
+
+# The filters of a `Selection`.
+Folders = Annotated[
+    list[str] | None, typer.Option("--folder", metavar="PATH", help="Only this folder.")
+]
+Levels = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--level",
+        metavar="high|medium|low|none|unread|dismissed",
+        help="This level, in place of the flagged files.",
+    ),
+]
+Labels = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--kind", "--label", metavar="NAME", help="Only this kind of data, such as 'Home address'."
+    ),
+]
+Owners = Annotated[
+    list[str] | None, typer.Option("--owner", metavar="NAME", help="Only this owner's files.")
+]
+Types = Annotated[
+    list[str] | None, typer.Option("--type", metavar="NAME", help="Only this type of document.")
+]
+Exposures = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--exposure", metavar="everyone|group|owner|unknown", help="Only files this widely open."
+    ),
+]
+OlderThan = Annotated[
+    float | None,
+    typer.Option("--older-than", metavar="YEARS", help="Only files unchanged for so long."),
+]
+States = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--state",
+        metavar="open|confirmed|false_alarm|approved|assigned|fixed",
+        help="Only files with this decision.",
+    ),
+]
+
+
+def selection_of(*filters: Any) -> "Selection":
+    """Give the selection that the filter options name, which come in the order above."""
+    from scanner import Selection
+
+    given = zip(fields(Selection), filters, strict=True)
+    return Selection(**{field.name: value for field, value in given if value is not None})
 
 
 def lines_of(content: bytes) -> list[str]:

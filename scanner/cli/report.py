@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from scanner.cli.options import Database, SettingsFile, index_of
+from scanner.cli import options
+from scanner.cli.options import Database, SettingsFile, index_of, selection_of
 from scanner.display import counted, printable
 
 
@@ -15,28 +16,18 @@ def report(
         typer.Option(metavar="FILE", help="Ends in .html, .xlsx, .csv or .json.", readable=False),
     ],
     db: Database = None,
-    folder: Annotated[
-        list[str] | None, typer.Option(metavar="PATH", help="Only this folder.")
-    ] = None,
-    owner: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="Only this owner's files.")
-    ] = None,
-    level: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="high|medium|low|none|unread|dismissed",
-            help="List this level, not the flagged files.",
-        ),
-    ] = None,
-    label: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="List files with this label or kind.")
-    ] = None,
+    folder: options.Folders = None,
+    level: options.Levels = None,
+    label: options.Labels = None,
+    owner: options.Owners = None,
+    type_: options.Types = None,
+    exposure: options.Exposures = None,
+    older_than: options.OlderThan = None,
+    state: options.States = None,
     settings_file: SettingsFile = None,
 ) -> None:
     """Write the audit report, or a worklist. Each filter may be repeated."""
-    from scanner import Selection
-
-    selection = Selection(folder or (), level or (), label or (), owner or ())
+    selection = selection_of(folder, level, label, owner, type_, exposure, older_than, state)
     totals = index_of(settings_file, db=db).write_report(out, selection)
     dismissed = f"; {totals['dismissed']:,} dismissed" if totals["dismissed"] else ""
     print(

@@ -83,7 +83,7 @@ def scan(
         return
     if report:
         from scanner.report.destination import check_destination
-        from scanner.report.selection import Selection
+        from scanner.selection import Selection
 
         check_destination(report)
     with progress_bar() as progress:

@@ -14,8 +14,8 @@ from dbs.index.history import Audit, Event, events_since, list_audits, now
 from dbs.index.listings import counted_as, has_file
 from dbs.index.records import DISMISSED, UNREAD
 from scanner.display import counted
-from scanner.report.selection import Selection
 from scanner.scoring import FLAGGED
+from scanner.selection import Selection
 from scanner.sources.paths import folder_of
 
 Row = dict[str, Any]
@@ -133,11 +133,11 @@ def _changes(
     connection: sa.Connection, selection: Selection, since: dict[str, datetime]
 ) -> list[Row]:
     """Give a row for each file that has changed, from its first event to its last."""
-    only = selection.at_any_level if selection.owners or selection.labels else None
+    only = selection.at_any_level(connection) if selection.owners or selection.labels else None
     start, folders = min(since.values(), default=datetime.max), selection.stored_folders
     spans: dict[str, tuple[Event, Event]] = {}
     happened: dict[str, set[str]] = {}
-    for event in events_since(connection, start, selection.listed_levels, only):
+    for event in events_since(connection, start, selection.levels or FLAGGED, only):
         if event.time > since.get(next(_around(event.path, since), ""), datetime.max):
             first, _ = spans.pop(event.moved_from or event.path, (event, event))
             spans[event.path] = first, event

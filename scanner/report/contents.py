@@ -8,22 +8,24 @@ from datetime import datetime, timedelta
 import sqlalchemy as sa
 
 from dbs.index import listings
-from dbs.index.database import get_property
 from dbs.index.findings import recurring_values
 from dbs.index.history import now
 from dbs.index.people import InName, count_people
 from dbs.index.records import UNREAD
+from dbs.index.tables import Chosen, files
 from extractors import DATA_STORES
-from scanner.policy import Level, Policy
+from scanner.errors import UsageError
+from scanner.policy import Level
 from scanner.report.actions import OLD_YEARS, Action, plan_actions
 from scanner.report.audit_history import AuditHistory, Row, look_back
 from scanner.report.folders import FolderTree
 from scanner.report.listed_files import ListedFile, list_entries
-from scanner.report.selection import LEVELS, Selection
 from scanner.scoring import FLAGGED
-from scanner.sync.verdicts import POLICY
+from scanner.selection import LEVELS, Selection
+from scanner.sync.verdicts import stored_policy
 from scanner.version import installed_version
 
+MOST_UNFLAGGED = 200_000  # listed files, each of which is held in memory
 LEAST_TEXTS = 3
 MOST_RECURRING = 10
 WORDS_ABOUT_A_PERSON = ("HEALTH", "MATTER")  # that "asthma" recurs does not make it harmless
@@ -48,6 +50,12 @@ class Report:
     past: AuditHistory
 
     @property
+    def levels(self) -> list[str]:
+        """Give the levels that were asked for, or else those that flag and any that are listed."""
+        listed = {*FLAGGED, *(entry.file.level for entry in self.entries)}
+        return [level for level in LEVELS if level in (self.selection.levels or listed)]
+
+    @property
     def place(self) -> str:
         named = self.selection.stored_folders or [audit["root"] for audit in self.past.audits]
         return ", ".join(named) if 0 < len(named) <= 3 else self.tree.root.path
@@ -55,10 +63,16 @@ class Report:
 
 def gather(connection: sa.Connection, selection: Selection, in_name: InName | None) -> Report:
     """Read the report of a selection from a snapshot of the index."""
-    policy = Policy.model_validate_json(get_property(connection, POLICY) or '{"rules": []}')
-    selection.check(connection, policy)
+    selection.check(connection)
+    chosen = selection.chosen(connection)
+    is_unflagged = files.c.level.not_in(FLAGGED)
+    if listings.count_files(connection, chosen & is_unflagged, MOST_UNFLAGGED + 1) > MOST_UNFLAGGED:
+        raise UsageError(
+            f"a report lists at most {MOST_UNFLAGGED:,} files that are not flagged: choose "
+            "a folder or an owner, or list them with `drivesift query --format csv`"
+        )
     made = now().replace(microsecond=0)
-    entries = list_entries(connection, selection.listed, policy)
+    entries = list_entries(connection, chosen & ~files.c.dismissed, stored_policy(connection))
     long_ago = made - timedelta(days=365.25 * OLD_YEARS)
     for entry in entries:
         entry.is_old = (entry.file.modified or made) <= long_ago
@@ -78,7 +92,7 @@ def gather(connection: sa.Connection, selection: Selection, in_name: InName | No
         _kinds(entries),
         _owners(entries),
         copies,
-        _recurring(connection, selection, entries),
+        _recurring(connection, chosen, entries),
         unread,
         listings.dismissed_files(connection, selection.scope),
         listings.in_unknown_languages(connection, selection.scope),
@@ -90,8 +104,8 @@ def _totals(
     levels: list[tuple[str, str, int]], entries: list[ListedFile], unread: list[listings.UnreadFile]
 ) -> dict[str, int]:
     by_level = dict.fromkeys(LEVELS, 0)
-    for _, level, files in levels:
-        by_level[level] += files
+    for _, level, number in levels:
+        by_level[level] += number
     listed = _counts(entries)
     return {
         "files": sum(by_level.values()),
@@ -159,9 +173,7 @@ def _mark_copies(entries: list[ListedFile]) -> list[list[ListedFile]]:
     return sets
 
 
-def _recurring(
-    connection: sa.Connection, selection: Selection, entries: list[ListedFile]
-) -> list[Row]:
+def _recurring(connection: sa.Connection, chosen: Chosen, entries: list[ListedFile]) -> list[Row]:
     says = {
         each.sort[:3]: each.rule.says
         for entry in entries
@@ -176,7 +188,5 @@ def _recurring(
             "example": value.example,
             "dismiss": f"drivesift dismiss --value {value.fingerprint}",
         }
-        for value in recurring_values(
-            connection, selection.listed, list(says), LEAST_TEXTS, MOST_RECURRING
-        )
+        for value in recurring_values(connection, chosen, list(says), LEAST_TEXTS, MOST_RECURRING)
     ]

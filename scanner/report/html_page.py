@@ -14,8 +14,9 @@ from scanner.display import counted, printable
 from scanner.report import html_page_data
 from scanner.report.actions import OLD_YEARS
 from scanner.report.contents import LEAST_TEXTS, Report
-from scanner.report.html_page_data import EXPOSURES, NO_OWNER, cause_of
+from scanner.report.html_page_data import EXPOSURES, cause_of
 from scanner.report.rows import in_words
+from scanner.selection import NO_OWNER
 
 TEMPLATES = Path(__file__).with_name("templates")
 SCRIPTS = ("common.js", "map.js", "files.js", "start.js")
@@ -96,7 +97,7 @@ def _choices(report: Report) -> list[tuple[str, str, list[tuple[str, str]]]]:
     subsets = [("old", "Untouched for years"), ("copies", "Copies"), ("hidden", "Hidden content")]
     subsets += [(f"action {each.number}", f"Action {each.number}") for each in report.actions]
     return [
-        ("level", "Level", [(each, each.capitalize()) for each in report.selection.listed_levels]),
+        ("level", "Level", [(each, each.capitalize()) for each in report.levels]),
         ("kind", "Kind", [(row["kind"], row["kind"]) for row in report.kinds]),
         ("exposure", "Open to", list(EXPOSURES.items())),
         ("owner", "Owner", [(owner, owner) for owner in owners]),

@@ -15,11 +15,11 @@ from scanner.display import printable
 from scanner.report.contents import Report
 from scanner.report.listed_files import ListedFile
 from scanner.scoring import READ
+from scanner.selection import NO_OWNER
 from scanner.sources.paths import with_separator
 
 FILES_IN_BLOCK = 2_000
 MOST_PLAIN_CHARACTERS = 300_000  # a small report stays open to grep and to mail filters
-NO_OWNER = "(unknown)"
 EXPOSURES = {
     "everyone": "Everyone",
     "group": "A group",

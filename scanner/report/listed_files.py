@@ -47,13 +47,16 @@ class ListedFile:
     readership: Readership
     risk: float = 0
     held: Sequence[Held] = ()  # highest level first
-    kinds: Sequence[str] = ()  # in a flagged file, only those that flag it
     hidden_values: int = 0
     is_old: bool = False
     copy_set: int | None = None  # the same for files with the same text
     is_spare: bool = False  # any copy but the best guarded
     remedy: str | None = None
     action: int | None = None  # its number, if that is among the first
+
+    @property
+    def kinds(self) -> list[str]:
+        return self.file.kinds.split("\n") if self.file.kinds else []
 
     @property
     def is_flagged(self) -> bool:
@@ -119,13 +122,12 @@ def list_entries(connection: sa.Connection, chosen: Chosen, policy: Policy) -> l
         for file_id, groups in found.items():
             sized = {key[:-1]: (key[-1], tuple(samples)) for key, samples in groups.items()}
             entry = batch[file_id]
-            ruled, entry.kinds = rules_for(frozenset(sized))
-            if (numbers := entry.file.counted_rules) is not None:
-                # Without the key, only these tell that a value in a file's name is dismissed.
-                kinds = {policy.rules[int(number)].says for number in numbers.split()}
-                ruled = [(rule, sort) for rule, sort in ruled if rule.says in kinds]
-                entry.kinds = [kind for kind in entry.kinds if kind in kinds]
-            entry.held = [Held(rule, sort, *sized[sort]) for rule, sort in ruled]
+            entry.held = [
+                Held(rule, sort, *sized[sort])
+                for rule, sort in rules_for(frozenset(sized))
+                # Without the key, only its kinds tell that a value in a file's name is dismissed.
+                if rule.says in entry.kinds or (entry.is_flagged and rule.level not in FLAGGED)
+            ]
             entry.hidden_values = sum(each.values for each in entry.held if each.sort.hidden)
     return entries
 
@@ -139,15 +141,11 @@ def _batches(entries: list[ListedFile]) -> Iterator[tuple[dict[int, ListedFile],
             yield {entry.file.id: entry for entry in part[start : start + FILES_A_QUERY]}, span
 
 
-def _rules_for(
-    held: frozenset[FindingSort], policy: Policy
-) -> tuple[list[tuple[Rule, FindingSort]], list[str]]:
-    """Give the sorts that count in a file with these, and its kinds. One fact stands for each."""
+def _rules_for(held: frozenset[FindingSort], policy: Policy) -> list[tuple[Rule, FindingSort]]:
+    """Give the sorts that count in a file with these, and their rules. One fact stands for each."""
     blank = Fact("", "", "", "", "", "", "", 0, "", 0)
     sorts = {
         blank._replace(**sort._asdict()): sort for sort in map(FindingSort._make, sorted(held))
     }
     ruled = apply_rules(list(sorts), policy)
-    telling = [rule for rule in ruled if rule.level in FLAGGED] or list(ruled)
-    kinds = list(dict.fromkeys(rule.says for rule in telling))
-    return [(rule, sorts[fact]) for rule, facts in ruled.items() for fact in facts], kinds
+    return [(rule, sorts[fact]) for rule, facts in ruled.items() for fact in facts]

@@ -23,7 +23,7 @@ def summary(report: Report) -> Row:
         "generator": f"Drivesift {report.version}",
         "made": report.made,
         **{name: values for name, values in filters.items() if values},
-        "listed_levels": selection.listed_levels,
+        "listed_levels": report.levels,
         "totals": report.totals,
         "changes_since": report.past.since,
     }

@@ -15,7 +15,7 @@ from scanner.alerts.messages import Alerter
 from scanner.dismissal_rules import DismissalRules
 from scanner.keys import Key
 from scanner.policy import Level, Policy
-from scanner.scoring import FLAGGED, apply_rules, judge
+from scanner.scoring import FLAGGED, judge
 from scanner.sources.audience import is_wider
 from scanner.sources.protocol import Access
 from scanner.sync.history_events import events_between, people_to_note, unlisted_people
@@ -35,7 +35,7 @@ class Judge:
 
     def __init__(self, connection: sa.Connection, key: Key) -> None:
         self._connection, self._alerter = connection, Alerter(connection)
-        self._policy = _parsed_policy(get_property(connection, POLICY) or "")
+        self._policy = stored_policy(connection)
         self._dismissed = DismissalRules(connection, key, self._policy)
 
     def store(self, records: Sequence[Record], changed_ns: Mapping[str, int]) -> None:
@@ -102,11 +102,9 @@ class Judge:
             return Grade(whole, whole.level, dismissed=False)
         rest = judge(file.status, kept, self._policy)
         rest = replace(rest, reasons=(*(rest.reasons if rest.score else ()), VALUES_DISMISSED))
-        rules = apply_rules(kept, self._policy) if rest.score else ()
-        numbers = " ".join(str(self._policy.rules.index(rule)) for rule in rules)
         is_cleared = whole.level in FLAGGED and rest.level not in FLAGGED
         state = (ReviewState.FALSE_ALARM if is_cleared else ReviewState.OPEN).value
-        return Grade(rest, whole.level, is_cleared, numbers, state)
+        return Grade(rest, whole.level, is_cleared, state)
 
     def _carry_dismissals_over(self, record: Record, before: Standing) -> None:
         """End them if the audience has widened, and keep them through a change of detection.
@@ -133,6 +131,11 @@ class Judge:
         history.add_changes(self._connection, changes)
         for change in changes:
             self._alerter.note(change, changed_ns.get(change.path, 0))
+
+
+def stored_policy(connection: sa.Connection) -> Policy:
+    """Give the policy by which the index's files were scored."""
+    return _parsed_policy(get_property(connection, POLICY) or '{"rules": []}')
 
 
 def adopt_policy(connection: sa.Connection, key: Key, policy: Policy) -> None:

@@ -10,6 +10,8 @@ import pytest
 
 from dbs.index.address import Server
 from scanner import Index, Settings, UsageError, find, scan, write_report
+from scanner.database import keyed_index
+from scanner.sync.verdicts import adopt_policy
 from tests.indexes import rows_of_every_table
 from tests.scanner.drives import changed, write
 from tests.scanner.released.index import KEY, load_index
@@ -169,6 +171,13 @@ def test_what_only_the_wording_of_a_reason_told_is_still_known(settings, sql, na
     sql("""UPDATE _files SET unseen = 'skipped: excluded' WHERE path LIKE '%order.txt'""")
     assert Index(settings).forget(drive, only_excluded=True) == 1
     assert "order.txt" not in names("documents")
-    [(policy,)] = sql("SELECT value FROM _properties WHERE name = 'policy'")
-    [(numbers,)] = sql("SELECT counted_rules FROM _files WHERE path LIKE '%invoice.txt'")
-    assert {json.loads(policy)["rules"][int(n)]["says"] for n in numbers.split()} == {"Name"}
+    kinds = "SELECT path, kinds FROM _files ORDER BY path"
+    upgraded = sql(kinds)
+    assert (
+        dict(upgraded)[sql("SELECT path FROM _files WHERE path LIKE '%invoice.txt'")[0][0]]
+        == "Name"
+    )
+    sql("UPDATE _properties SET value = '' WHERE name = 'policy'")
+    with keyed_index(settings) as (engine, key), engine.begin() as connection:
+        adopt_policy(connection, key, settings.full_policy())
+    assert sql(kinds) == upgraded

@@ -49,7 +49,7 @@ def test_rows_past_a_sheets_end_go_on_the_next(scanned, report, monkeypatch):
 def test_too_many_unflagged_files_are_refused(drive, settings, told, monkeypatch):
     write(drive, {"a/1.txt": NONE, "b/2.txt": NONE, "card.txt": HIGH, "lease.txt": MEDIUM})
     scan(drive, settings)
-    monkeypatch.setattr("scanner.report.selection.MOST_UNFLAGGED", 1)
+    monkeypatch.setattr("scanner.report.contents.MOST_UNFLAGGED", 1)
     with pytest.raises(UsageError, match="at most 1 files"):
         told(levels=["none", "high"])
     assert len(told(levels=["none"], folders=[drive / "a"])["files"]) == 1

@@ -1,5 +1,8 @@
 """Each file's type and state, and the decisions, reveals and samples of those who review them."""
 
+import json
+import re
+
 import sqlalchemy as sa
 from alembic import op
 
@@ -63,6 +66,9 @@ def upgrade() -> None:
             op.execute(f"DROP VIEW {name}")
     op.add_column("_files", sa.Column("type", TEXT))
     tables = [*_add_decisions(), *_add_reveals(), *_add_samples()]
+    _add_kinds()
+    for name in ("state_before", "state", "owner"):
+        op.add_column("_history", sa.Column(name, TEXT))
     for name, query in (CHANGED_VIEWS | NEW_VIEWS).items():
         op.execute(f"CREATE {'OR REPLACE ' * can_replace}VIEW {name} AS {query}")
     grant_as_on_the_files(op.get_bind(), [*tables, *NEW_VIEWS])
@@ -111,6 +117,28 @@ def _add_decisions() -> list[str]:
         "ix__files_decided", "_files", ["state", "decision_id"], sqlite_where=is_decided
     )
     return ["_decided_files"]
+
+
+def _add_kinds() -> None:
+    """Give every file the kinds of data that give it its level, which its reasons begin with."""
+    op.execute("ALTER TABLE _files RENAME COLUMN counted_rules TO kinds")
+    connection = op.get_bind()
+    policy = connection.scalar(sa.text("SELECT value FROM _properties WHERE name = 'policy'"))
+    rules = json.loads(policy)["rules"] if policy else []
+    flagging = {rule["says"] for rule in rules if rule["level"] in ("medium", "high")}
+    names = sorted({re.escape(rule["says"]) for rule in rules}, key=len, reverse=True)
+    kind = re.compile(rf"^({'|'.join(names)})(?=$| \(| at |:)", re.MULTILINE)
+    page = sa.text("SELECT id, reasons FROM _files WHERE id > :last ORDER BY id LIMIT 10000")
+    update, last = sa.text("UPDATE _files SET kinds = :kinds WHERE id = :id"), -1
+    op.execute("UPDATE _files SET kinds = NULL WHERE kinds IS NOT NULL")
+    while rows := connection.execute(page, {"last": last}).all():
+        changes = []
+        for last, reasons in rows:
+            if found := list(dict.fromkeys(filter(None, kind.findall(reasons or "")))):
+                telling = [each for each in found if each in flagging] or found
+                changes.append({"id": last, "kinds": "\n".join(telling)})
+        if changes:
+            connection.execute(update, changes)
 
 
 def _add_reveals() -> list[str]:
