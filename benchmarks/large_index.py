@@ -23,7 +23,7 @@ from scanner.canonical_forms import canonical
 from scanner.database import index_exists, keyed_index
 from scanner.keys import Key
 from scanner.reading.masking import mask
-from scanner.scoring import judge
+from scanner.scoring import cause_of, judge
 from scanner.settings import Settings
 from scanner.sync.diff import Unread
 from scanner.sync.scan_records import begin_audit, finish_audit
@@ -146,6 +146,7 @@ class Drive:
         return vars(verdict) | {
             "reasons": "\n".join(verdict.reasons) or None,
             "kinds": "\n".join(verdict.kinds) or None,
+            "cause": verdict.cause and cause_of(facts, facts),
             "level_before_dismissal": verdict.level,
             "status": status,
             "reason": reason,

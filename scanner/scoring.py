@@ -1,11 +1,13 @@
 """The score: a pure function of a file's status, its facts and a policy."""
 
+import hashlib
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from dbs.index.records import Fact, FilePart, Verdict
 from extractors import Status
+from scanner.keys import FINGERPRINT_BYTES
 from scanner.policy import Level, Policy, Rule
 
 SCORES = {Level.NONE: (0, 0), Level.LOW: (1, 39), Level.MEDIUM: (40, 69), Level.HIGH: (70, 100)}
@@ -14,6 +16,7 @@ CROWD = 10  # private details of this many people make a file high
 FULL_WEIGHT = 1_000  # people and values, together, that reach the top of a level
 READ = (Status.SCANNED, Status.PARTIAL, Status.EMPTY)
 OF_AN_AUTHOR = ("PERSON", "EMAIL", "CODE")  # what programs write into the properties unasked
+WORDS_ABOUT_A_PERSON = ("HEALTH", "MATTER")  # that "asthma" recurs says nothing of whose it is
 
 
 def judge(status: str, facts: Sequence[Fact], policy: Policy) -> Verdict:
@@ -41,7 +44,16 @@ def judge(status: str, facts: Sequence[Fact], policy: Policy) -> Verdict:
     score = _score(level, len(_people(deciding)) + len(deciding))
     kinds = dict.fromkeys(rule.says for rule in ruled if (rule.level in FLAGGED) == is_flagged)
     because = tuple(reasons) or ("No identifiable person",)
-    return Verdict(level.value, score, people, because, tuple(kinds))
+    cause = cause_of(deciding, facts) if is_flagged else None
+    return Verdict(level.value, score, people, because, tuple(kinds), cause)
+
+
+def cause_of(flagging: Sequence[Fact], facts: Sequence[Fact]) -> str:
+    """Hash the values that flag a file. If one may be anybody's, all its other values count too."""
+    is_anybodys = any(fact.label in (*WORDS_ABOUT_A_PERSON, "DATE") for fact in flagging)
+    others = [fact for fact in facts if fact.source == FilePart.TEXT] if is_anybodys else []
+    values = sorted({fact.fingerprint for fact in (*flagging, *others)})
+    return hashlib.blake2b(" ".join(values).encode(), digest_size=FINGERPRINT_BYTES).hexdigest()
 
 
 def apply_rules(facts: Sequence[Fact], policy: Policy) -> dict[Rule, list[Fact]]:

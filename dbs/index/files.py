@@ -36,7 +36,7 @@ KNOWN = STATE.add_columns(*files.c["path", "id", "owner", "audience", "rights_id
 STANDINGS = sa.select(*files.c["path", "level", "dismissed", "audience", "people_noted"]).where(
     AT_PATHS
 )
-GRADE_COLUMNS = ("level", "score", "people", "reasons", "kinds", *Grade._fields[1:])
+GRADE_COLUMNS = ("level", "score", "people", "reasons", "kinds", "cause", *Grade._fields[1:])
 # A new policy or dismissal changes the count of people, and that is no growth.
 UPDATE_GRADE = UPDATE_FILE.values(
     people_noted=files.c.people_noted
@@ -190,7 +190,8 @@ def set_grade(connection: sa.Connection, path: str, grade: Grade) -> None:
 def grade_values(grade: Grade) -> tuple[str | int | None, ...]:
     verdict, *of_dismissals = grade
     reasons, kinds = "\n".join(verdict.reasons) or None, "\n".join(verdict.kinds) or None
-    return verdict.level, verdict.score, verdict.people, reasons, kinds, *of_dismissals
+    numbers = verdict.score, verdict.people
+    return verdict.level, *numbers, reasons, kinds, verdict.cause, *of_dismissals
 
 
 def read_files(connection: sa.Connection, chosen: sa.ColumnElement[bool]) -> list[File]:

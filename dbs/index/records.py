@@ -92,6 +92,7 @@ class Verdict:
     people: int | None = None
     reasons: tuple[str, ...] = ()
     kinds: tuple[str, ...] = ()  # of data, in the policy's words: those that give it its level
+    cause: str | None = None  # a hash that files share if the very same values flag them
 
 
 class ReviewState(StrEnum):

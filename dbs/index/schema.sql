@@ -114,7 +114,7 @@ CREATE TABLE _files (
 	people INTEGER,
 	level TEXT,
 	reasons TEXT,
-	level_before_dismissal TEXT, gap TEXT, changed TEXT, inode TEXT, checksum TEXT, detection TEXT, setback TEXT, failed_attempt TEXT, unseen TEXT, retry_at DATETIME, used_ocr BOOLEAN DEFAULT 0 NOT NULL, waits_for TEXT DEFAULT '' NOT NULL, keying TEXT DEFAULT 'listed' NOT NULL, audience TEXT DEFAULT 'unknown' NOT NULL, people_noted INTEGER, dismissed BOOLEAN DEFAULT 0 NOT NULL, unknown_language BOOLEAN DEFAULT 0 NOT NULL, excluded BOOLEAN DEFAULT 0 NOT NULL, kinds TEXT, rights_id BIGINT, type TEXT, state TEXT DEFAULT 'open' NOT NULL, decision_id BIGINT,
+	level_before_dismissal TEXT, gap TEXT, changed TEXT, inode TEXT, checksum TEXT, detection TEXT, setback TEXT, failed_attempt TEXT, unseen TEXT, retry_at DATETIME, used_ocr BOOLEAN DEFAULT 0 NOT NULL, waits_for TEXT DEFAULT '' NOT NULL, keying TEXT DEFAULT 'listed' NOT NULL, audience TEXT DEFAULT 'unknown' NOT NULL, people_noted INTEGER, dismissed BOOLEAN DEFAULT 0 NOT NULL, unknown_language BOOLEAN DEFAULT 0 NOT NULL, excluded BOOLEAN DEFAULT 0 NOT NULL, kinds TEXT, rights_id BIGINT, type TEXT, state TEXT DEFAULT 'open' NOT NULL, decision_id BIGINT, cause TEXT,
 	PRIMARY KEY (id),
 	UNIQUE (path)
 );
@@ -359,6 +359,8 @@ CREATE INDEX ix__files_decided ON _files (state, decision_id) WHERE state != 'op
 CREATE INDEX ix__files_digest ON _files (digest);
 
 CREATE INDEX ix__files_doubtful ON _files (status, stale, unseen, keying, path) WHERE (status NOT IN ('scanned', 'empty') OR stale OR unseen IS NOT NULL OR keying != 'listed');
+
+CREATE INDEX ix__files_flagged ON _files (cause, level, dismissed, state, decision_id, exposure, rights_id, people, owner, type, modified, kinds, path) WHERE level IN ('medium', 'high');
 
 CREATE INDEX ix__files_folder ON _files (folder);
 

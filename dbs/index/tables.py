@@ -75,6 +75,7 @@ files = Table(
     Column("type", Text),
     Column("state", Text, nullable=False, server_default="open"),  # read it through `states`
     Column("decision_id", BigInteger),  # of the decision that gave it that state
+    Column("cause", Text),
 )
 
 # The few files of which the findings may not tell all. SQLite needs these very words in a query.
@@ -88,6 +89,14 @@ Index(
 )
 IS_DECIDED = text("state != 'open'")
 Index("ix__files_decided", *files.c["state", "decision_id"], sqlite_where=IS_DECIDED)
+IS_FLAGGED = text("level IN ('medium', 'high')")
+# All that a selection asks and the queue ranks by, so that they read no row of the table.
+Index(
+    "ix__files_flagged",
+    *files.c["cause", "level", "dismissed", "state", "decision_id", "exposure", "rights_id"],
+    *files.c["people", "owner", "type", "modified", "kinds", "path"],
+    sqlite_where=IS_FLAGGED,
+)
 
 facts = Table(
     "_facts",

@@ -20,7 +20,7 @@ from scanner.report.actions import OLD_YEARS, Action, plan_actions
 from scanner.report.audit_history import AuditHistory, Row, look_back
 from scanner.report.folders import FolderTree
 from scanner.report.listed_files import ListedFile, list_entries
-from scanner.scoring import FLAGGED
+from scanner.scoring import FLAGGED, WORDS_ABOUT_A_PERSON
 from scanner.selection import LEVELS, Selection
 from scanner.sync.verdicts import stored_policy
 from scanner.version import installed_version
@@ -28,7 +28,6 @@ from scanner.version import installed_version
 MOST_UNFLAGGED = 200_000  # listed files, each of which is held in memory
 LEAST_TEXTS = 3
 MOST_RECURRING = 10
-WORDS_ABOUT_A_PERSON = ("HEALTH", "MATTER")  # that "asthma" recurs does not make it harmless
 
 
 @dataclass(frozen=True)

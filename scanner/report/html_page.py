@@ -3,9 +3,10 @@
 import base64
 import hashlib
 from collections import Counter
-from datetime import datetime
+from collections.abc import Callable
+from datetime import date
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import jinja2
 from markupsafe import Markup
@@ -64,31 +65,34 @@ def percent(share: float) -> str:
     return "99%" if 0.99 < share < 0.999 else f"{share:.0%}"
 
 
-def _environment(root: str) -> jinja2.Environment:
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(TEMPLATES),
-        autoescape=True,
-        finalize=lambda value: printable(value) if type(value) is str else value,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters.update(
-        about=about,
-        counted=counted,
-        day=_day,
-        moment=lambda time: f"{_day(time)}, {time:%H:%M} UTC",
-        number="{:,}".format,
-        percent=percent,
-        printable=printable,
-        setting=in_words,
-        short=lambda path: path.removeprefix(root),
-    )
-    return environment
-
-
-def _day(time: datetime) -> str:
+def day(time: date) -> str:
     return f"{time.day} {time:%B %Y}"
+
+
+# The review app's templates are drawn with these too.
+JINJA_OPTIONS: dict[str, Any] = {
+    "autoescape": True,
+    "finalize": lambda value: printable(value) if type(value) is str else value,
+    "undefined": jinja2.StrictUndefined,
+    "trim_blocks": True,
+    "lstrip_blocks": True,
+}
+FILTERS: dict[str, Callable[..., str]] = {
+    "about": about,
+    "counted": counted,
+    "day": day,
+    "moment": lambda time: f"{day(time)}, {time:%H:%M} UTC",
+    "number": "{:,}".format,
+    "percent": percent,
+    "printable": printable,
+    "setting": in_words,
+}
+
+
+def _environment(root: str) -> jinja2.Environment:
+    environment = jinja2.Environment(loader=jinja2.FileSystemLoader(TEMPLATES), **JINJA_OPTIONS)
+    environment.filters.update(FILTERS, short=lambda path: path.removeprefix(root))
+    return environment
 
 
 def _choices(report: Report) -> list[tuple[str, str, list[tuple[str, str]]]]:

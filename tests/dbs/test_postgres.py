@@ -52,7 +52,11 @@ def count_up(db):
 def test_the_migrations_make_the_columns_that_the_code_uses(index):
     with open_index(index) as engine, engine.connect() as connection:
         differences = compare_metadata(MigrationContext.configure(connection), metadata)
-    assert {each[1].name for each in differences} == {"ix__files_doubtful", None}
+    assert {each[1].name for each in differences} == {
+        "ix__files_doubtful",
+        "ix__files_flagged",
+        None,
+    }
     columns = plain_sql(index, COLUMNS)
     assert {collation for *_, sort, collation in columns if sort == "text"} == {"C"}
     numbers = {sort for _, name, sort, _ in columns if name.endswith("id") and sort != "text"}

@@ -38,6 +38,19 @@ def test_more_facts_never_lower_the_score(found, cut):
     assert judge("scanned", found[:cut], POLICY).score <= judge("scanned", found, POLICY).score
 
 
+def test_files_share_a_cause_if_the_very_same_values_flag_them():
+    def cause(*values):
+        facts = [fact(label, whose)._replace(fingerprint=value) for label, whose, value in values]
+        return judge("scanned", facts, POLICY).cause
+
+    account, other_account = ("IBAN", "private", "1"), ("IBAN", "private", "2")
+    asthma, ann, bob = ("HEALTH", "private", "3"), ("PERSON", "work", "4"), ("PERSON", "work", "5")
+    assert cause(account, ann) == cause(bob, account) != cause(other_account, ann)
+    assert cause(account, other_account) != cause(account)
+    assert cause(asthma, ann) == cause(ann, asthma) != cause(asthma, bob)
+    assert cause(ann) is None
+
+
 def test_any_number_of_people_at_work_is_low():
     staff = [fact(label, "work", str(n)) for n in range(5_000) for label in ("PERSON", "EMAIL")]
     verdict = judge("scanned", staff, POLICY)

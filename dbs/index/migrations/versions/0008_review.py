@@ -67,6 +67,7 @@ def upgrade() -> None:
     op.add_column("_files", sa.Column("type", TEXT))
     tables = [*_add_decisions(), *_add_reveals(), *_add_samples()]
     _add_kinds()
+    _add_causes()
     for name in ("state_before", "state", "owner"):
         op.add_column("_history", sa.Column(name, TEXT))
     for name, query in (CHANGED_VIEWS | NEW_VIEWS).items():
@@ -139,6 +140,19 @@ def _add_kinds() -> None:
                 changes.append({"id": last, "kinds": "\n".join(telling)})
         if changes:
             connection.execute(update, changes)
+
+
+def _add_causes() -> None:
+    """Until a flagged file is read again, only its copies are known to share its cause."""
+    is_flagged = sa.text("level IN ('medium', 'high')")
+    op.add_column("_files", sa.Column("cause", TEXT))
+    op.execute(f"UPDATE _files SET cause = COALESCE(digest, path) WHERE {is_flagged}")
+    columns = ["cause", "level", "dismissed", "state", "decision_id", "exposure", "rights_id"]
+    if op.get_context().dialect.name == "sqlite":  # PostgreSQL limits the length of an entry
+        columns += ["people", "owner", "type", "modified", "kinds", "path"]
+    op.create_index(
+        "ix__files_flagged", "_files", columns, sqlite_where=is_flagged, postgresql_where=is_flagged
+    )
 
 
 def _add_reveals() -> list[str]:
