@@ -1,5 +1,6 @@
-from .dismissals import Dismissal as Dismissal
-from .dismissals import DismissalResult as DismissalResult
+from .decisions.deciding import Decision as Decision
+from .decisions.dismissing import Dismissal as Dismissal
+from .decisions.dismissing import DismissalResult as DismissalResult
 from .errors import UsageError as UsageError
 from .index import Index as Index
 from .index import breach_scope as breach_scope

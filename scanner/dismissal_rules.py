@@ -6,6 +6,7 @@ before. Once a file's audience has widened, it stays uncovered until it is dismi
 """
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import sqlalchemy as sa
 
@@ -23,16 +24,10 @@ class DismissalRules:
 
     def __init__(self, connection: sa.Connection, key: Key, policy: Policy) -> None:
         self._connection, self._key, self._policy = connection, key, policy
-        known = dismissals.list_dismissals(connection)
-        self._of_paths = [each for each in known if each.scope != "value"]
-        of_values = (each for each in known if each.scope == "value")
-        stored = {value for each in of_values for value in dismissals.values_of(connection, each)}
+        self.has_paths = dismissals.has_members(connection)
+        stored = dismissals.all_values(connection)
         # A value is stored by one of its two fingerprints, since a pair would link them.
         self._values = stored | set(map(key.in_name, stored))
-
-    @property
-    def has_paths(self) -> bool:
-        return bool(self._of_paths)
 
     def kept(self, facts: Sequence[Fact]) -> Sequence[Fact]:
         """Leave out the dismissed values."""
@@ -47,7 +42,7 @@ class DismissalRules:
 
     def covering(self, file: File, facts: Sequence[Fact], audience: str) -> list[Dismissal]:
         """Give the dismissals of files and folders that cover a file in which something counts."""
-        if not (self._of_paths and file.digest and facts):
+        if not (self.has_paths and file.digest and facts):
             return []
         if not (near := self._reaching(file, facts)):
             return []
@@ -74,18 +69,19 @@ class DismissalRules:
         members = dismissals.members_at(self._connection, file.path)
         ended = {each.dismissal_id for each in members if each.ended}
         here = {each.dismissal_id for each in members}
-        here |= {each.id for each in self._of_paths if is_within(file.path, each.subject)}
-        near = [
-            each
-            for each in self._of_paths
-            if each.id not in ended and (each.id in here or each.copies)
-        ]
+        here |= {each.id for each in self._far_reaching if is_within(file.path, each.subject)}
+        with_copies = {each.id for each in self._far_reaching if each.copies}
+        near = (here | with_copies) - ended
         if not near:
             return []
         same_text = dismissals.having_text(self._connection, file.digest)
         # Where not every value is listed, only the same text is sure to hold nothing new.
         reached = same_text if may_be_incomplete(facts) else same_text | here
-        return [each for each in near if each.id in reached]
+        return dismissals.numbered(self._connection, near & reached)
+
+    @cached_property
+    def _far_reaching(self) -> list[Dismissal]:
+        return dismissals.far_reaching(self._connection)
 
     def _holds(self, dismissal: Dismissal, hashes: set[str], audience: str) -> bool:
         held = dismissals.held(self._connection, dismissal, hashes)

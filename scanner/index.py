@@ -9,14 +9,17 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
+from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import sqlalchemy as sa
 
 from dbs.index.backend import Answer
+from dbs.index.decisions import add_reveal, list_decisions
 from dbs.index.dismissals import list_dismissals
-from dbs.index.records import Dismissal
+from dbs.index.files import known_of
+from dbs.index.records import Decision, Dismissal, ReviewState
 from scanner.database import (
     as_indexed,
     in_name_if_keyed,
@@ -31,7 +34,7 @@ from scanner.settings import Settings, StrPath
 from scanner.sources.paths import stored_path
 
 if TYPE_CHECKING:
-    from scanner.dismissals import DismissalResult
+    from scanner.decisions.dismissing import DismissalResult
     from scanner.preview.reader import Preview
     from scanner.requests.breach_scope import Scope
     from scanner.requests.find_person import Found
@@ -153,6 +156,54 @@ class Index:
             save_report(report, Path(path))
         return report.totals
 
+    def decide(
+        self,
+        paths_or_selection: Paths | Selection,
+        decision: str,
+        *,
+        author: str | None = None,
+        note: str = "",
+        until: date | str | None = None,
+        assignee: str | None = None,
+    ) -> Decision:
+        """Make one decision about these files, the flagged ones in these folders, or a selection.
+
+        It is confirmed, false_alarm, approved (`until` a day), assigned, fixed, or open again.
+        """
+        from scanner.decisions.deciding import decide, decide_chosen, ruling_of
+        from scanner.selection import Selection
+
+        ruling = ruling_of(decision, author, note, until, assignee)
+        if isinstance(paths_or_selection, Selection):
+            selection = self._located(paths_or_selection)
+            with self._transaction() as (connection, key):
+                selection.check(connection)
+                return decide_chosen(connection, key, selection.chosen(connection), ruling)
+        paths = self._stored(paths_or_selection)
+        with self._transaction() as (connection, key):
+            return decide(connection, key, paths, ruling)
+
+    def undo_decision(self, number: int, author: str | None = None) -> Decision:
+        """Take a decision back. It stays on record, with who undid it."""
+        from scanner.decisions.deciding import undo
+
+        with self._transaction() as (connection, key):
+            return undo(connection, key, number, author)
+
+    def decisions(self, path: StrPath | None = None, limit: int | None = None) -> list[Decision]:
+        """List the decisions about a file or those in a folder, or else all, the newest first."""
+        paths = None if path is None else self._stored(path)
+        with read_index(self.settings.db) as connection:
+            return list_decisions(connection, paths, limit)
+
+    def log_reveal(self, path: StrPath, author: str | None = None) -> None:
+        """Record in the view `reveals` that someone was shown a file's values unmasked."""
+        from scanner.decisions.deciding import author_or_user
+
+        [stored] = self._stored(path)
+        with self._transaction() as (connection, _):
+            add_reveal(connection, stored, author_or_user(author))
+
     def dismiss(
         self,
         path: StrPath | None = None,
@@ -160,25 +211,29 @@ class Index:
         value: str | None = None,
         note: str = "",
         copies: bool = False,
+        author: str | None = None,
     ) -> DismissalResult:
-        """Mark a file, folder or value as harmless. `copies` covers files with the same text."""
-        from scanner.dismissals import dismiss_path, dismiss_value
+        """Mark a file, folder or value as a false alarm. `copies` covers the same text anywhere."""
+        from scanner.decisions.deciding import ruling_of
+        from scanner.decisions.dismissing import dismiss_path, dismiss_value
 
+        ruling = ruling_of(ReviewState.FALSE_ALARM, author, note)
         if path and value is None:
-            [real] = self._resolved([path])
+            [stored] = self._stored(path)
             with self._transaction() as (connection, key):
-                return dismiss_path(connection, key, real, note, copies)
+                return dismiss_path(connection, key, stored, ruling, copies)
         if value is not None and path is None and not copies:
             with self._transaction() as (connection, key):
-                return dismiss_value(connection, key, value, note)
+                return dismiss_value(connection, key, value, ruling)
         raise UsageError("dismiss either a path, with or without its copies, or a value")
 
-    def undo_dismissal(self, number: int) -> DismissalResult:
+    def undo_dismissal(self, number: int, author: str | None = None) -> DismissalResult:
         """Take back the dismissal whose `id` is this number."""
-        from scanner.dismissals import undo_dismissal
+        from scanner.decisions.deciding import author_or_user
+        from scanner.decisions.dismissing import undo_dismissal
 
         with self._transaction() as (connection, key):
-            return undo_dismissal(connection, key, number)
+            return undo_dismissal(connection, key, number, author_or_user(author))
 
     def dismissals(self) -> list[Dismissal]:
         """List the dismissals, oldest first."""
@@ -198,6 +253,15 @@ class Index:
 
         selection = selection or Selection()
         return replace(selection, folders=self._resolved(selection.folders))
+
+    def _stored(self, paths: Paths) -> list[str]:
+        """Spell paths as the index does. The drive is asked only about those that it lacks."""
+        if "" in (given := [os.fspath(path) for path in _listed(paths)]):  # as if it were "."
+            raise UsageError("give no empty path")
+        with read_index(self.settings.db) as connection:
+            known = known_of(connection, filter(str.isprintable, given))
+        others = [path for path in given if path not in known]
+        return [*known, *map(stored_path, self._resolved(others) if others else ())]
 
     def _resolved(self, paths: Iterable[StrPath]) -> list[str]:
         """Follow any links. By default no process starts, so a script needs no main guard."""

@@ -8,10 +8,17 @@ import sqlalchemy as sa
 
 from dbs.index.bulk import batches, insert_rows
 from dbs.index.files import under
-from dbs.index.history import now
-from dbs.index.records import Dismissal, File
+from dbs.index.records import Dismissal, File, ReviewState, Ruling
 from dbs.index.tables import decisions, dismissed_files, dismissed_values, files, held_values
 
+Condition = sa.ColumnElement[bool]
+
+DISMISSALS = (
+    sa.select(*(decisions.c[field.name] for field in fields(Dismissal)))
+    .filter_by(decision=ReviewState.FALSE_ALARM.value, undone=None)
+    .order_by("id")
+)
+HAS_ONE = sa.exists().where(dismissed_files.c.path == files.c.path)
 MEMBERS_AT = sa.select(*dismissed_files.c["dismissal_id", "digest", "ended"]).where(
     dismissed_files.c.path == sa.bindparam("at")
 )
@@ -25,36 +32,55 @@ class Member(NamedTuple):
     ended: bool
 
 
-def list_dismissals(connection: sa.Connection) -> list[Dismissal]:
-    query = sa.select(*(decisions.c[field.name] for field in fields(Dismissal)))
-    return [
-        Dismissal(*row) for row in connection.execute(query.filter_by(undone=None).order_by("id"))
-    ]
+def list_dismissals(connection: sa.Connection, *conditions: Condition) -> list[Dismissal]:
+    return [Dismissal(*row) for row in connection.execute(DISMISSALS.where(*conditions))]
 
 
-def add(connection: sa.Connection, scope: str, subject: str, note: str, copies: bool) -> Dismissal:
-    created = now().replace(microsecond=0)
-    row = {"scope": scope, "subject": subject, "note": note, "created": created, "copies": copies}
-    key = connection.execute(decisions.insert(), row).inserted_primary_key
-    assert key
-    return Dismissal(key[0], scope, subject, note, created, copies)
+def numbered(connection: sa.Connection, numbers: Collection[int]) -> list[Dismissal]:
+    possible = [each for each in numbers if 0 < each < 2**63]
+    return list_dismissals(connection, decisions.c.id.in_(possible)) if possible else []
+
+
+def of_place(connection: sa.Connection, scope: str, path: str) -> list[Dismissal]:
+    """List the dismissals with this scope that have met a file at or below a path."""
+    met = sa.select(dismissed_files.c.dismissal_id).where(under([path], dismissed_files.c.path))
+    found = list_dismissals(connection, decisions.c.id.in_(met))
+    return [each for each in found if each.scope == scope]
+
+
+def of_values(connection: sa.Connection, fingerprints: Collection[str]) -> list[Dismissal]:
+    numbers = sa.select(dismissed_values.c.dismissal_id)
+    numbers = numbers.where(dismissed_values.c.fingerprint.in_(fingerprints))
+    return list_dismissals(connection, decisions.c.id.in_(numbers))
+
+
+def far_reaching(connection: sa.Connection) -> list[Dismissal]:
+    """List the dismissals that may cover a file that they have never met."""
+    return list_dismissals(connection, (decisions.c.scope == "folder") | decisions.c.copies)
+
+
+def has_members(connection: sa.Connection) -> bool:
+    return connection.scalar(sa.select(dismissed_files.c.dismissal_id).limit(1)) is not None
 
 
 def renew(
-    connection: sa.Connection, earlier: Dismissal, subject: str, note: str, copies: bool
+    connection: sa.Connection, earlier: Dismissal, subject: str, ruling: Ruling, copies: bool
 ) -> Dismissal:
     """Keep the earlier note if there is no new one, and go on covering copies."""
-    note, copies = note or earlier.note, copies or earlier.copies
-    update = decisions.update().filter_by(id=earlier.id)
+    note, copies = ruling.note or earlier.note, copies or earlier.copies
+    update = decisions.update().filter_by(id=earlier.id).values(author=ruling.author)
     connection.execute(update.values(subject=subject, note=note, copies=copies))
     return replace(earlier, subject=subject, note=note, copies=copies)
 
 
-def remove(connection: sa.Connection, number: int) -> None:
-    """Drop all that a dismissal covers. Its own row stays, as a decision that was undone."""
+def release(connection: sa.Connection, number: int) -> None:
+    """Drop all that a dismissal covers."""
     for table in (dismissed_files, dismissed_values, held_values):
         connection.execute(table.delete().filter_by(dismissal_id=number))
-    connection.execute(decisions.update().filter_by(id=number).values(undone=now()))
+
+
+def all_values(connection: sa.Connection) -> set[str]:
+    return set(connection.scalars(sa.select(dismissed_values.c.fingerprint)))
 
 
 def values_of(connection: sa.Connection, dismissal: Dismissal) -> set[str]:
@@ -126,4 +152,5 @@ def within_reach(dismissal: Dismissal) -> sa.ColumnElement[bool]:
     """Choose the files that a dismissal of a file or folder may cover."""
     digests = sa.select(dismissed_files.c.digest).filter_by(dismissal_id=dismissal.id)
     copies = files.c.digest.in_(digests) if dismissal.copies else sa.false()
-    return under([dismissal.subject]) | members_of(dismissal) | copies
+    folders = [dismissal.subject] if dismissal.scope == "folder" else []
+    return under(folders) | members_of(dismissal) | copies

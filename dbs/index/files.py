@@ -33,9 +33,9 @@ STATE_AT = STATE.where(AT_PATH)
 FILE_AND_STATE_AT = FILE.add_columns(*STATE.selected_columns).where(AT_PATH)
 FACTS_AT = sa.select(*facts.c[Fact._fields]).join(files).where(AT_PATH).order_by(facts.c.number)
 KNOWN = STATE.add_columns(*files.c["path", "id", "owner", "audience", "rights_id"]).where(AT_PATHS)
-STANDINGS = sa.select(*files.c["path", "level", "dismissed", "audience", "people_noted"]).where(
-    AT_PATHS
-)
+STANDINGS = sa.select(
+    *files.c["path", "level", "dismissed", "audience", "people_noted", "state"]
+).where(AT_PATHS)
 GRADE_COLUMNS = ("level", "score", "people", "reasons", "kinds", "cause", *Grade._fields[1:])
 # A new policy or dismissal changes the count of people, and that is no growth.
 UPDATE_GRADE = UPDATE_FILE.values(
@@ -56,9 +56,11 @@ class Known(NamedTuple):
     rights_id: int | None
 
 
-def under(roots: Iterable[str]) -> sa.ColumnElement[bool]:
-    """Choose the files at or below any of these paths."""
-    return sa.or_(sa.false(), *((files.c.path == root) | _below(root) for root in roots))
+def under(
+    roots: Iterable[str], path: sa.ColumnElement[str] = files.c.path
+) -> sa.ColumnElement[bool]:
+    """Choose the files, or the rows of another table, at or below any of these paths."""
+    return sa.or_(sa.false(), *((path == root) | _below(root, path) for root in roots))
 
 
 def known_of(connection: sa.Connection, paths: Iterable[str]) -> dict[str, Known]:
@@ -196,8 +198,11 @@ def grade_values(grade: Grade) -> tuple[str | int | None, ...]:
 
 def read_files(connection: sa.Connection, chosen: sa.ColumnElement[bool]) -> list[File]:
     """Give those of the chosen files from which text was read."""
-    rows = connection.execute(FILE.where(chosen, files.c.digest.is_not(None)))
-    return [File(*row) for row in rows]
+    return list_files(connection, chosen & files.c.digest.is_not(None))
+
+
+def list_files(connection: sa.Connection, chosen: sa.ColumnElement[bool]) -> list[File]:
+    return [File(*row) for row in connection.execute(FILE.where(chosen))]
 
 
 def facts_of(connection: sa.Connection, path: str) -> list[Fact]:
@@ -235,10 +240,10 @@ def _copy_dismissals(connection: sa.Connection, old: str, path: str) -> None:
         )
 
 
-def _below(root: str) -> sa.ColumnElement[bool]:
+def _below(root: str, path: sa.ColumnElement[str] = files.c.path) -> sa.ColumnElement[bool]:
     """Choose the files below a folder by a range, because LIKE ignores case and uses no index."""
     start, end = _range_below(root)
-    return (files.c.path >= start) & (files.c.path < end)
+    return (path >= start) & (path < end)
 
 
 def _range_below(root: str) -> tuple[str, str]:

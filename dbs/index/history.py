@@ -147,6 +147,11 @@ def begin_audit(connection: sa.Connection, **columns: str) -> int:
     return number
 
 
+def start_of_audit(connection: sa.Connection, number: int) -> datetime:
+    """Give when an audit began, or the present if it has been dropped meanwhile."""
+    return connection.scalar(sa.select(audits.c.started).filter_by(number=number)) or now()
+
+
 def finish_audit(connection: sa.Connection, number: int, unread: str) -> None:
     connection.execute(
         audits.update().filter_by(number=number), {"unread": unread, "finished": now()}

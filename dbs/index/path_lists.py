@@ -6,12 +6,16 @@ from collections.abc import Sequence
 
 import sqlalchemy as sa
 
-from dbs.index.tables import files
+from dbs.index.tables import Chosen, files
 
 
 def ids_under(connection: sa.Connection, paths: Sequence[str]) -> sa.Select[int]:
     listed = _as_table(connection, paths)
     return sa.select(files.c.id).join_from(listed, files, _is_under(listed.c.value))
+
+
+def at_paths(connection: sa.Connection, paths: Sequence[str]) -> Chosen:
+    return files.c.path.in_(sa.select(_as_table(connection, paths).c.value))
 
 
 def not_indexed(connection: sa.Connection, paths: Sequence[str]) -> list[str]:

@@ -5,7 +5,7 @@ import struct
 import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -123,6 +123,7 @@ class Standing(NamedTuple):
     dismissed: bool = False
     audience: str = "unknown"
     people: int | None = None
+    state: str = ReviewState.OPEN.value
 
 
 def exposure_of(audience: str) -> str:
@@ -224,8 +225,37 @@ class Dismissal:
     """A user's decision that a value, a file or a folder is harmless."""
 
     id: int
-    scope: str  # "value", "file" or "folder"
-    subject: str  # a masked value or a path
+    scope: str  # "value", "file", "folder" or "files"
+    subject: str  # a masked value, a path, or the folder that holds the files
     note: str
     created: datetime
     copies: bool  # whether it covers files with the same text, wherever they are
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """What a user says in making a decision."""
+
+    decision: str  # a `ReviewState`
+    author: str
+    note: str = ""
+    until: date | None = None  # the last day of an approval
+    assignee: str | None = None
+
+
+@dataclass(frozen=True)
+class Decision:
+    """A stored decision about a value, a file, a folder or several files."""
+
+    number: int
+    decision: str
+    scope: str  # as in a `Dismissal`
+    subject: str
+    author: str | None  # None if it is older than the recording of authors
+    note: str
+    created: datetime
+    until: date | None
+    assignee: str | None
+    undone: datetime | None
+    undone_by: str | None
+    files: int  # with each path that one was later moved to

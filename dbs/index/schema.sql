@@ -37,8 +37,10 @@ CREATE TABLE _decided_files (
 	id INTEGER NOT NULL,
 	decision_id INTEGER NOT NULL,
 	path TEXT NOT NULL,
+	folder TEXT,
 	digest TEXT,
 	level TEXT,
+	people INTEGER,
 	audience TEXT NOT NULL,
 	ended TEXT,
 	PRIMARY KEY (id),
@@ -51,7 +53,7 @@ CREATE TABLE "_decisions" (
 	subject TEXT NOT NULL,
 	note TEXT NOT NULL,
 	created DATETIME NOT NULL
-, copies BOOLEAN DEFAULT 0 NOT NULL, decision TEXT DEFAULT 'false_alarm' NOT NULL, author TEXT, until DATE, assignee TEXT, undone DATETIME, undone_by TEXT);
+, copies BOOLEAN DEFAULT 0 NOT NULL, decision TEXT DEFAULT 'false_alarm' NOT NULL, author TEXT, until DATE, assignee TEXT, kinds TEXT DEFAULT '' NOT NULL, undone DATETIME, undone_by TEXT);
 
 CREATE TABLE _deliveries (
 	root TEXT NOT NULL,

@@ -142,6 +142,7 @@ decisions = Table(
     Column("author", Text),
     Column("until", Date, index=True),  # the last day of an approval
     Column("assignee", Text),
+    Column("kinds", Text, nullable=False, server_default=""),  # of data that were approved
     Column("undone", DateTime),
     Column("undone_by", Text),
     sqlite_autoincrement=True,
@@ -154,8 +155,10 @@ decided_files = Table(
     Column("id", ID, primary_key=True),
     Column("decision_id", ForeignKey(decisions.c.id), nullable=False),
     Column("path", Text, nullable=False, index=True),
+    Column("folder", Text),
     Column("digest", Text),
     Column("level", Text),
+    Column("people", Integer),
     Column("audience", Text, nullable=False),
     Column("ended", Text),  # why the decision no longer holds for this file
     Index("ix__decided_files_decision", "decision_id", "path", unique=True),

@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import sqlalchemy as sa
 
 from dbs.index.files import under
-from dbs.index.records import Verdict
+from dbs.index.listings import anywhere_under
+from dbs.index.records import ReviewState, Verdict
+from dbs.index.states import in_states
 from dbs.index.tables import files
 
 WORST_FILES = 10
@@ -23,6 +25,7 @@ class Totals:
     dismissed_but_low: int  # of those: only values were dismissed, and the rest make it low
     incomplete: int  # of those that are not in `unread`: read in part, or stale
     worst: dict[str, Verdict]  # by path
+    approved: dict[str, int] = field(default_factory=dict)  # of those in `levels`, by level
 
     @property
     def files(self) -> int:
@@ -46,6 +49,8 @@ def add_up(connection: sa.Connection, roots: Sequence[str]) -> Totals:
         .order_by(column.score.desc(), column.path)
         .limit(WORST_FILES)
     )
+    is_approved = in_states([ReviewState.APPROVED]) & column.level.is_not(None)
+    approved = sa.select(column.level, count).where(is_approved, anywhere_under(roots))
     causes: Counter[tuple[str, str]] = Counter()
     for status, *reasons, number in connection.execute(unread):
         causes[status, "; ".join(filter(None, reasons))] += number
@@ -63,4 +68,5 @@ def add_up(connection: sa.Connection, roots: Sequence[str]) -> Totals:
             row.path: Verdict(row.level, row.score, row.people, tuple(row.reasons.split("\n")))
             for row in connection.execute(worst)
         },
+        dict(connection.execute(approved.group_by(column.level)).all()),
     )

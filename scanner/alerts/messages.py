@@ -6,7 +6,7 @@ import sqlalchemy as sa
 
 from dbs.index import alerts, files, roots
 from dbs.index.history import Change
-from dbs.index.records import exposure_of
+from dbs.index.records import ReviewState, exposure_of
 from dbs.index.totals import add_up
 from scanner.display import printable
 from scanner.policy import Level
@@ -16,6 +16,10 @@ from scanner.sources.paths import is_within
 # What would end a code span, or make a link or a mention inside one.
 CHAT_MARKUP = re.compile(r"[`<>]|(?<![^\W_])@|@(?=here|everyone)")
 READERS = {"everyone": "everyone", "group": "more people", "unknown": "more people, it seems"}
+REOPENED: dict[str, str] = {
+    ReviewState.APPROVED: "is no longer approved",
+    ReviewState.FIXED: "is still flagged, though it was marked as fixed",
+}
 
 
 class Alerter:
@@ -80,9 +84,11 @@ def quoted(path: str) -> str:
 def _alerting_events(change: Change) -> list[str]:
     """Return the events of a change that are worth an alert, the gravest first."""
     before, after = change.before.level, change.after.level
-    if after not in FLAGGED:
+    if after not in FLAGGED or change.after.state == ReviewState.APPROVED:
         return []
     others = [event for event in change.events if event in ("widened", "grew")]
+    if change.before.state in REOPENED and change.after.state == ReviewState.OPEN:
+        others += [] if change.cause else ["reopened"]
     if before not in FLAGGED:
         return ["flagged", *others]
     return ["rose", *others] if Level(after).rank > Level(before).rank else others
@@ -90,6 +96,8 @@ def _alerting_events(change: Change) -> list[str]:
 
 def _describe(event: str, change: Change, score: int | None) -> str:
     before, after = change.before, change.after
+    if event == "reopened":
+        return REOPENED[before.state]
     if event == "widened":
         return f"can now be read by {READERS[exposure_of(after.audience)]}"
     if event == "grew":

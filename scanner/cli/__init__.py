@@ -14,6 +14,7 @@ import typer
 
 from dbs.index.address import without_passwords
 from scanner.cli.adapt import adapt
+from scanner.cli.decide import decide
 from scanner.cli.dismiss import dismiss
 from scanner.cli.evaluate import evaluate
 from scanner.cli.find import find
@@ -43,6 +44,7 @@ for command in (
     query,
     find,
     scope,
+    decide,
     dismiss,
     forget,
     redact,

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from scanner.cli.options import Database, KeyFile, SettingsFile, index_of, lines_of
+from scanner.cli.options import Author, Database, KeyFile, SettingsFile, index_of, lines_of
 from scanner.cli.output import print_table
 from scanner.display import counted, printable
 from scanner.errors import UsageError
@@ -21,6 +21,7 @@ def dismiss(
     copies: Annotated[
         bool, typer.Option("--copies", help="Also cover files with the same text, anywhere.")
     ] = False,
+    author: Author = None,
     show: Annotated[bool, typer.Option("--list", help="List the dismissals.")] = False,
     undo: Annotated[
         int | None, typer.Option(metavar="NUMBER", help="Take a dismissal back.")
@@ -37,11 +38,11 @@ def dismiss(
 
     index = index_of(settings_file, db=db, key_file=key_file)
     if path is not None:
-        result = index.dismiss(path, note=note, copies=copies)
+        result = index.dismiss(path, note=note, copies=copies, author=author)
     elif value is not None:
-        result = index.dismiss(value=_typed() if value == "-" else value, note=note)
+        result = index.dismiss(value=_typed() if value == "-" else value, note=note, author=author)
     elif undo is not None:
-        result = index.undo_dismissal(undo)
+        result = index.undo_dismissal(undo, author)
     else:
         rows = [
             (it.id, it.scope, it.subject, it.note, it.created, "yes" if it.copies else "")

@@ -40,6 +40,9 @@ Exclude = Annotated[
 ReadRate = Annotated[
     float | None, typer.Option(metavar="MB", help="Read at most so many megabytes a second.")
 ]
+Author = Annotated[
+    str | None, typer.Option(metavar="NAME", help="Who decided, if not this account.")
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 ListUnread = Annotated[
     bool, typer.Option("--list-unread", help="Name each file that was not searched in full.")

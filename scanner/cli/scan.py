@@ -118,4 +118,7 @@ def _is_met(condition: FailOn, summary: "Summary") -> bool:
     if condition == FailOn.LOW and totals.dismissed_but_low:
         return True
     levels = [FailOn.LOW, FailOn.MEDIUM, FailOn.HIGH]
-    return any(level in totals.levels for level in levels[levels.index(condition) :])
+    return any(
+        totals.levels.get(level, 0) > totals.approved.get(level, 0)
+        for level in levels[levels.index(condition) :]
+    )

@@ -93,6 +93,8 @@ def _summary_lines(summary: Summary) -> Iterator[Text]:
         yield Text(f"{files:>16,}  {status}: {reason}")
     if totals.dismissed:
         yield Text(f"{totals.dismissed:>9,}  dismissed")
+    if approved := sum(totals.approved.values()):
+        yield Text(f"\nApproved in their place: {approved:,} of these files.")
     if totals.incomplete:
         which = "with a level or dismissed" if totals.dismissed else "with a level"
         yield Text(

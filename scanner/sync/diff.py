@@ -10,7 +10,7 @@ from itertools import chain, zip_longest
 
 import sqlalchemy as sa
 
-from dbs.index import files
+from dbs.index import decisions, files
 from dbs.index.bulk import batches
 from dbs.index.files import Known
 from dbs.index.records import State, Unseen
@@ -112,6 +112,7 @@ class Changes:
             return None
         state, path = moved(entry, gone, origin), stored_path(entry.path)
         files.move_file(connection, origin, path, folder_of(path), state)
+        decisions.follow_move(connection, origin, path)
         return state
 
     def _postpone(self, connection: sa.Connection, entry: Entry) -> None:

@@ -16,6 +16,7 @@ from scanner.sync.outages import Outages, Root, outage_reason
 from scanner.sync.readers import ReaderUpdates
 from scanner.sync.scan_records import begin_audit, finish_audit
 from scanner.sync.session import Session
+from scanner.sync.verdicts import reopen_what_is_due
 from scanner.workers.queue import Finished, JobQueue
 
 
@@ -84,6 +85,8 @@ class Sync:
         session, unread, audit = self.session, self.unread[root], self._audits[root]
         _mark_outages(session, unread, session.source.stalls.outages(root))  # met by the workers
         with session.engine.begin() as connection:
+            began = history.start_of_audit(connection, audit)
+            reopen_what_is_due(connection, session.key, stored_path(root), began)
             finish_audit(connection, audit, unread)
             if self._command == "watch":
                 history.thin_out_walks(connection, stored_path(root), audit)

@@ -1,4 +1,4 @@
-"""Ends the retention of history, audits and alerts, without trusting a clock that has leapt."""
+"""Drops old history, audits, alerts and reveals, without trusting a clock that has leapt."""
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
@@ -7,6 +7,7 @@ from itertools import pairwise
 import sqlalchemy as sa
 
 from dbs.index import alerts, history
+from dbs.index.tables import reveals
 
 LEAP = timedelta(days=35)  # monthly scans make none
 DAYS_OF_PROOF, SPAN_OF_PROOF = 5, timedelta(days=30)
@@ -17,6 +18,7 @@ def drop_expired(connection: sa.Connection, days: int) -> None:
     limit = trusted_time(now, history.audit_days(connection)) - timedelta(days=days)
     history.drop_expired(connection, limit, now)
     history.drop_rows(connection, alerts.alerts.c.time, limit, now)
+    history.drop_rows(connection, reveals.c.time, limit, now)
 
 
 def trusted_time(now: datetime, audit_days: Sequence[datetime]) -> datetime:

@@ -1,14 +1,18 @@
-"""Keeps the verdicts in the index true to its facts, its policy and its dismissals."""
+"""Keeps the verdicts in the index true to its facts, its policy and its decisions."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from datetime import datetime
 from functools import lru_cache
 
 import sqlalchemy as sa
 
-from dbs.index import dismissals, files, history
+from dbs.index import decisions, dismissals, files, history
 from dbs.index.database import get_property, set_property
+from dbs.index.decisions import Decided, Snapshot
 from dbs.index.history import Change
+from dbs.index.listings import anywhere_under
+from dbs.index.path_lists import at_paths
 from dbs.index.records import Dismissal, Fact, File, Grade, ReviewState, Standing, Verdict
 from dbs.index.storing import Record, store_files
 from scanner.alerts.messages import Alerter
@@ -18,10 +22,12 @@ from scanner.policy import Level, Policy
 from scanner.scoring import FLAGGED, judge
 from scanner.sources.audience import is_wider
 from scanner.sources.protocol import Access
+from scanner.sync.decision_rules import DecisionRules, why_ended
 from scanner.sync.history_events import events_between, people_to_note, unlisted_people
 from scanner.sync.result_versions import is_upgrade
 
 POLICY = "policy"
+BY_DISMISSAL = "dismissal"  # the cause of a change that a user has decided on
 VALUES_DISMISSED = "Dismissed values are not counted"
 
 _parsed_policy = lru_cache(maxsize=1)(Policy.model_validate_json)
@@ -37,18 +43,23 @@ class Judge:
         self._connection, self._alerter = connection, Alerter(connection)
         self._policy = stored_policy(connection)
         self._dismissed = DismissalRules(connection, key, self._policy)
+        self._decided = DecisionRules(connection)
 
     def store(self, records: Sequence[Record], changed_ns: Mapping[str, int]) -> None:
         """Store new results. `changed_ns` is the time of each file's last change, by path."""
         standings = files.standings(self._connection, [record.file.path for record in records])
+        decided = decisions.last_at(self._connection, [record.file.path for record in records])
         rows, changes = [], []
         for record in records:
             before = standings.get(record.file.path)
             if before and self._dismissed.has_paths:
                 self._carry_dismissals_over(record, before)
-            grade = self._grade(record.file, record.facts, record.audience)
+            last = decided.get(record.file.path)
+            grade = self._grade(record.file, record.facts, record.audience, last, was_checked=True)
             people = (grade.verdict.people or 0) + unlisted_people(record.keys)
-            after = Standing(grade.verdict.level, grade.dismissed, record.audience, people)
+            after = Standing(
+                grade.verdict.level, grade.dismissed, record.audience, people, grade.state
+            )
             rows.append((record, grade, people_to_note(before, after)))
             changes.append(_change(record.file.path, before, after))
         store_files(self._connection, rows)
@@ -63,8 +74,10 @@ class Judge:
             after = before._replace(audience=access[path].audience)
             if is_wider(after.audience, before.audience):
                 dismissals.end_at(self._connection, path)
-                if before.dismissed and (known := files.known_at(self._connection, path)):
-                    after = self._grade_again(known[0], after)
+                is_decided = before.state != ReviewState.OPEN
+                if is_decided and (known := files.known_at(self._connection, path)):
+                    last = decisions.last_at(self._connection, [path]).get(path)
+                    after = self._grade_again(known[0], after, last, was_checked=True)
                 changes.append(_change(path, before, after))
         self._record(changes, {})
 
@@ -75,21 +88,36 @@ class Judge:
             facts = files.facts_of(self._connection, file.path)
             self._dismissed.accept(dismissal, file, facts, standings[file.path].audience)
 
-    def rescore(self, chosen: Sequence[File], cause: str) -> None:
-        standings = files.standings(self._connection, [file.path for file in chosen])
+    def rescore(self, chosen: Sequence[File], cause: str | None, was_checked: bool = False) -> None:
+        paths = [file.path for file in chosen]
+        standings = files.standings(self._connection, paths)
+        decided = decisions.last_at(self._connection, paths)
         for file in chosen:
             before = standings[file.path]
-            self._record([_change(file.path, before, self._grade_again(file, before), cause)], {})
+            after = self._grade_again(file, before, decided.get(file.path), was_checked)
+            self._record([_change(file.path, before, after, cause)], {})
 
-    def _grade_again(self, file: File, standing: Standing) -> Standing:
-        grade = self._grade(file, files.facts_of(self._connection, file.path), standing.audience)
+    def _grade_again(
+        self, file: File, standing: Standing, last: Decided | None, was_checked: bool
+    ) -> Standing:
+        facts = files.facts_of(self._connection, file.path)
+        grade = self._grade(file, facts, standing.audience, last, was_checked)
         files.set_grade(self._connection, file.path, grade)
-        return standing._replace(level=grade.verdict.level, dismissed=grade.dismissed)
+        level = grade.verdict.level
+        return standing._replace(level=level, dismissed=grade.dismissed, state=grade.state)
 
-    def _grade(self, file: File, facts: Sequence[Fact], audience: str) -> Grade:
+    def _grade(
+        self,
+        file: File,
+        facts: Sequence[Fact],
+        audience: str,
+        last: Decided | None,
+        was_checked: bool,
+    ) -> Grade:
         """A dismissal that covers the file notes it, so that it can follow a move."""
         whole = judge(file.status, facts, self._policy)
-        if covering := self._dismissed.covering(file, facts, audience):
+        is_overruled = last and last.terms.decision != ReviewState.FALSE_ALARM
+        if not is_overruled and (covering := self._dismissed.covering(file, facts, audience)):
             for dismissal in covering:
                 dismissals.add_member(self._connection, dismissal, file)
             reason = f"Dismissed as harmless (dismissal {covering[0].id})"
@@ -98,6 +126,16 @@ class Judge:
                 return Grade(blank, None, dismissed=False)
             state = ReviewState.FALSE_ALARM.value
             return Grade(blank, whole.level, True, state=state, decision_id=covering[0].id)
+        grade = self._without_dismissed_values(file, facts, whole)
+        if grade.dismissed:
+            return grade
+        level, people = grade.verdict.level, grade.verdict.people
+        now = Snapshot(file.path, file.folder, file.digest, level, people, audience)
+        kinds = grade.verdict.kinds if level in FLAGGED else ()
+        terms = self._decided.holding(last, now, kinds, was_checked)
+        return grade._replace(state=terms.decision, decision_id=terms.id) if terms else grade
+
+    def _without_dismissed_values(self, file: File, facts: Sequence[Fact], whole: Verdict) -> Grade:
         if len(kept := self._dismissed.kept(facts)) == len(facts):
             return Grade(whole, whole.level, dismissed=False)
         rest = judge(file.status, kept, self._policy)
@@ -143,6 +181,15 @@ def adopt_policy(connection: sa.Connection, key: Key, policy: Policy) -> None:
     if get_property(connection, POLICY) != policy.model_dump_json():
         set_property(connection, POLICY, policy.model_dump_json())
         Judge(connection, key).rescore(files.read_files(connection, sa.true()), "policy")
+
+
+def reopen_what_is_due(connection: sa.Connection, key: Key, root: str, began: datetime) -> None:
+    """End the approvals that have run out, and the fixes that a scan has not borne out."""
+    due = decisions.snapshots(connection, decisions.due_for_a_check(began) & anywhere_under([root]))
+    last = decisions.last_at(connection, [each.path for each in due])
+    if ended := [each.path for each in due if why_ended(last[each.path], each, (), True)]:
+        chosen = files.list_files(connection, at_paths(connection, ended))
+        Judge(connection, key).rescore(chosen, None, was_checked=True)
 
 
 def _change(

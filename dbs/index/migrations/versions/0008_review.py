@@ -83,6 +83,7 @@ def _add_decisions() -> list[str]:
         sa.Column("author", TEXT),
         sa.Column("until", sa.Date),
         sa.Column("assignee", TEXT),
+        sa.Column("kinds", TEXT, nullable=False, server_default=""),
         sa.Column("undone", sa.DateTime),
         sa.Column("undone_by", TEXT),
     ):
@@ -94,8 +95,10 @@ def _add_decisions() -> list[str]:
         sa.Column("id", ID, primary_key=True),
         sa.Column("decision_id", ID, sa.ForeignKey("_decisions.id"), nullable=False),
         sa.Column("path", TEXT, nullable=False, index=True),
+        sa.Column("folder", TEXT),
         sa.Column("digest", TEXT),
         sa.Column("level", TEXT),
+        sa.Column("people", sa.Integer),
         sa.Column("audience", TEXT, nullable=False),
         sa.Column("ended", TEXT),
         sa.Index("ix__decided_files_decision", "decision_id", "path", unique=True),

@@ -1,0 +1,1 @@
+"""What people decide about the files in the index, and how often they find it wrong."""
