@@ -45,6 +45,7 @@ class Inspection:
     reason: str | None
     format: str | None
     language: str | None
+    type: str | None  # of document
     level: str | None
     score: int | None
     people: int | None
@@ -170,6 +171,7 @@ def _inspect(
         reason=result.located_reason,
         format=result.format,
         language=result.language,
+        type=result.type_guess.with_name(job.name),
         text=text,
         entities=entities,
         names=seen.names,

@@ -15,6 +15,7 @@ from dbs.index.listings import has_file
 from dbs.index.records import DISMISSED, UNREAD, ReviewState
 from dbs.index.states import in_states
 from dbs.index.tables import Chosen, files
+from matchers.document_types import DOCUMENT_TYPES
 from matchers.labels import LABELS
 from scanner.errors import UsageError
 from scanner.policy import Level
@@ -54,6 +55,7 @@ class Selection:
                 raise UsageError(f"{name} must be a list")
         _refuse_unknown("level", self.levels, LEVELS)
         _refuse_unknown("exposure", self.exposures, EXPOSURES)
+        _refuse_unknown("type", self.types, list(DOCUMENT_TYPES))
         _refuse_unknown("state", self.states, STATES)
         years = self.older_than or 0
         if not (isinstance(years, int | float) and 0 <= years <= MOST_YEARS):
@@ -122,9 +124,6 @@ class Selection:
         for owner in self.owners:
             if not has_file(connection, _owned_by([owner])):
                 raise UsageError(f"the index has no file whose owner is {owner}")
-        for name in self.types:
-            if not has_file(connection, files.c.type == name):
-                raise UsageError(f"the index has no document of the type {name}")
         rules = stored_policy(connection).rules
         known = {*LABELS, *(name.upper() for rule in rules for name in rule.what)}
         for label in self._kinds(connection)[1]:

@@ -195,6 +195,8 @@ class File:
     owner: str | None
     digest: str | None  # a keyed hash of its text, which its copies share
     unknown_language: bool = False  # that is the reason
+    type: str | None = None  # of document
+    type_if_named: str | None = None  # the type that it has as long as its name says so too
 
 
 class Unseen(NamedTuple):

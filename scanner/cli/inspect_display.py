@@ -65,7 +65,9 @@ def print_verdict(inspection: Inspection) -> None:
     console = Output()
     level = inspection.level
     grade = (f"{level}, score {inspection.score}", LEVEL_STYLES[level]) if level else "no level"
-    facts = ", ".join(filter(None, [inspection.status, inspection.format, inspection.language]))
+    facts = ", ".join(
+        filter(None, [inspection.status, inspection.format, inspection.language, inspection.type])
+    )
     console.print(Text.assemble(f"\n{printable(inspection.path)}: ", grade, f" ({facts})"))
     for reason in filter(None, [inspection.reason, *inspection.reasons]):
         print(f"  - {printable(reason)}")

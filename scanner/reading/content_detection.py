@@ -8,6 +8,7 @@ from extractors import COMPRESSED_FORMATS, Block, Extraction, Gap, Place
 from matchers.detector import Detector, Reading
 from scanner.keys import Key
 from scanner.reading.coverage import Coverage
+from scanner.reading.document_type import TypeCheck
 from scanner.reading.facts import MOST_VALUES_OF_A_CATEGORY, Tally, joined
 from scanner.reading.file_name_detection import name_entities
 from scanner.reading.jobs import Result
@@ -41,8 +42,8 @@ class FileSearch:
         # A member that is named after the file would tie the path to fingerprints of content.
         first_depth = 2 if extraction.format in COMPRESSED_FORMATS else 1
         items = self._with_names_read(coverage.in_time(extraction.items), first_depth)
-        check = LanguageCheck()
-        language = self._read(coverage.text(items), FilePart.TEXT, check)
+        check, type_check = LanguageCheck(), TypeCheck()
+        language = self._read(coverage.text(items), FilePart.TEXT, check, type_check)
         unknown_language = bool(check.gap and not coverage.gap)
         coverage.gap = coverage.gap or check.gap
         if coverage.properties:
@@ -60,6 +61,7 @@ class FileSearch:
             format=extraction.format,
             readers=frozenset(extraction.readers),
             language=check.language(language),
+            type_guess=type_check.guess(extraction),
             facts=reduce(joined, (tally.take_facts() for tally in tallies)),
             keys=self.keys.take(),
             digest=self._digest.hexdigest() if coverage.has_text or not gap else None,
@@ -75,7 +77,7 @@ class FileSearch:
         self._observer.named(findings)
 
     def _read(
-        self, blocks: Iterable[Block], part: FilePart, check: LanguageCheck | None = None
+        self, blocks: Iterable[Block], part: FilePart, *checks: LanguageCheck | TypeCheck
     ) -> str | None:
         """Search these blocks, and give their language."""
         language = None
@@ -88,7 +90,7 @@ class FileSearch:
             self._observer.read(reading, findings)
             self.pace.progressed()
             language = reading.language
-            if check:
+            for check in checks:
                 check.add(reading)
         return language
 

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from dbs.index.records import Fact, SearchKeys
 from extractors import Status
+from matchers.type_detection import NO_GUESS, TypeGuess
 from scanner.sources.paths import name_of
 from scanner.sources.protocol import Access, Entry
 
@@ -41,6 +42,7 @@ class Result:
     gap: str | None = None  # the place that the reason is about
     format: str | None = None
     language: str | None = None
+    type_guess: TypeGuess = NO_GUESS
     facts: list[Fact] = field(default_factory=list)
     keys: SearchKeys = field(default_factory=SearchKeys)
     digest: str | None = None  # a keyed hash of the text; None if it was not read

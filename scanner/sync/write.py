@@ -11,11 +11,12 @@ from dbs.index.records import Fact, File, FilePart, SearchKeys, State
 from dbs.index.rights import text_of
 from dbs.index.search_keys import keys_of_content
 from dbs.index.storing import Record
+from matchers.type_detection import TypeGuess
 from scanner.reading.facts import joined
 from scanner.reading.jobs import OCR, OTHER_LIMITS, Job, Result
 from scanner.reading.ocr_pass import ocr_failure, ocr_job
 from scanner.sources.audience import Exposure
-from scanner.sources.paths import folder_of, stored_path
+from scanner.sources.paths import folder_of, name_of, stored_path
 from scanner.sources.protocol import Access, Entry
 from scanner.sync.plan import REST
 from scanner.sync.result_versions import readers_in
@@ -95,6 +96,7 @@ class _Writer:
             last_error=self._ocr_error(was.waits_for.split()),
         )
         if job.is_moved:
+            file = replace(file, type=TypeGuess(file.type, file.type_if_named).with_name(job.name))
             facts = files.facts_of(self._connection, file.path)
             of_content = [fact for fact in facts if fact.source != FilePart.FILE_NAME]
             keys = keys_of_content(self._connection, file.path) + result.keys
@@ -163,4 +165,6 @@ def _file(entry: Entry, result: Result) -> File:
         owner=None,  # until it is stored
         digest=result.digest,
         unknown_language=result.unknown_language,
+        type=result.type_guess.with_name(name_of(entry.path)),
+        type_if_named=result.type_guess.if_named,
     )

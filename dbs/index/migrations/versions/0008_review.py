@@ -65,6 +65,7 @@ def upgrade() -> None:
         for name in reversed(CHANGED_VIEWS):
             op.execute(f"DROP VIEW {name}")
     op.add_column("_files", sa.Column("type", TEXT))
+    op.add_column("_files", sa.Column("type_if_named", TEXT))
     tables = [*_add_decisions(), *_add_reveals(), *_add_samples()]
     _add_kinds()
     _add_causes()
