@@ -267,7 +267,7 @@ def guess_type(text: Opening) -> TypeGuess:
         if type_ == "mail":
             if start < WORDS_OF_THE_TOP + WORDS_OF_A_HEADING * len(mail_headers):
                 mail_headers.setdefault(cue, start)
-        elif not RULES[type_].is_list or text.is_before_the_rows(start):
+        elif type_ != NO_TYPE and (not RULES[type_].is_list or text.is_before_the_rows(start)):
             cues[type_][cue] = start
     if _is_mail(text, mail_headers.values()):
         return TypeGuess("mail")

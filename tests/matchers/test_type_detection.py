@@ -63,6 +63,11 @@ def test_every_type_can_be_given():
 CUES = sorted(" ".join(words) for words in type_cues().by_words)
 
 
+def test_no_cue_gives_a_type_alone():
+    guesses = {guess_type(Opening(split_words(cue), [], has_records=False)) for cue in CUES}
+    assert guesses == {TypeGuess()}
+
+
 @settings(derandomize=True, max_examples=150, deadline=None)
 @given(st.lists(st.sampled_from(CUES) | st.sampled_from(["\n", "\t", ":", "İ", "ß", "́", "ﬁ"])))
 def test_cues_without_a_person_or_an_amount_make_no_document(pieces):
