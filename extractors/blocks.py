@@ -42,7 +42,7 @@ class PartKind(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Place:
-    """Where text stands. `members` and `sheet` are the user's words; `part` is always ours."""
+    """Where text stands. `members`, `sheet` and `heading` are the user's words; others ours."""
 
     members: tuple[str, ...] = ()  # archive members and attachments, outermost first
     sheet: str = ""
@@ -51,15 +51,16 @@ class Place:
     hidden: bool = False  # from someone who opens the file and looks
     discarded: bool = field(default=False, compare=False)  # a deleted row, an overwritten version
     inner: str = field(default="", compare=False, repr=False)  # the last that `within` added
+    heading: str = field(default="", compare=False, repr=False)  # the one that `spot` counts from
 
     @property
     def innermost(self) -> str:
         """The part without those around it, which may be a `PartKind`."""
         return self.inner or self.part
 
-    def at(self, spot: str, hidden: bool = False) -> "Place":
-        hidden = self.hidden or hidden
-        return Place(self.members, self.sheet, self.part, spot, hidden, self.discarded, self.inner)
+    def at(self, spot: str, hidden: bool = False, heading: str = "") -> "Place":
+        marks = self.hidden or hidden, self.discarded, self.inner
+        return Place(self.members, self.sheet, self.part, spot, *marks, heading)
 
     def within(self, part: str) -> "Place":
         """
@@ -80,6 +81,19 @@ class Group:
 
     name: str
     parent: "Group | None" = None
+
+
+class Paragraph(NamedTuple):
+    """A paragraph of a word processor's body. Both numbers count from 1."""
+
+    heading: int  # the last before it, or 0
+    heading_words: str
+    number: int  # since that heading, which itself is 0
+
+    @property
+    def spot(self) -> str:
+        heading = [f"heading {self.heading}"] * bool(self.heading)
+        return " under ".join([f"paragraph {self.number}"] * bool(self.number) + heading)
 
 
 class Field(NamedTuple):
@@ -112,6 +126,7 @@ class Block:
     names: Sequence[tuple[int, int]] = field(default=(), compare=False, repr=False)  # ranges
     line_numbers: Sequence[int] = field(default=(), repr=False)  # the file's, for each of ours
     nested_in: Group | None = field(default=None, compare=False, repr=False)  # of a table
+    paragraphs: Sequence[Paragraph] = field(default=(), compare=False, repr=False)  # of each line
 
     @property
     def group(self) -> Group | None:

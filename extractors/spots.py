@@ -1,4 +1,4 @@
-"""From an offset in a block to the cell or line that a person would look for."""
+"""From an offset in a block to the cell, line or paragraph that a person would look for."""
 
 from collections.abc import Iterable, Iterator
 from string import ascii_uppercase
@@ -12,6 +12,9 @@ def locate(block: Block, offsets: Iterable[int]) -> Iterator[Place]:
     >>> [place.spot for place in locate(Block("one\\ntwo\\n", first_line=6), [0, 4])]
     ['line 6', 'line 7']
     """
+    if block.paragraphs:
+        paragraphs = (block.paragraphs[line] for line in _lines(block.text, offsets))
+        return (block.place.at(each.spot, heading=each.heading_words) for each in paragraphs)
     if block.first_line is None:
         return (block.place for _ in offsets)
     if block.headers is None:

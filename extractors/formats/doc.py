@@ -32,6 +32,7 @@ from extractors.text.stories import (
 from extractors.word.characters import (
     ENDS_ROW,
     IS_DELETED,
+    IS_HEADING,
     IS_IN_TABLE,
     Characters,
     read_characters,
@@ -61,6 +62,7 @@ def read(source: Source) -> Iterator[Piece]:
     flows: defaultdict[str, MarkedFlow] = defaultdict(MarkedFlow)
     for label, start, end in _stories(layout):
         _write_story(characters, start, end, flows[label], flows)
+    flows[MAIN].is_body = True
     yield from story_blocks(flows, WHOLE_FILE)
     if not layout.is_old:
         yield from guarded(_read_asides(layout, data), WHOLE_FILE)
@@ -118,7 +120,7 @@ def _end_instruction(pieces: list[str] | None, flows: Mapping[str, Flow]) -> Non
 
 def _write_mark(mark: str, flags: int, flow: MarkedFlow) -> None:
     if mark != _CELL_MARK:
-        flow.mark_paragraph(in_table=bool(flags & IS_IN_TABLE))
+        flow.mark_paragraph(in_table=bool(flags & IS_IN_TABLE), is_heading=bool(flags & IS_HEADING))
     elif flags & ENDS_ROW:
         flow.mark_row()
     else:

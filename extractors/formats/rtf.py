@@ -9,7 +9,7 @@ from extractors.formats.html import read_markup
 from extractors.limits import MAX_IN_MEMORY_BYTES
 from extractors.source import Piece, Source
 from extractors.text.lines import prose_blocks
-from extractors.text.stories import aside_blocks, story_blocks
+from extractors.text.stories import MAIN, aside_blocks, story_blocks
 from extractors.word.rtf_document import Document
 from extractors.word.rtf_extras import object_pieces
 from extractors.word.rtf_tokens import tokens
@@ -31,6 +31,7 @@ def read_rich_text(data: bytes, place: Place) -> Iterator[Piece]:
         document.take(*token)
     for flow in document.flows.values():
         flow.mark_paragraph(in_table=False)
+    document.flows[MAIN].is_body = place is WHOLE_FILE
     yield from story_blocks(document.flows, place)
     yield from guarded(aside_blocks(document.extras.all_asides(), place), place)
     if tags := document.extras.html_tags:  # the text between them has been read

@@ -2,9 +2,11 @@
 
 from binascii import a2b_base64
 from collections.abc import Iterator
+from contextlib import nullcontext
 
 from extractors.blocks import PROPERTIES, WHOLE_FILE
 from extractors.ooxml.markup import read_markup
+from extractors.ooxml.styles import heading_styles
 from extractors.source import Member, Piece, Source
 from extractors.text.lines import prose_blocks
 from extractors.xml import field_lines, parse
@@ -14,7 +16,9 @@ _PROPERTY_LISTS = ("DocumentProperties", "CustomDocumentProperties", "coreProper
 
 
 def read(source: Source) -> Iterator[Piece]:
-    yield from read_markup(source.file, WHOLE_FILE)
+    headings = heading_styles(lambda: nullcontext(source.file))
+    source.file.seek(0)
+    yield from read_markup(source.file, WHOLE_FILE, headings)
     source.file.seek(0)
     for _, name, element in parse(source.file, (*_FILES, *_PROPERTY_LISTS, "p")):
         if name in _FILES:

@@ -153,7 +153,9 @@ class Walk:
         elif name in _CELLS:
             flow.skip_cells(min(repeats(element, "columns"), MAX_CELL_SPAN) - 1)
         elif name in _PARAGRAPHS:
+            self._flow(story).in_heading = name == "h"
             self._flow(story).end_paragraph()
+            self._flow(story).in_heading = False
 
 
 def _is_unshown_variable(element: Element, name: str) -> bool:

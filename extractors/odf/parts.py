@@ -11,6 +11,7 @@ from extractors.odf.sheets import read_sheet
 from extractors.source import Piece
 from extractors.tables.sheets import name_blocks
 from extractors.text.lines import prose_blocks
+from extractors.text.stories import MAIN
 from extractors.xml import Element, attribute, local_name, parse
 
 _UNITS = ("style", "meta", "master-styles", "body", "page", "table", "table-row", "table-column")
@@ -75,6 +76,7 @@ def _properties(meta: Element) -> Iterator[str]:
 
 def _read_element(element: Element, place: Place, hidden_styles: set[str]) -> Iterator[Piece]:
     walk = Walk(hidden_styles)
+    walk.flows[MAIN].is_body = local_name(element) == "body"
     walk.add_children(element)
     element.clear()
     return walk.pieces(place)

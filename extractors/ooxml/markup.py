@@ -2,13 +2,14 @@
 
 from binascii import a2b_base64
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import IO
 
 from extractors.binary import Cursor
 from extractors.blocks import Block, PartKind, Place
 from extractors.failures import salvaging
 from extractors.ooxml.attributes import ASIDE_ELEMENTS, element_asides
+from extractors.ooxml.styles import is_heading_level
 from extractors.text.boilerplate import has_stock_words_only
 from extractors.text.flow import Flow
 from extractors.text.stories import (
@@ -59,12 +60,18 @@ _NAMES = {
     *_STRUCTURE,
     *_INNER_STORIES,
 }
+_HEADING_SIGNS = ("pStyle", "outlineLvl")
 _PRINTED_PLACEHOLDERS = ("hdr", "ftr")
 
 
-def read_markup(file: IO[bytes], place: Place) -> Iterator[Block]:
-    walk = _Walk()
-    with salvaging(parse(file, _NAMES, ("start", "end"))) as events:
+def read_markup(
+    file: IO[bytes], place: Place, headings: Container[str] | None = None
+) -> Iterator[Block]:
+    """Read a part. For a Word document's body, `headings` has the ids of its heading styles."""
+    walk = _Walk(headings or ())
+    walk.flows[MAIN].is_body = headings is not None
+    names = _NAMES if headings is None else {*_NAMES, *_HEADING_SIGNS}
+    with salvaging(parse(file, names, ("start", "end"))) as events:
         for event, name, element in events:
             if event == "start":
                 walk.start(name, element)
@@ -77,7 +84,8 @@ def read_markup(file: IO[bytes], place: Place) -> Iterator[Block]:
 class _Walk:
     """Text boxes and deletions get flows of their own, lest they split the words around them."""
 
-    def __init__(self) -> None:
+    def __init__(self, headings: Container[str]) -> None:
+        self._headings = headings
         self.flows: defaultdict[str, Flow] = defaultdict(Flow)
         self._flow = self.flows[MAIN]
         self._interrupted: list[tuple[Element, Flow]] = []  # by a story within a story
@@ -120,8 +128,11 @@ class _Walk:
                 self.flows[DELETED].write(element.text or "")
             case "p":
                 self._flow.end_paragraph()
+                self._flow.in_heading = False
                 end_unseen_runs(self.flows)
                 discard(element)
+            case "pStyle" | "outlineLvl":
+                self._note_heading(name, element)
             case "gridSpan":
                 self._flow.skip_cells(int(attribute(element, "val")) - 1)
             case "gridBefore":
@@ -173,6 +184,12 @@ class _Walk:
         else:
             self._flow.write(text)
             end_unseen_runs(self.flows)
+
+    def _note_heading(self, name: str, sign: Element) -> None:
+        properties = sign.getparent()
+        if properties is not None and local_name(properties.getparent()) == "p":  # not an old one
+            has_style = attribute(sign, "val") in self._headings
+            self._flow.in_heading = has_style if name == "pStyle" else is_heading_level(sign)
 
     def _note_hidden_run(self, vanish: Element) -> None:
         properties = vanish.getparent()

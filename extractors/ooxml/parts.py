@@ -1,7 +1,7 @@
 """Walks a package from part to related part, giving each its place."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import replace
 from posixpath import dirname
 
@@ -65,10 +65,12 @@ _RECORDS_PART = re.compile(
 _CUSTOM_DATA_FOLDER = "customxml/"
 
 
-def read_part(package: Package, part: str, place: Place) -> Iterator[Piece]:
+def read_part(
+    package: Package, part: str, place: Place, headings: Container[str] | None = None
+) -> Iterator[Piece]:
     """The text of an XML part, and then of all that it refers to."""
     if package.claim(part):
-        yield from guarded(_read_text(package, part, place), place)
+        yield from guarded(_read_text(package, part, place, headings), place)
         yield from guarded(read_related(package, part, place), place)
 
 
@@ -106,14 +108,16 @@ def _read_any(package: Package, part: str, kind: str, place: Place) -> Iterator[
         yield replace(member, hidden=place.hidden)
 
 
-def _read_text(package: Package, part: str, place: Place) -> Iterator[Piece]:
+def _read_text(
+    package: Package, part: str, place: Place, headings: Container[str] | None
+) -> Iterator[Piece]:
     with package.open(part) as file:
         if part.startswith(_CUSTOM_DATA_FOLDER):
             yield from prose_blocks(leaf_lines(file), place)
         elif _RECORDS_PART.fullmatch(part):
             yield from read_records(file, place)
         else:
-            yield from read_markup(file, place)
+            yield from read_markup(file, place, headings)
 
 
 def _link_blocks(relations: Iterable[Relation], place: Place) -> Iterator[Piece]:

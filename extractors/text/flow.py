@@ -7,6 +7,7 @@ from itertools import count, groupby
 from extractors.blocks import Block, Place
 from extractors.tables.rows import table_blocks
 from extractors.text.lines import prose_blocks
+from extractors.text.outline import HEADING_MARK, Outline
 
 MAX_CELL_SPAN = 100
 
@@ -28,6 +29,9 @@ class Flow:
     ['Dear Jana\\nHello\\n']
     """
 
+    is_body = False  # of a word processor's document, whose paragraphs are counted
+    in_heading = False  # the paragraph that ends next is one
+
     def __init__(self) -> None:
         self._body: _Content = []
         self._content = self._body
@@ -40,6 +44,8 @@ class Flow:
     def end_paragraph(self) -> None:
         if self._paragraph:
             if text := "".join(self._paragraph).strip():
+                if self.in_heading and not self._open_tables:
+                    text = HEADING_MARK + text
                 self._content.append(text)
             self._paragraph.clear()
 
@@ -79,10 +85,11 @@ class Flow:
         self.end_paragraph()
         while self._open_tables:
             self.end_table()
+        as_blocks = Outline().blocks if self.is_body else prose_blocks
         table_numbers = count(1)
         for is_prose, run in groupby(_unnested(self._body), lambda entry: isinstance(entry, str)):
             if is_prose:
-                yield from prose_blocks(map(str, run), place)
+                yield from as_blocks(map(str, run), place)
                 continue
             for rows in run:
                 yield from table_blocks(rows, place.within(f"table {next(table_numbers)}"))

@@ -10,7 +10,7 @@ from extractors.limits import Budget
 from extractors.word.layout import Layout, Structure
 
 IS_DELETED, IS_HIDDEN = 1, 2  # of a character
-IS_IN_TABLE, ENDS_ROW = 1, 2  # of the mark that ends a paragraph
+IS_IN_TABLE, ENDS_ROW, IS_HEADING = 1, 2, 4  # of the mark that ends a paragraph
 
 _CHARACTER_FLAGS = {0x0800: IS_DELETED, 0x083C: IS_HIDDEN}
 _PARAGRAPH_FLAGS = {0x2416: IS_IN_TABLE, 0x2417: ENDS_ROW}
@@ -18,6 +18,7 @@ _OPERAND_BYTES = (1, 1, 2, 4, 2, 2, 0, 3)  # by a property's top three bits; 0: 
 _TABLE_DEFINITION = 0xD608  # says so in two bytes
 _IN_DATA_STREAM = (0x6645, 0x6646)  # where formatting too long for its page goes
 _OLD_IN_TABLE, _OLD_ROW_END = b"\x18\x01", b"\x18\x01\x19\x01"
+_HEADING_STYLES = range(1, 10)  # built in, at the same positions in every document
 _PAGE_BYTES = 512
 _IS_NARROW = 1 << 30
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
@@ -86,6 +87,8 @@ def _marks(layout: Layout, data: bytes) -> bytes:
                 cursor = Cursor(data, u32(properties, 2))
                 properties = cursor.take(cursor.u16())
             found = _flags(properties, _PARAGRAPH_FLAGS)
+        if u16(record.ljust(4, b"\0"), 1 if record[0] else 2) in _HEADING_STYLES:
+            found |= IS_HEADING
         if found:  # the mark is the last character, of either width
             flags[end - 1] = found
             if not layout.stream[end - 1]:

@@ -18,14 +18,14 @@ class MarkedFlow(Flow):
         super().__init__()
         self._in_row = self._in_cell = False
 
-    def mark_paragraph(self, *, in_table: bool) -> None:
+    def mark_paragraph(self, *, in_table: bool, is_heading: bool = False) -> None:
         held, self._paragraph = self._paragraph, []
         if in_table:
             self._open_cell()
         else:
             self.end_table()
             self.mark_row()
-        self._paragraph = held
+        self._paragraph, self.in_heading = held, is_heading
         self.end_paragraph()
 
     def mark_cell(self) -> None:

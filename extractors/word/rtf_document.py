@@ -12,6 +12,7 @@ from extractors.word.rtf_extras import Extras, Gathering
 from extractors.word.rtf_tokens import BINARY, TEXT
 
 MAX_GROUP_DEPTH = 10_000
+BODY_LEVEL = 9  # in the outline
 
 
 @dataclass(slots=True)
@@ -24,6 +25,7 @@ class _Group:
     is_fontless: bool = False
     fallback_length: int = 1  # of the spelling for older programs after each Unicode character
     in_table: bool = False
+    in_heading: bool = False
     is_deleted: bool = False
     is_hidden: bool = False
     objects_before: int = 0  # this group's own object
@@ -92,7 +94,9 @@ class Document:
         elif word in words.PARAGRAPH_ENDS and group.gathering:
             self._write("\n")
         elif word in words.PARAGRAPH_ENDS:
-            self.flows[group.story].mark_paragraph(in_table=group.in_table)
+            self.flows[group.story].mark_paragraph(
+                in_table=group.in_table, is_heading=group.in_heading
+            )
             end_unseen_runs(self.flows)
         elif word in words.DOCUMENT_CODE_PAGES:
             self._encoding = encoding_of(words.DOCUMENT_CODE_PAGES[word])
@@ -106,7 +110,9 @@ class Document:
             case "plain":
                 group.font, group.is_deleted, group.is_hidden = None, False, False
             case "pard" | "intbl":
-                group.in_table = word == "intbl"
+                group.in_table, group.in_heading = word == "intbl", False
+            case "outlinelevel":
+                group.in_heading = number != BODY_LEVEL
             case "u" if number is not None:
                 self._write_unit(chr(number % 0x10000))
                 self._fallback_left = group.fallback_length

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from extractors import Block, Place, locate
 from matchers.detector import Reading
 from matchers.entities import Entity
-from scanner.reading.masking import mask_name
+from scanner.reading.masking import mask_heading, mask_name
 
 Describe = Callable[[Place], str]
 
@@ -38,7 +38,7 @@ def located(reading: Reading[Block], describe: Describe) -> Iterator[Finding]:
 
 
 class Describer:
-    """Describes the places of one file, with the names of its members and sheets masked.
+    """Describes the places of one file, with its headings and names of members and sheets masked.
 
     A name that was masked gets a number, which counts the members or sheets beside it.
     """
@@ -57,14 +57,17 @@ class Describer:
                     self._numbers[names[:depth]] = self._counts[names[: depth - 1]]
 
     def __call__(self, place: Place) -> str:
+        spot = place.spot
+        if place.heading and (heading := mask_heading(place.heading)):
+            spot += f" “{heading}”"
         if not (place.members or place.sheet or place.part):
-            return place.spot
+            return spot
         self.meet(place)
         names = _names(place)
         steps = [self._shown(names[:depth]) for depth in range(1, len(names) + 1)]
         if place.sheet and place.spot and not place.part:
             return " › ".join(steps) + f"!{place.spot}"
-        return " › ".join(filter(None, [*steps, place.part, place.spot]))
+        return " › ".join(filter(None, [*steps, place.part, spot]))
 
     def _shown(self, names: tuple[str, ...]) -> str:
         masked = mask_name(names[-1])

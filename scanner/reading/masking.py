@@ -1,4 +1,4 @@
-"""Masks values and the names of members and sheets, so that the index can show them."""
+"""Masks values and the names of members, sheets and headings, so that the index can show them."""
 
 import re
 from functools import cache, lru_cache
@@ -31,7 +31,8 @@ FILE_ENDING = re.compile(
 # What the extractors call members that have no name, such as "message 140" and "file at B7".
 OUR_NAME = re.compile(
     r"(?P<start>file at )(?P<middle>.*?)"
-    r"(?P<end>\b(?:(?:line|page|slide|table|row) \d{1,8}|[A-Z]{1,3}\d{1,7}))"
+    r"(?P<end>\b(?:(?:paragraph \d{1,7} under )?heading \d{1,7}"
+    r"|(?:line|page|slide|table|row|paragraph) \d{1,8}|[A-Z]{1,3}\d{1,7}))"
     r"|(?:message|attachment|picture|object) \d{1,7}"
 )
 HARMLESS_NUMBERS = re.compile(r"(20\d\d)?( ?\b\d\d?)?|\d\d? 20\d\d")  # a year, and an ordinal
@@ -40,6 +41,7 @@ SEPARATORS = " /._()-"
 PIECES_AND_SIGNS = re.compile(rf"{NAME_PIECES.pattern}|.", re.DOTALL)
 MASKED_RUN = re.compile(r"\*(?:[ ._()-]*\*)*")
 CACHED_NAMES = 1_000
+LONGEST_HEADING = 200
 
 
 def mask(label: str, text: str) -> str:
@@ -69,6 +71,17 @@ def mask_name(name: str) -> str:
     if ours := OUR_NAME.fullmatch(stem):
         return f"{ours['start']}{_masked(ours['middle'])}{ours['end']}" if ours["start"] else name
     return _masked(stem) + name[len(stem) :]
+
+
+@lru_cache(maxsize=CACHED_NAMES)
+def mask_heading(words: str) -> str:
+    """Keep a heading's plain office words, or nothing if it has none.
+
+    >>> mask_heading("Salary of Eva Dlouhá"), mask_heading("3. Eva's depression")
+    ('Salary of ***', '')
+    """
+    masked = _masked(words) if len(words) <= LONGEST_HEADING else ""
+    return masked if any(map(str.isalpha, masked)) else ""
 
 
 def _masked(text: str) -> str:

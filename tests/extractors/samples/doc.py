@@ -11,6 +11,7 @@ Run = str | tuple[str, bytes]
 
 DELETED, HIDDEN = b"\x00\x08\x01", b"\x3c\x08\x01"
 IN_TABLE, ROW_END = b"\x16\x24\x01", b"\x16\x24\x01\x17\x24\x01"
+HEADING = b"\x03\x24\x01"  # centred, and in the first heading style
 TEXT_START = 2048
 
 
@@ -51,12 +52,16 @@ def _page(runs: list[tuple[str, bytes]], *, of_paragraphs: bool) -> bytes:
     page = bytearray(512)
     borders = accumulate((len(wide(words)) for words, _ in runs), initial=TEXT_START)
     pack_into(f"<{len(runs) + 1}I", page, 0, *borders)
-    kinds = (IN_TABLE, ROW_END) if of_paragraphs else (DELETED, HIDDEN)
+    kinds = (IN_TABLE, ROW_END, HEADING) if of_paragraphs else (DELETED, HIDDEN)
     for index, (_, formatting) in enumerate(runs):
         if formatting in kinds:
-            offset = 470 + 16 * kinds.index(formatting)
+            offset = 454 + 16 * kinds.index(formatting)
             size = len(formatting)
-            opening = pack("<BH", (size + 4) // 2, 0) if of_paragraphs else bytes([size])
+            opening = (
+                pack("<BH", (size + 4) // 2, formatting == HEADING)
+                if of_paragraphs
+                else bytes([size])
+            )
             page[offset : offset + len(opening) + size] = opening + formatting
             page[4 * (len(runs) + 1) + index * (13 if of_paragraphs else 1)] = offset // 2
     page[-1] = len(runs)
