@@ -14,6 +14,7 @@ from .inspection import inspect_files as inspect_files
 from .reading.locations import Finding as Finding
 from .redaction.run import Outcome as Outcome
 from .redaction.run import redact as redact
+from .report.progress import TrendPoint as TrendPoint
 from .requests.breach_scope import Scope as Scope
 from .requests.find_person import Found as Found
 from .requests.user_scope import UserScope as UserScope

@@ -36,6 +36,7 @@ from scanner.sources.paths import stored_path
 if TYPE_CHECKING:
     from scanner.decisions.dismissing import DismissalResult
     from scanner.preview.reader import Preview
+    from scanner.report.progress import TrendPoint
     from scanner.requests.breach_scope import Scope
     from scanner.requests.find_person import Found
     from scanner.requests.user_scope import UserScope
@@ -152,9 +153,20 @@ class Index:
         with garbage_collection_paused():
             with read_index(self.settings.db) as connection:
                 in_name = in_name_if_keyed(connection, self.settings)
-                report = gather(connection, selection, in_name)
+                report = gather(connection, selection, in_name, None)
             save_report(report, Path(path))
         return report.totals
+
+    def trend(
+        self, selection: Selection | None = None, since: date | str | None = None
+    ) -> list[TrendPoint]:
+        """Count the flagged files of a selection's folders and owners at each audit, and now."""
+        from scanner.report.progress import start_of, trend
+
+        selection = self._located(selection)
+        with read_index(self.settings.db) as connection:
+            selection.check(connection)
+            return trend(connection, selection, start_of(since))
 
     def decide(
         self,

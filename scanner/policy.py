@@ -10,6 +10,20 @@ from pydantic import BaseModel, ConfigDict
 
 POLICIES = Path(__file__).with_name("policies")
 
+# The GDPR's categories of personal data, the gravest first, each with its labels and kinds.
+CATEGORIES = {
+    "Special categories of data (Art. 9)": (
+        "HEALTH", "health", "religion", "ethnicity", "union", "politics", "sex_life",
+    ),
+    "Criminal convictions and offences (Art. 10)": ("conviction",),
+    "National identification numbers (Art. 87)": ("NATIONAL_ID",),
+    "Authentication data": ("SECRET",),
+    "Financial data": ("CARD", "IBAN", "BANK_ACCOUNT", "pay", "debt"),
+    "Employment data (Art. 88)": ("appraisal", "discipline", "dismissal"),
+    "Identity and contact data": ("PERSON", "ADDRESS", "PHONE", "EMAIL", "CODE", "date_of_birth"),
+    "Other personal data": (),
+}  # fmt: skip
+
 
 class Level(StrEnum):
     NONE = "none"
@@ -50,6 +64,16 @@ class Policy(Strict):
     @cached_property
     def _fitting(self) -> dict[tuple[str, str, str], list[int]]:
         return {}
+
+
+def category_of(rule: Rule) -> str:
+    """Name the GDPR's category of the data that a rule is about.
+
+    >>> category_of(Rule(level="high", says="Diagnosis", what=["HEALTH"]))
+    'Special categories of data (Art. 9)'
+    """
+    *_, other = CATEGORIES
+    return next((name for name, what in CATEGORIES.items() if set(what) & set(rule.what)), other)
 
 
 def shipped_rules(name: str) -> list[Rule]:

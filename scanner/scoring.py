@@ -45,7 +45,7 @@ def judge(status: str, facts: Sequence[Fact], policy: Policy) -> Verdict:
     kinds = dict.fromkeys(rule.says for rule in ruled if (rule.level in FLAGGED) == is_flagged)
     because = tuple(reasons) or ("No identifiable person",)
     cause = cause_of(deciding, facts) if is_flagged else None
-    return Verdict(level.value, score, people, because, tuple(kinds), cause)
+    return Verdict(level.value, score, people, because, tuple(kinds), cause, exposed * is_flagged)
 
 
 def cause_of(flagging: Sequence[Fact], facts: Sequence[Fact]) -> str:

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from dbs.index.bulk import batches, insert_rows
 from dbs.index.files import under
-from dbs.index.history import now
+from dbs.index.history import add_decided, now
 from dbs.index.records import Decision, ReviewState, Ruling
 from dbs.index.states import HAS_RUN_OUT
 from dbs.index.tables import IS_DECIDED, Chosen, decided_files, decisions, files, reveals
@@ -139,6 +139,7 @@ def note_kinds(connection: sa.Connection, number: int) -> None:
 
 
 def set_states(connection: sa.Connection, chosen: Chosen, state: str, number: int | None) -> None:
+    add_decided(connection, chosen, state)
     connection.execute(files.update().where(chosen).values(state=state, decision_id=number))
 
 

@@ -36,7 +36,7 @@ KNOWN = STATE.add_columns(*files.c["path", "id", "owner", "audience", "rights_id
 STANDINGS = sa.select(
     *files.c["path", "level", "dismissed", "audience", "people_noted", "state"]
 ).where(AT_PATHS)
-GRADE_COLUMNS = ("level", "score", "people", "reasons", "kinds", "cause", *Grade._fields[1:])
+GRADE_COLUMNS = (*(field.name for field in fields(Verdict)), *Grade._fields[1:])
 # A new policy or dismissal changes the count of people, and that is no growth.
 UPDATE_GRADE = UPDATE_FILE.values(
     people_noted=files.c.people_noted
@@ -191,9 +191,8 @@ def set_grade(connection: sa.Connection, path: str, grade: Grade) -> None:
 
 def grade_values(grade: Grade) -> tuple[str | int | None, ...]:
     verdict, *of_dismissals = grade
-    reasons, kinds = "\n".join(verdict.reasons) or None, "\n".join(verdict.kinds) or None
-    numbers = verdict.score, verdict.people
-    return verdict.level, *numbers, reasons, kinds, verdict.cause, *of_dismissals
+    lines = {name: "\n".join(getattr(verdict, name)) or None for name in ("reasons", "kinds")}
+    return *(vars(verdict) | lines).values(), *of_dismissals
 
 
 def read_files(connection: sa.Connection, chosen: sa.ColumnElement[bool]) -> list[File]:

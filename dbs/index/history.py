@@ -1,6 +1,6 @@
 """Reads and writes the history of each file, and the audits of each root."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from datetime import UTC, datetime, time, timedelta
 from typing import Any, NamedTuple
 
@@ -50,40 +50,26 @@ audits = Table(
 
 CHANGE_COLUMNS = (
     "path", "time", "event", "cause", "level_before", "level", "dismissed_before", "dismissed",
-    "exposure_before", "exposure", "people_before", "people",
+    "exposure_before", "exposure", "state_before", "state", "people_before", "people",
 )  # fmt: skip
-INSERT_MOVED = history.insert().from_select(
-    [
-        "moved_from",
-        "level_before",
-        "level",
-        "dismissed_before",
-        "dismissed",
-        "event",
-        "time",
-        "path",
-    ],
-    sa.select(
-        files.c.path,
-        files.c.level.label("level_before"),
-        files.c.level,
-        files.c.dismissed.label("dismissed_before"),
-        files.c.dismissed,
-        sa.literal("moved"),
-        sa.bindparam("now", type_=DateTime),
-        sa.bindparam("to", type_=Text),
-    ).where(files.c.path == sa.bindparam("at")),
+AS_IT_IS = {name: files.c[name] for name in ("level", "dismissed", "exposure", "state")}
+AS_IT_WAS = {f"{name}_before": column for name, column in AS_IT_IS.items()}
+
+
+def _insert_for(chosen: Chosen, event: str, **columns: sa.ColumnElement[Any]) -> sa.Insert:
+    """Make the statement that records an event for files whose rows have yet to change."""
+    moment = sa.bindparam("now", type_=DateTime)
+    columns = {"path": files.c.path, "event": sa.literal(event), "time": moment} | columns
+    values = (value.label(name) for name, value in (AS_IT_WAS | columns).items())
+    return history.insert().from_select(list(AS_IT_WAS | columns), sa.select(*values).where(chosen))
+
+
+AT_PATH = files.c.path == sa.bindparam("at")
+INSERT_MOVED = _insert_for(
+    AT_PATH, "moved", **AS_IT_IS, moved_from=files.c.path, path=sa.bindparam("to", type_=Text)
 )
-INSERT_WENT = history.insert().from_select(
-    ["path", "level_before", "dismissed_before", "event", "time", "cause"],
-    sa.select(
-        files.c.path,
-        files.c.level,
-        files.c.dismissed,
-        sa.literal("went"),
-        sa.bindparam("now", type_=DateTime),
-        sa.bindparam("why", type_=Text),
-    ).where(files.c.path == sa.bindparam("at")),
+INSERT_WENT = _insert_for(
+    AT_PATH, "went", cause=sa.bindparam("why", type_=Text), owner=files.c.owner
 )
 
 
@@ -118,6 +104,10 @@ class Event(NamedTuple):
     cause: str | None
     dismissed_before: bool
     dismissed: bool
+    exposure_before: str | None
+    exposure: str | None
+    state_before: str | None
+    state: str | None
 
 
 def now() -> datetime:
@@ -138,6 +128,13 @@ def add_move(connection: sa.Connection, old: str, path: str) -> None:
 def add_departures(connection: sa.Connection, paths: Collection[str], cause: str | None) -> None:
     """Record that these files went, before their rows are deleted."""
     connection.execute(INSERT_WENT, [{"at": path, "now": now(), "why": cause} for path in paths])
+
+
+def add_decided(connection: sa.Connection, chosen: Chosen, state: str) -> None:
+    """Record that the flagged files among these get a state, before their rows do."""
+    changing = sa.and_(chosen, files.c.level.in_(["medium", "high"]), files.c.state != state)
+    insert = _insert_for(changing, "decided", **AS_IT_IS | {"state": sa.literal(state)})
+    connection.execute(insert, {"now": now()})
 
 
 def begin_audit(connection: sa.Connection, **columns: str) -> int:
@@ -174,17 +171,37 @@ def list_audits(connection: sa.Connection) -> list[Audit]:
 
 
 def events_since(
-    connection: sa.Connection, time: datetime, levels: Collection[str], only: Chosen | None
-) -> Iterator[Event]:
-    """Give the events from or to these levels, oldest first; with `only`, of files that meet it."""
+    connection: sa.Connection,
+    time: datetime,
+    levels: Collection[str],
+    only: Chosen | None,
+    owners: Collection[str],
+) -> list[Event]:
+    """Give the events from or to these levels, the oldest first.
+
+    With `only`, they are those of the files that meet it now, or went and had one of these owners.
+    """
     event = history.c
     is_listed = event.level.in_(levels) | event.level_before.in_(levels)
     if DISMISSED in levels:
         is_listed |= event.dismissed | event.dismissed_before
-    query = sa.select(*event[Event._fields]).where(event.time > time, is_listed)
+    is_chosen: Chosen = sa.true()
     if only is not None:
-        query = query.where(sa.exists().where(files.c.path == event.path, only))
-    return map(Event._make, connection.execute(query.order_by(event.time, event.number)))
+        is_there = sa.exists().where(files.c.path == event.path, only)
+        is_chosen = sa.case((event.event == "went", event.owner.in_(owners)), else_=is_there)
+    query = sa.select(*event[Event._fields], is_chosen).where(event.time > time, is_listed)
+    rows = connection.execute(query.order_by(event.time.desc(), event.number.desc())).all()
+    chosen_at: dict[str, bool] = {}  # going back, for the file that was then at each path
+    events = []
+    for row in rows:
+        each = Event._make(row[:-1])
+        if each.event == "went" or each.path not in chosen_at:
+            chosen_at[each.path] = row[-1]
+        if chosen_at[each.path]:
+            events.append(each)
+        if each.moved_from:
+            chosen_at[each.moved_from] = chosen_at[each.path]
+    return events[::-1]
 
 
 def audited_roots(connection: sa.Connection) -> set[str]:
@@ -225,9 +242,8 @@ def drop_rows(
 
 def _row(change: Change, event: str, moment: datetime) -> tuple[Any, ...]:
     path, _, before, after, cause = change
-    exposures = exposure_of(before.audience), exposure_of(after.audience)
     return (
         *(path, moment, event, cause, before.level, after.level, before.dismissed, after.dismissed),
-        *(exposures if event == "widened" else (None, None)),
+        *(exposure_of(before.audience), exposure_of(after.audience), before.state, after.state),
         *((before.people, after.people) if event == "grew" else (None, None)),
     )

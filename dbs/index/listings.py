@@ -8,7 +8,8 @@ import sqlalchemy as sa
 
 from dbs.index.files import under
 from dbs.index.records import DISMISSED, UNREAD
-from dbs.index.tables import IS_DOUBTFUL, Chosen, facts, files
+from dbs.index.states import in_states
+from dbs.index.tables import IS_DOUBTFUL, IS_FLAGGED, Chosen, facts, files
 
 documents = sa.table("documents", sa.column("path"), sa.column("reason"))
 
@@ -115,6 +116,14 @@ def levels_by_folder(connection: sa.Connection, chosen: Chosen) -> list[tuple[st
     group = (unindexed(files.c.folder), files.c.level, files.c.dismissed)
     rows = connection.execute(sa.select(*group, sa.func.count()).where(chosen).group_by(*group))
     return [(folder, counted_as(*grade), number) for folder, *grade, number in rows]
+
+
+def count_flagged(connection: sa.Connection, chosen: Chosen) -> tuple[int, int, int, int]:
+    """Count the flagged files, and of those the high, the open to everyone and the undecided."""
+    subsets = (files.c.level == "high", files.c.exposure == "everyone", in_states(["open"]))
+    query = sa.select(sa.func.count(), *(sa.func.count().filter(each) for each in subsets))
+    row = connection.execute(query.where(chosen, IS_FLAGGED)).one()
+    return row[0], row[1], row[2], row[3]
 
 
 def has_file(connection: sa.Connection, chosen: Chosen) -> bool:

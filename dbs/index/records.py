@@ -93,6 +93,7 @@ class Verdict:
     reasons: tuple[str, ...] = ()
     kinds: tuple[str, ...] = ()  # of data, in the policy's words: those that give it its level
     cause: str | None = None  # a hash that files share if the very same values flag them
+    private_people: int | None = None  # those of its people whose private details flag it
 
 
 class ReviewState(StrEnum):

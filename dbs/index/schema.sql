@@ -116,7 +116,7 @@ CREATE TABLE _files (
 	people INTEGER,
 	level TEXT,
 	reasons TEXT,
-	level_before_dismissal TEXT, gap TEXT, changed TEXT, inode TEXT, checksum TEXT, detection TEXT, setback TEXT, failed_attempt TEXT, unseen TEXT, retry_at DATETIME, used_ocr BOOLEAN DEFAULT 0 NOT NULL, waits_for TEXT DEFAULT '' NOT NULL, keying TEXT DEFAULT 'listed' NOT NULL, audience TEXT DEFAULT 'unknown' NOT NULL, people_noted INTEGER, dismissed BOOLEAN DEFAULT 0 NOT NULL, unknown_language BOOLEAN DEFAULT 0 NOT NULL, excluded BOOLEAN DEFAULT 0 NOT NULL, kinds TEXT, rights_id BIGINT, type TEXT, type_if_named TEXT, state TEXT DEFAULT 'open' NOT NULL, decision_id BIGINT, cause TEXT,
+	level_before_dismissal TEXT, gap TEXT, changed TEXT, inode TEXT, checksum TEXT, detection TEXT, setback TEXT, failed_attempt TEXT, unseen TEXT, retry_at DATETIME, used_ocr BOOLEAN DEFAULT 0 NOT NULL, waits_for TEXT DEFAULT '' NOT NULL, keying TEXT DEFAULT 'listed' NOT NULL, audience TEXT DEFAULT 'unknown' NOT NULL, people_noted INTEGER, dismissed BOOLEAN DEFAULT 0 NOT NULL, unknown_language BOOLEAN DEFAULT 0 NOT NULL, excluded BOOLEAN DEFAULT 0 NOT NULL, kinds TEXT, rights_id BIGINT, type TEXT, type_if_named TEXT, state TEXT DEFAULT 'open' NOT NULL, decision_id BIGINT, cause TEXT, private_people INTEGER,
 	PRIMARY KEY (id),
 	UNIQUE (path)
 );
@@ -322,7 +322,7 @@ CREATE VIEW flagged AS SELECT * FROM documents WHERE level IN ('medium', 'high')
 
 CREATE VIEW history AS
         SELECT path, time, event, level_before, level, moved_from, cause, dismissed_before,
-               dismissed, exposure_before, exposure, people_before, people
+               dismissed, exposure_before, exposure, people_before, people, state_before, state
         FROM _history;
 
 CREATE VIEW readers AS

@@ -74,6 +74,7 @@ files = Table(
     Column("rights_id", BigInteger, index=True),
     Column("type", Text),
     Column("type_if_named", Text),
+    Column("private_people", Integer),
     Column("state", Text, nullable=False, server_default="open"),  # read it through `states`
     Column("decision_id", BigInteger),  # of the decision that gave it that state
     Column("cause", Text),

@@ -44,7 +44,7 @@ class Alerter:
                 "text": f"Drivesift: {quoted(path)} {news}",
                 "path": path,
                 "level_before": before.level,
-                **{name: value for name, value in vars(verdict).items() if name != "kinds"},
+                **{name: vars(verdict)[name] for name in ("level", "score", "people", "reasons")},
                 "owner": owner,
                 "exposure": exposure_of(change.after.audience),
                 "exposure_before": exposure_of(before.audience) if "widened" in events else None,

@@ -60,7 +60,9 @@ class Report:
         return ", ".join(named) if 0 < len(named) <= 3 else self.tree.root.path
 
 
-def gather(connection: sa.Connection, selection: Selection, in_name: InName | None) -> Report:
+def gather(
+    connection: sa.Connection, selection: Selection, in_name: InName | None, since: datetime | None
+) -> Report:
     """Read the report of a selection from a snapshot of the index."""
     selection.check(connection)
     chosen = selection.chosen(connection)
@@ -95,7 +97,7 @@ def gather(connection: sa.Connection, selection: Selection, in_name: InName | No
         unread,
         listings.dismissed_files(connection, selection.scope),
         listings.in_unknown_languages(connection, selection.scope),
-        look_back(connection, selection),
+        look_back(connection, selection, since),
     )
 
 

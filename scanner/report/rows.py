@@ -62,7 +62,7 @@ def worklist(report: Report) -> Iterator[Row]:
     """
     yield from file_rows(report)
     selection = report.selection
-    if UNREAD in selection.levels or not (selection.levels or selection.labels):
+    if UNREAD in selection.levels or not selection.filters.keys() - {"owner"}:
         dismissed = {file.path for file in report.dismissed}
         for file in report.unread:
             if file.level is None and file.path not in dismissed:

@@ -2,7 +2,7 @@
 
 from dbs.index.records import SOMEONE, SOMEONE_IN_PRIVATE, Keying, SearchKeys, Standing
 from scanner.scoring import CROWD, FLAGGED
-from scanner.sources.audience import is_wider
+from scanner.sources.audience import Exposure, is_wider
 
 MANY_PEOPLE = 100
 
@@ -14,6 +14,12 @@ def events_between(before: Standing | None, after: Standing) -> list[str]:
     happened = {
         "changed": (before.level, before.dismissed) != (after.level, after.dismissed),
         "widened": is_flagged and is_wider(after.audience, before.audience),
+        # Rights that can no longer be read are no restriction.
+        "narrowed": is_flagged
+        and is_wider(before.audience, after.audience)
+        and not is_wider(after.audience, before.audience)
+        and after.audience != Exposure.UNKNOWN,
+        "decided": is_flagged and before.level in FLAGGED and before.state != after.state,
         "grew": is_flagged and before.level in FLAGGED and has_grown(before.people, after.people),
     }
     return [event for event, did in happened.items() if did]

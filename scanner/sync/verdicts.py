@@ -78,6 +78,7 @@ class Judge:
                 if is_decided and (known := files.known_at(self._connection, path)):
                     last = decisions.last_at(self._connection, [path]).get(path)
                     after = self._grade_again(known[0], after, last, was_checked=True)
+            if after != before:
                 changes.append(_change(path, before, after))
         self._record(changes, {})
 

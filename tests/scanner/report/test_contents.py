@@ -212,8 +212,7 @@ def test_changes_are_those_since_the_audit_before(drive, settings, told):
         "new": "New",
     }
     scan(drive, settings)
-    said = told()
-    assert said["changes"] == [] and said["changes_since"]
+    assert len(told()["changes"]) == 5
 
 
 def test_a_report_neither_waits_for_a_writer_nor_sees_its_work(office, settings, told):

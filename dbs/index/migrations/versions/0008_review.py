@@ -38,6 +38,10 @@ CHANGED_VIEWS = {
                    )
                ) END AS files
         FROM _decisions WHERE decision = 'false_alarm' AND undone IS NULL""",
+    "history": """
+        SELECT path, time, event, level_before, level, moved_from, cause, dismissed_before,
+               dismissed, exposure_before, exposure, people_before, people, state_before, state
+        FROM _history""",
 }
 NEW_VIEWS = {
     "decisions": """
@@ -69,6 +73,7 @@ def upgrade() -> None:
     tables = [*_add_decisions(), *_add_reveals(), *_add_samples()]
     _add_kinds()
     _add_causes()
+    op.add_column("_files", sa.Column("private_people", sa.Integer))
     for name in ("state_before", "state", "owner"):
         op.add_column("_history", sa.Column(name, TEXT))
     for name, query in (CHANGED_VIEWS | NEW_VIEWS).items():
