@@ -17,6 +17,7 @@ from .redaction.run import redact as redact
 from .report.progress import TrendPoint as TrendPoint
 from .requests.breach_scope import Scope as Scope
 from .requests.find_person import Found as Found
+from .requests.package import Package as Package
 from .requests.user_scope import UserScope as UserScope
 from .selection import Selection as Selection
 from .settings import Settings as Settings

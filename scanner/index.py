@@ -19,6 +19,7 @@ from dbs.index.backend import Answer
 from dbs.index.decisions import add_reveal, list_decisions
 from dbs.index.dismissals import list_dismissals
 from dbs.index.files import known_of
+from dbs.index.history import list_audits
 from dbs.index.records import Decision, Dismissal, ReviewState
 from scanner.database import (
     as_indexed,
@@ -39,6 +40,8 @@ if TYPE_CHECKING:
     from scanner.report.progress import TrendPoint
     from scanner.requests.breach_scope import Scope
     from scanner.requests.find_person import Found
+    from scanner.requests.package import Package
+    from scanner.requests.person import Person
     from scanner.requests.user_scope import UserScope
     from scanner.selection import Selection
     from scanner.sources.protocol import Source
@@ -47,6 +50,7 @@ if TYPE_CHECKING:
     from scanner.sync.scan import Progress, Summary
 
 Paths = StrPath | Iterable[StrPath]
+Values = str | Iterable[str]
 
 
 class Index:
@@ -99,14 +103,45 @@ class Index:
         with query_index(self.settings.db, sql, parameters) as answer:
             yield answer
 
-    def find(self, values: str | Iterable[str], list_not_searched: bool = False) -> Found:
-        """Find the files that hold any of these names, e-mail addresses, phones or IDs."""
-        from scanner.requests.find_person import find_person
+    def find(
+        self, values: Values, list_not_searched: bool = False, *, staff: StrPath | None = None
+    ) -> Found:
+        """Find the files that hold any of these names, e-mail addresses, phones or IDs.
 
-        asked = [values] if isinstance(values, str) else list(values)
+        The `staff` list adds the same person's other identifiers.
+        """
+        from scanner.requests.person import person_of
+
+        return self._find(person_of(values, staff), list_not_searched)
+
+    def request(
+        self,
+        values: Values,
+        out: StrPath,
+        *,
+        staff: StrPath | None = None,
+        confirmed: Paths = (),
+        any_language: bool = False,
+        progressed: Callable[[int], object] = lambda _: None,
+    ) -> Package:
+        """Write one person's data to a new folder, without anyone else's, and list what to check.
+
+        `confirmed` are files with a weaker match that someone has found to mean this person.
+        """
+        from scanner.requests.package import check_folder, write_package
+        from scanner.requests.person import person_of
+        from scanner.sources.routing import Router
+
+        person = person_of(values, staff)
+        subject, agreed = person.as_subject(), self._stored(confirmed)
         with read_index(self.settings.db) as connection:
-            key = matching_key(connection, self.settings)
-            return find_person(connection, key, asked, list_not_searched)
+            roots = {audit.root for audit in list_audits(connection)}
+        found = self._find(person, list_not_searched=True)
+        with closing(self._source or Router(self.settings)) as source:
+            check_folder(out, roots, source)
+            return write_package(
+                found, subject, Path(out), agreed, any_language, self.settings, source, progressed
+            )
 
     def breach_scope(self, paths: Paths, list_not_searched: bool = False) -> Scope:
         """Count the people and the data in these folders and files, which need no longer exist."""
@@ -274,6 +309,13 @@ class Index:
             known = known_of(connection, filter(str.isprintable, given))
         others = [path for path in given if path not in known]
         return [*known, *map(stored_path, self._resolved(others) if others else ())]
+
+    def _find(self, person: Person, list_not_searched: bool) -> Found:
+        from scanner.requests.find_person import find_person
+
+        with read_index(self.settings.db) as connection:
+            key = matching_key(connection, self.settings)
+            return find_person(connection, key, person, list_not_searched)
 
     def _resolved(self, paths: Iterable[StrPath]) -> list[str]:
         """Follow any links. By default no process starts, so a script needs no main guard."""

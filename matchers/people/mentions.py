@@ -87,7 +87,7 @@ def _named(
 ) -> Iterator[Mention]:
     if not (bounds := sorted(chain.from_iterable(names))):
         return
-    whole = _whole_names(bounds, vertical, records)
+    whole = whole_names(bounds, vertical, records)
     languages = vertical.languages_around(np.fromiter(whole, np.intp))
     written = [
         Name(tuple(dict.fromkeys(keys)), language)
@@ -96,7 +96,7 @@ def _named(
     yield from map(Mention, whole, resolver.resolve(written))
 
 
-def _whole_names(
+def whole_names(
     bounds: list[tuple[int, int]], vertical: Vertical, records: Sequence[int]
 ) -> dict[int, list[str]]:
     """Give the folded words of each whole name, by the first word of each of its parts.

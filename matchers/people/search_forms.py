@@ -32,10 +32,12 @@ class Match(StrEnum):
 
     VALUE = "value"
     NAME = "name"
+    SHARED_NAME = "name that a colleague has too"
     SIMILAR_NAME = "similar name"
     INITIAL = "initial"
     IN_ADDRESS = "name in an e-mail address"
     SURNAME = "surname"
+    GIVEN_NAME = "given name"
 
     @property
     def rank(self) -> int:
@@ -86,6 +88,9 @@ def _spelling_probes(name: str, language: str | None) -> Iterator[Probe]:
             yield from ((_abbreviated(each, form), Match.SURNAME) for each in ascii_lowercase + "?")
     last_names = _surnames(words)
     first = next((word for word in words if len(word) > 1 and word not in last_names), None)
+    if len(words) > 1 and len(given_name := first or words[0]) > 1:
+        forms = _forms((given_name,), language)
+        yield from ((form, Match.GIVEN_NAME) for (form,), is_similar in forms if not is_similar)
     for pair in combinations(words, 2):
         if not set(pair).isdisjoint(last_names) or pair == (words[0], words[-1]):
             is_main = first in pair or pair == (words[0], words[-1])

@@ -24,6 +24,7 @@ from scanner.cli.output import Exit
 from scanner.cli.query import query
 from scanner.cli.redact import redact
 from scanner.cli.report import report
+from scanner.cli.request import request
 from scanner.cli.scan import scan
 from scanner.cli.scope import scope
 from scanner.cli.scrub_and_leak_test import leak_test, scrub
@@ -43,6 +44,7 @@ for command in (
     inspect,
     query,
     find,
+    request,
     scope,
     decide,
     dismiss,

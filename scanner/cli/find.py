@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterator
 from dataclasses import asdict
 from itertools import groupby
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -29,16 +30,23 @@ if TYPE_CHECKING:
 SHOWN_PLACES = 5
 ONE_WORD = re.compile(r"[^\W\d][^\s\d@]*")
 
+Values = Annotated[
+    list[str] | None,
+    typer.Argument(
+        metavar="[VALUE]...",
+        help="Names, e-mail addresses, phones or IDs. "
+        "With none, or with -, each line of standard input is one.",
+    ),
+]
+StaffList = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="A staff list, which adds the number, login and mail."),
+]
+
 
 def find(
-    values: Annotated[
-        list[str] | None,
-        typer.Argument(
-            metavar="[VALUE]...",
-            help="Names, e-mail addresses, phones or IDs. "
-            "With none, or with -, each line of standard input is one.",
-        ),
-    ] = None,
+    values: Values = None,
+    staff: StaffList = None,
     as_json: AsJson = False,
     list_unread: ListUnread = False,
     db: Database = None,
@@ -48,15 +56,15 @@ def find(
     """List the files and places that hold one person's data."""
 
     index = index_of(settings_file, db=db, key_file=key_file)
-    given = _with_names_joined(values or ["-"])
-    asked = [each for value in given for each in (_typed() if value == "-" else [value])]
-    found = index.find(asked, list_unread)
+    asked = asked_values(values)
+    found = index.find(asked, list_unread, staff=staff)
     if as_json:
         print(json.dumps(asdict(found)))
         return
     if found.index_is_empty:
         print("The index holds no files, so nothing was searched. Run `drivesift scan` first.")
         return
+    print_staff_fitting(found.staff_fitting)
     print(f"Found in {counted(len(found.matches), 'file')}.")
     _print_files(found.matches, len(asked) > 1)
     if found.weaker:
@@ -66,6 +74,18 @@ def find(
         _print_files(found.weaker, len(asked) > 1)
     print()
     print_not_searched(found)
+
+
+def asked_values(values: list[str] | None) -> list[str]:
+    given = _with_names_joined(values or ["-"])
+    return [each for value in given for each in (_typed() if value == "-" else [value])]
+
+
+def print_staff_fitting(number: int | None) -> None:
+    if number == 0:
+        print("The person is not on the staff list, so it added nothing.")
+    elif number and number > 1:
+        print(f"{number} people on the staff list have this name. Add a number, login or address.")
 
 
 def _with_names_joined(values: list[str]) -> Iterator[str]:

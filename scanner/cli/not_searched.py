@@ -9,15 +9,10 @@ if TYPE_CHECKING:
     from scanner.requests.breach_scope import Scope
     from scanner.requests.find_person import Found
 
-SAYS = {
-    "unread": "unread",
-    "partly_read": "read only in part",
-    "stale": "changed or out of reach since the last reading",
-    "too_many_values": "with more values than the index keeps",
-}
-
 
 def print_not_searched(answer: "Found | Scope") -> None:
+    from scanner.requests.find_person import NOT_SEARCHED
+
     listed, folders = answer.not_searched_files, answer.not_searched_folders
     if total := sum(answer.not_searched.values()):
         hint = "" if listed else " (--list-unread names them)"
@@ -26,7 +21,7 @@ def print_not_searched(answer: "Found | Scope") -> None:
         print("Every file in the index was searched in full.")
     for doubt, number in answer.not_searched.items():
         if number:
-            print(f"  {number:,} {SAYS[doubt]}")
+            print(f"  {number:,} {NOT_SEARCHED[doubt]}")
     if folders:
         print(f"Files may be missing from the index in {counted(len(folders), 'folder')}:")
     for folder, why in folders.items():
@@ -34,5 +29,6 @@ def print_not_searched(answer: "Found | Scope") -> None:
     if listed:
         print()
         print_table(
-            ["file", "why"], [(printable(path), SAYS[doubt]) for path, doubt in listed.items()]
+            ["file", "why"],
+            [(printable(path), NOT_SEARCHED[doubt]) for path, doubt in listed.items()],
         )

@@ -41,17 +41,17 @@ class OutputPaths:
     def place(self, staged: Path, steps: tuple[str, ...], ending: str) -> Path:
         """Move a staged copy to its path. Call it only when every file has been noted."""
         # The name is taken first, as renaming alone would overwrite.
-        path = self._claim(self._folder(steps[:-1]), self._name(steps) + ending, create_file)
+        path = self._claim(self._folder(steps[:-1]), self.name(steps) + ending, create_file)
         return staged.replace(path)
 
     def _folder(self, steps: tuple[str, ...]) -> Path:
         for depth in range(1, len(steps) + 1):
             if (inner := steps[:depth]) not in self._folders:
                 outer = self._folders[inner[:-1]]
-                self._folders[inner] = self._claim(outer, self._name(inner), create_folder)
+                self._folders[inner] = self._claim(outer, self.name(inner), create_folder)
         return self._folders[steps]
 
-    def _name(self, steps: tuple[str, ...]) -> str:
+    def name(self, steps: tuple[str, ...]) -> str:
         return apply_edits(steps[-1], merged(self._edits[steps]))
 
     def _claim(self, folder: Path, name: str, create: Callable[[Path], None]) -> Path:

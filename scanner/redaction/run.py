@@ -42,6 +42,7 @@ class Outcome:
     copy: Path | None = None
     values: int = 0
     left_out: tuple[str, ...] = ()
+    name: str = ""  # of the copy, without the number that it gets if the name is taken
 
 
 def redact(
@@ -55,6 +56,7 @@ def redact(
     as_text: bool = False,
     any_language: bool = False,
     progressed: Callable[[int], object] = lambda _: None,
+    source: Source | None = None,
 ) -> list[Outcome]:
     """Write de-identified copies under `out`. `also` adds labels to the profile's.
 
@@ -65,7 +67,7 @@ def redact(
         raise UsageError("the folder for the copies must be a local path, not a URL")
     roots, out = list(paths), Path(out)
     removed = _removed(profile, also, settings)
-    source = Router(settings)
+    source = source or Router(settings)
     with closing(source):
         _check_places(source, roots, out)
     load_detector(settings)  # a wrong setting is told before anything is written
@@ -84,7 +86,7 @@ def redact(
         try:
             jobs = (Job(entry, ocr, alias=name) for entry, name in files)
             with ctrl_c_held() as is_stopped:
-                passes = _Passes(source, settings, key, ocr, context, is_stopped, progressed)
+                passes = Passes(source, settings, key, ocr, context, is_stopped, progressed)
                 finished += passes.results(jobs)
         finally:  # after Ctrl-C too
             finished.sort(key=lambda each: each[0].entry.path)
@@ -96,7 +98,7 @@ def redact(
 
 
 @dataclass
-class _Passes:
+class Passes:
     """Detects values in all files before it copies any, so that their order does not matter."""
 
     source: Source
@@ -173,9 +175,17 @@ def _delivered(
             yield replace(outcome, status=WITHHELD)
         else:
             try:
-                copy = paths.place(context.staged(job), Path(job.alias).parts, result.ending)
+                steps = Path(job.alias).parts
+                copy = paths.place(context.staged(job), steps, result.ending)
+                name = paths.name(steps) + result.ending
                 yield Outcome(
-                    job.entry.path, COPIED, result.caution, copy, result.values, result.left_out
+                    job.entry.path,
+                    COPIED,
+                    result.caution,
+                    copy,
+                    result.values,
+                    result.left_out,
+                    name,
                 )
             except OSError as error:
                 yield replace(outcome, status=FAILED, reason=f"cannot be written: {error.strerror}")

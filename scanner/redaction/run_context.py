@@ -9,6 +9,7 @@ from nacl.secret import SecretBox
 
 from scanner.keys import Key
 from scanner.reading.jobs import Job
+from scanner.redaction.data_subject import Subject
 from scanner.redaction.modes_and_profiles import Mode
 from scanner.sources.paths import stored_path
 
@@ -24,6 +25,8 @@ class RunContext:
     staging: Path  # a private folder, where a copy waits until it is checked and has its name
     # Another, on a local disk, for what the first pass over the files hands to the second.
     scratch: Path
+    subject: Subject | None = None  # whose data stays, if the copies answer an access request
+    confirmed: frozenset[str] = frozenset()  # the files in which a weak match is the subject
     # These exist only in memory, so what a killed run leaves in `scratch` is of no use to anyone.
     hashing: Key = field(default_factory=Key)
     encrypting: Key = field(default_factory=Key)

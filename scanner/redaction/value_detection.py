@@ -9,6 +9,7 @@ from operator import attrgetter
 from extractors import Block, Gap, Status, text_blocks
 from extractors.rewriting import Edit, apply_edits
 from matchers.declarations.codes import NUMBER
+from matchers.detector import Reading
 from matchers.entities import Entity
 from matchers.language import LanguageVotes
 from matchers.people.inflection import stems
@@ -118,6 +119,12 @@ class ValueDetector:
             # In a table, addresses of mail would outvote the headers.
             self.votes.add(reading.vertical, ignored=reading.vertical.found.values())
             self._pace.progressed()
+
+    def read_again(self, blocks: Iterable[Block]) -> Iterator[Reading[Block]]:
+        """Read text whose values are known already, for the places and the words around them."""
+        for reading in self._detector.read(blocks):
+            self._pace.progressed()
+            yield reading
 
     def add_other_files_names(self, others: CrossFileNames) -> None:
         """Learn the names of other files that are among the words read."""

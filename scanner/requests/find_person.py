@@ -1,6 +1,5 @@
 """Finds the files about one person, through keyed hashes alone. Dismissals hide nothing here."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, partial
@@ -10,15 +9,17 @@ import sqlalchemy as sa
 from dbs.index.listings import has_file
 from dbs.index.search_keys import Doubt, KeyHit, count_doubts, doubtful_files, look_up
 from matchers.people.search_forms import Match
-from matchers.people.words import ALPHANUMERICS
-from scanner.errors import UsageError
 from scanner.keys import Key
+from scanner.requests.person import Person, is_name
 from scanner.requests.search_terms import probes
 from scanner.requests.unsearched_folders import unsearched_folders
 
-LONGEST_VALUE = 320  # characters, as of an e-mail address
-MOST_VALUES = 1_000
-UNDECODED = re.compile("[\0\ufffd\ud800-\udfff]")  # a search for it would silently miss
+NOT_SEARCHED = {
+    "unread": "unread",
+    "partly_read": "read only in part",
+    "stale": "changed or out of reach since the last reading",
+    "too_many_values": "with more values than the index keeps",
+}
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class FoundPlace:
 
     location: str
     match: Match
-    value: int  # which of those asked for, from 1
+    value: int  # which of those asked for, from 1; those from a staff list follow them
 
 
 @dataclass(frozen=True)
@@ -49,14 +50,14 @@ class Found:
     not_searched_files: dict[str, Doubt]  # which, if that was asked for
     not_searched_folders: dict[str, str]  # why; their files may not even be counted
     index_is_empty: bool
+    staff_fitting: int | None = None  # how many people on a staff list fit, if one was given
 
 
 def find_person(
-    connection: sa.Connection, key: Key, values: list[str], list_not_searched: bool
+    connection: sa.Connection, key: Key, person: Person, list_not_searched: bool
 ) -> Found:
-    """Find the files that hold any of these names, e-mail addresses, phones or IDs."""
-    _check(values)
-    found = _search(connection, key, values)
+    """Find the files that hold any of a person's names, e-mail addresses, phones or IDs."""
+    found = _search(connection, key, person)
     counts, folders = count_doubts(connection, sa.true()), unsearched_folders(connection)
     is_empty = not has_file(connection, sa.true())
     listed = dict(doubtful_files(connection, sa.true())) if list_not_searched else {}
@@ -67,25 +68,16 @@ def find_person(
         not_searched_files=listed,
         not_searched_folders=folders,
         index_is_empty=is_empty,
+        staff_fitting=person.staff_fitting,
     )
 
 
-def _check(values: list[str]) -> None:
-    if not values or len(values) > MOST_VALUES:
-        raise UsageError(f"give from 1 to {MOST_VALUES:,} names, e-mail addresses, phones or IDs")
-    for number, value in enumerate(values, 1):
-        if len(value) > LONGEST_VALUE:
-            raise UsageError(f"value {number} is longer than {LONGEST_VALUE} characters")
-        if not ALPHANUMERICS.search(value):
-            raise UsageError(f"value {number} has no letter or digit")
-        if UNDECODED.search(value):
-            raise UsageError(f"value {number} is not valid text")
-
-
-def _search(connection: sa.Connection, key: Key, values: list[str]) -> list[FoundFile]:
+def _search(connection: sa.Connection, key: Key, person: Person) -> list[FoundFile]:
     places: dict[tuple[str, str | None], set[FoundPlace]] = {}
-    for number, value in enumerate(values, 1):
-        for hit, match in _hits(connection, key, value):
+    for number, value in enumerate(person.values, 1):
+        for hit, found_by in _hits(connection, key, value):
+            is_shared = found_by == Match.NAME and person.has_namesake and is_name(value)
+            match = Match.SHARED_NAME if is_shared else found_by
             places.setdefault((hit.path, hit.level), set()).add(
                 FoundPlace(hit.location, match, number)
             )

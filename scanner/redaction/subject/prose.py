@@ -1,0 +1,236 @@
+"""Keeps the sentences and form lines that are about the subject.
+
+A sentence is about the people whom it names, or else about whom the text before it was. So a
+sentence about someone else goes whole, whether or not the detector knows what it tells of them.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from itertools import pairwise, takewhile
+
+from scanner.redaction.data_subject import Fit
+from scanner.redaction.subject.mentions import Mention, MentionsAt
+from scanner.redaction.subject.sentences import Sentence, sentences_of
+from scanner.redaction.subject.words import Trait, Word, has, keep
+
+ROLE_STEM = 6  # letters, so that "tenant" and "tenants" are one role
+LONGEST_FORM = 60  # lines that are searched for the name of its person
+LONGEST_LETTER = 500  # sentences that are searched for its signature
+PRONOUNS = Trait.SPEAKER | Trait.ADDRESSEE | Trait.THIRD_PERSON
+
+
+class About(Enum):
+    """Says whom a stretch of text is about."""
+
+    SUBJECT = auto()
+    NOBODY = auto()  # as far as is known, so it stays unless it tells something private
+    OTHER = auto()  # or it is unclear
+
+
+def keep_prose(
+    words: list[Word], mentions: MentionsAt, is_subjects: bool, is_shared: bool = False
+) -> bool:
+    """Keep what is about the subject, and tell whether the text is about them alone.
+
+    `is_subjects` says that the text is theirs until it names someone else, and `is_shared` that
+    the document is about others too.
+    """
+    sentences = list(sentences_of(words, mentions))
+    entries = {
+        one.layout
+        for one, other in pairwise(sentences)
+        if one.layout and one.layout == other.layout and (one.opens_entry or other.opens_entry)
+    }
+    principals = [mention for each in sentences for mention in each.principals]
+    follows_others = is_shared or bool(entries)
+    is_shared = follows_others or _about(principals) == About.OTHER
+    first = next((each for each in sentences if each.principals), None)
+    if is_subjects or (first and not is_shared):
+        start = About.SUBJECT
+    elif not first or not any(each.is_subject for each in first.principals):
+        start = About.OTHER
+    else:
+        opens_form = first.is_heading and _about(first.principals) == About.SUBJECT
+        start = About.SUBJECT if opens_form and not follows_others else About.NOBODY
+    reader = _Reader(sentences, entries, is_shared, topic=start, heading=start)
+    for number, sentence in enumerate(sentences):
+        reader.read(number, sentence)
+    return start == About.SUBJECT and not (is_shared or reader.is_mail)
+
+
+def _about(mentions: Iterable[Mention]) -> About | None:
+    sides = {each.is_subject for each in mentions}
+    return None if not sides else About.SUBJECT if all(sides) else About.OTHER
+
+
+@dataclass
+class _Reader:
+    """Follows whom a text is about, from sentence to sentence."""
+
+    sentences: list[Sentence]
+    entries: set[tuple[str, ...]]  # the layouts of lines that each stand for someone, as in a log
+    is_shared: bool
+    topic: About  # of the last sentence
+    heading: About  # of the document or section, to which a new paragraph returns
+    author: About | None = None
+    addressee: About | None = None
+    is_mail: bool = False
+    follows_bystander: bool = False  # the last line of a form named a manager or the like
+    roles: dict[str, About] = field(default_factory=dict)
+    labels: set[str] = field(default_factory=set)  # of the form that is being read
+
+    def read(self, number: int, sentence: Sentence) -> None:
+        if sentence.mail_header:
+            self._read_mail_header(sentence)
+        elif sentence.is_greeting or (self.is_mail and sentence.is_vocative):
+            self._read_greeting(number, sentence)
+        else:
+            self._open(number, sentence)
+            self._doubt_lone_names(sentence)
+            (self._read_named if sentence.mentions else self._read_unnamed)(sentence)
+        keep(word for each in sentence.mentions if each.is_subject for word in each.words)
+
+    def _read_mail_header(self, sentence: Sentence) -> None:
+        about = _about(sentence.mentions)
+        if sentence.mail_header == Trait.SENDER:
+            self.addressee = self.author if has(sentence.words, Trait.WROTE) else None
+            self.author = self.topic = self.heading = about or About.OTHER
+            self.is_mail = True
+        elif about and self.addressee != About.OTHER:
+            self.addressee = about
+        self._doubt_heading()
+        keep(sentence.words if about == About.SUBJECT else sentence.label)
+
+    def _read_greeting(self, number: int, sentence: Sentence) -> None:
+        self.addressee = about = _about(sentence.mentions) or About.OTHER
+        if self.is_mail:
+            self._doubt_heading()
+            self.topic = self.heading
+        else:
+            letter = self.sentences[number : number + LONGEST_LETTER]
+            signed = next((each.mentions for each in letter if each.is_signature), [])
+            self.author = _about(signed) or About.OTHER
+            self.topic = self.heading = about
+        keep(
+            sentence.words
+            if about == About.SUBJECT and sentence.is_heading
+            else sentence.text[: sentence.is_greeting]
+        )
+
+    def _doubt_heading(self) -> None:
+        """Note that what is written to someone else may be about that person."""
+        if self.heading == About.SUBJECT and self.addressee == About.OTHER:
+            self.heading = About.OTHER if self.author == About.OTHER else About.NOBODY
+            self.topic = self.topic if self.author == About.OTHER else About.NOBODY
+
+    def _open(self, number: int, sentence: Sentence) -> None:
+        """Return to the heading in a new paragraph, unless the next person's form starts there."""
+        label = "".join(word.text for word in sentence.label).casefold()
+        opens_form = sentence.opens_section or label in self.labels
+        goes_on = has(sentence.words, Trait.THIRD_PERSON) or (
+            sentence.is_heading and not opens_form
+        )
+        is_between_others = self.author == self.addressee == About.OTHER
+        if (sentence.opens_paragraph or is_between_others) and not goes_on:
+            self.topic = self.heading
+        self.labels = (set() if opens_form else self.labels) | {label} - {""}
+        if opens_form and sentence.is_heading and self.is_shared:
+            following = self.sentences[number + 1 : number + LONGEST_FORM]
+            form = [sentence, *takewhile(lambda s: s.is_heading and not s.opens_section, following)]
+            about = _about(next((each.principals for each in form if each.principals), []))
+            if about and about != self.heading:  # lines above the subject's name may end another's
+                self.topic = self.heading = About.NOBODY if about == About.SUBJECT else about
+
+    def _doubt_lone_names(self, sentence: Sentence) -> None:
+        """Take a lone name for a namesake's if the subject writes the text, or is written to."""
+        is_party = About.SUBJECT in (self.author, self.addressee)
+        for mention in sentence.mentions if is_party else ():
+            is_in_sentence = len(sentence.text) > len(mention.words) + 1 and not sentence.label
+            if mention.fit == Fit.PART and len(mention.name) == 1 and is_in_sentence:
+                mention.is_subject = sentence.is_signature and mention.is_subject
+
+    def _read_named(self, sentence: Sentence) -> None:
+        for number, (clause, named) in enumerate(sentence.clauses()):
+            if about := _about(each for each in named if each in sentence.principals):
+                self.roles |= {_role(word): about for word in clause if word.traits & Trait.ROLE}
+            if not number or not has(clause, Trait.SENSITIVE | Trait.THIRD_PERSON):
+                keep(self._own_part(clause, named, sentence))
+        others = [mention for mention in sentence.mentions if not mention.is_subject]
+        about = _about(sentence.principals)
+        is_aside = sentence.is_heading and not (about or sentence.is_signature)
+        self.follows_bystander = is_aside and bool(others)
+        if is_aside and self.topic != About.OTHER:
+            keep(sentence.label)
+        if is_aside and has(sentence.mentions[0].words, Trait.AT_WORK):
+            return  # the form goes on about its own person
+        if others:
+            is_faint = all(each.is_doubtful for each in others) and self.topic != About.OTHER
+            self.topic = About.NOBODY if is_faint else About.OTHER
+        elif about or sentence.is_signature:
+            self.topic = _after(About.SUBJECT, sentence)
+        is_entry = sentence.layout in self.entries
+        if about == About.OTHER or (about and sentence.is_heading and not is_entry):
+            self.heading = about
+            self._doubt_heading()
+
+    def _own_part(self, clause: list[Word], named: list[Mention], sentence: Sentence) -> list[Word]:
+        """Give a clause as far as the first name of someone else, if it is about the subject."""
+        other = next((mention for mention in named if not mention.is_subject), None)
+        before = list(takewhile(lambda mention: mention is not other, named))
+        own = clause[: clause.index(other.words[0])] if other else clause
+        if before and not any(each in sentence.principals for each in before):  # the subject acts
+            is_safe = self.topic == About.SUBJECT or not has(own, Trait.PRIVATE)
+            stands_alone = sentence.is_heading or self.topic != About.OTHER
+            return own if sentence.is_signature or (is_safe and stands_alone) else []
+        if other in sentence.principals and (not before or has(own, Trait.PRIVATE)):
+            return []
+        about = self._about_words(own, About.SUBJECT if before else self.topic)
+        return own if about == About.SUBJECT else []
+
+    def _read_unnamed(self, sentence: Sentence) -> None:
+        words = sentence.words
+        self.follows_bystander &= sentence.is_heading and has(words, Trait.CONTACT)
+        is_of_number = has(words, Trait.KEY) and not (sentence.is_heading or has(words, PRONOUNS))
+        if is_of_number or has(sentence.label, Trait.COMPANION) or sentence.layout in self.entries:
+            about = About.OTHER
+        else:
+            about = self._about_words(words, self.topic)
+        is_harmless = about == About.NOBODY and not has(words, Trait.PRIVATE)
+        if (about == About.SUBJECT or is_harmless) and not self.follows_bystander:
+            keep(words)
+        self.topic = _after(about, sentence)
+
+    def _about_words(self, words: list[Word], topic: About) -> About:
+        """Follow "I", "you", roles and relatives. A private word is of the last one before it."""
+        sides: list[About] = []
+        is_after_companion = False
+        for word in words:
+            sides += filter(None, [self._referent(word)])
+            is_after_companion |= bool(word.traits & Trait.COMPANION)
+            is_anothers = sides[-1:] == [About.OTHER] and word.traits & Trait.PRIVATE
+            if is_anothers or (is_after_companion and word.traits & Trait.CONTACT):
+                return About.OTHER
+        speaks = self.author == About.OTHER and has(words, Trait.SPEAKER)
+        if has(words, Trait.SENSITIVE) and (speaks or is_after_companion):
+            return About.OTHER
+        if About.SUBJECT in sides:
+            return About.SUBJECT if sides[-1] == About.SUBJECT else topic
+        return About.OTHER if speaks or (sides and has(words, Trait.ROLE)) else topic
+
+    def _referent(self, word: Word) -> About | None:
+        if word.traits & Trait.SPEAKER:
+            return self.author
+        if word.traits & Trait.ADDRESSEE:
+            return self.addressee or (About.OTHER if self.is_shared else None)
+        return self.roles.get(_role(word)) if word.traits & Trait.ROLE else None
+
+
+def _after(about: About, sentence: Sentence) -> About:
+    """Give the topic after a sentence. After "His wife called", the next may be about either."""
+    is_open = about == About.SUBJECT and not sentence.is_heading
+    return About.NOBODY if is_open and has(sentence.words, Trait.COMPANION) else about
+
+
+def _role(word: Word) -> str:
+    return word.text.casefold()[:ROLE_STEM]

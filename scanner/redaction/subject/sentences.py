@@ -1,0 +1,190 @@
+"""Cuts prose into sentences, and tells headings, form lines and mail headers from the rest."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import dropwhile, groupby, islice, pairwise
+
+from matchers.words import Space
+from scanner.redaction.subject.mentions import Mention, MentionsAt
+from scanner.redaction.subject.words import Trait, Word, has, lines_of
+
+LONGEST_LABEL = 6  # words and signs
+LONGEST_HEADING = 8  # words
+OPENING = 4  # words, in which a running sentence names whom it is about
+SHORTEST_WRAPPED_LINE = 50  # characters
+LAYOUT_LENGTH = 8
+FULL_STOPS = (".", "!", "?")
+BULLETS = ("-", "*", "•", "–")
+
+
+@dataclass(eq=False)
+class Sentence:
+    """Holds a sentence, or a line that stands by itself."""
+
+    words: list[Word]
+    mentions: list[Mention]
+    opens_paragraph: bool = True
+    opens_section: bool = False  # after an empty line, or on a new page
+    follows_closing: bool = False
+
+    @cached_property
+    def text(self) -> list[Word]:
+        """Give the words without the signs that quote a mail or open a list item."""
+        return list(dropwhile(lambda word: not word.text.isalnum(), self.words))
+
+    @cached_property
+    def label(self) -> list[Word]:
+        """Give the words that name a value, as "Manager:" does in "Manager: Eva Lind"."""
+        for number, (before, word) in enumerate(pairwise(self.text[: LONGEST_LABEL + 1]), 1):
+            if word.space == Space.CELL:
+                return self.text[:number]
+            if word.text == ":" and not before.text.isdigit():
+                return self.text[: number + 1]
+        return []
+
+    @cached_property
+    def is_heading(self) -> bool:
+        """Tell a heading or a form's line, which says whom the next lines are about."""
+        is_short = sum(word.text.isalpha() for word in self.words) <= LONGEST_HEADING
+        is_bare = is_short and self.words[-1].text not in FULL_STOPS
+        return self.opens_paragraph and (bool(self.label) or is_bare)
+
+    @property
+    def is_greeting(self) -> bool:
+        return bool(self.mentions) and has(self.text[:1], Trait.GREETING)
+
+    @property
+    def is_vocative(self) -> bool:
+        """Tell a line such as "Eva," that greets without a word for it."""
+        is_name_only = [each.words for each in self.mentions] == [self.text[:-1]]
+        return self.is_heading and is_name_only and self.words[-1].text == ","
+
+    @property
+    def opens_entry(self) -> bool:
+        """Tell whether it names someone as a log or a list of people does, and a form does not."""
+        is_item = self.words[0].text in BULLETS
+        return any(not is_item or each.words[0] is self.text[0] for each in self.mentions)
+
+    @property
+    def is_closing(self) -> bool:
+        return has(self.text[:1], Trait.CLOSING) and len(self.text) <= LONGEST_LABEL
+
+    @property
+    def is_signature(self) -> bool:
+        return bool(self.mentions) and self.is_heading and (self.follows_closing or self.is_closing)
+
+    @cached_property
+    def mail_header(self) -> int:
+        """Give SENDER for "From: Eva" or "Eva wrote:", RECIPIENT for "To: Eva", or else 0."""
+        if not (self.mentions or any(word.text == "@" for word in self.words)):
+            return 0  # "From: 1 May"
+        if self.words[-1].text == ":" and has(self.words, Trait.WROTE):
+            return Trait.SENDER
+        is_field = self.opens_paragraph and 0 < len(self.label) <= 2
+        return self.label[0].traits & (Trait.SENDER | Trait.RECIPIENT) if is_field else 0
+
+    @cached_property
+    def principals(self) -> list[Mention]:
+        """Give the people whom it is about, without those who only act in someone's affairs."""
+        if self.is_signature or self.mail_header or has(self.label, Trait.COMPANION):
+            return []
+        acting = Trait.AT_WORK if self.is_heading else Trait.AT_WORK | Trait.TITLED
+        opening = [] if self.is_heading else self.text[:OPENING]
+        return [
+            each
+            for each in self.mentions
+            if not each.is_doubtful
+            and (each.words[0] in opening or not each.words[0].traits & acting)
+        ]
+
+    @cached_property
+    def layout(self) -> tuple[str, ...]:
+        """Give the order of its words, numbers and signs if it may be a log's or a list's entry."""
+        if self.opens_paragraph and self.words[0].text in BULLETS:
+            return (self.words[0].text,)
+        kinds = (
+            "0" if w.text.isdigit() else "a" if w.text.isalnum() else w.text for w in self.words
+        )
+        layout = tuple(islice((kind for kind, _ in groupby(kinds)), LAYOUT_LENGTH))
+        is_plain = set(layout) <= {"a", ","} or self.words[-1].text in FULL_STOPS
+        return () if is_plain or self.label or not self.opens_paragraph else layout
+
+    def clauses(self) -> Iterator[tuple[list[Word], list[Mention]]]:
+        """Cut "Jan earns 30,000 and Eva 45,000" before "and", but not "Jan and Eva earn 30,000"."""
+        words, start, named = self.words, 0, self.mentions[:1]
+        places = {word: number for number, word in enumerate(words)}
+        for before, mention in pairwise(self.mentions):
+            reached, first = places.get(before.words[-1], len(words)), places[mention.words[0]]
+            between = range(max(reached + 2, first - OPENING + 1), first)
+            joints = [n for n in between if words[n].traits & Trait.CONJUNCTION]
+            if joints and before.is_subject != mention.is_subject:
+                yield words[start : joints[-1]], named
+                start, named = joints[-1], []
+            named.append(mention)
+        yield words[start:], named
+
+
+def sentences_of(words: list[Word], mentions: MentionsAt) -> Iterator[Sentence]:
+    in_mention = {each for word in words if word in mentions for each in mentions[word].words[1:]}
+    before: Sentence | None = None
+    for paragraph in _paragraphs(lines_of(words)):
+        cuts = sorted({n for n in _cuts(paragraph) if paragraph[n] not in in_mention})
+        for start, end in pairwise([0, *cuts, len(paragraph)]):
+            own = paragraph[start:end]
+            is_new_place = not before or before.words[0].block.place != own[0].block.place
+            before = Sentence(
+                own,
+                [mentions[word] for word in own if word in mentions],
+                opens_paragraph=not start,
+                opens_section=is_new_place or own[0].space == Space.PARAGRAPH,
+                follows_closing=bool(before and before.is_closing and not before.mentions),
+            )
+            yield before
+
+
+def _cuts(words: list[Word]) -> Iterator[int]:
+    """Yield where each sentence but the first starts. A greeting is one of its own."""
+    if has(Sentence(words, []).text[:1], Trait.GREETING):
+        commas = (n for n in range(1, len(words[:LONGEST_HEADING])) if words[n - 1].text == ",")
+        yield from islice(commas, 1)
+    for number in range(3, len(words)):  # so not after "1."
+        last, stop, word = words[number - 2 : number + 1]
+        is_abbreviated = (len(last.text) == 1 and last.text.isalpha()) or last.traits & Trait.TITLE
+        is_stop = stop.text in FULL_STOPS and not (stop.text == "." and is_abbreviated)
+        if (
+            is_stop
+            and word.space > Space.NONE
+            and not word.text[0].islower()
+            and word.text.isalpha()
+        ):
+            yield number
+
+
+def _paragraphs(lines: list[list[Word]]) -> Iterator[list[Word]]:
+    paragraph: list[Word] = []
+    for before, line in pairwise([[], *lines]):
+        if before and not _is_wrapped(before, line):
+            yield paragraph
+            paragraph = []
+        paragraph += line
+    if paragraph:
+        yield paragraph
+
+
+def _is_wrapped(line: list[Word], following: list[Word]) -> bool:
+    """Tell whether a line only ran out of room, so that its sentence goes on in the next."""
+    one, other = Sentence(line, []), Sentence(following, [])
+    if (
+        line[-1].text in (*FULL_STOPS, ":", ">")
+        or following[0].space != Space.LINE
+        or following[0].block.place != line[0].block.place
+        or following[0].text in BULLETS
+        or other.label
+        or (one.layout and one.layout == other.layout)
+        or any(word.space == Space.CELL for word in (*line, *following))
+    ):
+        return False
+    is_long = line[-1].end - line[0].start >= SHORTEST_WRAPPED_LINE
+    is_prose = 3 * sum(word.text.islower() for word in line) > len(line)
+    return (is_long and is_prose) or any(word.text.islower() for word in other.text[:1])
