@@ -51,7 +51,7 @@ def _customers(rng: random.Random) -> Iterator[str]:
     )
 
 
-def _tickets(rng: random.Random) -> Iterator[str]:
+def tickets(rng: random.Random) -> Iterator[str]:
     return (
         f"{number};{_name(rng)};user{number}@mail.example;"
         f"{' '.join(rng.choices(TICKET_WORDS, k=rng.randint(20, 80)))}\n"
@@ -147,16 +147,16 @@ def measure_long_table(megabytes: int, ending: str) -> str:
 
 def _write_tickets(path: Path, megabytes: int) -> int:
     """Give the number of tickets."""
-    head, rows, last = TICKET_HEADER, _tickets(random.Random(0)), LAST_ROW
+    head, rows, last = TICKET_HEADER, tickets(random.Random(0)), LAST_ROW
     if path.suffix == ".sql":
         head, last = f"{TICKET_TABLE}\nINSERT INTO `tickets` VALUES ", f"{_as_sql(last)};\n"
         rows = (f"{_as_sql(row)}," for row in rows)
     with path.open("w", encoding="utf-8") as table:
-        written, tickets = table.write(head), 1
+        written, rows_written = table.write(head), 1
         while written < megabytes * 10**6:
-            written, tickets = written + table.write(next(rows)), tickets + 1
+            written, rows_written = written + table.write(next(rows)), rows_written + 1
         table.write(last)
-    return tickets
+    return rows_written
 
 
 def _peak_megabytes_until(is_done: Callable[[], bool]) -> float:

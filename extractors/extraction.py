@@ -176,7 +176,7 @@ def _read_member(member: Member, parent: Source, depth: int, decorations: list[I
     with member.open() as packed:
         unpacking = Unpacking(packed, member.size, parent.budget)
         if unpacking.head:
-            source, identity = _opened(unpacking, member.name, parent)
+            source, identity = _opened(unpacking, member, parent)
             items = _read(source, identity, depth, inline=member.inline)
             if member.inline and identity.is_picture and _pictures().is_decoration(source):
                 decorations.append(_inside(member, items))
@@ -186,14 +186,15 @@ def _read_member(member: Member, parent: Source, depth: int, decorations: list[I
             raise unpacking.failure
 
 
-def _opened(unpacking: Unpacking, name: str, parent: Source) -> tuple[Source, Identity]:
+def _opened(unpacking: Unpacking, member: Member, parent: Source) -> tuple[Source, Identity]:
     """A large member streams if its reader says that it goes from start to end."""
+    name = member.name
     identity = identify(BytesIO(unpacking.head), name)
     file: IO[bytes]
-    if unpacking.is_large and _streams(identity.format):
+    if unpacking.is_large and _streams(identity):
         file = BufferedReader(unpacking)
     else:
-        file = unpacking.whole()
+        file = unpacking.whole(member.is_seekable)
         identity = identify(file, name) if unpacking.is_large else identity
     parent.readers.add(_reader_name(identity))
     source = replace(
@@ -202,8 +203,10 @@ def _opened(unpacking: Unpacking, name: str, parent: Source) -> tuple[Source, Id
     return source, identity
 
 
-def _streams(format: str) -> bool:
-    return format in READABLE_FORMATS and getattr(reader_of(format), "STREAMS", False)
+def _streams(identity: Identity) -> bool:
+    if identity.format in READABLE_FORMATS:
+        return getattr(reader_of(identity.format), "STREAMS", False)
+    return not (identity.is_picture or identity.obstacle)  # no more of a film is needed
 
 
 def _inside(member: Member, items: Items) -> Items:

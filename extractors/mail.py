@@ -2,14 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from email.headerregistry import HeaderRegistry
 from email.message import Message
-from email.parser import BytesFeedParser
-from email.policy import EmailPolicy
 
 from extractors.blocks import WHOLE_FILE, Block, Gap, PartKind, Place, Status
 from extractors.failures import NEEDS_PASSWORD, guarded
 from extractors.identity.textual import PGP_MESSAGE
+from extractors.mime import POLICY, raw_bytes
 from extractors.source import Piece, moved_inside
 from extractors.text.decoding import decode, without_surrogates
 from extractors.text.lines import prose_blocks
@@ -18,9 +16,6 @@ HEADERS = Place(part=PartKind.MAIL_HEADERS)
 HIDDEN_HEADERS = Place(part=PartKind.MAIL_HEADERS, hidden=True)
 BODY = Place(part="body")
 
-_FED_BYTES = 1 << 16
-# Every header is read as free text: the strict address parser drops what it cannot make out.
-_POLICY = EmailPolicy(header_factory=HeaderRegistry(use_default_map=False), refold_source="none")
 _WRITTEN_HEADER = re.compile(
     r"(resent-|x-original-|x-)?(from|sender|to|cc|bcc)|reply-to|delivered-to|return-path"
     r"|disposition-notification-to|subject|date|comments|keywords|organization",
@@ -32,31 +27,8 @@ _OPAQUE_HEADER = re.compile(
     r"|references|thread-index|.*-signature|arc-seal|x-gm-message-state|x-microsoft-antispam.*",
     re.IGNORECASE,
 )
-_BASE64_LINES = re.compile(rb"(?:[A-Za-z0-9+/]{60,}+\r?\n)++")
 _WORD = re.compile(r"\w+")
 _PGP_ARMOUR = re.compile(PGP_MESSAGE + r".*?(?:-----END PGP MESSAGE-----|\Z)", re.DOTALL)
-
-
-def parse_mail(data: bytes) -> Message:
-    """Fed in pieces: whole, the parser would copy it at four bytes a character."""
-    parser, data = BytesFeedParser(policy=_POLICY), data.lstrip()
-    for start in range(0, len(data), _FED_BYTES):
-        parser.feed(_in_few_lines(data[start : start + _FED_BYTES]))
-    return parser.close()
-
-
-def _in_few_lines(piece: bytes) -> bytes:
-    """Join the lines in the middle of an attachment, each of which costs the parser dearly."""
-    first, last = piece.find(b"\n") + 1, piece.rfind(b"\n") + 1
-    if len(piece) < _FED_BYTES or not _BASE64_LINES.fullmatch(piece, first, last):
-        return piece
-    return b"".join(
-        [piece[:first], piece[first:last].translate(None, b"\r\n"), b"\n", piece[last:]]
-    )
-
-
-def raw_bytes(parsed: str) -> bytes:
-    return parsed.encode("ascii", errors="surrogateescape")
 
 
 def header_lines(message: Message) -> Iterator[str]:
@@ -74,7 +46,7 @@ def hidden_header_lines(message: Message) -> Iterator[str]:
 
 
 def _line(name: str, raw: str) -> str:
-    value = _POLICY.header_fetch_parse(name, decode(raw_bytes(raw)))
+    value = POLICY.header_fetch_parse(name, decode(raw_bytes(raw)))
     return f"{name}: {' '.join(without_surrogates(value).split())}"
 
 

@@ -44,12 +44,13 @@ class Member:
     inline: bool = False  # shown within the text, as a logo is
     hidden: bool = False  # in a hidden place, which hides all that it holds
     is_preview: bool = False  # a picture of another member, and so no gap if that one is read
+    is_seekable: bool = False  # what `open` gives can be read in any order, at little cost
 
     @classmethod
     def of_bytes(
         cls, name: str, data: bytes, *, inline: bool = False, hidden: bool = False
     ) -> Self:
-        return cls(name, len(data), lambda: BytesIO(data), inline, hidden)
+        return cls(name, len(data), lambda: BytesIO(data), inline, hidden, is_seekable=True)
 
 
 Piece = Block | Gap | Member

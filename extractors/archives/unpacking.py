@@ -37,8 +37,12 @@ class Unpacking(io.RawIOBase):
     def size(self) -> int:
         return self._declared_size or self._unpacked
 
-    def whole(self) -> io.BytesIO:
-        """For a reader that jumps about."""
+    def whole(self, is_seekable: bool) -> IO[bytes]:
+        """For a reader that jumps about. It is held in memory unless the packed data can seek."""
+        if self.is_large and is_seekable:
+            self._budget.spend_bytes(self._packed.seek(0, io.SEEK_END) - self.size)
+            self._declared_size = self._packed.tell()
+            return self._packed
         file = io.BytesIO(self.head)
         if self.is_large and self.size <= MAX_IN_MEMORY_BYTES:
             file.seek(0, io.SEEK_END)

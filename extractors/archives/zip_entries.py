@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from functools import partial
 from io import BytesIO
 from lzma import FORMAT_ALONE, LZMADecompressor
-from shutil import copyfileobj
 from typing import IO
 from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZIP_LZMA, ZIP_STORED, ZipFile, ZipInfo
 
@@ -15,7 +14,7 @@ from inflate64 import Inflater
 from extractors.archives.streams import CHUNK_BYTES, checked_chunks, stream_of
 from extractors.blocks import Status
 from extractors.failures import UnreadableError, encrypted
-from extractors.limits import MAX_IN_MEMORY_BYTES, Budget
+from extractors.limits import MAX_IN_MEMORY_BYTES
 from extractors.source import Member
 
 _FINDER_METADATA = re.compile(r"^__MACOSX/(.*/)?\._[^/]*$|(^|/)\.DS_Store$")
@@ -35,24 +34,6 @@ def open_entry(archive: ZipFile, entry: ZipInfo) -> IO[bytes]:
     if entry.compress_type in (ZIP_BZIP2, ZIP_LZMA, _ZIP_DEFLATE64):
         return stream_of(_bounded_chunks(archive, entry))
     raise unsupported_method()
-
-
-def with_common_methods(package: bytes, budget: Budget) -> bytes:
-    """The package, packed anew if need be, for a library that knows only Deflate."""
-    with ZipFile(BytesIO(package)) as archive:
-        entries = archive.infolist()
-        if all(entry.compress_type in _COMMON_METHODS for entry in entries):
-            return package
-        budget.check_bytes(sum(entry.file_size for entry in entries))
-        repacked = BytesIO()
-        with ZipFile(repacked, "w", ZIP_DEFLATED, compresslevel=1) as copy:
-            for entry in entries:
-                with (
-                    open_entry(archive, entry) as content,
-                    copy.open(entry.filename, "w", force_zip64=True) as target,
-                ):
-                    copyfileobj(content, target)
-    return repacked.getvalue()
 
 
 def unsupported_method() -> UnreadableError:

@@ -1,4 +1,4 @@
-"""Sheets whose cells lie far apart.
+"""XLS sheets whose cells lie far apart.
 
 calamine allocates the whole rectangle around a sheet's cells, so one stray cell can cost
 gigabytes. It gets such a sheet with the cells moved together, and they are moved back afterwards.

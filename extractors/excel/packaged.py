@@ -1,75 +1,89 @@
-"""Workbooks in a ZIP package, whose parts may be XML or binary."""
+"""Workbooks in a ZIP package, whose parts may be XML or binary. Their rows stream."""
 
-from collections.abc import Callable, Iterable, Iterator
-from io import BytesIO
-from shutil import copyfileobj
-from typing import IO
-from zipfile import ZIP_DEFLATED, ZipFile
+import posixpath
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import IO, TypeVar
 
-from python_calamine import CalamineWorkbook
-
-from extractors.archives.zip_entries import with_common_methods
 from extractors.blocks import Place
-from extractors.excel.compaction import Compaction
-from extractors.excel.sheets import read_sheets, sheet_blocks
-from extractors.excel.survey import Survey, check_extent
-from extractors.limits import MAX_IN_MEMORY_BYTES
+from extractors.excel.survey import Survey
+from extractors.failures import guarded, salvaging
+from extractors.limits import MAX_COLUMNS, MAX_SHEET_CELLS, too_large
 from extractors.ooxml.package import Package
 from extractors.ooxml.parts import read_related
-from extractors.source import Piece, Source
+from extractors.source import Piece
+from extractors.tables.sheets import cell_blocks, name_blocks
 
-# By calamine, which knows no limits.
-_LOADED_WHOLE = ("sharedstrings.xml", "styles.xml", "sharedstrings.bin", "styles.bin")
-_LISTINGS = ("[content_types].xml", ".rels")
+T = TypeVar("T")
 
-SurveySheet = Callable[[IO[bytes]], Survey]
-CompactSheet = Callable[[IO[bytes], Compaction], Iterable[bytes]]
+BATCH_BYTES = 4_000_000  # of rows that are read ahead, to tell how wide the sheet is
+_BYTES_FOR_A_CELL = 40  # besides its text
+
+Row = tuple[int, list[str]]  # its index, and its cells up to the last filled one
+ReadRows = Callable[[IO[bytes], Survey], Iterator[Row]]  # notes all else in the survey
 
 
 def read_packaged_sheets(
-    source: Source,
-    package: Package,
-    parts: list[str],
-    survey_sheet: SurveySheet,
-    compact_sheet: CompactSheet,
+    package: Package, sheets: Sequence[tuple[str, Place]], read_rows: ReadRows
 ) -> Iterator[Piece]:
-    def read_sheet(index: int, place: Place) -> Iterator[Piece]:
-        package.claim(parts[index])
-        with package.open(parts[index]) as file:
-            survey = survey_sheet(file)
-        if survey.is_sparse:
-            check_extent(survey)
-            survey.compaction = Compaction()
-            with package.open(parts[index]) as file:
-                copy = _with_sheet(package, parts[index], compact_sheet(file, survey.compaction))
-            with CalamineWorkbook.from_filelike(copy) as compacted:
-                yield from sheet_blocks(compacted, index, survey, place)
-        else:
-            yield from sheet_blocks(workbook, index, survey, place)
-        yield from read_related(package, parts[index], place)
+    """Read each sheet's part, and then their names."""
 
-    data = with_common_methods(source.read_whole(MAX_IN_MEMORY_BYTES), source.budget)
-    for part in package.unclaimed_parts():
-        if part.endswith(_LOADED_WHOLE):
-            package.verify(part)
-    with CalamineWorkbook.from_filelike(BytesIO(data)) as workbook:
-        yield from read_sheets(workbook, read_sheet)
+    def read_sheet(part: str, place: Place) -> Iterator[Piece]:
+        package.claim(part)
+        survey = Survey()
+        with package.open(part) as file:
+            rows = _squared(read_rows(file, survey), survey)
+            yield from cell_blocks(rows, place, survey.hidden_rows, survey.hidden_columns)
+        yield from survey.aside_blocks(place)
+        yield from read_related(package, part, place)
+
+    for part, place in sheets:
+        yield from guarded(read_sheet(part, place), place)
+    yield from name_blocks([place for _, place in sheets])
 
 
-def _with_sheet(package: Package, sheet: str, content: Iterable[bytes]) -> BytesIO:
-    """A package with only this sheet and what calamine needs to read it."""
-    needed = (package.main_part(), *_LOADED_WHOLE, *_LISTINGS)
-    copy = BytesIO()
-    with ZipFile(copy, "w", ZIP_DEFLATED, compresslevel=1) as archive:
-        for part, name in package.entry_names().items():
-            if part == sheet:
-                with archive.open(name, "w", force_zip64=True) as target:
-                    target.writelines(content)
-            elif part.endswith(needed):
-                with (
-                    package.open(part) as file,
-                    archive.open(name, "w", force_zip64=True) as target,
-                ):
-                    copyfileobj(file, target)
-    copy.seek(0)
-    return copy
+def read_shared(
+    package: Package, kind: str, read: Callable[[IO[bytes]], Iterable[T]]
+) -> Iterator[T]:
+    """Read the workbook's styles or strings, if it has any. Not every writer refers to them."""
+    main = package.main_part()
+    usual = posixpath.join(posixpath.dirname(main), kind.lower() + posixpath.splitext(main)[1])
+    parts = (part for part in [*package.related_parts(main, kind), usual] if part in package)
+    if part := next(parts, None):
+        package.claim(part)
+        with package.open(part) as file:
+            yield from read(file)
+
+
+def put(cells: list[str], column: int, text: str) -> None:
+    """Set a cell of a row, which grows as far as that needs."""
+    if not 0 <= column < MAX_COLUMNS:
+        raise too_large("columns", MAX_COLUMNS)
+    cells += [""] * (column + 1 - len(cells))
+    cells[column] = text
+
+
+def _squared(rows: Iterable[Row], survey: Survey) -> Iterator[Row]:
+    """Make the rows as wide as the widest so far, unless most of that would be empty."""
+    empty_cells = 0
+    with salvaging(rows) as intact:
+        while batch := _next_batch(intact, survey):
+            width = 0 if survey.is_sparse else survey.columns
+            for index, cells in batch:
+                if (empty_cells := empty_cells + cells.count("")) > MAX_SHEET_CELLS:
+                    raise too_large("empty cells", MAX_SHEET_CELLS)
+                cells += [""] * (width - len(cells))
+                for column, text in survey.uncalculated.pop(index, {}).items():
+                    put(cells, column, text)
+                yield index, cells
+
+
+def _next_batch(rows: Iterator[Row], survey: Survey) -> list[Row]:
+    batch, size = [], 0
+    for index, cells in rows:
+        batch.append((index, cells))
+        survey.add_cell(index, len(cells) - 1)
+        survey.cells += len(cells) - cells.count("")
+        size += sum(map(len, cells)) + _BYTES_FOR_A_CELL * (len(cells) + 1)
+        if size > BATCH_BYTES:
+            break
+    return batch

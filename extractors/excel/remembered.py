@@ -1,11 +1,12 @@
 """The streams in which an XLS remembers values that its sheets may no longer have."""
 
 from collections.abc import Iterator
-from struct import pack, unpack
+from struct import unpack
 
 from extractors.binary import Cursor, u16
 from extractors.blocks import Block, Gap, Place, Status
 from extractors.excel.biff_values import flagged_string
+from extractors.excel.number_formats import compact_number
 from extractors.tables.cells import cell_text
 from extractors.text.lines import prose_blocks
 
@@ -13,7 +14,6 @@ _PIVOT_STRING, _CHANGED_CELL = 0xCD, 0x13B
 _TYPES_OFFSET, _VALUES_OFFSET = 14, 28
 _HAS_FORMATS = 0x1100  # they come before the values, in sizes of their own
 _COMPACT_NUMBER, _NUMBER, _STRING = 1, 2, 3
-_IS_HUNDREDTHS, _IS_INTEGER = 0x1, 0x2
 
 
 def pivot_strings(cache: bytes) -> Iterator[str]:
@@ -38,17 +38,7 @@ def _old_value(change: bytes) -> str:
         return flagged_string(cursor, cursor.u16())
     if kind == _NUMBER:
         return cell_text(*unpack("<d", cursor.take(8)))
-    return cell_text(_compact_number(cursor.take(4))) if kind == _COMPACT_NUMBER else ""
-
-
-def _compact_number(data: bytes) -> float:
-    """
-    >>> _compact_number(pack("<i", 123456782 << 2 | _IS_INTEGER))
-    123456782.0
-    """
-    [bits] = unpack("<i", data)
-    [number] = [bits >> 2] if bits & _IS_INTEGER else unpack("<d", pack("<ii", 0, bits & ~0x3))
-    return float(number / 100 if bits & _IS_HUNDREDTHS else number)
+    return cell_text(compact_number(cursor.take(4))) if kind == _COMPACT_NUMBER else ""
 
 
 def _bodies(stream: bytes, wanted: int) -> Iterator[bytes]:

@@ -1,4 +1,4 @@
-"""A workbook's sheets as blocks."""
+"""The sheets of an XLS, whose cells calamine reads, as blocks."""
 
 from collections.abc import Callable, Iterator
 from itertools import zip_longest

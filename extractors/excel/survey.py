@@ -1,4 +1,4 @@
-"""What calamine does not tell about a sheet: its extent, masks, hidden cells and other text."""
+"""What a sheet has besides its values: its extent, masks, hidden cells and other text."""
 
 import re
 import struct

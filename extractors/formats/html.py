@@ -2,20 +2,28 @@
 
 import re
 from base64 import b64decode
-from collections.abc import Iterator, Mapping
+from codecs import iterdecode
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 from io import BytesIO
 from urllib.parse import quote, unquote_to_bytes
 
 from lxml import etree
 
+from extractors.archives.streams import stream_of
 from extractors.blocks import PROPERTIES, WHOLE_FILE, PartKind, Place
-from extractors.limits import MAX_MARKUP_BYTES
+from extractors.limits import MIB
 from extractors.source import Member, Piece, Source
 from extractors.text.attributes import attribute_line, is_identifier
 from extractors.text.flow import MAX_CELL_SPAN, Flow
 from extractors.text.lines import prose_blocks
 
+STREAMS = True
+
+_CHUNK_BYTES = MIB
+_TAG_CHARACTERS = 4096
+_REMEMBERED_LINES = 50_000  # of unseen text, which are not repeated
 _INLINE_TAGS = frozenset(
     {"a", "abbr", "b", "bdi", "bdo", "big", "cite", "code", "em", "font", "i", "img", "input"}
     | {"kbd", "mark", "nobr", "q", "s", "samp", "small", "span", "strike", "strong", "sub", "sup"}
@@ -39,23 +47,44 @@ _CLOSING = f"{_END}\"'>"
 
 
 def read(source: Source) -> Iterator[Piece]:
-    markup = source.read_whole(MAX_MARKUP_BYTES).decode(source.encoding, errors="replace")
-    return read_markup(markup, WHOLE_FILE)
+    chunks = iter(partial(source.file.read, _CHUNK_BYTES), b"")
+    return _read_chunks(iterdecode(chunks, source.encoding, errors="replace"), WHOLE_FILE)
 
 
 def read_markup(markup: str, place: Place) -> Iterator[Piece]:
+    return _read_chunks([markup], place)
+
+
+def _read_chunks(chunks: Iterable[str], place: Place) -> Iterator[Piece]:
     # Events, not a tree: libxml2 silently drops whatever unclosed tags nest too deeply.
     page = _Page()
     parser = etree.HTMLParser(target=page, encoding="utf-8", no_network=True, huge_tree=True)  # type: ignore[arg-type]
-    markup = _EMPTY_RAW_TEXT.sub(r"\1></\2>", _DOCUMENT_END.sub("", markup))
-    parser.feed((markup.replace(_END, "") + _CLOSING).encode())
-    parser.close()
+    # It pulls the text itself, since it would keep all that it was fed.
+    etree.parse(stream_of(_prepared(chunks)), parser)
     unseen = replace(place, hidden=True)
     yield from page.shown.blocks(place)
     yield from page.undisplayed.blocks(unseen.within("hidden text"))
-    yield from prose_blocks(dict.fromkeys(page.unseen), unseen.within(PartKind.MARKUP))
+    yield from page.unseen.blocks(unseen.within(PartKind.MARKUP))
     yield from prose_blocks(page.properties, PROPERTIES)
     yield from page.members
+
+
+def _prepared(chunks: Iterable[str]) -> Iterator[bytes]:
+    for markup in _with_whole_tags(chunks):
+        markup = _EMPTY_RAW_TEXT.sub(r"\1></\2>", _DOCUMENT_END.sub("", markup))
+        yield markup.replace(_END, "").encode()
+    yield _CLOSING.encode()
+
+
+def _with_whole_tags(chunks: Iterable[str]) -> Iterator[str]:
+    """Give the same text, cut before a tag wherever one is near a chunk's end."""
+    text = ""
+    for chunk in chunks:
+        end = text.rfind("<", -_TAG_CHARACTERS)
+        end = len(text) if end < 0 else end
+        yield text[:end]
+        text = text[end:] + chunk
+    yield text
 
 
 class _Page:
@@ -64,8 +93,9 @@ class _Page:
     def __init__(self) -> None:
         self.shown, self.undisplayed = Flow(), Flow()
         self.properties: list[str] = []
-        self.unseen: list[str] = []  # in the file, but not on the screen
+        self.unseen = Flow()  # in the file, but not on the screen
         self.members: list[Member] = []
+        self._unseen_lines: set[str] = set()
         self._code: list[str] | None = None  # collects while inside a script or style
         self._undisplayed_depth = 0
         self._preformatted = 0
@@ -87,7 +117,7 @@ class _Page:
         if _END in tag or any(_END in name or _END in value for name, value in attributes.items()):
             attributes = self._cut_attributes(tag, attributes)
         elif is_identifier(tag):  # such as <jana@example.org>, which its writer meant as text
-            self.unseen.append(tag)
+            self._add_unseen(tag)
         if attributes:
             self._note_attributes(tag, attributes)
         match tag:
@@ -117,7 +147,7 @@ class _Page:
         match tag:
             case "script" | "style":
                 if tag == "script" and self._code:
-                    self.unseen.append("".join(self._code))
+                    self._add_unseen("".join(self._code))
                 self._code = None
             case "table" if self._spans:
                 self.flow.end_table()
@@ -133,7 +163,11 @@ class _Page:
         if self._code is not None:
             self._code.append(text)
         elif self._preformatted:
-            self.flow.write(text)
+            lines, line_end, rest = text.rpartition("\n")
+            self.flow.write(lines + line_end)
+            if line_end and not self._spans:  # lest a whole log be one paragraph
+                self.flow.end_paragraph()
+            self.flow.write(rest)
         else:
             text = _WHITE_SPACE.sub(" ", text)
             self.flow.write(text.removeprefix(" ") if self._after_space else text)
@@ -141,10 +175,17 @@ class _Page:
 
     def comment(self, text: str) -> None:
         if not text.startswith(_MARKUP_COMMENTS):
-            self.unseen.append(self._before_end(text))
+            self._add_unseen(self._before_end(text))
 
     def close(self) -> None:
         """lxml requires it."""
+
+    def _add_unseen(self, text: str) -> None:
+        if text not in self._unseen_lines:
+            if len(self._unseen_lines) == _REMEMBERED_LINES:
+                self._unseen_lines.clear()
+            self._unseen_lines.add(text)
+            self.unseen.add_paragraph(text)
 
     def _before_end(self, text: str) -> str:
         if self._has_ended:
@@ -163,7 +204,7 @@ class _Page:
                 kept[name] = value
             else:
                 words.append(name)
-        self.unseen.append(" ".join(words[bool(kept) :]))
+        self._add_unseen(" ".join(words[bool(kept) :]))
         return kept
 
     def _note_attributes(self, tag: str, attributes: Mapping[str, str]) -> None:
@@ -187,7 +228,7 @@ class _Page:
         if _is_unchosen(tag, texts) and not is_identifier(texts.get("value", "")):
             texts.pop("name", "")  # "religion: Catholic" would read as an answer
             texts.pop("id", "")
-        self.unseen.append(attribute_line(texts, in_drawing=self._drawing_depth > 0))
+        self._add_unseen(attribute_line(texts, in_drawing=self._drawing_depth > 0))
 
     def _add_inline_file(self, url: str) -> None:
         if url not in self._inline_files:
@@ -248,9 +289,8 @@ def _span(attributes: Mapping[str, str], name: str) -> int:
 
 
 def _inline_file(number: int, url: str) -> Member:
-    kind, _, encoded = url.partition(",")
-
     def decoded() -> BytesIO:
+        kind, _, encoded = url.partition(",")
         data = unquote_to_bytes(encoded)
         return BytesIO(b64decode(data + b"==") if kind.lower().endswith("base64") else data)
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import partial
+from io import BytesIO
 from typing import IO
 
 from extractors.formats.eml import read_mail
@@ -18,7 +19,8 @@ _ARRIVAL = re.compile(rb"\d:\d\d.{1,16} \d{4}\b")
 _USUAL_FIRST_HEADER = re.compile(
     rb"(?i)x-|(return-path|received|delivered-to|message-id|mime-version|from):"
 )
-_QUOTED_FROM = re.compile(rb"^>(?=>*From )", re.MULTILINE)
+_QUOTED_FROM = re.compile(rb">+From ")
+_FILLED = re.compile(rb"\S")
 
 
 def read(source: Source) -> Iterator[Piece]:
@@ -26,26 +28,28 @@ def read(source: Source) -> Iterator[Piece]:
         yield from stored_as(f"message {number}", _read_message(message))
 
 
-def _read_message(message: bytes) -> Iterator[Piece]:
-    if len(message) > MAX_MAIL_BYTES:
-        raise too_many_bytes(MAX_MAIL_BYTES)
-    yield from read_mail(_QUOTED_FROM.sub(b"", message) if b">From " in message else message)
+def _read_message(message: BytesIO) -> Iterator[Piece]:
+    with message:
+        if message.tell() > MAX_MAIL_BYTES:
+            raise too_many_bytes(MAX_MAIL_BYTES)
+        yield from read_mail(message)
 
 
-def _messages(file: IO[bytes]) -> Iterator[bytes]:
-    message = bytearray()
+def _messages(file: IO[bytes]) -> Iterator[BytesIO]:
+    message = BytesIO()
     envelope = b""
     for line in iter(partial(file.readline, MIB), b""):
         if envelope and _starts_mail(envelope, line):
-            if message.strip():
-                yield bytes(message)
-            message.clear()
-            envelope = b""
+            if _FILLED.search(message.getvalue()):
+                yield message
+            message, envelope = BytesIO(), b""
         is_envelope = _ENVELOPE.match(line) is not None
-        if len(message) <= MAX_MAIL_BYTES:  # past that it is refused, so the rest is not kept
-            message += envelope if is_envelope else envelope + line
+        line = line[1:] if line[:1] == b">" and _QUOTED_FROM.match(line) else line
+        if message.tell() <= MAX_MAIL_BYTES:  # past that it is refused, so the rest is not kept
+            message.write(envelope if is_envelope else envelope + line)
         envelope = line if is_envelope else b""
-    yield bytes(message + envelope)
+    message.write(envelope)
+    yield message
 
 
 def _starts_mail(envelope: bytes, next_line: bytes) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 from io import BytesIO
 from struct import iter_unpack
+from typing import IO
 
 from extractors.blocks import WHOLE_FILE
 from extractors.failures import guarded
@@ -36,12 +37,12 @@ def _read_attachment(storage: Storage, number: int, name_entries: bytes) -> Iter
         yield attachment(_properties(storage, {}), number, content, None)
 
 
-def _attached_content(storage: Storage, name_entries: bytes) -> BytesIO:
+def _attached_content(storage: Storage, name_entries: bytes) -> IO[bytes]:
     for attached in storage.storages(_ATTACHED_OBJECT):
         # An attached item uses the named properties of the outermost one.
         names: Tree = {_NAMES: {_NAME_ENTRIES: name_entries}} if _FIXED_VALUES in attached else {}
         return BytesIO(packed(attached.tree() | names))
-    return BytesIO(storage.read(_ATTACHED_FILE))
+    return storage.open(_ATTACHED_FILE)
 
 
 def _properties(storage: Storage, lasting: Mapping[int, int]) -> Properties:

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
-from io import BytesIO
+from io import SEEK_SET
 from typing import IO, Any
 
 import pypff
 
+from extractors.archives.streams import seekable_file_of
 from extractors.blocks import WHOLE_FILE, Gap, Place, Status
 from extractors.failures import damaged, guarded
-from extractors.limits import MAX_IN_MEMORY_BYTES, too_many_bytes
 from extractors.mail import stored_as
 from extractors.mapi.heap import heap_entries
 from extractors.mapi.items import (
@@ -26,6 +26,7 @@ from extractors.mapi.purged import noted, read_purged
 from extractors.source import Piece, Source
 from extractors.text.remnants import KnownValues
 
+_PIECE_BYTES = 1 << 16
 _NAME_ENTRIES, _FLAGS, _METHOD = 0x0003, 0x0E07, 0x3705
 _HAS_ATTACHMENTS = 0x10
 _LINKS, _ATTACHED_ITEM = (2, 3, 4, 7), 5
@@ -98,17 +99,21 @@ def _read_attachment(message: Item, index: int, lasting: Lasting) -> Iterator[Pi
 
 
 def _read_attached_item(attached: Item, lasting: Lasting) -> Iterator[Piece]:
-    entries, missing = heap_entries(_content(attached).getvalue())
+    entries, missing = heap_entries(_content(attached).read())
     item = collected(entries, lasting)
     yield from read_item(item, ())
     if missing & {PLAIN_BODY, RICH_BODY, HTML_BODY} or item.integer(_FLAGS) & _HAS_ATTACHMENTS:
         yield _PARTLY_READ
 
 
-def _content(attached: Item) -> BytesIO:
-    if attached.size > MAX_IN_MEMORY_BYTES:
-        raise too_many_bytes(MAX_IN_MEMORY_BYTES)
-    return BytesIO(attached.read_buffer(attached.size))
+def _content(attached: Item) -> IO[bytes]:
+    starts = range(0, attached.size, _PIECE_BYTES)
+
+    def piece(number: int) -> bytes:
+        attached.seek_offset(starts[number], SEEK_SET)
+        return bytes(attached.read_buffer(_PIECE_BYTES))
+
+    return seekable_file_of(piece, (min(_PIECE_BYTES, starts.stop - start) for start in starts))
 
 
 def _properties(item: Item, lasting: Lasting) -> Properties:

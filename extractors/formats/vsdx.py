@@ -72,7 +72,7 @@ def read(source: Source) -> Iterator[Piece]:
 
 def _listed(package: Package, index: str, tag: str) -> list[tuple[Element, str]]:
     """Give each page or master that the index lists, with the part that holds its shapes."""
-    if index not in package.entry_names():
+    if index not in package:
         return []
     package.claim(index)
     targets = {relation.id: relation.target for relation in package.relations(index)}
@@ -154,7 +154,7 @@ def _cell(row: Element, name: str) -> str:
 
 
 def _comments(package: Package) -> Iterator[Aside]:
-    if _COMMENTS in package.entry_names() and package.claim(_COMMENTS):
+    if _COMMENTS in package and package.claim(_COMMENTS):
         with package.open(_COMMENTS) as file:
             for _, _, entry in parse(file, ["AuthorEntry", "CommentEntry"]):
                 yield MAIN, attribute(entry, "Name") or text_of(entry)

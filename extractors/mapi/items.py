@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from email.message import Message
 from functools import partial
+from io import BytesIO
 from typing import IO
 
 from compressed_rtf import decompress
@@ -17,12 +18,12 @@ from extractors.mail import (
     HIDDEN_HEADERS,
     header_lines,
     hidden_header_lines,
-    parse_mail,
     read_versions,
     read_written_body,
 )
 from extractors.mapi.other_fields import read_other_fields
 from extractors.mapi.properties import BINARY, LABELS, Properties
+from extractors.mime import parse_mail
 from extractors.source import Member, Piece
 from extractors.text.lines import prose_blocks
 
@@ -57,7 +58,9 @@ def attachment(
 ) -> Member:
     name = attachment_name(properties, number)
     inline = bool(properties.text(_CONTENT_ID)) or properties.integer(_METHOD) == _SHOWN_IN_BODY
-    return Member(name, size, partial(_unless_encrypted, name, open_content), inline)
+    return Member(
+        name, size, partial(_unless_encrypted, name, open_content), inline, is_seekable=True
+    )
 
 
 def attachment_name(properties: Properties, number: int) -> str:
@@ -95,7 +98,8 @@ def _hidden_header_lines(item: Properties, shown: str) -> Iterator[str]:
 
 
 def _as_received(item: Properties) -> Message:
-    return parse_mail(item.text(_INTERNET_HEADERS).removeprefix(_EXCHANGE_BANNER).encode())
+    headers = item.text(_INTERNET_HEADERS).removeprefix(_EXCHANGE_BANNER)
+    return parse_mail(BytesIO(headers.encode()))
 
 
 def _people(item: Properties, recipients: list[Properties]) -> Iterator[str]:

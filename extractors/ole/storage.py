@@ -1,14 +1,20 @@
 """A folder of streams in an OLE container."""
 
+from array import array
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, Self
+from io import BytesIO
+from typing import IO, Any, Self
 
 from olefile.olefile import STGTY_STORAGE, STGTY_STREAM, OleFileIO
 
+from extractors.archives.streams import seekable_file_of
 from extractors.failures import damaged
-from extractors.limits import MAX_IN_MEMORY_BYTES, too_many_bytes
+from extractors.limits import MAX_IN_MEMORY_BYTES, MIB, too_many_bytes
 from extractors.source import Source
+
+LONG_STREAM_BYTES = MIB
+_RUN_BYTES = 1 << 16
 
 Tree = dict[str, "bytes | Tree"]
 
@@ -45,16 +51,48 @@ class Storage:
 
     def read(self, name: str) -> bytes:
         """A stream's bytes, or none if there is no such stream."""
+        return self.open(name).read(self.size(name))
+
+    def size(self, name: str) -> int:
         entry = self._entry.kids_dict.get(name.lower())
-        if entry is None or not entry.size:
-            return b""
-        if entry.size <= self._source.size:
-            self._source.budget.spend_bytes(entry.size)  # streams may share their sectors
-            # openstream() would search the folder again for each of a message's many streams.
-            data: bytes = self._container._open(entry.isectStart, entry.size).read()
-            if len(data) == entry.size:
-                return data
-        raise damaged()
+        return 0 if entry is None else int(entry.size)
+
+    def open(self, name: str) -> IO[bytes]:
+        """Give a stream, which stays in the file if it is long. It is empty if it is missing."""
+        if not (size := self.size(name)):
+            return BytesIO()
+        if size > self._source.size:
+            raise damaged()
+        self._source.budget.spend_bytes(size)  # streams may share their sectors
+        first = self._entry.kids_dict[name.lower()].isectStart
+        if size > LONG_STREAM_BYTES:
+            return self._long_stream(first, size)
+        # openstream() would search the folder again for each of a message's many streams.
+        data: bytes = self._container._open(first, size).read()
+        if len(data) != size:
+            raise damaged()
+        return BytesIO(data)
+
+    def _long_stream(self, sector: int, size: int) -> IO[bytes]:
+        """olefile would hold it twice over."""
+        step, file = self._container.sectorsize, self._source.file
+        starts, sizes = array("q"), array("q")  # of the runs of adjacent sectors
+        for done in range(0, size, step):
+            start, length = (sector + 1) * step, min(step, size - done)
+            if start + length > self._source.size:
+                raise damaged()
+            if starts and start == starts[-1] + sizes[-1] and sizes[-1] < _RUN_BYTES:
+                sizes[-1] += length
+            else:
+                starts.append(start)
+                sizes.append(length)
+            sector = self._container.fat[sector]
+
+        def run(number: int) -> bytes:
+            file.seek(starts[number])
+            return file.read(sizes[number])
+
+        return seekable_file_of(run, sizes)
 
     def tree(self) -> Tree:
         streams: Tree = {name: self.read(name) for name in self.stream_names()}

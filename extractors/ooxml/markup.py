@@ -133,6 +133,8 @@ class _Walk:
                 discard(element)
             case "pStyle" | "outlineLvl":
                 self._note_heading(name, element)
+            case "tr":
+                discard(element)
             case "gridSpan":
                 self._flow.skip_cells(int(attribute(element, "val")) - 1)
             case "gridBefore":

@@ -7,7 +7,6 @@ from urllib.parse import unquote
 from zipfile import ZipFile
 
 from extractors.archives.zip_entries import as_member, open_entry
-from extractors.limits import MIB
 from extractors.source import Member, Source
 from extractors.xml import Element, attribute, parse
 
@@ -33,6 +32,9 @@ class Package:
         self._entries = {_part_name(entry.filename): entry for entry in entries}
         self._claimed: set[str] = set()
 
+    def __contains__(self, part: str) -> bool:
+        return part in self._entries
+
     def claim(self, part: str) -> bool:
         """Whether this is the first claim of the part."""
         is_first = part not in self._claimed
@@ -42,10 +44,6 @@ class Package:
     def unclaimed_parts(self) -> list[str]:
         return [part for part in self._entries if part not in self._claimed]
 
-    def entry_names(self) -> dict[str, str]:
-        """How the archive spells the name of each part."""
-        return {part: entry.filename for part, entry in self._entries.items()}
-
     def open(self, part: str) -> IO[bytes]:
         entry = self._entries[part]
         self._budget.spend_bytes(entry.file_size)
@@ -53,12 +51,6 @@ class Package:
 
     def size(self, part: str) -> int:
         return self._entries[part].file_size
-
-    def verify(self, part: str) -> None:
-        """Check the size and checksum of a part that another library is about to unpack."""
-        with self.open(part) as file:
-            while file.read(MIB):
-                pass
 
     def member(self, part: str, *, inline: bool) -> Member:
         return as_member(self._archive, self._entries[part], inline=inline)
@@ -79,7 +71,7 @@ class Package:
             return [_relation(element, folder) for _, _, element in parse(file, ["Relationship"])]
 
     def listed_parts(self, part: str, tag: str) -> list[str]:
-        """The part of each slide or sheet, in the order in which `part` lists them."""
+        """The part of each slide, in the order in which `part` lists them."""
         targets = {relation.id: relation.target for relation in self.relations(part)}
         with self.open(part) as file:
             return [

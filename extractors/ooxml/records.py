@@ -31,10 +31,6 @@ def records(file: IO[bytes]) -> Iterator[tuple[int, bytes]]:
         yield kind, body
 
 
-def record_bytes(kind: int, body: bytes = b"") -> bytes:
-    return _number_bytes(kind) + _number_bytes(len(body)) + body
-
-
 def read_records(file: IO[bytes], place: Place) -> Iterator[Block | Gap]:
     """The text of a part other than a sheet."""
     survey = Survey()
@@ -61,8 +57,3 @@ def _number(byte: bytes, file: IO[bytes]) -> int:
             break
         number = number & ~(1 << shift) | file.read(1)[0] << shift
     return number
-
-
-def _number_bytes(number: int) -> bytes:
-    higher, low = divmod(number, 0x80)
-    return bytes([low | 0x80]) + _number_bytes(higher) if higher else bytes([low])

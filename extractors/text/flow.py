@@ -1,27 +1,36 @@
 """Paragraphs and tables, gathered in reading order from markup of any kind."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import count, groupby
+from itertools import count, groupby, islice
 
 from extractors.blocks import Block, Place
+from extractors.compressed_lists import compress_all_but, expanded
 from extractors.tables.rows import table_blocks
 from extractors.text.lines import prose_blocks
 from extractors.text.outline import HEADING_MARK, Outline
 
 MAX_CELL_SPAN = 100
+PLAIN_BYTES = 2_000_000  # each time that so much has been gathered, it is compressed
+_BYTES_FOR_AN_ENTRY = 80  # besides its text
+
+# Bytes are entries or rows that have been compressed.
+_Content = list["str | _Table | bytes"]  # of a document or of one cell
+_Table = list[list[_Content] | bytes]  # its rows
 
 
 @dataclass(slots=True)
-class _Table:
-    rows: list[list["_Content"]] = field(default_factory=list)
-
-
-_Content = list[str | _Table]  # of a document or of one cell
+class _OpenTable:
+    around: _Content
+    rows: _Table = field(default_factory=list)
+    row: list[_Content] = field(default_factory=list)  # the last
+    open_rows: int = 0  # from that of the last cell on, which still takes any text
 
 
 class Flow:
     """Takes a parser's events, in any order that broken markup may give them.
+
+    It gives no text before the end, since only a whole table tells whether it frames prose.
 
     >>> flow = Flow()
     >>> flow.write("Dear "); flow.write("Jana"); flow.end_paragraph(); flow.write("Hello")
@@ -36,7 +45,8 @@ class Flow:
         self._body: _Content = []
         self._content = self._body
         self._paragraph: list[str] = []
-        self._open_tables: list[tuple[_Table, _Content]] = []  # each with what surrounds it
+        self._open_tables: list[_OpenTable] = []
+        self._plain_bytes = 0
 
     def write(self, text: str) -> None:
         self._paragraph.append(text)
@@ -47,6 +57,7 @@ class Flow:
                 if self.in_heading and not self._open_tables:
                     text = HEADING_MARK + text
                 self._content.append(text)
+                self._grow(len(text) + _BYTES_FOR_AN_ENTRY)
             self._paragraph.clear()
 
     def add_paragraph(self, text: str) -> None:
@@ -56,19 +67,20 @@ class Flow:
 
     def start_table(self) -> None:
         self.end_paragraph()
-        self._open_tables.append((_Table(), self._content))
+        self._open_tables.append(_OpenTable(self._content))
 
     def start_row(self) -> None:
         self.end_paragraph()
         if self._open_tables:
-            table, _ = self._open_tables[-1]
-            table.rows.append([])
+            _add_row(self._open_tables[-1])
 
     def start_cell(self) -> None:
         self.end_paragraph()
         if self._open_tables:
             self._content = []
             self._row().append(self._content)
+            self._open_tables[-1].open_rows = 1
+            self._grow(_BYTES_FOR_AN_ENTRY)
 
     def skip_cells(self, number: int) -> None:
         """Add the empty cells that a merged cell covers."""
@@ -78,8 +90,9 @@ class Flow:
     def end_table(self) -> None:
         self.end_paragraph()
         if self._open_tables:
-            table, self._content = self._open_tables.pop()
-            self._content.append(table)
+            table = self._open_tables.pop()
+            self._content = table.around
+            self._content.append(table.rows)
 
     def blocks(self, place: Place) -> Iterator[Block]:
         self.end_paragraph()
@@ -87,7 +100,8 @@ class Flow:
             self.end_table()
         as_blocks = Outline().blocks if self.is_body else prose_blocks
         table_numbers = count(1)
-        for is_prose, run in groupby(_unnested(self._body), lambda entry: isinstance(entry, str)):
+        entries = _unnested(expanded(self._body))
+        for is_prose, run in groupby(entries, lambda entry: isinstance(entry, str)):
             if is_prose:
                 yield from as_blocks(map(str, run), place)
                 continue
@@ -95,33 +109,56 @@ class Flow:
                 yield from table_blocks(rows, place.within(f"table {next(table_numbers)}"))
 
     def _row(self) -> list[_Content]:
-        table, _ = self._open_tables[-1]
+        table = self._open_tables[-1]
         if not table.rows:
-            table.rows.append([])
-        return table.rows[-1]
+            _add_row(table)
+        return table.row
+
+    def _grow(self, size: int) -> None:
+        self._plain_bytes += size
+        if self._plain_bytes > PLAIN_BYTES:
+            self._plain_bytes = 0
+            compress_all_but(1, self._content)  # one is left, so that several stay several
+            for table in self._open_tables:
+                compress_all_but(1, table.around)
+                compress_all_but(table.open_rows, table.rows)
 
 
-def _unnested(content: _Content) -> Iterator[str | list[list[str]]]:
+def _add_row(table: _OpenTable) -> None:
+    table.row = []
+    table.rows.append(table.row)
+    table.open_rows += 1
+
+
+def _unnested(content: Iterable[str | _Table]) -> Iterator[str | Iterator[list[str]]]:
     """Paragraphs, and tables as rows of strings. A table in a table follows the outer one."""
     for entry in content:
         if isinstance(entry, str):
             yield entry
             continue
-        inner = [item for row in entry.rows for cell in row for item in cell]
+        inner = (item for cell in _filled_cells(entry) for item in expanded(cell))
         if _is_layout(entry):
             yield from _unnested(inner)
         else:
-            yield [[_cell_text(cell) for cell in row] for row in entry.rows]
-            yield from _unnested([item for item in inner if isinstance(item, _Table)])
+            yield ([_cell_text(cell) for cell in row] for row in expanded(entry))
+            yield from _unnested(item for item in inner if not isinstance(item, str))
+
+
+def _filled_cells(table: _Table) -> Iterator[_Content]:
+    return (cell for row in expanded(table) for cell in row if cell)
 
 
 def _cell_text(cell: _Content) -> str:
-    return " ".join(item for item in cell if isinstance(item, str))
+    return " ".join([item for item in expanded(cell) if isinstance(item, str)])
+
+
+def _has_text(cell: _Content) -> bool:
+    return any(isinstance(item, str) for item in expanded(cell))
 
 
 def _is_layout(table: _Table) -> bool:
     """Whether the table only frames running text, as those of letters and newsletters do."""
-    if any(sum(1 for cell in row if _cell_text(cell)) > 1 for row in table.rows):
+    if any(sum(map(_has_text, row)) > 1 for row in expanded(table)):
         return False
-    cells = [cell for row in table.rows for cell in row if cell]
-    return len(cells) < 2 or any(len(cell) > 1 or not _cell_text(cell) for cell in cells)
+    is_lone = len(list(islice(_filled_cells(table), 2))) < 2
+    return is_lone or any(len(cell) > 1 or not _has_text(cell) for cell in _filled_cells(table))

@@ -9,8 +9,6 @@ from zlib import crc32
 from inflate64 import Deflater
 
 from extractors import Status
-from extractors.archives.zip_entries import with_common_methods
-from extractors.limits import Budget
 from tests.extractors.reading import read
 from tests.files import docx_file, unzipped, xlsx_file
 
@@ -44,13 +42,6 @@ def test_a_document_is_read():
 def test_a_workbook_is_read():
     reading = read(deflate64_zip(unzipped(xlsx_file({"A": [("Ilse Brandvold",)]}))), "a.xlsx")
     assert (reading.place_of("Ilse Brandvold").spot, reading.gaps) == ("A1", [])
-
-
-def test_a_package_is_packed_anew_for_libraries_that_lack_the_method():
-    workbook = xlsx_file({"A": [("Ilse Brandvold",)]})
-    parts = unzipped(workbook)
-    assert unzipped(with_common_methods(deflate64_zip(parts), Budget(0))) == parts
-    assert with_common_methods(workbook, Budget(0)) is workbook
 
 
 def test_damage_is_a_gap_and_stops_no_other_member():

@@ -100,7 +100,7 @@ def test_runs_of_numbers_keep_their_places(runs: list[tuple[int, int]]) -> None:
 
 
 def test_many_rows_that_reach_the_last_column_are_too_large(monkeypatch) -> None:
-    monkeypatch.setattr("extractors.excel.compaction.MAX_SHEET_CELLS", 100_000)
+    monkeypatch.setattr("extractors.excel.packaged.MAX_SHEET_CELLS", 100_000)
     workbook = Workbook()
     for number in range(1, 21):
         workbook.active.cell(number, 16_384, "far")

@@ -15,8 +15,9 @@ from typing import BinaryIO
 
 from extractors.blocks import Gap, Place, Status
 from extractors.failures import UnreadableError
-from extractors.formats.eml import body_text, bytes_of, children_of, is_body, read_mail
-from extractors.mail import BODY, HEADERS, header_lines, parse_mail
+from extractors.formats.eml import body_text, file_of, is_body, read_mail
+from extractors.mail import BODY, HEADERS, header_lines
+from extractors.mime import Part, parse_mail
 from extractors.rewriting.copying import Rewritten, rewrite
 from extractors.rewriting.edits import Editor
 from extractors.rewriting.gaps import left_out
@@ -32,12 +33,12 @@ _POLICY = SMTP.clone(header_factory=HeaderRegistry(use_default_map=False), refol
 
 
 def write(source: Source, out: BinaryIO, editor: Editor) -> Rewritten:
-    data = bytes_of(source)
-    pieces = list(read_mail(data))
+    file = file_of(source)
+    pieces = list(read_mail(file))
     gaps = [piece for piece in pieces if isinstance(piece, Gap)]
     if encrypted := next((gap for gap in gaps if gap.status == Status.ENCRYPTED), None):
         raise UnreadableError(encrypted.status, encrypted.reason)
-    original, copy = parse_mail(data), EmailMessage(SMTP)
+    original, copy = parse_mail(file), EmailMessage(SMTP)
     gaps += _copy_bodies(original, copy, editor)
     for member in pieces:
         if isinstance(member, Member):
@@ -79,7 +80,7 @@ def _mailbox(name: str, address: str) -> str:
     return formataddr((name, bare))
 
 
-def _copy_bodies(original: Message, copy: EmailMessage, editor: Editor) -> list[Gap]:
+def _copy_bodies(original: Part, copy: EmailMessage, editor: Editor) -> list[Gap]:
     plain: list[Slot] = []
     markup = Markup(BODY)
     has_markup = False
@@ -100,9 +101,9 @@ def _copy_bodies(original: Message, copy: EmailMessage, editor: Editor) -> list[
     return markup.left_out
 
 
-def _bodies(part: Message) -> Iterator[Message]:
+def _bodies(part: Part) -> Iterator[Part]:
     if part.get_content_maintype() == "multipart" and part.is_multipart():
-        for child in children_of(part):
+        for child in part.children():
             yield from _bodies(child)
     elif is_body(part):
         yield part
