@@ -12,9 +12,8 @@ from extractors.failures import guarded
 from extractors.pdf.drawing import Drawing, annotation_drawing
 from extractors.pdf.getters import get_stream, get_string
 from extractors.pdf.labels import Neighbours
-from extractors.pdf.page_text import fragment_of
 from extractors.pdf.view import Matrix, in_view
-from extractors.pdf.words import Word, phrases_of
+from extractors.pdf.words import Words, phrases_of
 from extractors.source import Member, Piece
 from extractors.text.layout import Box
 from extractors.text.lines import prose_blocks
@@ -53,7 +52,7 @@ def stamps(annotations: Sequence[object], view: Matrix) -> Iterator[tuple[Box, D
 def read_annotations(
     document: pdfium.PdfDocument,
     annotations: Sequence[object],
-    words: list[Word],
+    words: Words,
     view: Matrix,
     place: Place,
 ) -> Iterator[Piece]:
@@ -86,8 +85,8 @@ def attached(attachment: object, hidden: bool = False) -> Iterator[Member]:
     yield Member.of_bytes(name, get_stream(raw.FPDFAttachment_GetFile, attachment), hidden=hidden)
 
 
-def _printed_text(words: list[Word]) -> Neighbours:
-    fragments = map(fragment_of, phrases_of([word for word in words if not word.hidden]))
+def _printed_text(words: Words) -> Neighbours:
+    fragments = (phrase.fragment for phrase in phrases_of(words[~words.hidden]))
     return Neighbours([fragment for fragment in fragments if fragment.text.strip("_.…")])
 
 

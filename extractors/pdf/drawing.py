@@ -1,148 +1,159 @@
-"""What a page draws besides letters: pictures, filled shapes and ruled lines."""
+"""What a page draws: pictures, filled shapes, ruled lines, and the ink of its words."""
 
-import ctypes
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
+from numpy.typing import NDArray
 
-from extractors.pdf.view import Matrix, in_view, then
+from extractors.pdf.boxes import Boxes
+from extractors.pdf.bulk import (
+    Address,
+    Floats,
+    Integers,
+    address_of,
+    outputs,
+    page_object,
+    results,
+)
+from extractors.pdf.view import Matrix
+from extractors.pdf.words import Words
 from extractors.text.layout import Box
 
 MAX_RULE_WIDTH = 3.5  # points
 MIN_RULE_LENGTH = 5
 MAX_RULED_SEGMENTS = 1000  # a longer path is a map or a chart
+PATHS_AT_ONCE = 200  # bounds the memory for their segments
 MAX_FORM_DEPTH = 15
 MIN_OPACITY = 64
+NO_SHADE = -1  # of invisible paint; others go from 0 for black to 255 for white
 
-Handle = Any  # of a page object
 
-
-class Shape(NamedTuple):
+class Picture(NamedTuple):
     box: Box
     order: int  # in which objects are painted
-    shade: int | None  # from 0 for black to 255 for white; a picture has none
-    handle: Handle
+    address: Address
+
+    @property
+    def handle(self) -> Any:
+        return page_object(self.address)
 
 
-class Ink(NamedTuple):
-    order: int
-    shade: int | None  # invisible text has none
+class Paints(NamedTuple):
+    orders: Integers
+    shades: Integers
 
 
 @dataclass(slots=True)
 class Drawing:
-    pictures: list[Shape] = field(default_factory=list)
-    fills: list[Shape] = field(default_factory=list)
-    rules: list[Box] = field(default_factory=list)
-    inks: dict[int, Ink] = field(default_factory=dict)  # by a text object's address
-    texts: list[Handle] = field(default_factory=list)
-    paths: list[Handle] = field(default_factory=list)
+    pictures: list[Picture]
+    fills: Boxes
+    fill_paints: Paints
+    rules: Boxes
+    texts: dict[Address, int]  # the text objects, each with its order
+    paths: list[Address]
 
 
 def page_drawing(page: pdfium.PdfPage, view: Matrix) -> Drawing:
-    count = raw.FPDFPage_CountObjects(page)
-    return _drawing((raw.FPDFPage_GetObject(page.raw, index) for index in range(count)), view)
+    indexes = np.arange(raw.FPDFPage_CountObjects(page))
+    return _drawing(results(raw.FPDFPage_GetObject, address_of(page.raw), indexes), view)
 
 
 def annotation_drawing(annotation: object, view: Matrix) -> Drawing:
-    count = raw.FPDFAnnot_GetObjectCount(annotation)
-    return _drawing((raw.FPDFAnnot_GetObject(annotation, index) for index in range(count)), view)
+    indexes = np.arange(raw.FPDFAnnot_GetObjectCount(annotation))
+    return _drawing(results(raw.FPDFAnnot_GetObject, address_of(annotation), indexes), view)
 
 
-def _drawing(top: Iterator[Handle], view: Matrix) -> Drawing:
-    drawing = Drawing()
-    for order, (handle, kind, matrix) in enumerate(_leaves(top, view, MAX_FORM_DEPTH)):
-        if kind == raw.FPDF_PAGEOBJ_TEXT:
-            drawing.texts.append(handle)
-            drawing.inks[address(handle)] = Ink(order, _text_shade(handle))
-        elif kind == raw.FPDF_PAGEOBJ_IMAGE:
-            drawing.pictures.append(Shape(_bounds(handle, matrix), order, None, handle))
-        elif kind == raw.FPDF_PAGEOBJ_PATH:
-            drawing.paths.append(handle)
-            _add_path(drawing, handle, matrix, order)
-    return drawing
+def word_inks(text_page: pdfium.PdfTextPage, words: Words, drawing: Drawing) -> Paints:
+    found = results(raw.FPDFText_GetTextObject, address_of(text_page.raw), words.positions)
+    texts, numbers = np.unique(found, return_inverse=True)
+    modes = results(raw.FPDFTextObj_GetTextRenderMode, texts)
+    shades = _shades(raw.FPDFPageObj_GetFillColor, texts)
+    if (is_outline := modes == raw.FPDF_TEXTRENDERMODE_STROKE).any():
+        shades[is_outline] = _shades(raw.FPDFPageObj_GetStrokeColor, texts[is_outline])
+    shades[modes == raw.FPDF_TEXTRENDERMODE_INVISIBLE] = NO_SHADE
+    orders = np.array([drawing.texts.get(text, 0) for text in texts.tolist()], np.intp)
+    return Paints(orders[numbers], shades[numbers])
 
 
-def address(handle: Handle) -> int:
-    return ctypes.addressof(handle.contents) if handle else 0
-
-
-def _leaves(
-    handles: Iterator[Handle], matrix: Matrix, depth: int
-) -> Iterator[tuple[Handle, int, Matrix]]:
-    for handle in handles:
-        kind = raw.FPDFPageObj_GetType(handle)
-        if kind != raw.FPDF_PAGEOBJ_FORM:
-            yield handle, kind, matrix
-        elif depth:
-            count = raw.FPDFFormObj_CountObjects(handle)
-            inner = (raw.FPDFFormObj_GetObject(handle, index) for index in range(count))
-            yield from _leaves(inner, then(_own_matrix(handle), matrix), depth - 1)
-
-
-def _add_path(drawing: Drawing, path: Handle, matrix: Matrix, order: int) -> None:
-    box = _bounds(path, matrix)
-    if _is_rule(box):
-        drawing.rules.append(box)
-    if min(box.width, box.height) <= MAX_RULE_WIDTH:
-        return
-    is_filled, is_stroked = ctypes.c_int(), ctypes.c_int()
-    raw.FPDFPath_GetDrawMode(path, is_filled, is_stroked)
-    shade = _shade(raw.FPDFPageObj_GetFillColor, path) if is_filled.value else None
-    if shade is not None:
-        drawing.fills.append(Shape(box, order, shade, path))
-    if is_stroked.value:
-        drawing.rules += filter(_is_rule, _straight_lines(path, then(_own_matrix(path), matrix)))
-
-
-def _is_rule(box: Box) -> bool:
-    thickness, length = sorted((box.width, box.height))
-    return thickness <= MAX_RULE_WIDTH and length >= MIN_RULE_LENGTH
-
-
-def _straight_lines(path: Handle, matrix: Matrix) -> Iterator[Box]:
-    count = raw.FPDFPath_CountSegments(path)
-    x, y = ctypes.c_float(), ctypes.c_float()
-    for index in range(count if count <= MAX_RULED_SEGMENTS else 0):
-        segment = raw.FPDFPath_GetPathSegment(path, index)
-        start = x.value, y.value
-        raw.FPDFPathSegment_GetPoint(segment, x, y)
-        if raw.FPDFPathSegment_GetType(segment) == raw.FPDF_SEGMENT_LINETO:
-            yield in_view(matrix, *start, x.value, y.value)
-
-
-def _text_shade(text: Handle) -> int | None:
-    mode = raw.FPDFTextObj_GetTextRenderMode(text)
-    if mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE:
-        return None
-    is_outline = mode == raw.FPDF_TEXTRENDERMODE_STROKE
-    return _shade(
-        raw.FPDFPageObj_GetStrokeColor if is_outline else raw.FPDFPageObj_GetFillColor, text
+def _drawing(top: Integers, view: Matrix) -> Drawing:
+    runs = zip(*_leaves(top, np.array(view, float), MAX_FORM_DEPTH), strict=True)
+    objects, kinds, matrices = (np.concatenate(each, axis=-1) for each in runs)
+    texts, pictures, paths = (
+        np.flatnonzero(kinds == kind)
+        for kind in (raw.FPDF_PAGEOBJ_TEXT, raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_PATH)
+    )
+    picture_boxes = _bounds(objects[pictures], matrices[:, pictures])
+    boxes = _bounds(objects[paths], matrices[:, paths])
+    is_wide = np.minimum(boxes.width, boxes.height) > MAX_RULE_WIDTH
+    wide = paths[is_wide]
+    is_filled, is_stroked = outputs(raw.FPDFPath_GetDrawMode, objects[wide])
+    shades = _shades(raw.FPDFPageObj_GetFillColor, objects[wide])
+    is_fill = (is_filled != 0) & (shades != NO_SHADE)
+    stroked = wide[is_stroked != 0]
+    batches = (stroked[at : at + PATHS_AT_ONCE] for at in range(0, len(stroked), PATHS_AT_ONCE))
+    lines = (_rules(_straight_lines(objects[each], matrices[:, each])) for each in batches)
+    return Drawing(
+        list(map(Picture, picture_boxes, pictures.tolist(), objects[pictures].tolist())),
+        boxes[is_wide][is_fill],
+        Paints(wide[is_fill], shades[is_fill]),
+        Boxes.joined([_rules(boxes), *lines]),
+        dict(zip(objects[texts].tolist(), texts.tolist(), strict=True)),
+        objects[paths].tolist(),
     )
 
 
-def _shade(getter: Any, handle: Handle) -> int | None:
-    red, green, blue, opacity = (
-        ctypes.c_uint(),
-        ctypes.c_uint(),
-        ctypes.c_uint(),
-        ctypes.c_uint(255),
-    )
-    getter(handle, red, green, blue, opacity)
-    shade = (3 * red.value + 6 * green.value + blue.value) // 10
-    return shade if opacity.value >= MIN_OPACITY else None
+def _leaves(objects: Integers, matrix: Floats, depth: int) -> Iterator[tuple[NDArray[Any], ...]]:
+    """Runs of objects with their kinds and matrices, in order. A form is followed by its own."""
+    kinds = results(raw.FPDFPageObj_GetType, objects)
+    matrices = np.broadcast_to(matrix[:, None], (6, len(objects)))
+    forms, start = np.flatnonzero(kinds == raw.FPDF_PAGEOBJ_FORM), 0
+    if depth and len(forms):
+        counts = results(raw.FPDFFormObj_CountObjects, objects[forms])
+        own = _within(objects[forms], matrices[:, forms]).T
+        for end, count, inner_matrix in zip(forms.tolist(), counts, own, strict=True):
+            yield objects[start:end], kinds[start:end], matrices[:, start:end]
+            inner = results(raw.FPDFFormObj_GetObject, int(objects[end]), np.arange(count))
+            yield from _leaves(inner, inner_matrix, depth - 1)
+            start = end
+    yield objects[start:], kinds[start:], matrices[:, start:]
 
 
-def _bounds(handle: Handle, matrix: Matrix) -> Box:
-    left, bottom, right, top = (ctypes.c_float() for _ in range(4))
-    raw.FPDFPageObj_GetBounds(handle, left, bottom, right, top)
-    return in_view(matrix, left.value, bottom.value, right.value, top.value)
+def _rules(boxes: Boxes) -> Boxes:
+    sides = boxes.width, boxes.height
+    return boxes[(np.minimum(*sides) <= MAX_RULE_WIDTH) & (np.maximum(*sides) >= MIN_RULE_LENGTH)]
 
 
-def _own_matrix(handle: Handle) -> Matrix:
-    own = raw.FS_MATRIX()
-    raw.FPDFPageObj_GetMatrix(handle, own)
-    return own.a, own.b, own.c, own.d, own.e, own.f
+def _straight_lines(paths: Integers, matrices: Floats) -> Boxes:
+    counts = results(raw.FPDFPath_CountSegments, paths)
+    counts[counts > MAX_RULED_SEGMENTS] = 0
+    owners = np.arange(len(paths)).repeat(counts)
+    indexes = np.arange(len(owners)) - (counts.cumsum() - counts)[owners]
+    segments = results(raw.FPDFPath_GetPathSegment, paths[owners], indexes)
+    is_line = results(raw.FPDFPathSegment_GetType, segments) == raw.FPDF_SEGMENT_LINETO
+    ends = np.flatnonzero(is_line & (indexes > 0))
+    x, y = outputs(raw.FPDFPathSegment_GetPoint, segments)
+    own = _within(paths, matrices)[:, owners[ends]]
+    return Boxes.in_view(own, x[ends - 1], y[ends - 1], x[ends], y[ends])
+
+
+def _shades(getter: Any, objects: Integers) -> Integers:
+    """An object that has no colour is black."""
+    red, green, blue, opacity = outputs(getter, objects, default=256)
+    shades = np.where(opacity > 255, 0, (3 * red + 6 * green + blue) // 10).astype(np.intp)
+    return np.where(opacity >= MIN_OPACITY, shades, NO_SHADE)
+
+
+def _bounds(objects: Integers, matrices: Floats) -> Boxes:
+    return Boxes.in_view(matrices, *outputs(raw.FPDFPageObj_GetBounds, objects))
+
+
+def _within(objects: Integers, matrices: Floats) -> Floats:
+    """The matrices for what lies within these forms or paths: their own, and then those given."""
+    [own] = outputs(raw.FPDFPageObj_GetMatrix, objects)
+    a, b, c, d, e, f = (own[term] for term in "abcdef")
+    x, y, shift = matrices.reshape(3, 2, -1)
+    return np.concatenate([a * x + b * y, c * x + d * y, e * x + f * y + shift])

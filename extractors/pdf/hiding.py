@@ -4,16 +4,17 @@ Colours and the order of painting only raise a suspicion, since shapes may be ho
 see-through. A word is hidden if the rendered page is of one shade where it stands.
 """
 
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+import numpy as np
 import pypdfium2 as pdfium
-import pypdfium2.raw as raw
 
-from extractors.pdf.drawing import Drawing, Ink, Shape, address
+from extractors.pdf.boxes import Boxes
+from extractors.pdf.bulk import Mask
+from extractors.pdf.drawing import NO_SHADE, Drawing, Paints
 from extractors.pdf.view import render
-from extractors.pdf.words import Word
+from extractors.pdf.words import Words
 from extractors.text.layout import Box, around
 
 if TYPE_CHECKING:
@@ -24,66 +25,44 @@ MIN_CONTRAST = 16
 RENDER_SCALE = 1.5
 MAX_SHAPES = 300  # with more, rendering is cheaper than asking what lies where
 
-_UNKNOWN_INK = Ink(0, 0)
 
-
-def word_inks(text_page: pdfium.PdfTextPage, words: Sequence[Word], drawing: Drawing) -> list[Ink]:
-    objects = (raw.FPDFText_GetTextObject(text_page.raw, word.index) for word in words)
-    return [drawing.inks.get(address(handle), _UNKNOWN_INK) for handle in objects]
-
-
-def mark_hidden(
-    page: pdfium.PdfPage,
-    words: Sequence[Word],
-    inks: Sequence[Ink],
-    drawing: Drawing,
-    covers: Sequence[Box],
-) -> None:
+def hidden_words(
+    page: pdfium.PdfPage, words: Words, inks: Paints, drawing: Drawing, covers: Sequence[Box]
+) -> Mask:
     """`covers` are the annotations that may lie over words."""
-    width, height = page.get_size()
-    for word in words:
-        left, top, right, bottom = word.box
-        word.hidden = right < 0 or bottom < 0 or left > width or top > height
-    suspects = [word for word in _suspects(words, inks, drawing, covers) if not word.hidden]
-    if suspects:
-        area = around(word.box for word in suspects)
+    (width, height), boxes = page.get_size(), words.boxes
+    hidden: Mask = (
+        (boxes.right < 0) | (boxes.bottom < 0) | (boxes.left > width) | (boxes.top > height)
+    )
+    is_suspect = _suspects(boxes, inks, drawing, covers) & ~hidden
+    if suspects := list(boxes[is_suspect]):
+        area = around(suspects)
         picture = render(page, area, RENDER_SCALE, annotations=True)
-        for word in suspects:
-            word.hidden = _is_plain(picture, area, word.box)
-    for previous, word in pairwise(words):
-        if word.hidden and not any(map(str.isalnum, word.text)):  # a dot has too little ink to tell
-            word.hidden = previous.hidden
+        hidden[is_suspect] = [_is_plain(picture, area, box) for box in suspects]
+    for number in np.flatnonzero(hidden[1:]) + 1:
+        if not any(map(str.isalnum, words.texts[number])):  # a dot has too little ink to tell
+            hidden[number] = hidden[number - 1]
+    return hidden
 
 
-def _suspects(
-    words: Sequence[Word], inks: Sequence[Ink], drawing: Drawing, covers: Sequence[Box]
-) -> Iterator[Word]:
-    shapes = sorted([*drawing.fills, *drawing.pictures], key=lambda shape: shape.order)
-    if len(shapes) + len(covers) > MAX_SHAPES:
-        yield from words
-        return
-    middles = [(word.box.x, word.box.y) for word in words] if shapes or covers else []
-    tops = {index: shape for shape in shapes for index in _within(shape.box, middles)}
-    covered = {index for cover in covers for index in _within(cover, middles)}
-    for index, (word, ink) in enumerate(zip(words, inks, strict=True)):
-        if index in covered or _may_hide(tops.get(index), ink):
-            yield word
-
-
-def _within(box: Box, points: Sequence[tuple[float, float]]) -> list[int]:
-    left, top, right, bottom = box
-    return [
-        index for index, (x, y) in enumerate(points) if top <= y <= bottom and left <= x <= right
-    ]
-
-
-def _may_hide(top: Shape | None, ink: Ink) -> bool:
-    if top and top.shade is None:  # a picture; invisible text there is its OCR layer
-        return ink.shade is not None and top.order > ink.order
-    if ink.shade is None or (top and top.order > ink.order):
-        return True
-    background = PAPER if top is None or top.shade is None else top.shade
-    return abs(ink.shade - background) < MIN_CONTRAST
+def _suspects(words: Boxes, inks: Paints, drawing: Drawing, covers: Sequence[Box]) -> Mask:
+    if len(drawing.fills) + len(drawing.pictures) + len(covers) > MAX_SHAPES:
+        return np.ones(len(words), bool)
+    shapes = [*zip(*drawing.fill_paints, drawing.fills, strict=True)]
+    shapes += ((order, NO_SHADE, box) for box, order, _ in drawing.pictures)
+    orders, shades = np.full(len(words), -1), np.full(len(words), PAPER)  # of the topmost shape
+    for order, shade, box in sorted(shapes):
+        is_within = words.are_in(box)
+        orders[is_within], shades[is_within] = order, shade
+    is_under, is_invisible = orders > inks.orders, inks.shades == NO_SHADE
+    may_hide: Mask = np.where(
+        shades == NO_SHADE,  # a picture; invisible text there is its OCR layer
+        is_under & ~is_invisible,
+        is_under | is_invisible | (abs(inks.shades - shades) < MIN_CONTRAST),
+    )
+    for cover in covers:
+        may_hide |= words.are_in(cover)
+    return may_hide
 
 
 def _is_plain(picture: "Image", area: Box, word: Box) -> bool:

@@ -5,11 +5,11 @@ The order of drawing is kept otherwise: it is what tells columns and address blo
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Sequence
 from itertools import accumulate, groupby, pairwise
 from statistics import median
 
-from extractors.pdf.words import ends_in_blank
+from extractors.pdf.words import BLANK_ENDS
 from extractors.text.layout import Box, Fragment, is_prose, rows_in_order
 
 MAX_LABEL_WORDS = 6
@@ -27,8 +27,8 @@ class Neighbours:
 
     def __init__(self, fragments: Sequence[Fragment]) -> None:
         self._fragments = fragments
-        self._downwards = sorted(range(len(fragments)), key=lambda index: fragments[index].box.y)
-        self._heights = [fragments[index].box.y for index in self._downwards]
+        self._downwards = sorted((box.y, index, box) for index, (_, box) in enumerate(fragments))
+        self._heights = [y for y, _, _ in self._downwards]
 
     def nearest(self, box: Box, skipped: Container[int] = ()) -> int | None:
         """The one before it, unless that asks for nothing and a label sits right above."""
@@ -47,27 +47,29 @@ class Neighbours:
         return min(labels, key=lambda label: abs(label.box.y - box.y)).text if labels else ""
 
     def before(self, box: Box) -> int | None:
-        level = self._between(box.y - 0.6 * box.height, box.y + 0.6 * box.height)
-        starts = ((other.left, index) for index, other in level if other.left < box.left - 1)
-        return max(starts, default=(0, None))[1]
+        y, reach, edge = box.y, 0.6 * box.height, box.left - 1
+        level = self._between(y - reach, y + reach)
+        starts = [(other.left, index) for _, index, other in level if other.left < edge]
+        return max(starts)[1] if starts else None
 
     def _above(self, box: Box) -> int | None:
-        higher = self._between(box.y - MAX_CAPTION_DISTANCE * box.height, box.top + 1)
-        aligned = (
-            (other.y, index) for index, other in higher if abs(other.left - box.left) < box.height
-        )
-        return max(aligned, default=(0, None))[1]
+        height = box.height
+        for _, index, other in self._between(box.y - MAX_CAPTION_DISTANCE * height, box.top + 1)[
+            ::-1
+        ]:
+            if abs(other.left - box.left) < height:
+                return index
+        return None
 
     def _below(self, box: Box) -> int | None:
         lower = self._between(box.y + box.height / 2, box.y + MAX_CAPTION_DISTANCE * box.height)
         return next(
-            (i for i, other in lower if box.left < other.right and other.left < box.right), None
+            (i for _, i, other in lower if box.left < other.right and other.left < box.right), None
         )
 
-    def _between(self, top: float, bottom: float) -> Iterator[tuple[int, Box]]:
+    def _between(self, top: float, bottom: float) -> list[tuple[float, int, Box]]:
         start, end = bisect_left(self._heights, top), bisect_right(self._heights, bottom)
-        for index in self._downwards[start : min(end, start + MAX_NEIGHBOURS)]:
-            yield index, self._fragments[index].box
+        return self._downwards[start : min(end, start + MAX_NEIGHBOURS)]
 
 
 def is_label(text: str) -> bool:
@@ -81,18 +83,20 @@ def is_label(text: str) -> bool:
 
 
 def _asks(text: str) -> bool:
-    return text.endswith((":", "?")) or ends_in_blank(text)
+    return text.endswith((":", "?", *BLANK_ENDS))
 
 
 def labelled_order(fragments: Sequence[Fragment]) -> list[tuple[int, bool]]:
     """The fragments' indexes in reading order, each with whether it was moved to its label."""
     steps = list(pairwise(fragment.box for fragment in fragments))
     goes_back = [_goes_back(*step) for step in steps]
+    if not any(goes_back):
+        return [(index, False) for index in range(len(fragments))]
     line_changes = sum(not one.is_level_with(other) for one, other in steps)
     if sum(goes_back) > max(MAX_BACKWARD_SHARE * line_changes, 1):
         indexes = {id(fragment): index for index, fragment in enumerate(fragments)}
         return [(indexes[id(item)], False) for row in rows_in_order(fragments) for item in row]
-    labels = _labels(fragments, goes_back) if any(goes_back) else {}
+    labels = _labels(fragments, goes_back)
     values: dict[int, list[int]] = {}
     for value, label in labels.items():
         values.setdefault(label, []).append(value)
@@ -114,13 +118,17 @@ def _labels(fragments: Sequence[Fragment], goes_back: Sequence[bool]) -> dict[in
     for _, run in groupby(range(len(fragments)), sweeps.__getitem__):
         indexes = list(run)
         sweep = range(indexes[0], indexes[-1] + 1)
+        if is_prose([fragments[index].text for index in sweep]):
+            continue
         pairs: dict[int, int] = {}
         for index in sweep:
             box = fragments[index].box
-            label, before = neighbours.nearest(box, sweep), neighbours.before(box)
-            goes_on = before == index - 1 and before in sweep and before not in pairs
-            if label is not None and not goes_on and not _is_answered(fragments, label):
-                pairs[index] = label
+            label = neighbours.nearest(box, sweep)
+            if label is not None and not _is_answered(fragments, label):
+                before = neighbours.before(box)
+                goes_on = before == index - 1 and before in sweep and before not in pairs
+                if not goes_on:
+                    pairs[index] = label
         values |= _accepted(fragments, sweep, pairs, values)
     return values
 
@@ -150,10 +158,7 @@ def _accepted(
     """A sweep is judged as a whole, since any one line of a column may look like a label."""
     pairs = {index: label for index, label in pairs.items() if not _asks(fragments[index].text)}
     labelled = sum(is_label(fragments[label].text) or label in values for label in pairs.values())
-    texts = [fragments[index].text for index in sweep]
-    are_short = median(len(text.split()) for text in texts) <= MAX_LABEL_WORDS
-    if is_prose(texts):
-        return {}
+    are_short = median(len(fragments[index].text.split()) for index in sweep) <= MAX_LABEL_WORDS
     if are_short and labelled >= MIN_LABELLED_SHARE * max(len(pairs), len(sweep) / 2):
         return pairs
     return {index: label for index, label in pairs.items() if _asks(fragments[label].text)}

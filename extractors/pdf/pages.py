@@ -10,9 +10,9 @@ from extractors.blocks import Place
 from extractors.failures import guarded
 from extractors.pdf import scans
 from extractors.pdf.annotations import covers, opened_annotations, read_annotations, stamps
-from extractors.pdf.drawing import page_drawing
+from extractors.pdf.drawing import page_drawing, word_inks
 from extractors.pdf.grids import ruled_tables
-from extractors.pdf.hiding import mark_hidden, word_inks
+from extractors.pdf.hiding import hidden_words
 from extractors.pdf.page_text import Headers, page_blocks
 from extractors.pdf.view import turn_upright, view_matrix
 from extractors.pdf.words import page_characters, page_words
@@ -48,15 +48,15 @@ def _read_page(
         turn_upright(page, text_page)
         view = view_matrix(page)
         characters = page_characters(text_page)
-        words = list(page_words(text_page, characters, view))
+        words = page_words(text_page, characters, view)
         drawing = page_drawing(page, view)
         stamped = list(stamps(annotations, view))
         for each in (drawing, *(own for _, own in stamped)):
             yield from scans.without_oversized(each, place)
         inks = word_inks(text_page, words, drawing)
-        mark_hidden(page, words, inks, drawing, covers(annotations, view))
-        tables = list(ruled_tables(drawing.rules, words))
-        yield from page_blocks(words, tables, place, earlier.headers)
+        words.hidden = hidden_words(page, words, inks, drawing, covers(annotations, view))
+        tables, running = ruled_tables(drawing.rules, words)
+        yield from page_blocks(running, tables, place, earlier.headers)
         yield from read_annotations(document, annotations, words, view, place)
         if scans.is_unmapped(characters):
             regions = [scans.whole_page(page)]

@@ -12,10 +12,10 @@ import pypdfium2.raw as raw
 
 from extractors.blocks import Block, Gap, Place, Status
 from extractors.limits import MAX_PIXELS, too_large
-from extractors.pdf.drawing import Drawing, Ink, Shape
+from extractors.pdf.drawing import NO_SHADE, Drawing, Paints, Picture
 from extractors.pdf.getters import get_bytes
 from extractors.pdf.view import leave_out, left_out, render, whole
-from extractors.pdf.words import Word
+from extractors.pdf.words import Words
 from extractors.pictures.reading import NEEDS_OCR, is_decoration_size
 from extractors.pictures.writing import is_too_small_for_writing, may_show_writing
 from extractors.text.layout import Box, around
@@ -40,7 +40,7 @@ _UNMAPPED = re.compile("[\x00\x01\x03-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ue000-\uf8f
 class Region(NamedTuple):
     box: Box
     scale: float  # pixels a point
-    pictures: list[Shape]
+    pictures: list[Picture]
     is_stamp: bool = False
 
 
@@ -48,7 +48,7 @@ def without_oversized(drawing: Drawing, place: Place) -> Iterator[Gap]:
     """Rendering would decode them."""
     oversized = [shape for shape in drawing.pictures if _pixels(shape) > MAX_PIXELS]
     if oversized:
-        leave_out(shape.handle for shape in oversized)
+        leave_out(shape.address for shape in oversized)
         drawing.pictures = [shape for shape in drawing.pictures if _pixels(shape) <= MAX_PIXELS]
         yield Gap(Status.TOO_LARGE, too_large("pixels", MAX_PIXELS).reason, place)
 
@@ -61,8 +61,8 @@ def is_unmapped(characters: str) -> bool:
 def unread_regions(
     page: pdfium.PdfPage,
     drawing: Drawing,
-    words: Sequence[Word],
-    inks: Sequence[Ink],
+    words: Words,
+    inks: Paints,
     seen: set[int],
 ) -> list[Region]:
     """The pictures that may show text, have no OCR layer and were not `seen` on an earlier page."""
@@ -124,7 +124,7 @@ def _rendered(page: pdfium.PdfPage, drawing: Drawing, region: Region) -> "Image"
     if region.pictures or region.is_stamp:  # the text is read, and a shape may cover the picture
         own = {shape.order for shape in region.pictures}
         others = [*drawing.texts, *drawing.paths]
-        others += (shape.handle for shape in drawing.pictures if shape.order not in own)
+        others += (shape.address for shape in drawing.pictures if shape.order not in own)
     if len(region.pictures) == 1:  # of several, one might then cover another
         _uncrop(region.pictures[0])
     most = 1.25 * SHARP_SHORT_SIDE / min(region.box.width, region.box.height)
@@ -133,7 +133,7 @@ def _rendered(page: pdfium.PdfPage, drawing: Drawing, region: Region) -> "Image"
         return render(page, region.box, scale, annotations=region.is_stamp)
 
 
-def _uncrop(picture: Shape) -> None:
+def _uncrop(picture: Picture) -> None:
     """Cropping only hides a part. PDFium cannot remove the outline, so it is made very large."""
     outline = raw.FPDFPageObj_GetClipPath(picture.handle)
     if raw.FPDFClipPath_CountPaths(outline) > 0:
@@ -152,7 +152,7 @@ def _corners(outline: object, path: int) -> Iterator[tuple[float, float]]:
         yield x.value, y.value
 
 
-def _regions(pictures: Sequence[Shape]) -> list[Region]:
+def _regions(pictures: Sequence[Picture]) -> list[Region]:
     """Scanners cut a page into strips or layers, which are drawn one after the other."""
     regions: list[Region] = []
     for picture in pictures:
@@ -206,37 +206,33 @@ def _may_show_writing(page: pdfium.PdfPage, drawing: Drawing, region: Region) ->
     return _has_room_for_writing(region) and may_show_writing(_rendered(page, drawing, region))
 
 
-def _is_bare(picture: Shape, words: Sequence[Word]) -> bool:
+def _is_bare(picture: Picture, words: Words) -> bool:
     """Whether no word lies on it, as when it was pasted into a scan after the scan's OCR."""
-    return not any(picture.box.holds(word.box.x, word.box.y) for word in words)
+    return not words.boxes.are_in(picture.box).any()
 
 
-def _has_ocr_layer(region: Region, words: Sequence[Word], inks: Sequence[Ink]) -> bool:
-    order = region.pictures[0].order
-    layer = (
-        word.text
-        for word, ink in zip(words, inks, strict=True)
-        if (ink.shade is None or ink.order < order) and region.box.holds(word.box.x, word.box.y)
-    )
+def _has_ocr_layer(region: Region, words: Words, inks: Paints) -> bool:
+    is_unseen = (inks.shades == NO_SHADE) | (inks.orders < region.pictures[0].order)
+    layer = words.texts[is_unseen & words.boxes.are_in(region.box)]
     return sum(map(len, layer)) > MAX_STAMP_CHARACTERS
 
 
-def _size(picture: Shape) -> tuple[int, int]:
+def _size(picture: Picture) -> tuple[int, int]:
     width, height = c_uint(), c_uint()
     raw.FPDFImageObj_GetImagePixelSize(picture.handle, width, height)
     return width.value, height.value
 
 
-def _pixels(picture: Shape) -> int:
+def _pixels(picture: Picture) -> int:
     return prod(_size(picture))
 
 
-def _is_colour_only(picture: Shape) -> bool:
+def _is_colour_only(picture: Picture) -> bool:
     """What such a picture shows is in its mask, whose size and data PDFium does not give."""
     return _pixels(picture) <= MAX_COLOUR_PIXELS
 
 
-def _sharpest_scale(picture: Shape) -> float:
+def _sharpest_scale(picture: Picture) -> float:
     """A picture that is shown squeezed has more pixels a point along one side."""
     if _is_colour_only(picture):
         return SCREEN_SCALE

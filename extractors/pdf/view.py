@@ -6,9 +6,11 @@ from contextlib import contextmanager
 from statistics import mode
 from typing import TYPE_CHECKING
 
+import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
+from extractors.pdf.bulk import Address, results
 from extractors.text.layout import Box
 
 if TYPE_CHECKING:
@@ -42,11 +44,6 @@ def view_matrix(page: pdfium.PdfPage) -> Matrix:
     return by_rotation[int(raw.FPDFPage_GetRotation(page))]
 
 
-def then(first: Matrix, second: Matrix) -> Matrix:
-    a, b, c, d, e, f = pdfium.PdfMatrix(*first).multiply(pdfium.PdfMatrix(*second)).get()
-    return a, b, c, d, e, f
-
-
 def in_view(matrix: Matrix, x0: float, y0: float, x1: float, y1: float) -> Box:
     """The box between two opposite corners."""
     a, b, c, d, e, f = matrix
@@ -62,21 +59,19 @@ def whole(page: pdfium.PdfPage) -> Box:
     return Box(0, 0, *page.get_size())
 
 
-def leave_out(objects: Iterable[object]) -> None:
+def leave_out(objects: Iterable[Address]) -> None:
     """Of what is rendered from now on."""
-    for item in objects:
-        raw.FPDFPageObj_SetIsActive(item, False)
+    results(raw.FPDFPageObj_SetIsActive, np.fromiter(objects, np.intp), False)
 
 
 @contextmanager
-def left_out(objects: Sequence[object]) -> Iterator[None]:
+def left_out(objects: Sequence[Address]) -> Iterator[None]:
     """Leaves them out of what is rendered within the block."""
     leave_out(objects)
     try:
         yield
     finally:
-        for item in objects:
-            raw.FPDFPageObj_SetIsActive(item, True)
+        results(raw.FPDFPageObj_SetIsActive, np.array(objects, np.intp), True)
 
 
 def render(page: pdfium.PdfPage, box: Box, scale: float, *, annotations: bool) -> "Image":

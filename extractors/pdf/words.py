@@ -1,33 +1,71 @@
 """A page's words with their boxes, in the order in which they are drawn."""
 
-import ctypes
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import repeat
+from typing import NamedTuple
 
+import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
+from numpy.typing import NDArray
 
-from extractors.pdf.view import Matrix, in_view
-from extractors.text.layout import MAX_WORD_GAP, Box
+from extractors.pdf.boxes import Boxes
+from extractors.pdf.bulk import Integers, Mask, address_of, outputs, results
+from extractors.pdf.view import Matrix
+from extractors.text.layout import MAX_WORD_GAP, Box, Fragment
 
 LINE_END_HYPHEN = "\x02"
+HIDDEN_MARK = "\x01"  # stands before each hidden word in a phrase's text; no word holds it
+BLANK_ENDS = ("___", "....", "……")
 
 # A blank to be filled in is a word of its own, and so is each half of a broken word.
-_WORD = re.compile(r"([\x00-\x01\x03-\x20]*)(_{3,}|(?:[^\x00-\x20_]+|_{1,2}(?!_))+\x02?|\x02)")
-_BLANK_ENDS = ("___", "....", "……")
+_WORD = re.compile(r"((?:[^\x00-\x20_]++|_{1,2}(?!_))++\x02?|_{3,}|\x02)")
+
+
+class Word(NamedTuple):
+    text: str
+    box: Box
+    position: int  # of its first character on the page
+    before: str  # a line end, a space or nothing
+
+
+class Phrase(NamedTuple):
+    """Words that stand close together on one line."""
+
+    fragment: Fragment
+    words: slice
+    start: int  # its characters on the page
+    end: int
+    before: str
 
 
 @dataclass(slots=True)
-class Word:
-    text: str
-    box: Box
-    index: int  # of its first character on the page
-    before: str  # a line end, a space or nothing
-    hidden: bool = False
+class Words:
+    """A column for each field of `Word`. Reading makes an object only of each phrase."""
 
+    texts: NDArray[np.object_]
+    boxes: Boxes
+    positions: Integers
+    befores: NDArray[np.object_]
+    hidden: Mask
 
-Phrase = list[Word]  # words that stand close together on one line
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    def __iter__(self) -> Iterator[Word]:
+        return map(Word, self.texts, self.boxes, self.positions.tolist(), self.befores)
+
+    def __getitem__(self, chosen: Mask | Integers) -> "Words":
+        return Words(
+            self.texts[chosen],
+            self.boxes[chosen],
+            self.positions[chosen],
+            self.befores[chosen],
+            self.hidden[chosen],
+        )
 
 
 def page_characters(text_page: pdfium.PdfTextPage) -> str:
@@ -35,48 +73,44 @@ def page_characters(text_page: pdfium.PdfTextPage) -> str:
     count = text_page.count_chars()
     text: str = text_page.get_text_range()
     if len(text) != count:
-        codes = (raw.FPDFText_GetUnicode(text_page, index) for index in range(count))
-        text = "".join(chr(min(code, 0x10FFFF)) for code in codes)
+        codes = results(raw.FPDFText_GetUnicode, address_of(text_page.raw), np.arange(count))
+        text = "".join(map(chr, codes.clip(max=0x10FFFF).tolist()))
     return text.replace("\ufffe", LINE_END_HYPHEN)
 
 
-def page_words(text_page: pdfium.PdfTextPage, characters: str, view: Matrix) -> Iterator[Word]:
-    first, last = raw.FS_RECTF(), raw.FS_RECTF()
-    handle, get_box = text_page.raw, raw.FPDFText_GetLooseCharBox
-    to_first, to_last = ctypes.byref(first), ctypes.byref(last)
-    for match in _WORD.finditer(characters):
-        space, text = match.groups()
-        start, end = match.span(2)
-        get_box(handle, start, to_first)
-        get_box(handle, end - 1, to_last)
-        box = in_view(
-            view,
-            min(first.left, last.left),
-            max(first.top, last.top),
-            max(first.right, last.right),
-            min(first.bottom, last.bottom),
-        )
-        yield Word(text, box, start, "\n" if "\n" in space else space and " ")
+def page_words(text_page: pdfium.PdfTextPage, characters: str, view: Matrix) -> Words:
+    parts = _WORD.split(characters)[:-1]  # spaces and words in turn
+    starts, ends = np.fromiter(map(len, parts), np.intp).cumsum().reshape(-1, 2).T
+    outer = np.concatenate([starts, ends - 1])
+    [found] = outputs(raw.FPDFText_GetLooseCharBox, address_of(text_page.raw), outer)
+    left, top, right, bottom = (found[side].reshape(2, -1) for side in Box._fields)
+    boxes = Boxes.in_view(view, left.min(0), top.max(0), right.max(0), bottom.min(0))
+    texts, befores = np.array(parts[1::2], object), np.fromiter(map(_before, parts[::2]), object)
+    return Words(texts, boxes, starts, befores, np.zeros(len(texts), bool))
 
 
-def phrases_of(words: list[Word]) -> list[Phrase]:
-    phrases: list[Phrase] = []
-    for word in words:
-        if phrases and _continues(phrases[-1][-1], word):
-            phrases[-1].append(word)
-        else:
-            phrases.append([word])
-    return phrases
+@lru_cache(256)
+def _before(spaces: str) -> str:
+    return "\n" if "\n" in spaces else spaces and " "
 
 
-def _continues(previous: Word, word: Word) -> bool:
-    reach = MAX_WORD_GAP * word.box.height
-    return (
-        word.before != "\n"
-        and -reach <= word.box.left - previous.box.right <= reach
-        and not ends_in_blank(previous.text)
-    )
-
-
-def ends_in_blank(text: str) -> bool:
-    return text.endswith(_BLANK_ENDS)
+def phrases_of(words: Words, cells: Integers | None = None) -> list[Phrase]:
+    """No phrase runs from one of the `cells` into another."""
+    if not words:
+        return []
+    boxes, texts = words.boxes, words.texts.copy()
+    is_far = abs(boxes.left[1:] - boxes.right[:-1]) > MAX_WORD_GAP * boxes.height[1:]
+    is_blank = np.fromiter(map(str.endswith, texts[:-1], repeat(BLANK_ENDS)), bool)
+    breaks = is_far | is_blank | (words.befores[1:] == "\n")
+    if cells is not None:
+        breaks |= cells[1:] != cells[:-1]
+    firsts = np.flatnonzero(np.append(True, breaks))
+    stops = np.append(firsts[1:], len(words))
+    texts[words.hidden] = HIDDEN_MARK + texts[words.hidden]
+    spelled = np.column_stack([words.befores, texts]).ravel().tolist()
+    runs = list(map(slice, firsts.tolist(), stops.tolist()))
+    joined = ("".join(spelled[2 * run.start + 1 : 2 * run.stop]) for run in runs)
+    fragments = map(Fragment, joined, boxes.around_runs(firsts))
+    starts = words.positions[firsts].tolist()
+    ends = words.positions[stops - 1] + list(map(len, words.texts[stops - 1]))
+    return list(map(Phrase, fragments, runs, starts, ends.tolist(), words.befores[firsts]))

@@ -45,9 +45,6 @@ class Box(NamedTuple):
     def y(self) -> float:
         return (self.top + self.bottom) / 2
 
-    def holds(self, x: float, y: float) -> bool:
-        return self.left <= x <= self.right and self.top <= y <= self.bottom
-
     def is_level_with(self, other: "Box") -> bool:
         return abs(self.y - other.y) <= max(self.height, other.height) / 2
 

@@ -7,6 +7,7 @@ from fpdf import FPDF
 from PIL import Image
 
 from extractors import PROPERTIES, Place, Status
+from tests.extractors.pdf_syntax import document, page, stream
 from tests.extractors.reading import read
 from tests.files import png_file
 
@@ -281,3 +282,32 @@ def test_text_typed_over_a_form_has_the_label_printed_by_it(label_at):
     typed = "/Subtype/FreeText/Rect[100 96 200 112]/Contents(Kos)"
     reading = read(raw_pdf(f"BT /F 12 Tf {label_at} Td (Surname) Tj ET", typed), "a.pdf")
     assert reading.parts["page 1 annotations"] == "Surname: Kos\n"
+
+
+def test_each_of_thousands_of_words_is_judged_by_its_own_place_and_ink():
+    white = {3, 1023, 1024, 2499}
+    shown = (
+        b"BT %d g /F 4 Tf %d %d Td (w%d) Tj ET"
+        % (n in white, 9 + n % 25 * 22, 820 - n // 25 * 8, n)
+        for n in range(2500)
+    )
+    blocks = read(document({4: stream(b"\n".join(shown))}), "a.pdf").blocks
+    words = [(word, block.place.hidden) for block in blocks for word in block.text.split()]
+    assert words == [(f"w{n}", n in white) for n in range(2500)]
+
+
+def test_a_long_table_is_found_when_its_rules_are_in_a_turned_form_within_a_form():
+    rows = [["Name", "Number", "Town"], *([f"Kos{n}", f"{n}42", "Brno"] for n in range(79))]
+    cells = [(x, y, text) for y, row in enumerate(rows) for x, text in enumerate(row)]
+    texts = (f"BT /F 6 Tf {53 + 100 * x} {803 - 10 * y} Td ({text}) Tj ET" for x, y, text in cells)
+    frames = (f"{400 - 5 * y} {-50 * x} 5 -50 re S" for x, y, _ in cells)
+    form = b"/Subtype/Form/BBox[-999 -999 999 999]"
+    objects = {
+        3: page(resources=b"/XObject<</Outer 5 0 R/Inner 6 0 R>>"),
+        4: stream(" ".join([*texts, "1 0 0 1 50 0 cm /Outer Do"]).encode()),
+        5: stream(b"0 2 -2 0 0 0 cm /Inner Do", form),
+        6: stream(" ".join(frames).encode(), form),
+    }
+    body = read(document(objects), "a.pdf").blocks[-1]
+    assert body.headers == tuple(rows[0])
+    assert [line.split("\t") for line in body.text.splitlines()] == rows[1:]

@@ -34,7 +34,7 @@ def paint_page(
     drawing = page_drawing(page, view_matrix(page))
     list(scans.without_oversized(drawing, place))
     if not ocr:
-        leave_out(shape.handle for shape in drawing.pictures)
+        leave_out(shape.address for shape in drawing.pictures)
         leave_out(filter(may_be_writing, drawing.paths))
     stencil_boxes = _stencil_boxes(page, survey)
     picture = with_text = _render(page, scale)
@@ -58,9 +58,9 @@ def _render(page: pdfium.PdfPage, scale: float) -> Image.Image:
 
 def _stencil_boxes(page: pdfium.PdfPage, survey: Survey) -> tuple[list[Box], list[Box]]:
     """Those of the words that stay, and those of each letter that goes."""
-    kept = [word.box for word, slot in survey.words if slot.text == word.text]
-    edited = (word for word, slot in survey.words if slot.text != word.text)
-    indexes = [word.index + offset for word in edited for offset in range(len(word.text))]
+    kept = [word.box for word in survey.words if survey.new_text(word) == word.text]
+    edited = (word for word in survey.words if survey.new_text(word) != word.text)
+    indexes = [word.position + offset for word in edited for offset in range(len(word.text))]
     view = view_matrix(page)
     with closing(page.get_textpage()) as text_page:
         return kept, [in_view(view, *text_page.get_charbox(index)) for index in indexes]
@@ -90,11 +90,12 @@ def _pixels(box: Box, scale: float, margin: float) -> tuple[float, ...]:
 
 def _letterings(survey: Survey) -> Iterator[tuple[Lettering, bool]]:
     """Runs of words, and whether each is new. A stand-in has the room of all that it replaces."""
-    texts = {word.index: slot.text for word, slot in survey.words}
-    for phrase in phrases_of([word for word, _ in survey.words]):
-        for is_new, group in groupby(phrase, lambda word: texts[word.index] != word.text):
+    words = list(survey.words)
+    for phrase in phrases_of(survey.words):
+        runs = groupby(words[phrase.words], lambda word: survey.new_text(word) != word.text)
+        for is_new, group in runs:
             run = list(group)
-            text = "".join(_spaced(word, texts[word.index]) for word in run).strip()
+            text = "".join(_spaced(word, survey.new_text(word)) for word in run).strip()
             yield Lettering(text.replace(LINE_END_HYPHEN, "-"), _outline(run)), is_new
 
 

@@ -1,23 +1,25 @@
 """What a PDF page shows: its words, and the pictures and shapes that may be words too."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from ctypes import c_float
 from dataclasses import dataclass, field, replace
+from itertools import chain
 
+import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from extractors.blocks import Gap, Place, Status
 from extractors.pdf import scans
-from extractors.pdf.drawing import Drawing, Handle, page_drawing
-from extractors.pdf.grids import Table, ruled_tables
-from extractors.pdf.hiding import mark_hidden, word_inks
-from extractors.pdf.labels import labelled_order
-from extractors.pdf.page_text import Headers, fragment_of, page_blocks
+from extractors.pdf.bulk import Address, page_object
+from extractors.pdf.drawing import NO_SHADE, Drawing, page_drawing, word_inks
+from extractors.pdf.grids import ruled_tables
+from extractors.pdf.hiding import hidden_words
+from extractors.pdf.page_text import Headers, ordered, page_blocks, ruled_blocks
 from extractors.pdf.view import leave_out, render, turn_upright, view_matrix, whole
-from extractors.pdf.words import Word, page_characters, page_words, phrases_of
+from extractors.pdf.words import Phrase, Word, Words, page_characters, page_words, phrases_of
 from extractors.pictures.bitmaps import SHARP_SHORT_SIDE
 from extractors.rewriting.gaps import left_out
 from extractors.rewriting.pages.recognised import Recognised, recognise
@@ -33,37 +35,40 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 @dataclass(slots=True)
 class Survey:
-    words: list[tuple[Word, Slot]] = field(default_factory=list)
+    words: Words
+    slots: dict[int, Slot]  # by each word's position
+    gaps: list[Gap]
+    is_text_unread: bool  # its fonts do not say which letters they draw
+    is_layer_shown: bool  # its words are the invisible layer of a scan that is left out
     recognised: Recognised = field(default_factory=Recognised)
     passages: list[Passage] = field(default_factory=list)
-    gaps: list[Gap] = field(default_factory=list)
-    is_text_unread: bool = False  # its fonts do not say which letters they draw
-    is_layer_shown: bool = False  # its words are the invisible layer of a scan that is left out
+
+    def new_text(self, word: Word) -> str:
+        return self.slots[word.position].text
 
 
 def survey_page(page: pdfium.PdfPage, place: Place, headers: Headers, ocr: bool) -> Survey:
-    survey = Survey()
     with closing(page.get_textpage()) as text_page:
         turn_upright(page, text_page)
         view = view_matrix(page)
         characters = _SURROGATE.sub("\ufffd", page_characters(text_page))
-        words = list(page_words(text_page, characters, view))
+        words = page_words(text_page, characters, view)
         drawing = page_drawing(page, view)
-        survey.gaps += scans.without_oversized(drawing, place)
+        gaps = list(scans.without_oversized(drawing, place))
         inks = word_inks(text_page, words, drawing)
-    mark_hidden(page, words, inks, drawing, [])
-    if any(word.hidden for word in words):
-        survey.gaps.append(left_out("hidden text", replace(place, hidden=True)))
-    survey.is_text_unread = scans.is_unmapped(characters)
-    shown = [(word, ink) for word, ink in zip(words, inks, strict=True) if not word.hidden]
-    words = [word for word, ink in shown if ink.shade is not None]
-    if not ocr and len(shown) > 2 * len(words):
-        words, survey.is_layer_shown = [word for word, _ in shown], True
-    readable = [] if survey.is_text_unread else [word for word in words if _is_readable(word)]
-    if len(readable) < len(words) and not (ocr and survey.is_text_unread):
-        survey.gaps.append(left_out("text in a font that cannot be read", place))
-    survey.words = [(word, Slot(word.text)) for word in readable]
-    survey.passages += _passages(survey.words, drawing, place, headers)
+    is_shown = ~hidden_words(page, words, inks, drawing, [])
+    if not is_shown.all():
+        gaps.append(left_out("hidden text", replace(place, hidden=True)))
+    is_text_unread = scans.is_unmapped(characters)
+    is_inked = is_shown & (inks.shades != NO_SHADE)
+    is_layer_shown = not ocr and bool(is_shown.sum() > 2 * is_inked.sum())
+    words = words[is_shown if is_layer_shown else is_inked]
+    readable = words[np.fromiter(map(_is_readable, words.texts), bool) & (not is_text_unread)]
+    if len(readable) < len(words) and not (ocr and is_text_unread):
+        gaps.append(left_out("text in a font that cannot be read", place))
+    slots = {word.position: Slot(word.text) for word in readable}
+    survey = Survey(readable, slots, gaps, is_text_unread, is_layer_shown)
+    survey.passages += _passages(survey, drawing, place, headers)
     if ocr:
         survey.recognised = _recognise(page, drawing, survey.is_text_unread)
         survey.passages.append(survey.recognised.passage(place))
@@ -73,8 +78,9 @@ def survey_page(page: pdfium.PdfPage, place: Place, headers: Headers, ocr: bool)
     return survey
 
 
-def may_be_writing(path: Handle) -> bool:
+def may_be_writing(address: Address) -> bool:
     """Letters drawn as shapes, or a signature: many curves, or many corners in a letter's room."""
+    path = page_object(address)
     count = raw.FPDFPath_CountSegments(path)
     if count <= MAX_BOX_SEGMENTS:
         return False
@@ -89,31 +95,24 @@ def may_be_writing(path: Handle) -> bool:
     return bool(count > MAX_PLAIN_SEGMENTS or side < MAX_LETTER_SIDE)
 
 
-def _is_readable(word: Word) -> bool:
+def _is_readable(word: str) -> bool:
     """A single sign is a bullet or a tick."""
-    return len(word.text) == 1 or not scans.is_unmapped(word.text)
+    return len(word) == 1 or not scans.is_unmapped(word)
 
 
 def _passages(
-    words: Sequence[tuple[Word, Slot]], drawing: Drawing, place: Place, headers: Headers
+    survey: Survey, drawing: Drawing, place: Place, headers: Headers
 ) -> Iterator[Passage]:
-    slots = {word.index: slot for word, slot in words}
-    loose = {word.index: word for word, _ in words}
-    tables: list[Table] = list(ruled_tables(drawing.rules, list(loose.values())))
-    cells = [[cell for row in table.rows for cell in row] for table in tables]
-    for word in (word for own in cells for cell in own for word in cell):
-        del loose[word.index]
+    def slots(words: Words, cells: Iterable[list[Phrase]]) -> list[Slot]:
+        runs = (words.positions[phrase.words] for cell in cells for phrase, _ in ordered(cell))
+        return [survey.slots[position] for run in runs for position in run.tolist()]
 
-    def in_order(some: list[Word]) -> list[Slot]:
-        phrases = phrases_of(some)
-        order = labelled_order([fragment_of(phrase) for phrase in phrases])
-        return [slots[word.index] for index, _ in order for word in phrases[index]]
-
-    running = list(loose.values())
-    yield Passage(list(page_blocks(running, [], place, headers)), in_order(running))
-    for table, own in zip(tables, cells, strict=True):
-        blocks = page_blocks([], [table], place, headers)
-        yield Passage(list(blocks), [slot for cell in own for slot in in_order(cell)])
+    tables, running = ruled_tables(drawing.rules, survey.words)
+    blocks = page_blocks(running, [], place, headers)
+    yield Passage(list(blocks), slots(running, [phrases_of(running)]))
+    for table in tables:
+        blocks = ruled_blocks(table, place, 1, headers)
+        yield Passage(list(blocks), slots(table.words, chain(*table.rows)))
 
 
 def _recognise(page: pdfium.PdfPage, drawing: Drawing, with_text: bool) -> Recognised:
