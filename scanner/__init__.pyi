@@ -11,6 +11,7 @@ from .inspection import Inspection as Inspection
 from .inspection import find_entities as find_entities
 from .inspection import inspect_file as inspect_file
 from .inspection import inspect_files as inspect_files
+from .preview.reader import Preview as Preview
 from .reading.locations import Finding as Finding
 from .redaction.run import Outcome as Outcome
 from .redaction.run import redact as redact
@@ -19,6 +20,10 @@ from .requests.breach_scope import Scope as Scope
 from .requests.find_person import Found as Found
 from .requests.package import Package as Package
 from .requests.user_scope import UserScope as UserScope
+from .review_queue import Choices as Choices
+from .review_queue import FileDetails as FileDetails
+from .review_queue import Overview as Overview
+from .review_queue import Queue as Queue
 from .selection import Selection as Selection
 from .settings import Settings as Settings
 from .settings import load_settings as load_settings

@@ -6,6 +6,7 @@ A method imports its part of the program when it is called, so that a query load
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
@@ -18,8 +19,8 @@ import sqlalchemy as sa
 from dbs.index.backend import Answer
 from dbs.index.decisions import add_reveal, list_decisions
 from dbs.index.dismissals import list_dismissals
-from dbs.index.files import known_of
 from dbs.index.history import list_audits
+from dbs.index.path_lists import not_indexed
 from dbs.index.records import Decision, Dismissal, ReviewState
 from scanner.database import (
     as_indexed,
@@ -32,17 +33,18 @@ from scanner.database import (
 from scanner.errors import UsageError
 from scanner.keys import Key
 from scanner.settings import Settings, StrPath
-from scanner.sources.paths import stored_path
+from scanner.sources.paths import real_path, stored_path
 
 if TYPE_CHECKING:
     from scanner.decisions.dismissing import DismissalResult
-    from scanner.preview.reader import Preview
+    from scanner.preview.reader import Preview, Request
     from scanner.report.progress import TrendPoint
     from scanner.requests.breach_scope import Scope
     from scanner.requests.find_person import Found
     from scanner.requests.package import Package
     from scanner.requests.person import Person
     from scanner.requests.user_scope import UserScope
+    from scanner.review_queue import Choices, FileDetails, Overview, Queue
     from scanner.selection import Selection
     from scanner.sources.protocol import Source
     from scanner.sync.estimate import Estimate
@@ -51,6 +53,7 @@ if TYPE_CHECKING:
 
 Paths = StrPath | Iterable[StrPath]
 Values = str | Iterable[str]
+UNLIKE_STORED = re.compile(r"[\x00\ud800-\udfff]|[/\\]\Z")  # a stored path has none of these
 
 
 class Index:
@@ -167,13 +170,76 @@ class Index:
             in_name = in_name_if_keyed(connection, self.settings)
             return measure_user_scope(connection, in_name, name, real, list_not_searched)
 
-    def preview(self, path: StrPath, kind: str | None = None, page: int = 1) -> Preview:
-        """Read an indexed file now, and give its findings, masked, in their text or rows."""
+    def root(self) -> str:
+        """Give the nearest folder that holds all that was scanned, or "" for several drives."""
+        from scanner.review_queue import root_of
+
+        with read_index(self.settings.db) as connection:
+            return root_of(connection)
+
+    def overview(self, folder: StrPath | None = None) -> Overview:
+        """Count the flagged files by state, subfolder and kind, in a folder or everywhere."""
+        from scanner.review_queue import read_overview
+
+        [stored] = self._stored(folder) if folder else [None]
+        with read_index(self.settings.db) as connection:
+            return read_overview(connection, stored)
+
+    def filter_choices(self) -> Choices:
+        """Give the kinds, types and owners by which the flagged files can be selected."""
+        from scanner.review_queue import read_choices
+
+        with read_index(self.settings.db) as connection:
+            return read_choices(connection)
+
+    def queue(self, selection: Selection | None = None, offset: int = 0, limit: int = 25) -> Queue:
+        """Rank the selected files by risk. Those that the same values flag take one place."""
+        from scanner.review_queue import read_queue
+
+        selection = self._located(selection)
+        with read_index(self.settings.db) as connection:
+            return read_queue(connection, selection, offset, limit)
+
+    def with_same_cause(self, paths: Paths, selection: Selection | None = None) -> list[str]:
+        """Give the other selected files that are flagged for the same values as any of these."""
+        from scanner.review_queue import same_cause
+
+        stored, selection = self._stored(paths), self._located(selection)
+        with read_index(self.settings.db) as connection:
+            return same_cause(connection, stored, selection)
+
+    def file_details(self, path: StrPath, selection: Selection | None = None) -> FileDetails:
+        """Give a file's verdict, state and readers, and the selected files that share its cause."""
+        from scanner.review_queue import read_details
+
+        [stored], selection = self._stored(path), self._located(selection)
+        with read_index(self.settings.db) as connection:
+            return read_details(connection, stored, selection)
+
+    def preview(
+        self,
+        path: StrPath,
+        kind: str | None = None,
+        page: int = 1,
+        *,
+        reveal: bool = False,
+        author: str | None = None,
+        read: Callable[[Request], Preview] | None = None,
+    ) -> Preview:
+        """Read an indexed file now, and give its findings in their text or rows.
+
+        They are masked unless `reveal` is true, which is logged. `read` is that of a `Previewer`,
+        which spares the start of a process.
+        """
         from scanner.preview.reader import Previewer, request_for
 
-        [real] = self._resolved([path])
+        [stored] = self._stored(path)
         with read_index(self.settings.db) as connection:
-            request = request_for(connection, stored_path(real), kind, page)
+            request = request_for(connection, stored, kind, page, reveal)
+        if reveal:
+            self.log_reveal(stored, author)
+        if read:
+            return read(request)
         with closing(Previewer(self.settings, self._source)) as previewer:
             return previewer.read(request)
 
@@ -299,16 +365,18 @@ class Index:
         from scanner.selection import Selection
 
         selection = selection or Selection()
-        return replace(selection, folders=self._resolved(selection.folders))
+        stored = self._stored(selection.folders) if selection.folders else []
+        return replace(selection, folders=list(map(real_path, stored)))
 
     def _stored(self, paths: Paths) -> list[str]:
         """Spell paths as the index does. The drive is asked only about those that it lacks."""
         if "" in (given := [os.fspath(path) for path in _listed(paths)]):  # as if it were "."
             raise UsageError("give no empty path")
+        tidy = [path for path in given if not UNLIKE_STORED.search(path)]
         with read_index(self.settings.db) as connection:
-            known = known_of(connection, filter(str.isprintable, given))
+            known = set(tidy).difference(not_indexed(connection, tidy))
         others = [path for path in given if path not in known]
-        return [*known, *map(stored_path, self._resolved(others) if others else ())]
+        return [*sorted(known), *map(stored_path, self._resolved(others) if others else ())]
 
     def _find(self, person: Person, list_not_searched: bool) -> Found:
         from scanner.requests.find_person import find_person

@@ -25,6 +25,7 @@ from scanner.cli.query import query
 from scanner.cli.redact import redact
 from scanner.cli.report import report
 from scanner.cli.request import request
+from scanner.cli.review import review
 from scanner.cli.scan import scan
 from scanner.cli.scope import scope
 from scanner.cli.scrub_and_leak_test import leak_test, scrub
@@ -41,6 +42,7 @@ for command in (
     watch,
     status,
     report,
+    review,
     inspect,
     query,
     find,

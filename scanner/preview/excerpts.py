@@ -47,6 +47,7 @@ class Excerpt(NamedTuple):
     marks: list[Mark]
     headers: tuple[str, ...] | None = None  # only a row has them
     hidden: bool = False  # from someone who opens the file and looks
+    is_cut: tuple[bool, bool] = (False, False)  # text is left out before it, and after it
 
 
 class PageFullError(Exception):
@@ -79,11 +80,16 @@ class Cutter(Observer):
             for first, last in self._spans(block, inside):
                 within = _clipped(inside, first, last)
                 [place] = locate(block, [first])
-                is_hidden = any(start + first + mark.start in hidden for mark in within)
                 wanted = (mark.location for mark in within if mark.says in self.kinds)
-                location = next(wanted, "") or self._describe(place)
-                text = block.text[first:last]
-                self._add(Excerpt(location, text, within, headers, is_hidden or place.hidden))
+                excerpt = Excerpt(
+                    location=next(wanted, "") or self._describe(place),
+                    text=block.text[first:last],
+                    marks=within,
+                    headers=headers,
+                    hidden=place.hidden or any(start + first + m.start in hidden for m in within),
+                    is_cut=(first > 0, last < len(block.text.rstrip())),
+                )
+                self._add(excerpt)
             start += len(block.text)
         self._last = marks[-1:]
 

@@ -2,14 +2,14 @@
 
 import threading
 from collections import defaultdict
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
+from itertools import count
 from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from dbs.index.database import get_property
 from dbs.index.records import FilePart
 from dbs.index.tables import files
 from extractors import Place, Status
@@ -29,7 +29,7 @@ from scanner.sources.paths import real_path
 from scanner.sources.protocol import Entry, Source
 from scanner.sources.routing import Router
 from scanner.sources.urls import scheme_of, split_url
-from scanner.sync.verdicts import POLICY
+from scanner.sync.verdicts import stored_policy
 from scanner.workers.supervisor import POLL_SECONDS, Supervisor
 
 READING_SECONDS, STALL_SECONDS = 15, 30  # since someone is waiting
@@ -46,6 +46,7 @@ class Preview:
     excerpts: list[Excerpt] = field(default_factory=list)
     has_more: bool = False
     is_changed: bool = False  # since the index read it
+    is_gone: bool = False
 
 
 class Request(NamedTuple):
@@ -75,7 +76,7 @@ def request_for(
     query = sa.select(*files.c["stamp", "used_ocr", "level_before_dismissal"]).filter_by(path=path)
     if not (row := connection.execute(query).first()):
         raise UsageError(f"the index has no file {path}")
-    policy = Policy.model_validate_json(get_property(connection, POLICY) or '{"rules": []}')
+    policy = stored_policy(connection)
     stamp, ocr, level = row
     levels = FLAGGED if level in FLAGGED else (Level.LOW,) if level == Level.LOW else ()
     kinds = {kind} if kind else {rule.says for rule in policy.rules if rule.level in levels}
@@ -98,6 +99,7 @@ class Previewer:
         self._settings, self._start_method = settings.model_copy(update=patience), start_method
         self._source = source or Router(self._settings)
         self._idle: dict[str, list[Supervisor[Preview]]] = defaultdict(list)  # by server or bucket
+        self._entered: set[str] = set()
         self._lock, self._logging_in = threading.Lock(), threading.Lock()
 
     def read(self, request: Request, is_abandoned: Callable[[], bool] = lambda: False) -> Preview:
@@ -105,29 +107,43 @@ class Previewer:
         job = _PreviewJob(Entry(request.path), ocr=request.ocr and not why_no_ocr(self._settings))
         job.request = request
         place = split_url(request.path).place if scheme_of(request.path) else ""
-        with self._lock:
-            worker = self._idle[place].pop() if self._idle[place] else self._new_worker()
-        try:
-            if place:
-                with self._logging_in:  # which only this process does; a new worker takes it over
-                    self._source.stat([request.path])
-            worker.hand_over([job])
-            waited = 0.0
-            while not (answers := worker.poll()):
-                if (waited := waited + POLL_SECONDS) > ABANDONED_SECONDS and is_abandoned():
-                    return _unread(transient_failure("it is no longer wanted"))
-            return answers[0][1]
-        finally:
-            if worker.held:
-                worker.close()
-            with self._lock:
-                self._idle[place].append(worker)
+        if place and place not in self._entered:
+            with self._logging_in:  # only this process finds credentials, which new workers inherit
+                self._source.stat([request.path])
+                self._entered.add(place)
+        with self._worker_for(place) as worker:
+            for polls in count():
+                if polls * POLL_SECONDS > ABANDONED_SECONDS and is_abandoned():
+                    break
+                if not worker.held:
+                    worker.hand_over([job])
+                for _, preview in worker.poll():
+                    return preview
+        return _unread(transient_failure("it is no longer wanted"))
+
+    def prepare(self) -> None:
+        """Start a worker for local files, so that the first preview need not wait for one."""
+        with suppress(OSError), self._worker_for("") as worker:  # a preview will tell the error
+            worker.start()
 
     def close(self) -> None:
         with self._lock, closing(self._source):
             for workers in self._idle.values():
                 for worker in workers:
                     worker.close()
+
+    @contextmanager
+    def _worker_for(self, place: str) -> Iterator[Supervisor[Preview]]:
+        with self._lock:
+            idle = self._idle[place]
+            worker = idle.pop() if idle else self._new_worker()
+        try:
+            yield worker
+        finally:
+            if worker.held:
+                worker.close()
+            with self._lock:
+                idle.append(worker)
 
     def _new_worker(self) -> Supervisor[Preview]:
         settings, source = self._settings, self._source
@@ -140,14 +156,12 @@ def _unread(result: Result) -> Preview:
 
 def _read(job: Job, settings: Settings, key: Key, pace: Pace, source: Source) -> Preview:
     assert isinstance(job, _PreviewJob)
-    request, has_more, is_changed = job.request, False, False
+    request, has_more = job.request, False
     cutter = Cutter(request.policy, request.kinds, request.page)
     search = FileSearch(load_detector(settings), key, pace, cutter)
 
     def read_file(file: JobFile) -> Result:
-        nonlocal has_more, is_changed
-        [now] = pace.on_drive()(source.stat)([request.path])
-        is_changed = bool(now and request.stamp and now.version != request.stamp)
+        nonlocal has_more
         extraction, coverage = file.extract(file.stream())
         coverage.seconds = READING_SECONDS
         try:
@@ -157,7 +171,9 @@ def _read(job: Job, settings: Settings, key: Key, pace: Pace, source: Source) ->
             has_more = True
             return Result(Status.SCANNED)
 
+    [now] = pace.on_drive()(source.stat)([request.path])
+    is_changed = bool(now and now.is_known and request.stamp not in (None, now.version))
     result = with_open_file(read_file, job, settings, pace, source)
     excerpts = [each if request.reveal else masked(each, cutter.words) for each in cutter.excerpts]
     reason = None if result.status == Status.SCANNED else result.located_reason
-    return Preview(result.status.value, reason, excerpts, has_more, is_changed)
+    return Preview(result.status.value, reason, excerpts, has_more, is_changed, is_gone=not now)

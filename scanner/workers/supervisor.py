@@ -111,11 +111,16 @@ class Supervisor(Generic[T]):
         self.close()
         return self._failed(transient_failure(STALLED, cost_a_worker=True))
 
-    def hand_over(self, jobs: Sequence[Job]) -> list[int]:
-        """Send jobs to the worker, and return the numbers that its answers will carry."""
+    def start(self) -> None:
+        """Start a worker unless there is one, and wait until it is ready."""
         if not (self._process and (self.held or self._process.is_alive)):
             self.close()
             self._process = _WorkerProcess(self._arguments, self._start_method)
+
+    def hand_over(self, jobs: Sequence[Job]) -> list[int]:
+        """Send jobs to the worker, and return the numbers that its answers will carry."""
+        self.start()
+        assert self._process
         batch = [(next(self._numbers), job) for job in jobs]
         self.held.update(batch)
         self._process.send(batch)

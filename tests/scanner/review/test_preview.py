@@ -11,13 +11,8 @@ from scanner.database import read_index
 from scanner.preview.excerpts import EXCERPTS_A_PAGE, Mark, _passages
 from scanner.preview.reader import Previewer, request_for
 from tests.scanner.drives import changed, forking, write
+from tests.scanner.review.office import STAFF
 from tests.scanner.samples import CARD, EXAMPLE_DRIVE, HIGH, MEDIUM, NONE
-
-STAFF = "Name,Date of birth,Remark\n" + "".join(
-    f"Helen Marsh,{day} March {year},lamp type XK4471\n"
-    for year in (1985, 1986)
-    for day in range(1, 21)
-)
 
 
 @pytest.fixture

@@ -1,0 +1,119 @@
+"""The screens that only show something: the overview, the queue, a file, and downloads."""
+
+from datetime import datetime
+from functools import partial
+from io import BytesIO
+
+from flask import Blueprint, redirect, render_template, request, send_file
+from flask.typing import ResponseReturnValue
+
+from dbs.private_files import temporary_folder
+from scanner.errors import UsageError
+from scanner.review import addresses
+from scanner.review.addresses import link
+from scanner.review.reviewer import reviewer
+from scanner.selection import Selection
+
+CASES_A_PAGE, DECISIONS_A_PAGE = 25, 50
+
+blueprint = Blueprint("screens", __name__)
+
+
+@blueprint.get("/")
+def overview() -> str:
+    index = reviewer.index
+    root, folder = index.root(), request.args.get("folder")
+    shown = index.overview(addresses.below(root, folder) if folder else None)
+    return render_template("home.html", root=root, overview=shown)
+
+
+@blueprint.get("/trend")
+def trend() -> str:
+    """Give a part of the overview, which comes after the rest since it takes as long again."""
+    index = reviewer.index
+    points = index.trend(Selection(addresses.selection(index.root()).folders))
+    return render_template("history.html", points=points)
+
+
+@blueprint.get("/queue")
+def queue() -> ResponseReturnValue:
+    index, page = reviewer.index, addresses.number("page", 1)
+    first = (page - 1) * CASES_A_PAGE
+    choices = index.filter_choices()
+    show = partial(
+        render_template, "queue.html", root=choices.root, choices=choices, given=addresses.filters()
+    )
+    try:
+        selection = addresses.selection(choices.root)
+        shown = index.queue(selection, first, CASES_A_PAGE)
+    except UsageError as error:
+        return show(queue=None, problem=str(error)), 400
+    if page > 1 and not shown.cases:  # its last files have just been decided
+        return redirect(link(".queue"), 303)
+    return show(queue=shown, selection=selection, page=page, first=first, size=CASES_A_PAGE)
+
+
+@blueprint.get("/next")
+def next_file() -> ResponseReturnValue:
+    """Go to the file `at` a place in the queue, or past it if it is the one we come `after`."""
+    index, at = reviewer.index, addresses.number("at", 0)
+    cases = index.queue(addresses.selection(index.root()), at, 2).cases
+    for place, case in enumerate(cases, at):
+        if case.file.path != request.args.get("after"):
+            return redirect(link(".file", path=case.file.path, at=place), 303)
+    return redirect(link(".queue"), 303)
+
+
+@blueprint.get("/file")
+def file() -> str:
+    index, path = reviewer.index, request.args["path"]
+    root = index.root()
+    at = addresses.number("at", 0) if "at" in request.args else None
+    return render_template(
+        "file.html",
+        root=root,
+        details=index.file_details(path, addresses.selection(root)),
+        decisions=index.decisions(path, DECISIONS_A_PAGE),
+        at=at,
+        page=(at or 0) // CASES_A_PAGE + 1,
+    )
+
+
+@blueprint.route("/context", methods=["GET", "POST"])
+def context() -> str:
+    """Give a file's findings in their context. Only a POST, which is logged, unmasks them."""
+    is_abandoned = request.environ["waitress.client_disconnected"]
+    page, reveal = addresses.number("page", 1), request.method == "POST"
+    preview = reviewer.index.preview(
+        request.args["path"],
+        request.args.get("only"),
+        page,
+        reveal=reveal,
+        author=reviewer.author,
+        read=partial(reviewer.previewer.read, is_abandoned=is_abandoned),
+    )
+    return render_template("context.html", preview=preview, page=page, is_revealed=reveal)
+
+
+@blueprint.get("/decisions")
+def log() -> str:
+    index, page = reviewer.index, addresses.number("page", 1)
+    decisions = index.decisions(limit=page * DECISIONS_A_PAGE + 1)[(page - 1) * DECISIONS_A_PAGE :]
+    reveals = index.query(f"SELECT * FROM reveals ORDER BY time DESC LIMIT {DECISIONS_A_PAGE}")
+    return render_template(
+        "log.html",
+        root=index.root(),
+        decisions=decisions[:DECISIONS_A_PAGE],
+        has_more=len(decisions) > DECISIONS_A_PAGE,
+        page=page,
+        reveals=[row | {"time": datetime.fromisoformat(row["time"])} for row in reveals],
+    )
+
+
+@blueprint.get("/download/<any('files.csv', 'files.xlsx', 'report.html'):name>")
+def download(name: str) -> ResponseReturnValue:
+    index = reviewer.index
+    with temporary_folder() as folder:
+        index.write_report(folder / name, addresses.selection(index.root()))
+        content = BytesIO((folder / name).read_bytes())
+    return send_file(content, as_attachment=True, download_name=f"drivesift-{name}")
