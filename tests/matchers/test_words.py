@@ -41,7 +41,7 @@ def test_a_cache_gives_the_same_rows_however_often_it_fills(calls):
     def compute(words):
         return np.array([int(word, 16) for word in words])
 
-    cache = WordCache(compute, capacity=6)
+    cache = WordCache(compute, capacity=10)
     for words in calls:
         assert list(cache(words)) == list(compute(words))
 
@@ -50,3 +50,16 @@ def test_a_repeated_word_does_not_spoil_the_rows_of_others():
     cache = WordCache(lambda words: np.array([len(word) for word in words]))
     assert cache(["a", "a", "bb"]).tolist() == [1, 1, 2]
     assert cache(["cccc", "a", "bb"]).tolist() == [4, 1, 2]
+
+
+def test_a_much_used_word_stays_cached_while_rare_ones_come_and_go():
+    computed = []
+
+    def compute(words):
+        computed.extend(words)
+        return np.zeros(len(words))
+
+    cache = WordCache(compute, capacity=8)
+    for number in range(100):
+        cache(["the", f"rare{number}"])
+    assert computed.count("the") == 1
