@@ -23,6 +23,8 @@ STRIP_WORDS = 300
 STRIPS_AT_ONCE = 8
 ENCODED_AT_ONCE = 128
 CONTEXT_WORDS = 6  # on each side of a hard word
+HARD_STRIP_WORDS = 80  # several short strips are read faster than one long one
+BILSTM_WEIGHT = 0.7  # it sees only a stretch here, so the first stage keeps a say
 LETTER = re.compile(r"[^\W\d_]")
 
 
@@ -71,10 +73,11 @@ class BiLstmTagger:
         vectors = self._vectors_of(words, read := is_read.nonzero()[0])
         table[read], is_hard[read] = first_stage.tag(**_inputs(words, vectors, read))
         if len(sent := (widened(is_hard, CONTEXT_WORDS) & is_read).nonzero()[0]):
-            strips, kept = cut_strips(len(sent), STRIP_WORDS)
+            strips, kept = cut_strips(len(sent), HARD_STRIP_WORDS, CONTEXT_WORDS)
             has_context = widened(is_hard, CONTEXT_WORDS // 2)[sent]
             tags = self._in_context(words, vectors, sent[strips])
-            table[sent[has_context]] = _by_word(tags, kept[has_context])
+            read_again, said = sent[has_context], _by_word(tags, kept[has_context])
+            table[read_again] += BILSTM_WEIGHT * (said - table[read_again])
         return table
 
     def _in_context(self, words: Words, vectors: Floats, strips: Indexes) -> Floats:

@@ -8,24 +8,35 @@ import numpy as np
 from matchers.arrays import Floats, Indexes, Mask
 from matchers.tagger.runtime import open_session
 
-# No level depends on these, so they alone may be settled without the BiLSTM-CRF.
-EASY_LABELS = ("LOCATION", "ORG", "DATE", "TIME")
-LEAST_SUSPICION = 0.04  # of any other label
-LEAST_CERTAINTY = 0.6  # of the likeliest tag
+# A word is hard if a label's probability lies in its range. Private matters are told in everyday
+# words, so a faint sign is enough. The last three decide no level.
+DOUBTFUL = {
+    "HEALTH": (0.04, 1),
+    "MATTER": (0.06, 1),
+    "CODE": (0.1, 0.96),
+    "SECRET": (0.15, 0.96),
+    "PERSON": (0.15, 0.96),
+    "ADDRESS": (0.2, 0.96),
+    "AGE": (0.2, 0.96),
+    "JOB_TITLE": (0.3, 0.96),
+    "ORG": (0.3, 0.7),
+    "LOCATION": (0.3, 0.7),
+    "DATE": (0.3, 0.7),
+}
 
 
 class FirstStage:
     def __init__(self, path: Path, tags: Sequence[str]) -> None:
         self._session = open_session(path)
-        self._personal = np.array([tag[2:] not in ("", *EASY_LABELS) for tag in tags], np.float32)
+        labels = [[tag[2:] == label for tag in tags] for label in DOUBTFUL]
+        self._by_label = np.array(labels, np.float32)
+        self._least, self._most = np.array(list(DOUBTFUL.values()), np.float32).T[..., None]
 
     def tag(self, vectors: Floats, spaces: Indexes) -> tuple[Floats, Mask]:
         """Give the probability of each tag for a run of words, and tell which words are hard."""
         tags = self._session.run(None, {"vectors": vectors, "spaces": spaces})[0]
-        is_hard = tags @ self._personal >= LEAST_SUSPICION
-        unsure = (tags[:, 0] < LEAST_CERTAINTY).nonzero()[0]
-        is_hard[unsure] |= tags[unsure].max(axis=1) < LEAST_CERTAINTY
-        return tags, is_hard
+        labels = self._by_label @ tags.T
+        return tags, np.logical_or.reduce((labels >= self._least) & (labels <= self._most))
 
 
 def widened(chosen: Mask, reach: int) -> Mask:

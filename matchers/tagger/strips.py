@@ -7,7 +7,7 @@ from matchers.arrays import Indexes
 MARGIN = 12
 
 
-def cut_strips(count: int, most: int) -> tuple[Indexes, Indexes]:
+def cut_strips(count: int, most: int, margin: int = MARGIN) -> tuple[Indexes, Indexes]:
     """Lay `count` words out so that each strip answers for at most `most` of them.
 
     Returns the words' numbers, a strip to a column, and for each word the place in that flattened
@@ -17,8 +17,8 @@ def cut_strips(count: int, most: int) -> tuple[Indexes, Indexes]:
         return np.arange(count)[:, None], np.arange(count)
     strips = -(-count // most)
     own = -(-count // strips)
-    length = min(count, own + 2 * MARGIN)
-    firsts = np.clip(np.arange(strips) * own - MARGIN, 0, count - length)
+    length = min(count, own + 2 * margin)
+    firsts = np.clip(np.arange(strips) * own - margin, 0, count - length)
     words = np.arange(count)
     owners = words // own
     return firsts + np.arange(length)[:, None], (words - firsts[owners]) * strips + owners

@@ -9,6 +9,7 @@ from torch import Tensor, nn
 
 from matchers.tagger.crf import both_ways, marginals
 from matchers.tagger.folder import FIRST_STAGE
+from matchers.tagger.runtime import quantise_statically
 from matchers.training.batches import on_device
 from matchers.training.fitting import DEVICE, Course, fit
 from matchers.training.lessons import Lessons
@@ -17,28 +18,34 @@ from matchers.training.network import WIDTH
 from matchers.training.tagset import TAGS
 from matchers.words import Space
 
-COURSE = Course("Fitting the first stage", 2_000, 4096, 6e-3)
-PASSES = 5  # the model's own answers cost more than a step
+COURSE = Course("Fitting the first stage", 16_000, 4096, 6e-3)
+PASSES = 8  # the model's own answers cost more than a step
 STRIP_WORDS = 128
-NEAR_WIDTH = 64
+SAMPLES = 4  # batches, which fix the scales of its eight-bit numbers
+DILATIONS = (2, 4, 1)
 
 
 class Neighbours(nn.Module):
-    """The probability of each tag for a run of words, from the five words on each side."""
+    """The probability of each tag for a run of words, from the eight words on each side."""
 
     def __init__(self) -> None:
         super().__init__()
         self.spaces = nn.Embedding(len(Space), WIDTH)
-        self.near = nn.Conv1d(WIDTH, NEAR_WIDTH, 5, padding=2)
-        self.far = nn.Conv1d(NEAR_WIDTH, NEAR_WIDTH, 3, padding=3, dilation=3)
-        self.scores = nn.Linear(NEAR_WIDTH, len(TAGS))
+        nn.init.normal_(self.spaces.weight, std=0.5)
+        self.near = nn.Conv1d(WIDTH, WIDTH, 3, padding=1)
+        self.far = nn.ModuleList(
+            nn.Conv1d(WIDTH, WIDTH, 3, padding=step, dilation=step) for step in DILATIONS
+        )
+        self.scores = nn.Linear(WIDTH, len(TAGS))
 
     def forward(self, vectors: Tensor, spaces: Tensor) -> Tensor:
         return self.logits(vectors, spaces).softmax(dim=-1)
 
     def logits(self, vectors: Tensor, spaces: Tensor) -> Tensor:
-        near = self.near((vectors + self.spaces(spaces)).T[None]).relu()
-        logits: Tensor = self.scores((near + self.far(near).relu())[0].T)
+        seen = self.near((vectors + self.spaces(spaces)).T[None]).relu()
+        for layer in self.far:
+            seen = seen + layer(seen).relu()
+        logits: Tensor = self.scores(seen[0].T)
         return logits
 
 
@@ -59,6 +66,11 @@ class FirstStageLessons(Lessons):
         fit(stage, loss, course)
         inputs = {"vectors": torch.zeros(3, WIDTH), "spaces": torch.zeros(3).long()}
         write_onnx(stage.cpu(), inputs, ["word"], folder / FIRST_STAGE)
+        samples = (
+            {"vectors": vectors.float().cpu().numpy(), "spaces": spaces.cpu().numpy()}
+            for vectors, spaces, _ in examples[:SAMPLES]
+        )
+        quantise_statically(folder / FIRST_STAGE, ["Conv", "Relu", "Add"], samples)
 
     @torch.no_grad()
     def _example(self, words: int, rng: Generator) -> tuple[Tensor, ...]:

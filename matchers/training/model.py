@@ -1,6 +1,5 @@
 """A trainable model, and its way to and from a folder."""
 
-import logging
 import warnings
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -63,10 +62,8 @@ class Model:
         inputs = {"vectors": torch.zeros(3, 1, WIDTH), "spaces": torch.zeros(3, 1).long()}
         write_onnx(network.context, inputs, ["word", "strip"], folder / CONTEXT)
         if quantised:
-            logging.disable(logging.WARNING)  # advice on preparing graphs, which these do not need
             # Only the encoder's tables: a word's tags must not depend on the rest of its batch.
             quantise(folder / ENCODER, ["Gather"])
-            logging.disable(logging.NOTSET)
         self.lexicons.save(folder)
         halved = {name: weights.half() for name, weights in network.state_dict().items()}
         torch.save(halved, folder / WEIGHTS)
