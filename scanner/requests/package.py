@@ -131,7 +131,7 @@ def _deliver(results: list[tuple[Job, Result]], context: RunContext, package: Pa
             package.files.append(SubjectFile(path, None, None))
             package.to_check.append(Check(path, WITHHELD, result.reason or result.status))
         elif not result.mentions:
-            reason = "it names the person only in others' records, or may mean a namesake"
+            reason = "the person is only in others' rows or the file's properties, or a namesake is"
             package.to_check.append(Check(path, WITHHELD, reason))
         else:
             name = Path(result.name.translate(FIT_FOR_A_NAME))

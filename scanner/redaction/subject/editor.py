@@ -29,7 +29,7 @@ from scanner.redaction.subject.words import Trait, Word, has, lines_of, words_of
 from scanner.redaction.tokenising import compact
 from scanner.redaction.value_detection import ValueDetector
 
-REMOVED = "<REMOVED>"
+REMOVED = "[REMOVED]"  # a text that opened with "<" would pass for XML
 LONG_TABLE_CHARACTERS = 4_000  # a longer block of rows is not read unless it names the subject
 MAIN_PART = re.compile(r"(|body|headers|page|slide|table|records from line) ?\d*")
 FILLED_CELL = re.compile(r"[^\t]+")
@@ -119,6 +119,7 @@ class SubjectEditor:
         identify(found, self.subject, is_named, self.is_confirmed)
         of_others = (any(self._others_values(as_words(name))) for name in names)
         is_shared = len(read) < len(blocks) or any(of_others)
+        self.tally.has_others |= is_shared
         mentions = {each.words[0]: each for each in found}
         if is_named or any(each.is_subject for each in found):
             self.tally.is_all_theirs &= _keep_parts(words, mentions, is_named, is_shared)
@@ -136,8 +137,9 @@ class SubjectEditor:
             tally.has_others |= not (mention.is_subject or mention.is_doubtful)
         for line in lines_of(words):
             is_prose = line[0].block.headers is None and not line[0].block.fields
-            if is_prose or any(word.is_kept for word in line):
-                tally.is_unclear |= has((word for word in line if not word.is_kept), Trait.PRIVATE)
+            is_private = has((word for word in line if not word.is_kept), Trait.PRIVATE)
+            tally.has_others |= is_private
+            tally.is_unclear |= is_private and (is_prose or any(word.is_kept for word in line))
 
     def _removals(self, block: Block, words: list[Word]) -> Iterator[Edit]:
         """Replace each run of removed words. A row or a field that keeps nothing leaves no line."""

@@ -8,7 +8,8 @@ import numpy as np
 
 from dbs.lexicons.names import name_standing
 from extractors import Block
-from matchers.conditions import Found, Listed, Under
+from matchers.conditions import Found, Frequent, InRecordWith, InTable, Listed, Tagged, Under
+from matchers.declarations.names import COMMON_GIVEN_NAME, LISTED_NAME
 from matchers.detector import Reading
 from matchers.people.inflection import stems
 from matchers.people.mentions import whole_names
@@ -20,7 +21,13 @@ from scanner.redaction.subject.words import Trait, Word, has
 SHORTEST_TELLING_NUMBER = 7  # digits; a shorter one may be an amount, unless it is called a key
 LONGEST_GAP_IN_NAME = 2  # particles
 IN_OTHER_VALUE = Found("ADDRESS EMAIL URL SECRET")
-MERE_PLACE = Listed("places", "common") & ~Listed("given_names") & ~Listed("surnames")
+IN_NAME_FIELD = Under("name name_label")
+BESIDE_NAME_FIELDS = InTable() & ~IN_NAME_FIELD & InRecordWith(Under("name"))
+# Redaction takes even "Male", "Sales" or a town for a name if it was once in doubt.
+HARDLY_A_NAME = ~(IN_NAME_FIELD | COMMON_GIVEN_NAME) & (
+    Listed("places", "common") & ~LISTED_NAME
+    | InTable() & ~Under("unnamed") & ~Tagged("PERSON", 0.8) & (Frequent(4) | Under("place"))
+)
 
 Bounds = tuple[int, int]  # the numbers of a first and a last word
 
@@ -89,7 +96,10 @@ def mentions_in(
                 yield Mention(own, fit)
     bounds = _name_bounds(reading, words, subject, known)
     records = vertical.columns.records.data if vertical.columns else [0] * len(vertical)
-    names = whole_names(bounds, vertical, records)
+    is_apart = vertical.where(BESIDE_NAME_FIELDS)
+    names = whole_names([each for each in bounds if not is_apart[each[0]]], vertical, records)
+    for each in (each for each in bounds if is_apart[each[0]]):
+        names |= whole_names([each], vertical, records)
     languages = vertical.languages_around(np.array([first for first, _ in bounds], np.intp))
     for (first, last), language in zip(bounds, languages, strict=True):
         if first in names and (own := claim(first, last)):
@@ -105,11 +115,15 @@ def identify(mentions: list[Mention], subject: Subject, is_named: bool, is_confi
     """
     fits = {mention.fit for mention in mentions}
     is_proven = is_confirmed or Fit.VALUE in fits
-    is_sure = is_proven or (not subject.has_namesake and (is_named or Fit.FULL in fits))
+    longer = [mention.name for mention in mentions if mention.fit == Fit.LONGER]
+    is_one_longer = Fit.FULL not in fits and len(set(map(frozenset, longer))) == 1
+    has_middle_name = is_one_longer and any(subject.name_words >= {n[0], n[-1]} for n in longer)
+    is_in_full = is_named or has_middle_name or Fit.FULL in fits
+    is_sure = is_proven or (is_in_full and not subject.has_namesake)
     others = {
         stem
         for mention in mentions
-        if mention.fit == Fit.NONE or (mention.fit == Fit.LONGER and Fit.FULL in fits)
+        if mention.fit == Fit.NONE or (mention.fit == Fit.LONGER and not is_one_longer)
         for word in mention.name
         for stem in {word, *stems(word)}
     }
@@ -121,7 +135,7 @@ def identify(mentions: list[Mention], subject: Subject, is_named: bool, is_confi
             Fit.VALUE: True,
             Fit.FULL: is_sure,
             Fit.PART: is_sure and not is_shared,
-            Fit.LONGER: is_proven and Fit.FULL not in fits,
+            Fit.LONGER: is_one_longer and (is_proven or (is_sure and has_middle_name)),
             Fit.NONE: False,
         }[mention.fit]
 
@@ -158,8 +172,8 @@ def _name_bounds(
         else:
             bounds.append((first, last))
             is_detected = first in opens
-    is_place = vertical.where(MERE_PLACE & ~Under("name name_label"))
-    return [(first, last) for first, last in bounds if first < last or not is_place[first]]
+    is_word = vertical.where(HARDLY_A_NAME)
+    return [(first, last) for first, last in bounds if first < last or not is_word[first]]
 
 
 def _spans(reading: Reading[Block], label: str) -> Iterator[Bounds]:
