@@ -22,7 +22,7 @@ from scanner.redaction.cross_file_names import NameRow, cross_file_names, name_r
 from scanner.redaction.modes_and_profiles import Mode
 from scanner.redaction.output_paths import name_edits
 from scanner.redaction.run_context import RunContext
-from scanner.redaction.subject.copy import write_subject_copy
+from scanner.redaction.subject.copy import SubjectCopyWriter
 from scanner.redaction.substitution import Substitution, language_of
 from scanner.redaction.tokenising import compact
 from scanner.redaction.value_detection import DetectedValues, ValueDetector
@@ -88,9 +88,8 @@ def redact_file(
             )
         result: Result
         if context.subject:
-            result = write_subject_copy(
-                original, detector, context.subject, context, detected.status
-            )
+            writer = SubjectCopyWriter(original, detector, context.subject, context)
+            result = writer.result(detected.status)
         else:
             result = _CopyWriter(original, detector, key, context).result(detected.status)
             result = replace(result, caution=detected.caution)

@@ -130,7 +130,7 @@ def _deliver(results: list[tuple[Job, Result]], context: RunContext, package: Pa
         if result.reason or not isinstance(result, SubjectCopy):
             package.files.append(SubjectFile(path, None, None))
             package.to_check.append(Check(path, WITHHELD, result.reason or result.status))
-        elif not result.mentions:
+        elif result.is_empty:
             reason = "the person is only in others' rows or the file's properties, or a namesake is"
             package.to_check.append(Check(path, WITHHELD, reason))
         else:

@@ -1,8 +1,9 @@
 """Writes and checks the subject's copy of one file."""
 
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from dbs.private_files import open_private
 from extractors import Status
@@ -16,7 +17,8 @@ from scanner.reading.opening import JobFile
 from scanner.redaction.cross_file_names import cross_file_names
 from scanner.redaction.data_subject import Subject
 from scanner.redaction.run_context import RunContext
-from scanner.redaction.subject.editor import SubjectEditor
+from scanner.redaction.subject.editor import SubjectEditor, Tally
+from scanner.redaction.subject.foreign_keys import Link
 from scanner.redaction.subject.mentions import is_subjects
 from scanner.redaction.tokenising import compact
 from scanner.redaction.value_detection import ValueDetector
@@ -32,80 +34,101 @@ class SubjectCopy(Result):
     """Reports the subject's copy of a file. With a reason, it is withheld."""
 
     name: str = ""  # without anything that may be someone else's
-    mentions: int = 0
-    is_unclear: bool = False
+    is_empty: bool = False
     is_whole: bool = False
+    is_unclear: bool = False
     has_others: bool = False
     has_credentials: bool = False
     left_out: tuple[str, ...] = ()
 
 
-def write_subject_copy(
-    original: JobFile,
-    detector: ValueDetector,
-    subject: Subject,
-    context: RunContext,
-    status: Status,
-) -> SubjectCopy:
-    """Write the text, and then the document in its own format if that loses nothing of theirs."""
-    job, names = original.job, cross_file_names(context)
-    detector.add_other_files_names(names)
+class _Written(NamedTuple):
+    editor: SubjectEditor
+    rewritten: Rewritten
+    ending: str
+    failure: str | None
 
-    def write(copy: BinaryIO, as_text: bool) -> tuple[SubjectEditor, Rewritten, str | None]:
+
+@dataclass
+class SubjectCopyWriter:
+    """Writes a file's text, and then the document in its own format if that loses nothing."""
+
+    original: JobFile
+    detector: ValueDetector
+    subject: Subject
+    context: RunContext
+    _links: set[Link] = field(default_factory=set)
+
+    def result(self, status: Status) -> SubjectCopy:
+        job = self.original.job
+        self.detector.add_other_files_names(cross_file_names(self.context))
+        format = identify(self.original.stream(), job.name).format
+        with open(self.context.staged(job), "x+b", opener=open_private) as copy:
+            editor, rewritten, ending, failure = self._best(copy, format)
+        tally, describe = editor.tally, Describer()
+        gaps = (Result(gap.status, gap.reason, describe(gap.place)) for gap in rewritten.left_out)
+        return SubjectCopy(
+            status,
+            failure,
+            format=format,
+            name=(Path(job.name).stem if editor.may_show(job.name) else "document") + ending,
+            is_empty=not tally.mentions,
+            is_whole=not tally.removed_characters,
+            is_unclear=tally.is_unclear,
+            has_others=tally.has_others,
+            has_credentials=tally.has_credentials,
+            left_out=tuple(dict.fromkeys(str(gap.located_reason) for gap in gaps)),
+        )
+
+    def _best(self, copy: BinaryIO, format: str) -> _Written:
+        text = self._write(copy, ".txt")
+        if links := text.editor.tally.links:  # tables that refer to a row may come before it
+            self._links = links
+            text = self._write(copy, ".txt")
+        tally = text.editor.tally
+        is_worth_it = tally.mentions and tally.removed_characters <= MOST_BLANKED_CHARACTERS
+        if format not in KEPT_FORMATS or not is_worth_it:
+            return text
+        with suppress(UnreadableError):
+            own = self._write(copy, f".{format}")
+            if not own.failure and _keeps_as_much(own.editor.tally, tally):
+                return own._replace(editor=text.editor)
+        return self._write(copy, ".txt")
+
+    def _write(self, copy: BinaryIO, ending: str) -> _Written:
+        original, job, context = self.original, self.original.job, self.context
         is_confirmed = job.entry.path in context.confirmed
-        editor = SubjectEditor(subject, detector, names, job.name, is_confirmed)
+        editor = SubjectEditor(
+            self.subject,
+            self.detector,
+            cross_file_names(context),
+            job.name,
+            is_confirmed,
+            self._links,
+        )
+        # Without OCR a page's pictures are left out, and with them faces and signatures.
+        write, ocr = (rewrite_as_text, job.ocr) if ending == ".txt" else (rewrite, False)
         copy.seek(0)
         copy.truncate()
-        # Without OCR a page's pictures are left out, and with them faces and signatures.
-        writer, ocr = (rewrite_as_text, job.ocr) if as_text else (rewrite, False)
-        rewritten = writer(original.stream(), job.name, copy, ocr, editor, original.path)
+        rewritten = write(original.stream(), job.name, copy, ocr, editor, original.path)
+        return _Written(editor, rewritten, ending, self._failure(copy, ending, editor.tally))
+
+    def _failure(self, copy: BinaryIO, ending: str, tally: Tally) -> str | None:
+        """Search a copy for any value that the editor did not mean to keep."""
         try:
-            name = job.name + (rewritten.ending or "")
-            found = remaining_values(copy, name, False, detector.values, original.pace)
+            values, pace = self.detector.values, self.original.pace
+            found = remaining_values(copy, f"copy{ending}", False, values, pace)
         except UncheckableError as error:
-            return editor, rewritten, str(error)
-        kept = editor.tally.kept_values
+            return str(error)
         labels = {
             label
             for label, text in found
-            if compact(text) not in kept and not is_subjects(text, subject)
+            if compact(text) not in tally.kept_values and not is_subjects(text, self.subject)
         }
-        held = f"the copy still held someone else's value: {', '.join(sorted(labels))}"
-        return editor, rewritten, held if labels else None
+        return (
+            f"the copy still held a removed value: {', '.join(sorted(labels))}" if labels else None
+        )
 
-    format = identify(original.stream(), job.name).format
-    with open(context.staged(job), "x+b", opener=open_private) as copy:
-        editor, rewritten, reason = write(copy, as_text=True)
-        tally, ending = editor.tally, ".txt"
-        if (
-            format in KEPT_FORMATS
-            and tally.mentions
-            and tally.removed_characters <= MOST_BLANKED_CHARACTERS
-        ):
-            try:
-                own, in_format, failure = write(copy, as_text=False)
-            except UnreadableError as error:
-                failure = error.reason
-            if (
-                failure
-                or own.tally.kept_values < tally.kept_values
-                or own.tally.mentions < tally.mentions
-            ):
-                write(copy, as_text=True)
-            else:
-                rewritten, reason, ending = in_format, None, f".{format}"
-    describe = Describer()
-    gaps = (Result(gap.status, gap.reason, describe(gap.place)) for gap in rewritten.left_out)
-    is_name_kept = editor.may_show(job.name)
-    return SubjectCopy(
-        status,
-        reason,
-        format=format,
-        name=(Path(job.name).stem if is_name_kept else "document") + ending,
-        mentions=tally.mentions,
-        is_unclear=tally.is_unclear,
-        is_whole=not tally.removed_characters,
-        has_others=tally.has_others,
-        has_credentials=tally.has_credentials,
-        left_out=tuple(dict.fromkeys(str(gap.located_reason) for gap in gaps)),
-    )
+
+def _keeps_as_much(one: Tally, other: Tally) -> bool:
+    return one.mentions >= other.mentions and one.kept_values >= other.kept_values

@@ -15,6 +15,7 @@ from scanner.reading.masking import FILE_ENDING, NAME_PIECES, OUR_NAME
 from scanner.redaction.block_edits import searched_text
 from scanner.redaction.cross_file_names import CrossFileNames
 from scanner.redaction.data_subject import Fit, Subject
+from scanner.redaction.subject.foreign_keys import Link, linked_cells, links_from
 from scanner.redaction.subject.mentions import (
     Mention,
     MentionsAt,
@@ -30,7 +31,7 @@ from scanner.redaction.tokenising import compact
 from scanner.redaction.value_detection import ValueDetector
 
 REMOVED = "[REMOVED]"  # a text that opened with "<" would pass for XML
-LONG_TABLE_CHARACTERS = 4_000  # a longer block of rows is not read unless it names the subject
+LONG_TABLE_CHARACTERS = 4_000  # a longer list of people is read only where it names the subject
 MAIN_PART = re.compile(r"(|body|headers|page|slide|table|records from line) ?\d*")
 FILLED_CELL = re.compile(r"[^\t]+")
 
@@ -46,6 +47,7 @@ class Tally:
     has_others: bool = False
     has_credentials: bool = False
     kept_values: set[str] = field(default_factory=set)  # compact
+    links: set[Link] = field(default_factory=set)
 
 
 @dataclass
@@ -57,6 +59,7 @@ class SubjectEditor:
     other_files: CrossFileNames
     file_name: str
     is_confirmed: bool
+    links: set[Link]  # that an earlier pass over the file has found
     tally: Tally = field(default_factory=Tally)
 
     def __call__(self, blocks: Iterable[Block]) -> Iterator[list[Edit]]:
@@ -100,15 +103,12 @@ class SubjectEditor:
     def _judged(self, blocks: list[Block], names: list[str]) -> list[Word]:
         """Read one document, and give its words, of which those that stay are marked."""
         is_named = any(map(self._names_subject, [self.file_name, *names]))
-        naming = [bool(values_of(self.subject).find(searched_text(block))) for block in blocks]
+        linked = {id(block): set(linked_cells(block, self.links)) for block in blocks}
+        naming = [linked[id(b)] or values_of(self.subject).find(searched_text(b)) for b in blocks]
         if not (is_named or any(naming)):
             self.tally.has_others |= any(self.detector.values.find(each.text) for each in blocks)
             return []
-        read = [
-            block
-            for block, may_name in zip(blocks, naming, strict=True)
-            if may_name or block.headers is None or len(block.text) <= LONG_TABLE_CHARACTERS
-        ]
+        read = [b for b, n in zip(blocks, naming, strict=True) if n or not self._is_long_list(b)]
         words, found = list[Word](), list[Mention]()
         for block in read:
             self.detector.add_other_files_names_in(block.text, self.other_files)
@@ -116,6 +116,8 @@ class SubjectEditor:
             own = words_of(reading)
             words += own.values()
             found += mentions_in(reading, own, self.subject, self.detector.values)
+        keys = (word for word in words if word.at in linked[id(word.block)])
+        found += (Mention([word], Fit.VALUE) for word in keys)
         identify(found, self.subject, is_named, self.is_confirmed)
         of_others = (any(self._others_values(as_words(name))) for name in names)
         is_shared = len(read) < len(blocks) or any(of_others)
@@ -128,6 +130,11 @@ class SubjectEditor:
         self._count(words, mentions, is_named)
         return words
 
+    def _is_long_list(self, block: Block) -> bool:
+        is_long = block.headers is not None and len(block.text) > LONG_TABLE_CHARACTERS
+        found = self.detector.values.find(searched_text(block)) if is_long else ()
+        return any(each.known.label in ("PERSON", "EMAIL") for each in found)
+
     def _count(self, words: list[Word], mentions: MentionsAt, is_named: bool) -> None:
         tally = self.tally
         tally.mentions += is_named and any(word.is_kept for word in words)
@@ -139,6 +146,10 @@ class SubjectEditor:
             is_prose = line[0].block.headers is None and not line[0].block.fields
             is_private = has((word for word in line if not word.is_kept), Trait.PRIVATE)
             tally.has_others |= is_private
+            if line[0].is_kept and any(
+                mentions[w].name for w in line if w in mentions and w.is_kept
+            ):
+                tally.links |= links_from(line)
             tally.is_unclear |= is_private and (is_prose or any(word.is_kept for word in line))
 
     def _removals(self, block: Block, words: list[Word]) -> Iterator[Edit]:

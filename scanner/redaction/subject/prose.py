@@ -7,6 +7,7 @@ sentence about someone else goes whole, whether or not the detector knows what i
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from functools import cached_property
 from itertools import pairwise, takewhile
 
 from scanner.redaction.data_subject import Fit
@@ -135,12 +136,19 @@ class _Reader:
         if (sentence.opens_paragraph or is_between_others) and not goes_on:
             self.topic = self.heading
         self.labels = (set() if opens_form else self.labels) | {label} - {""}
+        if sentence.is_title and not sentence.mentions and self._has_section_for_each:
+            self.topic = self.heading = About.OTHER
         if opens_form and sentence.is_heading and self.is_shared:
             following = self.sentences[number + 1 : number + LONGEST_FORM]
             form = [sentence, *takewhile(lambda s: s.is_heading and not s.opens_section, following)]
             about = _about(next((each.principals for each in form if each.principals), []))
             if about and about != self.heading:  # lines above the subject's name may end another's
                 self.topic = self.heading = About.NOBODY if about == About.SUBJECT else about
+
+    @cached_property
+    def _has_section_for_each(self) -> bool:
+        titled = {_about(each.principals) for each in self.sentences if each.is_title}
+        return titled >= {About.SUBJECT, About.OTHER}
 
     def _doubt_lone_names(self, sentence: Sentence) -> None:
         """Take a lone name for a namesake's if the subject writes the text, or is written to."""
@@ -162,8 +170,8 @@ class _Reader:
         self.follows_bystander = is_aside and bool(others)
         if is_aside and self.topic != About.OTHER:
             keep(sentence.label)
-        if is_aside and has(sentence.mentions[0].words, Trait.AT_WORK):
-            return  # the form goes on about its own person
+        if is_aside and sentence.is_work_field:
+            return
         if others:
             is_faint = all(each.is_doubtful for each in others) and self.topic != About.OTHER
             self.topic = About.NOBODY if is_faint else About.OTHER

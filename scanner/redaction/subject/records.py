@@ -9,6 +9,7 @@ from functools import cached_property
 from itertools import chain, takewhile
 
 from extractors.blocks import Group
+from matchers.records.grouping import is_telling
 from matchers.records.meaning import meaning_of
 from matchers.words import Space
 from scanner.redaction.data_subject import Fit
@@ -92,16 +93,17 @@ def keep_records(words: list[Word], mentions: MentionsAt) -> list[Word]:
     nested: list[Word] = []
     for is_table, lines in _tables_and_rest(lines_of(words)):
         rows = [_cells(line, mentions) for line in lines if is_table]
+        headings = list(takewhile(_is_heading, rows))
+        titles = headings[:-1] if len(headings) < len(rows) else []
         if top := _row_of_people(rows):
             _keep_column(rows, top)
-        elif _is_list(rows):
-            headings = list(takewhile(_is_heading, rows))
-            has_header = len(headings) < len(rows) and not any(
-                c.mentions for c in chain(*headings[-1:])
-            )
-            if _keep_own(rows[len(headings) * has_header :], mentions) and has_header:
-                plain = (row for row in headings if not any(cell.mentions for cell in row))
-                keep(word for row in plain for cell in row for word in cell.words)
+        elif _is_list(rows[len(titles) :]):
+            has_own = _keep_rows(rows[len(titles) :], mentions)
+            for title in ([word for cell in row for word in cell.words] for row in titles):
+                if not mentions.keys().isdisjoint(title):
+                    prose += title
+                elif has_own:
+                    keep(title)
         else:
             for word in chain(*lines):
                 (nested if word.block.fields else prose).append(word)
@@ -171,12 +173,14 @@ def _is_heading(row: Record) -> bool:
 
 def _is_list(rows: list[Record]) -> bool:
     """Tell a list of people from a form, or from a table of things, such as a payslip's."""
-    labelled = [
-        row
-        for row in rows
-        if row[0].is_in(Trait.IN_FIELD_NAME) and not row[-1].is_in(Trait.IN_FIELD_NAME)
-    ]
-    if len(labelled) > 1 and max(map(len, rows)) in (2, 4):
+    labelled = sum(
+        row[0].is_in(Trait.IN_FIELD_NAME) and not row[-1].is_in(Trait.IN_FIELD_NAME) for row in rows
+    )
+    names = [row for row in rows if any(cell.mentions for cell in row)]
+    opens_form = names == rows[:1] and any(
+        is_telling(r[0].text) and r[1:2] and r[1].mentions for r in names
+    )
+    if (labelled > 1 or opens_form) and max(map(len, rows)) in (2, 4):
         return False
     named = [row for row in rows if any(cell.mentions or cell.claim for cell in row)]
     return any(len(row) > 2 or row[0].mentions for row in named) or 2 * len(named) > len(rows)
@@ -202,15 +206,29 @@ def _keep_column(rows: list[Record], top: Record) -> None:
             keep(cell.words)
 
 
+def _keep_rows(rows: list[Record], mentions: MentionsAt) -> bool:
+    """Keep the subject's rows and, if there are any, the header, unless it is someone's row."""
+    names_nobody = all(mention.is_doubtful for cell in rows[0] for mention in cell.mentions)
+    has_header = names_nobody and _is_heading(rows[0]) and not all(map(_is_heading, rows))
+    has_own = _keep_own(rows[has_header:], mentions)
+    if has_own and has_header:
+        keep(word for cell in rows[0] for word in cell.words)
+    return has_own
+
+
 def _keep_own(records: Iterable[Record], mentions: MentionsAt) -> bool:
     own = _without_namesakes(list(filter(None, map(_own_cells, records))))
     for record in own:
         anothers = 0  # the traits that make the next cells someone else's: "Spouse | Phone"
-        has_contact = False
+        has_contact = follows_name = False
         for cell in record:
             is_own = bool(cell.mentions) and not cell.names_another
             anothers = anothers if has(cell.words, anothers) and not is_own else 0
-            if not (anothers or cell.is_bystanders or cell.is_in(Trait.IN_SECRET_FIELD)):
+            is_of_named = follows_name and has(cell.words, Trait.THIRD_PERSON) and not is_own
+            follows_name |= cell.names_another
+            if not (
+                anothers or is_of_named or cell.is_bystanders or cell.is_in(Trait.IN_SECRET_FIELD)
+            ):
                 keep_prose(cell.words, mentions, is_subjects=True)
                 has_contact |= has(cell.words, Trait.CONTACT)
             if cell.is_in(Trait.AT_WORK):

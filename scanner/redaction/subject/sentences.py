@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import dropwhile, groupby, islice, pairwise
 
+from matchers.records.meaning import meaning_of
 from matchers.words import Space
 from scanner.redaction.subject.mentions import Mention, MentionsAt
 from scanner.redaction.subject.words import Trait, Word, has, lines_of
@@ -51,6 +52,10 @@ class Sentence:
         return self.opens_paragraph and (bool(self.label) or is_bare)
 
     @property
+    def is_title(self) -> bool:
+        return self.opens_section and self.is_heading and not (self.label or self.is_greeting)
+
+    @property
     def is_greeting(self) -> bool:
         return bool(self.mentions) and has(self.text[:1], Trait.GREETING)
 
@@ -85,18 +90,30 @@ class Sentence:
         return self.label[0].traits & (Trait.SENDER | Trait.RECIPIENT) if is_field else 0
 
     @cached_property
+    def is_work_field(self) -> bool:
+        """Tell a form's line such as "Reviewer: Eva Lind", after which the form goes on."""
+        label = " ".join(word.text for word in self.label)
+        is_at_work = any(has(each.words[:1], Trait.AT_WORK) for each in self.mentions[:1])
+        return self.is_heading and (is_at_work or meaning_of((label,)).role == "work_role")
+
+    @cached_property
     def principals(self) -> list[Mention]:
         """Give the people whom it is about, without those who only act in someone's affairs."""
-        if self.is_signature or self.mail_header or has(self.label, Trait.COMPANION):
-            return []
-        acting = Trait.AT_WORK if self.is_heading else Trait.AT_WORK | Trait.TITLED
-        opening = [] if self.is_heading else self.text[:OPENING]
-        return [
-            each
-            for each in self.mentions
-            if not each.is_doubtful
-            and (each.words[0] in opening or not each.words[0].traits & acting)
-        ]
+        is_aside = self.is_signature or self.mail_header or has(self.label, Trait.COMPANION)
+        return (
+            [] if is_aside else [m for m in self.mentions if not (m.is_doubtful or self._acts(m))]
+        )
+
+    def _acts(self, mention: Mention) -> bool:
+        first = mention.words[0]
+        if self.is_heading:
+            if mention.is_subject and has(self.words[: self.words.index(first)][-1:], Trait.AGENT):
+                return True  # "Notes taken by"
+            is_value = (
+                self.is_work_field and mention is self.mentions[0] and first not in self.label
+            )
+            return is_value or has([first], Trait.AT_WORK)
+        return has([first], Trait.AT_WORK | Trait.TITLED) and first not in self.text[:OPENING]
 
     @cached_property
     def layout(self) -> tuple[str, ...]:
@@ -128,7 +145,9 @@ class Sentence:
 def sentences_of(words: list[Word], mentions: MentionsAt) -> Iterator[Sentence]:
     in_mention = {each for word in words if word in mentions for each in mentions[word].words[1:]}
     before: Sentence | None = None
-    for paragraph in _paragraphs(lines_of(words)):
+    for paragraph in _paragraphs(
+        [part for line in lines_of(words) for part in _fields(line, mentions)]
+    ):
         cuts = sorted({n for n in _cuts(paragraph) if paragraph[n] not in in_mention})
         for start, end in pairwise([0, *cuts, len(paragraph)]):
             own = paragraph[start:end]
@@ -141,6 +160,14 @@ def sentences_of(words: list[Word], mentions: MentionsAt) -> Iterator[Sentence]:
                 follows_closing=bool(before and before.is_closing and not before.mentions),
             )
             yield before
+
+
+def _fields(line: list[Word], mentions: MentionsAt) -> list[list[Word]]:
+    """Cut the row of a form that has two labels, each before its value."""
+    cells = [number for number, word in enumerate(line) if number and word.space == Space.CELL]
+    labels = [*line[: cells[0]], *line[cells[1] : cells[2]]] if len(cells) == 3 else []
+    is_form = labels and not any(word in mentions or word.text.isdigit() for word in labels)
+    return [line[: cells[1]], line[cells[1] :]] if is_form else [line]
 
 
 def _cuts(words: list[Word]) -> Iterator[int]:

@@ -42,9 +42,11 @@ CASES = {
         "INSERT INTO staff VALUES (1, 'Tobias Renner', 51230, 'Tr0ub4dor&3x'),"
         " (2, 'Marijke Veldkamp', 43875, 'Zk9!plover-77');\n"
         "CREATE TABLE absence (employee_no text, reason text, days int);\n"
-        "INSERT INTO absence VALUES ('E-1200', 'gout', 12), ('E-4471', 'asthma', 3);\n",
-        "43875|asthma",
-        "Renner|51230|Tr0ub|plover|gout|E-1200",
+        "INSERT INTO absence VALUES ('E-1200', 'gout', 12), ('E-4471', 'asthma', 3);\n"
+        "CREATE TABLE loans (id int, staff_id int, purpose text);\n"
+        "INSERT INTO loans VALUES (2, 1, 'bail'), (1, 2, 'bicycle');\n",
+        "salary|43875|asthma|bicycle",
+        "bail|Renner|51230|Tr0ub|plover|gout|E-1200",
     ),
     "nested.xml": (
         "<firm><team><lead>Owen Pryce</lead>"
@@ -67,6 +69,34 @@ CASES = {
         "Name,Employee ID,Salary\nMarijke Veldkamp,E-9902,88120\nMarijke Veldkamp,E-4471,43875\n",
         "43875",
         "88120|E-9902",
+    ),
+    "middle_name.txt": (
+        "Employee: Marijke Anna Veldkamp\nSalary: £43,875\n",
+        "Anna|£43,875",
+        "",
+    ),
+    "appraisal.txt": (
+        f"Employee\t{NAME}\tReviewer\tOwen Pryce\nRating\tExceeds\tSalary\t£43,875\n",
+        "Exceeds|£43,875",
+        "Pryce",
+    ),
+    "sections.txt": (
+        f"{NAME}\nPromoted in May.\n\nNew starter\nNeeds a ramp.\n\nTobias Renner\nResigned.\n",
+        "Promoted",
+        "ramp|Renner|Resigned",
+    ),
+    "notes.txt": (f"Notes taken by {NAME}\n\nThe driver admitted it. He gambles.\n", NAME, "gambles"),
+    "reports.csv": (
+        f"Name,Who else?,What happened?\n{NAME},Tobias Renner,He was drunk\nAda Quill,,Nothing\n",
+        NAME,
+        "Renner|drunk|Quill",
+    ),
+    "timesheet.csv": (
+        f"Timesheet of {NAME},,\n\nDate,Hours,Remark\n"
+        + "2025-05-02,8,an ordinary working day\n" * 150
+        + "2025-05-30,3,left for physio\n",
+        "ordinary|physio",
+        "",
     ),
     "no_header.csv": (
         "Tobias Renner,51230,1971-02-03\nMarijke Veldkamp,43875,1985-06-07\nOwen Pryce,70400,\n",
