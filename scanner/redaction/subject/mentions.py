@@ -3,25 +3,37 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 
-from dbs.lexicons.names import name_standing
 from extractors import Block
-from matchers.conditions import Found, Frequent, InRecordWith, InTable, Listed, Tagged, Under
+from matchers.conditions import (
+    After,
+    Found,
+    Frequent,
+    InRecordWith,
+    InTable,
+    Keyword,
+    Listed,
+    Tagged,
+    Under,
+)
 from matchers.declarations.names import COMMON_GIVEN_NAME, LISTED_NAME
 from matchers.detector import Reading
 from matchers.people.inflection import stems
 from matchers.people.mentions import whole_names
-from matchers.people.words import is_particle, is_plain, name_words
+from matchers.people.words import is_particle, name_words
 from scanner.redaction.data_subject import Fit, Subject
 from scanner.redaction.known_values import KnownValues
 from scanner.redaction.subject.words import Trait, Word, has
 
 SHORTEST_TELLING_NUMBER = 7  # digits; a shorter one may be an amount, unless it is called a key
 LONGEST_GAP_IN_NAME = 2  # particles
+LONGEST_GAP_IN_FORM = 6  # words
 IN_OTHER_VALUE = Found("ADDRESS EMAIL URL SECRET")
 IN_NAME_FIELD = Under("name name_label")
+NAME_PART = After(Keyword("name"), 2) & ~InTable()  # "Surname: Lind  First name: Eva"
 BESIDE_NAME_FIELDS = InTable() & ~IN_NAME_FIELD & InRecordWith(Under("name"))
 # Redaction takes even "Male", "Sales" or a town for a name if it was once in doubt.
 HARDLY_A_NAME = ~(IN_NAME_FIELD | COMMON_GIVEN_NAME) & (
@@ -45,7 +57,7 @@ class Mention:
     def is_doubtful(self) -> bool:
         """Tell whether it is a lone word that may well be no name at all."""
         is_lone = len(self.name) == 1 and self.fit == Fit.NONE
-        return is_lone and (is_plain(self.name[0]) or not name_standing(self.name[0]))
+        return is_lone and not has(self.words, Trait.LIKELY_NAME)
 
 
 MentionsAt = dict[Word, Mention]  # by their first word
@@ -100,6 +112,12 @@ def mentions_in(
     names = whole_names([each for each in bounds if not is_apart[each[0]]], vertical, records)
     for each in (each for each in bounds if is_apart[each[0]]):
         names |= whole_names([each], vertical, records)
+    is_labelled = vertical.where(NAME_PART)
+    for (first, last), (second, _) in pairwise(bounds):
+        parts = [names.get(first, []), names.get(second, [])]
+        are_parts = is_labelled[first] and is_labelled[second] and 1 in map(len, parts)
+        if are_parts and second - last <= LONGEST_GAP_IN_FORM and parts[0] is not parts[1]:
+            names[first] = names[second] = [*parts[0], *parts[1]]
     languages = vertical.languages_around(np.array([first for first, _ in bounds], np.intp))
     for (first, last), language in zip(bounds, languages, strict=True):
         if first in names and (own := claim(first, last)):

@@ -37,24 +37,26 @@ def keep_prose(
     `is_subjects` says that the text is theirs until it names someone else, and `is_shared` that
     the document is about others too.
     """
-    sentences = list(sentences_of(words, mentions))
+    sentences = sentences_of(words, mentions)
     entries = {
         one.layout
         for one, other in pairwise(sentences)
         if one.layout and one.layout == other.layout and (one.opens_entry or other.opens_entry)
     }
-    principals = [mention for each in sentences for mention in each.principals]
+    leads = [mention for each in sentences for mention in each.leads]
     follows_others = is_shared or bool(entries)
-    is_shared = follows_others or _about(principals) == About.OTHER
-    first = next((each for each in sentences if each.principals), None)
+    is_shared = follows_others or _about(leads) == About.OTHER
+    first = next((each for each in sentences if each.leads), None)
     if is_subjects or (first and not is_shared):
         start = About.SUBJECT
-    elif not first or not any(each.is_subject for each in first.principals):
+    elif not first or not any(each.is_subject for each in first.leads):
         start = About.OTHER
     else:
-        opens_form = first.is_heading and _about(first.principals) == About.SUBJECT
+        opens_form = first.is_heading and _about(first.leads) == About.SUBJECT
         start = About.SUBJECT if opens_form and not follows_others else About.NOBODY
     reader = _Reader(sentences, entries, is_shared, topic=start, heading=start)
+    if any(_about(each.mentions) == About.SUBJECT for each in sentences if each.is_signature):
+        reader.author = About.SUBJECT
     for number, sentence in enumerate(sentences):
         reader.read(number, sentence)
     return start == About.SUBJECT and not (is_shared or reader.is_mail)
@@ -77,11 +79,17 @@ class _Reader:
     author: About | None = None
     addressee: About | None = None
     is_mail: bool = False
+    has_other_lead: bool = False  # so what the subject writes may be of that person
     follows_bystander: bool = False  # the last line of a form named a manager or the like
+    depth: int = 0  # of quotation
+    # The author, addressee and heading at each depth, for answers between quoted lines.
+    voices: dict[int, tuple[About | None, About | None, About]] = field(default_factory=dict)
     roles: dict[str, About] = field(default_factory=dict)
     labels: set[str] = field(default_factory=set)  # of the form that is being read
 
     def read(self, number: int, sentence: Sentence) -> None:
+        if sentence.opens_paragraph and sentence.text and sentence.quote_depth != self.depth:
+            self._change_voice(sentence.quote_depth, self.sentences[number - 1])
         if sentence.mail_header:
             self._read_mail_header(sentence)
         elif sentence.is_greeting or (self.is_mail and sentence.is_vocative):
@@ -92,9 +100,19 @@ class _Reader:
             (self._read_named if sentence.mentions else self._read_unnamed)(sentence)
         keep(word for each in sentence.mentions if each.is_subject for word in each.words)
 
+    def _change_voice(self, depth: int, before: Sentence) -> None:
+        """Go into quoted text, which is someone else's unless a header says so, or out of it."""
+        if before.mail_header != Trait.SENDER:
+            self.voices[self.depth] = self.author, self.addressee, self.heading
+            voice = self.voices.get(depth, (About.OTHER, None, About.OTHER))
+            self.author, self.addressee, self.heading = voice
+            self.topic = self.heading
+        self.depth = depth
+
     def _read_mail_header(self, sentence: Sentence) -> None:
         about = _about(sentence.mentions)
         if sentence.mail_header == Trait.SENDER:
+            self.voices[self.depth] = self.author, self.addressee, self.heading
             self.addressee = self.author if has(sentence.words, Trait.WROTE) else None
             self.author = self.topic = self.heading = about or About.OTHER
             self.is_mail = True
@@ -113,6 +131,8 @@ class _Reader:
             signed = next((each.mentions for each in letter if each.is_signature), [])
             self.author = _about(signed) or About.OTHER
             self.topic = self.heading = about
+            if self.author == About.SUBJECT != about and not self.has_other_lead:
+                self.topic = self.heading = About.NOBODY
         keep(
             sentence.words
             if about == About.SUBJECT and sentence.is_heading
@@ -129,9 +149,10 @@ class _Reader:
         """Return to the heading in a new paragraph, unless the next person's form starts there."""
         label = "".join(word.text for word in sentence.label).casefold()
         opens_form = sentence.opens_section or label in self.labels
-        goes_on = has(sentence.words, Trait.THIRD_PERSON) or (
-            sentence.is_heading and not opens_form
+        is_in_form = (
+            sentence.is_heading and not opens_form and self.sentences[number - 1].is_heading
         )
+        goes_on = is_in_form or has(sentence.words, Trait.THIRD_PERSON)
         is_between_others = self.author == self.addressee == About.OTHER
         if (sentence.opens_paragraph or is_between_others) and not goes_on:
             self.topic = self.heading
@@ -170,17 +191,19 @@ class _Reader:
         self.follows_bystander = is_aside and bool(others)
         if is_aside and self.topic != About.OTHER:
             keep(sentence.label)
-        if is_aside and sentence.is_work_field:
-            return
+        is_faint = bool(others) and all(each.is_doubtful for each in sentence.mentions)
+        if is_aside and (sentence.is_work_field or (is_faint and sentence.label)):
+            return  # the form goes on about its own person
         if others:
-            is_faint = all(each.is_doubtful for each in others) and self.topic != About.OTHER
-            self.topic = About.NOBODY if is_faint else About.OTHER
+            self.topic = About.NOBODY if is_faint and self.topic != About.OTHER else About.OTHER
         elif about or sentence.is_signature:
             self.topic = _after(About.SUBJECT, sentence)
+        lead = _about(sentence.mentions if sentence.is_signature else sentence.leads)
         is_entry = sentence.layout in self.entries
-        if about == About.OTHER or (about and sentence.is_heading and not is_entry):
-            self.heading = about
-            self._doubt_heading()
+        if lead == About.OTHER or (lead and sentence.is_heading and not is_entry):
+            self.heading, self.has_other_lead = lead, lead == About.OTHER
+            if not sentence.is_signature:
+                self._doubt_heading()
 
     def _own_part(self, clause: list[Word], named: list[Mention], sentence: Sentence) -> list[Word]:
         """Give a clause as far as the first name of someone else, if it is about the subject."""
@@ -220,6 +243,9 @@ class _Reader:
             if is_anothers or (is_after_companion and word.traits & Trait.CONTACT):
                 return About.OTHER
         speaks = self.author == About.OTHER and has(words, Trait.SPEAKER)
+        is_party = About.SUBJECT in (self.author, self.addressee)
+        if is_party and self.is_shared and has(words, Trait.THIRD_PERSON):
+            return About.OTHER
         if has(words, Trait.SENSITIVE) and (speaks or is_after_companion):
             return About.OTHER
         if About.SUBJECT in sides:
@@ -228,7 +254,8 @@ class _Reader:
 
     def _referent(self, word: Word) -> About | None:
         if word.traits & Trait.SPEAKER:
-            return self.author
+            is_reporting = self.author == About.SUBJECT and self.has_other_lead and not self.is_mail
+            return None if is_reporting else self.author
         if word.traits & Trait.ADDRESSEE:
             return self.addressee or (About.OTHER if self.is_shared else None)
         return self.roles.get(_role(word)) if word.traits & Trait.ROLE else None

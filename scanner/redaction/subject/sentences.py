@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import dropwhile, groupby, islice, pairwise
+from itertools import dropwhile, groupby, islice, pairwise, takewhile
 
-from matchers.records.meaning import meaning_of
+from matchers.records.meaning import NAMES, meaning_of
 from matchers.words import Space
 from scanner.redaction.subject.mentions import Mention, MentionsAt
 from scanner.redaction.subject.words import Trait, Word, has, lines_of
@@ -15,6 +15,8 @@ LONGEST_HEADING = 8  # words
 OPENING = 4  # words, in which a running sentence names whom it is about
 SHORTEST_WRAPPED_LINE = 50  # characters
 LAYOUT_LENGTH = 8
+LONGEST_SIGNATURE = 3  # lines
+LONGEST_ABBREVIATION = 3  # letters
 FULL_STOPS = (".", "!", "?")
 BULLETS = ("-", "*", "•", "–")
 
@@ -27,12 +29,16 @@ class Sentence:
     mentions: list[Mention]
     opens_paragraph: bool = True
     opens_section: bool = False  # after an empty line, or on a new page
-    follows_closing: bool = False
+    may_sign: bool = False  # it follows a closing formula, or ends the text
 
     @cached_property
     def text(self) -> list[Word]:
         """Give the words without the signs that quote a mail or open a list item."""
         return list(dropwhile(lambda word: not word.text.isalnum(), self.words))
+
+    @property
+    def quote_depth(self) -> int:
+        return sum(word.text == ">" for word in self.words[: len(self.words) - len(self.text)])
 
     @cached_property
     def label(self) -> list[Word]:
@@ -77,7 +83,7 @@ class Sentence:
 
     @property
     def is_signature(self) -> bool:
-        return bool(self.mentions) and self.is_heading and (self.follows_closing or self.is_closing)
+        return bool(self.mentions) and self.is_heading and (self.may_sign or self.is_closing)
 
     @cached_property
     def mail_header(self) -> int:
@@ -94,7 +100,10 @@ class Sentence:
         """Tell a form's line such as "Reviewer: Eva Lind", after which the form goes on."""
         label = " ".join(word.text for word in self.label)
         is_at_work = any(has(each.words[:1], Trait.AT_WORK) for each in self.mentions[:1])
-        return self.is_heading and (is_at_work or meaning_of((label,)).role == "work_role")
+        meaning = meaning_of((label,))
+        has_degree = any(has(each.words[:1], Trait.TITLED) for each in self.mentions[:1])
+        is_referral = has_degree and bool(label) and not (meaning.role or meaning.holds & NAMES)
+        return self.is_heading and (is_at_work or is_referral or meaning.role == "work_role")
 
     @cached_property
     def principals(self) -> list[Mention]:
@@ -103,6 +112,18 @@ class Sentence:
         return (
             [] if is_aside else [m for m in self.mentions if not (m.is_doubtful or self._acts(m))]
         )
+
+    @cached_property
+    def leads(self) -> list[Mention]:
+        """Give the principals who may stay the topic, which the name in "or ask Eva" does not."""
+        return [
+            each
+            for each in self.principals
+            if each.is_subject
+            or len(each.name) != 1
+            or each.words[0] in self.text[:OPENING]
+            or (self.is_heading and len(self.text) <= LONGEST_HEADING)
+        ]
 
     def _acts(self, mention: Mention) -> bool:
         first = mention.words[0]
@@ -142,7 +163,18 @@ class Sentence:
         yield words[start:], named
 
 
-def sentences_of(words: list[Word], mentions: MentionsAt) -> Iterator[Sentence]:
+def sentences_of(words: list[Word], mentions: MentionsAt) -> list[Sentence]:
+    sentences = list(_sentences(words, mentions))
+    ending = takewhile(lambda each: each.is_heading and not each.label, reversed(sentences[1:]))
+    for sentence in islice(ending, LONGEST_SIGNATURE):
+        rest = (word for word in sentence.words if not word.traits & Trait.CONTACT)
+        sentence.may_sign |= not has(rest, Trait.PRIVATE)
+        if sentence.mentions or not sentence.may_sign:
+            break
+    return sentences
+
+
+def _sentences(words: list[Word], mentions: MentionsAt) -> Iterator[Sentence]:
     in_mention = {each for word in words if word in mentions for each in mentions[word].words[1:]}
     before: Sentence | None = None
     for paragraph in _paragraphs(
@@ -157,7 +189,7 @@ def sentences_of(words: list[Word], mentions: MentionsAt) -> Iterator[Sentence]:
                 [mentions[word] for word in own if word in mentions],
                 opens_paragraph=not start,
                 opens_section=is_new_place or own[0].space == Space.PARAGRAPH,
-                follows_closing=bool(before and before.is_closing and not before.mentions),
+                may_sign=bool(before and before.is_closing and not before.mentions),
             )
             yield before
 
@@ -179,12 +211,8 @@ def _cuts(words: list[Word]) -> Iterator[int]:
         last, stop, word = words[number - 2 : number + 1]
         is_abbreviated = (len(last.text) == 1 and last.text.isalpha()) or last.traits & Trait.TITLE
         is_stop = stop.text in FULL_STOPS and not (stop.text == "." and is_abbreviated)
-        if (
-            is_stop
-            and word.space > Space.NONE
-            and not word.text[0].islower()
-            and word.text.isalpha()
-        ):
+        may_open = not word.text.islower() or len(last.text) > LONGEST_ABBREVIATION
+        if is_stop and word.space > Space.NONE and word.text.isalpha() and may_open:
             yield number
 
 

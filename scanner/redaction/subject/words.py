@@ -12,9 +12,20 @@ import numpy as np
 
 from dbs.lexicons import fold
 from extractors import Block
-from matchers.conditions import After, Before, Found, InTable, Is, Keyword, Longer, Tagged, Under
+from matchers.conditions import (
+    After,
+    Before,
+    Found,
+    InTable,
+    Is,
+    Keyword,
+    Longer,
+    Shaped,
+    Tagged,
+    Under,
+)
 from matchers.declarations.matters import KINDS, SPECIAL_CATEGORIES
-from matchers.declarations.names import ROLE_WORD
+from matchers.declarations.names import COMMON_GIVEN_NAME, LISTED_NAME, ROLE_WORD
 from matchers.declarations.parties import BETWEEN, KEY_AFTER_ROLE
 from matchers.declarations.shorthand import HAS_DIGITS, NEW_LINE, SIGN, near
 from matchers.detector import Reading
@@ -53,11 +64,15 @@ class Trait(IntEnum):
     IN_COMPANIONS_FIELD = 1 << 23
     AGENT = 1 << 24  # "by"
     IN_AGENTS_FIELD = 1 << 25  # "Reported by"
+    LIKELY_NAME = 1 << 26
 
 
 _SENSITIVE = Tagged("HEALTH", 0.2) | Keyword(" ".join((*SPECIAL_CATEGORIES, "care_unit")))
 _MATTER = _SENSITIVE | Tagged("MATTER", 0.3) | Keyword(" ".join(KINDS))
 _ZONE = After(Is("+ -") & After(Found("TIME")))
+_ABBREVIATION = Shaped("capitals") & Before(Shaped("lower") | SIGN)  # "NI" is Swedish for "you"
+_TAGGED_NAME = LISTED_NAME & Tagged("PERSON") | Tagged("PERSON", 0.8)
+_OPENS_LABEL = Before(~SIGN & Before(Is(":")))  # "Hosp No:"
 _CONDITIONS = {
     Trait.SENSITIVE: _SENSITIVE & ~Found("PERSON EMAIL"),
     Trait.PRIVATE: _MATTER & ~Found("PERSON EMAIL")
@@ -65,6 +80,7 @@ _CONDITIONS = {
     & (near(Keyword("currency"), 2) | Longer(2) & ~Found("DATE TIME EMAIL URL") & ~_ZONE)
     | Found("ADDRESS PHONE NATIONAL_ID IBAN BANK_ACCOUNT CARD AGE IP")
     | Found("DATE") & After(Keyword("birth"), 4),
+    Trait.LIKELY_NAME: COMMON_GIVEN_NAME | _TAGGED_NAME & ~_OPENS_LABEL,
     Trait.CONTACT: Found("ADDRESS PHONE EMAIL"),
     Trait.KEY: KEY_AFTER_ROLE,
     Trait.AT_WORK: Under("work_role")
@@ -75,7 +91,7 @@ _CONDITIONS = {
     Trait.TITLED: After(Found("TITLE"), 2),
     Trait.ROLE: (ROLE_WORD | Keyword("private_role")) & ~After(Keyword("indefinite")),
     Trait.SPEAKER: Keyword("speaker") & ~(NEW_LINE & Before(Is("."))),  # not "Article I."
-    Trait.ADDRESSEE: Keyword("addressee") & ~Keyword("closing"),
+    Trait.ADDRESSEE: Keyword("addressee") & ~Keyword("closing") & ~_ABBREVIATION,
     Trait.THIRD_PERSON: Keyword("pronoun"),
     Trait.CONJUNCTION: Is(";"),
     Trait.GREETING: Keyword("greeting") & (NEW_LINE | After(SIGN)),

@@ -85,7 +85,7 @@ CASES = {
         "Promoted",
         "ramp|Renner|Resigned",
     ),
-    "notes.txt": (f"Notes taken by {NAME}\n\nThe driver admitted it. He gambles.\n", NAME, "gambles"),
+    "notes.txt": (f"Notes taken by {NAME}\n\nThe driver did it. He gambles.\n", NAME, "gambles"),
     "reports.csv": (
         f"Name,Who else?,What happened?\n{NAME},Tobias Renner,He was drunk\nAda Quill,,Nothing\n",
         NAME,
@@ -97,6 +97,36 @@ CASES = {
         + "2025-05-30,3,left for physio\n",
         "ordinary|physio",
         "",
+    ),
+    "inline_reply.eml": (
+        f"From: {NAME} <{MAIL}>\nTo: Owen Pryce <op77@firm.example>\n\n"
+        "> I had a relapse, and Tobias Renner was late again.\n> I am seeing someone for it.\n"
+        "I will put it on his file. I am at the dentist on Friday.\n",
+        "dentist",
+        "relapse|Renner|seeing someone|his file",
+    ),
+    "split_name.txt": (
+        "Surname: Veldkamp\nFirst name: Marijke\nSalary: £43,875\n\n"
+        "Surname: Veldkamp\nFirst name: Joop\nSalary: £51,230\n",
+        "£43,875",
+        "Joop|51,230",
+    ),
+    "ward_note.txt": (
+        f"Patient: {NAME}\nReferrer: Dr Imogen Achterberg\n\n"
+        "She has asthma. She walked a few steps today with the help of Amir.\n"
+        "Medication: salbutamol 100 mcg\n\nPriya Raman, registrar\n",
+        "asthma|salbutamol",
+        "Achterberg|Amir|Raman",
+    ),
+    "her_report.txt": (
+        f"Patient: Tobias Renner\n\nI have diagnosed gout.\n\nKind regards,\n{NAME}\n",
+        NAME,
+        "Renner|gout",
+    ),
+    "her_letter.txt": (
+        f"Dear Mr Pryce,\n\nI earn £43,875 now. Please ring me on 07700 900444.\n\n{NAME}\n",
+        "£43,875|900444",
+        "Pryce",
     ),
     "no_header.csv": (
         "Tobias Renner,51230,1971-02-03\nMarijke Veldkamp,43875,1985-06-07\nOwen Pryce,70400,\n",
