@@ -1,6 +1,10 @@
+from .decisions.corrections import Corrections as Corrections
 from .decisions.deciding import Decision as Decision
 from .decisions.dismissing import Dismissal as Dismissal
 from .decisions.dismissing import DismissalResult as DismissalResult
+from .decisions.sampling import SampledFile as SampledFile
+from .decisions.sampling import SampleResult as SampleResult
+from .decisions.worklists import Returned as Returned
 from .errors import UsageError as UsageError
 from .index import Index as Index
 from .index import breach_scope as breach_scope

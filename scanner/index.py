@@ -16,9 +16,10 @@ from typing import TYPE_CHECKING, Any
 
 import sqlalchemy as sa
 
+from dbs.index import samples
 from dbs.index.backend import Answer
 from dbs.index.decisions import add_reveal, list_decisions
-from dbs.index.dismissals import list_dismissals
+from dbs.index.dismissals import all_values, list_dismissals
 from dbs.index.history import list_audits
 from dbs.index.path_lists import not_indexed
 from dbs.index.records import Decision, Dismissal, ReviewState
@@ -36,7 +37,10 @@ from scanner.settings import Settings, StrPath
 from scanner.sources.paths import real_path, stored_path
 
 if TYPE_CHECKING:
+    from scanner.decisions.corrections import Corrections
     from scanner.decisions.dismissing import DismissalResult
+    from scanner.decisions.sampling import SampledFile, SampleResult
+    from scanner.decisions.worklists import Returned
     from scanner.preview.reader import Preview, Request
     from scanner.report.progress import TrendPoint
     from scanner.requests.breach_scope import Scope
@@ -308,6 +312,97 @@ class Index:
         paths = None if path is None else self._stored(path)
         with read_index(self.settings.db) as connection:
             return list_decisions(connection, paths, limit)
+
+    def write_worklist(self, path: StrPath, selection: Selection | None = None) -> int:
+        """Write the selected files to a new XLSX file for people to decide on, and count them."""
+        from scanner.decisions.worklists import write_worklist
+
+        selection = self._located(selection)
+        with read_index(self.settings.db) as connection:
+            selection.check(connection)
+            key = matching_key(connection, self.settings)
+            return write_worklist(connection, key, selection.chosen(connection), Path(path))
+
+    def read_worklist(self, path: StrPath, author: str | None = None) -> Returned:
+        """Take the decisions or a sample's answers from a worklist; none if a row has a mistake."""
+        from scanner.decisions.deciding import author_or_user
+        from scanner.decisions.worklists import rows_in, take_rows
+
+        rows = rows_in(Path(path))
+        with self._transaction() as (connection, key):
+            return take_rows(connection, key, rows, author_or_user(author))
+
+    def write_corrections(self, path: StrPath, author: str | None = None) -> Corrections:
+        """Write confirmed and dismissed passages, unmasked, to a new file for train and tune."""
+        from scanner.decisions.corrections import judged_files, write_corrections
+        from scanner.decisions.deciding import author_or_user
+        from scanner.preview.reader import Previewer
+
+        author = author_or_user(author)
+        with read_index(self.settings.db) as connection:
+            key = matching_key(connection, self.settings)
+            cases, dismissed = judged_files(connection), all_values(connection)
+        with closing(Previewer(self.settings, self._source)) as previewer:
+            written = write_corrections(Path(path), cases, previewer.read, key, dismissed)
+        with self._transaction() as (connection, _):
+            for each in written.paths:
+                add_reveal(connection, each, author)
+        return written
+
+    def draw_sample(
+        self,
+        folders: Paths = (),
+        size: int = 200,
+        seed: int | None = None,
+        worklist: StrPath | None = None,
+    ) -> int:
+        """Draw files of every level at random, store the sample and give its number."""
+        from scanner.decisions.sampling import draw
+        from scanner.decisions.worklists import write_sample
+        from scanner.selection import Selection
+
+        selection = self._located(Selection(folders=_listed(folders)))
+        with read_index(self.settings.db) as connection:  # so that a watcher need not wait
+            selection.check(connection)
+            drawn = draw(connection, selection.scope, size, seed)
+        with self._transaction() as (connection, key):
+            number = samples.add_sample(connection, selection.stored_folders, *drawn)
+            if worklist:
+                write_sample(connection, key, number, Path(worklist))
+        return number
+
+    def sample_files(self, number: int | None = None) -> list[SampledFile]:
+        """List the files of a sample, by default the latest, in the order for judging them."""
+        from scanner.decisions.sampling import sample_numbered
+
+        with read_index(self.settings.db) as connection:
+            return samples.files_of(connection, sample_numbered(connection, number).number)
+
+    def write_sample(self, path: StrPath, number: int | None = None) -> int:
+        """Write a sample to a new XLSX file that `read_worklist` takes back; count its files."""
+        from scanner.decisions.worklists import write_sample
+
+        with read_index(self.settings.db) as connection:
+            key = matching_key(connection, self.settings)
+            return write_sample(connection, key, number, Path(path))
+
+    def judge_sample(
+        self, number: int, turn: int, is_sensitive: bool | None, author: str | None = None
+    ) -> None:
+        """Say whether a file in a sample should be flagged. None takes the answer back."""
+        from scanner.decisions.deciding import author_or_user
+        from scanner.decisions.sampling import judge
+
+        with self._transaction() as (connection, _):
+            judge(connection, number, turn, is_sensitive, author_or_user(author))
+
+    def sample_result(self, number: int | None = None) -> SampleResult:
+        """Estimate the precision and the missed files from the answers to a sample so far."""
+        from scanner.decisions.sampling import result_of, sample_numbered
+
+        with read_index(self.settings.db) as connection:
+            sample = sample_numbered(connection, number)
+            return result_of(sample, samples.files_of(connection, sample.number))
 
     def log_reveal(self, path: StrPath, author: str | None = None) -> None:
         """Record in the view `reveals` that someone was shown a file's values unmasked."""

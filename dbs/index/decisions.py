@@ -153,6 +153,23 @@ def last_at(connection: sa.Connection, paths: Iterable[str]) -> dict[str, Decide
     }
 
 
+def rulings_at(
+    connection: sa.Connection, paths: Iterable[str]
+) -> dict[str, list[tuple[int, Ruling]]]:
+    """Give each path's decisions that were not undone, with their numbers, the oldest first."""
+    said = (decisions.c[field.name] for field in fields(Ruling))
+    query = LAST_AT.with_only_columns(decided_files.c.path, decisions.c.id, *said)
+    found: dict[str, list[tuple[int, Ruling]]] = {path: [] for path in paths}
+    for batch in batches(found):
+        for path, number, *ruling in connection.execute(query, {"paths": batch}):
+            found[path].append((number, Ruling(*ruling)))
+    return found
+
+
+def last_number(connection: sa.Connection) -> int:
+    return connection.scalar(sa.select(sa.func.max(decisions.c.id))) or 0
+
+
 def end(connection: sa.Connection, number: int, path: str, why: str) -> None:
     update = decided_files.update().filter_by(decision_id=number, path=path)
     connection.execute(update.values(ended=why))

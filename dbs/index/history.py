@@ -204,6 +204,23 @@ def events_since(
     return events[::-1]
 
 
+def where_moved(connection: sa.Connection, paths: Collection[str]) -> dict[str, str]:
+    """Follow the files that were last at these paths. Those that went are left out."""
+    if not paths:
+        return {}
+    event = history.c
+    query = sa.select(event.number, event.moved_from, event.path).order_by(event.number)
+    rows = connection.execute(query.where(event.event.in_(["moved", "went"])))
+    departures = {old or path: (number, old and path) for number, old, path in rows}
+    found = {}
+    for origin in paths:
+        last, path = 0, origin
+        while path in departures and departures[path][0] > last:
+            last, path = departures[path]
+        found[origin] = path
+    return {origin: path for origin, path in found.items() if path}
+
+
 def audited_roots(connection: sa.Connection) -> set[str]:
     return set(connection.scalars(sa.select(audits.c.root).distinct()))
 

@@ -208,7 +208,6 @@ CREATE TABLE _sampled_files (
 	turn INTEGER NOT NULL,
 	path TEXT NOT NULL,
 	digest TEXT,
-	level TEXT NOT NULL,
 	stratum TEXT NOT NULL,
 	stratum_files INTEGER NOT NULL,
 	is_sensitive BOOLEAN,
@@ -336,7 +335,7 @@ CREATE VIEW readers AS
 CREATE VIEW reveals AS SELECT time, author, path FROM _reveals;
 
 CREATE VIEW samples AS
-        SELECT number, seed, created, stratum, stratum_files, path, level, is_sensitive, author,
+        SELECT number, seed, created, stratum, stratum_files, turn, path, is_sensitive, author,
                judged
         FROM _samples JOIN _sampled_files ON sample_id = number;
 

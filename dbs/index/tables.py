@@ -192,7 +192,6 @@ sampled_files = Table(
     Column("turn", Integer, primary_key=True),  # the order in which they are to be judged
     Column("path", Text, nullable=False, index=True),
     Column("digest", Text),
-    Column("level", Text, nullable=False),
     Column("stratum", Text, nullable=False),
     Column("stratum_files", Integer, nullable=False),
     Column("is_sensitive", Boolean),

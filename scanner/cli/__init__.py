@@ -26,12 +26,14 @@ from scanner.cli.redact import redact
 from scanner.cli.report import report
 from scanner.cli.request import request
 from scanner.cli.review import review
+from scanner.cli.sample import sample
 from scanner.cli.scan import scan
 from scanner.cli.scope import scope
 from scanner.cli.scrub_and_leak_test import leak_test, scrub
 from scanner.cli.status import status
 from scanner.cli.train_and_tune import train, tune
 from scanner.cli.watch import watch
+from scanner.cli.worklist import corrections, worklist
 from scanner.display import printable
 from scanner.errors import UsageError
 from scanner.version import installed_version
@@ -50,6 +52,9 @@ for command in (
     scope,
     decide,
     dismiss,
+    worklist,
+    sample,
+    corrections,
     forget,
     redact,
     evaluate,

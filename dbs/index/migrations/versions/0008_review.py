@@ -56,7 +56,7 @@ NEW_VIEWS = {
         FROM _decisions LEFT JOIN _decided_files ON _decided_files.decision_id = _decisions.id""",
     "reveals": "SELECT time, author, path FROM _reveals",
     "samples": """
-        SELECT number, seed, created, stratum, stratum_files, path, level, is_sensitive, author,
+        SELECT number, seed, created, stratum, stratum_files, turn, path, is_sensitive, author,
                judged
         FROM _samples JOIN _sampled_files ON sample_id = number""",
 }
@@ -190,7 +190,6 @@ def _add_samples() -> list[str]:
         sa.Column("turn", sa.Integer, primary_key=True),
         sa.Column("path", TEXT, nullable=False, index=True),
         sa.Column("digest", TEXT),
-        sa.Column("level", TEXT, nullable=False),
         sa.Column("stratum", TEXT, nullable=False),
         sa.Column("stratum_files", sa.Integer, nullable=False),
         sa.Column("is_sensitive", sa.Boolean),
