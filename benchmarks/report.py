@@ -27,8 +27,8 @@ SCREENSHOT = (1200, 1006)
 # Each runs the page's own handler, and ends when the page is laid out again.
 STEPS = {
     "sort by path": "document.querySelector('[data-sort=path]').click()",
-    "first search": "search.value = 'contract 7'; search.form.oninput()",
-    "next search": "search.value = 'claim'; search.form.oninput()",
+    "first search": "search.value = 'contract 7'; search.oninput()",
+    "next search": "search.value = 'claim'; search.oninput()",
 }
 TIMED = """
     const search = document.querySelector('[name=text]'), start = performance.now();

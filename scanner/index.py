@@ -247,18 +247,31 @@ class Index:
         with closing(Previewer(self.settings, self._source)) as previewer:
             return previewer.read(request)
 
-    def write_report(self, path: StrPath, selection: Selection | None = None) -> dict[str, int]:
+    def write_report(
+        self,
+        path: StrPath,
+        selection: Selection | None = None,
+        *,
+        since: date | str | None = None,
+        client: str = "",
+        auditor: str = "",
+        summary: bool = False,
+    ) -> dict[str, int]:
         """Write a report in the format that the path's ending names, and give its totals."""
-        from scanner.report.contents import gather
+        from scanner.report.contents import Cover, gather
         from scanner.report.destination import check_destination
+        from scanner.report.progress import start_of
         from scanner.report.writing import garbage_collection_paused, save_report
 
+        if summary and Path(path).suffix.lower() != ".html":
+            raise UsageError(f"a summary is a page to print, so {path} must end in .html")
         check_destination(path)
-        selection = self._located(selection)
+        selection, cover = self._located(selection), Cover(client, auditor, summary)
         with garbage_collection_paused():
             with read_index(self.settings.db) as connection:
                 in_name = in_name_if_keyed(connection, self.settings)
-                report = gather(connection, selection, in_name, None)
+                options, _ = self.settings.as_options()
+                report = gather(connection, selection, start_of(since), cover, options, in_name)
             save_report(report, Path(path))
         return report.totals
 

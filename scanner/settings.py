@@ -39,6 +39,8 @@ APPLICATION = "drivesift"
 HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 MB = 1_000_000
 LIMITS = ("max_file_size", "file_timeout", "stall_timeout", "worker_memory")  # on reading a file
+OPTIONS = ("db", "key_file", "workers", "cluster", "model", "exclude", "read_rate")  # of `scan`
+Option = tuple[str, ...]  # its name, and its value if it takes one
 StrPath = str | os.PathLike[str]
 Table = TypeVar("Table", bound=Strict)
 
@@ -189,9 +191,23 @@ class Settings(Detection):
     access: Accounts = Accounts()
     s3: S3 = S3()
 
+    _file: Path | None = None  # that `load_settings` was given
+    _given: frozenset[str] | None = None  # the keys that it was given besides
+
     if TYPE_CHECKING:  # a key takes what the settings file may hold, such as text for a path
 
         def __init__(self, **keys: object) -> None: ...
+
+    def as_options(self) -> tuple[list[Option], bool]:
+        """Give the command line's options for these settings, and whether they tell all of them."""
+        given = self.model_fields_set if self._given is None else self._given
+        options = [("--settings", str(self._file))] * bool(self._file)
+        for key in filter(given.__contains__, OPTIONS):
+            if (value := getattr(self, key)) is not None:
+                values = value if isinstance(value, tuple) else [value]
+                options += [(f"--{key.replace('_', '-')}", str(each)) for each in values]
+        ocr = [("--ocr" if self.ocr else "--no-ocr",)] * ("ocr" in given)
+        return [*options, *ocr], given <= {*OPTIONS, "ocr"}
 
     def own_labels(self) -> set[str]:
         declared = [*self.lists.values(), *self.patterns.values(), *self.matchers.values()]
@@ -211,7 +227,10 @@ def load_settings(path: StrPath | None = None, **overrides: object) -> Settings:
     file = Path(path) if path else user_config_path(APPLICATION, False) / "settings.toml"
     stated = _validated(_read_toml(file), file) if path or file.exists() else Settings()
     given = _validated({key: value for key, value in overrides.items() if value is not None}, None)
-    return _overridden(stated, given)
+    settings = _overridden(stated, given)
+    settings._file = file.absolute() if path else None
+    settings._given = frozenset(given.model_fields_set)
+    return settings
 
 
 def _overridden(stated: Table, given: Table) -> Table:

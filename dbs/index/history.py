@@ -9,7 +9,7 @@ from sqlalchemy import Boolean, Column, DateTime, Integer, Table, Text, false
 
 from dbs.index.bulk import insert_rows
 from dbs.index.columns import ID
-from dbs.index.records import DISMISSED, Standing, exposure_of
+from dbs.index.records import DISMISSED, UNREAD, Standing, exposure_of
 from dbs.index.tables import Chosen, files, metadata
 
 history = Table(
@@ -185,6 +185,9 @@ def events_since(
     is_listed = event.level.in_(levels) | event.level_before.in_(levels)
     if DISMISSED in levels:
         is_listed |= event.dismissed | event.dismissed_before
+    if UNREAD in levels:
+        is_listed |= event.level.is_(None) & (event.event != "went")
+        is_listed |= event.level_before.is_(None) & (event.event != "appeared")
     is_chosen: Chosen = sa.true()
     if only is not None:
         is_there = sa.exists().where(files.c.path == event.path, only)

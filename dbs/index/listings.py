@@ -8,23 +8,24 @@ import sqlalchemy as sa
 
 from dbs.index.files import under
 from dbs.index.records import DISMISSED, UNREAD
-from dbs.index.states import in_states
+from dbs.index.states import STATE, in_states
 from dbs.index.tables import IS_DOUBTFUL, IS_FLAGGED, Chosen, facts, files
 
 documents = sa.table("documents", sa.column("path"), sa.column("reason"))
 
 
 class Graded(NamedTuple):
-    """A file that has a level."""
+    """A file with its level, which may also be unread or dismissed."""
 
     id: int
     path: str
     folder: str
     status: str
     level: str
-    score: int
-    people: int
-    reasons: str
+    score: int | None
+    people: int | None
+    private_people: int | None
+    reasons: str | None
     owner: str | None
     exposure: str
     modified: datetime | None
@@ -33,6 +34,8 @@ class Graded(NamedTuple):
     digest: str | None
     kinds: str | None
     rights_id: int | None
+    type: str | None
+    state: str
 
 
 class UnreadFile(NamedTuple):
@@ -44,8 +47,14 @@ class UnreadFile(NamedTuple):
     owner: str | None
     exposure: str
     modified: datetime | None
-    unknown_language: bool
     reason: str | None
+    unknown_language: bool
+    format: str | None
+    waits_for: str
+    last_error: str | None
+    stale: bool
+    unseen: str | None
+    excluded: bool
 
 
 class DismissedFile(NamedTuple):
@@ -73,8 +82,10 @@ def anywhere_under(folders: Collection[str]) -> Chosen:
 
 
 def graded_files(connection: sa.Connection, chosen: Chosen) -> list[Graded]:
-    query = sa.select(*files.c[Graded._fields]).where(chosen, files.c.level.is_not(None))
-    return list(map(Graded._make, connection.execute(query)))
+    level = sa.case((files.c.dismissed, DISMISSED), else_=sa.func.coalesce(files.c.level, UNREAD))
+    computed = {"level": level, "state": STATE}
+    query = sa.select(*(computed.get(name, files.c[name]) for name in Graded._fields))
+    return list(map(Graded._make, connection.execute(query.where(chosen))))
 
 
 def unread_files(
@@ -84,12 +95,12 @@ def unread_files(
     column = files.c
     is_incomplete = column.stale | column.unseen.is_not(None) | (column.status == "partial")
     query = (
-        sa.select(*column[UnreadFile._fields[:-1]], documents.c.reason, column.format)
+        sa.select(*((documents.c if it == "reason" else column)[it] for it in UnreadFile._fields))
         .join_from(files, documents, documents.c.path == column.path)
         .where(chosen, column.level.is_(None) | is_incomplete)
     )
     rows = sorted(connection.execute(query), key=lambda row: (row.format not in first, row.path))
-    return [UnreadFile._make(row[:-1]) for row in rows]
+    return list(map(UnreadFile._make, rows))
 
 
 def dismissed_files(connection: sa.Connection, chosen: Chosen) -> list[DismissedFile]:

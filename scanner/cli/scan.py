@@ -11,7 +11,6 @@ from scanner.cli.options import (
     Exclude,
     KeyFile,
     Model,
-    NoOcr,
     ReadRate,
     SettingsFile,
     Workers,
@@ -42,7 +41,10 @@ def scan(
         str | None,
         typer.Option(metavar="ADDRESS", help="Read on the workers of this Dask scheduler."),
     ] = None,
-    no_ocr: NoOcr = False,
+    ocr: Annotated[
+        bool | None,
+        typer.Option("--ocr/--no-ocr", help="Read pictures and scans, or leave them unread."),
+    ] = None,
     exclude: Exclude = None,
     read_rate: ReadRate = None,
     model: Model = None,
@@ -72,7 +74,7 @@ def scan(
         cluster=cluster,
         model=model,
         key_file=key_file,
-        ocr=False if no_ocr else None,
+        ocr=ocr,
         exclude=exclude or None,
         read_rate=read_rate,
     )

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
+from dbs.index.records import ReviewState
 from scanner.display import counted
 from scanner.report.folders import FolderTotals, FolderTree
 from scanner.report.listed_files import ListedFile
@@ -13,6 +14,7 @@ from scanner.sources.paths import common_folder
 
 MOST_ACTIONS = 10
 OLD_YEARS = 5
+SETTLED = (ReviewState.APPROVED, ReviewState.FIXED)
 REVIEW_WEIGHT = 0.2  # by itself, a review removes nothing
 BULK = 0.7  # a subfolder with this share of an action's risk gets an action of its own
 
@@ -24,13 +26,17 @@ class Remedy(NamedTuple):
     title: str  # of an action; it must not read as if it were about all that the folder holds
     noun: str
     advice: str
+    principle: str  # of the GDPR
 
 
+SECURITY = "Security of processing, Art. 32"
+MINIMISATION = "Data minimisation, Art. 5(1)(c)"
 RESTRICT = Remedy(
     "Restrict access",
     "Restrict access to {}",
     "file",
     "Open to everyone. Limit access to the people who need it.",
+    SECURITY,
 )
 NARROW = RESTRICT._replace(
     advice="Open to groups that hold most users. Limit access to the people who need it."
@@ -40,30 +46,35 @@ CHANGE_PASSWORDS = Remedy(
     "Change the passwords and keys written in {}",
     "file",
     "Treat them as known, and keep the new ones in a password manager.",
+    SECURITY,
 )
 REMOVE_COPIES = Remedy(
     "Remove this spare copy",
     "Remove {}",
     "duplicate file",
     "The same text is kept in another file that is guarded at least as well.",
+    MINIMISATION,
 )
 DELETE_OLD = Remedy(
     "Delete or archive",
     "Delete or archive {}",
     "old file",
     f"Unchanged for {OLD_YEARS} years or more. Keep only what you are bound to keep.",
+    "Storage limitation, Art. 5(1)(e)",
 )
 CLEAR_HIDDEN = Remedy(
     "Clear hidden content",
     "Clear hidden content from {}",
     "file",
     "A reader does not see it, but it goes wherever the file is sent.",
+    MINIMISATION,
 )
 REVIEW = Remedy(
     "Review",
     "Review {}",
     "file",
     "Is the data still needed, does it belong here, and who reads it?",
+    "Purpose limitation, Art. 5(1)(b)",
 )
 ALSO_PASSWORDS = " Then change the passwords and keys that were exposed."
 
@@ -82,6 +93,7 @@ class Action:
     kinds: list[str]
     owners: list[str]
     share_of_risk: float
+    principle: str
 
 
 def plan_actions(entries: Sequence[ListedFile], tree: FolderTree) -> list[Action]:
@@ -89,7 +101,7 @@ def plan_actions(entries: Sequence[ListedFile], tree: FolderTree) -> list[Action
     home_of = cache(tree.home_of)
     groups = defaultdict(list)
     for entry in entries:
-        if entry.is_flagged:
+        if entry.is_flagged and entry.file.state not in SETTLED:
             remedy = _remedy(entry)
             entry.remedy = remedy.name
             groups[remedy, home_of(entry.file.folder)].append(entry)
@@ -136,9 +148,7 @@ def _split(group: list[ListedFile], tree: FolderTree) -> list[list[ListedFile]]:
 
 def _action(number: int, remedy: Remedy, group: list[ListedFile], total_risk: float) -> Action:
     high = [entry for entry in group if entry.file.level == "high"]
-    kinds = [
-        _by_frequency([kind for each in some for kind in each.kinds]) for some in (high, group)
-    ]
+    kinds = [by_frequency([kind for each in some for kind in each.kinds]) for some in (high, group)]
     leaks_secrets = remedy in (RESTRICT, NARROW) and any(map(_holds_secret, group))
     return Action(
         number,
@@ -149,8 +159,9 @@ def _action(number: int, remedy: Remedy, group: list[ListedFile], total_risk: fl
         files=len(group),
         high=len(high),
         kinds=list(dict.fromkeys(kinds[0] + kinds[1])),
-        owners=_by_frequency([entry.file.owner for entry in group if entry.file.owner]),
+        owners=by_frequency([entry.file.owner for entry in group if entry.file.owner]),
         share_of_risk=round(_risk(group) / total_risk, 4),
+        principle=remedy.principle,
     )
 
 
@@ -162,5 +173,5 @@ def _risk(entries: Sequence[ListedFile]) -> float:
     return sum(entry.risk for entry in entries)
 
 
-def _by_frequency(names: list[str]) -> list[str]:
+def by_frequency(names: list[str]) -> list[str]:
     return [name for name, _ in Counter(names).most_common()]

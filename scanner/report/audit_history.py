@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import chain
 from typing import Any
 
 import sqlalchemy as sa
@@ -13,6 +14,7 @@ from dbs.index.history import Audit, list_audits
 from scanner.display import counted
 from scanner.report.progress import TrendPoint, changes, concerns, overlaps, trend
 from scanner.selection import Selection
+from scanner.settings import Option
 from scanner.sources.paths import is_within
 
 Row = dict[str, Any]
@@ -28,10 +30,11 @@ class AuditHistory:
     changes: list[Row]
     since: datetime | None  # None if there is nothing to compare with
     trend: list[TrendPoint]
+    options: dict[str, list[Option]]  # by root, where they are known and fit to show
 
 
 def look_back(
-    connection: sa.Connection, selection: Selection, since: datetime | None
+    connection: sa.Connection, selection: Selection, since: datetime | None, most_points: int
 ) -> AuditHistory:
     last = _last_of_each_root(list_audits(connection))
     shown = [audit for audit in last.values() if concerns(connection, audit.root, selection)]
@@ -40,7 +43,12 @@ def look_back(
         [row for audit in shown for row in _missed(audit, selection)],
         _skipped(shown),
         *changes(connection, selection, shown, since),
-        trend(connection, selection, since),
+        trend(connection, selection, since, most_points),
+        {
+            audit.root: options
+            for audit in shown
+            if (options := _options(audit, selection)) is not None
+        },
     )
 
 
@@ -54,12 +62,25 @@ def _last_of_each_root(audits: list[Audit]) -> dict[str, Audit]:
 
 
 def _described(audit: Audit, selection: Selection) -> Row:
-    settings, folders = json.loads(audit.settings), selection.stored_folders
-    if selection.owners or (folders and not any(is_within(audit.root, at) for at in folders)):
-        settings["exclude"] = len(settings["exclude"])  # the globs name other people's folders
+    settings = json.loads(audit.settings)
+    settings.pop("options", None)
+    if _is_partly_shown(audit, selection):
+        settings["exclude"] = len(settings["exclude"])
     row = audit._asdict() | {"settings": settings}
     del row["unread"]
     return row
+
+
+def _options(audit: Audit, selection: Selection) -> list[Option] | None:
+    options = json.loads(audit.settings).get("options")
+    names_others = _is_partly_shown(audit, selection) and "--exclude" in chain(*options or ())
+    return None if options is None or names_others else list(map(tuple, options))
+
+
+def _is_partly_shown(audit: Audit, selection: Selection) -> bool:
+    """Tell whether the globs that an audit excluded may name other people's folders."""
+    folders = selection.stored_folders or [audit.root]
+    return bool(selection.owners) or not any(is_within(audit.root, each) for each in folders)
 
 
 def _missed(audit: Audit, selection: Selection) -> Iterator[Row]:

@@ -1,20 +1,18 @@
 """Builds the drive's tree of folders, with what each holds at any depth."""
 
-import heapq
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import count, takewhile
+from itertools import takewhile
 from typing import Any
 
 from dbs.index.records import DISMISSED, UNREAD
-from dbs.index.separators import separator_in
+from scanner.display import printable
 from scanner.report.listed_files import ListedFile
 from scanner.sources.paths import folder_of
 
 DENSE_FILES, DENSE_SHARE = 10, 0.3  # listed files from which a folder is dealt with as a whole
-MOST_TILES = 12
-MOST_STEPS = 5_000  # folders queued and opened; it keeps the map of any drive small
+MAPPED = ("files", "listed", "high", "medium", "open", UNREAD, DISMISSED)
 
 
 @dataclass(eq=False, slots=True)
@@ -23,6 +21,7 @@ class FolderTotals:
     parent: "FolderTotals | None" = None
     children: list["FolderTotals"] = field(default_factory=list)
     tally: Counter[str] = field(default_factory=Counter)
+    risk: float = 0
 
     def upwards(self) -> Iterator["FolderTotals"]:
         folder: FolderTotals | None = self
@@ -43,7 +42,7 @@ class FolderTotals:
 class FolderTree:
     """The folders, each with a tally of `files`, `unread`, `dismissed` and `listed`.
 
-    Of the listed files, it also has each level, `open` and `risk`.
+    Of the listed files, it also has `high`, `medium` and `open`.
     """
 
     def __init__(
@@ -56,14 +55,15 @@ class FolderTree:
             if level in (UNREAD, DISMISSED):
                 tally[level] += files
         for entry in entries:
-            tally = self._folders[entry.file.folder].tally
-            tally["listed"] += 1
-            tally[entry.file.level] += 1
-            tally["open"] += entry.is_open
-            tally["risk"] += round(entry.risk)
+            folder = self._folders[entry.file.folder]
+            folder.tally["listed"] += 1
+            folder.tally[entry.file.level] += entry.is_flagged
+            folder.tally["open"] += entry.is_open
+            folder.risk += entry.risk
         for folder in sorted(self._folders.values(), key=lambda each: -len(each.path)):
             if folder.parent:
                 folder.parent.tally.update(folder.tally)
+                folder.parent.risk += folder.risk
         self.root = self._folders[""].only_branch()
 
     def folder(self, path: str) -> FolderTotals:
@@ -79,28 +79,27 @@ class FolderTree:
         ]
         return (dense or around or [self.root])[-1]
 
-    def map(self) -> dict[str, Any]:
-        """Give the map's nested tiles, opening the riskiest folders until there are enough."""
-        top, order = _tile(self.root.path, self.root.tally), count()
-        waiting = [(0, next(order), self.root, top)]
-        while waiting and next(order) < MOST_STEPS:
-            *_, folder, tile = heapq.heappop(waiting)
-            children = sorted(folder.children, key=_urgency)
-            shown, others = children[:MOST_TILES], children[MOST_TILES:]
-            for child in map(FolderTotals.only_branch, shown):
-                name = child.path.removeprefix(folder.path).lstrip(separator_in(child.path))
-                tile["tiles"].append(_tile(name, child.tally) | {"path": child.path})
-                if child.children and any(
-                    child.tally[key] for key in ("listed", UNREAD, DISMISSED)
-                ):
-                    heapq.heappush(
-                        waiting, (-child.tally["risk"], next(order), child, tile["tiles"][-1])
-                    )
-            if others:
-                tile["tiles"].append(_tile(f"{len(others):,} more", _sum(others)))
-            if own := folder.tally - _sum(children):
-                tile["tiles"].append(_tile("Files in no subfolder", own))
-        return top | {"path": self.root.path}
+    def riskiest(self, most: int) -> list[FolderTotals]:
+        """Give the folders directly in the root that hold any risk, the greatest first."""
+        risky = (each.only_branch() for each in self.root.children if each.risk)
+        return sorted(risky, key=lambda each: (-each.risk, each.path))[:most]
+
+    def rows(self) -> Iterator[list[Any]]:
+        """Give every folder after its parent: that one's number, the rest of its path, its counts.
+
+        A folder that holds nothing but one other is left out.
+        """
+        waiting = [(self.root, -1, "")]
+        for number, (folder, parent, above) in enumerate(waiting):
+            counts = (folder.tally[key] for key in MAPPED)
+            yield [
+                parent,
+                printable(folder.path.removeprefix(above)),
+                *counts,
+                round(folder.risk, 2),
+            ]
+            children = sorted(folder.children, key=lambda each: each.path)
+            waiting.extend((child.only_branch(), number, folder.path) for child in children)
 
     def _at(self, path: str) -> FolderTotals:
         missing = []
@@ -114,21 +113,3 @@ class FolderTree:
             folder.children.append(child)
             folder = child
         return folder
-
-
-def _urgency(folder: FolderTotals) -> tuple[int, int, int, str]:
-    return -folder.tally["risk"], -folder.tally["listed"], -folder.tally["files"], folder.path
-
-
-def _sum(folders: Iterable[FolderTotals]) -> Counter[str]:
-    total: Counter[str] = Counter()
-    for folder in folders:
-        total.update(folder.tally)
-    return total
-
-
-def _tile(name: str, tally: Counter[str]) -> dict[str, Any]:
-    counts = {
-        key: tally[key] for key in ("files", "listed", "high", "medium", "open", UNREAD, DISMISSED)
-    }
-    return {"name": name, **counts, "tiles": []}

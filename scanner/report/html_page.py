@@ -2,7 +2,6 @@
 
 import base64
 import hashlib
-from collections import Counter
 from collections.abc import Callable
 from datetime import date
 from pathlib import Path
@@ -11,13 +10,15 @@ from typing import Any, BinaryIO
 import jinja2
 from markupsafe import Markup
 
+from matchers.document_types import DOCUMENT_TYPES
 from scanner.display import counted, printable
+from scanner.policy import CATEGORIES
 from scanner.report import html_page_data
 from scanner.report.actions import OLD_YEARS
 from scanner.report.contents import LEAST_TEXTS, Report
-from scanner.report.html_page_data import EXPOSURES, cause_of
+from scanner.report.html_page_data import EXPOSURES
 from scanner.report.rows import in_words
-from scanner.selection import NO_OWNER
+from scanner.selection import NO_OWNER, STATES
 
 TEMPLATES = Path(__file__).with_name("templates")
 SCRIPTS = ("common.js", "map.js", "files.js", "start.js")
@@ -27,12 +28,12 @@ def write_page(report: Report, file: BinaryIO) -> None:
     script = "\n".join((TEMPLATES / name).read_text("utf-8") for name in SCRIPTS)
     parts = (
         _environment(html_page_data.root_of(report))
-        .get_template("report.html")
+        .get_template("base.html")
         .generate(
+            body="summary.html" if report.cover.is_summary else "report.html",
             report=report,
             past=report.past,
             choices=_choices(report),
-            unread_by_status=Counter(map(cause_of, report.unread)).most_common(),
             data=html_page_data.blocks(report),
             style=Markup((TEMPLATES / "report.css").read_text("utf-8")),
             script=Markup(script),
@@ -40,6 +41,7 @@ def write_page(report: Report, file: BinaryIO) -> None:
             LEAST_TEXTS=LEAST_TEXTS,
             NO_OWNER=NO_OWNER,
             OLD_YEARS=OLD_YEARS,
+            SPECIAL=next(iter(CATEGORIES)),
         )
     )
     file.writelines(part.encode() for part in parts)
@@ -98,12 +100,17 @@ def _environment(root: str) -> jinja2.Environment:
 def _choices(report: Report) -> list[tuple[str, str, list[tuple[str, str]]]]:
     """Give the file table's filters: name, title, and each option's value and text."""
     owners = sorted(row["owner"] or NO_OWNER for row in report.owners)
+    types = {entry.file.type for entry in report.entries}
+    states = {entry.file.state for entry in report.entries}
+    decisions = [(each, each.replace("_", " ").capitalize()) for each in STATES if each in states]
     subsets = [("old", "Untouched for years"), ("copies", "Copies"), ("hidden", "Hidden content")]
     subsets += [(f"action {each.number}", f"Action {each.number}") for each in report.actions]
     return [
         ("level", "Level", [(each, each.capitalize()) for each in report.levels]),
         ("kind", "Kind", [(row["kind"], row["kind"]) for row in report.kinds]),
+        ("type", "Type", [each for each in DOCUMENT_TYPES.items() if each[0] in types]),
         ("exposure", "Open to", list(EXPOSURES.items())),
         ("owner", "Owner", [(owner, owner) for owner in owners]),
+        ("state", "Decision", decisions if decisions != [("open", "Open")] else []),
         ("only", "Only", subsets),
     ]

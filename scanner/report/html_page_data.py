@@ -11,9 +11,12 @@ from markupsafe import Markup
 
 from dbs.index.listings import DismissedFile, UnreadFile
 from dbs.index.records import DISMISSED
+from matchers.document_types import DOCUMENT_TYPES
 from scanner.display import printable
 from scanner.report.contents import Report
 from scanner.report.listed_files import ListedFile
+from scanner.report.progress import Change
+from scanner.report.unread_causes import cause_of
 from scanner.scoring import READ
 from scanner.selection import NO_OWNER
 from scanner.sources.paths import with_separator
@@ -26,7 +29,6 @@ EXPOSURES = {
     "owner": "Owner only",
     "unknown": "Unknown",
 }
-IN_OTHER_LANGUAGE = "In a language that is not supported"
 STATUSES = {
     "encrypted": "Locked with a password or key",
     "needs_ocr": "A picture or scan that needs OCR",
@@ -64,20 +66,23 @@ def _data(report: Report) -> Iterator[tuple[str, object]]:
 
     gaps = {file.path: _why(file) for file in report.unread}
     facts = {"root": printable(root), "separator": os.sep, "filesInBlock": FILES_IN_BLOCK}
-    yield "facts", facts | {"exposures": EXPOSURES, "map": _printable_map(report.tree.map())}
+    yield "facts", facts | {"exposures": EXPOSURES, "types": DOCUMENT_TYPES}
+    yield "folders", list(report.tree.rows())
     yield "files", [[short(entry.file.path), *_columns(entry)] for entry in entries]
     for block, start in enumerate(range(0, len(entries), FILES_IN_BLOCK)):
         part = entries[start : start + FILES_IN_BLOCK]
         yield f"details-{block}", [_details(entry, gaps.get(entry.file.path)) for entry in part]
-    yield "unread", [(short(path), why) for path, why in gaps.items()]
+    yield "unread", [(short(file.path), gaps[file.path], *_whose(file)) for file in report.unread]
     yield "dismissed", [(short(file.path), _dismissal(file)) for file in report.dismissed]
     yield "language", [(short(path), level.capitalize()) for path, level in report.unknown_language]
-    yield "change", [(short(row["path"]), _change(row)) for row in report.past.changes]
+    yield (
+        "change",
+        [(short(row["path"]), _change(row), row["change"]) for row in report.past.changes],
+    )
 
 
-def cause_of(file: UnreadFile) -> str:
-    """Give the heading under which a file that was not read in full is counted."""
-    return IN_OTHER_LANGUAGE if file.unknown_language else STATUSES[file.status]
+def _whose(file: UnreadFile) -> tuple[str, str, str]:
+    return printable(file.owner or NO_OWNER), EXPOSURES[file.exposure], cause_of(file).name
 
 
 def _why(file: UnreadFile) -> str:
@@ -105,10 +110,13 @@ def _columns(entry: ListedFile) -> list[object]:
         file.level,
         file.score,
         file.people,
+        file.private_people,
         file.exposure,
         printable(file.owner or NO_OWNER),
         file.modified.date().isoformat() if file.modified else "",
         [printable(kind) for kind in entry.kinds],
+        file.type or "",
+        file.state,
         [tag for tag, applies in tags.items() if applies],
         entry.copy_set,
         entry.readership.readers,
@@ -123,20 +131,24 @@ def _details(entry: ListedFile, gap: str | None) -> list[object]:
         kind = kinds.setdefault(rule.says, [rule.says, rule.level, 0, []])
         kind[2] += values
         kind[3] += [(mask, printable(place), times, sort.hidden) for mask, place, times in samples]
-    reasons = printable(entry.file.reasons, keep="\n").split("\n")
+    reasons = list(map(printable, entry.reasons))
     unknown = [f"Unknown: {what}" for what in entry.readership.unknown]
     access = list(map(printable, entry.open_to + unknown))
-    return [entry.remedy, reasons, gap, list(kinds.values()), access]
+    return [
+        entry.remedy and entry.remedy.removesuffix("."),
+        reasons,
+        gap,
+        list(kinds.values()),
+        access,
+    ]
 
 
 def _change(row: dict[str, Any]) -> str:
-    levels = dict.fromkeys(filter(None, [row["level_before"], row["level"]]))
-    if row["change"] == "Dismissed":
-        return f"Dismissed: was {row['level_before']}"
-    cause = f" ({row['cause']})" if row["cause"] and DISMISSED not in levels else ""
-    return f"{row['change']}: {' to '.join(levels)}{cause}"
-
-
-def _printable_map(tile: dict[str, Any]) -> dict[str, Any]:
-    texts = {key: printable(tile[key]) for key in ("name", "path") if key in tile}
-    return tile | texts | {"tiles": list(map(_printable_map, tile["tiles"]))}
+    if row["change"] in (Change.DISMISSED, Change.QUARANTINED):
+        return f"{row['change']}: was {row['level_before']}"
+    if row["change"] == Change.DECIDED:
+        return f"Decided: {row['state']}"
+    what = "exposure" if row["change"] in (Change.RESTRICTED, Change.WIDENED) else "level"
+    steps = dict.fromkeys(filter(None, [row[f"{what}_before"], row[what]]))
+    cause = f" ({row['cause']})" if row["cause"] and DISMISSED not in steps else ""
+    return f"{row['change']}: {' to '.join(steps)}{cause}"

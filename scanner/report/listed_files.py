@@ -15,7 +15,7 @@ from dbs.index.listings import Graded, graded_files
 from dbs.index.records import AccountKind, Fact, Principal, Readership
 from dbs.index.rights import readerships
 from dbs.index.tables import Chosen
-from scanner.policy import Level, Policy, Rule
+from scanner.policy import Policy, Rule
 from scanner.scoring import FLAGGED, apply_rules
 
 LEVEL_WEIGHTS = {"high": 3, "medium": 1}
@@ -57,6 +57,10 @@ class ListedFile:
     @property
     def kinds(self) -> list[str]:
         return self.file.kinds.split("\n") if self.file.kinds else []
+
+    @property
+    def reasons(self) -> list[str]:
+        return self.file.reasons.split("\n") if self.file.reasons else []
 
     @property
     def is_flagged(self) -> bool:
@@ -101,7 +105,7 @@ def _by_size(principal: Principal) -> tuple[float, str]:
 def risk_of(entry: ListedFile) -> float:
     """Weigh a file to order the work. The root keeps one long list from outweighing all else."""
     weight = LEVEL_WEIGHTS.get(entry.file.level, 0) * entry.exposure_weight
-    return weight * math.sqrt(max(1, entry.file.people))
+    return weight * math.sqrt(entry.file.people or 1)
 
 
 def list_entries(connection: sa.Connection, chosen: Chosen, policy: Policy) -> list[ListedFile]:
@@ -110,10 +114,10 @@ def list_entries(connection: sa.Connection, chosen: Chosen, policy: Policy) -> l
     entries = [ListedFile(it, by_rights[it.rights_id]) for it in graded_files(connection, chosen)]
     for entry in entries:
         entry.risk = risk_of(entry)
-    entries.sort(key=lambda entry: (-entry.risk, -entry.file.score, entry.file.path))
+    entries.sort(key=lambda entry: (-entry.risk, -(entry.file.score or 0), entry.file.path))
     names = {name for rule in policy.rules for name in (*rule.what, rule.beside) if name}
     rules_for = cache(lambda sorts: _rules_for(sorts, policy))
-    for batch, span in _batches([each for each in entries if each.file.level != Level.NONE]):
+    for batch, span in _batches([each for each in entries if each.file.kinds]):
         found: dict[int, dict[tuple[Any, ...], list[Sample]]] = defaultdict(dict)
         for row in sample_findings(connection, list(batch), names, span):
             samples = found[row[0]].setdefault(row[1:7], [])

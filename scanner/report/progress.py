@@ -94,15 +94,15 @@ class Span(NamedTuple):
 
 
 def trend(
-    connection: sa.Connection, selection: Selection, since: datetime | None = None
+    connection: sa.Connection, selection: Selection, since: datetime | None, most: int = MOST_POINTS
 ) -> list[TrendPoint]:
-    """Give a point for each audit, up to a dozen, and one for now if anything has happened since.
+    """Give a point for each audit, up to `most`, and one for now if anything has happened since.
 
     Earlier numbers are those of today with the history taken back.
     """
     audits = list_audits(connection)
     roots = {root for root in {it.root for it in audits} if concerns(connection, root, selection)}
-    if not (times := _audit_times([each for each in audits if each.root in roots], since)):
+    if not (times := _audit_times([each for each in audits if each.root in roots], since, most)):
         return []
     only = selection.scope if selection.owners else None
     events = _events(connection, selection, times[0], FLAGGED, only)
@@ -200,7 +200,7 @@ def _ends(audits: Iterable[Audit]) -> list[datetime]:
     return sorted(each.finished for each in audits if each.finished and each.finished <= present)
 
 
-def _audit_times(audits: Sequence[Audit], since: datetime | None) -> list[datetime]:
+def _audit_times(audits: Sequence[Audit], since: datetime | None, most: int) -> list[datetime]:
     """Give the ends of the first and last audit, and of others spread evenly between them."""
     starts = {each.finished: each.started for each in audits}
     ends = _ends(audits)
@@ -208,11 +208,11 @@ def _audit_times(audits: Sequence[Audit], since: datetime | None) -> list[dateti
     times = [end for end, later in pairwise(ends) if starts[later] > end] + ends[-1:]
     if since and times and since > times[0]:
         times = [since, *(time for time in times if time > since)]
-    if len(times) <= MOST_POINTS:
+    if len(times) <= most:
         return times
-    step = (times[-1] - times[0]) / (MOST_POINTS - 1)
+    step = (times[-1] - times[0]) / (most - 1)
     last_of_each_step = {(times[-1] - time) // step: time for time in times[1:]}
-    return [times[0], *list(last_of_each_step.values())[1 - MOST_POINTS :]]
+    return [times[0], *list(last_of_each_step.values())[1 - most :]]
 
 
 def _events(

@@ -3,17 +3,18 @@
 from collections.abc import Iterable, Iterator
 
 from dbs.index.listings import UnreadFile
-from dbs.index.records import DISMISSED, UNREAD
+from dbs.index.records import UNREAD
 from scanner.report.audit_history import Row
 from scanner.report.contents import Report
 from scanner.report.listed_files import ListedFile
+from scanner.report.unread_causes import cause_of
 
 FILE_COLUMNS = (
     "path", "level", "score", "people", "exposure", "owner", "action", "kinds", "reasons",
     "modified", "size", "format", "copy_set", "hidden_values", "status", "not_read",
-    "readers", "open_to",
+    "readers", "open_to", "private_people", "type", "state",
 )  # fmt: skip
-CHECK_BY_HAND = "Check by hand, or make it readable"
+UNREAD_COLUMNS = ("path", "status", "level", "owner", "exposure", "modified", "reason")
 
 
 def summary(report: Report) -> Row:
@@ -22,6 +23,7 @@ def summary(report: Report) -> Row:
     return {
         "generator": f"Drivesift {report.version}",
         "made": report.made,
+        **{name: text for name in ("client", "auditor") if (text := getattr(report.cover, name))},
         **{name: values for name, values in filters.items() if values},
         "listed_levels": report.levels,
         "totals": report.totals,
@@ -35,14 +37,14 @@ def file_rows(report: Report) -> Iterator[Row]:
         file = entry.file
         yield {
             "path": file.path,
-            "level": file.level,
+            "level": None if file.level == UNREAD else file.level,
             "score": file.score,
             "people": file.people,
             "exposure": file.exposure,
             "owner": file.owner,
             "action": entry.remedy,
             "kinds": entry.kinds,
-            "reasons": file.reasons.split("\n"),
+            "reasons": entry.reasons,
             "modified": file.modified,
             "size": file.size,
             "format": file.format,
@@ -52,27 +54,21 @@ def file_rows(report: Report) -> Iterator[Row]:
             "not_read": gaps.get(file.path),
             "readers": entry.readership.readers,
             "open_to": entry.open_to,
+            "private_people": file.private_people,
+            "type": file.type,
+            "state": file.state,
         }
 
 
 def worklist(report: Report) -> Iterator[Row]:
-    """Give one table: the listed files, then the unread unless a level or label is chosen.
-
-    Dismissed files come last, if they are asked for.
-    """
+    """Give one table: the listed files, then the unread unless a filter could leave them out."""
     yield from file_rows(report)
-    selection = report.selection
-    if UNREAD in selection.levels or not selection.filters.keys() - {"owner"}:
+    if report.selection.filters.keys() <= {"owner"}:
         dismissed = {file.path for file in report.dismissed}
         for file in report.unread:
             if file.level is None and file.path not in dismissed:
-                yield _unread_row(file) | {"action": CHECK_BY_HAND, "not_read": file.reason}
-    if DISMISSED in selection.levels:
-        yield from (row | {"level": DISMISSED} for row in _dismissed_rows(report))
-
-
-def _dismissed_rows(report: Report) -> Iterator[Row]:
-    return (file._asdict() | {"reasons": file.reasons.split("\n")} for file in report.dismissed)
+                row = _unread_row(file)
+                yield row | {"action": row["next_step"], "not_read": file.reason}
 
 
 def findings(entry: ListedFile) -> list[Row]:
@@ -97,16 +93,21 @@ def sections(report: Report, files: Iterable[Row]) -> dict[str, Iterable[Row]]:
         "actions": map(vars, report.actions),
         "files": files,
         "kinds": report.kinds,
+        "categories": report.categories,
         "owners": report.owners,
         "recurring": report.recurring,
         "unread": map(_unread_row, report.unread),
-        "dismissed": _dismissed_rows(report),
+        "unread_causes": report.unread_causes,
+        "dismissed": (
+            file._asdict() | {"reasons": file.reasons.split("\n")} for file in report.dismissed
+        ),
         "not_looked_at": past.missed + past.skipped,
         "unknown_language": (
             {"path": path, "level": None if level == UNREAD else level}
             for path, level in report.unknown_language
         ),
         "changes": past.changes,
+        "trend": map(vars, past.trend),
         "audits": past.audits,
     }
 
@@ -132,4 +133,6 @@ def in_words(value: object) -> str:
 
 
 def _unread_row(file: UnreadFile) -> dict[str, object]:
-    return {name: value for name, value in file._asdict().items() if name != "unknown_language"}
+    cause = cause_of(file)
+    told = {name: getattr(file, name) for name in UNREAD_COLUMNS}
+    return told | {"cause": cause.name, "next_step": cause.next_step}

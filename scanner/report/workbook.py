@@ -17,12 +17,30 @@ ROWS_A_SHEET = 1_048_575  # Excel's limit, less the heading
 WIDTHS = {
     **dict.fromkeys(["path", "place", "example", "what", "root", "value"], 60),
     **dict.fromkeys(
-        ["action", "advice", "kinds", "reasons", "reason", "why", "dismiss", "settings"], 52
+        [
+            "action",
+            "advice",
+            "kinds",
+            "reasons",
+            "reason",
+            "why",
+            "dismiss",
+            "settings",
+            "next_step",
+            "cause",
+            "category",
+            "commands",
+            "worklist",
+            "principle",
+        ],
+        52,
     ),
     **dict.fromkeys(
         ["kind", "owners", "open_to", "not_read", "level_before_dismissal", "change", "summary"], 28
     ),
-    **dict.fromkeys(["modified", "started", "finished", "open_to_everyone", "hidden_values"], 19),
+    **dict.fromkeys(
+        ["modified", "time", "started", "finished", "open_to_everyone", "hidden_values"], 19
+    ),
 }
 STYLES = {
     "heading": {"bold": True, "font_color": "#FFFFFF", "bg_color": "#1D2530"},

@@ -34,7 +34,9 @@ def finish_audit(connection: sa.Connection, number: int, unread: Unread) -> None
 
 def _shown(settings: Settings) -> dict[str, object]:
     """Pick the settings to record one by one, so that a new one is not shown by accident."""
+    options, are_all = settings.as_options()
     return {
+        "options": options if are_all else None,  # with which a report offers to scan again
         "policy": settings.policy,
         "levels": settings.levels,
         "rules": len(settings.rules),

@@ -1,29 +1,24 @@
 // The file table: filters, sorting, and each file's details.
 
 const GREATEST_FIRST = ["score", "people", "exposure"];
+const FILTERS = ["text", "level", "kind", "type", "exposure", "owner", "state", "only", "folder", "copy"];
+const DOWNLOADED = ["path", "level", "score", "people", "exposure", "owner", "kinds", "modified", "type", "state"];
 
-/** Sets the filters, and takes the reader to the table. */
+/** Puts these filters in the place of all others, and takes the reader to the table. */
 function showFiles(filters) {
-  setFilters(filters);
-  byId("files").scrollIntoView();
-  byId("files").querySelector("h2").focus({ preventScroll: true });
+  const cleared = Object.fromEntries([...FILTERS, "file-page"].map((key) => [key, ""]));
+  change({ ...cleared, ...filters }, { section: "files" });
 }
 
-function setFilters(filters) {
-  for (const field of byId("filters").elements) field.value = filters[field.name] ?? "";
-  byId("filters").dispatchEvent(new Event("input"));
-}
-
-// A URL has slashes, even on Windows.
-const separatorIn = (path, separator) => (path.includes("://") ? "/" : separator);
-
-function filtered(files, { text, level, kind, owner, exposure, only, folder, copy }, { root, separator }) {
+function filtered(files, { text = "", level, kind, type, owner, exposure, state, only, folder, copy }, { root, separator }) {
   const hasWords = searching(text, (file) => [root + file.path, file.owner, ...file.openTo, ...file.kinds].join("\n"));
   const below = (folder + separatorIn(folder ?? "", separator)).slice(root.length);
   return files.filter(
     (file) =>
       (!level || file.level === level) &&
       (!kind || file.kinds.includes(kind)) &&
+      (!type || file.type === type) &&
+      (!state || file.state === state) &&
       (!owner || file.owner === owner) &&
       (!exposure || file.exposure === exposure) &&
       (!only || file.tags.includes(only)) &&
@@ -33,9 +28,8 @@ function filtered(files, { text, level, kind, owner, exposure, only, folder, cop
   );
 }
 
-function sorted(files, { key, sign }) {
-  if (!key) return files;
-  const valueOf = (file) => (key === "exposure" ? file.weight : file[key]);
+function sorted(files, key, sign) {
+  const valueOf = (file) => (key === "exposure" ? file.weight : (file[key] ?? -1));
   const keyed = files.map((file) => [valueOf(file).toLowerCase?.() ?? valueOf(file), file]);
   return keyed.sort(([a], [b]) => sign * ((a > b) - (a < b))).map(([, file]) => file);
 }
@@ -67,7 +61,8 @@ async function detailsOf(file, { root, filesInBlock }) {
     gap && element("p", { className: "notice" }, gap),
     access.length > 0 && element("h3", {}, "Who can read it"),
     access.length > 0 && element("ul", {}, ...access.map((line) => element("li", {}, element("bdi", {}, line)))),
-    element("h3", {}, "Why it has this level"),
+    reasons.length > 0 && element("h3", {}, "Why it has this level"),
+    file.inPrivate > 0 && element("p", {}, `People in it: ${number(file.people)}, of whom ${number(file.inPrivate)} with private details.`),
     element("ul", {}, ...reasons.map((reason) => element("li", {}, reason))),
     ...held.flatMap(findingsOf),
   );
@@ -88,15 +83,18 @@ function fileRow(file, facts) {
     { className: "toggle", ariaExpanded: false },
     element("bdi", {}, file.path.slice(cut + 1)),
     cut > 0 && element("small", {}, element("bdi", {}, file.path.slice(0, cut))),
-    element("small", {}, file.kinds.join(", ")),
+    element("small", {}, [facts.types[file.type], file.kinds.join(", ")].filter(Boolean).join(" · ")),
   );
-  const people = element("td", { className: "people" }, number(file.people));
-  people.dataset.unit = file.people === 1 ? "person" : "people";
+  const count = file.people !== null && element("span", {}, number(file.people));
+  if (count) count.dataset.unit = file.people === 1 ? "person" : "people";
+  const isPart = file.inPrivate > 0 && file.inPrivate < file.people;
+  const people = element("td", { className: "people" }, count, isPart && element("small", {}, `${number(file.inPrivate)} with private details`));
+  const state = !["open", "false_alarm"].includes(file.state) && element("small", { className: "line" }, capitalised(file.state));
   const row = element(
     "tr",
     { className: "file" },
     element("td", {}, toggle),
-    element("td", {}, badge(file.level), " ", element("small", {}, String(file.score))),
+    element("td", {}, badge(file.level), " ", element("small", {}, String(file.score ?? "")), state),
     people,
     exposureOf(file, facts),
     element("td", {}, element("bdi", {}, file.owner)),
@@ -106,56 +104,63 @@ function fileRow(file, facts) {
   toggle.onclick = async () => {
     toggle.ariaExpanded = toggle.ariaExpanded !== "true";
     const shown = await (details ??= detailsOf(file, facts));
-    toggle.ariaExpanded === "true" ? row.after(shown) : shown.remove();
+    row.details = toggle.ariaExpanded === "true" && shown;
+    row.details ? row.after(shown) : shown.remove();
   };
   return row;
 }
 
-function describeFilters(form) {
+function describeFilters(filters) {
   const words = { text: (text) => `“${text}”`, folder: (path) => `In ${path}`, copy: () => "Copies of one file" };
-  const parts = [...form.elements]
-    .filter((field) => field.value)
-    .map((field) => words[field.name]?.(field.value) ?? field.selectedOptions[0].text);
+  const parts = FILTERS.filter((key) => filters[key]).map(
+    (key) => words[key]?.(filters[key]) ?? byId("filters").elements[key]?.selectedOptions[0]?.text ?? filters[key],
+  );
   byId("filtered").hidden = !parts.length;
   byId("filtered").firstElementChild.textContent = `Only: ${parts.join(" · ")}`;
 }
 
+/** Saves the rows as CSV in which, as in the command's, no cell can be taken for a formula. */
+function download(files, { root }) {
+  const cell = (value) => `"${[value].flat().join("; ").replace(/^(?=\s*[=+@-])/, "'").replaceAll('"', '""')}"`;
+  const rows = files.map((file) => DOWNLOADED.map((key) => (key === "path" ? root + file.path : file[key])));
+  const lines = [DOWNLOADED, ...rows].map((row) => `${row.map(cell).join(",")}\r\n`);
+  const href = URL.createObjectURL(new Blob(["\ufeff", ...lines], { type: "text/csv" }));
+  element("a", { href, download: "files.csv" }).click();
+  URL.revokeObjectURL(href);
+}
+
 async function startFileTable(facts) {
   const files = (await load("files")).map(
-    ([path, level, score, people, exposure, owner, modified, kinds, tags, copy, readers, weight, openTo], rank) => (
-      { rank, path, level, score, people, exposure, owner, modified, kinds, tags, copy, readers, weight, openTo }
+    ([path, level, score, people, inPrivate, exposure, owner, modified, kinds, type, state, tags, copy, readers, weight, openTo], rank) => (
+      { rank, path, level, score, people, inPrivate, exposure, owner, modified, kinds, type, state, tags, copy, readers, weight, openTo }
     ),
   );
-  const form = byId("filters");
   const setRows = paged("file", 25, (file) => fileRow(file, facts));
   const headers = [...document.querySelectorAll("[data-sort]")];
-  let order = {};
-  let inOrder = files;
+  let inOrder, chosen;
 
-  form.onsubmit = (event) => event.preventDefault();
-  form.oninput = form.onchange = () => {
-    const filters = Object.fromEntries(new FormData(form));
-    const state = JSON.stringify([filters, order]);
-    if (form.dataset.state === state) return; // leaving the search box must not redraw the rows
-    form.dataset.state = state;
-    describeFilters(form);
-    setRows(filtered(inOrder, filters, facts));
-  };
+  byId("filters").onsubmit = (event) => event.preventDefault();
+  bind("file", byId("filters").elements);
+  follow(["sort"], (order) => {
+    const [key, sign] = order.startsWith("-") ? [order.slice(1), -1] : [order, 1];
+    const header = headers.find((each) => each.dataset.sort === key);
+    for (const each of headers) each.parentElement.ariaSort = each !== header ? null : sign > 0 ? "ascending" : "descending";
+    inOrder = header ? sorted(files, key, sign) : files;
+  });
+  follow(["sort", ...FILTERS], () => {
+    const filters = Object.fromEntries(view);
+    describeFilters(filters);
+    setRows((chosen = filtered(inOrder, filters, facts)));
+  });
   for (const header of headers) {
-    header.onclick = () => {
-      const key = header.dataset.sort;
-      const first = GREATEST_FIRST.includes(key) ? -1 : 1;
-      // A third click gives the order of risk back.
-      order = order.key !== key ? { key, sign: first } : order.sign === first ? { key, sign: -first } : {};
-      for (const each of headers) each.parentElement.ariaSort = null;
-      if (order.key) header.parentElement.ariaSort = order.sign > 0 ? "ascending" : "descending";
-      inOrder = sorted(files, order);
-      form.oninput();
-    };
+    const key = header.dataset.sort;
+    // A third click gives the order of risk back.
+    const orders = GREATEST_FIRST.includes(key) ? [`-${key}`, key] : [key, `-${key}`];
+    header.onclick = () => change({ sort: orders[orders.indexOf(view.get("sort")) + 1], "file-page": "" });
   }
   for (const button of document.querySelectorAll("[data-show]")) {
     button.onclick = () => showFiles(JSON.parse(button.dataset.show));
   }
   byId("filtered").lastElementChild.onclick = () => showFiles({});
-  form.oninput();
+  byId("download").onclick = () => download(chosen, facts);
 }

@@ -44,6 +44,7 @@ def test_every_section_tells_of_the_drive(office, told, drive):
         "dismissed": 0,
         "files": 9, "high": 3, "medium": 2, "low": 1, "none": 2, "unread": 1, "incomplete": 0,
         "listed": 5, "listed_high": 3, "open_to_everyone": 1, "access_unknown": 0, "people": 1,
+        "private_people": 1,
     }  # fmt: skip
     assert dict(
         zip(names(said["files"]), (row["action"] for row in said["files"]), strict=True)
@@ -73,10 +74,10 @@ def test_every_section_tells_of_the_drive(office, told, drive):
     assert (said["changes"], said["changes_since"]) == ([], None)
 
 
-def test_the_command_for_a_recurring_value_dismisses_it(office, told, drivesift):
+def test_the_command_for_a_recurring_value_dismisses_it(office, told, ask):
     (card,) = told()["recurring"]
     assert (card["kind"], card["masked"], card["files"]) == ("Payment card", "***6467", 3)
-    assert drivesift(*card["dismiss"].split()[1:]).returncode == 0
+    assert ask(*card["dismiss"].split()[1:])[0] == 0
     said = told()
     assert (said["recurring"], said["totals"]["listed"]) == ([], 2)
     assert {(row["change"], row["cause"]) for row in said["changes"]} == {
@@ -111,6 +112,13 @@ def test_an_action_names_the_subfolder_that_has_its_files(drive, settings, told,
     ]
 
 
+def test_an_approved_file_needs_no_action(office, told, settings, drive):
+    Index(settings).decide(drive / "sales", "approved", until="2999-01-01")
+    said = told()
+    assert {row["place"] for row in said["actions"]} == {str(drive / "hr")}
+    assert [row["state"] for row in said["files"]] == ["approved"] * 3 + ["open"] * 2
+
+
 def test_scattered_files_are_one_action_and_a_review_counts_less(drive, settings, told, pretend):
     write(drive, {f"sales/{n}/card.txt": f"{HIGH}It is order {n}.\n" for n in range(4)})
     write(drive, {"hr/lease.txt": MEDIUM})
@@ -141,7 +149,10 @@ def test_filters_choose_the_rows_of_a_worklist(office, report, drive):
             listed(**{wrong: ["typo"]})
 
 
-def test_every_level_can_be_listed_in_every_format(office, report):
+def test_every_level_can_be_listed_in_every_format(office, report, told):
+    said = told(levels=["unread"])
+    assert (said["totals"]["listed"], names(said["files"])) == (1, ["scan.bin"])
+    assert said["files"][0]["action"] == said["unread_causes"][0]["next_step"]
     for level, name in [("low", "minutes.txt"), ("none", "pump.txt"), ("unread", "scan.bin")]:
         for ending in ENDINGS:
             assert name in whole_text(report(ending, levels=[level]))

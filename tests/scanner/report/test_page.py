@@ -1,18 +1,26 @@
 """The page in a real browser."""
 
+import base64
+import csv
 import json
 import os
+from pathlib import Path
 
+import openpyxl
+import pypdfium2
 import pytest
 from selenium.webdriver import Keys
 from selenium.webdriver.support.select import Select
+from selenium.webdriver.support.wait import WebDriverWait
 
 from benchmarks.browser import CHROMIUM, DRIVER, chromium, open_report, wait_for
 from benchmarks.large_index import build
+from dbs.index.history import now
 from scanner import Index, Selection, scan, write_report
+from scanner.policy import CATEGORIES
 from tests.scanner.drives import write
-from tests.scanner.report.office import UNREADABLE, furnish
-from tests.scanner.samples import HIGH, NONE
+from tests.scanner.report.office import UNREADABLE, furnish, hold_every_kind
+from tests.scanner.samples import HIGH, MEDIUM, NONE
 
 pytestmark = pytest.mark.skipif(not (CHROMIUM and DRIVER), reason="needs Chromium and its driver")
 
@@ -31,7 +39,11 @@ def page(browser):
     yield Page(browser)
     events = [json.loads(each["message"])["message"] for each in browser.get_log("performance")]
     sent = [each["params"] for each in events if each["method"] == "Network.requestWillBeSent"]
-    addresses = {each["request"]["url"] for each in sent if each["documentURL"].startswith("file:")}
+    addresses = {
+        each["request"]["url"].partition("#")[0]
+        for each in sent
+        if each["documentURL"].startswith("file:")
+    }
     assert [each.rpartition("/")[2] for each in addresses - {"data:,"}] == ["report.html"]
     assert browser.get_log("browser") == []
 
@@ -55,6 +67,9 @@ class Page:
 
     def files(self):
         return self.texts(".toggle > bdi")
+
+    def until(self, condition):
+        WebDriverWait(self.browser, 30, 0.02).until(lambda _: condition())
 
 
 @pytest.fixture
@@ -154,14 +169,16 @@ def test_a_large_report_is_packed_and_shown_a_page_at_a_time(page, tmp_path):
     wait_for(page.browser, ".details")
     assert page.texts(".details li") == ["No identifiable person"]
 
+    first_page = page.files()
+    page.press("#file-pager [data-step='1']")
+    second_page = page.files()
     page.press("#folder-rows button")
     assert page.texts("#trail button")[0] == "/srv/share"
     page.run("dispatchEvent(new Event('beforeprint'))")
-    assert (
-        len(page.files()) == 100
-        and page.texts(".details")
-        and page.one("#unread-list").get_attribute("open")
-    )
+    assert (len(page.files()), page.files()[:50]) == (100, first_page + second_page)
+    assert page.texts(".details") and page.one("#unread-list").get_attribute("open")
+    page.run("dispatchEvent(new Event('afterprint'))")
+    assert page.files() == second_page
 
 
 def test_dismissed_files_are_on_the_map_and_in_a_list(page, drive, settings, report):
@@ -186,5 +203,112 @@ def test_a_language_that_is_not_supported_is_a_cause_of_its_own(page, drive, rep
     assert "1  partial: mostly in a language that is not supported" in ask("scan", drive)[1]
     page.open(report("html"))
     assert "in what could be read" in page.one(".lead").text
-    assert page.texts("#coverage .numbers tbody th") == ["In a language that is not supported"]
+    assert page.texts(".causes button") == ["In a language that is not supported"]
     assert page.texts("#unread-rows td")[1].startswith("Mostly in a language")
+
+
+def test_the_page_and_every_export_agree_on_every_kind(page, drive, settings, sql, report, told):
+    kinds = hold_every_kind(drive, settings, sql)
+    page.open(report("html", levels=["high", "medium", "low"]))
+    assert sorted(page.texts("#kinds tbody th")) == sorted(kinds)
+    counts = dict(
+        zip(page.texts("#kinds tbody th"), page.texts("#kinds td:nth-child(4)"), strict=True)
+    )
+    for kind, names in kinds.items():
+        page.run("location.hash = new URLSearchParams({kind: arguments[0]})", kind)
+        page.until(lambda kind=kind: page.texts("#filtered bdi") == [f"Only: {kind}"])
+        table = csv.reader(report("csv", labels=[kind]).read_text("utf-8-sig").splitlines())
+        sheet = openpyxl.load_workbook(report("xlsx", labels=[kind]), read_only=True)["Files"]
+        for paths in (
+            page.files(),
+            [row[0] for row in table][1:],
+            [row[0] for row in sheet.values][1:],
+            [row["path"] for row in told(labels=[kind])["files"]],
+        ):
+            assert sorted(Path(path).name for path in paths) == names, kind
+        sheet.parent.close()
+        assert counts[kind] == str(len(names))
+
+
+def test_back_and_reload_keep_the_view_and_its_rows_download(
+    page, office, pretend, report, tmp_path
+):
+    pretend("*", owner="=1+1")
+    page.open(report("html"))
+    every = page.files()
+    Select(page.one("[name=level]")).select_by_value("high")
+    page.one("[name=text]").send_keys("txt")
+    page.press("[data-sort=path]")
+    page.press(".causes button")
+    page.press("nav a[href='#files']")
+    page.browser.refresh()
+    wait_for(page.browser, "body[data-ready]")
+    assert page.files() == ["ordre payé.txt", "refund.txt"]
+    assert page.one("[name=text]").get_attribute("value") == "txt"
+    assert page.one("#unread-rows").text.split()[-3:] == ["=1+1", "A", "group"]
+
+    saving = {"behavior": "allow", "downloadPath": str(tmp_path)}
+    page.browser.execute_cdp_cmd("Browser.setDownloadBehavior", saving)
+    page.press("#download")
+    page.until((tmp_path / "files.csv").exists)
+    rows = csv.DictReader((tmp_path / "files.csv").read_text("utf-8-sig").splitlines())
+    assert [(Path(row["path"]).name, Path(row["path"]).exists(), row["owner"]) for row in rows] == [
+        (name, True, "'=1+1") for name in page.files()
+    ]
+    page.run("history.go(-4)")
+    page.until(lambda: len(page.files()) == 3)
+    page.browser.back()
+    page.until(lambda: page.files() == every)
+    assert page.one("[name=level]").get_attribute("value") == ""
+
+
+def test_every_folder_opens_and_the_riskiest_is_darkest(page, drive, settings, report, pretend):
+    write(drive, {f"team {n:02}/{year}/lease.txt": MEDIUM for n in range(14) for year in (1, 2)})
+    write(drive, {f"hr/{n}.txt": NONE for n in range(20)} | {"hr/staff.txt": MEDIUM})
+    write(drive, {"works/pump.txt": NONE})
+    scan(drive, settings)
+    pretend("*/staff.txt", level="high", people=2_031, private_people=64)
+    page.open(report("html"))
+    assert page.texts(".tile.strong b, .tile.strong span")[:2] == ["hr", "83% of risk"]
+    assert page.texts(".file .people > *")[:3] == ["2,031", "64 with private details", "1"]
+    page.press(".toggle")
+    wait_for(page.browser, ".details")
+    assert "People in it: 2,031, of whom 64 with private details." in page.texts(".details p")
+
+    page.one(".tile[title^='4 more']").click()
+    assert page.texts("#folder-rows th") == ["team 11", "team 12", "team 13", "works"]
+    page.press("#folder-rows tr:nth-child(3) button")
+    page.press("#folder-rows tr:nth-child(2) button")
+    assert page.texts(".toggle small:nth-of-type(1)") == [f"team 13{os.sep}2"]
+    page.press("#trail button")
+    page.one("[name=folder-text]").send_keys("wor")
+    page.press("#folder-rows button")
+    assert page.texts("#trail b, #folder-rows th") == ["works", "Files in no subfolder"]
+
+
+def test_the_fullest_summary_prints_on_two_pages(
+    page, drive, settings, sql, pretend, ask, tmp_path
+):
+    hold_every_kind(drive, settings, sql)
+    pretend("*", exposure="everyone", owner="an owner with a long name " * 9)
+    for name in ["1", "2", "3", "4", "5"]:
+        Index(settings).decide(next(drive.glob(f"*/{name}.txt")), "confirmed")
+        sql(
+            """INSERT INTO _audits (root, command, version, settings, unread, started, finished)
+            SELECT root, command, version, settings, unread, ?, ? FROM _audits WHERE number = 1""",
+            *[str(now())] * 2,
+        )
+    sql("UPDATE _audits SET finished = NULL WHERE number = 6")
+    out, client = tmp_path / "report.html", "<b>Rivermead</b> & Sons " * 9
+    options = ["--summary", "--client", client, "--auditor", "Lund LLP", "--since", "2001-01-01"]
+    assert ask("report", "--out", out, *options, "--exposure", "everyone")[0] == 0
+    page.browser.get(out.as_uri())
+    for width, height in [(8.27, 11.69), (8.5, 11)]:
+        paper = {"paperWidth": width, "paperHeight": height}
+        printed = base64.b64decode(page.browser.execute_cdp_cmd("Page.printToPDF", paper)["data"])
+        with pypdfium2.PdfDocument(printed) as pdf:
+            first, second = (each.get_textpage().get_text_range() for each in pdf)
+    assert "Lund LLP" in first and "for <b>Rivermead</b> & Sons" in first
+    assert all(category in first for category in CATEGORIES)
+    assert "Security of processing, Art. 32" in second and "decided" in second
+    assert ask("report", "--out", tmp_path / "a.csv", "--summary")[0] == 2
