@@ -19,6 +19,8 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 collect_ignore = ["dbs/index/migrations"]  # only Alembic can import these
 if sys.platform != "win32":
     collect_ignore += ["dbs/private_files/windows.py", "tests/windows"]
+if sys.platform != "linux":
+    collect_ignore += ["scanner/remediation/local.py", "tests/scanner/remediation"]
 if not find_spec("torch"):
     collect_ignore += [
         "matchers/tagger/hugging_face.py",

@@ -19,6 +19,8 @@ from .preview.reader import Preview as Preview
 from .reading.locations import Finding as Finding
 from .redaction.run import Outcome as Outcome
 from .redaction.run import redact as redact
+from .remediation.fixing import Fix as Fix
+from .remediation.planning import Plan as Plan
 from .report.progress import TrendPoint as TrendPoint
 from .requests.breach_scope import Scope as Scope
 from .requests.find_person import Found as Found

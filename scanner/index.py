@@ -20,6 +20,7 @@ from dbs.index import samples
 from dbs.index.backend import Answer
 from dbs.index.decisions import add_reveal, list_decisions
 from dbs.index.dismissals import all_values, list_dismissals
+from dbs.index.fixes import Fix, Hold, list_fixes, list_holds
 from dbs.index.history import list_audits
 from dbs.index.path_lists import not_indexed
 from dbs.index.records import Decision, Dismissal, ReviewState
@@ -42,6 +43,8 @@ if TYPE_CHECKING:
     from scanner.decisions.sampling import SampledFile, SampleResult
     from scanner.decisions.worklists import Returned
     from scanner.preview.reader import Preview, Request
+    from scanner.remediation.drives import Drives
+    from scanner.remediation.planning import Plan, PlannedFile
     from scanner.report.progress import TrendPoint
     from scanner.requests.breach_scope import Scope
     from scanner.requests.find_person import Found
@@ -461,6 +464,100 @@ class Index:
         with self._transaction() as (connection, _):
             return list_dismissals(connection)
 
+    def plan_fix(
+        self,
+        action: str,
+        paths_or_selection: Paths | Selection,
+        *,
+        quarantine_in: StrPath | None = None,
+        mode: str | None = None,
+        profile: str | None = None,
+    ) -> Plan:
+        """Plan to quarantine, restrict or redact files, or the flagged ones in folders."""
+        from scanner.remediation.planning import plan
+        from scanner.selection import Selection
+
+        given = paths_or_selection
+        files = self._located(given) if isinstance(given, Selection) else self._stored(given)
+        home = self._resolved([quarantine_in])[0] if quarantine_in else None
+        with self._drives() as drives:
+            return plan(drives, action, files, home, mode, profile)
+
+    def apply_fix(self, plan: Plan, author: str | None = None) -> Fix:
+        """Carry a plan out, and update the index. A file that has changed since is left alone."""
+        from scanner.decisions.deciding import author_or_user
+        from scanner.remediation.fixing import apply
+
+        with self._drives() as drives:
+            return apply(drives, plan, author_or_user(author))
+
+    def undo_fix(self, number: int, paths: Paths = ()) -> Fix:
+        """Put all files of a fix back as they were, or only those at these paths."""
+        from scanner.remediation.fixing import undo
+
+        stored = self._stored(paths)
+        with self._drives() as drives:
+            return undo(drives, number, stored)
+
+    def resume_fix(self, number: int) -> Fix:
+        """Finish a fix, undo or purge that was interrupted."""
+        from scanner.remediation.fixing import resume
+
+        with self._drives() as drives:
+            return resume(drives, number)
+
+    def plan_purge(self, number: int, paths: Paths = ()) -> list[PlannedFile]:
+        """List the files whose originals `purge_fix` would delete, and those that a hold keeps."""
+        from scanner.remediation.fixing import plan_purge
+
+        stored = self._stored(paths)
+        with read_index(self.settings.db) as connection:
+            return plan_purge(connection, number, stored)
+
+    def purge_fix(self, number: int, paths: Paths = ()) -> Fix:
+        """Delete for good the originals that a fix keeps in quarantine."""
+        from scanner.remediation.fixing import purge
+
+        stored = self._stored(paths)
+        with self._drives() as drives:
+            return purge(drives, number, stored)
+
+    def fixes(self, number: int | None = None) -> list[Fix]:
+        """List the fixes with their files, oldest first, or only the one with this number."""
+        from scanner.remediation.fixing import numbered
+
+        with read_index(self.settings.db) as connection:
+            return list_fixes(connection) if number is None else [numbered(connection, number)]
+
+    def recover_fixes(self, folders: Paths) -> list[Fix]:
+        """Add the fixes that the index lacks, from the quarantines at or below these folders."""
+        from scanner.remediation.recovery import recover
+
+        with self._drives() as drives:
+            return recover(drives, _listed(folders))
+
+    def set_hold(self, path: StrPath, note: str = "", author: str | None = None) -> Hold:
+        """Set a legal hold on a file or folder, which blocks fixes and purges there."""
+        from scanner.decisions.deciding import author_or_user
+        from scanner.remediation.holds import set_hold
+
+        [stored] = self._stored(path)
+        with self._transaction() as (connection, _):
+            return set_hold(connection, stored, note, author_or_user(author))
+
+    def lift_hold(self, number: int, author: str | None = None) -> Hold:
+        """End a legal hold. It stays on record, with who lifted it."""
+        from scanner.decisions.deciding import author_or_user
+        from scanner.remediation.holds import lift_hold
+
+        with self._transaction() as (connection, _):
+            return lift_hold(connection, number, author_or_user(author))
+
+    def holds(self) -> list[Hold]:
+        """List the legal holds in force, oldest first."""
+        with read_index(self.settings.db) as connection:
+            return list_holds(connection)
+
     def forget(self, path: StrPath, only_excluded: bool = False) -> int:
         """Drop the rows of files below a path that are gone or excluded, and give their number."""
         from scanner.forgetting import forget
@@ -503,6 +600,16 @@ class Index:
                 return [as_indexed(self.settings.db, source.resolve(path)) for path in paths]
         except ValueError:
             raise UsageError("a path holds a NUL character") from None
+
+    @contextmanager
+    def _drives(self) -> Iterator[Drives]:
+        from scanner.remediation.drives import Drives
+        from scanner.sources.routing import Router
+
+        given = self._source
+        source = given if isinstance(given, Router) else Router(self.settings, may_hang=True)
+        with keyed_index(self.settings) as (engine, key), closing(source):
+            yield Drives(self.settings, engine, key, source)
 
     @contextmanager
     def _transaction(self) -> Iterator[tuple[sa.Connection, Key]]:

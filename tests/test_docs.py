@@ -77,7 +77,9 @@ def test_the_shell_examples_use_commands_and_options_that_exist():
     assert len(lines) > 20
     for line in lines:
         name, *arguments = shlex.split(line, comments=True)
-        known = {option for it in commands[name].params for option in it.opts + it.secondary_opts}
+        group = getattr(commands[name], "commands", None)
+        command = group[arguments[0]] if group else commands[name]
+        known = {option for it in command.params for option in it.opts + it.secondary_opts}
         assert {each for each in arguments if each.startswith("--")} <= known, line
 
 

@@ -121,6 +121,36 @@ CREATE TABLE _files (
 	UNIQUE (path)
 );
 
+CREATE TABLE _fixed_files (
+	fix INTEGER NOT NULL,
+	position INTEGER NOT NULL,
+	path TEXT NOT NULL,
+	quarantine TEXT NOT NULL,
+	state TEXT NOT NULL,
+	reason TEXT,
+	result TEXT,
+	is_note BOOLEAN NOT NULL,
+	companions JSON NOT NULL,
+	seen TEXT NOT NULL,
+	steps TEXT NOT NULL,
+	is_settled BOOLEAN NOT NULL,
+	changed DATETIME NOT NULL,
+	PRIMARY KEY (fix, position),
+	FOREIGN KEY(fix) REFERENCES _fixes (number)
+);
+
+CREATE TABLE _fixes (
+	number INTEGER NOT NULL,
+	action TEXT NOT NULL,
+	author TEXT NOT NULL,
+	created DATETIME NOT NULL,
+	token TEXT NOT NULL,
+	request TEXT NOT NULL,
+	options JSON NOT NULL,
+	decision BIGINT,
+	PRIMARY KEY (number)
+);
+
 CREATE TABLE _held_values (
 	dismissal_id INTEGER NOT NULL,
 	hash TEXT NOT NULL,
@@ -137,6 +167,17 @@ CREATE TABLE _history (
 	level TEXT,
 	moved_from TEXT,
 	cause TEXT, exposure_before TEXT, people_before INTEGER, dismissed_before BOOLEAN DEFAULT 0 NOT NULL, exposure TEXT, people INTEGER, dismissed BOOLEAN DEFAULT 0 NOT NULL, state_before TEXT, state TEXT, owner TEXT,
+	PRIMARY KEY (number)
+);
+
+CREATE TABLE _holds (
+	number INTEGER NOT NULL,
+	path TEXT NOT NULL,
+	note TEXT NOT NULL,
+	author TEXT NOT NULL,
+	created DATETIME NOT NULL,
+	lifted DATETIME,
+	lifted_by TEXT,
 	PRIMARY KEY (number)
 );
 
@@ -317,12 +358,18 @@ CREATE VIEW findings AS
            confidence, whose, hidden, source
     FROM _facts, _files WHERE occurrences > 0 AND _files.id = _facts.file_id;
 
+CREATE VIEW fixes AS
+        SELECT number, action, author, created, path, state, changed, reason, result, quarantine
+        FROM _fixes JOIN _fixed_files ON fix = number WHERE NOT is_note;
+
 CREATE VIEW flagged AS SELECT * FROM documents WHERE level IN ('medium', 'high');
 
 CREATE VIEW history AS
         SELECT path, time, event, level_before, level, moved_from, cause, dismissed_before,
                dismissed, exposure_before, exposure, people_before, people, state_before, state
         FROM _history;
+
+CREATE VIEW legal_holds AS SELECT number, path, note, author, created, lifted, lifted_by FROM _holds;
 
 CREATE VIEW readers AS
         SELECT path, name AS account, certain
@@ -368,6 +415,10 @@ CREATE INDEX ix__files_folder ON _files (folder);
 CREATE INDEX ix__files_rights_id ON _files (rights_id);
 
 CREATE INDEX ix__files_score ON _files (score);
+
+CREATE INDEX ix__fixed_files_path ON _fixed_files (path);
+
+CREATE INDEX ix__fixed_files_result ON _fixed_files (result);
 
 CREATE INDEX ix__held_values_hash ON _held_values (dismissal_id, hash);
 

@@ -18,6 +18,7 @@ from scanner.cli.decide import decide
 from scanner.cli.dismiss import dismiss
 from scanner.cli.evaluate import evaluate
 from scanner.cli.find import find
+from scanner.cli.fix import fix
 from scanner.cli.forget import forget
 from scanner.cli.inspect import inspect
 from scanner.cli.output import Exit
@@ -65,6 +66,7 @@ for command in (
     leak_test,
 ):
     app.command()(command)
+app.add_typer(fix)
 
 
 @app.callback(invoke_without_command=True)

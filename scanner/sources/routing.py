@@ -43,7 +43,7 @@ class Router(Source):
         return _copy, (self.stalls.timeout, self._sources)
 
     def resolve(self, path: StrPath, strict: bool = False) -> str:
-        source = self._source_of(path)
+        source = self.source_of(path)
         if scheme_of(path):
             split_url(path)  # which refuses a password before any message can quote it
         return source.resolve(path, strict)
@@ -62,7 +62,7 @@ class Router(Source):
                 self._sources[scheme].prefetch(e for e in ahead if e.path.startswith(f"{scheme}:"))
 
     def open(self, path: str) -> OpenFile:
-        return self._source_of(path).open(path)
+        return self.source_of(path).open(path)
 
     def access(self, paths: Sequence[str]) -> list[Access | None]:
         return self._in_order(paths, lambda source, some: source.access(some))
@@ -72,19 +72,19 @@ class Router(Source):
         return source.accounts(realm, ids) if source else None
 
     def folder(self, path: str) -> Folder:
-        return self._source_of(path).folder(path)
+        return self.source_of(path).folder(path)
 
     def mounts(self, root: str) -> list[str]:
-        return self._source_of(root).mounts(root)
+        return self.source_of(root).mounts(root)
 
     def events(self, root: str, skipping: Skipping, settings: Watching) -> Events:
-        return self._source_of(root).events(root, skipping, settings)
+        return self.source_of(root).events(root, skipping, settings)
 
     def close(self) -> None:
         for source in self._sources.values():
             source.close()
 
-    def _source_of(self, path: StrPath) -> Source:
+    def source_of(self, path: StrPath) -> Source:
         if (scheme := scheme_of(path)) not in self._sources:
             self._add(scheme, _source_class(scheme)(self._settings, self.stalls))
         return self._sources[scheme]
@@ -97,7 +97,7 @@ class Router(Source):
         by_scheme: dict[str, list[str]] = {}
         for path in paths:
             by_scheme.setdefault(scheme_of(path), []).append(path)
-        return ((self._source_of(some[0]), some) for some in by_scheme.values())
+        return ((self.source_of(some[0]), some) for some in by_scheme.values())
 
     def _in_order(
         self, paths: Sequence[str], call: Callable[[Source, list[str]], list[T]]
@@ -115,7 +115,7 @@ class Router(Source):
         with_access: bool = False,
         ahead: bool = False,
     ) -> Iterator[list[Listing]]:
-        return self._source_of(root).list(root, skipping, avoided, with_access, ahead)
+        return self.source_of(root).list(root, skipping, avoided, with_access, ahead)
 
 
 def _source_class(scheme: str) -> Callable[[Settings, Stalls], Source]:

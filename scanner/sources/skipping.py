@@ -1,4 +1,4 @@
-"""Decides what a listing skips: snapshots, lock files, and whatever the user excludes."""
+"""Decides what a listing skips: snapshots, quarantines, lock files and what is excluded."""
 
 import os
 import re
@@ -12,6 +12,7 @@ from dbs.index.separators import URL_ROOT, separator_in
 from scanner.sources.paths import name_of, parents
 
 SNAPSHOT_NAME = re.compile(r"[.~#]snapshot|\.snapshots|\.zfs|@Recently-Snapshot|@GMT-\d.*", re.I)
+QUARANTINE_PREFIX = ".drivesift-quarantine-"  # and the number of the account that owns it
 LOCK_FILE_NAME = re.compile(r"~\$.*|\.~lock\..*#")
 LONGEST_LOCK_FILE = 1024  # bytes; anything longer is a document with such a name
 
@@ -21,6 +22,7 @@ class Skip(StrEnum):
 
     EXCLUDED = "excluded"
     SNAPSHOT = "a snapshot folder"
+    QUARANTINE = "a quarantine"
     LOCK_FILE = "an Office lock file"
     LOOP = "a folder mounted inside itself"
 
@@ -50,7 +52,8 @@ class Skipping:
         )
 
     def why_folder(self, path: str) -> Skip | None:
-        name = name_of(path)
+        if (name := name_of(path)).startswith(QUARANTINE_PREFIX):
+            return Skip.QUARANTINE
         return Skip.SNAPSHOT if SNAPSHOT_NAME.fullmatch(name) else self._why_excluded(path, name)
 
     def why_file(self, path: str, size: int) -> Skip | None:

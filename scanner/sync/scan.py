@@ -58,7 +58,7 @@ def scan(
         sync, roots = Sync(session, "scan"), [Root(path, session) for path in session.roots]
         for listed in sync.walk(roots, lambda jobs: sync.queue.put(map(Task, jobs)), True):
             progress.listed(listed)
-        confirmed = _read_queued(sync, progress, ocr=False) + _read_queued(sync, progress, ocr=True)
+        confirmed = read_queued(sync, progress, ocr=False) + read_queued(sync, progress, ocr=True)
         if sync.counts["queued"]:  # a root that is known to hang is not waited for again
             hung = session.source.stalls.outages
             sync.note_outages([root for root in roots if not hung(root.path)], sync.unread)
@@ -92,7 +92,7 @@ def check_cluster(address: str) -> None:
     Scheduler(address).close()
 
 
-def _read_queued(sync: Sync, progress: Progress, ocr: bool) -> Counter[str]:
+def read_queued(sync: Sync, progress: Progress, ocr: bool) -> Counter[str]:
     """Run one pass, and count the files with unchanged content as "moved" or "in place"."""
     confirmed: Counter[str] = Counter()
     queue, priority = sync.queue, priority_of(False, ocr)

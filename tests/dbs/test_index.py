@@ -6,7 +6,7 @@ import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from dbs.index import alerts, history, roots  # noqa: F401  (they declare tables too)
+from dbs.index import alerts, fixes, history, roots  # noqa: F401  (they declare tables too)
 from dbs.index.database import open_index, run_query
 from dbs.index.errors import IndexUnusableError, QueryError
 from dbs.index.revisions import upgrade

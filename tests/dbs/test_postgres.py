@@ -9,7 +9,7 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from dbs.index import alerts, history, roots  # noqa: F401  (they declare tables too)
+from dbs.index import alerts, fixes, history, roots  # noqa: F401  (they declare tables too)
 from dbs.index.address import Server
 from dbs.index.database import (
     backend_of,

@@ -51,7 +51,7 @@ def command(tmp_path, settings):
         sys.executable,
         "-m",
         "scanner",
-        name,
+        *name.split(),
         "--settings",
         str(file),
         *map(str, rest),

@@ -175,7 +175,8 @@ def test_every_command_and_option_is_in_the_docs():
     manual = (Path(__file__).parents[2] / "docs" / "commands.md").read_text("utf-8")
     for name, command in typer.main.get_command(app).commands.items():
         assert f"## {name}" in manual
-        for option in (option for parameter in command.params for option in parameter.opts):
+        parts = getattr(command, "commands", {name: command}).values()
+        for option in (option for part in parts for each in part.params for option in each.opts):
             assert option in manual or not option.startswith("--")
 
 

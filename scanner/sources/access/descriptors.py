@@ -74,7 +74,7 @@ class Descriptor(NamedTuple):
             elif _is_anyone(sid):
                 is_doubtful = any(map(_is_anyone, denied))
                 return Audience(Exposure.UNKNOWN if is_doubtful else Exposure.EVERYONE)
-            elif sid != self.owner and not _is_administrator(sid):
+            elif sid != self.owner and not is_administrator(sid):
                 admitted.add(sid)
         return admitting(admitted)
 
@@ -113,5 +113,5 @@ def _is_anyone(sid: str) -> bool:
     return sid in ANYONE or (sid.startswith(DOMAIN) and sid.endswith(DOMAIN_USERS))
 
 
-def _is_administrator(sid: str) -> bool:
+def is_administrator(sid: str) -> bool:
     return sid in ADMINISTRATORS or (sid.startswith(DOMAIN) and sid.endswith(DOMAIN_ADMINISTRATORS))

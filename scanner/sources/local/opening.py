@@ -68,7 +68,7 @@ else:
     @contextmanager
     def open_folder(path: str) -> Iterator[int | str]:
         """Give something that `os.scandir` and `os.stat` take."""
-        with _parent_of(path) as (parent, name):
+        with parent_of(path) as (parent, name):
             folder = _open(name, os.O_DIRECTORY, parent)
         try:
             yield folder
@@ -76,7 +76,7 @@ else:
             os.close(folder)
 
     def open_file(path: str) -> LocalFile:
-        with _parent_of(path) as (parent, name):
+        with parent_of(path) as (parent, name):
             check_openable(os.lstat(name, dir_fd=parent))  # opening a device may set it going
             try:  # a pipe that took its place just now must not block
                 file = LocalFile(_open(name, os.O_NONBLOCK | os.O_NOCTTY, parent), path)
@@ -89,7 +89,7 @@ else:
         return file
 
     @contextmanager
-    def _parent_of(path: str) -> Iterator[tuple[int, str]]:
+    def parent_of(path: str) -> Iterator[tuple[int, str]]:
         """Go a step at a time, so no path is too long, and a folder that became a link fails."""
         *steps, name = path.split("/")
         flags = _PASSING_THROUGH | os.O_DIRECTORY | os.O_NOFOLLOW

@@ -5,6 +5,8 @@ from contextlib import ExitStack, suppress
 from typing import Any
 
 from impacket.dcerpc.v5 import lsad, lsat, samr
+from impacket.dcerpc.v5.dtypes import PRPC_UNICODE_STRING, ULONG
+from impacket.dcerpc.v5.ndr import NDRCALL
 from impacket.dcerpc.v5.rpcrt import DCERPCException
 
 from dbs.index.bulk import batches
@@ -23,6 +25,8 @@ UNIX_USER, UNIX_ROOT = "S-1-22-1", "S-1-22-1-0"  # Samba's ids for its machine's
 # Dial-up, Batch, Interactive, Service, Anonymous and remote desktop are no network logons.
 OTHER_LOGONS = {f"S-1-5-{number}" for number in (1, 3, 4, 6, 7, 13, 14)}
 
+ASK_FOR_USER_AND_DOMAIN = bytes(8) + b"\1" + bytes(7)  # null pointers, the last behind another
+
 Names = dict[str, tuple[str, int]]  # each SID's name, and what it stands for
 
 
@@ -34,6 +38,27 @@ def look_up(client: Client, server: str, sids: Collection[str]) -> Names:
         for batch in batches(sids, AT_ONCE):
             names |= _look_up_batch(lsa, policy, batch)
     return names
+
+
+class _UserAndDomain(NDRCALL):  # type: ignore[misc]
+    """The answer to LsarGetUserName. In impacket's own, the domain lacks one of its pointers."""
+
+    structure = (
+        ("UserName", PRPC_UNICODE_STRING),
+        ("Pointer", ULONG),
+        ("DomainName", PRPC_UNICODE_STRING),
+    )
+
+
+def own_sid(client: Client, server: str) -> str:
+    """Give the SID of the account that the server takes us for. This raises `OSError`."""
+    with service(client, server, "lsarpc", lsat.MSRPC_UUID_LSAT) as lsa:
+        lsa.call(lsat.LsarGetUserName.opnum, ASK_FOR_USER_AND_DOMAIN)
+        us = _UserAndDomain(lsa.recv())
+        policy = lsad.hLsarOpenPolicy2(lsa, lsat.POLICY_LOOKUP_NAMES)["PolicyHandle"]
+        answer = lsat.hLsarLookupNames(lsa, policy, [f"{us['DomainName']}\\{us['UserName']}"])
+    domain = answer["ReferencedDomains"]["Domains"][0]["Sid"].formatCanonical()
+    return f"{domain}-{answer['TranslatedSids']['Sids'][0]['RelativeId']}"
 
 
 def _look_up_batch(lsa: Any, policy: Any, sids: list[str]) -> Names:

@@ -31,10 +31,12 @@ _LINK_ITSELF = _NO_RECALL | CreateOptions.FILE_OPEN_REPARSE_POINT
 
 
 class Purpose(NamedTuple):
-    """What a file is opened for. Only a pipe is ever opened for writing."""
+    """What a file is opened for. A scan opens only a pipe for writing."""
 
     access: int
     options: int
+    sharing: int = _EVERY_SHARE_MODE
+    disposition: int = files.CreateDisposition.FILE_OPEN
 
 
 FOR_STATUS = Purpose(Mask.FILE_READ_ATTRIBUTES, _LINK_ITSELF)
@@ -88,13 +90,13 @@ class Reply(NamedTuple):
 
 
 def create(name: str, purpose: Purpose) -> Request:
-    """Open an existing file. It takes no lock or lease, so nobody has to wait for us."""
+    """Open a file. It takes no lock or lease, so nobody has to wait for us."""
     return Request(
         files.SMB2CreateRequest(),
         impersonation_level=files.ImpersonationLevel.Impersonation,
         desired_access=purpose.access,
-        share_access=_EVERY_SHARE_MODE,
-        create_disposition=files.CreateDisposition.FILE_OPEN,
+        share_access=purpose.sharing,
+        create_disposition=purpose.disposition,
         create_options=purpose.options,
         buffer_path=encode(name or "\0"),
     )
@@ -109,8 +111,9 @@ def read(offset: int, size: int, file: bytes = JUST_OPENED) -> Request:
     return Request(files.SMB2ReadRequest(), size, file_id=file, offset=offset, length=size)
 
 
-def write(data: bytes, file: bytes) -> Request:
-    return Request(files.SMB2WriteRequest(), file_id=file, length=len(data), buffer=data)
+def write(data: bytes, file: bytes, offset: int = 0) -> Request:
+    request = files.SMB2WriteRequest()
+    return Request(request, file_id=file, offset=offset, length=len(data), buffer=data)
 
 
 def control(code: int, data: bytes, file: bytes = JUST_OPENED) -> Request:
@@ -145,7 +148,7 @@ def change_notify(wanted: int, file: bytes) -> Request:
     )
 
 
-def _query(kind: int, level: int, size: int, parts: int = 0) -> Request:
+def query(kind: int, level: int, size: int, parts: int = 0) -> Request:
     return Request(
         files.SMB2QueryInfoRequest(),
         info_type=kind,
@@ -157,10 +160,10 @@ def _query(kind: int, level: int, size: int, parts: int = 0) -> Request:
 
 
 _FILE, _VOLUME = InfoType.SMB2_0_INFO_FILE, InfoType.SMB2_0_INFO_FILESYSTEM
-QUERY_FILE_ID = _query(_FILE, FileInformationClass.FILE_INTERNAL_INFORMATION, 8)
-QUERY_TAG = _query(_FILE, FileInformationClass.FILE_ATTRIBUTE_TAG_INFORMATION, 8)
-QUERY_VOLUME_ID = _query(_VOLUME, FileSystemInformationClass.FILE_FS_OBJECT_ID_INFORMATION, 64)
-QUERY_DESCRIPTOR = _query(InfoType.SMB2_0_INFO_SECURITY, 0, CREDIT_BYTES, _OWNER_GROUP_AND_DACL)
+QUERY_FILE_ID = query(_FILE, FileInformationClass.FILE_INTERNAL_INFORMATION, 8)
+QUERY_TAG = query(_FILE, FileInformationClass.FILE_ATTRIBUTE_TAG_INFORMATION, 8)
+QUERY_VOLUME_ID = query(_VOLUME, FileSystemInformationClass.FILE_FS_OBJECT_ID_INFORMATION, 64)
+QUERY_DESCRIPTOR = query(InfoType.SMB2_0_INFO_SECURITY, 0, CREDIT_BYTES, _OWNER_GROUP_AND_DACL)
 CLOSE = close()
 
 

@@ -72,20 +72,20 @@ class SmbSource(Source):
             self._shares_of(server)
             return url
         try:
-            entries.info_at(self._client, url)
+            entries.info_at(self.client, url)
         except OSError as error:  # a file manager gives URLs with escapes
             if (plain := tidy_url(unquote(url))[0]) == url or server_of(plain) != server:
                 raise
             with suppress(OSError):
                 return self.resolve(plain, strict)
             raise error from None
-        return entries.spellings(self._client, [url])[url]
+        return entries.spellings(self.client, [url])[url]
 
     def stat(self, paths: Sequence[str]) -> list[Entry | None]:
-        return entries.files_at(self._client, paths)
+        return entries.files_at(self.client, paths)
 
     def missing(self, paths: Sequence[str]) -> list[str]:
-        return entries.missing(self._client, paths)
+        return entries.missing(self.client, paths)
 
     def prefetch(self, entries: Iterable[Entry]) -> None:
         self._here.files.prefetch(ahead := [*entries])
@@ -102,14 +102,14 @@ class SmbSource(Source):
         return self._recent_rights().access([(path, descriptors[path]) for path in paths])
 
     def accounts(self, realm: str, ids: Collection[str]) -> Directory | None:
-        return read_directory(self._client, realm, ids) if self._client.is_known(realm) else None
+        return read_directory(self.client, realm, ids) if self.client.is_known(realm) else None
 
     def folder(self, path: str) -> Folder:
         server = server_of(path)
         self._logins.check(server)  # our own session may outlive its password, but no worker's
         if path != server:
-            return entries.folder_at(self._client, path)
-        self._client.most_bytes(server)
+            return entries.folder_at(self.client, path)
+        self.client.most_bytes(server)
         return Folder(is_empty=not self._shares_of(server))
 
     def mounts(self, root: str) -> list[str]:
@@ -117,8 +117,8 @@ class SmbSource(Source):
         return [f"{server}/{share}"] if share else self._shares.get(server, ([], 0))[0]
 
     def events(self, root: str, skipping: Skipping, settings: Watching) -> Events:
-        self._client.servers.waits_for_restart = False  # a watcher has other roots, and tries on
-        return SmbEvents(self._client, root, partial(self._watched, root, skipping, settings))
+        self.client.servers.waits_for_restart = False  # a watcher has other roots, and tries on
+        return SmbEvents(self.client, root, partial(self._watched, root, skipping, settings))
 
     def close(self) -> None:
         if self._in_process and self._in_process.pid == os.getpid():
@@ -133,7 +133,7 @@ class SmbSource(Source):
         return self._in_process
 
     @property
-    def _client(self) -> Client:
+    def client(self) -> Client:
         return self._here.client
 
     def _recent_rights(self) -> ServerRights:
@@ -143,14 +143,14 @@ class SmbSource(Source):
         return here.rights[0]
 
     def _new_rights(self) -> ServerRights:
-        return ServerRights(self._client, self._samba_checks_folders)
+        return ServerRights(self.client, self._samba_checks_folders)
 
     def _shares_of(self, server: str) -> list[str]:
         if (
             server not in self._shares
             or time.monotonic() - self._shares[server][1] > SHARES_SECONDS
         ):
-            shares = list_shares(self._client, server)
+            shares = list_shares(self.client, server)
             names = {lower_case(each.name) for each in shares if not each.type & SHARE_KIND}
             urls = [f"{server}/{name}" for name in sorted(names - {PRINTER_DRIVERS})]
             self._shares[server] = urls, time.monotonic()
@@ -173,7 +173,7 @@ class SmbSource(Source):
             tops = self._shares_of(root) if root == server_of(root) else [root]
         except OSError as error:
             return iter([[Listing(root, error=error.strerror)]])
-        steps = in_steps(Walk(self._client, skipping, avoided, self._links).listings(root, tops))
+        steps = in_steps(Walk(self.client, skipping, avoided, self._links).listings(root, tops))
         if not with_access:
             return steps
-        return with_access_added(steps, self._client, self._new_rights().access)
+        return with_access_added(steps, self.client, self._new_rights().access)

@@ -54,6 +54,10 @@ NEW_VIEWS = {
                    )
                )) AS in_force
         FROM _decisions LEFT JOIN _decided_files ON _decided_files.decision_id = _decisions.id""",
+    "fixes": """
+        SELECT number, action, author, created, path, state, changed, reason, result, quarantine
+        FROM _fixes JOIN _fixed_files ON fix = number WHERE NOT is_note""",
+    "legal_holds": "SELECT number, path, note, author, created, lifted, lifted_by FROM _holds",
     "reveals": "SELECT time, author, path FROM _reveals",
     "samples": """
         SELECT number, seed, created, stratum, stratum_files, turn, path, is_sensitive, author,
@@ -70,7 +74,7 @@ def upgrade() -> None:
             op.execute(f"DROP VIEW {name}")
     op.add_column("_files", sa.Column("type", TEXT))
     op.add_column("_files", sa.Column("type_if_named", TEXT))
-    tables = [*_add_decisions(), *_add_reveals(), *_add_samples()]
+    tables = [*_add_decisions(), *_add_reveals(), *_add_samples(), *_add_fixes()]
     _add_kinds()
     _add_causes()
     op.add_column("_files", sa.Column("private_people", sa.Integer))
@@ -162,6 +166,47 @@ def _add_causes() -> None:
     op.create_index(
         "ix__files_flagged", "_files", columns, sqlite_where=is_flagged, postgresql_where=is_flagged
     )
+
+
+def _add_fixes() -> list[str]:
+    op.create_table(
+        "_fixes",
+        sa.Column("number", sa.Integer, primary_key=True, autoincrement=False),
+        sa.Column("action", TEXT, nullable=False),
+        sa.Column("author", TEXT, nullable=False),
+        sa.Column("created", sa.DateTime, nullable=False),
+        sa.Column("token", TEXT, nullable=False),
+        sa.Column("request", TEXT, nullable=False),
+        sa.Column("options", sa.JSON, nullable=False),
+        sa.Column("decision", sa.BigInteger),
+    )
+    op.create_table(
+        "_fixed_files",
+        sa.Column("fix", sa.Integer, sa.ForeignKey("_fixes.number"), primary_key=True),
+        sa.Column("position", sa.Integer, primary_key=True),
+        sa.Column("path", TEXT, nullable=False, index=True),
+        sa.Column("quarantine", TEXT, nullable=False),
+        sa.Column("state", TEXT, nullable=False),
+        sa.Column("reason", TEXT),
+        sa.Column("result", TEXT, index=True),
+        sa.Column("is_note", sa.Boolean, nullable=False),
+        sa.Column("companions", sa.JSON, nullable=False),
+        sa.Column("seen", TEXT, nullable=False),
+        sa.Column("steps", TEXT, nullable=False),
+        sa.Column("is_settled", sa.Boolean, nullable=False),
+        sa.Column("changed", sa.DateTime, nullable=False),
+    )
+    op.create_table(
+        "_holds",
+        sa.Column("number", sa.Integer, primary_key=True, autoincrement=False),
+        sa.Column("path", TEXT, nullable=False),
+        sa.Column("note", TEXT, nullable=False),
+        sa.Column("author", TEXT, nullable=False),
+        sa.Column("created", sa.DateTime, nullable=False),
+        sa.Column("lifted", sa.DateTime),
+        sa.Column("lifted_by", TEXT),
+    )
+    return ["_fixes", "_fixed_files", "_holds"]
 
 
 def _add_reveals() -> list[str]:
