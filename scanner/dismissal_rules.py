@@ -6,7 +6,7 @@ before. Once a file's audience has widened, it stays uncovered until it is dismi
 """
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property, partial
 
 import sqlalchemy as sa
 
@@ -25,6 +25,7 @@ class DismissalRules:
     def __init__(self, connection: sa.Connection, key: Key, policy: Policy) -> None:
         self._connection, self._key, self._policy = connection, key, policy
         self.has_paths = dismissals.has_members(connection)
+        self._numbered = cache(partial(dismissals.numbered, connection))
         stored = dismissals.all_values(connection)
         # A value is stored by one of its two fingerprints, since a pair would link them.
         self._values = stored | set(map(key.in_name, stored))
@@ -77,7 +78,7 @@ class DismissalRules:
         same_text = dismissals.having_text(self._connection, file.digest)
         # Where not every value is listed, only the same text is sure to hold nothing new.
         reached = same_text if may_be_incomplete(facts) else same_text | here
-        return dismissals.numbered(self._connection, near & reached)
+        return self._numbered(frozenset(near & reached))
 
     @cached_property
     def _far_reaching(self) -> list[Dismissal]:

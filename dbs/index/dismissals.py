@@ -22,6 +22,13 @@ HAS_ONE = sa.exists().where(dismissed_files.c.path == files.c.path)
 MEMBERS_AT = sa.select(*dismissed_files.c["dismissal_id", "digest", "ended"]).where(
     dismissed_files.c.path == sa.bindparam("at")
 )
+HAVING_TEXT = sa.select(dismissed_files.c.dismissal_id).distinct().where(
+    dismissed_files.c.digest == sa.bindparam("text")
+)
+HELD = sa.select(*held_values.c["hash", "audience"]).where(
+    held_values.c.dismissal_id == sa.bindparam("number"),
+    held_values.c.hash.in_(sa.bindparam("hashes", expanding=True)),
+)
 
 
 class Member(NamedTuple):
@@ -100,9 +107,8 @@ def held(
     connection: sa.Connection, dismissal: Dismissal, hashes: Iterable[str]
 ) -> Iterator[tuple[str, str]]:
     """Give those of these values that a dismissed file held, each with that file's audience."""
-    query = sa.select(*held_values.c["hash", "audience"]).filter_by(dismissal_id=dismissal.id)
     for batch in batches(hashes):
-        yield from connection.execute(query.where(held_values.c.hash.in_(batch))).all()
+        yield from connection.execute(HELD, {"number": dismissal.id, "hashes": batch}).all()
 
 
 def add_held(
@@ -119,17 +125,16 @@ def members_at(connection: sa.Connection, path: str) -> list[Member]:
 
 def having_text(connection: sa.Connection, digest: str | None) -> set[int]:
     """Give the numbers of the dismissals that have met this text."""
-    query = sa.select(dismissed_files.c.dismissal_id).filter_by(digest=digest).distinct()
-    return set(connection.scalars(query))
+    return set(connection.scalars(HAVING_TEXT, {"text": digest}))
 
 
 def add_member(connection: sa.Connection, dismissal: Dismissal, file: File) -> None:
     """Note a file's path and text, and let the dismissal hold there again if it had ended."""
     place = {"dismissal_id": dismissal.id, "path": file.path}
-    connection.execute(dismissed_files.update().filter_by(**place).values(ended=False))
-    if not connection.execute(
-        dismissed_files.select().filter_by(**place, digest=file.digest)
-    ).first():
+    known = [each for each in members_at(connection, file.path) if each.dismissal_id == dismissal.id]
+    if any(each.ended for each in known):
+        connection.execute(dismissed_files.update().filter_by(**place).values(ended=False))
+    if all(each.digest != file.digest for each in known):
         connection.execute(dismissed_files.insert(), place | {"digest": file.digest})
 
 
@@ -150,7 +155,10 @@ def members_of(dismissal: Dismissal) -> sa.ColumnElement[bool]:
 
 def within_reach(dismissal: Dismissal) -> sa.ColumnElement[bool]:
     """Choose the files that a dismissal of a file or folder may cover."""
-    digests = sa.select(dismissed_files.c.digest).filter_by(dismissal_id=dismissal.id)
-    copies = files.c.digest.in_(digests) if dismissal.copies else sa.false()
-    folders = [dismissal.subject] if dismissal.scope == "folder" else []
-    return under(folders) | members_of(dismissal) | copies
+    reach = members_of(dismissal)  # with a term that is always false, SQLite would read every row
+    if dismissal.scope == "folder":
+        reach |= under([dismissal.subject])
+    if dismissal.copies:
+        digests = sa.select(dismissed_files.c.digest).filter_by(dismissal_id=dismissal.id)
+        reach |= files.c.digest.in_(digests)
+    return reach

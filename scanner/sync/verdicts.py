@@ -8,6 +8,7 @@ from functools import lru_cache
 import sqlalchemy as sa
 
 from dbs.index import decisions, dismissals, files, history
+from dbs.index.bulk import batches
 from dbs.index.database import get_property, set_property
 from dbs.index.decisions import Decided, Snapshot
 from dbs.index.history import Change
@@ -93,10 +94,13 @@ class Judge:
         paths = [file.path for file in chosen]
         standings = files.standings(self._connection, paths)
         decided = decisions.last_at(self._connection, paths)
-        for file in chosen:
-            before = standings[file.path]
-            after = self._grade_again(file, before, decided.get(file.path), was_checked)
-            self._record([_change(file.path, before, after, cause)], {})
+        for batch in batches(chosen):
+            changes = []
+            for file in batch:
+                before = standings[file.path]
+                after = self._grade_again(file, before, decided.get(file.path), was_checked)
+                changes.append(_change(file.path, before, after, cause))
+            self._record(changes, {})
 
     def _grade_again(
         self, file: File, standing: Standing, last: Decided | None, was_checked: bool
