@@ -1,18 +1,20 @@
 """Reads and writes the rows of dismissals."""
 
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import fields, replace
+from dataclasses import fields
 from typing import NamedTuple
 
 import sqlalchemy as sa
 
 from dbs.index.bulk import batches, insert_rows
+from dbs.index.decisions import add, mark_undone
 from dbs.index.files import under
 from dbs.index.records import Dismissal, File, ReviewState, Ruling
 from dbs.index.tables import decisions, dismissed_files, dismissed_values, files, held_values
 
 Condition = sa.ColumnElement[bool]
 
+COVERED = (dismissed_files, dismissed_values, held_values)
 DISMISSALS = (
     sa.select(*(decisions.c[field.name] for field in fields(Dismissal)))
     .filter_by(decision=ReviewState.FALSE_ALARM.value, undone=None)
@@ -22,8 +24,10 @@ HAS_ONE = sa.exists().where(dismissed_files.c.path == files.c.path)
 MEMBERS_AT = sa.select(*dismissed_files.c["dismissal_id", "digest", "ended"]).where(
     dismissed_files.c.path == sa.bindparam("at")
 )
-HAVING_TEXT = sa.select(dismissed_files.c.dismissal_id).distinct().where(
-    dismissed_files.c.digest == sa.bindparam("text")
+HAVING_TEXT = (
+    sa.select(dismissed_files.c.dismissal_id)
+    .distinct()
+    .where(dismissed_files.c.digest == sa.bindparam("text"))
 )
 HELD = sa.select(*held_values.c["hash", "audience"]).where(
     held_values.c.dismissal_id == sa.bindparam("number"),
@@ -73,16 +77,26 @@ def has_members(connection: sa.Connection) -> bool:
 def renew(
     connection: sa.Connection, earlier: Dismissal, subject: str, ruling: Ruling, copies: bool
 ) -> Dismissal:
-    """Keep the earlier note if there is no new one, and go on covering copies."""
-    note, copies = ruling.note or earlier.note, copies or earlier.copies
-    update = decisions.update().filter_by(id=earlier.id).values(author=ruling.author)
+    """Keep the earlier note if there is no new one, and go on covering copies.
+
+    Another author's renewal is a decision of its own, so that the earlier one stays on record.
+    """
+    number, note, copies = earlier.id, ruling.note or earlier.note, copies or earlier.copies
+    author = connection.scalar(sa.select(decisions.c.author).filter_by(id=number))
+    if author not in (None, ruling.author):
+        number = add(connection, ruling, earlier.scope, subject)
+        mark_undone(connection, earlier.id, ruling.author)
+        for table in COVERED:
+            update = table.update().filter_by(dismissal_id=earlier.id)
+            connection.execute(update.values(dismissal_id=number))
+    update = decisions.update().filter_by(id=number).values(author=ruling.author)
     connection.execute(update.values(subject=subject, note=note, copies=copies))
-    return replace(earlier, subject=subject, note=note, copies=copies)
+    return numbered(connection, [number])[0]
 
 
 def release(connection: sa.Connection, number: int) -> None:
     """Drop all that a dismissal covers."""
-    for table in (dismissed_files, dismissed_values, held_values):
+    for table in COVERED:
         connection.execute(table.delete().filter_by(dismissal_id=number))
 
 
@@ -131,7 +145,9 @@ def having_text(connection: sa.Connection, digest: str | None) -> set[int]:
 def add_member(connection: sa.Connection, dismissal: Dismissal, file: File) -> None:
     """Note a file's path and text, and let the dismissal hold there again if it had ended."""
     place = {"dismissal_id": dismissal.id, "path": file.path}
-    known = [each for each in members_at(connection, file.path) if each.dismissal_id == dismissal.id]
+    known = [
+        each for each in members_at(connection, file.path) if each.dismissal_id == dismissal.id
+    ]
     if any(each.ended for each in known):
         connection.execute(dismissed_files.update().filter_by(**place).values(ended=False))
     if all(each.digest != file.digest for each in known):

@@ -48,9 +48,9 @@ def adapt(
     from scanner.models.adaptation import Adaptation
     from scanner.models.labelled_documents import annotated_labels, read_labelled
     from scanner.models.labelling_functions import load_functions
-    from scanner.models.private_outputs import check_new, new_folder, write_private
     from scanner.models.training import TrainingOptions, check_trainable
     from scanner.models.unlabelled_documents import read_texts
+    from scanner.private_outputs import check_new, new_folder, write_private
     from scanner.settings import load_settings
 
     if tagger is Kind.CRF and steps:

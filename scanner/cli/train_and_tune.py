@@ -72,7 +72,7 @@ def tune(
 ) -> None:
     """Fit the matchers to your labelled documents, and write the result as settings."""
     from scanner.models import tuning
-    from scanner.models.private_outputs import check_new
+    from scanner.private_outputs import check_new
     from scanner.settings import load_settings
 
     check_new(out)

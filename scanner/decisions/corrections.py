@@ -14,12 +14,12 @@ from dbs.index.records import FilePart, ReviewState
 from dbs.index.states import in_states
 from dbs.index.tables import Chosen, files
 from scanner.canonical_forms import canonical
-from scanner.decisions.sheets import new_private_file
 from scanner.errors import UsageError
 from scanner.keys import Key
 from scanner.policy import Level
 from scanner.preview.excerpts import Excerpt, Mark
 from scanner.preview.reader import Preview, Request, request_for
+from scanner.private_outputs import new_private_file
 from scanner.scoring import FLAGGED
 
 TEXTS_A_VALUE = 20  # since a firm's own account stands on every invoice

@@ -1,20 +1,18 @@
 """Writes a sheet for people to fill in, and reads it back however they have saved it."""
 
-import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from datetime import date, datetime, timedelta
 from io import BytesIO
 from pathlib import Path
-from typing import Any, BinaryIO, NamedTuple
+from typing import Any, NamedTuple
 
 from python_calamine import CalamineError, CalamineWorkbook
 from xlsxwriter import Workbook
 
-from dbs.private_files import open_private
 from extractors import Block, extract
 from scanner.display import printable
 from scanner.errors import UsageError
+from scanner.private_outputs import new_private_file
 from scanner.redaction.pseudonyms.dates import days_meant
 
 MOST_ROWS = 1_048_575  # Excel's limit, less the headings
@@ -42,20 +40,6 @@ class Row(NamedTuple):
 
     def cell(self, column: Column) -> str:
         return self.cells.get(column.title.lower(), "")
-
-
-@contextmanager
-def new_private_file(path: Path) -> Iterator[BinaryIO]:
-    """Open a file that only its owner can read. It replaces no other, and is whole or absent."""
-    if os.path.lexists(path) or not path.parent.is_dir():
-        raise UsageError(f"{path} must be a new file in a folder that exists")
-    file = open(path, "xb", opener=open_private)  # noqa: SIM115
-    try:
-        with file:
-            yield file
-    except BaseException:
-        path.unlink()
-        raise
 
 
 def write_sheet(

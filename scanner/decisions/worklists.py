@@ -172,7 +172,8 @@ def _wish(key: Key, row: Row, author: str) -> _Wish:
 def _agreed(wishes: Iterable[_Wish], mistakes: list[str]) -> list[_Wish]:
     first: dict[str, _Wish] = {}
     for wish in wishes:
-        if (other := first.setdefault(wish.path, wish)).ruling != wish.ruling:
+        other = first.setdefault(wish.path, wish)
+        if not _says_the_same(other.ruling, wish.ruling):
             mistakes.append(f"{wish.place}: {other.place} says otherwise of the same file")
     return list(first.values())
 

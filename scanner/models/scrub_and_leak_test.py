@@ -12,7 +12,7 @@ from scanner.errors import UsageError
 from scanner.inspection import inspect_files
 from scanner.models.evaluation import label_document
 from scanner.models.labelled_documents import annotated_labels, read_labelled
-from scanner.models.private_outputs import check_new, new_folder, write_private
+from scanner.private_outputs import check_new, new_folder, write_private
 from scanner.settings import Settings
 from scanner.sources.given_files import LeftOut, given_files
 from scanner.sources.routing import Router

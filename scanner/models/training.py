@@ -15,7 +15,7 @@ from scanner.models.evaluation import (
     word_scores,
 )
 from scanner.models.labelled_documents import annotated_labels
-from scanner.models.private_outputs import new_folder
+from scanner.private_outputs import new_folder
 from scanner.settings import Settings
 
 

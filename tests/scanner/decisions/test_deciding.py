@@ -104,6 +104,13 @@ def test_one_file_is_taken_out_of_a_dismissed_folder_and_put_back(drive, index, 
     assert (states()["order.txt"], levels()["order.txt"]) == ("confirmed", "high")
     assert index.decide(drive / "hr", "false alarm").number == first
     assert states()["order.txt"] == "false_alarm"
+    renewed = index.decide(drive / "hr", "false alarm", author="Imke")
+    assert [(it.author, it.undone_by) for it in index.decisions(drive / "hr/lease.txt")] == [
+        ("Imke", None),
+        (getpass.getuser(), "Imke"),
+    ]
+    index.undo_decision(renewed.number)
+    assert states() == {"order.txt": "confirmed"}
 
 
 def test_a_wrong_decision_is_refused_and_changes_nothing(drive, index, states):

@@ -1,9 +1,10 @@
-"""Writes files and folders that hold raw text. They are private and never replace others."""
+"""Writes files and folders that only their owner can read, and that never replace others."""
 
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 from dbs.private_files import create_folder, open_private, temporary_folder
 from scanner.errors import UsageError
@@ -17,6 +18,19 @@ def check_new(path: Path) -> None:
 def write_private(path: Path, lines: Iterable[str]) -> None:
     with open(path, "x", encoding="utf-8", errors="backslashreplace", opener=open_private) as file:
         file.writelines(f"{line}\n" for line in lines)
+
+
+@contextmanager
+def new_private_file(path: Path) -> Iterator[BinaryIO]:
+    """Open a file that only its owner can read. It replaces no other, and is whole or absent."""
+    check_new(path)
+    file = open(path, "xb", opener=open_private)  # noqa: SIM115
+    try:
+        with file:
+            yield file
+    except BaseException:
+        path.unlink()
+        raise
 
 
 @contextmanager
