@@ -23,6 +23,7 @@ from .remediation.fixing import Fix as Fix
 from .remediation.planning import Plan as Plan
 from .report.progress import TrendPoint as TrendPoint
 from .requests.breach_scope import Scope as Scope
+from .requests.erasure import Erasure as Erasure
 from .requests.find_person import Found as Found
 from .requests.package import Package as Package
 from .requests.user_scope import UserScope as UserScope

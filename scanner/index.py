@@ -47,6 +47,7 @@ if TYPE_CHECKING:
     from scanner.remediation.planning import Plan, PlannedFile
     from scanner.report.progress import TrendPoint
     from scanner.requests.breach_scope import Scope
+    from scanner.requests.erasure import Erasure
     from scanner.requests.find_person import Found
     from scanner.requests.package import Package
     from scanner.requests.person import Person
@@ -152,6 +153,20 @@ class Index:
             return write_package(
                 found, subject, Path(out), agreed, any_language, self.settings, source, progressed
             )
+
+    def check_erasure(
+        self, values: Values, paths: Paths, *, staff: StrPath | None = None
+    ) -> Erasure:
+        """Tell which of these files, and which others, still hold a person or are in quarantine."""
+        from scanner.requests.erasure import check_erasure
+        from scanner.sources.routing import Router
+
+        found, listed = self.find(values, True, staff=staff), self._stored(paths)
+        if found.index_is_empty and not listed:
+            raise UsageError("the index holds no files; run `drivesift scan` first")
+        source = self._source or Router(self.settings)
+        with closing(source), read_index(self.settings.db) as connection:
+            return check_erasure(connection, source, found, listed)
 
     def breach_scope(self, paths: Paths, list_not_searched: bool = False) -> Scope:
         """Count the people and the data in these folders and files, which need no longer exist."""

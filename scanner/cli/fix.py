@@ -1,7 +1,5 @@
 """`drivesift fix`, with a command for each action and for what may follow one."""
 
-import csv
-import io
 import sys
 from collections import Counter
 from collections.abc import Callable
@@ -70,7 +68,7 @@ def _action_command(action: str) -> Callable[..., None]:
             raise UsageError("give either --files or filters")
         if not (paths or listed or is_filtered):
             raise UsageError("choose the files: give a PATH, --files, or a filter such as --level")
-        named = [*(paths or ()), *(_paths_in(listed) if listed else ())]
+        named = [*(paths or ()), *(options.paths_in(listed) if listed else ())]
         files = options.selection_of([*named, *(folder or ())], *filters) if is_filtered else named
         index = index_of(settings_file, db=db, key_file=key_file)
         plan = index.plan_fix(
@@ -198,19 +196,6 @@ def hold(
     else:
         rows = [(it.number, it.path, it.note, it.author, it.created) for it in index.holds()]
         print_table(["number", "path", "note", "author", "created (UTC)"], rows)
-
-
-def _paths_in(listed: Path) -> list[str]:
-    """Read a list as `request`, `report` or a spreadsheet has written it."""
-    try:
-        text = "\n".join(options.lines_of(listed.read_bytes()))
-        separator = max(",;\t", key=text.partition("\n")[0].count)
-        header, *rows = [*csv.reader(io.StringIO(text), delimiter=separator)] or [[]]
-    except (OSError, csv.Error) as error:
-        raise UsageError(f"cannot read {listed}: {getattr(error, 'strerror', error)}") from None
-    if "path" not in (names := [name.strip().lower() for name in header]):
-        raise UsageError(f"{listed} has no column named path")
-    return [path for row in rows for path in row[names.index("path") :][:1] if path]
 
 
 def _print_plan(plan: "Plan") -> None:

@@ -1,5 +1,7 @@
 """The options that commands share, and the index and lists that they name."""
 
+import csv
+import io
 import json
 from dataclasses import fields
 from pathlib import Path
@@ -107,6 +109,19 @@ def lines_of(content: bytes) -> list[str]:
     except UnicodeDecodeError:
         raise UsageError("the list is not valid text") from None
     return [line.removesuffix("\r") for line in text.split("\n") if line.strip()]
+
+
+def paths_in(listed: Path) -> list[str]:
+    """Read a list as `request`, `report` or a spreadsheet has written it."""
+    try:
+        text = "\n".join(lines_of(listed.read_bytes()))
+        separator = max(",;\t", key=text.partition("\n")[0].count)
+        header, *rows = [*csv.reader(io.StringIO(text), delimiter=separator)] or [[]]
+    except (OSError, csv.Error) as error:
+        raise UsageError(f"cannot read {listed}: {getattr(error, 'strerror', error)}") from None
+    if "path" not in (names := [name.strip().lower() for name in header]):
+        raise UsageError(f"{listed} has no column named path")
+    return [path for row in rows for path in row[names.index("path") :][:1] if path]
 
 
 def index_of(settings_file: Path | None, **options: object) -> "Index":

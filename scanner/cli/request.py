@@ -8,11 +8,23 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from scanner.cli.find import StaffList, Values, asked_values, print_staff_fitting
-from scanner.cli.options import Database, KeyFile, Model, NoOcr, SettingsFile, Workers, index_of
-from scanner.cli.output import despite_closed_output, print_table
+from scanner.cli.not_searched import print_not_searched
+from scanner.cli.options import (
+    Database,
+    KeyFile,
+    Model,
+    NoOcr,
+    SettingsFile,
+    Workers,
+    index_of,
+    paths_in,
+)
+from scanner.cli.output import Exit, despite_closed_output, print_table
 from scanner.display import counted, printable
+from scanner.errors import UsageError
 
 if TYPE_CHECKING:
+    from scanner.requests.erasure import Erasure
     from scanner.requests.package import Package
 
 MOST_SHOWN = 10  # of each kind of check
@@ -20,8 +32,14 @@ MOST_SHOWN = 10  # of each kind of check
 
 @despite_closed_output()
 def request(
-    out: Annotated[Path, typer.Option(metavar="DIR", help="A new folder for the package.")],
     values: Values = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="A new folder for the package.")
+    ] = None,
+    erased: Annotated[
+        Path | None,
+        typer.Option(metavar="LIST", help="Check that the person is gone from these files."),
+    ] = None,
     staff: StaffList = None,
     confirm: Annotated[
         list[str] | None,
@@ -37,9 +55,14 @@ def request(
     key_file: KeyFile = None,
     settings_file: SettingsFile = None,
 ) -> None:
-    """Answer an access request: copy one person's data, without anyone else's."""
+    """Copy one person's data, without anyone else's. Or check an erasure."""
     ocr = False if no_ocr else None
     index = index_of(settings_file, db=db, key_file=key_file, model=model, workers=workers, ocr=ocr)
+    if erased and not out:
+        _report_erasure(index.check_erasure(asked_values(values), paths_in(erased), staff=staff))
+        return
+    if erased or not out:
+        raise UsageError("give either --out for a package, or --erased to check an erasure")
     package = index.request(
         asked_values(values), out, staff=staff, confirmed=confirm or (), any_language=any_language,
         progressed=_show_progress,
@@ -53,11 +76,11 @@ def _print_package(package: "Package") -> None:
 
     copies = [each for each in package.files if each.copy]
     print(printable(f"For the subject: {counted(len(copies), 'file')} in {package.for_subject}"))
-    print("Read them before you send them. Send nothing else.")
-    print(printable(f"\nFor you: the originals are listed in {package.for_officer / FILES}"))
+    print("Read them before you send them. Send nothing else.\n")
+    print(printable(f"For you: the originals are listed in {package.for_officer / FILES}"))
     if not package.to_check:
         return
-    print(printable(f"Check these, which are listed in {package.for_officer / TO_CHECK}\n"))
+    print(printable(f"Check these, which are listed in {package.for_officer / TO_CHECK}") + "\n")
     counts, rows = Counter[str](), []
     for each in package.to_check:
         counts[each.kind] += 1
@@ -65,6 +88,22 @@ def _print_package(package: "Package") -> None:
             rows.append((each.kind, printable(each.path), printable(each.reason)))
     rows += ((k, f"and {n - MOST_SHOWN:,} more", "") for k, n in counts.items() if n > MOST_SHOWN)
     print_table(["check", "file", "reason"], sorted(rows, key=lambda row: [*counts].index(row[0])))
+
+
+def _report_erasure(erasure: "Erasure") -> None:
+    print_staff_fitting(erasure.found.staff_fitting)
+    print(f"Erased from {counted(len(erasure.erased), 'listed file')}.")
+    if erasure.remaining:
+        print("The erasure is not complete:\n")
+        print_table(["file", "why"], [(printable(path), why) for path, why in erasure.remaining])
+    else:
+        print("At the last scan, no file that could be read had a sure match.")
+    if weaker := erasure.found.weaker:
+        print(f"Weaker matches are in {counted(len(weaker), 'file')}; `drivesift find` lists them.")
+    print()
+    print_not_searched(erasure.found)
+    if erasure.remaining:
+        raise typer.Exit(Exit.FAIL_ON_MET)
 
 
 def _show_progress(files: int) -> None:

@@ -104,7 +104,7 @@ class SubjectEditor:
         """Read one document, and give its words, of which those that stay are marked."""
         is_named = any(map(self._names_subject, [self.file_name, *names]))
         linked = {id(block): set(linked_cells(block, self.links)) for block in blocks}
-        naming = [linked[id(b)] or values_of(self.subject).find(searched_text(b)) for b in blocks]
+        naming = [linked[id(block)] or self._may_name_subject(block) for block in blocks]
         if not (is_named or any(naming)):
             self.tally.has_others |= any(self.detector.values.find(each.text) for each in blocks)
             return []
@@ -129,6 +129,18 @@ class SubjectEditor:
             word.is_kept = False
         self._count(words, mentions, is_named)
         return words
+
+    def _may_name_subject(self, block: Block) -> bool:
+        """Tell quickly. In a long table one word of their name is not enough, as many share it."""
+        own = values_of(self.subject)
+        if block.headers is None or len(block.text) <= LONG_TABLE_CHARACTERS:
+            return bool(own.find(searched_text(block)))
+        rows = ((row, own.find(row)) for row in block.text.splitlines())
+        return any(
+            len(found) > 1 or known.label != "PERSON" or len(name_words(row[start:end])) > 1
+            for row, found in rows
+            for start, end, known in found
+        )
 
     def _is_long_list(self, block: Block) -> bool:
         is_long = block.headers is not None and len(block.text) > LONG_TABLE_CHARACTERS

@@ -158,6 +158,12 @@ def identify(mentions: list[Mention], subject: Subject, is_named: bool, is_confi
         }[mention.fit]
 
 
+def adopt_addresses(mentions: list[Mention]) -> None:
+    """Take a lone e-mail address in the subject's own field for theirs, whatever name is in it."""
+    if len(mentions) == 1 and not mentions[0].name:
+        mentions[0].is_subject = True
+
+
 def _name_bounds(
     reading: Reading[Block], words: dict[int, Word], subject: Subject, known: KnownValues
 ) -> list[Bounds]:

@@ -11,7 +11,7 @@ from functools import cached_property
 from itertools import pairwise, takewhile
 
 from scanner.redaction.data_subject import Fit
-from scanner.redaction.subject.mentions import Mention, MentionsAt
+from scanner.redaction.subject.mentions import Mention, MentionsAt, adopt_addresses
 from scanner.redaction.subject.sentences import Sentence, sentences_of
 from scanner.redaction.subject.words import Trait, Word, has, keep
 
@@ -80,6 +80,7 @@ class _Reader:
     addressee: About | None = None
     is_mail: bool = False
     has_other_lead: bool = False  # so what the subject writes may be of that person
+    has_email_field: bool = False
     follows_bystander: bool = False  # the last line of a form named a manager or the like
     depth: int = 0  # of quotation
     # The author, addressee and heading at each depth, for answers between quoted lines.
@@ -97,6 +98,8 @@ class _Reader:
         else:
             self._open(number, sentence)
             self._doubt_lone_names(sentence)
+            if sentence.is_email_field:
+                self._read_email_field(sentence)
             (self._read_named if sentence.mentions else self._read_unnamed)(sentence)
         keep(word for each in sentence.mentions if each.is_subject for word in each.words)
 
@@ -178,6 +181,13 @@ class _Reader:
             is_in_sentence = len(sentence.text) > len(mention.words) + 1 and not sentence.label
             if mention.fit == Fit.PART and len(mention.name) == 1 and is_in_sentence:
                 mention.is_subject = sentence.is_signature and mention.is_subject
+
+    def _read_email_field(self, sentence: Sentence) -> None:
+        """Take the first one of the subject's form for theirs. A second may be another's."""
+        is_in_form = self.topic == About.SUBJECT and not sentence.opens_section
+        if is_in_form and not (self.has_email_field or self.follows_bystander):
+            adopt_addresses(sentence.mentions)
+        self.has_email_field = True
 
     def _read_named(self, sentence: Sentence) -> None:
         for number, (clause, named) in enumerate(sentence.clauses()):

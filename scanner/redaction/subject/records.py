@@ -13,7 +13,7 @@ from matchers.records.grouping import is_telling
 from matchers.records.meaning import meaning_of
 from matchers.words import Space
 from scanner.redaction.data_subject import Fit
-from scanner.redaction.subject.mentions import Mention, MentionsAt
+from scanner.redaction.subject.mentions import Mention, MentionsAt, adopt_addresses
 from scanner.redaction.subject.prose import keep_prose
 from scanner.redaction.subject.words import Trait, Word, has, keep, lines_of
 from scanner.redaction.tokenising import compact
@@ -221,7 +221,10 @@ def _keep_own(records: Iterable[Record], mentions: MentionsAt) -> bool:
     for record in own:
         anothers = 0  # the traits that make the next cells someone else's: "Spouse | Phone"
         has_contact = follows_name = False
+        addresses = [cell for cell in record if cell.is_in(Trait.IN_EMAIL_FIELD)]
         for cell in record:
+            if [cell] == addresses and not (anothers or cell.is_bystanders):
+                adopt_addresses(cell.mentions)
             is_own = bool(cell.mentions) and not cell.names_another
             anothers = anothers if has(cell.words, anothers) and not is_own else 0
             is_of_named = follows_name and has(cell.words, Trait.THIRD_PERSON) and not is_own

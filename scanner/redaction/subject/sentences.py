@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import dropwhile, groupby, islice, pairwise, takewhile
 
-from matchers.records.meaning import NAMES, meaning_of
+from matchers.records.meaning import NAMES, Meaning, meaning_of
 from matchers.words import Space
 from scanner.redaction.subject.mentions import Mention, MentionsAt
 from scanner.redaction.subject.words import Trait, Word, has, lines_of
@@ -96,22 +96,31 @@ class Sentence:
         return self.label[0].traits & (Trait.SENDER | Trait.RECIPIENT) if is_field else 0
 
     @cached_property
+    def _meaning(self) -> Meaning:
+        return meaning_of((" ".join(word.text for word in self.label),))
+
+    @property
+    def is_email_field(self) -> bool:
+        is_anothers = self._meaning.role or has(self.label, Trait.COMPANION)
+        return "email" in self._meaning.holds and not is_anothers
+
+    @cached_property
     def is_work_field(self) -> bool:
         """Tell a form's line such as "Reviewer: Eva Lind", after which the form goes on."""
-        label = " ".join(word.text for word in self.label)
         is_at_work = any(has(each.words[:1], Trait.AT_WORK) for each in self.mentions[:1])
-        meaning = meaning_of((label,))
+        meaning = self._meaning
         has_degree = any(has(each.words[:1], Trait.TITLED) for each in self.mentions[:1])
-        is_referral = has_degree and bool(label) and not (meaning.role or meaning.holds & NAMES)
+        is_referral = (
+            has_degree and bool(self.label) and not (meaning.role or meaning.holds & NAMES)
+        )
         return self.is_heading and (is_at_work or is_referral or meaning.role == "work_role")
 
     @cached_property
     def principals(self) -> list[Mention]:
         """Give the people whom it is about, without those who only act in someone's affairs."""
         is_aside = self.is_signature or self.mail_header or has(self.label, Trait.COMPANION)
-        return (
-            [] if is_aside else [m for m in self.mentions if not (m.is_doubtful or self._acts(m))]
-        )
+        named = [] if is_aside else self.mentions
+        return [each for each in named if not (each.is_doubtful or self._acts(each))]
 
     @cached_property
     def leads(self) -> list[Mention]:

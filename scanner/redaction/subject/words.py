@@ -64,7 +64,8 @@ class Trait(IntEnum):
     IN_COMPANIONS_FIELD = 1 << 23
     AGENT = 1 << 24  # "by"
     IN_AGENTS_FIELD = 1 << 25  # "Reported by"
-    LIKELY_NAME = 1 << 26
+    IN_EMAIL_FIELD = 1 << 26  # of no particular role
+    LIKELY_NAME = 1 << 27
 
 
 _SENSITIVE = Tagged("HEALTH", 0.2) | Keyword(" ".join((*SPECIAL_CATEGORIES, "care_unit")))
@@ -99,6 +100,7 @@ _CONDITIONS = {
     Trait.IN_OWN_FIELD: Under("name name_label person_code") & ~Under("work_role firm"),
     Trait.IN_KEY_FIELD: Under("person_code birth_date national_id email")
     | Under("us_ssn nl_bsn se_personnummer cz_birth_number gb_nino gb_nhs"),
+    Trait.IN_EMAIL_FIELD: Under("email") & ~Under("party private_role work_role"),
     Trait.IN_SECRET_FIELD: Under("secret"),
 }
 _OF_FIELD = {Trait.COMPANION: Trait.IN_COMPANIONS_FIELD, Trait.AGENT: Trait.IN_AGENTS_FIELD}

@@ -128,6 +128,22 @@ CASES = {
         "£43,875|900444",
         "Pryce",
     ),
+    "maiden_name.csv": (
+        f"Name,E-mail,Born\n{NAME},jansen85@home.example,1985-06-07\nAda Quill,aq@home.example,\n",
+        "jansen85@home.example|1985-06-07",
+        "aq@",
+    ),
+    "private_mail.txt": (
+        f"Name: {NAME}\nE-mail: jansen85@home.example\nSalary: £43,875\n"
+        "Manager: Owen Pryce\nE-mail: pryce@firm.example\n",
+        "jansen85@home.example|£43,875",
+        "ryce",
+    ),
+    "by_address.txt": (
+        f"E-mail: {MAIL}\nSalary: £43,875\nE-mail: t.renner@firm.example\nBonus: £9,900\n",
+        "£43,875",
+        "renner|9,900",
+    ),
     "no_header.csv": (
         "Tobias Renner,51230,1971-02-03\nMarijke Veldkamp,43875,1985-06-07\nOwen Pryce,70400,\n",
         "43875|1985-06-07",
