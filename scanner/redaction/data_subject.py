@@ -1,6 +1,7 @@
 """Describes the data subject, and tells how well a name or an address fits them."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property, lru_cache
@@ -10,6 +11,8 @@ from matchers.people.inflection import stems
 from matchers.people.search_forms import LETTERS, Match, name_probes, stored_forms
 from matchers.people.user_names import is_initial_and_surname, is_word_or_name, user_names_of
 from matchers.people.words import folded, is_plain, name_words
+
+DIGIT = re.compile(r"\d")
 
 
 class Fit(Enum):
@@ -74,6 +77,19 @@ class Subject:
 
     def _is_login(self, word: str) -> bool:
         return not is_word_or_name(word) and any(word in user_names_of(n) for n in self.names)
+
+
+def are_written_alike(numbers: Iterable[str], others: Iterable[str]) -> bool:
+    """Tell whether two numbers differ only in their digits, as those of two namesakes would.
+
+    >>> are_written_alike(["E-4471"], ["E-1200"]), are_written_alike(["E-4471"], ["K-1200"])
+    (True, False)
+    """
+
+    def layouts(values: Iterable[str]) -> set[str]:
+        return {DIGIT.sub("0", each.strip()) for each in values if DIGIT.search(each)}
+
+    return not layouts(numbers).isdisjoint(layouts(others))
 
 
 @lru_cache(maxsize=32)

@@ -9,7 +9,7 @@ from matchers.people.user_names import is_word_or_name
 from matchers.people.words import ALPHANUMERICS, folded, name_words
 from scanner.canonical_forms import canonical_forms
 from scanner.errors import UsageError
-from scanner.redaction.data_subject import Fit, Subject
+from scanner.redaction.data_subject import Fit, Subject, are_written_alike
 from scanner.requests.search_terms import ADDRESS
 from scanner.requests.staff_list import Employee, read_staff_list
 from scanner.settings import StrPath
@@ -57,7 +57,7 @@ def person_of(asked: str | Iterable[str], staff_list: StrPath | None = None) -> 
     by_name = _called(list(filter(_is_full_name, map(_without_address, values))), staff)
     if len(by_value) > 1 or (by_value and by_name and by_value[0] not in by_name):
         raise UsageError("these values belong to different people on the staff list")
-    fitting = by_value or [each for each in by_name if not _has_other_number(each, values)]
+    fitting = by_value or [each for each in by_name if not are_written_alike(each.keys, values)]
     own = fitting[0] if len(fitting) == 1 else Employee()
     every = tuple(dict.fromkeys([*values, *own.names, *filter(_is_telling, own.values)]))
     names = list(filter(_is_full_name, every))
@@ -109,15 +109,6 @@ def _called(names: list[str], staff: list[Employee]) -> list[Employee]:
             for own in words
         )
     ]
-
-
-def _has_other_number(employee: Employee, values: Sequence[str]) -> bool:
-    """Tell whether a given number is written like their own, and so is that of a namesake."""
-
-    def layouts(numbers: Sequence[str]) -> set[str]:
-        return {re.sub(r"\d", "0", each.strip()) for each in numbers if re.search(r"\d", each)}
-
-    return not layouts(values).isdisjoint(layouts(employee.keys))
 
 
 def _check(values: Sequence[str]) -> None:

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from extractors import Block, Place
 from extractors.rewriting import Edit, merged
@@ -14,7 +14,7 @@ from scanner.reading.file_name_detection import as_words
 from scanner.reading.masking import FILE_ENDING, NAME_PIECES, OUR_NAME
 from scanner.redaction.block_edits import searched_text
 from scanner.redaction.cross_file_names import CrossFileNames
-from scanner.redaction.data_subject import Fit, Subject
+from scanner.redaction.data_subject import Fit, Subject, are_written_alike
 from scanner.redaction.subject.foreign_keys import Link, linked_cells, links_from
 from scanner.redaction.subject.mentions import (
     Mention,
@@ -32,6 +32,7 @@ from scanner.redaction.value_detection import ValueDetector
 
 REMOVED = "[REMOVED]"  # a text that opened with "<" would pass for XML
 LONG_TABLE_CHARACTERS = 4_000  # a longer list of people is read only where it names the subject
+KEY_LABELS = ("NATIONAL_ID", "CODE")
 MAIN_PART = re.compile(r"(|body|headers|page|slide|table|records from line) ?\d*")
 FILLED_CELL = re.compile(r"[^\t]+")
 
@@ -109,26 +110,37 @@ class SubjectEditor:
             self.tally.has_others |= any(self.detector.values.find(each.text) for each in blocks)
             return []
         read = [b for b, n in zip(blocks, naming, strict=True) if n or not self._is_long_list(b)]
-        words, found = list[Word](), list[Mention]()
+        words, found, numbers = list[Word](), list[Mention](), dict[int, str]()
         for block in read:
             self.detector.add_other_files_names_in(block.text, self.other_files)
         for reading in self.detector.read_again(read):
             own = words_of(reading)
             words += own.values()
             found += mentions_in(reading, own, self.subject, self.detector.values)
+            numbers |= {e.start: e.text for e in reading.entities if e.label in KEY_LABELS}
         keys = (word for word in words if word.at in linked[id(word.block)])
         found += (Mention([word], Fit.VALUE) for word in keys)
         identify(found, self.subject, is_named, self.is_confirmed)
-        of_others = (any(self._others_values(as_words(name))) for name in names)
-        is_shared = len(read) < len(blocks) or any(of_others)
+        is_named_for_others = any(self._others_values(as_words("/".join(names))))
+        is_shared = len(read) < len(blocks) or is_named_for_others
         self.tally.has_others |= is_shared
         mentions = {each.words[0]: each for each in found}
         if is_named or any(each.is_subject for each in found):
             self.tally.is_all_theirs &= _keep_parts(words, mentions, is_named, is_shared)
-        for word in (word for each in found if not each.is_subject for word in each.words):
+        of_others = [word for each in found if not each.is_subject for word in each.words]
+        for word in words if self._is_namesakes(words, found, numbers) else of_others:
             word.is_kept = False
         self._count(words, mentions, is_named)
         return words
+
+    def _is_namesakes(
+        self, words: list[Word], found: list[Mention], numbers: dict[int, str]
+    ) -> bool:
+        """Tell whether what would stay has another number in the place of the subject's own."""
+        if self.is_confirmed or any(each.fit == Fit.VALUE for each in found):
+            return False
+        kept = (numbers.get(word.start, "") for word in words if word.is_kept)
+        return are_written_alike(kept, self.subject.values)
 
     def _may_name_subject(self, block: Block) -> bool:
         """Tell quickly. In a long table one word of their name is not enough, as many share it."""
@@ -154,15 +166,15 @@ class SubjectEditor:
             tally.mentions += word.is_kept
             tally.is_unclear |= mention.fit != Fit.NONE and not word.is_kept
             tally.has_others |= not (mention.is_subject or mention.is_doubtful)
-        for line in lines_of(words):
-            is_prose = line[0].block.headers is None and not line[0].block.fields
-            is_private = has((word for word in line if not word.is_kept), Trait.PRIVATE)
-            tally.has_others |= is_private
-            if line[0].is_kept and any(
-                mentions[w].name for w in line if w in mentions and w.is_kept
-            ):
+        for before, line in pairwise([[], *lines_of(words)]):
+            named = [word for word in line if word in mentions]
+            if line[0].is_kept and any(word.is_kept and mentions[word].name for word in named):
                 tally.links |= links_from(line)
-            tally.is_unclear |= is_private and (is_prose or any(word.is_kept for word in line))
+            if has((word for word in line if not word.is_kept), Trait.PRIVATE):
+                is_prose = line[0].block.headers is None and not line[0].block.fields
+                near = line if named else [*before, *line]  # a nameless row may go on from theirs
+                tally.is_unclear |= is_prose or any(word.is_kept for word in near)
+                tally.has_others = True
 
     def _removals(self, block: Block, words: list[Word]) -> Iterator[Edit]:
         """Replace each run of removed words. A row or a field that keeps nothing leaves no line."""

@@ -80,6 +80,7 @@ class _Reader:
     addressee: About | None = None
     is_mail: bool = False
     has_other_lead: bool = False  # so what the subject writes may be of that person
+    subject_acts: bool = False
     has_email_field: bool = False
     follows_bystander: bool = False  # the last line of a form named a manager or the like
     depth: int = 0  # of quotation
@@ -136,11 +137,10 @@ class _Reader:
             self.topic = self.heading = about
             if self.author == About.SUBJECT != about and not self.has_other_lead:
                 self.topic = self.heading = About.NOBODY
-        keep(
-            sentence.words
-            if about == About.SUBJECT and sentence.is_heading
-            else sentence.text[: sentence.is_greeting]
-        )
+        if about == About.SUBJECT and sentence.is_heading:
+            keep(sentence.words)
+        elif sentence.is_greeting:
+            keep(sentence.text[:1])
 
     def _doubt_heading(self) -> None:
         """Note that what is written to someone else may be about that person."""
@@ -189,7 +189,15 @@ class _Reader:
             adopt_addresses(sentence.mentions)
         self.has_email_field = True
 
+    def _note_acting(self, sentence: Sentence) -> None:
+        """Remember "Manager: Eva": what she then says or does in another's file is about them."""
+        if sentence.is_heading and any(each.is_subject for each in sentence.mentions):
+            self.subject_acts = sentence.is_work_field
+        elif self.subject_acts and self.has_other_lead:
+            sentence.principals = [each for each in sentence.principals if not each.is_subject]
+
     def _read_named(self, sentence: Sentence) -> None:
+        self._note_acting(sentence)
         for number, (clause, named) in enumerate(sentence.clauses()):
             if about := _about(each for each in named if each in sentence.principals):
                 self.roles |= {_role(word): about for word in clause if word.traits & Trait.ROLE}

@@ -144,6 +144,12 @@ CASES = {
         "£43,875",
         "renner|9,900",
     ),
+    "as_manager.txt": (
+        f"Employee: Tobias Renner\nManager: {NAME}\n\n"
+        "Marijke explained that the drinking must stop. A warning will follow.\n",
+        NAME,
+        "Renner|drinking|warning",
+    ),
     "no_header.csv": (
         "Tobias Renner,51230,1971-02-03\nMarijke Veldkamp,43875,1985-06-07\nOwen Pryce,70400,\n",
         "43875|1985-06-07",

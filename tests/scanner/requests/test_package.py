@@ -193,6 +193,12 @@ def test_namesakes_are_kept_apart_until_the_officer_confirms_a_file(index, folde
     assert [each in text for each in ("31,000", "diabetes", "62,000")] == [True, True, False]
 
 
+def test_a_namesake_with_another_number_is_withheld_without_a_staff_list(index, tmp_path):
+    package = index.request(["Jan Novák", "E-5001"], tmp_path / "out")
+    assert names(package.files) == {"jan_1.txt", "jan_either.txt"}
+    assert "jan_2.txt" in names(package.to_check)
+
+
 @pytest.mark.parametrize(
     ("name", "content"),
     [
