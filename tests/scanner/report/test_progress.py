@@ -4,10 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from dbs.index.files import drop_files
 from dbs.index.history import now
 from scanner import Index, Selection, UsageError, scan
-from scanner.database import keyed_index
 from tests.scanner.drives import write
 from tests.scanner.samples import HIGH, MEDIUM, NONE
 
@@ -47,9 +45,7 @@ def test_each_kind_of_work_shows_as_progress(open_drive, settings, told):
     index.decide(drive / "confirmed.txt", "confirmed")
     index.undo_decision(index.decide(drive / "new.txt", "confirmed").number)
     index.dismiss(drive / "harmless.txt")
-    (drive / "held.txt").unlink()
-    with keyed_index(settings) as (engine, _), engine.begin() as connection:
-        drop_files(connection, [str(drive / "held.txt")], "quarantined")
+    index.apply_fix(index.plan_fix("quarantine", [drive / "held.txt"]))
 
     points = index.trend()
     assert numbers(points) == [(8, 6, 8, 8), *[(7, 4, 5, 7)] * 3, (5, 2, 3, 4)]
