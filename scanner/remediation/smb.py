@@ -24,12 +24,12 @@ from scanner.sources.smb.client import Handle
 from scanner.sources.smb.entries import SURELY_NO_FILE, info_in
 from scanner.sources.smb.files import SmbFile
 from scanner.sources.smb.messages import CLOSE, FOR_STATUS, Purpose, Request
-from scanner.sources.smb.rights import FROM_UNIX_MODE
 from scanner.sources.smb.source import SmbSource
 from scanner.sources.smb.url_spelling import parts_of
 
 READ, MODIFY, FULL = 0x0012_0089, 0x0013_019F, 0x001F_01FF  # an entry's rights
 INHERITED_BY_ALL = 3  # its flags
+SYSTEM = "S-1-5-18"
 OWNER, ACL = 1, 4  # the parts of a descriptor
 SELF_RELATIVE_AND_PROTECTED = 0x9004  # its flags
 AUTO_INHERITED, KEEP_AUTO_INHERITED = 0x0400, 0x0100
@@ -108,9 +108,9 @@ class SmbWriter(Writer):
 
     def sealed(self, file: Status) -> str | None:
         """Windows lets anyone pass through a closed folder, if they know the file's random name."""
-        owner, entries = _parsed(file.permissions)
-        if FROM_UNIX_MODE in (entries or ()):  # then the server's kernel guards the folder
+        if _is_from_unix_mode(file.permissions):  # then the server's kernel guards the folder
             return None
+        owner = _parsed(file.permissions).owner
         with suppress(PermissionError):
             self.check_permissions_settable(file)
             no_owner_rights = Ace(ALLOW, 0, Mask.READ_CONTROL, descriptors.OWNER_RIGHTS)
@@ -210,6 +210,17 @@ def _admits_only(sid: str, owner: str) -> bool:
     """Tell whether an entry for this SID admits nobody but the owner and administrators."""
     audience = Descriptor(owner, [Ace(ALLOW, 0, FULL, sid)]).audience()
     return bool(sid) and audience.exposure == Exposure.OWNER
+
+
+def _is_from_unix_mode(permissions: str) -> bool:
+    """Tell whether Samba has made up an ACL, which then names the owner, the group and everyone."""
+    (owner, entries), data = _parsed(permissions), bytes.fromhex(permissions)
+    flags, group_at = struct.unpack_from("<2xH4xI", data)
+    if flags != SELF_RELATIVE_AND_PROTECTED or not group_at:
+        return False
+    named = {entry.sid for entry in entries or ()}
+    in_a_mode = {owner, descriptors.sid_at(data, group_at), descriptors.WORLD}
+    return in_a_mode <= named and SYSTEM not in named
 
 
 def _parsed(permissions: str) -> Descriptor:

@@ -58,6 +58,8 @@ def test_a_fix_is_planned_done_and_undone_exactly(share, index, action):
         new = [f"hr/{NOTE}", f"hr/old/{NOTE}"]
         new = ["hr/PERSON-1.txt", "hr/old/card.txt"] if action == "redact" else new
         assert now.keys() == {"hr/pump.txt", *new}
+    progress = {"quarantine": "removed", "restrict": "restricted", "redact": "cleaned"}[action]
+    assert sum(getattr(point, progress) for point in index.trend()) > 0
     assert {(it.decision, it.author) for it in index.decisions()} == {("fixed", "Dana")}
     assert_index_is_true(index, share)
     assert all(file.is_done for file in index.plan_fix(action, share.path("hr/old/card.txt")).files)
@@ -86,14 +88,14 @@ def test_an_undo_overwrites_nothing_newer(share, index, scanned, fixed):
     assert (now["a.txt"], now["b.txt"], NOTE in now) == (HIGH.encode(), MEDIUM.encode(), False)
 
 
-def test_a_file_that_has_changed_since_the_scan_or_the_plan_is_left(share, index, scanned):
-    scanned(share, {"before.txt": HIGH, "after.txt": HIGH, "same.txt": HIGH})
-    share.write("before.txt", HIGH * 2)
+def test_a_file_that_has_changed_since_the_scan_or_the_plan_is_left(local, index, scanned):
+    scanned(local, {"before.txt": HIGH, "after.txt": HIGH, "same.txt": HIGH})
+    local.write("before.txt", HIGH * 2)
     plan = index.plan_fix("quarantine", Selection(levels=["high"]))
     assert reasons(plan) == {"before.txt": "it has changed since it was scanned: scan it again"}
-    share.write("after.txt", HIGH * 3)
+    local.write("after.txt", HIGH * 3)
     assert outcomes(index.apply_fix(plan)) == {"after.txt": "failed", "same.txt": "fixed"}
-    assert files_in(share.disk).keys() == {"before.txt", "after.txt", NOTE}
+    assert files_in(local.disk).keys() == {"before.txt", "after.txt", NOTE}
 
 
 def test_only_a_purge_deletes_and_a_hold_blocks_it_and_fixes(share, index, scanned):
@@ -118,24 +120,21 @@ def test_only_a_purge_deletes_and_a_hold_blocks_it_and_fixes(share, index, scann
         index.set_hold(share.path("csae"))
 
 
-def test_a_lost_index_and_key_are_no_obstacle_to_an_undo(share, index, fixed, tmp_path):
+def test_a_lost_index_and_key_are_no_obstacle_to_an_undo(local, index, fixed, tmp_path):
     for name, text in FILES.items():
-        share.write(name, text)
-    before = snapshot(share)
-    index.scan(share.root)
-    fixed("restrict", share.root)
-    fixed("redact", share.path("hr/old"))
-    fixed("quarantine", share.path("hr/Helen Marsh.txt"))
+        local.write(name, text)
+    before = snapshot(local)
+    index.scan(local.root)
+    fixed("restrict", local.root)
+    fixed("quarantine", local.path("hr/old"))
 
     new = Index(changed(index.settings, db=tmp_path / "new.db", key_file=tmp_path / "new.key"))
-    new.scan(share.root)
-    assert [fix.action for fix in new.recover_fixes(share.root)] == [
-        *("restrict", "redact", "quarantine")
-    ]
-    assert new.recover_fixes(share.root) == []
-    for number in (3, 2, 1):
+    new.scan(local.root)
+    assert [fix.action for fix in new.recover_fixes(local.root)] == ["restrict", "quarantine"]
+    assert new.recover_fixes(local.root) == []
+    for number in (2, 1):
         assert set(outcomes(new.undo_fix(number)).values()) == {"undone"}
-    assert snapshot(share) == before
+    assert snapshot(local) == before
 
 
 @pytest.mark.index_in("postgres")

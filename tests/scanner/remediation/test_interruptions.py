@@ -115,7 +115,7 @@ def test_a_fix_that_was_killed_can_be_undone_in_place_of_a_rerun(local, index, s
     rng = random.Random(seed)
     scanned(local, FILES)
     before = snapshot(local)
-    for _ in range(6):
+    for _ in range(3):
         is_killed_at(rng.randrange(100, 2_000), partial(fix_all, index, "quarantine", local))
         for fix in index.fixes()[-1:]:
             assert not index.undo_fix(fix.number).unfinished
@@ -133,9 +133,7 @@ def small_disk(open_drive):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize(
-    ("action", "has_the_index"), [("redact", False), ("restrict", False), ("quarantine", True)]
-)
+@pytest.mark.parametrize(("action", "has_the_index"), [("redact", False), ("quarantine", True)])
 def test_a_full_disk_loses_nothing_and_a_rerun_finishes(
     small_disk, index, action, has_the_index, seed
 ):

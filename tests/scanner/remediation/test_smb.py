@@ -1,12 +1,14 @@
 """What only a server has: inherited ACLs, share modes, and connections that are lost."""
 
+from contextlib import closing
+
 import pytest
 import smbclient
 
 from scanner.remediation.smb import SmbWriter
 from tests.scanner.remediation.shares import files_in, outcomes, quarantined, reasons, snapshot
 from tests.scanner.samples import HIGH
-from tests.scanner.sources.samba import ALLOW, FULL, INHERITED_BY_ALL, READ
+from tests.scanner.sources.samba import ALLOW, FULL, INHERITED_BY_ALL, READ, SmbShare, running_samba
 
 
 def can_read(share, name, user):
@@ -37,9 +39,23 @@ def test_inherited_readers_lose_access_and_get_it_back(smb_share, index, fixed):
     index.undo_fix(3)
     index.undo_fix(2)
     assert snapshot(share) == before
-
-    fixed("redact", share.root)
     assert can_read(share, "a.txt", "boris")
+
+
+def test_a_server_with_unix_modes_keeps_them_and_a_files_streams(
+    smb_login, index, scanned, fixed, monkeypatch
+):
+    monkeypatch.setenv("DRIVESIFT_SMB_USER", "admin")
+    with running_samba({"data": "vfs objects = streams_xattr\ninherit owner = no"}) as samba:
+        share = SmbShare(samba, index.settings)
+        with closing(share.source):
+            scanned(share, {"é 😀/a.txt": HIGH, "é 😀/a.txt:origin": "scanner 3"})
+            before = snapshot(share)
+            assert "scanner 3" in str(before)
+            assert outcomes(fixed("quarantine", share.root)) == {"a.txt": "fixed"}
+            assert quarantined(share.disk)[0].parent.stat().st_mode & 0o007 == 0
+            index.undo_fix(1)
+            assert snapshot(share) == before
 
 
 def test_an_account_that_can_only_read_is_told_so(smb_share, index, scanned):
