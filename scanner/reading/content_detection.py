@@ -42,7 +42,7 @@ class FileSearch:
         # A member that is named after the file would tie the path to fingerprints of content.
         first_depth = 2 if extraction.format in COMPRESSED_FORMATS else 1
         items = self._with_names_read(coverage.in_time(extraction.items), first_depth)
-        check, type_check = LanguageCheck(), TypeCheck()
+        check, type_check = LanguageCheck(), TypeCheck(extraction)
         language = self._read(coverage.text(items), FilePart.TEXT, check, type_check)
         unknown_language = bool(check.gap and not coverage.gap)
         coverage.gap = coverage.gap or check.gap
@@ -61,7 +61,7 @@ class FileSearch:
             format=extraction.format,
             readers=frozenset(extraction.readers),
             language=check.language(language),
-            type_guess=type_check.guess(extraction),
+            type_guess=type_check.guess(),
             facts=reduce(joined, (tally.take_facts() for tally in tallies)),
             keys=self.keys.take(),
             digest=self._digest.hexdigest() if coverage.has_text or not gap else None,

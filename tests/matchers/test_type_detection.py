@@ -9,7 +9,8 @@ from dbs.lexicons import ALL_LANGUAGES
 from dbs.lexicons.type_cues import NO_TYPE, type_cues
 from extractors import text_blocks
 from matchers.document_types import DOCUMENT_TYPES
-from matchers.type_detection import RULES, Opening, TypeGuess, guess_type
+from matchers.type_detection import RULES, TypeGuess, guess_type
+from matchers.type_evidence import Opening
 from matchers.words import split_words
 from scanner import Settings
 from scanner.detection import load_detector
