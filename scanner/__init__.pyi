@@ -27,6 +27,8 @@ from .requests.erasure import Erasure as Erasure
 from .requests.find_person import Found as Found
 from .requests.package import Package as Package
 from .requests.user_scope import UserScope as UserScope
+from .retention import OverdueFile as OverdueFile
+from .retention import Retention as Retention
 from .review_queue import Choices as Choices
 from .review_queue import FileDetails as FileDetails
 from .review_queue import Overview as Overview

@@ -52,6 +52,7 @@ if TYPE_CHECKING:
     from scanner.requests.package import Package
     from scanner.requests.person import Person
     from scanner.requests.user_scope import UserScope
+    from scanner.retention import Retention, Schedule
     from scanner.review_queue import Choices, FileDetails, Overview, Queue
     from scanner.selection import Selection
     from scanner.sources.protocol import Source
@@ -303,6 +304,39 @@ class Index:
         with read_index(self.settings.db) as connection:
             selection.check(connection)
             return trend(connection, selection, start_of(since))
+
+    def retention(
+        self, selection: Selection | None = None, out: StrPath | None = None
+    ) -> Retention:
+        """Find the files, at any level, that are past their retention. `out` takes them as CSV."""
+        from scanner.report.destination import check_destination
+        from scanner.report.writing import save_overdue
+        from scanner.retention import check_retention
+
+        if not self.settings.retention:
+            raise UsageError("the settings have no [[retention]] rule, and none is built in")
+        if out is not None:
+            check_destination(out, [".csv"])
+        with self._under_retention(selection) as (connection, selection, schedule):
+            retention = check_retention(connection, selection, schedule)
+        if out is not None:
+            save_overdue(retention, Path(out))
+        return retention
+
+    def write_inventory(
+        self, path: StrPath, selection: Selection | None = None, depth: int = 1
+    ) -> int:
+        """Draft a record of processing (GDPR Article 30) as XLSX or CSV, and count its rows."""
+        from scanner.report.destination import check_destination
+        from scanner.report.inventory import draft_inventory, save_inventory
+
+        if depth < 0:
+            raise UsageError(f"a depth is 0 or more, not {depth}")
+        check_destination(path, [".xlsx", ".csv"])
+        with self._under_retention(selection) as (connection, selection, schedule):
+            inventory = draft_inventory(connection, selection, schedule, depth)
+        save_inventory(inventory, Path(path))
+        return len(inventory.rows)
 
     def decide(
         self,
@@ -587,6 +621,23 @@ class Index:
         selection = selection or Selection()
         stored = self._stored(selection.folders) if selection.folders else []
         return replace(selection, folders=list(map(real_path, stored)))
+
+    @contextmanager
+    def _under_retention(
+        self, selection: Selection | None
+    ) -> Iterator[tuple[sa.Connection, Selection, Schedule]]:
+        from scanner.remediation.holds import Holds
+        from scanner.retention import Schedule
+
+        selection, rules = self._located(selection), self.settings.retention
+        folders = [rule.folder for rule in rules if rule.folder]
+        spelt = dict(zip(folders, map(stored_path, self._resolved(folders)), strict=True))
+        located = [
+            rule.model_copy(update={"folder": spelt.get(rule.folder or "")}) for rule in rules
+        ]
+        with read_index(self.settings.db) as connection:
+            selection.check(connection)
+            yield connection, selection, Schedule(located, Holds(connection).why_held)
 
     def _stored(self, paths: Paths) -> list[str]:
         """Spell paths as the index does. The drive is asked only about those that it lacks."""

@@ -4,7 +4,7 @@ import os
 import re
 import tomllib
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar, get_args
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, TypeVar, get_args
 
 from platformdirs import user_config_path, user_data_path
 from pydantic import (
@@ -19,9 +19,11 @@ from pydantic import (
     SecretStr,
     ValidationError,
     ValidationInfo,
+    model_validator,
 )
 
 from dbs.index.address import Address, Server, address_of
+from matchers.document_types import DOCUMENT_TYPES
 from matchers.labels import LABELS
 from matchers.tagger.folder import SHIPPED_MODEL
 from scanner.errors import UsageError
@@ -37,6 +39,8 @@ from scanner.policy import Level, Policy, Rule, Strict, shipped_rules
 
 APPLICATION = "drivesift"
 HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
+FOREVER = "forever"
+PERIOD = re.compile(rf"\d{{1,4}} (day|month)s?|\d{{1,3}} years?|{FOREVER}")
 MB = 1_000_000
 LIMITS = ("max_file_size", "file_timeout", "stall_timeout", "worker_memory")  # on reading a file
 OPTIONS = ("db", "key_file", "workers", "cluster", "model", "exclude", "read_rate")  # of `scan`
@@ -63,6 +67,24 @@ def _folder_or_hub_name(path: Path, info: ValidationInfo) -> Path:
     """`owner/name` stays as it is, unless there is a folder `owner`."""
     folder = _anchored(path, info)
     return path if HUB_NAME.fullmatch(path.as_posix()) and not folder.parent.exists() else folder
+
+
+def _folder_or_url(given: object, info: ValidationInfo) -> str:
+    if not (given and isinstance(given, str | Path)):
+        raise ValueError("must be a path or a URL")
+    return str(given if "://" in str(given) else _anchored(Path(given), info))
+
+
+def _document_type(name: str) -> str:
+    if name not in DOCUMENT_TYPES:
+        raise ValueError(f"there is no type {name}; there are {', '.join(DOCUMENT_TYPES)}")
+    return name
+
+
+def _period(given: object) -> str:
+    if not (isinstance(given, str) and PERIOD.fullmatch(given)):
+        raise ValueError(f'must be like "30 days", "6 months", "10 years" or "{FOREVER}"')
+    return given
 
 
 Seconds = Annotated[float, Field(ge=0.1, le=10_000_000)]
@@ -162,6 +184,26 @@ class Accounts(Strict):
     samba_checks_folders: bool | None = None  # None: unknown, unless a folder's ACL shows it
 
 
+class RetentionRule(Strict):
+    """How long the files of some types, in a folder, or both, are kept after their last change."""
+
+    types: tuple[Annotated[str, AfterValidator(_document_type)], ...] = ()
+    folder: Annotated[str, PlainValidator(_folder_or_url)] | None = None
+    keep: Annotated[str, PlainValidator(_period)]
+    from_year_end: bool = False
+
+    @model_validator(mode="after")
+    def _is_limited(self) -> Self:
+        if not (self.types or self.folder):
+            raise ValueError("a rule needs types, a folder or both")
+        return self
+
+    @property
+    def period(self) -> str:
+        is_from_year_end = self.from_year_end and self.keep != FOREVER
+        return self.keep + " from the end of the year" * is_from_year_end
+
+
 class Settings(Detection):
     db: IndexAddress = Field(
         default_factory=lambda: user_data_path(APPLICATION, False) / "index.db"
@@ -185,6 +227,7 @@ class Settings(Detection):
     policy: Literal["default", "contracts"] = "default"
     levels: dict[str, Level] = Field(default_factory=dict)  # by label or kind
     rules: tuple[Rule, ...] = ()
+    retention: tuple[RetentionRule, ...] = ()
     history_days: Annotated[int, Field(ge=1, le=36_500)] = 400
     watch: Watching = Watching()
     alerts: Alerts = Alerts()

@@ -26,6 +26,7 @@ from scanner.cli.query import query
 from scanner.cli.redact import redact
 from scanner.cli.report import report
 from scanner.cli.request import request
+from scanner.cli.retention import inventory, retention
 from scanner.cli.review import review
 from scanner.cli.sample import sample
 from scanner.cli.scan import scan
@@ -46,6 +47,8 @@ for command in (
     status,
     report,
     review,
+    retention,
+    inventory,
     inspect,
     query,
     find,

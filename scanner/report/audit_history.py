@@ -36,8 +36,7 @@ class AuditHistory:
 def look_back(
     connection: sa.Connection, selection: Selection, since: datetime | None, most_points: int
 ) -> AuditHistory:
-    last = _last_of_each_root(list_audits(connection))
-    shown = [audit for audit in last.values() if concerns(connection, audit.root, selection)]
+    shown = last_audits(connection, selection)
     return AuditHistory(
         [_described(audit, selection) for audit in shown],
         [row for audit in shown for row in _missed(audit, selection)],
@@ -50,6 +49,16 @@ def look_back(
             if (options := _options(audit, selection)) is not None
         },
     )
+
+
+def last_audits(connection: sa.Connection, selection: Selection) -> list[Audit]:
+    """Give the last audit of each root that the selection is about."""
+    last = _last_of_each_root(list_audits(connection))
+    return [audit for audit in last.values() if concerns(connection, audit.root, selection)]
+
+
+def not_looked_at(audits: list[Audit], selection: Selection) -> list[Row]:
+    return [row for audit in audits for row in _missed(audit, selection)] + _skipped(audits)
 
 
 def _last_of_each_root(audits: list[Audit]) -> dict[str, Audit]:

@@ -3,21 +3,27 @@
 import codecs
 import csv
 import json
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import BinaryIO
 
 from scanner.display import csv_text
 from scanner.report import rows
+from scanner.report.audit_history import Row
 from scanner.report.contents import Report
 
 
 def write_csv(report: Report, file: BinaryIO) -> None:
+    write_rows(rows.FILE_COLUMNS, rows.worklist(report), file)
+
+
+def write_rows(columns: Sequence[str], section: Iterable[Row], file: BinaryIO) -> None:
     # Excel needs the byte order mark to see UTF-8. Where it splits at semicolons, the quotes keep
     # a part of a path from becoming a cell, and so a formula.
     writer = csv.writer(codecs.getwriter("utf-8-sig")(file), quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerow(rows.FILE_COLUMNS)
-    for row in rows.worklist(report):
-        writer.writerow(_cell(row.get(column)) for column in rows.FILE_COLUMNS)
+    writer.writerow(columns)
+    for row in section:
+        writer.writerow(_cell(row.get(column)) for column in columns)
 
 
 def write_json(report: Report, file: BinaryIO) -> None:

@@ -3,7 +3,7 @@
 import codecs
 import os
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
@@ -13,21 +13,24 @@ from scanner.errors import UsageError
 from scanner.settings import StrPath
 
 # How a report of each format begins, by which an earlier one is told from any other file.
-BEGINNINGS = {
-    ".html": b'<!doctype html>\n<html lang="en" data-generator="Drivesift">',
-    ".csv": codecs.BOM_UTF8 + b'"path","level","score","people","exposure","owner","action"',
-    ".json": b'{"generator": "Drivesift',
+BEGINNINGS: dict[str, tuple[bytes, ...]] = {
+    ".html": (b'<!doctype html>\n<html lang="en" data-generator="Drivesift">',),
+    ".csv": (
+        codecs.BOM_UTF8 + b'"path","level","score","people","exposure","owner","action"',
+        codecs.BOM_UTF8 + b'"path","type","modified","keep_until"',
+    ),
+    ".json": (b'{"generator": "Drivesift',),
 }
 # A spreadsheet program changes this on saving, so a worklist with someone's notes is kept.
 WORKBOOK_MARK = b"<cp:lastModifiedBy>Drivesift</cp:lastModifiedBy>"
 ENDINGS = (".html", ".xlsx", ".csv", ".json")
 
 
-def check_destination(path: StrPath) -> None:
+def check_destination(path: StrPath, endings: Collection[str] = ENDINGS) -> None:
     """Refuse at once a place that `write_report` would refuse."""
     path = Path(path)
-    if path.suffix.lower() not in ENDINGS:
-        raise UsageError(f"the report {path} must end in one of {', '.join(ENDINGS)}")
+    if path.suffix.lower() not in endings:
+        raise UsageError(f"the report {path} must end in one of {', '.join(endings)}")
     try:
         temporary_file(path.parent).close()
         is_taken = os.path.lexists(path) and not _is_replaceable(path)
@@ -56,9 +59,9 @@ def _is_replaceable(path: Path) -> bool:
         return False
     if path.stat().st_size == 0:
         return True
-    if beginning := BEGINNINGS.get(path.suffix.lower()):
+    if beginnings := BEGINNINGS.get(path.suffix.lower()):
         with path.open("rb") as file:
-            return file.read(len(beginning)) == beginning
+            return file.read(max(map(len, beginnings))).startswith(beginnings)
     try:
         with zipfile.ZipFile(path) as package, package.open("docProps/core.xml") as properties:
             return WORKBOOK_MARK in properties.read(4_096)

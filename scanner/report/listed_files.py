@@ -87,15 +87,19 @@ class ListedFile:
 
     @property
     def open_to(self) -> list[str]:
-        """Name the principals, the largest first, and each group with its number of members."""
-        ordered = sorted(self.readership.principals, key=_by_size)
-        return [
-            f"{name} ({'unknown' if members is None else f'{members:,}'})"
-            if kind in (AccountKind.GROUP, AccountKind.EVERYONE)
-            else name
-            for _, name, kind, members, _ in ordered
-            if kind != AccountKind.SUPERUSER
-        ]
+        return open_to(self.readership)
+
+
+def open_to(readership: Readership) -> list[str]:
+    """Name the principals, the largest first, and each group with its number of members."""
+    ordered = sorted(readership.principals, key=_by_size)
+    return [
+        f"{name} ({'unknown' if members is None else f'{members:,}'})"
+        if kind in (AccountKind.GROUP, AccountKind.EVERYONE)
+        else name
+        for _, name, kind, members, _ in ordered
+        if kind != AccountKind.SUPERUSER
+    ]
 
 
 def _by_size(principal: Principal) -> tuple[float, str]:

@@ -1,6 +1,6 @@
 """Writes the report as a workbook with a sheet for each section, and no formula or link."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 from itertools import chain, islice
 from typing import Any, BinaryIO
@@ -41,6 +41,9 @@ WIDTHS = {
     **dict.fromkeys(
         ["modified", "time", "started", "finished", "open_to_everyone", "hidden_values"], 19
     ),
+    **dict.fromkeys(["folder", "personal_data", "data_subjects"], 52),
+    **dict.fromkeys(["type", "special_categories", "retention"], 28),
+    **dict.fromkeys(["oldest", "newest"], 19),
 }
 STYLES = {
     "heading": {"bold": True, "font_color": "#FFFFFF", "bg_color": "#1D2530"},
@@ -52,16 +55,18 @@ STYLES = {
 
 
 def write_workbook(report: Report, file: BinaryIO) -> None:
-    book = Workbook(file, {"constant_memory": True, "use_zip64": True})
-    book.set_properties({"title": "Personal data audit", "author": "Drivesift"})
-    styles = {name: book.add_format(style) for name, style in STYLES.items()}
     summary = rows.summary(report)
     summary |= summary.pop("totals")
     pairs = ({"summary": _title(name), "value": value} for name, value in summary.items())
-    for name, section in {
-        "summary": pairs,
-        **rows.sections(report, rows.file_rows(report)),
-    }.items():
+    sections = {"summary": pairs, **rows.sections(report, rows.file_rows(report))}
+    write_sheets("Personal data audit", sections, file)
+
+
+def write_sheets(title: str, sections: Mapping[str, Iterable[Row]], file: BinaryIO) -> None:
+    book = Workbook(file, {"constant_memory": True, "use_zip64": True})
+    book.set_properties({"title": title, "author": "Drivesift"})
+    styles = {name: book.add_format(style) for name, style in STYLES.items()}
+    for name, section in sections.items():
         remaining = iter(section)
         for part, first in enumerate(remaining, 1):  # each turn takes a whole sheet of rows
             sheet = book.add_worksheet(_title(name) + (f" {part}" if part > 1 else ""))
@@ -75,7 +80,7 @@ def write_workbook(report: Report, file: BinaryIO) -> None:
 def _fill(sheet: Any, columns: list[str], section: Iterable[Row], styles: dict[str, Any]) -> None:
     for at, column in enumerate(columns):
         style = {"share_of_risk": styles["share"], "value": styles["left"]}.get(column)
-        sheet.set_column(at, at, WIDTHS.get(column, 13), style)
+        sheet.set_column(at, at, WIDTHS.get(column, max(13, len(column) + 3)), style)
         sheet.write_string(0, at, _title(column), styles["heading"])
     line, high = 0, styles["high"]
     for line, row in enumerate(section, 1):

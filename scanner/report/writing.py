@@ -6,10 +6,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from scanner.report.contents import Report
-from scanner.report.csv_and_json import write_csv, write_json
+from scanner.report.csv_and_json import write_csv, write_json, write_rows
 from scanner.report.destination import replacing
 from scanner.report.html_page import write_page
 from scanner.report.workbook import write_workbook
+from scanner.retention import OverdueFile, Retention
 
 WRITERS = {".html": write_page, ".xlsx": write_workbook, ".csv": write_csv, ".json": write_json}
 
@@ -29,3 +30,8 @@ def garbage_collection_paused() -> Iterator[None]:
 def save_report(report: Report, path: Path) -> None:
     with replacing(path) as file:
         WRITERS[path.suffix.lower()](report, file)
+
+
+def save_overdue(retention: Retention, path: Path) -> None:
+    with replacing(path) as file:
+        write_rows(OverdueFile._fields, map(OverdueFile._asdict, retention.overdue), file)
