@@ -40,7 +40,7 @@ def alike(ask, db, tmp_path):
 
     def on(index, arguments, out):
         status, said = ask(*arguments, "--db", spelt_out(index))
-        said = said.replace(str(index), "INDEX") + (_text_of(out) if out else "")
+        said = (said + (_text_of(out) if out else "")).replace(str(index), "INDEX")
         assert "hunter2" not in said
         return status, RECENT_TIME.sub("TIME", re.sub(r" +", " ", said))
 
