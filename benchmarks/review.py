@@ -42,6 +42,7 @@ PAGES = [
     "queue?level=unread",
     "next?at=3",
     "decisions",
+    "sample",
 ]
 DECISIONS = ["confirmed", "false_alarm", "approved", "assigned", "fixed"]
 
@@ -71,8 +72,10 @@ def one_round(client: Client, real_file: Path) -> None:
     client.ask("a small file's context", f"context?{urlencode({'path': real_file})}")
     paths = re.findall(r'name="path" value="(.*?)"', client.ask("queue", "queue"))
     client.ask("the riskiest file", f"file?path={paths[0]}")
+    usual = re.findall(r'name="path" value="(.*?)"', client.ask("queue", "queue?page=400"))
+    groups = {"the riskiest row": paths[:1], "a usual row": usual[:1], "25 usual rows": usual}
     for decision in DECISIONS:
-        for name, chosen in [("the riskiest row", paths[:1]), (f"{len(paths)} rows", paths)]:
+        for name, chosen in groups.items():
             form = {"until": "2999-01-01", "assignee": "Ines", "same_cause": "", "path": chosen}
             page = client.ask(f"{decision}: {name}", "decide", form | {"decision": decision})
             client.ask(

@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from dbs.index import queue
 from dbs.index.files import under
 from dbs.index.history import audited_roots
-from dbs.index.listings import anywhere_under
+from dbs.index.listings import anywhere_under, unread_files
 from dbs.index.queue import MOST_UNFLAGGED, Alike, Reviewed
 from dbs.index.records import DISMISSED, UNREAD, Readership, ReviewState
 from dbs.index.rights import readerships
@@ -18,6 +18,7 @@ from dbs.index.tables import IS_DECIDED, Chosen, files, rights
 from scanner.errors import UsageError
 from scanner.policy import Level
 from scanner.report.listed_files import EXPOSURE_WEIGHTS, LEAST_WIDE_GROUP, LEVEL_WEIGHTS
+from scanner.report.unread_causes import Cause, cause_of
 from scanner.scoring import FLAGGED
 from scanner.selection import Selection, kinds_of_data
 from scanner.sources.paths import common_folder, parents, with_separator
@@ -70,6 +71,7 @@ class FileDetails:
 
     file: Reviewed
     readership: Readership
+    unread: Cause | None  # why it was not read in full, and what to do about that
     same_cause: list[Reviewed]  # the first of the other selected files that have its cause
     others: int  # how many those are in all
 
@@ -110,7 +112,8 @@ def read_details(connection: sa.Connection, path: str, selection: Selection) -> 
     if not (file := known.pop(path, None)):
         raise UsageError(f"the index has no file {path}")
     readership = next(iter(readerships(connection, files.c.path == path).values()), Readership())
-    return FileDetails(file, readership, sorted(known.values()), len(others))
+    unread = next(map(cause_of, unread_files(connection, files.c.path == path, ())), None)
+    return FileDetails(file, readership, unread, sorted(known.values()), len(others))
 
 
 def read_choices(connection: sa.Connection) -> Choices:

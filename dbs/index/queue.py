@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from dbs.index.listings import documents
 from dbs.index.path_lists import at_paths
 from dbs.index.states import STATE
 from dbs.index.tables import IS_DECIDED, IS_FLAGGED, Chosen, decisions, files
@@ -27,6 +26,7 @@ class Reviewed(NamedTuple):
     level_before_dismissal: str | None
     dismissed: bool
     people: int | None
+    private_people: int | None
     kinds: str | None
     reasons: str | None
     type: str | None
@@ -38,7 +38,6 @@ class Reviewed(NamedTuple):
     state: str
     until: date | None
     assignee: str | None
-    reason: str | None  # why it was not read in full
 
 
 class Alike(NamedTuple):
@@ -91,12 +90,9 @@ def with_same_cause(connection: sa.Connection, paths: Collection[str], chosen: C
 
 
 def reviewed(connection: sa.Connection, paths: Collection[str]) -> dict[str, Reviewed]:
-    query = (
-        sa.select(*files.c[Reviewed._fields[:-4]], STATE, *decisions.c["until", "assignee"])
-        .add_columns(documents.c.reason)
-        .join_from(files, documents, documents.c.path == files.c.path)
-        .outerjoin(decisions, decisions.c.id == files.c.decision_id)
-    )
+    query = sa.select(
+        *files.c[Reviewed._fields[:-3]], STATE, *decisions.c["until", "assignee"]
+    ).outerjoin_from(files, decisions, decisions.c.id == files.c.decision_id)
     rows = connection.execute(query.where(files.c.path.in_(paths)))
     return {row.path: Reviewed._make(row) for row in rows}
 

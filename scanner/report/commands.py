@@ -1,9 +1,9 @@
-"""Writes the commands that a report offers, so that each runs as it is printed."""
+"""Writes the commands that a report or the review app offers, so that each runs as printed."""
 
 import os
 import re
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from scanner.selection import Selection
@@ -21,19 +21,28 @@ class Commands:
     key_options: Sequence[Option]  # those that lead to the index's key
 
     def dismiss(self, *words: str) -> str:
-        return self._line(["dismiss", *words], self.key_options, (*OF_AN_INDEX, "--key-file"))
+        return self._with_key(["dismiss", *words])
+
+    def fix(self, action: str, files: Selection | str) -> str:
+        """Fix a selection, or the file that the index has at this path."""
+        words = _filters(files) if isinstance(files, Selection) else [real_path(files)]
+        return self._with_key(["fix", action, *words])
+
+    def quarantine_overdue(self, listed: str) -> tuple[str, str]:
+        """List the files that are past their retention, and then quarantine those."""
+        listing = self._line(["retention", "--out", listed], self.options, OF_AN_INDEX)
+        return listing, self._with_key(["fix", "quarantine", "--files", listed])
 
     def report(self, out: str, selection: Selection) -> str:
-        filters = {"folder": [os.fspath(each) for each in selection.folders]} | selection.filters
-        words = ["report", "--out", out]
-        for name, values in filters.items():
-            words += [word for each in values for word in (f"--{name.replace('_', '-')}", each)]
-        return self._line(words, self.options, OF_AN_INDEX)
+        return self._line(["report", "--out", out, *_filters(selection)], self.options, OF_AN_INDEX)
 
     def scan(self, root: str, options: Sequence[Option], *, with_ocr: bool) -> str:
         """Repeat a scan that was made with these options."""
         kept = [name for name, *_ in options if not (with_ocr and name.endswith("-ocr"))]
         return self._line(["scan", real_path(root), *["--ocr"] * with_ocr], options, kept)
+
+    def _with_key(self, words: list[str]) -> str:
+        return self._line(words, self.key_options, (*OF_AN_INDEX, "--key-file"))
 
     def _line(self, words: list[str], options: Sequence[Option], kept: Sequence[str]) -> str:
         # The index may have been moved since a scan.
@@ -41,6 +50,13 @@ class Commands:
         others = [each for each in options if each[0] in kept and not (db and each[0] == "--db")]
         words = ["drivesift", *words, *(word for each in others + db for word in each)]
         return " ".join(map(for_windows if os.name == "nt" else for_posix, words))
+
+
+def _filters(selection: Selection) -> Iterator[str]:
+    folders = {"folder": [os.fspath(each) for each in selection.folders]}
+    for name, values in (folders | selection.filters).items():
+        for value in values:
+            yield from (f"--{name.replace('_', '-')}", value)
 
 
 def for_posix(word: str) -> str:

@@ -7,7 +7,7 @@ from flask import request, url_for
 from dbs.index.records import ReviewState
 from scanner.errors import UsageError
 from scanner.selection import STATES, Selection
-from scanner.sources.paths import is_within, with_separator
+from scanner.sources.paths import is_within, real_path, with_separator
 
 # They are named as the options of the command line are.
 FILTER_NAMES = ("folder", "level", "kind", "owner", "type", "exposure", "older_than", "state")
@@ -29,7 +29,7 @@ def selection(root: str) -> Selection:
     except ValueError:
         raise UsageError("an age is a number of years") from None
     return Selection(
-        folders=[below(root, folder) for folder in given.get("folder", ())],
+        folders=[real_path(below(root, folder)) for folder in given.get("folder", ())],
         levels=given.get("level", ()),
         labels=given.get("kind", ()),
         owners=given.get("owner", ()),

@@ -9,8 +9,9 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
 from scanner.errors import UsageError
+from scanner.report.commands import Commands
 from scanner.report.html_page import FILTERS, JINJA_OPTIONS, TEMPLATES
-from scanner.review import addresses, deciding, screens, wording
+from scanner.review import addresses, deciding, sampling, screens, wording
 from scanner.review.reviewer import Reviewer
 
 MOST_FORM_BYTES = 2**22
@@ -28,9 +29,15 @@ def create_app(reviewer: Reviewer) -> Flask:
     loader = jinja2.FileSystemLoader([Path(__file__).with_name("templates"), TEMPLATES])
     app.jinja_options = JINJA_OPTIONS | {"loader": loader}
     app.jinja_env.filters.update(FILTERS | wording.FILTERS)
-    app.jinja_env.globals.update(wording.WORDS, link=addresses.link, author=reviewer.author)
-    app.register_blueprint(screens.blueprint)
-    app.register_blueprint(deciding.blueprint)
+    options, _ = reviewer.index.settings.as_options()
+    app.jinja_env.globals.update(
+        wording.WORDS,
+        link=addresses.link,
+        author=reviewer.author,
+        commands=Commands(options, options),
+    )
+    for module in (screens, deciding, sampling):
+        app.register_blueprint(module.blueprint)
     app.add_url_rule("/report.css", "style", lambda: send_from_directory(TEMPLATES, "report.css"))
     app.before_request(_refuse_nul)
     for error in (UsageError, OSError, HTTPException):

@@ -2,9 +2,10 @@
 
 from urllib.parse import unquote
 
-from flask import Blueprint, flash, redirect, request
+from flask import Blueprint, flash, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
+from dbs.private_files import temporary_folder
 from scanner.errors import UsageError
 from scanner.review import addresses
 from scanner.review.addresses import link
@@ -47,6 +48,17 @@ def undo(number: int) -> ResponseReturnValue:
     decision = reviewer.index.undo_decision(number, reviewer.author)
     flash(f"Undone. {what_was_decided(decision)}", "")
     return redirect(_came_from(), 303)
+
+
+@blueprint.post("/worklist")
+def take_worklist() -> str:
+    with temporary_folder() as folder:
+        request.files["worklist"].save(path := folder / "worklist.xlsx")
+        try:
+            returned = reviewer.index.read_worklist(path, reviewer.author)
+        except UsageError as error:
+            raise UsageError(str(error).replace(str(path), "the worklist")) from None
+    return render_template("returned.html", returned=returned)
 
 
 def _came_from() -> str:

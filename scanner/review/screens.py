@@ -1,10 +1,12 @@
-"""The screens that only show something: the overview, the queue, a file, and downloads."""
+"""The screens that only show something: overview, queue, file, log, retention and downloads."""
 
+from collections.abc import Callable
 from datetime import datetime
 from functools import partial
 from io import BytesIO
+from pathlib import Path
 
-from flask import Blueprint, redirect, render_template, request, send_file
+from flask import Blueprint, abort, redirect, render_template, request, send_file
 from flask.typing import ResponseReturnValue
 
 from dbs.private_files import temporary_folder
@@ -14,7 +16,7 @@ from scanner.review.addresses import link
 from scanner.review.reviewer import reviewer
 from scanner.selection import Selection
 
-CASES_A_PAGE, DECISIONS_A_PAGE = 25, 50
+CASES_A_PAGE, ROWS_A_PAGE = 25, 50
 
 blueprint = Blueprint("screens", __name__)
 
@@ -73,7 +75,7 @@ def file() -> str:
         "file.html",
         root=root,
         details=index.file_details(path, addresses.selection(root)),
-        decisions=index.decisions(path, DECISIONS_A_PAGE),
+        decisions=index.decisions(path, ROWS_A_PAGE),
         at=at,
         page=(at or 0) // CASES_A_PAGE + 1,
     )
@@ -92,28 +94,62 @@ def context() -> str:
         author=reviewer.author,
         read=partial(reviewer.previewer.read, is_abandoned=is_abandoned),
     )
-    return render_template("context.html", preview=preview, page=page, is_revealed=reveal)
+    return render_template(
+        "context.html",
+        preview=preview,
+        page=page,
+        is_revealed=reveal,
+        is_blind="blind" in request.args,
+    )
 
 
 @blueprint.get("/decisions")
 def log() -> str:
     index, page = reviewer.index, addresses.number("page", 1)
-    decisions = index.decisions(limit=page * DECISIONS_A_PAGE + 1)[(page - 1) * DECISIONS_A_PAGE :]
-    reveals = index.query(f"SELECT * FROM reveals ORDER BY time DESC LIMIT {DECISIONS_A_PAGE}")
+    decisions = index.decisions(limit=page * ROWS_A_PAGE + 1)[(page - 1) * ROWS_A_PAGE :]
+    reveals = index.query(f"SELECT * FROM reveals ORDER BY time DESC LIMIT {ROWS_A_PAGE}")
     return render_template(
         "log.html",
         root=index.root(),
-        decisions=decisions[:DECISIONS_A_PAGE],
-        has_more=len(decisions) > DECISIONS_A_PAGE,
+        decisions=decisions[:ROWS_A_PAGE],
+        has_more=len(decisions) > ROWS_A_PAGE,
         page=page,
         reveals=[row | {"time": datetime.fromisoformat(row["time"])} for row in reveals],
     )
 
 
-@blueprint.get("/download/<any('files.csv', 'files.xlsx', 'report.html'):name>")
+@blueprint.get("/retention")
+def retention() -> str:
+    has_rules = bool(reviewer.index.settings.retention)
+    return render_template("retention.html", has_rules=has_rules, page=addresses.number("page", 1))
+
+
+@blueprint.get("/overdue")
+def overdue() -> str:
+    index = reviewer.index
+    return render_template(
+        "overdue.html",
+        root=index.root(),
+        rules=index.settings.retention,
+        retention=index.retention(),
+        page=addresses.number("page", 1),
+        size=ROWS_A_PAGE,
+    )
+
+
+@blueprint.get("/download/<name>")
 def download(name: str) -> ResponseReturnValue:
     index = reviewer.index
+    selection = addresses.selection(index.root())
+    writers: dict[str, Callable[[Path], object]] = {
+        "files.csv": partial(index.write_report, selection=selection),
+        "report.html": partial(index.write_report, selection=selection),
+        "worklist.xlsx": partial(index.write_worklist, selection=selection),
+        "overdue.csv": partial(index.retention, None),
+        "inventory.xlsx": index.write_inventory,
+    }
+    write = writers.get(name) or abort(404)
     with temporary_folder() as folder:
-        index.write_report(folder / name, addresses.selection(index.root()))
+        write(folder / name)
         content = BytesIO((folder / name).read_bytes())
     return send_file(content, as_attachment=True, download_name=f"drivesift-{name}")

@@ -120,6 +120,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "tables_and_passages": tables_and_passages,
     "type_in_words": lambda name: DOCUMENT_TYPES.get(name, name),
     "what": lambda mark: mark.says or LABELS.get(mark.label, mark.label.lower().replace("_", " ")),
+    "what_was_decided": what_was_decided,
     "within": lambda path, root: path.removeprefix(with_separator(root)) if root else path,
 }
 WORDS = {

@@ -40,7 +40,7 @@ function setUpContext(context, reveal) {
     return load(context, changes, isRevealed ? "POST" : "GET");
   }
   reveal.onclick = () => show({}, reveal.ariaPressed !== "true");
-  one("#only").onchange = ({ target }) => show({ only: target.value, page: 1 }, false);
+  one("#only")?.addEventListener("change", ({ target }) => show({ only: target.value, page: 1 }, false));
   context.onclick = async ({ target }) => {
     if (!target.dataset.page) return;
     await show({ page: target.dataset.page }, false);
@@ -120,6 +120,10 @@ document.addEventListener("click", ({ target }) => {
   }
   if (target.matches("[data-closes]")) target.closest("dialog").close();
   if (target.matches("[data-goes-back]")) history.back();
+  if (target.matches("[data-copies]")) {
+    const command = target.parentElement.querySelector(".command").textContent;
+    navigator.clipboard.writeText(command).then(() => (target.textContent = "Copied"));
+  }
 });
 
 // A second press, while the first is on its way, would decide twice.

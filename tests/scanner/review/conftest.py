@@ -13,7 +13,10 @@ def office(tmp_path_factory):
     """A scanned drive, and the app on its index."""
     folder = tmp_path_factory.mktemp("review").resolve()
     write(folder / "drive", FILES)
-    write(folder, {"settings.toml": "ocr = false\n"})
+    write(
+        folder,
+        {"settings.toml": 'ocr = false\n[[retention]]\nfolder = "drive/hr"\nkeep = "5 years"\n'},
+    )
     os.utime(folder / "drive/hr/lease.txt", (0, 10**9))
     index = Index(Settings(db=folder / "index.db", key_file=folder / "key", workers=1, ocr=False))
     index.scan(folder / "drive")

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from contextlib import contextmanager
 from http.client import HTTPConnection
+from io import BytesIO
 from typing import NamedTuple
 from urllib.parse import urlencode, urlsplit
 
@@ -94,6 +95,10 @@ class Screen:
     def texts(self, selector):
         script = "return [...document.querySelectorAll(arguments[0])].map(e => e.textContent)"
         return [" ".join(text.split()) for text in self.run(script, selector)]
+
+    def download(self, link):
+        script = "return fetch(arguments[0].href).then(it => it.arrayBuffer()).then(bytes => "
+        return BytesIO(bytes(self.run(script + "[...new Uint8Array(bytes)])", self.one(link))))
 
     def press(self, *keys):
         ActionChains(self.browser, 0).send_keys(*keys).perform()

@@ -10,7 +10,17 @@ from tests.scanner.drives import write
 from tests.scanner.review.serving import AUTHOR
 from tests.scanner.samples import CARD, HIGH
 
-SCREENS = ["", "queue", "decisions", "trend", "download/files.csv", "static/review.js", "nothing"]
+SCREENS = [
+    "",
+    "queue",
+    "decisions",
+    "trend",
+    "sample",
+    "overdue",
+    "download/files.csv",
+    "static/review.js",
+    "nothing",
+]
 
 
 def test_without_the_token_nothing_is_told(app):

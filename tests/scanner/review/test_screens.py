@@ -2,13 +2,18 @@
 
 import csv
 import json
+import os
+import subprocess
+import sys
 from datetime import date, timedelta
 from pathlib import Path
 from urllib.parse import quote
 
+import openpyxl
 import pytest
 from selenium.webdriver import Keys
 
+import scanner
 from benchmarks.browser import CHROMIUM, DRIVER, chromium
 from tests.scanner.review.office import SCRIPT
 from tests.scanner.review.serving import AUTHOR, Screen
@@ -133,8 +138,7 @@ def test_filters_live_in_the_address_and_choose_the_download(screen, app):
     app.index.decide(app.drive / "hr/staff.csv", "confirmed")
     for filters in ({"folder": "hr"}, {}, {"state": "any"}, {"level": "unread"}):
         screen.open("queue", **filters)
-        address = screen.one("[href*='files.csv']").get_attribute("href")
-        content = screen.run("return fetch(arguments[0]).then(answer => answer.text())", address)
+        content = screen.download("[href*='files.csv']").read().decode("utf-8-sig")
         rows = list(csv.DictReader(content.splitlines(keepends=True)))
         assert screen.texts("#count")[0].split()[0] == str(len(rows))
 
@@ -201,6 +205,55 @@ def test_a_file_that_is_gone_or_unread_says_so(screen, app, tmp_path):
     assert screen.texts(".notice")[0].startswith("Its content cannot be shown: ")
 
 
+def test_a_worklist_goes_out_and_comes_back(screen, app, states, tmp_path):
+    screen.open("queue", folder="hr")
+    screen.click("[data-opens=download]")
+    workbook = openpyxl.load_workbook(screen.download("[href*='worklist.xlsx']"))
+    header, *rows = workbook.worksheets[0].rows
+    for row in rows:
+        row[[cell.value for cell in header].index("Decision")].value = "confirmed"
+    workbook.save(tmp_path / "filled in.xlsx")
+    screen.open("decisions")
+    screen.one("[name=worklist]").send_keys(str(tmp_path / "filled in.xlsx"))
+    with screen.leaving():
+        screen.click("#worklist button")
+    assert screen.texts("#taken li") == [f"Confirmed: 2 files. {AUTHOR}"]
+    assert states() == {"hr/lease.txt": "confirmed", "hr/staff.csv": "confirmed"}
+
+
+def test_a_sample_is_judged_blind_and_gives_an_estimate(screen):
+    screen.open("sample")
+    screen.one("[name=folder]").send_keys("hr")
+    with screen.leaving():
+        screen.click("#draw button")
+    for _ in range(2):
+        assert screen.texts("#context blockquote, #context td") != []
+        assert screen.texts("mark, .level") == []
+        with screen.leaving():
+            screen.press("y" if screen.texts("h1") == ["lease.txt"] else "n")
+    assert screen.texts(".lead") == ["2 of 2 files judged in hr."]
+    assert screen.texts(".figures dd") == ["0", "exactly", "100%", "exactly", "50%", "exactly"]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="the commands are run by sh")
+def test_the_offered_commands_run_as_printed(screen, app, tmp_path):
+    def run(*commands):
+        script = f'drivesift() {{ "{sys.executable}" -m scanner "$@"; }}; {" && ".join(commands)}'
+        environment = os.environ | {"PYTHONPATH": str(Path(scanner.__file__).parents[1])}
+        return subprocess.check_output(
+            ["bash", "-c", script], cwd=tmp_path, env=environment, text=True
+        )
+
+    screen.open("queue", folder="hr", kind="Date of birth", older_than=5)
+    screen.click("[data-opens=fix]")
+    plan = run(screen.texts("#fix .command")[1])
+    assert ("lease.txt" in plan, "staff.csv" in plan) == (True, False)
+    screen.open("retention")
+    assert screen.texts("#overdue-files tbody a") == ["hr/lease.txt"]
+    assert run(*screen.texts("#overdue .command")).endswith(plan)
+    assert b"lease.txt" in screen.download("[href*='overdue.csv']").read()
+
+
 def test_the_keys_can_be_turned_off(screen, app, states):
     screen.open("file", path=app.drive / "hr/lease.txt")
     screen.press("?")
@@ -214,8 +267,10 @@ def test_the_keys_can_be_turned_off(screen, app, states):
 def test_each_screen_fits_a_phone_and_names_its_controls(screen, app):
     app.index.decide(app.drive / "hr/lease.txt", "assigned", assignee="Ines", note="a" * 200)
     file = {"path": app.drive / "hr/staff.csv"}
-    for name, query in [("", {}), ("queue", {"state": "any"}), ("file", file), ("decisions", {})]:
-        screen.open(name, width=360, theme="dark", **query)
+    sample = f"sample/{app.index.draw_sample(app.drive / 'hr')}/1"
+    queries = {"queue": {"state": "any"}, "file": file}
+    for name in ("", "queue", "file", "decisions", "retention", "sample", sample):
+        screen.open(name, width=360, theme="dark", **queries.get(name, {}))
         assert screen.run("return document.documentElement.scrollWidth") <= 360
         assert screen.run(UNNAMED_CONTROLS) == []
         assert len(screen.texts("h1")) == 1
