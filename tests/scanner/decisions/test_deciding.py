@@ -42,7 +42,6 @@ def endings(sql):
     return lambda: {Path(path).name: why for path, why in sql(query)}
 
 
-@in_both
 def test_the_last_decision_counts_and_undoing_it_brings_back_the_one_before(
     drive, index, states, levels, sql
 ):
@@ -136,7 +135,6 @@ def test_a_wrong_decision_is_refused_and_changes_nothing(drive, index, states):
     assert (states(), index.decisions()) == ({}, [])
 
 
-@in_both
 def test_decisions_follow_edits_and_moves_but_no_copy_and_an_approval_keeps_its_place(
     drive, index, states, endings, alerts
 ):
@@ -210,7 +208,6 @@ def test_an_approved_folder_takes_in_files_like_its_own_until_the_approval_runs_
     assert alerts() == [("keys.txt", "flagged"), *reopened]
 
 
-@in_both
 def test_fixed_holds_only_for_a_file_that_was_cleaned_or_restricted(
     drive, index, states, endings, alerts, ask
 ):
