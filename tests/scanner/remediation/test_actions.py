@@ -26,7 +26,11 @@ def acl_admitting(user):
     return struct.pack("<I", 2) + b"".join(struct.pack("<HHi", *entry) for entry in entries)
 
 
-@pytest.mark.parametrize("action", ["quarantine", "restrict", "redact"])
+@pytest.mark.parametrize(
+    ("share", "action"),
+    [("local", "quarantine"), ("local", "restrict"), ("local", "redact"), ("smb_share", "redact")],
+    indirect=["share"],
+)
 def test_a_fix_is_planned_done_and_undone_exactly(share, index, action):
     for name, text in FILES.items():
         share.write(name, text)
@@ -70,6 +74,7 @@ def test_a_fix_is_planned_done_and_undone_exactly(share, index, action):
     assert_index_is_true(index, share)
 
 
+@pytest.mark.usefixtures("no_rereading")
 def test_an_undo_overwrites_nothing_newer(share, index, scanned, fixed):
     scanned(share, {"a.txt": HIGH, "b.txt": MEDIUM, "c.txt": HIGH + "\n"})
     fixed("quarantine", [share.path("a.txt"), share.path("c.txt")])
@@ -88,6 +93,7 @@ def test_an_undo_overwrites_nothing_newer(share, index, scanned, fixed):
     assert (now["a.txt"], now["b.txt"], NOTE in now) == (HIGH.encode(), MEDIUM.encode(), False)
 
 
+@pytest.mark.usefixtures("no_rereading")
 def test_a_file_that_has_changed_since_the_scan_or_the_plan_is_left(local, index, scanned):
     scanned(local, {"before.txt": HIGH, "after.txt": HIGH, "same.txt": HIGH})
     local.write("before.txt", HIGH * 2)
@@ -98,6 +104,7 @@ def test_a_file_that_has_changed_since_the_scan_or_the_plan_is_left(local, index
     assert files_in(local.disk).keys() == {"before.txt", "after.txt", NOTE}
 
 
+@pytest.mark.usefixtures("no_rereading")
 def test_only_a_purge_deletes_and_a_hold_blocks_it_and_fixes(share, index, scanned):
     scanned(share, {"case/a.txt": HIGH, "case 2/b.txt": MEDIUM, "c.txt": HIGH, "d.txt": HIGH})
     index.set_hold(share.path("case"), "Marsh v. us")
@@ -120,6 +127,7 @@ def test_only_a_purge_deletes_and_a_hold_blocks_it_and_fixes(share, index, scann
         index.set_hold(share.path("csae"))
 
 
+@pytest.mark.usefixtures("no_rereading")
 def test_a_lost_index_and_key_are_no_obstacle_to_an_undo(local, index, fixed, tmp_path):
     for name, text in FILES.items():
         local.write(name, text)

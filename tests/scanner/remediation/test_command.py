@@ -5,6 +5,8 @@ import pytest
 from tests.scanner.remediation.shares import files_in, quarantined
 from tests.scanner.samples import HIGH, MEDIUM
 
+pytestmark = pytest.mark.usefixtures("no_rereading")
+
 
 def test_nothing_is_done_without_yes(local, scanned, ask, tmp_path):
     scanned(local, {"a, b.txt": HIGH, "c.txt": MEDIUM})

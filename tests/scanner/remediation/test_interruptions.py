@@ -25,7 +25,7 @@ from tests.scanner.remediation.shares import (
 )
 from tests.scanner.samples import CARD, HIGH
 
-SEEDS = range(int(os.getenv("FIX_SEEDS", "1")))
+SEEDS = range(int(os.getenv("FIX_SEEDS", "1")))  # set it to try more
 ACTIONS = ["quarantine", "restrict", "redact"]
 FILES = {
     "a.txt": f"{HIGH}a",
@@ -97,10 +97,10 @@ def test_kills_lose_nothing_and_a_rerun_finishes(share, index, scanned, action, 
     before = snapshot(share)
 
     def until_it_ends(work):
-        kills, lines = 0, 200
-        while is_killed_at(rng.randrange(lines // 2, lines), work):
+        kills, lines = 0, 300
+        while is_killed_at(rng.randrange(lines // 3, lines), work):
             assert_each_is_whole_in_one_place(share)
-            kills, lines = kills + 1, int(lines * 1.3)
+            kills, lines = kills + 1, int(lines * 1.6)
         return kills
 
     assert until_it_ends(partial(fix_all, index, action, share))
@@ -174,6 +174,7 @@ def test_a_full_disk_loses_nothing_and_a_rerun_finishes(
     assert_index_is_true(index, share)
 
 
+@pytest.mark.usefixtures("no_rereading")
 def test_each_file_system_has_a_quarantine_of_its_own(small_disk, index, fixed, drive):
     for folder in (small_disk, drive):
         (folder / "a.txt").write_text(HIGH)

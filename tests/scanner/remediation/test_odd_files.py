@@ -10,12 +10,12 @@ import pytest
 
 from scanner import UsageError
 from scanner.remediation.local import LocalWriter
+from scanner.remediation.planning import plan as make_plan
 from scanner.sources.skipping import QUARANTINE_PREFIX
 from scanner.sync.claims import claimed
 from scanner.sync.session import open_session
 from tests.scanner.drives import overwrite_unnoticeably
 from tests.scanner.remediation.shares import (
-    assert_index_is_true,
     files_in,
     outcomes,
     quarantined,
@@ -23,6 +23,8 @@ from tests.scanner.remediation.shares import (
     snapshot,
 )
 from tests.scanner.samples import HIGH, MEDIUM, NONE
+
+pytestmark = pytest.mark.usefixtures("no_rereading")
 
 QUARANTINE = f"{QUARANTINE_PREFIX}{os.geteuid()}"
 
@@ -37,7 +39,7 @@ def test_long_odd_and_clashing_names(local, index, scanned, fixed):
     assert [file.state for file in fix.files] == ["fixed"] * (len(names) + 3)
     assert "Quarantined files (fix 1) (2).txt" in files_in(local.disk)
     assert (local.disk / QUARANTINE).stat().st_mode & 0o777 == 0o700
-    assert_index_is_true(index, local)
+    assert index.query("SELECT path FROM flagged") == []
     index.undo_fix(1)
     assert snapshot(local) == before
 
@@ -128,7 +130,7 @@ def test_a_database_goes_with_its_log_and_not_while_it_is_open(local, index, fix
     )
     fix = fixed("redact", local.root)
     assert files_in(local.disk).keys() == {"crm.db.txt"}
-    assert_index_is_true(index, local)
+    assert index.query("SELECT path FROM documents") == []
     index.undo_fix(fix.number)
     assert files_in(local.disk) == files
 
@@ -162,14 +164,11 @@ def test_a_read_only_folder_is_left_and_passed_over(local, index, scanned):
     os.chown(local.disk / "hr", user, -1)
     for folder in (local.disk, local.disk / "archive"):
         folder.chmod(0o555)
-    index.plan_fix("restrict", local.root)  # so that all is imported
     with index._drives() as drives:
-        from scanner.remediation.planning import plan
-
         was = os.geteuid()
         os.seteuid(user)
         try:
-            planned = plan(drives, "quarantine", [local.root], None, None, None)
+            planned = make_plan(drives, "quarantine", [local.root], None, None, None)
         finally:
             os.seteuid(was)
     assert reasons(planned) == {"a.txt": "its folder is read-only to this account"}

@@ -1,5 +1,6 @@
 """What only a server has: inherited ACLs, share modes, and connections that are lost."""
 
+import os
 from contextlib import closing
 
 import pytest
@@ -9,6 +10,8 @@ from scanner.remediation.smb import SmbWriter
 from tests.scanner.remediation.shares import files_in, outcomes, quarantined, reasons, snapshot
 from tests.scanner.samples import HIGH
 from tests.scanner.sources.samba import ALLOW, FULL, INHERITED_BY_ALL, READ, SmbShare, running_samba
+
+pytestmark = pytest.mark.usefixtures("no_rereading")
 
 
 def can_read(share, name, user):
@@ -42,6 +45,7 @@ def test_inherited_readers_lose_access_and_get_it_back(smb_share, index, fixed):
     assert can_read(share, "a.txt", "boris")
 
 
+@pytest.mark.skipif(os.geteuid() != 0, reason="the server must give files their real owners")
 def test_a_server_with_unix_modes_keeps_them_and_a_files_streams(
     smb_login, index, scanned, fixed, monkeypatch
 ):
