@@ -31,6 +31,7 @@ from matchers.declarations.shorthand import (
     HAS_DIGITS,
     LONG_NUMBER,
     NEW_LINE,
+    SIGN,
     announced,
     by_pattern,
     near,
@@ -110,6 +111,10 @@ _IS_MONTH = HAS_DIGITS & ~InCellWith(HAS_DIGITS, 3) & ~InCellWith(Longer(4))  # 
 _NAMED_AS_CARD = Under("card") | After(Keyword("card"), 12, Keyword("reference") | NEW_LINE) & (
     ~InTable() | ~OpensCell() | ~MostOfColumn(LONG_NUMBER & Longer(3), 0.85, 3)
 )
+# "About your account, customer number 77310452"
+_AFTER_OTHER_LABEL = After(Keyword("person_code") & ~Keyword("bank_account"), 2, ~SIGN) & ~After(
+    Keyword("bank_account"), 2
+)
 
 
 def _card(pattern: Pattern, evidence: Condition) -> Matcher:
@@ -139,7 +144,12 @@ MATCHERS = (
         & (announced("bank_account") | ~by_chance(CZECH_ACCOUNT)),
     ),
     by_pattern("BANK_ACCOUNT", "", BRITISH_ACCOUNT, ~announced("reference", within=3)),
-    by_pattern("BANK_ACCOUNT", "", ACCOUNT_DIGITS, labelled_as("bank_account", within=5)),
+    by_pattern(
+        "BANK_ACCOUNT",
+        "",
+        ACCOUNT_DIGITS,
+        labelled_as("bank_account", within=5) & ~_AFTER_OTHER_LABEL,
+    ),
     by_pattern(
         "BANK_ACCOUNT", "", SECOND_HALF, After(Found("BANK_ACCOUNT"), 7, Keyword("reference phone"))
     ),

@@ -25,9 +25,11 @@ from matchers.declarations.shorthand import (
     NEW_PARAGRAPH,
     SIGN,
     announced,
+    by_pattern,
     by_tagger,
 )
 from matchers.engine import Direction, Matcher
+from matchers.pattern import Pattern
 
 KINDS = tuple((kind, Starts(announced(kind))) for kind in ("patient_number", "employee_number"))
 # A user name has no digits, so it must follow its label at once.
@@ -41,7 +43,7 @@ ANNOUNCED_CODE = Matcher(
     label="CODE",
     pivot=labelled_as("person_code", within=4) & LONG_NUMBER
     | LABELLED_WORD & ~SIGN & (Tagged("CODE", 0.05) | USER_NAME)
-    | After(Keyword("person_code"), 2, ~Keyword("copula")) & RARE_USER_NAME,
+    | After(Keyword("person_code"), 2, ~Keyword("copula")) & RARE_USER_NAME & ~Before(Is(":")),
     grow=~SIGN & ~Keyword("person_code"),
     tolerance=1,
     split=~(ATTACHED & (JOINER | ~SIGN & After(JOINER)))
@@ -72,6 +74,24 @@ BEFORE_PASSWORD = replace(
         | Tagged("CODE", 0.1) & (Shaped("alphanumeric") | ~SIGN & Before(JOINER))
     ),
     direction=Direction.FORWARDS,
+)
+PLATE = Pattern(
+    "number_plate",
+    r"\b(?:[A-Z]{2}\d\d ?[A-Z]{3}"  # Britain
+    r"|[A-Z]{3} ?\d\d[\dA-Z]"  # Sweden
+    r"|\d[A-Z][\dA-Z] ?\d{4}"  # Czechia
+    r"|[A-Z]{2}[ -]?\d{3}[ -]?[A-Z]{2}"  # France, Italy and Slovakia
+    r"|\d{4} ?[B-DF-HJ-NP-TV-Z]{3}"  # Spain
+    r"|[A-Z]{1,3}-[A-Z]{1,2} \d{1,4}"  # Germany
+    r"|[A-Z]{1,2}-\d{3}-[A-Z]{1,2}|\d\d?-[A-Z]{3}-\d\d?)\b",  # the Netherlands
+)
+_MAY_BE_A_CODE = Tagged("CODE", 0.1)
+NUMBER_PLATE = by_pattern(
+    "CODE",
+    "number_plate",
+    PLATE,
+    _MAY_BE_A_CODE | Before(_MAY_BE_A_CODE, 4),
+    Contains(_MAY_BE_A_CODE) & ~Starts(announced("reference", within=4)),
 )
 TAGGED_CODE = by_tagger(
     "CODE",

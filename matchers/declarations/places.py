@@ -29,6 +29,7 @@ from matchers.declarations.shorthand import (
     NEW_PARAGRAPH,
     SIGN,
     by_tagger,
+    near,
 )
 from matchers.engine import Direction, Matcher
 
@@ -43,9 +44,22 @@ LIKELY = Tagged("ADDRESS", 0.25) | Tagged("ADDRESS", 0.05) & ~Tagged("PERSON") &
     TOWN | STREET | IN_POSTCODE
 )
 
+# "7 Len Firth, 88 Queensway" is a line of a list, and "7 Len Firth" no street.
+_AFTER_ITEM_NUMBER = After(Shaped("digits") & NEW_LINE & ~Longer(3), 2, ~Is(". )"))
+_LISTED_GIVEN_NAME = (
+    _AFTER_ITEM_NUMBER
+    & Listed("given_names", "common")
+    & Before(Listed("surnames") & ~STREET & Before(Is(",") & Before(HAS_DIGITS & ~Longer(3))))
+)
+_LISTED_PERSON = _LISTED_GIVEN_NAME | near(_LISTED_GIVEN_NAME, 1)
 # "Bytem" or "Address" announces one, and is no part of it.
-ADDRESS_WORD = ~SIGN & (
-    STREET | ~Keyword("address home seat phone pay") & ~Tagged("PERSON") & ~Under("name name_label")
+ADDRESS_WORD = (
+    ~SIGN
+    & ~_LISTED_PERSON
+    & (
+        STREET
+        | ~Keyword("address home seat phone pay") & ~Tagged("PERSON") & ~Under("name name_label")
+    )
 )
 _OPENS_AMOUNT = Before(Is(". ,") & ATTACHED & Before(ATTACHED & Shaped("digits")))
 
@@ -85,6 +99,7 @@ ADDRESS = Matcher(
     most=24,
     split=Begins(0.8) & Tagged("ADDRESS") & ~After(Tagged("ADDRESS"), 2, NEW_LINE)
     | NEW_PARAGRAPH
+    | _LISTED_PERSON
     | InFieldName()
     | After(InFieldName())
     | NEW_CELL & ~(Tagged("ADDRESS") & (TOWN | HAS_DIGITS & ~_OPENS_AMOUNT | IN_POSTCODE | STREET))

@@ -24,6 +24,7 @@ from matchers.declarations.parties import (
     LINKED_ROLE,
     NAME,
     PAGE,
+    WORKER,
 )
 from matchers.declarations.shorthand import NEW_CELL, NEW_LINE, NEW_PARAGRAPH, SIGN, near
 from matchers.entities import Tie, Whose
@@ -112,8 +113,23 @@ _FIRMS_ADDRESS_AGAIN = Tie(
     Starts(~_OF_A_FIRM & ~After(Keyword("home"), 7)) & ~Contains(~SpeltLike(_OF_A_FIRM) & ~SIGN),
 )
 
+# Line after line has a name and then an address, as on a delivery round.
+_BESIDE_A_NAME = (
+    _ADDRESS
+    & After(NAME, 2, ~Is(", - – :"))
+    & ~NEW_LINE
+    & ~InTable()
+    & ~Sharing("line", FIRM | WORKER | Found("TITLE") | Keyword("seat"))
+)
+_NEXT_LINE_ALIKE = _BESIDE_A_NAME & After(NEW_LINE & After(_BESIDE_A_NAME, 30), 30)
+_IN_LIST_OF_HOMES = Tie(
+    Whose.PRIVATE,
+    "it is in a list of people and their addresses",
+    Starts(_BESIDE_A_NAME & near(_NEXT_LINE_ALIKE & After(_NEXT_LINE_ALIKE, 30), PAGE)),
+)
+
 _BY_TOPIC = {
-    "address": (_FIRMS_ADDRESS_AGAIN,),
+    "address": (_FIRMS_ADDRESS_AGAIN, _IN_LIST_OF_HOMES),
     "health": (_OF_THE_PATIENT,),
     "dismissal": (_OF_A_THING, _OF_A_PROGRAM, _TO_A_NAMED_PERSON),
     "discipline": (_OF_A_THING, _OF_A_PROGRAM, _TO_A_NAMED_PERSON),

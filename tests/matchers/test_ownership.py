@@ -126,3 +126,20 @@ def test_a_tables_columns_say_whose_its_values_are(graded, level, header, row):
 
 def test_the_mentions_of_one_person_count_once(graded):
     assert graded("Přijel Jan Novák. Panu Novákovi jsme poděkovali. Zapsala Eva Malá.").people == 2
+
+
+@pytest.mark.parametrize(
+    ("people", "is_flagged"),
+    [
+        (["Alice Thorne", "Colin Marsh", "Nadia Rahman", "Peter Doyle"], True),
+        (["Alice Thorne, Thorne Joinery Ltd", "Colin Marsh, Moss Dairies plc"] * 2, False),
+    ],
+)
+def test_a_typed_list_of_names_and_addresses_gives_homes_unless_they_are_firms(
+    graded, people, is_flagged
+):
+    streets = ["14 Weaver Street, Leeds", "9 Brook Lane, Otley, side door", "2 Mill Road, Ilkley"]
+    rows = zip(people, [*streets, "71 Park Avenue, Leeds, ring twice, dog"], strict=True)
+    lines = [f"{number} {who}, {where}" for number, (who, where) in enumerate(rows, 1)]
+    found = graded("Round for van 2, in this order.\n\n" + "\n".join(lines))
+    assert (found.level in ("medium", "high")) == is_flagged

@@ -8,6 +8,7 @@ from matchers.conditions import (
     After,
     Before,
     Closes,
+    Found,
     Frequent,
     Headed,
     InCellWith,
@@ -43,6 +44,7 @@ from matchers.declarations.secrets.values import (
     is_password,
     is_pin,
     is_possible_password,
+    is_random,
     is_strong_password,
     is_wordlike,
     is_year,
@@ -189,6 +191,29 @@ TAGGED = replace(
     & ~After(Inside(MEETING), 14)
     & (_BREAK | After(_BREAK & SIGN)),
     valid=(Reads(is_memorable) | Reads(is_pin) & Starts(Tagged("SECRET", 0.95)))
+    & ~IS_PASSING_CODE
+    & ~Starts(After(Keyword("reference"), 2)),
+)
+# "And for the database?" is answered with the bare value, some lines after the word "password".
+_TALK_OF_ACCESS = near(Keyword("access") | LABEL | Found("SECRET"), 60)
+_IS_SAID = (
+    After(Shaped("lower") & Spaced("blank"))
+    | After(Is(":") & After(Shaped("lower") & Spaced("blank") | Tagged("PERSON")))
+    | After(Keyword("copula"))
+)
+_TAKEN_FOR_A_CODE = Tagged("CODE") & After(Is("token") & Spaced("blank"), 12, NEW_LINE | Is("."))
+IN_CONVERSATION = replace(
+    ANNOUNCED,
+    pivot=(Tagged("SECRET", 0.75) | _TAKEN_FOR_A_CODE)
+    & _TALK_OF_ACCESS
+    & _IS_SAID
+    & Spaced("blank")
+    & ~(SIGN | NEW_LINE | InTable() | _ITS_SYSTEM | After(Inside(MEETING), 14)),
+    valid=(
+        Starts(Tagged("SECRET", 0.75)) & Reads(is_memorable)
+        | Starts(Tagged("SECRET", 0.95)) & Reads(is_password)
+        | Starts(_TAKEN_FOR_A_CODE) & Contains(Longer(19)) & Reads(is_random)
+    )
     & ~IS_PASSING_CODE
     & ~Starts(After(Keyword("reference"), 2)),
 )
