@@ -388,7 +388,7 @@ CREATE VIEW samples AS
 
 CREATE INDEX ix__alerts_time ON _alerts (time);
 
-CREATE UNIQUE INDEX ix__decided_files_decision ON _decided_files (decision_id, path);
+CREATE INDEX ix__decided_files_decision ON _decided_files (decision_id, path);
 
 CREATE INDEX ix__decided_files_path ON _decided_files (path);
 
@@ -427,8 +427,6 @@ CREATE INDEX ix__history_path ON _history (path);
 CREATE INDEX ix__history_time ON _history (time);
 
 CREATE INDEX ix__rights_list_id ON _rights (list_id);
-
-CREATE INDEX ix__sampled_files_path ON _sampled_files (path);
 
 CREATE INDEX ix__search_keys_key ON _search_keys ("key");
 

@@ -163,7 +163,7 @@ decided_files = Table(
     Column("people", Integer),
     Column("audience", Text, nullable=False),
     Column("ended", Text),  # why the decision no longer holds for this file
-    Index("ix__decided_files_decision", "decision_id", "path", unique=True),
+    Index("ix__decided_files_decision", "decision_id", "path"),
 )
 
 reveals = Table(
@@ -190,7 +190,7 @@ sampled_files = Table(
     metadata,
     Column("sample_id", ForeignKey(samples.c.number), primary_key=True),
     Column("turn", Integer, primary_key=True),  # the order in which they are to be judged
-    Column("path", Text, nullable=False, index=True),
+    Column("path", Text, nullable=False),
     Column("digest", Text),
     Column("stratum", Text, nullable=False),
     Column("stratum_files", Integer, nullable=False),

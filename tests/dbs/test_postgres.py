@@ -53,6 +53,7 @@ def test_the_migrations_make_the_columns_that_the_code_uses(index):
     with open_index(index) as engine, engine.connect() as connection:
         differences = compare_metadata(MigrationContext.configure(connection), metadata)
     assert {each[1].name for each in differences} == {
+        "ix__decided_files_decision",
         "ix__files_doubtful",
         "ix__files_flagged",
         None,

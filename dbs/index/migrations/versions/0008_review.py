@@ -104,15 +104,18 @@ def _add_decisions() -> list[str]:
         "_decided_files",
         sa.Column("id", ID, primary_key=True),
         sa.Column("decision_id", ID, sa.ForeignKey("_decisions.id"), nullable=False),
-        sa.Column("path", TEXT, nullable=False, index=True),
+        sa.Column("path", TEXT, nullable=False),
         sa.Column("folder", TEXT),
         sa.Column("digest", TEXT),
         sa.Column("level", TEXT),
         sa.Column("people", sa.Integer),
         sa.Column("audience", TEXT, nullable=False),
         sa.Column("ended", TEXT),
-        sa.Index("ix__decided_files_decision", "decision_id", "path", unique=True),
     )
+    # PostgreSQL's B-trees refuse a long path. SQLite would not choose well between two indexes.
+    op.create_index("ix__decided_files_path", "_decided_files", ["path"], postgresql_using="spgist")
+    columns = ["decision_id", "path"] if op.get_bind().dialect.name == "sqlite" else ["decision_id"]
+    op.create_index("ix__decided_files_decision", "_decided_files", columns)
     op.add_column("_files", sa.Column("state", TEXT, nullable=False, server_default="open"))
     op.add_column("_files", sa.Column("decision_id", sa.BigInteger))
     op.execute("""
@@ -233,7 +236,7 @@ def _add_samples() -> list[str]:
         "_sampled_files",
         sa.Column("sample_id", ID, sa.ForeignKey("_samples.number"), primary_key=True),
         sa.Column("turn", sa.Integer, primary_key=True),
-        sa.Column("path", TEXT, nullable=False, index=True),
+        sa.Column("path", TEXT, nullable=False),
         sa.Column("digest", TEXT),
         sa.Column("stratum", TEXT, nullable=False),
         sa.Column("stratum_files", sa.Integer, nullable=False),
