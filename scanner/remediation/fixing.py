@@ -15,6 +15,7 @@ import sqlalchemy as sa
 
 from dbs.index import decisions, fixes
 from dbs.index.bulk import batches
+from dbs.index.decisions import Snapshot
 from dbs.index.fixes import IN_FORCE, MAY_BE_KEPT, UNDER_WAY, Action, FixedFile, FixState
 from dbs.index.fixes import Fix as Fix  # a part of the API
 from dbs.index.history import now
@@ -108,19 +109,8 @@ class _Run:
         self._check_journal = cache(self._find_journal)
         refused = (file for file in self._in([FixState.FIXED]) if file.reason and not file.is_note)
         self.save(replace(file, reason=None) for file in refused)  # by an earlier undo or purge
-        for folder, planned in self._by_quarantine(self._in([FixState.PLANNED])).items():
-            # After a power cut, the index may be behind the quarantine.
-            path, positions = (
-                quarantine.journal_path(self._fix, folder),
-                {f.position for f in planned},
-            )
-            with suppress(PermissionError, NotADirectoryError):  # it is not ours, so has none
-                journal = quarantine.read_journal(drives.writer(path), path)
-                self.save(
-                    file
-                    for file in (journal.files if journal else ())
-                    if file.position in positions
-                )
+        for folder in self._by_quarantine(self._in([FixState.PLANNED])):
+            self._catch_up_with_journal(folder)
 
     @property
     def fix(self) -> Fix:
@@ -145,12 +135,16 @@ class _Run:
 
     def finish(self, states: Collection[str]) -> Fix:
         """Take the files that are in these states to their final ones, and then the notes."""
+        with self._drives.engine.begin() as connection:  # now, or a watcher might see the change
+            paths = [file.path for file in self._files.values() if not file.is_settled]
+            before = decisions.snapshots(connection, at_paths(connection, paths))
         try:
             if FixState.PLANNED in states:
                 for planned in self._by_quarantine(self._in([FixState.PLANNED])).values():
                     self.save(prepare(self._drives, self._fix, planned))
             self._advance([file for file in self._in(states) if not file.is_note])
             self._advance_notes()
+            self._record_decision(before)
             self._settle()
         except OSError as error:
             number, why = self._fix.number, steps.reason_of(error)
@@ -158,6 +152,14 @@ class _Run:
                 f"fix {number} is unfinished: {why}. Every file is whole; run the command again"
             ) from None
         return self.fix
+
+    def _catch_up_with_journal(self, folder: str) -> None:
+        """After a power cut, the index may not know of steps that were recorded and taken."""
+        path = quarantine.journal_path(self._fix, folder)
+        planned = {file.position for file in self._in([FixState.PLANNED])}
+        with suppress(PermissionError, NotADirectoryError):  # it is not ours, so it has none
+            if journal := quarantine.read_journal(self._drives.writer(path), path):
+                self.save(file for file in journal.files if file.position in planned)
 
     def _advance(self, files: Sequence[FixedFile]) -> None:
         for batch in batches(files, FILES_A_TRANSACTION):
@@ -229,9 +231,6 @@ class _Run:
             with suppress(OSError):  # other fixes may have files in it
                 drives.writer(folder).delete(quarantine.journal_path(self._fix, folder))
                 drives.writer(folder).delete_folder(real_path(folder))
-        self._record_decision(
-            [f.path for f in ended if f.state == FixState.FIXED and not f.is_note]
-        )
         touched = (
             [file.result] if file.is_note else [file.path, file.result, *file.companions]
             for file in ended
@@ -241,15 +240,15 @@ class _Run:
         refresh(drives.settings, drives.engine, drives.key, drives.source, paths, "quarantined")
         self.save(replace(file, is_settled=True) for file in ended)
 
-    def _record_decision(self, fixed: list[str]) -> None:
-        """Mark files as fixed while the index has them as they were. A full undo ends that."""
+    def _record_decision(self, before: Sequence[Snapshot]) -> None:
+        """Mark the files as fixed, before the index learns of the change. A full undo ends that."""
         key, fix = self._drives.key, self._fix
+        fixed = {file.path for file in self._in([FixState.FIXED])}
         with self._drives.engine.begin() as connection:
             if not fix.decision:
-                if members := decisions.snapshots(connection, at_paths(connection, fixed)):
-                    ruling = Ruling(
-                        ReviewState.FIXED, fix.author, f"fix {fix.number}: {fix.action}"
-                    )
+                if members := [each for each in before if each.path in fixed]:
+                    note = f"fix {fix.number}: {fix.action}"
+                    ruling = Ruling(ReviewState.FIXED, fix.author, note)
                     number = deciding.record(connection, key, members, ruling).number
                     fixes.set_decision(connection, fix.number, number)
             elif all(file.state in AS_BEFORE or file.is_note for file in self._files.values()):

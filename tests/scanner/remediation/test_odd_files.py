@@ -189,3 +189,29 @@ def test_an_approved_file_is_fixed_only_if_it_is_named(local, index, scanned):
     index.decide(local.path("a.txt"), "approved", until=date(2999, 1, 1))
     assert not index.plan_fix("quarantine", local.root).files
     assert index.plan_fix("quarantine", local.path("a.txt")).chosen
+
+
+def test_the_decision_is_recorded_even_if_a_watcher_is_quicker(
+    local, index, scanned, fixed, monkeypatch
+):
+    scanned(local, {"a.txt": HIGH})
+    move = LocalWriter.move
+
+    def move_and_forget(writer, path, to):
+        move(writer, path, to)
+        if path == local.path("a.txt"):
+            index.forget(path)
+
+    monkeypatch.setattr(LocalWriter, "move", move_and_forget)
+    fixed("quarantine", local.root)
+    assert [(it.decision, it.files) for it in index.decisions()] == [("fixed", 1)]
+
+
+def test_an_index_that_has_lost_its_last_changes_catches_up(local, index, scanned, fixed):
+    scanned(local, {"a.txt": HIGH})
+    before = snapshot(local)
+    fixed("quarantine", local.root)
+    with closing(sqlite3.connect(index.settings.db, isolation_level=None)) as database:
+        database.execute("UPDATE _fixed_files SET state = 'planned', steps = '[]', is_settled = 0")
+    assert outcomes(index.undo_fix(1)) == {"a.txt": "undone"}
+    assert snapshot(local) == before
