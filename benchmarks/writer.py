@@ -23,12 +23,12 @@ import sqlalchemy as sa
 
 from dbs.index.records import SearchKeys
 from scanner.detection import load_detector
-from scanner.reading.file import read_file
 from scanner.reading.jobs import Job, Result
 from scanner.reading.throttle import Pace
 from scanner.settings import Settings
 from scanner.sync.loop import Sync
 from scanner.sync.session import Session, open_session
+from scanner.workers.pool import read_and_score
 from scanner.workers.queue import Task
 
 
@@ -43,7 +43,8 @@ def record(session: Session, folder: Path) -> Recording:
     load_detector(session.settings)
     started = time.process_time()
     arguments = session.settings, session.key, Pace(), session.source
-    results = [(job, read_file(job, *arguments)) for job in jobs]
+    policy = session.settings.full_policy()
+    results = [(job, read_and_score(policy, job, *arguments)) for job in jobs]
     return Recording(results, time.process_time() - started)
 
 

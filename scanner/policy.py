@@ -1,5 +1,6 @@
 """A policy: the level that each sort of fact gives a file."""
 
+import hashlib
 import tomllib
 from enum import StrEnum
 from functools import cached_property
@@ -60,6 +61,10 @@ class Policy(Strict):
                 if (label in rule.what or kind in rule.what) and whose in (rule.whose or [whose])
             ]
         return self._fitting[sort]
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.blake2b(self.model_dump_json().encode(), digest_size=8).hexdigest()
 
     @cached_property
     def _fitting(self) -> dict[tuple[str, str, str], list[int]]:

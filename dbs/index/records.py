@@ -3,11 +3,12 @@
 import json
 import struct
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from enum import StrEnum
-from typing import NamedTuple
+from operator import itemgetter
+from typing import Any, NamedTuple
 
 UNREAD = "unread"  # stands for the level of a file that has none
 DISMISSED = "dismissed"  # and for that of a dismissed file, whatever is left of it
@@ -39,6 +40,37 @@ class Fact(NamedTuple):
     source: str = FilePart.TEXT
 
 
+class FactColumns(Sequence[Fact]):
+    """Facts by column, which can be unpickled and stored without making an object for each.
+
+    >>> fact = Fact("PERSON", "", "J***", "0a", "private", "", "0a", 1, "line 1", 0.9)
+    >>> facts = FactColumns.of([fact, fact])
+    >>> facts == [fact, fact], facts[1] == fact, facts.columns[0]
+    (True, True, ('PERSON', 'PERSON'))
+    """
+
+    def __init__(self, columns: tuple[tuple[Any, ...], ...]) -> None:
+        self.columns = columns  # none if there are no facts
+
+    @staticmethod
+    def of(facts: Sequence[Fact]) -> "FactColumns":
+        if isinstance(facts, FactColumns):
+            return facts
+        return FactColumns(tuple(zip(*facts, strict=True)))
+
+    def __len__(self) -> int:
+        return len(self.columns[0]) if self.columns else 0
+
+    def __iter__(self) -> Iterator[Fact]:
+        return map(Fact._make, zip(*self.columns, strict=True))
+
+    def __getitem__(self, index: Any) -> Any:
+        return list(self)[index]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and list(self) == list(other)
+
+
 class Keying(StrEnum):
     """How much of what was found in a file can be looked up."""
 
@@ -67,16 +99,23 @@ class SearchKeys:
 
     @staticmethod
     def pack(keys: Iterable[SearchKey]) -> bytes:
-        """Pack keys by column, as the random numbers would keep the rest from being compressed."""
-        labels, numbers, locations = zip(*keys, strict=True)
+        """Pack keys by column, as the random numbers would keep the rest from being compressed.
+
+        They are sorted as in the index, which stores them fastest so.
+        """
+        labels, numbers, locations = zip(*sorted(keys, key=itemgetter(1)), strict=True)
         rest = zlib.compress(json.dumps([labels, locations]).encode(), 1)
         return struct.pack(f"<I{len(numbers)}q", len(numbers), *numbers) + rest
 
     def unpacked(self) -> Iterator[list[SearchKey]]:
+        return (list(zip(*columns, strict=True)) for columns in self.columns())
+
+    def columns(self) -> Iterator[tuple[list[str], tuple[int, ...], list[str]]]:
+        """Give the labels, keys and locations of each batch."""
         for batch in self.batches:
             head = struct.Struct(f"<4x{int.from_bytes(batch[:4], 'little')}q")
             labels, locations = json.loads(zlib.decompress(batch[head.size :]))
-            yield list(zip(labels, head.unpack_from(batch), locations, strict=True))
+            yield labels, head.unpack_from(batch), locations
 
     def __add__(self, more: "SearchKeys") -> "SearchKeys":
         keying = max(self.keying, more.keying, key=list(Keying).index)
@@ -94,6 +133,13 @@ class Verdict:
     kinds: tuple[str, ...] = ()  # of data, in the policy's words: those that give it its level
     cause: str | None = None  # a hash that files share if the very same values flag them
     private_people: int | None = None  # those of its people whose private details flag it
+
+
+class Scored(NamedTuple):
+    """A verdict that a worker has reached, which knows of no dismissal."""
+
+    verdict: Verdict
+    policy: str  # the hash of the one that it followed
 
 
 class ReviewState(StrEnum):

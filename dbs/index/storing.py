@@ -2,14 +2,15 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields
-from operator import attrgetter, itemgetter
-from typing import Any, NamedTuple
+from itertools import chain, count, repeat
+from operator import attrgetter
+from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from dbs.index.bulk import batches, insert_rows
+from dbs.index.bulk import Row, batches, insert_rows
 from dbs.index.files import AT_PATHS, GRADE_COLUMNS, grade_values
-from dbs.index.records import Fact, File, Grade, SearchKeys, State, exposure_of
+from dbs.index.records import Fact, FactColumns, File, Grade, Scored, SearchKeys, State, exposure_of
 from dbs.index.rights import add_rights, rights_id
 from dbs.index.tables import facts, files, search_keys
 
@@ -31,6 +32,7 @@ class Record(NamedTuple):
     keys: SearchKeys
     audience: str
     rights: str = ""
+    scored: Scored | None = None  # of these very facts
 
 
 def store_files(
@@ -50,7 +52,7 @@ def store_files(
         insert_rows(connection, search_keys, key_columns, _key_rows(records, ids), keep_first=True)
 
 
-def _file_row(record: Record, grade: Grade, people_noted: int | None) -> tuple[Any, ...]:
+def _file_row(record: Record, grade: Grade, people_noted: int | None) -> Row:
     return (
         *(*_file_values(record.file), *record.state, *grade_values(grade), people_noted),
         *(record.audience, exposure_of(record.audience), rights_id(record.rights)),
@@ -58,16 +60,17 @@ def _file_row(record: Record, grade: Grade, people_noted: int | None) -> tuple[A
     )
 
 
-def _fact_rows(records: Iterable[Record], ids: Mapping[str, int]) -> Iterator[tuple[Any, ...]]:
-    for record in records:
-        file_id = ids[record.file.path]
-        for number, fact in enumerate(record.facts):
-            yield file_id, number, *fact
+def _fact_rows(records: Iterable[Record], ids: Mapping[str, int]) -> Iterator[Row]:
+    return chain.from_iterable(
+        zip(repeat(ids[record.file.path]), count(), *FactColumns.of(record.facts).columns)
+        for record in records
+        if record.facts
+    )
 
 
-def _key_rows(records: Iterable[Record], ids: Mapping[str, int]) -> Iterator[tuple[Any, ...]]:
-    """Give the rows in the index's order, which is fastest. A key's first location comes first."""
-    for record in records:
-        file_id = ids[record.file.path]
-        for batch in record.keys.unpacked():
-            yield from ((file_id, *key) for key in sorted(batch, key=itemgetter(1)))
+def _key_rows(records: Iterable[Record], ids: Mapping[str, int]) -> Iterator[Row]:
+    return chain.from_iterable(
+        zip(repeat(ids[record.file.path]), *columns)
+        for record in records
+        for columns in record.keys.columns()
+    )

@@ -27,7 +27,7 @@ def may_be_incomplete(facts: Iterable[Fact]) -> bool:
     return max(categories.values(), default=0) >= MOST_VALUES_OF_A_CATEGORY
 
 
-def joined(facts: list[Fact], more: Sequence[Fact]) -> list[Fact]:
+def joined(facts: Sequence[Fact], more: Sequence[Fact]) -> list[Fact]:
     """Return the facts, followed by those of `more` that are about another value.
 
     Those of a file's name all stay, as their fingerprints are their own. A missing one would tell

@@ -1,9 +1,10 @@
 """Defines what a worker is asked to do with a file, and what it answers."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from dbs.index.records import Fact, SearchKeys
+from dbs.index.records import Fact, FactColumns, Scored, SearchKeys
 from extractors import Status
 from matchers.type_detection import NO_GUESS, TypeGuess
 from scanner.sources.paths import name_of
@@ -43,7 +44,7 @@ class Result:
     format: str | None = None
     language: str | None = None
     type_guess: TypeGuess = NO_GUESS
-    facts: list[Fact] = field(default_factory=list)
+    facts: Sequence[Fact] = field(default_factory=list)
     keys: SearchKeys = field(default_factory=SearchKeys)
     digest: str | None = None  # a keyed hash of the text; None if it was not read
     checksum: str | None = None  # a keyed hash of all its bytes; None if that was not worth it
@@ -55,17 +56,14 @@ class Result:
     is_crash: bool = False  # the worker ended by itself
     unknown_language: bool = False  # that is the reason
     access: Access | None = None  # None if it could not be asked
+    scored: Scored | None = field(default=None, compare=False)
 
     @property
     def located_reason(self) -> str | None:
         return f"{self.reason} (at {self.gap})" if self.gap else self.reason
 
     def __getstate__(self) -> dict[str, Any]:
-        """Pickle the facts as plain tuples, which takes half the time."""
-        return vars(self) | {"facts": list(map(tuple, self.facts))}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, facts=list(map(Fact._make, state["facts"])))
+        return vars(self) | {"facts": FactColumns.of(self.facts)}
 
 
 def transient_failure(reason: str, cost_a_worker: bool = False) -> Result:

@@ -14,7 +14,7 @@ from dbs.index.decisions import Decided, Snapshot
 from dbs.index.history import Change
 from dbs.index.listings import anywhere_under
 from dbs.index.path_lists import at_paths
-from dbs.index.records import Dismissal, Fact, File, Grade, ReviewState, Standing, Verdict
+from dbs.index.records import Dismissal, Fact, File, Grade, ReviewState, Scored, Standing, Verdict
 from dbs.index.storing import Record, store_files
 from scanner.alerts.messages import Alerter
 from scanner.dismissal_rules import DismissalRules
@@ -56,7 +56,9 @@ class Judge:
             if before and self._dismissed.has_paths:
                 self._carry_dismissals_over(record, before)
             last = decided.get(record.file.path)
-            grade = self._grade(record.file, record.facts, record.audience, last, was_checked=True)
+            grade = self._grade(
+                record.file, record.facts, record.audience, last, True, record.scored
+            )
             people = (grade.verdict.people or 0) + unlisted_people(record.keys)
             after = Standing(
                 grade.verdict.level, grade.dismissed, record.audience, people, grade.state
@@ -118,9 +120,13 @@ class Judge:
         audience: str,
         last: Decided | None,
         was_checked: bool,
+        scored: Scored | None = None,
     ) -> Grade:
         """A dismissal that covers the file notes it, so that it can follow a move."""
-        whole = judge(file.status, facts, self._policy)
+        if scored and scored.policy == self._policy.digest:  # another scan may have changed that
+            whole = scored.verdict
+        else:
+            whole = judge(file.status, facts, self._policy)
         is_overruled = last and last.terms.decision != ReviewState.FALSE_ALARM
         if not is_overruled and (covering := self._dismissed.covering(file, facts, audience)):
             for dismissal in covering:

@@ -1,13 +1,13 @@
 """Writes results into the index, and keeps a file's earlier results where they are worth more."""
 
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from dataclasses import replace
 
 import sqlalchemy as sa
 
 from dbs.index import files
 from dbs.index.history import now
-from dbs.index.records import Fact, File, FilePart, SearchKeys, State
+from dbs.index.records import Fact, File, FilePart, Scored, SearchKeys, State
 from dbs.index.rights import text_of
 from dbs.index.search_keys import keys_of_content
 from dbs.index.storing import Record
@@ -59,12 +59,12 @@ class _Writer:
 
     def _replace(self, job: Job, result: Result) -> State:
         entry, planner, facts, keys = job.entry, self._planner, result.facts, result.keys
-        file, readers = _file(entry, result), result.readers
+        file, readers, scored = _file(entry, result), result.readers, result.scored
         if job.ocr and OTHER_LIMITS in result.waits_for and (known := self._known(entry)):
             # Cut short, so the first pass may have come further.
             earlier, was = known
             if planner.is_current(entry, was):
-                facts = joined(facts, files.facts_of(self._connection, file.path))
+                facts, scored = joined(facts, files.facts_of(self._connection, file.path)), None
                 keys = keys_of_content(self._connection, file.path) + keys
                 readers |= readers_in(was.detection)
                 if not file.digest:
@@ -82,7 +82,7 @@ class _Writer:
             waits_for=" ".join(sorted(awaited)),
             last_error=self._ocr_error(result.waits_for),
         )
-        self._store(entry, result.access, file, state, facts, keys)
+        self._store(entry, result.access, file, state, facts, keys, scored)
         return state
 
     def _confirm(self, job: Job, result: Result) -> State:
@@ -131,12 +131,14 @@ class _Writer:
         access: Access | None,
         file: File,
         state: State,
-        facts: list[Fact],
+        facts: Sequence[Fact],
         keys: SearchKeys,
+        scored: Scored | None = None,
     ) -> None:
         owner, audience, rights = access or self._last_access(file.path)
-        file = replace(file, owner=owner)
-        self._records.append(Record(file, state, facts, keys, audience, rights))
+        if file.owner != owner:
+            file = replace(file, owner=owner)
+        self._records.append(Record(file, state, facts, keys, audience, rights, scored))
         self._changed_ns[file.path] = entry.changed_ns or 0
 
     def _last_access(self, path: str) -> Access:
@@ -162,7 +164,7 @@ def _file(entry: Entry, result: Result) -> File:
         format=result.format,
         size=entry.size,
         modified=entry.modified,
-        owner=None,  # until it is stored
+        owner=result.access.owner if result.access else None,
         digest=result.digest,
         unknown_language=result.unknown_language,
         type=result.type_guess.with_name(name_of(entry.path)),

@@ -8,13 +8,17 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import psutil
 
+from dbs.index.records import Scored
 from scanner.keys import Key
+from scanner.policy import Policy
 from scanner.reading.file import read_file
 from scanner.reading.jobs import Job, Result, transient_failure
 from scanner.reading.throttle import Throttle
+from scanner.scoring import judge
 from scanner.settings import MB, Settings
 from scanner.sources.protocol import Source
 from scanner.workers.executor import Executor
@@ -54,6 +58,10 @@ class Pool(Executor):
         self.size = self.lane.readers = self.lane.takers = worker_count(settings, ocr)
         self.is_serial = self.size == 1
         throttle = throttle or throttle_for(settings)
+        # After a crash, part of a batch is done again, which only mere reading is sure to bear.
+        largest = LARGEST_BATCH if work is read_file and not ocr else 0
+        if work is read_file:
+            work = partial(read_and_score, settings.full_policy())
         self.new_supervisor = partial(
             Supervisor[Result],
             work,
@@ -65,8 +73,6 @@ class Pool(Executor):
             start_method,
         )
         self._supervisors = [self.new_supervisor() for _ in range(self.size)]
-        # After a crash, part of a batch is done again, which only mere reading is sure to bear.
-        largest = LARGEST_BATCH if work is read_file and not ocr else 0
         feeders = (_Feeder(each, self.lane, largest, keeps_going) for each in self._supervisors)
         self._threads = [
             threading.Thread(target=each.run, args=[idle_seconds], daemon=True) for each in feeders
@@ -155,6 +161,12 @@ class _Feeder:
 
     def _fail(self, tasks: list[Task], reason: str) -> None:
         self._lane.queue.deliver([(task, transient_failure(reason)) for task in tasks])
+
+
+def read_and_score(policy: Policy, *arguments: Any) -> Result:
+    """Score a file in its worker too, since the one process that writes has no time to."""
+    result = read_file(*arguments)
+    return replace(result, scored=Scored(judge(result.status, result.facts, policy), policy.digest))
 
 
 def with_name(supervisor: Supervisor[Result], job: Job, result: Result) -> Result:

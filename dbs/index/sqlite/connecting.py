@@ -16,6 +16,12 @@ from dbs.index.revisions import revision_of
 from dbs.private_files import create_file, ensure_folder, make_private
 
 UNLOCKED = "mode=ro&immutable=1"
+WRITERS_PRAGMAS = (
+    "journal_mode = WAL",
+    "synchronous = NORMAL",
+    "foreign_keys = ON",
+    "cache_size = -64000",  # kilobytes. Hashes fall all over their indexes
+)
 
 
 def exists(db: Path) -> bool:
@@ -32,7 +38,7 @@ def writing(db: Path, create: bool) -> Iterator[sa.Engine]:
     with _engine_for(db, "mode=rw") as engine:
         with engine.connect() as connection:
             revision_of(connection, db, may_be_new=create)  # someone else's keeps its journal mode
-            for pragma in ("journal_mode = WAL", "synchronous = NORMAL", "foreign_keys = ON"):
+            for pragma in WRITERS_PRAGMAS:
                 connection.exec_driver_sql(f"PRAGMA {pragma}")
         # A writer takes the lock at once: one that has read first cannot wait for it.
         sa.event.listen(engine, "begin", lambda begun: begun.exec_driver_sql("BEGIN IMMEDIATE"))

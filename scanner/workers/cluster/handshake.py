@@ -16,7 +16,10 @@ from scanner.settings import LIMITS, Detection, Settings
 from scanner.sources.protocol import Source
 from scanner.workers.cluster.connection import WorkerConnection, WorkerRefusedError
 
-SENT_SETTINGS = (*Detection.model_fields, *LIMITS, "workers", "ocr_memory", "read_rate")
+SENT_SETTINGS = (
+    *(*Detection.model_fields, "policy", "rules", "levels"),
+    *(*LIMITS, "workers", "ocr_memory", "read_rate"),
+)
 PACKAGES = ("extractors", "dbs", "matchers", "scanner")
 
 
