@@ -31,7 +31,7 @@ def handover_seconds(files: int, facts: int) -> float:
     results = {job: Result(Status.SCANNED, facts=found.copy(), digest=str(id(job))) for job in jobs}
     before = os.times()
     with (
-        patch("scanner.workers.pool.read_file", lambda job, *_: results[job]) as work,
+        patch("scanner.workers.pool.read_file", lambda job, *_, **__: results[job]) as work,
         closing(Pool(Settings(workers=1), key, source, work=work)) as pool,
     ):
         assert sum(map(len, pool.read_all(jobs))) == files

@@ -44,7 +44,7 @@ def record(session: Session, folder: Path) -> Recording:
     started = time.process_time()
     arguments = session.settings, session.key, Pace(), session.source
     policy = session.settings.full_policy()
-    results = [(job, read_and_score(policy, job, *arguments)) for job in jobs]
+    results = [(job, read_and_score(job, *arguments, policy=policy)) for job in jobs]
     return Recording(results, time.process_time() - started)
 
 

@@ -17,9 +17,7 @@ if TYPE_CHECKING:  # the matchers are slow to import, and the version needs none
 
 def load_detector(settings: Settings, numbers: bool = False) -> "Detector":
     """Return the detector, which is reused while the settings and their files stay the same."""
-    model = [] if settings.model == SHIPPED_MODEL else _model_files(settings)  # ours never changes
-    named = [*model, *_list_files(settings)]
-    changed = tuple(path.stat().st_mtime_ns for path in named if path.exists())
+    changed = change_times(settings)
     detector = _load(settings.model_dump_json(include=set(Detection.model_fields)), changed)
     _check_policy(settings, detector)
     if not numbers:
@@ -27,6 +25,13 @@ def load_detector(settings: Settings, numbers: bool = False) -> "Detector":
     from matchers.declarations.codes import NUMBER
 
     return replace(detector, matchers=(*detector.matchers, NUMBER))
+
+
+def change_times(settings: Detection) -> tuple[int, ...]:
+    """Give when the user's model and lists last changed, after which they are loaded anew."""
+    model = [] if settings.model == SHIPPED_MODEL else _model_files(settings)  # ours never changes
+    named = [*model, *_list_files(settings)]
+    return tuple(path.stat().st_mtime_ns for path in named if path.exists())
 
 
 def check_detection(settings: Settings) -> None:

@@ -62,7 +62,7 @@ def _insert_one_by_one(
 def _insert_together(
     connection: sa.Connection, statement: str, columns: Columns, rows: list[Row]
 ) -> None:
-    """Send each column as one JSON array. The driver is far slower over values, even in a COPY."""
+    """Send each column as one JSON array. COPY is little faster, and cannot pass over conflicts."""
     arrays = tuple(json.dumps(values, default=str) for values in zip(*rows, strict=True))
     types = (column.type.compile(connection.dialect) for column in columns)
     values = ", ".join(f"json_array_elements_text(%s::json)::{type_}" for type_ in types)

@@ -2,12 +2,11 @@
 
 import io
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import partial
 
 from dbs.index.records import FilePart
 from extractors import Place, Status, ending_of
-from matchers.detector import Detector
-from scanner.detection import load_detector
+from scanner.detection import change_times, load_detector
 from scanner.keys import Key
 from scanner.reading.checksum import CACHED_BYTES, ChecksumStream
 from scanner.reading.content_detection import FileSearch, Observer
@@ -27,17 +26,16 @@ def read_file(
     pace: Pace,
     source: Source,
     observer: Observer | None = None,
+    cache: ResultCache | None = None,
 ) -> Result:
     """Search a file's content and name. Whatever is wrong with it ends up in the status."""
+    detection = change_times(settings)
     search = FileSearch(load_detector(settings), key, pace, observer or Observer())
-    # An observer must hear all that is in a copy too.
-    cache = ResultCache() if observer else _cache_for(search.detector, key)
     if job.name_only:
         result = Result(Status.FAILED, is_as_known=job.is_moved)
     else:
-        result = with_open_file(
-            partial(_read_content, search=search, cache=cache), job, settings, pace, source
-        )
+        read = partial(_read_content, search=search, cache=cache, detection=detection)
+        result = with_open_file(read, job, settings, pace, source)
     if result.is_as_known and not job.is_moved:
         return result
     search.read_name(job.name, Place(), FilePart.FILE_NAME)
@@ -47,18 +45,15 @@ def read_file(
     return replace(result, facts=facts, keys=result.keys + search.keys.take(), access=access)
 
 
-@lru_cache(maxsize=1)
-def _cache_for(_detector: Detector, _key: Key) -> ResultCache:
-    return ResultCache()
-
-
-def _read_content(file: JobFile, search: FileSearch, cache: ResultCache) -> Result:
+def _read_content(
+    file: JobFile, search: FileSearch, cache: ResultCache | None, detection: tuple[int, ...]
+) -> Result:
     job, before = file.job, file.entry
     content = ChecksumStream(file.stream(), search.key)
     if job.checksum and job.checksum == content.checksum():
         return Result(Status.SCANNED, is_as_known=True)
-    signature = FileSignature(before.size, ending_of(job.name), job.ocr)
-    cached = cache.get(signature, content.checksum()) if signature in cache else None
+    signature = FileSignature(before.size, ending_of(job.name), job.ocr, detection)
+    cached = cache.get(signature, content.checksum) if cache else None
     result = cached or _search(file, content, search)
     after = file.stat()
     if after.version != before.version:
@@ -68,7 +63,8 @@ def _read_content(file: JobFile, search: FileSearch, cache: ResultCache) -> Resu
         return transient_failure(CHANGED)
     if after.changed_ns != job.entry.changed_ns:  # what was hashed may not be what was searched
         return replace(result, checksum=None)
-    cache.remember(signature, result)
+    if cache and not cached:
+        cache.remember(signature, result)
     return result
 
 

@@ -1,15 +1,34 @@
-"""Remembers the results of the files that a worker read last, so a copy is not searched again."""
+"""Remembers the results of files for all the workers of a pool, so a copy is only hashed."""
 
-from collections import Counter, OrderedDict
-from typing import NamedTuple
+import pickle
+import shutil
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
 
+from dbs.private_files import temporary_folder
 from extractors import FORMATS_NOT_BY_CONTENT_ALONE
-from scanner.reading.checksum import CACHED_BYTES
 from scanner.reading.jobs import OTHER_LIMITS, Result
 
-CAPACITY = 20_000  # facts, at about 400 bytes each
-FACTS_FOR_A_FILE = 4  # the room that a result takes besides its facts
-KEY_BYTES_FOR_A_FACT = 400
+SMALLEST_FILE_BYTES = 512  # a smaller one is searched about as quickly as it is remembered
+MOST_KEY_BYTES = 5_000_000  # of one result, which is in memory thrice while it is stored
+MOST_BYTES = 5_000_000_000
+SHARE_OF_FREE_SPACE = 0.1
+BUSY_SECONDS = 0.1
+
+# A result is numbered by where it ends in the bytes of all, which tells when it is too old.
+SCHEMA = """
+    PRAGMA journal_mode = WAL;
+    CREATE TABLE results (number INTEGER PRIMARY KEY, signature TEXT, checksum TEXT, result BLOB);
+    CREATE UNIQUE INDEX contents ON results (signature, checksum);"""
+ANY_ALIKE = "SELECT 1 FROM results WHERE signature = ? LIMIT 1"
+RESULT = "SELECT result FROM results WHERE signature = ? AND checksum = ?"
+INSERT = "INSERT OR IGNORE INTO results SELECT coalesce(max(number), 0) + ?, ?, ?, ? FROM results"
+DELETE_OLD = "DELETE FROM results WHERE number <= last_insert_rowid() - ?"
+ROW_BYTES = 100
 
 
 class FileSignature(NamedTuple):
@@ -18,52 +37,60 @@ class FileSignature(NamedTuple):
     size: int
     ending: str
     ocr: bool
+    detection: tuple[int, ...]  # when the model and the lists last changed
 
 
 class ResultCache:
-    """Keeps the results of files' contents, without their names, by signature and checksum."""
+    """Keeps the results of files' contents, without their names, by signature and checksum.
 
-    def __init__(self) -> None:
-        self._results: OrderedDict[tuple[FileSignature, str], Result] = OrderedDict()
-        self._alike = Counter[FileSignature]()
-        self._room = 0
+    Like the index, it holds masks and keyed hashes. Each process connects when it first asks.
+    """
 
-    def __contains__(self, signature: FileSignature) -> bool:
-        return signature in self._alike
+    def __init__(self, path: Path, capacity: int) -> None:
+        self._path, self._capacity = path, capacity
 
-    def get(self, signature: FileSignature, checksum: str) -> Result | None:
-        return self._results.get((signature, checksum))
+    def get(self, signature: FileSignature, checksum: Callable[[], str]) -> Result | None:
+        """The checksum, which takes the whole file, is asked for only if one like it is known."""
+        if signature.size < SMALLEST_FILE_BYTES or not self._run(ANY_ALIKE, repr(signature)):
+            return None
+        rows = self._run(RESULT, repr(signature), checksum())
+        return pickle.loads(rows[0][0]) if rows else None
 
     def remember(self, signature: FileSignature, result: Result) -> None:
-        if not (result.checksum and _is_worth_remembering(signature, result)):
-            return
-        if (signature, result.checksum) not in self._results:
-            self._results[signature, result.checksum] = result
-            self._alike[signature] += 1
-            self._room += _room_for(result)
-        self._results.move_to_end((signature, result.checksum))
-        while self._room > CAPACITY:
-            self._forget_oldest()
+        if _is_worth_remembering(signature, result):
+            data = pickle.dumps(result)
+            self._run(INSERT, len(data) + ROW_BYTES, repr(signature), result.checksum, data)
+            self._run(DELETE_OLD, self._capacity)
 
-    def _forget_oldest(self) -> None:
-        (signature, _), result = self._results.popitem(last=False)
-        self._room -= _room_for(result)
-        self._alike[signature] -= 1
-        if not self._alike[signature]:
-            del self._alike[signature]
+    def _run(self, statement: str, *values: object) -> list[Any]:
+        """If the disk is full or the others are in the way, a copy is simply searched again."""
+        with suppress(sqlite3.Error):
+            return self._connection.execute(statement, values).fetchall()
+        return []
+
+    @cached_property
+    def _connection(self) -> sqlite3.Connection:
+        connection = sqlite3.connect(self._path, BUSY_SECONDS, isolation_level=None)
+        connection.execute("PRAGMA synchronous = OFF")
+        return connection
 
 
-def _room_for(result: Result) -> int:
-    key_bytes = sum(map(len, result.keys.batches))
-    return FACTS_FOR_A_FILE + len(result.facts) + key_bytes // KEY_BYTES_FOR_A_FACT
+@contextmanager
+def temporary_cache() -> Iterator[ResultCache]:
+    """Give an empty cache in a private folder, which is removed afterwards."""
+    with temporary_folder() as folder:
+        with closing(sqlite3.connect(path := folder / "results.db")) as connection:
+            connection.executescript(SCHEMA)
+        free = shutil.disk_usage(folder).free
+        yield ResultCache(path, min(MOST_BYTES, int(free * SHARE_OF_FREE_SPACE)))
 
 
 def _is_worth_remembering(signature: FileSignature, result: Result) -> bool:
     """Tell whether text was read, and another file with these bytes would give the same."""
     return (
-        signature.size <= CACHED_BYTES  # a larger one that is no copy would be fetched twice
-        and _room_for(result) <= CAPACITY
-        and result.digest is not None
+        signature.size >= SMALLEST_FILE_BYTES
+        and sum(map(len, result.keys.batches)) <= MOST_KEY_BYTES
+        and None not in (result.checksum, result.digest)
         and OTHER_LIMITS not in result.waits_for
         and result.format not in FORMATS_NOT_BY_CONTENT_ALONE
     )

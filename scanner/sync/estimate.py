@@ -15,7 +15,6 @@ from typing import NamedTuple
 from extractors import Status, ending_of
 from scanner.detection import load_detector
 from scanner.keys import Key
-from scanner.reading.content_detection import Observer
 from scanner.reading.file import read_file
 from scanner.reading.jobs import OTHER_LIMITS, Job
 from scanner.reading.ocr_pass import ocr_job
@@ -214,7 +213,7 @@ def _cost_of(job: Job, settings: Settings, key: Key, pace: Pace, source: Source)
         modules, started = len(sys.modules), time.monotonic()
         meter = _Meter(pace.progressed, None, pace.awaits, started + limit)
         limited = settings.model_copy(update={"file_timeout": limit - extra})
-        result = read_file(job, limited, key, meter, source, Observer())  # so that none is cached
+        result = read_file(job, limited, key, meter, source)
         seconds, read = time.monotonic() - started, sum(meter.sizes)
         is_cut = OTHER_LIMITS in result.waits_for and seconds > limit
         if is_cut and not LEAST_BYTES <= read < size / 2 and limit < LONG_SECONDS:

@@ -1,14 +1,14 @@
 """The local executor: a pool of worker processes, each fed and supervised by its own thread."""
 
 import os
+import sqlite3
 import sys
 import threading
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import psutil
 
@@ -17,7 +17,8 @@ from scanner.keys import Key
 from scanner.policy import Policy
 from scanner.reading.file import read_file
 from scanner.reading.jobs import Job, Result, transient_failure
-from scanner.reading.throttle import Throttle
+from scanner.reading.result_cache import ResultCache, temporary_cache
+from scanner.reading.throttle import Pace, Throttle
 from scanner.scoring import judge
 from scanner.settings import MB, Settings
 from scanner.sources.protocol import Source
@@ -60,8 +61,12 @@ class Pool(Executor):
         throttle = throttle or throttle_for(settings)
         # After a crash, part of a batch is done again, which only mere reading is sure to bear.
         largest = LARGEST_BATCH if work is read_file and not ocr else 0
+        self._closing = ExitStack()
         if work is read_file:
-            work = partial(read_and_score, settings.full_policy())
+            cache = None
+            with suppress(OSError, sqlite3.Error):  # there may be no temporary folder
+                cache = self._closing.enter_context(temporary_cache())
+            work = partial(read_and_score, policy=settings.full_policy(), cache=cache)
         self.new_supervisor = partial(
             Supervisor[Result],
             work,
@@ -86,6 +91,7 @@ class Pool(Executor):
             supervisor.is_cancelled = True
         for thread in self._threads:
             thread.join()
+        self._closing.close()
 
 
 class _Feeder:
@@ -163,9 +169,18 @@ class _Feeder:
         self._lane.queue.deliver([(task, transient_failure(reason)) for task in tasks])
 
 
-def read_and_score(policy: Policy, *arguments: Any) -> Result:
+def read_and_score(
+    job: Job,
+    settings: Settings,
+    key: Key,
+    pace: Pace,
+    source: Source,
+    *,
+    policy: Policy,
+    cache: ResultCache | None = None,
+) -> Result:
     """Score a file in its worker too, since the one process that writes has no time to."""
-    result = read_file(*arguments)
+    result = read_file(job, settings, key, pace, source, cache=cache)
     return replace(result, scored=Scored(judge(result.status, result.facts, policy), policy.digest))
 
 

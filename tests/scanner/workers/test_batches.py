@@ -29,7 +29,7 @@ FACT = Fact("PERSON", "", "A***", "ab", "person", "", "", 1, "line 1", 0.5)
 kept = []
 
 
-def act(job, *_):
+def act(job, *_, **__):
     """In place of reading. The path says what to do, and the digest tells which file it was."""
     step, _, rest = job.entry.path.partition(" ")
     if job.name_only:
