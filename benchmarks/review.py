@@ -43,7 +43,13 @@ PAGES = [
     "next?at=3",
     "decisions",
     "sample",
+    "overdue",
 ]
+SETTINGS = f"""
+db = "index.db"
+key_file = "key"
+retention = [{{folder = "{ROOT}/hr/recruitment", keep = "2 years"}}]
+"""
 DECISIONS = ["confirmed", "false_alarm", "approved", "assigned", "fixed"]
 
 
@@ -102,7 +108,8 @@ def changing(drive: Path) -> Iterator[None]:
 def measure(home: Path, rounds: int) -> None:
     (home / "drive").mkdir(exist_ok=True)
     (real_file := home / "drive/order.txt").write_text(FLAGGED)
-    command = [sys.executable, "-m", "scanner", "review", "--settings", str(home / "settings.toml")]
+    (home / "review.toml").write_text(SETTINGS)
+    command = [sys.executable, "-m", "scanner", "review", "--settings", str(home / "review.toml")]
     with (
         watching(home),
         changing(home / "drive"),

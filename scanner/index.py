@@ -20,6 +20,7 @@ from dbs.index import samples
 from dbs.index.backend import Answer
 from dbs.index.decisions import add_reveal, list_decisions
 from dbs.index.dismissals import all_values, list_dismissals
+from dbs.index.files import known_of
 from dbs.index.fixes import Fix, Hold, list_fixes, list_holds
 from dbs.index.history import list_audits
 from dbs.index.path_lists import not_indexed
@@ -62,7 +63,7 @@ if TYPE_CHECKING:
 
 Paths = StrPath | Iterable[StrPath]
 Values = str | Iterable[str]
-UNLIKE_STORED = re.compile(r"[\x00\ud800-\udfff]|[/\\]\Z")  # a stored path has none of these
+UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 
 
 class Index:
@@ -643,9 +644,12 @@ class Index:
         """Spell paths as the index does. The drive is asked only about those that it lacks."""
         if "" in (given := [os.fspath(path) for path in _listed(paths)]):  # as if it were "."
             raise UsageError("give no empty path")
-        tidy = [path for path in given if not UNLIKE_STORED.search(path)]
+        storable = [path for path in given if not UNSTORABLE.search(path)]
+        # Only a key in a bucket is stored with a separator at its end.
+        tidy = [path for path in storable if not path.endswith(("/", os.sep))]
         with read_index(self.settings.db) as connection:
             known = set(tidy).difference(not_indexed(connection, tidy))
+            known.update(known_of(connection, set(storable) - known))
         others = [path for path in given if path not in known]
         return [*sorted(known), *map(stored_path, self._resolved(others) if others else ())]
 

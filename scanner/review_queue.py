@@ -17,11 +17,12 @@ from dbs.index.rights import readerships
 from dbs.index.tables import IS_DECIDED, Chosen, files, rights
 from scanner.errors import UsageError
 from scanner.policy import Level
+from scanner.report.audit_history import Row, last_audits, missed_by
 from scanner.report.listed_files import EXPOSURE_WEIGHTS, LEAST_WIDE_GROUP, LEVEL_WEIGHTS
 from scanner.report.unread_causes import Cause, cause_of
 from scanner.scoring import FLAGGED
 from scanner.selection import Selection, kinds_of_data
-from scanner.sources.paths import common_folder, parents, with_separator
+from scanner.sources.paths import common_folder, parents, real_path, with_separator
 
 SHOWN_WITH_SAME_CAUSE = 10
 WIDE_RIGHTS = sa.select(rights.c.id).where(
@@ -86,6 +87,8 @@ class Overview:
     totals: Counter[str]  # with "flagged", and "high" and "everyone" of the open ones
     folders: dict[str, Counter[str]]  # its own files stand under its own path
     kinds: dict[str, Counter[str]]
+    unfinished: list[str]  # the roots whose last scan has not ended
+    missed: list[Row]  # what the last scans could not look into, and why
 
 
 def read_queue(connection: sa.Connection, selection: Selection, offset: int, limit: int) -> Queue:
@@ -143,7 +146,18 @@ def read_overview(connection: sa.Connection, folder: str | None) -> Overview:
     every, unread, totals[ReviewState.FALSE_ALARM] = queue.count_others(
         connection, sa.true() if is_whole else under([folder])
     )
-    return Overview(folder, every, unread, totals, _most_first(folders), _most_first(kinds))
+    selection = Selection([] if is_whole else [real_path(folder)])
+    audits = last_audits(connection, selection)
+    return Overview(
+        folder,
+        every,
+        unread,
+        totals,
+        _most_first(folders),
+        _most_first(kinds),
+        unfinished=[audit.root for audit in audits if not audit.finished],
+        missed=missed_by(audits, selection),
+    )
 
 
 def _by_place(connection: sa.Connection, folder: str, is_whole: bool) -> list[tuple[str, Alike]]:

@@ -77,6 +77,8 @@ class Cutter(Observer):
             self._describe.meet(block.place)
             inside = _clipped(marks, start, start + len(block.text))
             headers = self._headers(block, inside)
+            if self.excerpts and tuple(self.excerpts[-1].text.split("\t")) == headers:
+                self.excerpts.pop()  # it stands above the rows that follow
             for first, last in self._spans(block, inside):
                 within = _clipped(inside, first, last)
                 [place] = locate(block, [first])

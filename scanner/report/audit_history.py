@@ -39,7 +39,7 @@ def look_back(
     shown = last_audits(connection, selection)
     return AuditHistory(
         [_described(audit, selection) for audit in shown],
-        [row for audit in shown for row in _missed(audit, selection)],
+        missed_by(shown, selection),
         _skipped(shown),
         *changes(connection, selection, shown, since),
         trend(connection, selection, since, most_points),
@@ -58,7 +58,11 @@ def last_audits(connection: sa.Connection, selection: Selection) -> list[Audit]:
 
 
 def not_looked_at(audits: list[Audit], selection: Selection) -> list[Row]:
-    return [row for audit in audits for row in _missed(audit, selection)] + _skipped(audits)
+    return missed_by(audits, selection) + _skipped(audits)
+
+
+def missed_by(audits: list[Audit], selection: Selection) -> list[Row]:
+    return [row for audit in audits for row in _missed(audit, selection)]
 
 
 def _last_of_each_root(audits: list[Audit]) -> dict[str, Audit]:

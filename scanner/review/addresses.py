@@ -1,5 +1,6 @@
 """Reads the filters from a page's address, and writes the addresses of other pages with them."""
 
+from pathlib import Path
 from typing import Any
 
 from flask import request, url_for
@@ -7,7 +8,8 @@ from flask import request, url_for
 from dbs.index.records import ReviewState
 from scanner.errors import UsageError
 from scanner.selection import STATES, Selection
-from scanner.sources.paths import is_within, real_path, with_separator
+from scanner.sources.paths import real_path, with_separator
+from scanner.sources.urls import scheme_of
 
 # They are named as the options of the command line are.
 FILTER_NAMES = ("folder", "level", "kind", "owner", "type", "exposure", "older_than", "state")
@@ -46,7 +48,8 @@ def below(root: str, folder: str) -> str:
     >>> below("s3://drive", "hr/"), below("s3://drive", "s3://drive/hr")
     ('s3://drive/hr', 's3://drive/hr')
     """
-    whole = folder if not root or is_within(folder, root) else with_separator(root) + folder
+    is_relative = not (scheme_of(folder) or Path(folder).is_absolute())
+    whole = with_separator(root) + folder if root and is_relative else folder
     return with_separator(whole)[:-1] or whole
 
 

@@ -66,7 +66,7 @@ function setUpFilters(form) {
       for (const each of several ? JSON.parse(several) : [value]) formData.append(name, each);
     }
   };
-  one("#filtering").open = matchMedia("(min-width: 56rem)").matches;
+  one("#filtering").open = matchMedia("(min-width: 56rem)").matches || !one("#cases");
 }
 
 const ticks = all("#cases [name=path]");

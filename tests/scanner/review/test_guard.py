@@ -1,11 +1,14 @@
 """Who gets an answer from the app, and what it answers to bad input."""
 
+import json
 import socket
+from functools import partial
 from urllib.parse import quote, urlsplit
 
 import psutil
 import pytest
 
+from tests.indexes import plain_sql
 from tests.scanner.drives import write
 from tests.scanner.review.serving import AUTHOR
 from tests.scanner.samples import CARD, HIGH
@@ -152,6 +155,20 @@ def test_after_a_decision_it_never_leads_to_another_site(app):
     form = {"decision": "confirmed", "path": quote(str(app.drive / "hr/lease.txt"))}
     answer = app.post("decide", form, back="http://example.org/")
     assert answer.headers["Location"] == f"{app.path}queue"
+
+
+def test_the_overview_tells_of_what_a_scan_has_left_out(app):
+    [(unread, finished)] = plain_sql(app.index.settings.db, "SELECT unread, finished FROM _audits")
+    update = partial(
+        plain_sql, app.index.settings.db, "UPDATE _audits SET unread = ?, finished = ?"
+    )
+    outage = {"outages": {str(app.drive / "hr/old"): "it does not answer"}}
+    update(json.dumps(json.loads(unread) | outage), None)
+    whole, elsewhere = app.get("").text, app.get("", folder="sales").text
+    update(unread, finished)
+    assert "has not finished" in whole
+    assert ("does not answer" in whole, "does not answer" in elsewhere) == (True, False)
+    assert "may be missing" not in app.get("").text
 
 
 def test_it_does_not_start_without_an_index_or_on_a_taken_port(ask, drive, monkeypatch):

@@ -37,6 +37,7 @@ def test_rows_come_under_their_headers_a_page_at_a_time(drive, index):
     first, second = (index.preview(drive / "staff.csv", page=page) for page in (1, 2))
     assert (len(first.excerpts), first.has_more) == (EXCERPTS_A_PAGE, True)
     assert (len(second.excerpts), second.has_more) == (40 - EXCERPTS_A_PAGE, False)
+    assert index.preview(drive / "staff.csv", "all").excerpts[0].location == "A2"
     row = second.excerpts[-1]
     assert (row.location, row.headers) == ("B41", ("Name", "Date of birth", "Remark"))
     assert row.text == "H*** M***\t***\tlamp type ***"  # also what might be a value that was missed
@@ -124,11 +125,18 @@ def test_a_file_that_crashes_hangs_or_never_ends_costs_only_itself(
     ]
 
 
-def test_a_file_on_a_server_is_read_through_its_source(smb_share, settings):
+def test_a_file_on_a_server_is_read_and_counted_beside_a_disk(smb_share, drive, settings, index):
     smb_share.write("a.txt", HIGH)
-    Index(settings).scan(smb_share.root)
-    [excerpt] = Index(settings).preview(f"{smb_share.root}/a.txt").excerpts
+    write(drive, {"b.txt": HIGH})
+    index.scan([smb_share.root, drive])
+    with closing(Previewer(settings, start_method="spawn")) as previewer:
+        [excerpt] = index.preview(smb_share.path("a.txt"), read=previewer.read).excerpts
     assert excerpt.text == "H*** M*** pays by card number ***6467.\n"
+    folders = index.overview().folders
+    assert {name: row["open"] for name, row in folders.items()} == {
+        smb_share.root: 1,
+        str(drive): 1,
+    }
 
 
 @given(st.lists(st.tuples(st.integers(0, 900), st.integers(1, 400)), max_size=30), st.booleans())

@@ -47,6 +47,8 @@ def test_any_key_is_read_found_again_and_copied_inside_the_folder(
     scan(ROOT, settings)
     assert column("level") == {key.replace("\0", r"\x00"): "high" for key in keys}
     assert (scan(ROOT, settings).unchanged, scan(f"{ROOT}/a", settings).unchanged) == (7, 3)
+    [excerpt] = Index(settings).preview(f"{ROOT}/d/").excerpts
+    assert "***6467" in excerpt.text
     out = tmp_path / "deep" / "down" / "out"
     copies = {each.copy for each in redact([ROOT], out, settings)}
     assert copies == set(filter(lambda path: path.is_file(), (tmp_path / "deep").rglob("*")))
