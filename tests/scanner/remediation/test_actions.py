@@ -1,5 +1,6 @@
 """Each action, its undo and its purge, on a local disk and over SMB."""
 
+import hashlib
 import os
 import struct
 
@@ -147,13 +148,13 @@ def test_a_lost_index_and_key_are_no_obstacle_to_an_undo(local, index, fixed, tm
 
 @pytest.mark.index_in("postgres")
 def test_the_journal_and_holds_are_views_on_postgres_too(local, index, scanned, fixed):
-    scanned(local, FILES)
+    deep = "/".join(hashlib.sha512(bytes([n])).hexdigest() for n in range(28)) + "/a.txt"
+    scanned(local, {deep: HIGH, "hr/old/b.txt": HIGH})
     index.set_hold(local.path("hr/old"), "case 7", "Dana")
     fixed("quarantine", local.root)
     index.undo_fix(1)
     assert index.query("SELECT number, action, path, state FROM fixes") == [
-        {"number": 1, "action": "quarantine", "path": local.path("hr/Helen Marsh.txt")}
-        | {"state": "undone"}
+        {"number": 1, "action": "quarantine", "path": local.path(deep), "state": "undone"}
     ]
     assert index.query("SELECT note, author FROM legal_holds") == [
         {"note": "case 7", "author": "Dana"}

@@ -187,11 +187,11 @@ def _add_fixes() -> list[str]:
         "_fixed_files",
         sa.Column("fix", sa.Integer, sa.ForeignKey("_fixes.number"), primary_key=True),
         sa.Column("position", sa.Integer, primary_key=True),
-        sa.Column("path", TEXT, nullable=False, index=True),
+        sa.Column("path", TEXT, nullable=False),
         sa.Column("quarantine", TEXT, nullable=False),
         sa.Column("state", TEXT, nullable=False),
         sa.Column("reason", TEXT),
-        sa.Column("result", TEXT, index=True),
+        sa.Column("result", TEXT),
         sa.Column("is_note", sa.Boolean, nullable=False),
         sa.Column("companions", sa.JSON, nullable=False),
         sa.Column("seen", TEXT, nullable=False),
@@ -199,6 +199,10 @@ def _add_fixes() -> list[str]:
         sa.Column("is_settled", sa.Boolean, nullable=False),
         sa.Column("changed", sa.DateTime, nullable=False),
     )
+    for name in ("path", "result"):  # a B-tree takes no very long path
+        op.create_index(
+            f"ix__fixed_files_{name}", "_fixed_files", [name], postgresql_using="spgist"
+        )
     op.create_table(
         "_holds",
         sa.Column("number", sa.Integer, primary_key=True, autoincrement=False),
