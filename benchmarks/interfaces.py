@@ -59,7 +59,7 @@ def commands(data: Path, work: Path) -> dict[str, Callable[[], list[str]]]:
 
 def two_workers(data: Path, work: Path) -> str:
     drive = Path(mkdtemp(dir=work))
-    for language in workloads.PROSE:
+    for language in ("en", "cs", "nl", "sv"):
         (drive / language).mkdir()
         workloads.write(workloads.prose(data, language, DRIVE_WORDS), drive / language)
     one, two = (scan_cost(drive, Path(mkdtemp(dir=work)), count).seconds for count in (1, 2))

@@ -1,10 +1,10 @@
-"""Drivesift, ferret-scan and Presidio on the same files, one after the other. Unix only.
+"""Drivesift and its peers on the same files, one after the other. Unix only.
 
-    python -m benchmarks.peers DATA --ferret PROGRAM [--presidio PYTHON] [--only NAME...]
+    python -m benchmarks.peers DATA --ferret PROGRAM [--checkout FOLDER] [--presidio PYTHON]
 
-PROGRAM is ferret-scan's own binary, and PYTHON is as for `presidio_labels.py`. Each is timed from
-its start, in CPU time, with all its findings. Presidio reads no files, so it is given the text that
-Drivesift extracts, and its language, at no cost.
+PROGRAM is ferret-scan's own binary, FOLDER has another version of Drivesift, and PYTHON is as for
+`presidio_labels.py`. Each is timed from its start, in CPU time, with all its findings. Presidio
+reads no files, so it is given the text that Drivesift extracts, and its language, at no cost.
 """
 
 import argparse
@@ -25,7 +25,7 @@ from scanner import Inspection, Settings, inspect_files
 FERRET_OPTIONS = ("--recursive", "--quiet", "--format=json", "--limit=0")
 PRESIDIO_SCRIPT = Path(__file__).with_name("presidio_labels.py")
 HUGE_FACTOR = 3  # times the words of a language's prose
-COLUMNS = ("Input", "Files", "MB", "Words", "CPU-seconds", "Words a second", "Memory")
+COLUMNS = ("Input", "Files", "MB", "CPU-seconds", "Memory")
 
 
 def inspections(folder: Path) -> list[Inspection]:
@@ -44,8 +44,17 @@ def copy_read_by_both(drive: Path, ferret: str, folder: Path) -> None:
             shutil.copy(each.path, folder)
 
 
-def presidio_seconds(python: str, read: list[Inspection], state: Path) -> float:
+def ferret_seconds(program: str, folder: Path, _state: Path) -> float:
+    return program_cost(program, "--file", str(folder), *FERRET_OPTIONS).cpu_seconds
+
+
+def checkout_seconds(checkout: str, folder: Path, state: Path) -> float:
+    return scan_cost(folder, state, checkout=Path(checkout)).cpu_seconds
+
+
+def presidio_seconds(python: str, folder: Path, state: Path) -> float:
     """In blocks, since it refuses a long text and slows down on one with many findings."""
+    read = inspections(folder)
     [(usual, _)] = Counter(each.language or "en" for each in read).most_common(1)
     with (state / "texts.jsonl").open("w", encoding="utf-8") as texts:
         for each in read:
@@ -54,21 +63,25 @@ def presidio_seconds(python: str, read: list[Inspection], state: Path) -> float:
     return program_cost(python, str(PRESIDIO_SCRIPT), texts.name).cpu_seconds
 
 
-def compare(fill: Callable[[Path], None], ferret: str, presidio: str | None) -> list[str]:
-    with TemporaryDirectory() as folder_name, TemporaryDirectory() as state_name:
-        folder, state = Path(folder_name), Path(state_name)
+PEERS = {"ferret": ferret_seconds, "checkout": checkout_seconds, "presidio": presidio_seconds}
+
+
+def compare(fill: Callable[[Path], None], peers: dict[str, str]) -> list[str]:
+    """Give a row of the table. `peers` has the place of each one that is to be run."""
+    with TemporaryDirectory() as name:
+        folder, *states = (Path(name, each) for each in ("files", "ours", *peers))
+        for each in (folder, *states):
+            each.mkdir()
         fill(folder)
-        read, ours = inspections(folder), scan_cost(folder, state)
-        theirs = [program_cost(ferret, "--file", folder_name, *FERRET_OPTIONS).cpu_seconds]
-        theirs += [presidio_seconds(presidio, read, state)] if presidio else []
-        size = sum(path.stat().st_size for path in folder.iterdir())
-    words = sum(len(each.text.split()) for each in read)
+        ours, sizes = scan_cost(folder, states[0]), [p.stat().st_size for p in folder.iterdir()]
+        theirs = [
+            PEERS[peer](place, folder, state)
+            for (peer, place), state in zip(peers.items(), states[1:], strict=True)
+        ]
     return [
-        f"{len(read):,}",
-        f"{size / 1e6:.1f}",
-        f"{words:,}",
+        f"{len(sizes):,}",
+        f"{sum(sizes) / 1e6:.1f}",
         f"{ours.cpu_seconds:.1f}",
-        f"{words / ours.cpu_seconds:,.0f}",
         f"{ours.megabytes:.0f} MB",
         *(f"{seconds / ours.cpu_seconds:.1f}×" for seconds in theirs),
     ]
@@ -84,8 +97,10 @@ def inputs(data: Path, words: int, ferret: str) -> dict[str, Callable[[Path], No
         **{code: written(workloads.prose, data, code, words) for code in workloads.PROSE},
         "drive": partial(copy_read_by_both, data / "drive", ferret),
         "customers": written(workloads.first_rows, shapes.customer_table),
+        "dump": written(workloads.first_rows, shapes.customer_dump),
         "numbers": written(workloads.first_rows, shapes.number_table),
         "log": written(workloads.first_rows, shapes.server_log),
+        "source": written(workloads.source_tree, workloads.TABLE_CHARACTERS),
         "tiny": written(workloads.tiny_files, data),
         "huge": written(workloads.huge_file, data, HUGE_FACTOR * words),
     }
@@ -95,14 +110,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--ferret", required=True, metavar="PROGRAM")
+    parser.add_argument("--checkout", metavar="FOLDER")
     parser.add_argument("--presidio", metavar="PYTHON")
     parser.add_argument("--only", nargs="+", metavar="NAME")
     parser.add_argument("--words", type=int, default=500_000, help="of prose in each language")
     given = parser.parse_args()
     fills = inputs(given.data, given.words, given.ferret)
-    print(*COLUMNS, "ferret-scan", *(["Presidio"] if given.presidio else []), sep=" | ")
+    peers = {name: place for name in PEERS if (place := getattr(given, name))}
+    print(*COLUMNS, *peers, sep=" | ")
     for name in given.only or fills:
-        print(name, *compare(fills[name], given.ferret, given.presidio), sep=" | ", flush=True)
+        print(name, *compare(fills[name], peers), sep=" | ", flush=True)
 
 
 if __name__ == "__main__":

@@ -41,18 +41,19 @@ def index_options(state: Path) -> list[str]:
     return [f"--db={state / 'index.db'}", f"--key-file={state / 'key'}"]
 
 
-def scan_cost(drive: Path, state: Path, workers: int = 1) -> Cost:
-    """The cost of a scan without OCR, start-up and workers included."""
+def scan_cost(drive: Path, state: Path, workers: int = 1, checkout: Path | None = None) -> Cost:
+    """The cost of a scan without OCR, start-up and workers included, by this or another version."""
     options = [f"--workers={workers}", "--no-ocr", *index_options(state)]
-    return command_cost("scan", str(drive), *options)
+    return command_cost("scan", str(drive), *options, checkout=checkout)
 
 
-def command_cost(*arguments: str) -> Cost:
-    return program_cost(sys.executable, "-m", "scanner", *arguments)
+def command_cost(*arguments: str, checkout: Path | None = None) -> Cost:
+    return program_cost(sys.executable, "-m", "scanner", *arguments, folder=checkout)
 
 
-def program_cost(*command: str) -> Cost:
-    launched = subprocess.run([sys.executable, "-Sc", LAUNCHER, *command], stdout=subprocess.PIPE)
+def program_cost(*command: str, folder: Path | None = None) -> Cost:
+    launcher = [sys.executable, "-Sc", LAUNCHER, *command]
+    launched = subprocess.run(launcher, stdout=subprocess.PIPE, cwd=folder)
     if launched.returncode:
         raise SystemExit(f"{' '.join(command[:5])} failed")
     seconds, used = json.loads(launched.stdout)

@@ -1,6 +1,7 @@
 """The folders on which speed is compared. Profile on other documents, with another seed."""
 
 import random
+import sysconfig
 from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import Path
@@ -13,9 +14,10 @@ PROSE = {
     "cs": ("legislation-cs", "pirati_regions-cs"),
     "nl": ("regulations-nl", "openboek-nl"),
     "sv": ("riksdag_interpellations-sv",),
+    **{code: (f"ntrex-{code}",) for code in ("de", "fr", "es", "sk")},
 }
 SEED = 9
-TABLE_CHARACTERS = 1_000_000
+TABLE_CHARACTERS = 2_000_000
 TINY_FILES, TINY_CHARACTERS = 5_000, range(40, 400)
 
 
@@ -47,6 +49,16 @@ def tiny_files(data: Path) -> shapes.Files:
     lines = (line for text in documents(data, "enron_mail-en", 10**6) for line in text.splitlines())
     fitting = dict.fromkeys(line for line in lines if len(line) in TINY_CHARACTERS)
     return {f"{number}.txt": line for number, line in enumerate(islice(fitting, TINY_FILES))}
+
+
+def source_tree(characters: int) -> shapes.Files:
+    """Modules of Python's own library, drawn at random."""
+    paths, files = sorted(Path(sysconfig.get_path("stdlib")).glob("*.py")), {}
+    for path in random.Random(SEED).sample(paths, len(paths)):
+        files[path.name] = path.read_text("utf-8")
+        if (characters := characters - len(files[path.name])) <= 0:
+            break
+    return files
 
 
 def first_rows(make: Callable[[random.Random], shapes.Files]) -> shapes.Files:
