@@ -112,7 +112,7 @@ RULES = {
     "job_application": Rule(_is_of_one_person),
     "employment_contract": Rule(_is_of_an_employee, ("pay",), title_points=4),
     "payslip": Rule(lambda text: text.people and text.amounts > 2, ("pay",)),
-    "payroll": Rule(lambda text: text.lists_people, ACCOUNTS, enough=3, is_list=True),
+    "payroll": Rule(lambda text: text.lists_people, ("pay", *ACCOUNTS), enough=3, is_list=True),
     "appraisal": Rule(_is_of_one_person, ("appraisal",)),
     "disciplinary": Rule(_is_of_one_person, ("discipline", "dismissal")),
     "medical_record": Rule(_is_of_a_patient, ("HEALTH", "patient_number", "care_unit")),
