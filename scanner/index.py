@@ -248,18 +248,20 @@ class Index:
         *,
         reveal: bool = False,
         author: str | None = None,
+        patient: bool = False,
         read: Callable[[Request], Preview] | None = None,
     ) -> Preview:
         """Read an indexed file now, and give its findings in their text or rows.
 
-        They are masked unless `reveal` is true, which is logged. `read` is that of a `Previewer`,
-        which spares the start of a process.
+        They are masked unless `reveal` is true, which is logged. Unless it is `patient`, reading
+        stops after some seconds. `read` is that of a `Previewer`, which spares starting a process.
         """
         from scanner.preview.reader import Previewer, request_for
 
         [stored] = self._stored(path)
         with read_index(self.settings.db) as connection:
             request = request_for(connection, stored, kind, page, reveal)
+        request = request._replace(is_patient=patient)
         if reveal:
             self.log_reveal(stored, author)
         if read:

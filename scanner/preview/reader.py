@@ -19,7 +19,7 @@ from scanner.keys import Key
 from scanner.policy import Level, Policy
 from scanner.preview.excerpts import Cutter, Excerpt, PageFullError, masked
 from scanner.reading.content_detection import FileSearch
-from scanner.reading.jobs import Job, Result, transient_failure
+from scanner.reading.jobs import OTHER_LIMITS, Job, Result, transient_failure
 from scanner.reading.ocr_pass import why_no_ocr
 from scanner.reading.opening import JobFile, with_open_file
 from scanner.reading.throttle import Pace
@@ -47,6 +47,7 @@ class Preview:
     has_more: bool = False
     is_changed: bool = False  # since the index read it
     is_gone: bool = False
+    is_out_of_time: bool = False
 
 
 class Request(NamedTuple):
@@ -59,6 +60,7 @@ class Request(NamedTuple):
     kinds: frozenset[str]  # as its rules name them; none for the whole text
     page: int
     reveal: bool
+    is_patient: bool = False  # it may take as long as in a scan
 
 
 class _PreviewJob(Job):
@@ -156,24 +158,31 @@ def _unread(result: Result) -> Preview:
 
 def _read(job: Job, settings: Settings, key: Key, pace: Pace, source: Source) -> Preview:
     assert isinstance(job, _PreviewJob)
-    request, has_more = job.request, False
+    request, has_more, is_out_of_time = job.request, False, False
     cutter = Cutter(request.policy, request.kinds, request.page)
     search = FileSearch(load_detector(settings), key, pace, cutter)
 
     def read_file(file: JobFile) -> Result:
-        nonlocal has_more
+        nonlocal has_more, is_out_of_time
         extraction, coverage = file.extract(file.stream())
-        coverage.seconds = READING_SECONDS
+        if not request.is_patient:
+            coverage.seconds = READING_SECONDS
         try:
             search.read_name(job.name, Place(), FilePart.FILE_NAME)
-            return search.read_content(extraction, coverage)
+            result = search.read_content(extraction, coverage)
         except PageFullError:
             has_more = True
             return Result(Status.SCANNED)
+        is_out_of_time = OTHER_LIMITS in result.waits_for and not request.is_patient
+        return result
 
     [now] = pace.on_drive()(source.stat)([request.path])
     is_changed = bool(now and now.is_known and request.stamp not in (None, now.version))
     result = with_open_file(read_file, job, settings, pace, source)
     excerpts = [each if request.reveal else masked(each, cutter.words) for each in cutter.excerpts]
     reason = None if result.status == Status.SCANNED else result.located_reason
-    return Preview(result.status.value, reason, excerpts, has_more, is_changed, is_gone=not now)
+    if is_out_of_time:
+        reason = f"reading stopped after {READING_SECONDS} seconds"
+    return Preview(
+        result.status.value, reason, excerpts, has_more, is_changed, not now, is_out_of_time
+    )

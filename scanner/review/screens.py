@@ -92,6 +92,7 @@ def context() -> str:
         page,
         reveal=reveal,
         author=reviewer.author,
+        patient="patient" in request.args,
         read=partial(reviewer.previewer.read, is_abandoned=is_abandoned),
     )
     return render_template(

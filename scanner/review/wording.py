@@ -48,7 +48,8 @@ Piece = tuple[str, Mark | None]
 
 
 def what_was_decided(decision: Decision) -> str:
-    subject = "a value" if decision.scope == "value" else counted(decision.files, "file")
+    subjects = {"value": "a value", "file": name_of(decision.subject)}
+    subject = subjects.get(decision.scope, counted(decision.files, "file"))
     return f"{decision_in_words(decision)}: {subject}."
 
 

@@ -42,8 +42,9 @@ function setUpContext(context, reveal) {
   reveal.onclick = () => show({}, reveal.ariaPressed !== "true");
   one("#only")?.addEventListener("change", ({ target }) => show({ only: target.value, page: 1 }, false));
   context.onclick = async ({ target }) => {
-    if (!target.dataset.page) return;
-    await show({ page: target.dataset.page }, false);
+    if (!target.matches("[data-page], [data-patient]")) return;
+    target.textContent = "Reading…";
+    await show({ ...target.dataset }, false);
     context.focus();
     context.scrollIntoView();
   };

@@ -104,7 +104,7 @@ def test_a_changed_or_vanished_file_is_said_to_be_so(drive, index):
 def test_a_file_that_crashes_hangs_or_never_ends_costs_only_itself(
     drive, settings, index, scripted, monkeypatch
 ):
-    steps = {"crash": "crash", "hang": "hang", "long": HIGH + "pages: 1000", "sound": HIGH}
+    steps = {"crash": "crash", "hang": "hang", "long": HIGH + "pages: 10", "sound": HIGH}
     write(drive, {f"{name}.script": HIGH for name in steps})
     index.scan(drive)
     write(drive, {f"{name}.script": step for name, step in steps.items()})
@@ -123,6 +123,8 @@ def test_a_file_that_crashes_hangs_or_never_ends_costs_only_itself(
         ("partial", 1),
         ("scanned", 1),
     ]
+    assert [each.is_out_of_time for each in previews] == [False, False, True, False]
+    assert index.preview(drive / "long.script", patient=True).status == "scanned"
 
 
 def test_a_file_on_a_server_is_read_and_counted_beside_a_disk(smb_share, drive, settings, index):

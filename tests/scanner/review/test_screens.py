@@ -189,7 +189,7 @@ def test_names_content_and_notes_stay_text(screen, app, states):
     with screen.leaving():
         screen.press("n", SCRIPT, Keys.ENTER, "s", SCRIPT, Keys.ENTER)
     assert list(states().values()) == ["assigned"]
-    assert screen.texts(".done span") == [f"Assigned to {SCRIPT}: 1 file."]
+    assert screen.texts(".done span")[0].startswith(f"Assigned to {SCRIPT}: {SCRIPT}")
     for name, query in [("decisions", {}), ("queue", {"state": "any"})]:
         screen.open(name, **query)
         assert SCRIPT in screen.texts("main")[0]
