@@ -194,7 +194,7 @@ def _opened(unpacking: Unpacking, member: Member, parent: Source) -> tuple[Sourc
     if unpacking.is_large and _streams(identity):
         file = BufferedReader(unpacking)
     else:
-        file = unpacking.whole(member.is_seekable)
+        file = unpacking.whole(member.open_in_place)
         identity = identify(file, name) if unpacking.is_large else identity
     parent.readers.add(_reader_name(identity))
     source = replace(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
 from io import BytesIO
 from typing import IO, Self, TypeVar
 
@@ -44,13 +45,15 @@ class Member:
     inline: bool = False  # shown within the text, as a logo is
     hidden: bool = False  # in a hidden place, which hides all that it holds
     is_preview: bool = False  # a picture of another member, and so no gap if that one is read
-    is_seekable: bool = False  # what `open` gives can be read in any order, at little cost
+    # Gives a file that can be read in any order, and needs little memory for that.
+    open_in_place: Callable[[], IO[bytes]] | None = None
 
     @classmethod
     def of_bytes(
         cls, name: str, data: bytes, *, inline: bool = False, hidden: bool = False
     ) -> Self:
-        return cls(name, len(data), lambda: BytesIO(data), inline, hidden, is_seekable=True)
+        opener = partial(BytesIO, data)
+        return cls(name, len(data), opener, inline, hidden, open_in_place=opener)
 
 
 Piece = Block | Gap | Member

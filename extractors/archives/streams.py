@@ -36,7 +36,7 @@ def seekable_file_of(piece: Callable[[int], bytes], sizes: Iterable[int]) -> IO[
 def checked_chunks(read: Callable[[int], bytes], size: int, crc: int | None) -> Iterator[bytes]:
     """Exactly `size` bytes with that checksum, from a `read` that gives none only at its end."""
     checksum = 0
-    while size and (chunk := read(min(size, CHUNK_BYTES))):
+    while size > 0 and (chunk := read(min(size, CHUNK_BYTES))):
         size -= len(chunk)
         checksum = crc32(chunk, checksum)
         yield chunk

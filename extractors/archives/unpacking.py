@@ -1,6 +1,7 @@
 """A member's bytes, unpacked once, from start to end, and never to a disk."""
 
 import io
+from collections.abc import Callable
 from typing import IO, TYPE_CHECKING
 
 from extractors.blocks import Status
@@ -37,12 +38,12 @@ class Unpacking(io.RawIOBase):
     def size(self) -> int:
         return self._declared_size or self._unpacked
 
-    def whole(self, is_seekable: bool) -> IO[bytes]:
-        """For a reader that jumps about. It is held in memory unless the packed data can seek."""
-        if self.is_large and is_seekable:
-            self._budget.spend_bytes(self._packed.seek(0, io.SEEK_END) - self.size)
-            self._declared_size = self._packed.tell()
-            return self._packed
+    def whole(self, open_in_place: Callable[[], IO[bytes]] | None) -> IO[bytes]:
+        """For a reader that jumps about."""
+        if self.is_large and open_in_place:
+            in_place = open_in_place()
+            self._declared_size = in_place.seek(0, io.SEEK_END)
+            return in_place
         file = io.BytesIO(self.head)
         if self.is_large and self.size <= MAX_IN_MEMORY_BYTES:
             file.seek(0, io.SEEK_END)

@@ -1,22 +1,32 @@
 """Entries of a ZIP container, be it an archive or an Office document."""
 
 import re
+import zlib
 from bz2 import BZ2Decompressor
 from collections.abc import Iterator
-from functools import partial
+from dataclasses import replace
+from functools import lru_cache, partial
 from io import BytesIO
+from itertools import count
 from lzma import FORMAT_ALONE, LZMADecompressor
+from struct import unpack
 from typing import IO
 from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZIP_LZMA, ZIP_STORED, ZipFile, ZipInfo
 
 from inflate64 import Inflater
 
-from extractors.archives.streams import CHUNK_BYTES, checked_chunks, stream_of
+from extractors.archives.streams import CHUNK_BYTES, checked_chunks, seekable_file_of, stream_of
 from extractors.blocks import Status
 from extractors.failures import UnreadableError, encrypted
-from extractors.limits import MAX_IN_MEMORY_BYTES
+from extractors.limits import MAX_IN_MEMORY_BYTES, MIB
 from extractors.source import Member
 
+LARGE_ENTRY_BYTES = 48 * MIB
+PIECE_BYTES = MIB
+
+_CACHED_PIECES = 16
+_STEP_BYTES = 4096  # packed ones, each of which may stand for a thousand
+_NAME_LENGTH_OFFSET = 26  # in an entry's own header, and that of its extra field follows
 _FINDER_METADATA = re.compile(r"^__MACOSX/(.*/)?\._[^/]*$|(^|/)\.DS_Store$")
 _ENCRYPTED_FLAG = 0x1
 _COMMON_METHODS = (ZIP_STORED, ZIP_DEFLATED)
@@ -49,7 +59,36 @@ def as_member(
     archive: ZipFile, entry: ZipInfo, *, inline: bool = False, hidden: bool = False
 ) -> Member:
     opener = partial(open_entry, archive, entry)
-    return Member(entry.filename, entry.file_size, opener, inline, hidden)
+    member = Member(entry.filename, entry.file_size, opener, inline, hidden)
+    # Any other is held in memory, which is quicker.
+    if entry.compress_type in _COMMON_METHODS and entry.file_size > LARGE_ENTRY_BYTES:
+        return replace(member, open_in_place=partial(_open_in_place, archive, entry))
+    return member
+
+
+def _open_in_place(archive: ZipFile, entry: ZipInfo) -> IO[bytes]:
+    """Unpack an entry once, noting the inflater's state now and then, to go on from there later."""
+    file = archive.fp
+    assert file
+    file.seek(entry.header_offset + _NAME_LENGTH_OFFSET)
+    start = sum(unpack("<HH", file.read(4))) + file.tell()
+    end = start + entry.compress_size
+    states = {0: (start, zlib.decompressobj(-zlib.MAX_WBITS))}  # before each piece
+
+    @lru_cache(_CACHED_PIECES)
+    def piece(number: int) -> bytes:
+        offset, inflater = states[number][0], states[number][1].copy()
+        file.seek(offset)
+        data = bytearray()
+        while len(data) < PIECE_BYTES and (packed := file.read(min(end - offset, _STEP_BYTES))):
+            offset += len(packed)
+            data += inflater.decompress(packed) if entry.compress_type == ZIP_DEFLATED else packed
+        states[number + 1] = offset, inflater
+        return bytes(data)
+
+    pieces = map(piece, count())
+    checked = checked_chunks(lambda _: next(pieces), entry.file_size, entry.CRC)
+    return seekable_file_of(piece, map(len, checked))
 
 
 def _bounded_chunks(archive: ZipFile, entry: ZipInfo) -> Iterator[bytes]:

@@ -87,7 +87,7 @@ def _attachment(part: Part, number: int) -> Member:
     content = part.content()
     size = content.seek(0, SEEK_END)
     content.seek(0)
-    return Member(name, size, lambda: content, inline, is_seekable=True)
+    return Member(name, size, lambda: content, inline, open_in_place=lambda: content)
 
 
 def _is_smime_envelope(part: Part) -> bool:

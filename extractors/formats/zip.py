@@ -6,10 +6,10 @@ from functools import partial
 from typing import IO
 from zipfile import ZipFile, ZipInfo
 
-from extractors.archives.zip_entries import is_finder_metadata, open_entry
+from extractors.archives.zip_entries import as_member, is_finder_metadata, open_entry
 from extractors.blocks import Place
 from extractors.limits import Budget
-from extractors.source import Member, Piece, Source
+from extractors.source import Piece, Source
 from extractors.text.decoding import decode
 from extractors.text.lines import prose_blocks
 
@@ -23,7 +23,7 @@ def read(source: Source) -> Iterator[Piece]:
             is_folder = entry.is_dir() and not entry.file_size
             if not is_folder and not is_finder_metadata(entry.filename):
                 opener = partial(_open, archive, entry, partial(budget.check_bytes, total))
-                yield Member(entry.filename, entry.file_size, opener)
+                yield replace(as_member(archive, entry), open=opener)
         comments = [archive.comment, *(entry.comment for entry in entries)]
         yield from prose_blocks(map(decode, comments), Place(part="comments", hidden=True))
 

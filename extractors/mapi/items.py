@@ -58,9 +58,8 @@ def attachment(
 ) -> Member:
     name = attachment_name(properties, number)
     inline = bool(properties.text(_CONTENT_ID)) or properties.integer(_METHOD) == _SHOWN_IN_BODY
-    return Member(
-        name, size, partial(_unless_encrypted, name, open_content), inline, is_seekable=True
-    )
+    opener = partial(_unless_encrypted, name, open_content)
+    return Member(name, size, opener, inline, open_in_place=opener)
 
 
 def attachment_name(properties: Properties, number: int) -> str:

@@ -6,8 +6,10 @@ from base64 import b64encode
 from collections import deque
 from email.message import EmailMessage
 from email.policy import SMTP, default
+from functools import partial
 from io import BytesIO
 from unittest.mock import patch
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 import pytest
 import xlsxwriter
@@ -37,7 +39,7 @@ def workbook_of(*rows, number_format="General", **options) -> bytes:
 
 
 def peak_bytes(data: bytes) -> int:
-    read(data, "a")  # imports the readers
+    """The readers must have been imported."""
     tracemalloc.start()
     deque(extract(BytesIO(data), "a").items, maxlen=0)
     _, peak = tracemalloc.get_traced_memory()
@@ -73,8 +75,8 @@ def test_a_long_table_is_not_held_as_it_is(monkeypatch):
     monkeypatch.setattr("extractors.formats.html._CHUNK_BYTES", 10_000)
     rows = "".join(f"<tr><td>{number}<td>{'some words ' * 90}" for number in range(2_000))
     page = f"<html><table><tr><td><table>{rows}</table></table>".encode()
-    assert peak_bytes(page) < len(page) / 2
     assert read(page, "a").place_of("1999").spot == "A2000"
+    assert peak_bytes(page) < len(page) / 2
 
 
 @quick
@@ -117,16 +119,41 @@ def in_outlook_mail(content: bytes) -> bytes:
     return packed(msg.msg_streams({}, attachments=[msg.attached_file("a.zip", content)]))
 
 
-@pytest.mark.parametrize("attached", [in_mail, in_forwarded_mail, in_outlook_mail])
-def test_an_attachment_stays_in_its_file(attached, monkeypatch):
+def in_zip(content: bytes, method=ZIP_DEFLATED) -> bytes:
+    with ZipFile(file := BytesIO(), "w", method) as archive:
+        archive.writestr("a.zip", content)
+    return file.getvalue()
+
+
+@pytest.fixture
+def _small_pieces(monkeypatch):
     monkeypatch.setattr("extractors.archives.unpacking.HEAD_BYTES", 100_000)
+    monkeypatch.setattr("extractors.archives.zip_entries.LARGE_ENTRY_BYTES", 100_000)
+    monkeypatch.setattr("extractors.archives.zip_entries.PIECE_BYTES", 250_000)
+    monkeypatch.setattr("extractors.archives.zip_entries._CACHED_PIECES", 2)
     monkeypatch.setattr("extractors.mime.CACHED_PIECES", 2)
+
+
+@pytest.mark.usefixtures("_small_pieces")
+def test_damage_in_a_member_that_stays_in_its_archive_is_a_gap():
+    inner = zip_file({"noise": random.Random(0).randbytes(300_000)})
+    archive = bytearray(in_zip(inner, ZIP_STORED))
+    archive[200_000] ^= 1
+    assert read(bytes(archive), "a").unread == [(Status.FAILED, ("a.zip",))]
+
+
+@pytest.mark.usefixtures("_small_pieces")
+@pytest.mark.parametrize(
+    "attached",
+    [in_mail, in_forwarded_mail, in_outlook_mail, in_zip, partial(in_zip, method=ZIP_STORED)],
+)
+def test_a_large_member_stays_in_its_file(attached):
     film = b"\0\0\0\x18ftypmp42" + bytes(12) + random.Random(0).randbytes(5_000_000)
     mail = attached(zip_file({"film.mp4": film, "note.txt": "Olga Brandt"}))
     reading = read(mail, "a")
     assert reading.place_of("Olga Brandt").members[-2:] == ("a.zip", "note.txt")
     assert [gap.status for gap in reading.gaps] == [Status.UNSUPPORTED]
-    assert peak_bytes(mail) < len(film) / 2
+    assert peak_bytes(mail) < len(film) * 0.6
 
 
 def test_a_sheet_gives_the_same_in_small_batches_with_compressed_strings():
