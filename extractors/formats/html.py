@@ -72,6 +72,8 @@ def _read_chunks(chunks: Iterable[str], place: Place) -> Iterator[Piece]:
 def _prepared(chunks: Iterable[str]) -> Iterator[bytes]:
     for markup in _with_whole_tags(chunks):
         markup = _EMPTY_RAW_TEXT.sub(r"\1></\2>", _DOCUMENT_END.sub("", markup))
+        if "<" not in markup and "\r" not in markup:
+            markup = markup.replace("\n", "\r\n", 1)  # at which libxml2 hands over its text so far
         yield markup.replace(_END, "").encode()
     yield _CLOSING.encode()
 

@@ -34,7 +34,7 @@ def test_headers_body_and_attachments(name: str) -> None:
         "From: Jiří Dvořák <jiri@example.org>\nTo: team@example.org\nSubject: Výpověď\n"
     )
     assert reading.parts["body"] == "Dobrý den\n"
-    assert reading.place_of("Růžena") == Place(("příloha.docx",))
+    assert reading.place_of("Růžena") == Place(("příloha.docx",), spot="paragraph 1")
     assert (reading.format, reading.gaps) == ("eml", [])
 
 
