@@ -1,11 +1,12 @@
 """How many workers the process that writes the index keeps up with.
 
     python -m benchmarks.writer DATA/drive
-    python -m benchmarks.writer DATA/drive --db postgresql://user@localhost/empty
+    python -m benchmarks.writer DATA/drive --db postgresql://user@%2Frun%2Fpostgresql/empty
 
 A folder's files are read once. Their results are then unpickled and stored over and over, under
 new paths and with new hashes, as if workers had sent them. The figure is the CPU time that reading
-took, divided by the time that storing took. A server on this machine counts with its CPU time.
+took, divided by the time that storing took. A server that is reached by a Unix socket counts
+with its CPU time.
 """
 
 import argparse
@@ -106,13 +107,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--db", help="the URL of an empty PostgreSQL database")
-    parser.add_argument("--rounds", type=int, default=50)
+    parser.add_argument("--rounds", type=int, default=20)
     given = parser.parse_args()
     with TemporaryDirectory() as state:
         db = given.db or Path(state, "index.db")
         settings = Settings(db=db, key_file=Path(state, "key"), ocr=False)
         with open_session(given.folder, settings, "scan") as session:
-            print(*replay(session, record(session, given.folder), given.rounds), sep="\n")
+            print(*replay(session, record(session, given.folder.resolve()), given.rounds), sep="\n")
 
 
 if __name__ == "__main__":
