@@ -32,12 +32,11 @@ class Boxes:
         return cls(np.concatenate([part.edges for part in parts], axis=1))
 
     @classmethod
-    def in_view(cls, matrix: ArrayLike, x0: Floats, y0: Floats, x1: Floats, y1: Floats) -> Self:
-        """Those between opposite corners. Each term of the matrix is a number, or one a box."""
-        a, b, c, d, e, f = np.asarray(matrix, float)
-        xs, ys = np.array([x0, x1], float), np.array([y0, y1], float)
-        corners = np.array([a * xs + c * ys + e, b * xs + d * ys + f])
-        return cls(np.concatenate([corners.min(axis=1), corners.max(axis=1)]))
+    def in_view(cls, matrix: ArrayLike, corners: ArrayLike) -> Self:
+        """Between opposite `corners`: x0, y0, x1 and y1. There is one matrix, or one for each."""
+        terms, points = np.reshape(matrix, (3, 2, -1)), np.asarray(corners, float)
+        one, other = points[::2, None] * terms[0] + points[1::2, None] * terms[1] + terms[2]
+        return cls(np.concatenate([np.minimum(one, other), np.maximum(one, other)]))
 
     def __len__(self) -> int:
         return len(self.left)
@@ -74,3 +73,6 @@ class Boxes:
         least = np.minimum.reduceat(self.edges[:2], starts, axis=1)
         most = np.maximum.reduceat(self.edges[2:], starts, axis=1)
         return type(self)(np.concatenate([least, most]))
+
+
+NO_BOXES = Boxes(np.empty((4, 0)))

@@ -5,6 +5,7 @@ checks no argument, which makes a call three times as fast.
 """
 
 import ctypes
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from itertools import cycle, islice, repeat
@@ -14,7 +15,7 @@ import numpy as np
 import pypdfium2.raw as raw
 from numpy.typing import NDArray
 
-BUFFER_ROWS = 1024
+AT_ONCE = 1024
 
 Address = int
 Integers = NDArray[np.intp]
@@ -38,19 +39,18 @@ def results(function: Any, handles: Address | Integers, *numbers: int | Integers
 
 def outputs(
     function: Any, handles: Address | Integers, *numbers: Integers, default: int = 0
-) -> list[NDArray[Any]]:
-    """What the function writes through its remaining parameters, as an array for each."""
+) -> NDArray[Any]:
+    """What the function writes through its remaining parameters, as a row for each of them."""
     count = np.size(numbers[0] if numbers else handles)
-    buffers = [_buffer(*each) for each in enumerate(function.argtypes[1 + len(numbers) :])]
-    calls = _calls(function, handles, *map(_column, numbers), *(cycle(to) for _, to in buffers))
-    arrays = [np.empty(count, buffer.dtype) for buffer, _ in buffers]
-    for start in range(0, count, BUFFER_ROWS):
-        for buffer, _ in buffers:
-            buffer[: count - start] = default  # for the calls that fail
-        rows = len(list(islice(calls, BUFFER_ROWS)))
-        for array, (buffer, _) in zip(arrays, buffers, strict=True):
-            array[start : start + rows] = buffer[:rows]
-    return arrays
+    buffer, pointers = _buffer(*function.argtypes[1 + len(numbers) :])
+    calls = _calls(function, handles, *map(_column, numbers), *map(cycle, pointers))
+    written = np.empty((len(buffer), count), buffer.dtype)
+    for start in range(0, count, AT_ONCE):
+        used = buffer[:, : count - start]
+        used.fill(default)  # for the calls that fail
+        deque(islice(calls, AT_ONCE), maxlen=0)
+        written[:, start : start + AT_ONCE] = used
+    return written
 
 
 def _calls(function: Any, handles: Address | Integers, *others: Iterable[object]) -> Iterator[int]:
@@ -64,11 +64,13 @@ def _column(numbers: int | Integers) -> Iterable[int]:
 
 
 @cache
-def _buffer(parameter: int, pointer: Any) -> tuple[NDArray[Any], list[object]]:
-    """Room for a parameter's values, and a pointer to each. Like PDFium, it is for one thread."""
-    memory, size = (pointer._type_ * BUFFER_ROWS)(), ctypes.sizeof(pointer._type_)
-    pointers = [ctypes.byref(memory, row * size) for row in range(BUFFER_ROWS)]
-    return np.frombuffer(memory, pointer._type_), [*pointers]
+def _buffer(*parameters: Any) -> tuple[NDArray[Any], list[list[Any]]]:
+    """Room for values of one type, and a pointer to each. Like PDFium, it is for one thread."""
+    kind = parameters[0]._type_
+    memory = (kind * AT_ONCE * len(parameters))()
+    offsets = range(0, AT_ONCE * ctypes.sizeof(kind), ctypes.sizeof(kind))
+    pointers = [[ctypes.byref(row, offset) for offset in offsets] for row in memory]
+    return np.frombuffer(memory, kind).reshape(-1, AT_ONCE), pointers
 
 
 @cache

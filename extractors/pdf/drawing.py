@@ -1,7 +1,7 @@
 """What a page draws: pictures, filled shapes, ruled lines, and the ink of its words."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,7 +9,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 from numpy.typing import NDArray
 
-from extractors.pdf.boxes import Boxes
+from extractors.pdf.boxes import NO_BOXES, Boxes
 from extractors.pdf.bulk import (
     Address,
     Floats,
@@ -31,6 +31,8 @@ MAX_FORM_DEPTH = 15
 MIN_OPACITY = 64
 NO_SHADE = -1  # of invisible paint; others go from 0 for black to 255 for white
 
+_KINDS = raw.FPDF_PAGEOBJ_TEXT, raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_PATH
+
 
 class Picture(NamedTuple):
     box: Box
@@ -47,14 +49,17 @@ class Paints(NamedTuple):
     shades: Integers
 
 
+_NO_PAINTS = Paints(np.arange(0), np.arange(0))
+
+
 @dataclass(slots=True)
 class Drawing:
-    pictures: list[Picture]
-    fills: Boxes
-    fill_paints: Paints
-    rules: Boxes
     texts: dict[Address, int]  # the text objects, each with its order
-    paths: list[Address]
+    pictures: list[Picture] = field(default_factory=list)
+    paths: list[Address] = field(default_factory=list)
+    rules: Boxes = NO_BOXES
+    fills: Boxes = NO_BOXES
+    fill_paints: Paints = _NO_PAINTS
 
 
 def page_drawing(page: pdfium.PdfPage, view: Matrix) -> Drawing:
@@ -69,47 +74,51 @@ def annotation_drawing(annotation: object, view: Matrix) -> Drawing:
 
 def word_inks(text_page: pdfium.PdfTextPage, words: Words, drawing: Drawing) -> Paints:
     found = results(raw.FPDFText_GetTextObject, address_of(text_page.raw), words.positions)
-    texts, numbers = np.unique(found, return_inverse=True)
+    texts = np.fromiter(sorted(set(found.tolist())), np.intp)
     modes = results(raw.FPDFTextObj_GetTextRenderMode, texts)
     shades = _shades(raw.FPDFPageObj_GetFillColor, texts)
     if (is_outline := modes == raw.FPDF_TEXTRENDERMODE_STROKE).any():
         shades[is_outline] = _shades(raw.FPDFPageObj_GetStrokeColor, texts[is_outline])
     shades[modes == raw.FPDF_TEXTRENDERMODE_INVISIBLE] = NO_SHADE
     orders = np.array([drawing.texts.get(text, 0) for text in texts.tolist()], np.intp)
+    numbers = texts.searchsorted(found)
     return Paints(orders[numbers], shades[numbers])
 
 
 def _drawing(top: Integers, view: Matrix) -> Drawing:
     runs = zip(*_leaves(top, np.array(view, float), MAX_FORM_DEPTH), strict=True)
     objects, kinds, matrices = (np.concatenate(each, axis=-1) for each in runs)
-    texts, pictures, paths = (
-        np.flatnonzero(kinds == kind)
-        for kind in (raw.FPDF_PAGEOBJ_TEXT, raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_PATH)
-    )
-    picture_boxes = _bounds(objects[pictures], matrices[:, pictures])
-    boxes = _bounds(objects[paths], matrices[:, paths])
-    is_wide = np.minimum(boxes.width, boxes.height) > MAX_RULE_WIDTH
-    wide = paths[is_wide]
-    is_filled, is_stroked = outputs(raw.FPDFPath_GetDrawMode, objects[wide])
-    shades = _shades(raw.FPDFPageObj_GetFillColor, objects[wide])
-    is_fill = (is_filled != 0) & (shades != NO_SHADE)
-    stroked = wide[is_stroked != 0]
+    texts, pictures, paths = ((kinds == kind).nonzero()[0] for kind in _KINDS)
+    drawing = Drawing(dict(zip(objects[texts].tolist(), texts.tolist(), strict=True)))
+    if len(pictures):
+        boxes = _bounds(objects[pictures], matrices[:, pictures])
+        drawing.pictures += map(Picture, boxes, pictures.tolist(), objects[pictures].tolist())
+    if len(paths):
+        _add_paths(drawing, objects[paths], paths, matrices[:, paths])
+    return drawing
+
+
+def _add_paths(drawing: Drawing, paths: Integers, orders: Integers, matrices: Floats) -> None:
+    boxes = _bounds(paths, matrices)
+    drawing.paths, drawing.rules = paths.tolist(), _rules(boxes)
+    [wide] = (np.minimum(boxes.width, boxes.height) > MAX_RULE_WIDTH).nonzero()
+    filled, stroked = (wide[is_so != 0] for is_so in outputs(raw.FPDFPath_GetDrawMode, paths[wide]))
+    if len(filled):
+        shades = _shades(raw.FPDFPageObj_GetFillColor, paths[filled])
+        seen = filled[shades != NO_SHADE]
+        drawing.fills, drawing.fill_paints = (
+            boxes[seen],
+            Paints(orders[seen], shades[shades != NO_SHADE]),
+        )
     batches = (stroked[at : at + PATHS_AT_ONCE] for at in range(0, len(stroked), PATHS_AT_ONCE))
-    lines = (_rules(_straight_lines(objects[each], matrices[:, each])) for each in batches)
-    return Drawing(
-        list(map(Picture, picture_boxes, pictures.tolist(), objects[pictures].tolist())),
-        boxes[is_wide][is_fill],
-        Paints(wide[is_fill], shades[is_fill]),
-        Boxes.joined([_rules(boxes), *lines]),
-        dict(zip(objects[texts].tolist(), texts.tolist(), strict=True)),
-        objects[paths].tolist(),
-    )
+    lines = (_rules(_straight_lines(paths[each], matrices[:, each])) for each in batches)
+    drawing.rules = Boxes.joined([drawing.rules, *lines])
 
 
 def _leaves(objects: Integers, matrix: Floats, depth: int) -> Iterator[tuple[NDArray[Any], ...]]:
     """Runs of objects with their kinds and matrices, in order. A form is followed by its own."""
     kinds = results(raw.FPDFPageObj_GetType, objects)
-    matrices = np.broadcast_to(matrix[:, None], (6, len(objects)))
+    matrices = matrix[:, None].repeat(len(objects), axis=1)
     forms, start = np.flatnonzero(kinds == raw.FPDF_PAGEOBJ_FORM), 0
     if depth and len(forms):
         counts = results(raw.FPDFFormObj_CountObjects, objects[forms])
@@ -137,7 +146,7 @@ def _straight_lines(paths: Integers, matrices: Floats) -> Boxes:
     ends = np.flatnonzero(is_line & (indexes > 0))
     x, y = outputs(raw.FPDFPathSegment_GetPoint, segments)
     own = _within(paths, matrices)[:, owners[ends]]
-    return Boxes.in_view(own, x[ends - 1], y[ends - 1], x[ends], y[ends])
+    return Boxes.in_view(own, [x[ends - 1], y[ends - 1], x[ends], y[ends]])
 
 
 def _shades(getter: Any, objects: Integers) -> Integers:
@@ -148,7 +157,7 @@ def _shades(getter: Any, objects: Integers) -> Integers:
 
 
 def _bounds(objects: Integers, matrices: Floats) -> Boxes:
-    return Boxes.in_view(matrices, *outputs(raw.FPDFPageObj_GetBounds, objects))
+    return Boxes.in_view(matrices, outputs(raw.FPDFPageObj_GetBounds, objects))
 
 
 def _within(objects: Integers, matrices: Floats) -> Floats:

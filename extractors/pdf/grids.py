@@ -51,7 +51,7 @@ def _joined(positions: Floats, starts: Floats, ends: Floats) -> list[Line]:
     """Programs draw a rule cell by cell."""
     snapped: dict[float, float] = {}
     last = -np.inf
-    for at in np.unique(positions).tolist():
+    for at in sorted(set(positions.tolist())):
         last = snapped[at] = last if at - last <= SNAP else at
     pieces = zip(
         map(snapped.__getitem__, positions.tolist()), starts.tolist(), ends.tolist(), strict=True

@@ -27,7 +27,7 @@ def turn_upright(page: pdfium.PdfPage, text_page: pdfium.PdfTextPage) -> None:
     count = text_page.count_chars()
     if count:
         samples = range(0, count, count // ANGLE_SAMPLES + 1)
-        angles = (raw.FPDFText_GetCharAngle(text_page, index) for index in samples)
+        angles = (raw.FPDFText_GetCharAngle(text_page.raw, index) for index in samples)
         raw.FPDFPage_SetRotation(page, mode(-round(angle / (math.pi / 2)) % 4 for angle in angles))
 
 

@@ -84,7 +84,9 @@ def page_words(text_page: pdfium.PdfTextPage, characters: str, view: Matrix) -> 
     outer = np.concatenate([starts, ends - 1])
     [found] = outputs(raw.FPDFText_GetLooseCharBox, address_of(text_page.raw), outer)
     left, top, right, bottom = (found[side].reshape(2, -1) for side in Box._fields)
-    boxes = Boxes.in_view(view, left.min(0), top.max(0), right.max(0), bottom.min(0))
+    boxes = Boxes.in_view(
+        view, [np.minimum(*left), np.maximum(*top), np.maximum(*right), np.minimum(*bottom)]
+    )
     texts, befores = np.array(parts[1::2], object), np.fromiter(map(_before, parts[::2]), object)
     return Words(texts, boxes, starts, befores, np.zeros(len(texts), bool))
 
@@ -104,8 +106,8 @@ def phrases_of(words: Words, cells: Integers | None = None) -> list[Phrase]:
     breaks = is_far | is_blank | (words.befores[1:] == "\n")
     if cells is not None:
         breaks |= cells[1:] != cells[:-1]
-    firsts = np.flatnonzero(np.append(True, breaks))
-    stops = np.append(firsts[1:], len(words))
+    borders = np.concatenate([[True], breaks, [True]]).nonzero()[0]
+    firsts, stops = borders[:-1], borders[1:]
     texts[words.hidden] = HIDDEN_MARK + texts[words.hidden]
     spelled = np.column_stack([words.befores, texts]).ravel().tolist()
     runs = list(map(slice, firsts.tolist(), stops.tolist()))
