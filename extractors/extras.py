@@ -3,6 +3,8 @@
 from importlib.util import find_spec
 
 _EXTRAS = {
+    "cv2": "ocr",
+    "onnx": "ocr",
     "rapidocr": "ocr",
     "pypff": "pst",
     "arro3": "parquet",
@@ -17,7 +19,8 @@ _EXTRAS = {
 
 def installed_extras() -> frozenset[str]:
     """Told without importing any of their libraries."""
-    return frozenset(extra for library, extra in _EXTRAS.items() if find_spec(library))
+    missing = {extra for library, extra in _EXTRAS.items() if not find_spec(library)}
+    return frozenset(_EXTRAS.values()) - missing
 
 
 def extra_of(module: str) -> str | None:

@@ -1,20 +1,17 @@
-"""The lines of text in a grey picture, by RapidOCR's models.
+"""The lines of text in a grey picture, by OCR.
 
 Lines are found in a reduced copy, a strip at a time, since that step takes the memory. They are
 then read at full resolution, which accents need.
 """
 
-import os
 import re
-from collections.abc import Iterator
-from functools import cache
-from importlib.resources import files
-from typing import Any
+from statistics import fmean
 
 import numpy as np
-from numpy.typing import NDArray
-from PIL import Image
+from PIL import Image, ImageOps
 
+from extractors.pictures.networks import GRID, Corners, Pixels, line_outlines, recognise
+from extractors.pictures.screen import Candidate, candidates
 from extractors.text.layout import Box, Fragment, reading_order, rejoined
 
 SEARCH_SHORT_SIDE = 1088  # 130 dots an inch on A4
@@ -22,21 +19,27 @@ SEARCH_MAX_WIDTH = 2560
 SEARCH_MAX_ENLARGEMENT = 1.5
 STRIP_PIXELS = 600_000
 STRIP_OVERLAP = 48  # half the height of the tallest line that is never cut
-GRID = 32  # the detector takes multiples of this
+SEAM = 4  # pixels by which two strips may differ on where a line is
+MAX_BLANK_CONTRAST = 4  # shades
+MIN_SCREENED_PIXELS = 250_000  # a smaller picture is soon searched
+SURE_SCORE = 0.99  # of the screen, which then needs no check
+MIN_WORD_LENGTH = 2  # in line heights
+MAX_CHECKED_PLACES = 60  # with more, searching the whole picture is cheaper
 SAMPLE_LINES = 5  # tell which way is up
 SAMPLE_HEIGHTS = 8
 MIN_CONFIDENCE = 0.6
 SURE_CONFIDENCE = 0.85
+HOPELESS_CONFIDENCE, CLEAR_CONFIDENCE = 0.5, 0.98
+UPRIGHT_CONFIDENCE = 0.95  # of the sample lines, which then need not be tried upside down
 
 _LINE_END_HYPHEN = re.compile(r"(?<=[^\W\d])-\n([^\W\d])")
 _CZECH_LETTER = re.compile("[ěščřžůĚŠČŘŽŮ]")
 _SPLIT_CARON = re.compile(r"(?<=\w)[dt]['’](?!s\b)")  # the model takes it for an apostrophe
 
-Pixels = NDArray[np.uint8]
-Corners = NDArray[np.float32]  # four of them, clockwise from the top left
-
 
 def read_text(picture: Image.Image) -> str:
+    if not _may_show_text(picture):
+        return ""
     _, lines = read_lines(picture)
     fragments = (fragment for fragment, _ in lines if fragment.text)
     return _LINE_END_HYPHEN.sub(rejoined, "\n".join(reading_order(fragments)))
@@ -44,10 +47,10 @@ def read_text(picture: Image.Image) -> str:
 
 def read_lines(picture: Image.Image) -> tuple[int, list[tuple[Fragment, Corners]]]:
     """The left turns that put the picture upright, and its lines then. Illegible ones are empty."""
-    outlines = list(_find_lines(picture))
+    outlines = _find_lines(picture)
     if turns := _quarter_turns(picture, outlines):
         picture = picture.rotate(90 * turns, expand=True)
-        outlines = list(_find_lines(picture))
+        outlines = _find_lines(picture)
     slope = _slope(outlines)
     readings = (_read_either_way(_cut_out(picture, corners)) for corners in outlines)
     texts = [text if confidence >= MIN_CONFIDENCE else "" for text, confidence in readings]
@@ -65,51 +68,71 @@ def _with_carons(text: str) -> str:
     return _SPLIT_CARON.sub(lambda found: "ď" if found[0][0] == "d" else "ť", text)
 
 
-@cache
-def _engine() -> Any:
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read once, when onnxruntime is imported
-    import cv2
-    from rapidocr import RapidOCR
-
-    cv2.setNumThreads(1)
-    models = files("rapidocr") / "models"
-    return RapidOCR(
-        params={
-            # A model that has no path would be downloaded.
-            "Det.model_path": str(models / "PP-OCRv6_det_small.onnx"),
-            "Rec.model_path": str(models / "PP-OCRv6_rec_small.onnx"),
-            "Det.limit_type": "max",
-            "Det.limit_side_len": STRIP_PIXELS,  # so never reached: the strips are sized here
-            "Rec.rec_img_shape": [3, 48, 96],  # short lines are padded to this
-            "Global.use_cls": False,
-            "Global.use_rec": False,
-            "Global.use_preprocess_img": False,
-            "Global.use_vertical_padding": False,
-            "Global.log_level": "critical",
-            "EngineConfig.onnxruntime.intra_op_num_threads": 1,
-            "EngineConfig.onnxruntime.inter_op_num_threads": 1,
-        }
+def _may_show_text(picture: Image.Image) -> bool:
+    """Whether OCR can read a word at any of the places that the screen points to."""
+    reduced = _reduced(picture)
+    if reduced.width * reduced.height < MIN_SCREENED_PIXELS:
+        return True
+    return any(
+        each.score >= SURE_SCORE
+        or number == MAX_CHECKED_PLACES
+        or _is_legible(picture, reduced, each)
+        for number, each in enumerate(candidates(reduced))
     )
 
 
-def _find_lines(picture: Image.Image) -> Iterator[Corners]:
+def _is_legible(picture: Image.Image, reduced: Image.Image, candidate: Candidate) -> bool:
+    box, reduction = candidate.box, candidate.reduction
+    part = np.asarray(ImageOps.autocontrast(reduced.crop(box).reduce(reduction)))
+    scale = np.divide(picture.size, reduced.size)
+    long = (
+        each
+        for each in line_outlines(part)
+        if max(_size(each)) >= MIN_WORD_LENGTH * min(_size(each))
+    )
+    words = (_cut_out(picture, (corners * reduction + box[:2]) * scale) for corners in long)
+    readings = (recognise(np.rot90(word, turns)) for word in words for turns in (0, 2))
+    return any(len(text) > 1 and confidence > HOPELESS_CONFIDENCE for text, confidence in readings)
+
+
+def _reduced(picture: Image.Image) -> Image.Image:
     scale = min(
         SEARCH_SHORT_SIDE / min(picture.size),
         SEARCH_MAX_WIDTH / picture.width,
         SEARCH_MAX_ENLARGEMENT,
     )
     width, height = (max(round(side * scale), 1) for side in picture.size)
-    reduced = np.asarray(picture.resize((width, height), Image.Resampling.BILINEAR))
-    strips = -(-max(width, GRID) * height // STRIP_PIXELS)
-    step = -(-height // strips)
-    for start in range(0, height, step):
+    return picture.resize((width, height), Image.Resampling.BILINEAR)
+
+
+def _find_lines(picture: Image.Image) -> list[Corners]:
+    reduced = _reduced(picture)
+    shades, found = np.asarray(reduced), list[Corners]()
+    strips = -(-max(reduced.width, GRID) * reduced.height // STRIP_PIXELS)
+    step = -(-reduced.height // strips)
+    for start in range(0, reduced.height, step):
         top = max(start - STRIP_OVERLAP, 0)
-        strip = reduced[top : start + step + STRIP_OVERLAP]
-        padding = [(0, -side % GRID) for side in strip.shape]
-        found = _engine()(_coloured(np.pad(strip, padding, constant_values=np.median(strip))))
-        for corners in () if found.boxes is None else found.boxes + np.array([0, top]):
-            if start <= corners[:, 1].mean() < start + step:
-                yield (corners / scale).astype(np.float32)
+        strip = shades[top : start + step + STRIP_OVERLAP]
+        rows, columns = _used(strip, axis=1), _used(strip, axis=0)
+        origin = np.array([columns.start, top + rows.start], np.float32)
+        above = [corners for corners in found if corners[:, 1].mean() > start - 2 * SEAM]
+        for corners in (each + origin for each in line_outlines(strip[rows, columns])):
+            is_own = start - SEAM <= corners[:, 1].mean() < start + step + SEAM
+            if is_own and not any(_holds_middle(each, corners) for each in above):
+                found.append(corners)
+    return [corners * np.divide(picture.size, reduced.size, dtype=np.float32) for corners in found]
+
+
+def _used(shades: Pixels, axis: int) -> slice:
+    """From the first to the last row or column that is not blank, with a margin."""
+    used = np.flatnonzero(np.ptp(shades, axis) > MAX_BLANK_CONTRAST)
+    first, last = used[[0, -1]] if len(used) else (0, 0)
+    return slice(max(first - GRID, 0), last + GRID)
+
+
+def _holds_middle(outline: Corners, other: Corners) -> bool:
+    middle = other.mean(axis=0)
+    return bool(((outline.min(axis=0) < middle) & (middle < outline.max(axis=0))).all())
 
 
 def _quarter_turns(picture: Image.Image, outlines: list[Corners]) -> int:
@@ -117,14 +140,16 @@ def _quarter_turns(picture: Image.Image, outlines: list[Corners]) -> int:
     if not outlines:
         return 0
     widths, heights = np.array([_size(corners) for corners in outlines]).T
-    is_sideways = heights.sum() > widths.sum()
-    longest = np.argsort(widths / heights if is_sideways else heights / widths)[:SAMPLE_LINES]
+    # Shapes count and sizes do not, since the things in a photograph are outlined as large blots.
+    is_sideways = (heights / widths).sum() > (widths / heights).sum()
+    lengths = heights / widths if is_sideways else widths / heights
+    longest = np.argsort(-lengths)[: np.clip((lengths >= MIN_WORD_LENGTH).sum(), 1, SAMPLE_LINES)]
     lines = (_cut_out(picture, outlines[index]) for index in longest)
     samples = [line[:, : SAMPLE_HEIGHTS * len(line)] for line in lines]
-    as_cut, flipped = (
-        sum(_recognise(np.rot90(sample, turns))[1] for sample in samples) for turns in (0, 2)
-    )
-    return int(is_sideways) + (2 if flipped > as_cut else 0)
+    as_cut = fmean(recognise(sample)[1] for sample in samples)
+    flipped = (recognise(np.rot90(sample, 2))[1] for sample in samples)
+    is_upside_down = as_cut < UPRIGHT_CONFIDENCE and fmean(flipped) > as_cut
+    return int(is_sideways) + 2 * is_upside_down
 
 
 def _size(corners: Corners) -> tuple[float, float]:
@@ -142,20 +167,18 @@ def _cut_out(picture: Image.Image, corners: Corners) -> Pixels:
 
 def _read_either_way(line: Pixels) -> tuple[str, float]:
     """A card may lie upside down on a page that does not."""
-    upright = _recognise(line)
+    upright = _read(line)
     if upright[1] >= SURE_CONFIDENCE:
         return upright
-    flipped = _recognise(np.rot90(line, 2))
+    flipped = _read(np.rot90(line, 2))
     return flipped if flipped[1] >= SURE_CONFIDENCE else upright
 
 
-def _recognise(line: Pixels) -> tuple[str, float]:
-    result = _engine().recognize_txt([_coloured(line)])
-    return result.txts[0].strip(), result.scores[0]
-
-
-def _coloured(grey: Pixels) -> Pixels:
-    return np.dstack([grey] * 3)
+def _read(line: Pixels) -> tuple[str, float]:
+    """A line that is neither clear nor hopeless is read again, in floats."""
+    text, confidence = recognise(line)
+    is_doubtful = HOPELESS_CONFIDENCE < confidence < CLEAR_CONFIDENCE
+    return recognise(line, with_integers=False) if is_doubtful else (text, confidence)
 
 
 def _slope(outlines: list[Corners]) -> float:

@@ -12,7 +12,7 @@ from PIL.Image import Image
 from extractors.blocks import PROPERTIES, WHOLE_FILE, Block, Gap, Place, Status
 from extractors.failures import guarded, salvaging
 from extractors.limits import MAX_MARKUP_BYTES, too_large
-from extractors.pictures import bitmaps, metafiles, ocr
+from extractors.pictures import bitmaps, metafiles
 from extractors.pictures.properties import property_lines
 from extractors.pictures.writing import is_too_small_for_writing, may_show_writing
 from extractors.source import Source
@@ -41,7 +41,6 @@ def read(source: Source, inline: bool) -> Iterator[Block | Gap]:
 
 
 def _read_bitmap(source: Source, inline: bool) -> Iterator[Block | Gap]:
-
     picture = bitmaps.open_picture(source.file)
     if not inline:
         yield from guarded(_read_properties(picture), PROPERTIES)
@@ -61,7 +60,6 @@ def _read_bitmap(source: Source, inline: bool) -> Iterator[Block | Gap]:
 
 def _animation_lines(picture: Image) -> Iterator[str]:
     """Each line once. Of the later frames, OCR reads those that are new and may show writing."""
-
     frames_read: set[int] = set()
     known_lines: set[str] = set()
     for frame in takewhile(partial(bitmaps.turn_to, picture), count()):
@@ -71,14 +69,13 @@ def _animation_lines(picture: Image) -> Iterator[str]:
             if len(frames_read) == MAX_FRAMES_READ:
                 raise too_large("frames with writing", MAX_FRAMES_READ)
             frames_read.add(checksum)
-            lines = ocr.read_text(grey).splitlines()
+            lines = _text(grey).splitlines()
             yield from (line for line in lines if line not in known_lines)
             known_lines.update(lines)
 
 
 def is_decoration(source: Source) -> bool:
     """Whether the picture is small and shows no writing. A damaged one may show anything."""
-
     try:
         picture = bitmaps.open_picture(source.file)
         for _ in takewhile(partial(bitmaps.turn_to, picture), count()):
@@ -106,15 +103,19 @@ def is_decoration_size(width: float, height: float) -> bool:
 
 
 def _read_properties(picture: Image) -> Iterator[Block]:
-
     with bitmaps.quietly():
         lines = property_lines(picture)
     yield from prose_blocks(lines, PROPERTIES)
 
 
 def _read_page(picture: Image, place: Place) -> Iterator[Block]:
+    yield from prose_blocks([_text(bitmaps.grey_page(picture))], place)
 
-    yield from prose_blocks([ocr.read_text(bitmaps.grey_page(picture))], place)
+
+def _text(grey: Image) -> str:
+    from extractors.pictures.ocr import read_text  # it needs the ocr extra
+
+    return read_text(grey)
 
 
 def _read_drawing(source: Source) -> Iterator[Block | Gap]:

@@ -35,6 +35,7 @@ UNUSED_IN_SCANS = (
     *("matchers/people/ordinary_words.py", "matchers/people/user_names.py"),
     *("dbs/lexicons/local.py", "extractors/sql/literals.py", "extractors/sql/code.py"),
     *("matchers/training/*", "matchers/corpus.py", "matchers/tuning.py"),  # for training
+    "extractors/pictures/screen_training.py",
     *("*/weights.pt", "*/grammar/*", "*/blanks.txt", "*/corpora.toml", "*/languages/*/cues.toml"),
     *("dbs/lexicons/build*.py", "dbs/lexicons/sources.py"),  # these count through the built tries
     *("dbs/lexicons/foreign.toml", "*/languages/*/keywords.toml"),

@@ -4,6 +4,7 @@ import sys
 from importlib.util import find_spec
 from io import BytesIO
 
+import numpy as np
 import pytest
 from fpdf import FPDF
 from PIL import ExifTags, Image, ImageDraw, ImageOps
@@ -149,3 +150,49 @@ def test_a_stamp_in_a_pdf_is_read():
     ImageDraw.Draw(picture).text((40, 100), "Lindqvist", font_size=60, fill=0)
     items = extract(BytesIO(stamped_pdf(picture)), "a.pdf", ocr=True).items
     assert [item.text for item in items] == ["Hello\n", "Lindqvist\n"]
+
+
+def desk():
+    """A photograph of wood with a few things on it, as large as OCR searches."""
+    dice = np.random.default_rng(4)
+    grain = Image.fromarray(dice.integers(90, 150, (300, 30), np.uint8)).resize((1450, 1088))
+    draw = ImageDraw.Draw(grain)
+    for x, y, width, height, shade in dice.integers(
+        20, [1300, 900, 200, 200, 255], (12, 5)
+    ).tolist():
+        draw.ellipse((x, y, x + width, y + height), shade)
+    return Image.fromarray((grain + dice.normal(0, 2, (1088, 1450))).clip(0, 255).astype(np.uint8))
+
+
+def test_a_photograph_without_text_is_not_searched_in_full(monkeypatch):
+    monkeypatch.setattr("extractors.pictures.ocr.read_lines", pytest.fail)
+    assert texts(encoded(desk(), "JPEG")) == []
+
+
+@pytest.mark.parametrize(
+    ("size", "ink", "angle", "at"),
+    [
+        (9, 40, 0, (1360, 1055)),
+        (14, 195, 0, (0, 500)),
+        (12, 40, 35, (700, 0)),
+        (90, 120, 90, (99, 9)),
+    ],
+    ids=["small", "faint", "turned", "large and on end"],
+)
+def test_an_id_on_a_desk_is_read(size, ink, angle, at):
+    label = Image.new("LA", (9 * size, 3 * size), (220, 255))
+    ImageDraw.Draw(label).text((2 * size, size), "198403092", (ink, 255), font_size=size)
+    label, photo = label.rotate(angle, Image.Resampling.BICUBIC, expand=True), desk()
+    photo.paste(label, at, label)
+    [(_, text)] = texts(encoded(photo, "BMP"))
+    assert "198403092" in text
+
+
+def test_a_line_is_read_once_wherever_two_strips_meet():
+    page, numbers = Image.new("L", (1088, 1088), 255), [str(4070 + n) for n in range(12)]
+    for step, number in enumerate(numbers):
+        ImageDraw.Draw(page).text(
+            (20 + 88 * step, 538 + step), number, 0, anchor="lm", font_size=20
+        )
+    [(_, text)] = texts(encoded(page, "BMP"))
+    assert text.split() == numbers
