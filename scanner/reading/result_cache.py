@@ -1,5 +1,6 @@
 """Remembers the results of files for all the workers of a pool, so a copy is only hashed."""
 
+import os
 import pickle
 import shutil
 import sqlite3
@@ -8,6 +9,8 @@ from contextlib import closing, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
+
+import psutil
 
 from dbs.private_files import temporary_folder
 from extractors import FORMATS_NOT_BY_CONTENT_ALONE
@@ -79,10 +82,19 @@ class ResultCache:
 def temporary_cache() -> Iterator[ResultCache]:
     """Give an empty cache in a private folder, which is removed afterwards."""
     with temporary_folder() as folder:
-        with closing(sqlite3.connect(path := folder / "results.db")) as connection:
+        _remove_abandoned(folder.parent)
+        with closing(sqlite3.connect(path := folder / f"{os.getpid()}.results")) as connection:
             connection.executescript(SCHEMA)
         free = shutil.disk_usage(folder).free
         yield ResultCache(path, min(MOST_BYTES, int(free * SHARE_OF_FREE_SPACE)))
+
+
+def _remove_abandoned(parent: Path) -> None:
+    """Remove the caches of processes that were killed."""
+    with suppress(OSError):  # another scan may be doing the same
+        for path in list(parent.glob(".drivesift-*/*.results")):
+            if path.stem.isdecimal() and not psutil.pid_exists(int(path.stem)):
+                shutil.rmtree(path.parent, ignore_errors=True)
 
 
 def _is_worth_remembering(signature: FileSignature, result: Result) -> bool:

@@ -91,7 +91,8 @@ class Pool(Executor):
             supervisor.is_cancelled = True
         for thread in self._threads:
             thread.join()
-        self._closing.close()
+        with suppress(OSError):  # a cleaner of temporary files may have come first
+            self._closing.close()
 
 
 class _Feeder:

@@ -97,6 +97,20 @@ def test_the_oldest_original_is_forgotten_when_there_is_no_room(monkeypatch):
 
 
 @forking
+def test_the_cache_of_a_killed_process_is_removed_by_the_next(tmp_path, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    with result_cache.temporary_cache():
+        [living] = tmp_path.iterdir()
+        if not (child := os.fork()):
+            with result_cache.temporary_cache():
+                os._exit(0)
+        os.waitpid(child, 0)
+        [abandoned] = set(tmp_path.iterdir()) - {living}
+        with result_cache.temporary_cache():
+            assert (living.exists(), abandoned.exists()) == (True, False)
+
+
+@forking
 def test_workers_share_results_in_a_private_file_without_raw_text(tmp_path, monkeypatch):
     (temporary := tmp_path / "temporary").mkdir()
     monkeypatch.setattr("tempfile.tempdir", str(temporary))
