@@ -111,7 +111,7 @@ def lines_of(content: bytes) -> list[str]:
     return [line.removesuffix("\r") for line in text.split("\n") if line.strip()]
 
 
-def paths_in(listed: Path) -> list[str]:
+def paths_in(listed: Path, column: str = "path") -> list[str]:
     """Read a list as `request`, `report` or a spreadsheet has written it."""
     try:
         text = "\n".join(lines_of(listed.read_bytes()))
@@ -119,9 +119,9 @@ def paths_in(listed: Path) -> list[str]:
         header, *rows = [*csv.reader(io.StringIO(text), delimiter=separator)] or [[]]
     except (OSError, csv.Error) as error:
         raise UsageError(f"cannot read {listed}: {getattr(error, 'strerror', error)}") from None
-    if "path" not in (names := [name.strip().lower() for name in header]):
-        raise UsageError(f"{listed} has no column named path")
-    return [path for row in rows for path in row[names.index("path") :][:1] if path]
+    if column not in (names := [name.strip().lower() for name in header]):
+        raise UsageError(f"{listed} has no column named {column}")
+    return [path for row in rows for path in row[names.index(column) :][:1] if path]
 
 
 def index_of(settings_file: Path | None, **options: object) -> "Index":

@@ -38,7 +38,9 @@ def request(
     ] = None,
     erased: Annotated[
         Path | None,
-        typer.Option(metavar="LIST", help="Check that the person is gone from these files."),
+        typer.Option(
+            metavar="DIR", help="Check that the person is gone from this package's files."
+        ),
     ] = None,
     staff: StaffList = None,
     confirm: Annotated[
@@ -59,7 +61,7 @@ def request(
     ocr = False if no_ocr else None
     index = index_of(settings_file, db=db, key_file=key_file, model=model, workers=workers, ocr=ocr)
     if erased and not out:
-        _report_erasure(index.check_erasure(asked_values(values), paths_in(erased), staff=staff))
+        _report_erasure(index.check_erasure(asked_values(values), _originals(erased), staff=staff))
         return
     if erased or not out:
         raise UsageError("give either --out for a package, or --erased to check an erasure")
@@ -71,16 +73,27 @@ def request(
     _print_package(package)
 
 
+def _originals(package: Path) -> list[str]:
+    from scanner.requests.package import FOR_OFFICER, PATH_COLUMNS
+
+    if not (lists := package / FOR_OFFICER).is_dir():
+        raise UsageError(f"{package} is not a package; give the folder that --out named")
+    return [path for name, key in PATH_COLUMNS.items() for path in paths_in(lists / name, key)]
+
+
 def _print_package(package: "Package") -> None:
-    from scanner.requests.package import FILES, TO_CHECK
+    from scanner.requests.package import FILES, SHARED, TO_CHECK
 
     copies = [each for each in package.files if each.copy]
     print(printable(f"For the subject: {counted(len(copies), 'file')} in {package.for_subject}"))
     print("Read them before you send them. Send nothing else.\n")
-    print(printable(f"For you: the originals are listed in {package.for_officer / FILES}"))
+    shared = sum(bool(each.before_erasing) for each in package.files)
+    print(printable(f"For you, in {package.for_officer}:"))
+    print(f"{FILES} lists {counted(len(package.files) - shared, 'original')} about them alone.")
+    print(f"{SHARED} lists {shared:,} that must not be erased whole, and what to do about each.")
     if not package.to_check:
         return
-    print(printable(f"Check these, which are listed in {package.for_officer / TO_CHECK}") + "\n")
+    print(f"{TO_CHECK} lists these, which you must check:\n")
     counts, rows = Counter[str](), []
     for each in package.to_check:
         counts[each.kind] += 1

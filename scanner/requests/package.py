@@ -29,7 +29,12 @@ from scanner.sources.urls import scheme_of
 from scanner.workers.interrupts import ctrl_c_held
 
 FOR_SUBJECT, MANIFEST = "for-subject", "manifest.csv"
-FOR_OFFICER, FILES, TO_CHECK = "for-officer", "files.csv", "to-check.csv"
+FOR_OFFICER, FILES, SHARED, TO_CHECK = "for-officer", "files.csv", "shared.csv", "to-check.csv"
+# `fix` reads a column called "path", so it refuses the lists in which that is called "file".
+PATH_COLUMNS = {FILES: "path", SHARED: "file"}
+EDIT = "it may be about others too: take out the person's rows or passages by hand"
+READ = "it could not be read in full: open it, and erase it whole only if it is theirs alone"
+IDENTIFY = "it is about someone else: take out the name by hand, unless it is a namesake's"
 WEAKER, WITHHELD, UNCLEAR, INCOMPLETE = "weaker match", "withheld", "unclear", "incomplete"
 NOT_SEARCHED_IN_FULL = "not searched"
 LONGEST_NAME = 60  # characters
@@ -37,11 +42,11 @@ LONGEST_NAME = 60  # characters
 
 @dataclass(frozen=True)
 class SubjectFile:
-    """A file that is about the subject."""
+    """A file in which the subject was surely found."""
 
     path: str
     copy: Path | None
-    has_others: bool | None  # whether it is about other people too; None if it was not read
+    before_erasing: str  # what the officer must do; nothing if the file is the subject's alone
 
 
 @dataclass(frozen=True)
@@ -114,8 +119,8 @@ def write_package(
             )
         results.sort(key=lambda each: each[0].entry.path)
         _deliver(results, context, package)
-    gone = (path for path, entry in zip(chosen, entries, strict=True) if not entry)
-    package.to_check.extend(Check(path, WITHHELD, "it is gone or out of reach") for path in gone)
+    for path in (path for path, entry in zip(chosen, entries, strict=True) if not entry):
+        _withhold(package, path, "it is gone or out of reach", READ)
     package.to_check.extend(_not_copied(found, confirmed))
     _write_lists(package, by_path)
     return package
@@ -128,20 +133,25 @@ def _deliver(results: list[tuple[Job, Result]], context: RunContext, package: Pa
     for job, result in results:
         path = stored_path(job.entry.path)
         if result.reason or not isinstance(result, SubjectCopy):
-            package.files.append(SubjectFile(path, None, None))
-            package.to_check.append(Check(path, WITHHELD, result.reason or result.status))
+            _withhold(package, path, result.reason or result.status, READ)
         elif result.is_empty:
             reason = "the person is only in others' rows or the file's properties, or a namesake is"
-            package.to_check.append(Check(path, WITHHELD, reason))
+            _withhold(package, path, reason, IDENTIFY)
         else:
             name = Path(result.name.translate(FIT_FOR_A_NAME))
             name = Path(f"{len(manifest) + 1:03} {name.stem[:LONGEST_NAME]}{name.suffix}")
             copy = context.staged(job).replace(package.for_subject / name)
-            package.files.append(SubjectFile(path, copy, result.has_others))
+            to_do = EDIT if not result.is_whole else READ if result.left_out else ""
+            package.files.append(SubjectFile(path, copy, to_do))
             package.to_check.extend(_doubts(path, result))
             changed = f"{job.entry.modified:%Y-%m-%d}" if job.entry.modified else ""
             manifest.append((copy.name, result.format, changed, _removed(result)))
     _write_csv(package.for_subject / MANIFEST, ("file", "original", "changed", "removed"), manifest)
+
+
+def _withhold(package: Package, path: str, reason: str, before_erasing: str) -> None:
+    package.files.append(SubjectFile(path, None, before_erasing))
+    package.to_check.append(Check(path, WITHHELD, reason))
 
 
 def _removed(copy: SubjectCopy) -> str:
@@ -176,18 +186,16 @@ def _found_by(file: FoundFile) -> str:
 
 def _write_lists(package: Package, found: dict[str, FoundFile]) -> None:
     create_folder(package.for_officer)
-    said = {True: "yes", False: "no", None: "unknown"}
-    files = (
-        (
-            each.path,
-            each.copy.name if each.copy else "",
-            said[each.has_others],
-            _found_by(found[each.path]),
-        )
-        for each in package.files
-    )
-    _write_csv(package.for_officer / FILES, ("path", "copy", "other_people", "found_by"), files)
-    # No column is called "path", so that `fix` refuses a list of files that may be someone else's.
+    own, shared = list[Sequence[str]](), list[Sequence[str]]()
+    for each in package.files:
+        row = each.path, each.copy.name if each.copy else "", _found_by(found[each.path])
+        if each.before_erasing:
+            shared.append((*row, each.before_erasing))
+        else:
+            own.append(row)
+    _write_csv(package.for_officer / FILES, (PATH_COLUMNS[FILES], "copy", "found_by"), own)
+    header = PATH_COLUMNS[SHARED], "copy", "found_by", "to_erase"
+    _write_csv(package.for_officer / SHARED, header, shared)
     checks = ((each.path, each.kind, each.reason) for each in package.to_check)
     _write_csv(package.for_officer / TO_CHECK, ("file", "check", "reason"), checks)
 

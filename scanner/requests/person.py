@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import filterfalse
 
 from matchers.people.user_names import is_word_or_name
 from matchers.people.words import ALPHANUMERICS, folded, name_words
@@ -59,7 +60,8 @@ def person_of(asked: str | Iterable[str], staff_list: StrPath | None = None) -> 
         raise UsageError("these values belong to different people on the staff list")
     fitting = by_value or [each for each in by_name if not are_written_alike(each.keys, values)]
     own = fitting[0] if len(fitting) == 1 else Employee()
-    every = tuple(dict.fromkeys([*values, *own.names, *filter(_is_telling, own.values)]))
+    unique = filterfalse(is_name, own.values)  # the login "eva" would find every Eva
+    every = tuple(dict.fromkeys([*values, *own.names, *unique]))
     names = list(filter(_is_full_name, every))
     bearers = Counter(
         w for each in staff if each is not own for w in name_words(" ".join(each.names))
@@ -84,11 +86,6 @@ def _is_full_name(value: str) -> bool:
     return is_name(value) and len(name_words(value)) > 1
 
 
-def _is_telling(value: str) -> bool:
-    """Tell whether a value finds only its owner, which the login "eva" does not."""
-    return not is_name(value)
-
-
 def _without_address(value: str) -> str:
     return ADDRESS.sub("", value).replace("mailto:", "").strip(" <>")
 
@@ -102,11 +99,10 @@ def _called(names: list[str], staff: list[Employee]) -> list[Employee]:
     return [
         each
         for each in staff
-        for words in [list(map(name_words, each.names))]
         if any(
             not asked.name_words.isdisjoint(own)
             and asked.fit_of_name(own, "en") in (Fit.FULL, Fit.LONGER)
-            for own in words
+            for own in map(name_words, each.names)
         )
     ]
 

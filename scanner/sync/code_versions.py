@@ -31,6 +31,7 @@ READING_FOLDERS = (ENTRY, "extractors/", "matchers/", "dbs/lexicons/")
 # A module among these still counts if code that reads imports it.
 UNUSED_IN_SCANS = (
     *("extractors/rewriting/*", "*/names.json", "*/writing.toml"),  # for `redact`
+    *("dbs/lexicons/references.py", "*/languages/*/references.toml"),  # for `request`
     *("matchers/people/gender_and_case.py", "matchers/people/honorifics.py"),
     *("matchers/people/ordinary_words.py", "matchers/people/user_names.py"),
     *("dbs/lexicons/local.py", "extractors/sql/literals.py", "extractors/sql/code.py"),

@@ -37,7 +37,6 @@ class SubjectCopy(Result):
     is_empty: bool = False
     is_whole: bool = False
     is_unclear: bool = False
-    has_others: bool = False
     has_credentials: bool = False
     left_out: tuple[str, ...] = ()
 
@@ -75,7 +74,6 @@ class SubjectCopyWriter:
             is_empty=not tally.mentions,
             is_whole=not tally.removed_characters,
             is_unclear=tally.is_unclear,
-            has_others=tally.has_others,
             has_credentials=tally.has_credentials,
             left_out=tuple(dict.fromkeys(str(gap.located_reason) for gap in gaps)),
         )
@@ -91,21 +89,17 @@ class SubjectCopyWriter:
             return text
         with suppress(UnreadableError):
             own = self._write(copy, f".{format}")
-            if not own.failure and _keeps_as_much(own.editor.tally, tally):
+            kept = own.editor.tally
+            is_as_full = kept.mentions >= tally.mentions and kept.kept_values >= tally.kept_values
+            if is_as_full and not own.failure:
                 return own._replace(editor=text.editor)
         return self._write(copy, ".txt")
 
     def _write(self, copy: BinaryIO, ending: str) -> _Written:
         original, job, context = self.original, self.original.job, self.context
         is_confirmed = job.entry.path in context.confirmed
-        editor = SubjectEditor(
-            self.subject,
-            self.detector,
-            cross_file_names(context),
-            job.name,
-            is_confirmed,
-            self._links,
-        )
+        names, links = cross_file_names(context), self._links
+        editor = SubjectEditor(self.subject, self.detector, names, job.name, is_confirmed, links)
         # Without OCR a page's pictures are left out, and with them faces and signatures.
         write, ocr = (rewrite_as_text, job.ocr) if ending == ".txt" else (rewrite, False)
         copy.seek(0)
@@ -125,10 +119,5 @@ class SubjectCopyWriter:
             for label, text in found
             if compact(text) not in tally.kept_values and not is_subjects(text, self.subject)
         }
-        return (
-            f"the copy still held a removed value: {', '.join(sorted(labels))}" if labels else None
-        )
-
-
-def _keeps_as_much(one: Tally, other: Tally) -> bool:
-    return one.mentions >= other.mentions and one.kept_values >= other.kept_values
+        held = ", ".join(sorted(labels))
+        return f"the copy still held a removed value: {held}" if held else None

@@ -45,7 +45,6 @@ class Tally:
     removed_characters: int = 0
     is_all_theirs: bool = True  # each document that names them is about them alone
     is_unclear: bool = False  # something went that may be the subject's
-    has_others: bool = False
     has_credentials: bool = False
     kept_values: set[str] = field(default_factory=set)  # compact
     links: set[Link] = field(default_factory=set)
@@ -107,7 +106,6 @@ class SubjectEditor:
         linked = {id(block): set(linked_cells(block, self.links)) for block in blocks}
         naming = [linked[id(block)] or self._may_name_subject(block) for block in blocks]
         if not (is_named or any(naming)):
-            self.tally.has_others |= any(self.detector.values.find(each.text) for each in blocks)
             return []
         read = [b for b, n in zip(blocks, naming, strict=True) if n or not self._is_long_list(b)]
         words, found, numbers = list[Word](), list[Mention](), dict[int, str]()
@@ -123,7 +121,6 @@ class SubjectEditor:
         identify(found, self.subject, is_named, self.is_confirmed)
         is_named_for_others = any(self._others_values(as_words("/".join(names))))
         is_shared = len(read) < len(blocks) or is_named_for_others
-        self.tally.has_others |= is_shared
         mentions = {each.words[0]: each for each in found}
         if is_named or any(each.is_subject for each in found):
             self.tally.is_all_theirs &= _keep_parts(words, mentions, is_named, is_shared)
@@ -139,8 +136,9 @@ class SubjectEditor:
         """Tell whether what would stay has another number in the place of the subject's own."""
         if self.is_confirmed or any(each.fit == Fit.VALUE for each in found):
             return False
-        kept = (numbers.get(word.start, "") for word in words if word.is_kept)
-        return are_written_alike(kept, self.subject.values)
+        kept = {numbers.get(word.start, "") for word in words if word.is_kept}
+        own = self.subject.values
+        return kept.isdisjoint(own) and are_written_alike(kept, own)
 
     def _may_name_subject(self, block: Block) -> bool:
         """Tell quickly. In a long table one word of their name is not enough, as many share it."""
@@ -165,7 +163,6 @@ class SubjectEditor:
         for word, mention in mentions.items():
             tally.mentions += word.is_kept
             tally.is_unclear |= mention.fit != Fit.NONE and not word.is_kept
-            tally.has_others |= not (mention.is_subject or mention.is_doubtful)
         for before, line in pairwise([[], *lines_of(words)]):
             named = [word for word in line if word in mentions]
             if line[0].is_kept and any(word.is_kept and mentions[word].name for word in named):
@@ -174,7 +171,6 @@ class SubjectEditor:
                 is_prose = line[0].block.headers is None and not line[0].block.fields
                 near = line if named else [*before, *line]  # a nameless row may go on from theirs
                 tally.is_unclear |= is_prose or any(word.is_kept for word in near)
-                tally.has_others = True
 
     def _removals(self, block: Block, words: list[Word]) -> Iterator[Edit]:
         """Replace each run of removed words. A row or a field that keeps nothing leaves no line."""

@@ -13,12 +13,12 @@ from itertools import pairwise, takewhile
 from scanner.redaction.data_subject import Fit
 from scanner.redaction.subject.mentions import Mention, MentionsAt, adopt_addresses
 from scanner.redaction.subject.sentences import Sentence, sentences_of
-from scanner.redaction.subject.words import Trait, Word, has, keep
+from scanner.redaction.subject.unnamed import about_unnamed
+from scanner.redaction.subject.words import BESIDE_SUBJECT, PEOPLE, PRONOUNS, Trait, Word, has, keep
 
 ROLE_STEM = 6  # letters, so that "tenant" and "tenants" are one role
 LONGEST_FORM = 60  # lines that are searched for the name of its person
 LONGEST_LETTER = 500  # sentences that are searched for its signature
-PRONOUNS = Trait.SPEAKER | Trait.ADDRESSEE | Trait.THIRD_PERSON
 
 
 class About(Enum):
@@ -59,7 +59,7 @@ def keep_prose(
         reader.author = About.SUBJECT
     for number, sentence in enumerate(sentences):
         reader.read(number, sentence)
-    return start == About.SUBJECT and not (is_shared or reader.is_mail)
+    return start == About.SUBJECT and not (is_shared or reader.is_mail or reader.has_unnamed)
 
 
 def _about(mentions: Iterable[Mention]) -> About | None:
@@ -80,55 +80,77 @@ class _Reader:
     addressee: About | None = None
     is_mail: bool = False
     has_other_lead: bool = False  # so what the subject writes may be of that person
+    has_unnamed: bool = False
     subject_acts: bool = False
     has_email_field: bool = False
     follows_bystander: bool = False  # the last line of a form named a manager or the like
     depth: int = 0  # of quotation
     # The author, addressee and heading at each depth, for answers between quoted lines.
-    voices: dict[int, tuple[About | None, About | None, About]] = field(default_factory=dict)
+    quotations: dict[int, tuple[About | None, About | None, About]] = field(default_factory=dict)
     roles: dict[str, About] = field(default_factory=dict)
     labels: set[str] = field(default_factory=set)  # of the form that is being read
 
     def read(self, number: int, sentence: Sentence) -> None:
         if sentence.opens_paragraph and sentence.text and sentence.quote_depth != self.depth:
-            self._change_voice(sentence.quote_depth, self.sentences[number - 1])
+            self._change_quotation(sentence.quote_depth, self.sentences[number - 1])
         if sentence.mail_header:
             self._read_mail_header(sentence)
         elif sentence.is_greeting or (self.is_mail and sentence.is_vocative):
             self._read_greeting(number, sentence)
         else:
-            self._open(number, sentence)
-            self._doubt_lone_names(sentence)
+            self._start_sentence(number, sentence)
+            self._reject_lone_names(sentence)
             if sentence.is_email_field:
                 self._read_email_field(sentence)
             (self._read_named if sentence.mentions else self._read_unnamed)(sentence)
+            self._remove_unnamed_people(sentence, self.sentences[number - 1])
         keep(word for each in sentence.mentions if each.is_subject for word in each.words)
 
-    def _change_voice(self, depth: int, before: Sentence) -> None:
+    def _remove_unnamed_people(self, sentence: Sentence, before: Sentence) -> None:
+        words = about_unnamed(sentence, self._is_subjects_role)
+        if sentence.is_chat_line:  # "Eva: he is off again", "Eva: how was the chemo?"
+            is_delicate = has([*before.words, *sentence.words], Trait.SENSITIVE)
+            is_reply = is_delicate and not has(sentence.words, Trait.SPEAKER)
+            words = sentence.words if is_reply or has(sentence.words, Trait.THIRD_PERSON) else words
+        for word in words:
+            word.is_kept, self.has_unnamed = False, True
+        if words and not (sentence.is_heading and sentence.label):
+            self.topic = About.OTHER
+
+    def _is_subjects_role(self, word: Word) -> bool:
+        """Tell whether "the patient" is the subject, as it is in a file about them alone."""
+        if about := self.roles.get(_role(word)):
+            return about == About.SUBJECT
+        is_alone = not (self.is_shared or self.is_mail or self.addressee == About.SUBJECT)
+        return is_alone and has([word], Trait.USUAL_ROLE)
+
+    def _change_quotation(self, depth: int, before: Sentence) -> None:
         """Go into quoted text, which is someone else's unless a header says so, or out of it."""
         if before.mail_header != Trait.SENDER:
-            self.voices[self.depth] = self.author, self.addressee, self.heading
-            voice = self.voices.get(depth, (About.OTHER, None, About.OTHER))
-            self.author, self.addressee, self.heading = voice
+            self.quotations[self.depth] = self.author, self.addressee, self.heading
+            saved = self.quotations.get(depth, (About.OTHER, None, About.OTHER))
+            self.author, self.addressee, self.heading = saved
             self.topic = self.heading
         self.depth = depth
 
     def _read_mail_header(self, sentence: Sentence) -> None:
         about = _about(sentence.mentions)
         if sentence.mail_header == Trait.SENDER:
-            self.voices[self.depth] = self.author, self.addressee, self.heading
+            self.quotations[self.depth] = self.author, self.addressee, self.heading
             self.addressee = self.author if has(sentence.words, Trait.WROTE) else None
             self.author = self.topic = self.heading = about or About.OTHER
             self.is_mail = True
         elif about and self.addressee != About.OTHER:
             self.addressee = about
-        self._doubt_heading()
+        self._note_other_addressee()
         keep(sentence.words if about == About.SUBJECT else sentence.label)
 
     def _read_greeting(self, number: int, sentence: Sentence) -> None:
+        for each in sentence.mentions if self.is_mail and self.addressee == About.SUBJECT else ():
+            each.is_subject |= each.fit == Fit.PART  # the header has told which Eva it is
         self.addressee = about = _about(sentence.mentions) or About.OTHER
         if self.is_mail:
-            self._doubt_heading()
+            self._note_other_addressee()
             self.topic = self.heading
         else:
             letter = self.sentences[number : number + LONGEST_LETTER]
@@ -142,13 +164,13 @@ class _Reader:
         elif sentence.is_greeting:
             keep(sentence.text[:1])
 
-    def _doubt_heading(self) -> None:
+    def _note_other_addressee(self) -> None:
         """Note that what is written to someone else may be about that person."""
         if self.heading == About.SUBJECT and self.addressee == About.OTHER:
             self.heading = About.OTHER if self.author == About.OTHER else About.NOBODY
             self.topic = self.topic if self.author == About.OTHER else About.NOBODY
 
-    def _open(self, number: int, sentence: Sentence) -> None:
+    def _start_sentence(self, number: int, sentence: Sentence) -> None:
         """Return to the heading in a new paragraph, unless the next person's form starts there."""
         label = "".join(word.text for word in sentence.label).casefold()
         opens_form = sentence.opens_section or label in self.labels
@@ -171,10 +193,12 @@ class _Reader:
 
     @cached_property
     def _has_section_for_each(self) -> bool:
-        titled = {_about(each.principals) for each in self.sentences if each.is_title}
-        return titled >= {About.SUBJECT, About.OTHER}
+        titles = [each for each in self.sentences if each.is_title]
+        named = {_about(each.principals) for each in titles}
+        has_unnamed = any(has(each.words[-1:], PEOPLE) for each in titles if not each.mentions)
+        return About.SUBJECT in named and (About.OTHER in named or has_unnamed)
 
-    def _doubt_lone_names(self, sentence: Sentence) -> None:
+    def _reject_lone_names(self, sentence: Sentence) -> None:
         """Take a lone name for a namesake's if the subject writes the text, or is written to."""
         is_party = About.SUBJECT in (self.author, self.addressee)
         for mention in sentence.mentions if is_party else ():
@@ -189,7 +213,7 @@ class _Reader:
             adopt_addresses(sentence.mentions)
         self.has_email_field = True
 
-    def _note_acting(self, sentence: Sentence) -> None:
+    def _note_acting_for_another(self, sentence: Sentence) -> None:
         """Remember "Manager: Eva": what she then says or does in another's file is about them."""
         if sentence.is_heading and any(each.is_subject for each in sentence.mentions):
             self.subject_acts = sentence.is_work_field
@@ -197,8 +221,10 @@ class _Reader:
             sentence.principals = [each for each in sentence.principals if not each.is_subject]
 
     def _read_named(self, sentence: Sentence) -> None:
-        self._note_acting(sentence)
-        for number, (clause, named) in enumerate(sentence.clauses()):
+        self._note_acting_for_another(sentence)
+        if _about(sentence.leads) == About.OTHER and not has(sentence.words, Trait.ROLE):
+            self.roles.clear()  # this person may be "the patient" from here on
+        for number, (clause, named) in enumerate(sentence.parts_by_person()):
             if about := _about(each for each in named if each in sentence.principals):
                 self.roles |= {_role(word): about for word in clause if word.traits & Trait.ROLE}
             if not number or not has(clause, Trait.SENSITIVE | Trait.THIRD_PERSON):
@@ -209,19 +235,21 @@ class _Reader:
         self.follows_bystander = is_aside and bool(others)
         if is_aside and self.topic != About.OTHER:
             keep(sentence.label)
-        is_faint = bool(others) and all(each.is_doubtful for each in sentence.mentions)
-        if is_aside and (sentence.is_work_field or (is_faint and sentence.label)):
+        may_be_no_name = bool(others) and all(each.is_doubtful for each in sentence.mentions)
+        if is_aside and (sentence.is_work_field or (may_be_no_name and sentence.label)):
             return  # the form goes on about its own person
         if others:
-            self.topic = About.NOBODY if is_faint and self.topic != About.OTHER else About.OTHER
+            self.topic = (
+                About.NOBODY if may_be_no_name and self.topic != About.OTHER else About.OTHER
+            )
         elif about or sentence.is_signature:
-            self.topic = _after(About.SUBJECT, sentence)
+            self.topic = About.SUBJECT
         lead = _about(sentence.mentions if sentence.is_signature else sentence.leads)
         is_entry = sentence.layout in self.entries
         if lead == About.OTHER or (lead and sentence.is_heading and not is_entry):
             self.heading, self.has_other_lead = lead, lead == About.OTHER
             if not sentence.is_signature:
-                self._doubt_heading()
+                self._note_other_addressee()
 
     def _own_part(self, clause: list[Word], named: list[Mention], sentence: Sentence) -> list[Word]:
         """Give a clause as far as the first name of someone else, if it is about the subject."""
@@ -241,34 +269,32 @@ class _Reader:
         words = sentence.words
         self.follows_bystander &= sentence.is_heading and has(words, Trait.CONTACT)
         is_of_number = has(words, Trait.KEY) and not (sentence.is_heading or has(words, PRONOUNS))
-        if is_of_number or has(sentence.label, Trait.COMPANION) or sentence.layout in self.entries:
+        if is_of_number or has(sentence.label, BESIDE_SUBJECT) or sentence.layout in self.entries:
             about = About.OTHER
         else:
             about = self._about_words(words, self.topic)
         is_harmless = about == About.NOBODY and not has(words, Trait.PRIVATE)
         if (about == About.SUBJECT or is_harmless) and not self.follows_bystander:
             keep(words)
-        self.topic = _after(about, sentence)
+        self.topic = about
 
     def _about_words(self, words: list[Word], topic: About) -> About:
-        """Follow "I", "you", roles and relatives. A private word is of the last one before it."""
+        """Follow "I", "you" and roles. A private word is about the last of them before it."""
         sides: list[About] = []
-        is_after_companion = False
         for word in words:
             sides += filter(None, [self._referent(word)])
-            is_after_companion |= bool(word.traits & Trait.COMPANION)
-            is_anothers = sides[-1:] == [About.OTHER] and word.traits & Trait.PRIVATE
-            if is_anothers or (is_after_companion and word.traits & Trait.CONTACT):
+            if sides[-1:] == [About.OTHER] and word.traits & Trait.PRIVATE:
                 return About.OTHER
         speaks = self.author == About.OTHER and has(words, Trait.SPEAKER)
         is_party = About.SUBJECT in (self.author, self.addressee)
         if is_party and self.is_shared and has(words, Trait.THIRD_PERSON):
             return About.OTHER
-        if has(words, Trait.SENSITIVE) and (speaks or is_after_companion):
+        if speaks and has(words, Trait.SENSITIVE):
             return About.OTHER
-        if About.SUBJECT in sides:
-            return About.SUBJECT if sides[-1] == About.SUBJECT else topic
-        return About.OTHER if speaks or (sides and has(words, Trait.ROLE)) else topic
+        if sides[-1:] == [About.SUBJECT]:
+            return About.SUBJECT
+        is_reply = sides and self.author == About.SUBJECT
+        return About.OTHER if is_reply or (speaks and About.SUBJECT not in sides) else topic
 
     def _referent(self, word: Word) -> About | None:
         if word.traits & Trait.SPEAKER:
@@ -277,12 +303,6 @@ class _Reader:
         if word.traits & Trait.ADDRESSEE:
             return self.addressee or (About.OTHER if self.is_shared else None)
         return self.roles.get(_role(word)) if word.traits & Trait.ROLE else None
-
-
-def _after(about: About, sentence: Sentence) -> About:
-    """Give the topic after a sentence. After "His wife called", the next may be about either."""
-    is_open = about == About.SUBJECT and not sentence.is_heading
-    return About.NOBODY if is_open and has(sentence.words, Trait.COMPANION) else about
 
 
 def _role(word: Word) -> str:

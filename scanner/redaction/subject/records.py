@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
-from itertools import chain, takewhile
+from itertools import chain, pairwise, takewhile
 
 from extractors.blocks import Group
 from matchers.records.grouping import is_telling
@@ -41,12 +41,13 @@ class Cell:
         return has(self.words[:1], field)
 
     @property
-    def is_bystanders(self) -> bool:
+    def is_of_bystander(self) -> bool:
+        """Tell whether its field is that of a manager, a relative or the like."""
         return self.is_in(Trait.AT_WORK | Trait.IN_COMPANIONS_FIELD)
 
     @property
     def claim(self) -> Claim:
-        if self.is_bystanders:
+        if self.is_of_bystander:
             return Claim.NONE
         if self.mentions and self.is_in(Trait.IN_AGENTS_FIELD):
             return Claim.AGENT
@@ -159,7 +160,7 @@ def _nested_records(words: list[Word], mentions: MentionsAt) -> Iterable[Record]
         records[keyed, cell.words[0].record].append(cell)
     owners = {c.groups[0]: each for each in records.values() for c in each if c.claim and c.groups}
     for record in records.values():
-        is_nameless = not any(cell.claim or cell.is_bystanders for cell in record)
+        is_nameless = not any(cell.claim or cell.is_of_bystander for cell in record)
         around = (g for g in record[0].groups if g in owners or meaning_of((g.name,)).role)
         if is_nameless and (group := next(around, None)) in owners:
             owners[group] += record
@@ -210,35 +211,54 @@ def _keep_rows(rows: list[Record], mentions: MentionsAt) -> bool:
     """Keep the subject's rows and, if there are any, the header, unless it is someone's row."""
     names_nobody = all(mention.is_doubtful for cell in rows[0] for mention in cell.mentions)
     has_header = names_nobody and _is_heading(rows[0]) and not all(map(_is_heading, rows))
-    has_own = _keep_own(rows[has_header:], mentions)
+    rows, header = rows[has_header:], rows[0]
+    if any(map(_has_name_cell, rows)):  # a row without one may go on from the row above it
+        rows = [row for row in rows if _has_name_cell(row) or _is_proven(row)]
+    has_own = _keep_own(rows, mentions)
     if has_own and has_header:
-        keep(word for cell in rows[0] for word in cell.words)
+        keep(word for cell in header for word in cell.words)
     return has_own
+
+
+def _has_name_cell(row: Record) -> bool:
+    return any(cell.claim == Claim.OWN and not cell.is_in(Trait.IN_KEY_FIELD) for cell in row)
 
 
 def _keep_own(records: Iterable[Record], mentions: MentionsAt) -> bool:
     own = _without_namesakes(list(filter(None, map(_own_cells, records))))
-    for record in own:
-        anothers = 0  # the traits that make the next cells someone else's: "Spouse | Phone"
+    for record in map(_before_relative, own):
+        others_traits = 0  # the traits that make the next cells someone else's: "Spouse | Phone"
         has_contact = follows_name = False
         addresses = [cell for cell in record if cell.is_in(Trait.IN_EMAIL_FIELD)]
         for cell in record:
-            if [cell] == addresses and not (anothers or cell.is_bystanders):
+            if [cell] == addresses and not (others_traits or cell.is_of_bystander):
                 adopt_addresses(cell.mentions)
             is_own = bool(cell.mentions) and not cell.names_another
-            anothers = anothers if has(cell.words, anothers) and not is_own else 0
+            others_traits = others_traits if has(cell.words, others_traits) and not is_own else 0
             is_of_named = follows_name and has(cell.words, Trait.THIRD_PERSON) and not is_own
             follows_name |= cell.names_another
             if not (
-                anothers or is_of_named or cell.is_bystanders or cell.is_in(Trait.IN_SECRET_FIELD)
+                others_traits
+                or is_of_named
+                or cell.is_of_bystander
+                or cell.is_in(Trait.IN_SECRET_FIELD)
             ):
                 keep_prose(cell.words, mentions, is_subjects=True)
                 has_contact |= has(cell.words, Trait.CONTACT)
             if cell.is_in(Trait.AT_WORK):
-                anothers = Trait.CONTACT * has_contact
-            elif cell.is_bystanders or (cell.names_another and cell.claim):
-                anothers = Trait.CONTACT | Trait.IN_KEY_FIELD
+                others_traits = Trait.CONTACT * has_contact
+            elif cell.is_of_bystander or (cell.names_another and cell.claim):
+                others_traits = Trait.CONTACT | Trait.IN_KEY_FIELD
     return bool(own)
+
+
+def _before_relative(record: Record) -> Record:
+    """Leave out the rest of a row that says it is for a relative, as a claim for a "son" does."""
+    for at, (before, cell) in enumerate(pairwise(record), 1):
+        is_relation = len(cell.words) <= 2 and has(cell.words, Trait.RELATIVE)
+        if is_relation and not (cell.is_of_bystander or before.is_of_bystander):
+            return [each for each in record[:at] if not has(each.words, Trait.SENSITIVE)]
+    return record
 
 
 def _own_cells(record: Record) -> Record:
@@ -265,7 +285,7 @@ def _without_namesakes(records: list[Record]) -> list[Record]:
     """Of records that differ in a key or a birth date, leave only those that are proven."""
 
     def keys(*some: Record) -> set[tuple[int, str]]:
-        own = (c for c in chain(*some) if c.is_in(Trait.IN_KEY_FIELD) and not c.is_bystanders)
+        own = (c for c in chain(*some) if c.is_in(Trait.IN_KEY_FIELD) and not c.is_of_bystander)
         return {(c.words[0].column, c.text) for c in own}
 
     every = keys(*records)

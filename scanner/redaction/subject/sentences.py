@@ -8,7 +8,7 @@ from itertools import dropwhile, groupby, islice, pairwise, takewhile
 from matchers.records.meaning import NAMES, Meaning, meaning_of
 from matchers.words import Space
 from scanner.redaction.subject.mentions import Mention, MentionsAt
-from scanner.redaction.subject.words import Trait, Word, has, lines_of
+from scanner.redaction.subject.words import BESIDE_SUBJECT, Trait, Word, has, lines_of
 
 LONGEST_LABEL = 6  # words and signs
 LONGEST_HEADING = 8  # words
@@ -78,6 +78,13 @@ class Sentence:
         return any(not is_item or each.words[0] is self.text[0] for each in self.mentions)
 
     @property
+    def is_chat_line(self) -> bool:
+        """Tell a line such as "09:02 Eva: ...", whose name is that of its writer."""
+        ends = {mention.words[-1] for mention in self.mentions[:1]}
+        is_said = any(one in ends and other.text == ":" for one, other in pairwise(self.words))
+        return is_said and self.text[0].text.isdigit()
+
+    @property
     def is_closing(self) -> bool:
         return has(self.text[:1], Trait.CLOSING) and len(self.text) <= LONGEST_LABEL
 
@@ -101,7 +108,7 @@ class Sentence:
 
     @property
     def is_email_field(self) -> bool:
-        is_anothers = self._meaning.role or has(self.label, Trait.COMPANION)
+        is_anothers = self._meaning.role or has(self.label, BESIDE_SUBJECT)
         return "email" in self._meaning.holds and not is_anothers
 
     @cached_property
@@ -118,7 +125,7 @@ class Sentence:
     @cached_property
     def principals(self) -> list[Mention]:
         """Give the people whom it is about, without those who only act in someone's affairs."""
-        is_aside = self.is_signature or self.mail_header or has(self.label, Trait.COMPANION)
+        is_aside = self.is_signature or self.mail_header or has(self.label, BESIDE_SUBJECT)
         named = [] if is_aside else self.mentions
         return [each for each in named if not (each.is_doubtful or self._acts(each))]
 
@@ -157,7 +164,7 @@ class Sentence:
         is_plain = set(layout) <= {"a", ","} or self.words[-1].text in FULL_STOPS
         return () if is_plain or self.label or not self.opens_paragraph else layout
 
-    def clauses(self) -> Iterator[tuple[list[Word], list[Mention]]]:
+    def parts_by_person(self) -> Iterator[tuple[list[Word], list[Mention]]]:
         """Cut "Jan earns 30,000 and Eva 45,000" before "and", but not "Jan and Eva earn 30,000"."""
         words, start, named = self.words, 0, self.mentions[:1]
         places = {word: number for number, word in enumerate(words)}
@@ -174,7 +181,10 @@ class Sentence:
 
 def sentences_of(words: list[Word], mentions: MentionsAt) -> list[Sentence]:
     sentences = list(_sentences(words, mentions))
-    ending = takewhile(lambda each: each.is_heading and not each.label, reversed(sentences[1:]))
+    ending = takewhile(
+        lambda each: each.is_heading and not (each.label or each.words[0].text in BULLETS),
+        reversed(sentences[1:]),
+    )
     for sentence in islice(ending, LONGEST_SIGNATURE):
         rest = (word for word in sentence.words if not word.traits & Trait.CONTACT)
         sentence.may_sign |= not has(rest, Trait.PRIVATE)

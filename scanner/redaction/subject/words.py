@@ -1,16 +1,16 @@
 """Turns the detector's reading of a document into words that tell whom the text is about."""
 
-import tomllib
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cache
-from pathlib import Path
+from functools import lru_cache
+from itertools import count, islice, zip_longest
 
 import numpy as np
 
-from dbs.lexicons import fold
+from dbs.lexicons.keywords import CACHED_WORDS
+from dbs.lexicons.language import ALL_LANGUAGES
+from dbs.lexicons.references import lists_with, phrase_lengths
 from extractors import Block
 from matchers.conditions import (
     After,
@@ -32,40 +32,30 @@ from matchers.detector import Reading
 from matchers.records.columns import HEADER_JOINTS
 from matchers.words import Space, Words, split_words
 
-WORD_LISTS = Path(__file__).with_name("words.toml")
+_bits = (1 << number for number in count())
 
 
 class Trait(IntEnum):
     """Says one thing about a word. Each is a bit, and plain integers hold several."""
 
-    SENSITIVE = 1 << 0  # health and the other special categories
-    PRIVATE = 1 << 1  # those, and any other matter, amount or identifier
-    CONTACT = 1 << 2
-    KEY = 1 << 3  # a staff or customer number
-    AT_WORK = 1 << 4  # it follows "Manager:" or "represented by", or stands in such a column
-    TITLE = 1 << 5
-    TITLED = 1 << 6  # it follows a degree
-    ROLE = 1 << 7  # "tenant"
-    COMPANION = 1 << 8  # "wife", "colleague"
-    SPEAKER = 1 << 9
-    ADDRESSEE = 1 << 10
-    THIRD_PERSON = 1 << 11
-    CONJUNCTION = 1 << 12
-    GREETING = 1 << 13
-    CLOSING = 1 << 14
-    SENDER = 1 << 15
-    RECIPIENT = 1 << 16
-    WROTE = 1 << 17
-    OPENS_CELL = 1 << 18
-    IN_FIELD_NAME = 1 << 19
-    IN_OWN_FIELD = 1 << 20  # its field says whom the record is about
-    IN_KEY_FIELD = 1 << 21  # its field tells namesakes apart
-    IN_SECRET_FIELD = 1 << 22
-    IN_COMPANIONS_FIELD = 1 << 23
-    AGENT = 1 << 24  # "by"
-    IN_AGENTS_FIELD = 1 << 25  # "Reported by"
-    IN_EMAIL_FIELD = 1 << 26  # of no particular role
-    LIKELY_NAME = 1 << 27
+    # The lists of `references.toml`, which describes them.
+    RELATIVE, COMPANION, PERSON, CARER, ROLE, THING = islice(_bits, 6)
+    ARTICLE, CAPACITY, COPULA, CONJUNCTION, SUBORDINATOR = islice(_bits, 5)
+    AGENT, SENDER, RECIPIENT, WROTE = islice(_bits, 4)
+
+    SPEAKER, ADDRESSEE, THIRD_PERSON, INDEFINITE, GREETING, CLOSING, TITLE = islice(_bits, 7)
+    CONTACT, LIKELY_NAME, OPENS_CELL, IN_FIELD_NAME = islice(_bits, 4)
+    SENSITIVE = next(_bits)  # health and the other special categories
+    PRIVATE = next(_bits)  # those, and any other matter, amount or identifier
+    KEY = next(_bits)  # a staff or customer number
+    USUAL_ROLE = next(_bits)  # what a file calls the person whom it is about: "the patient"
+    AT_WORK = next(_bits)  # it follows "Manager:" or "represented by", or stands in such a column
+    TITLED = next(_bits)  # it follows a degree
+    IN_OWN_FIELD = next(_bits)  # its field says whom the record is about
+    IN_KEY_FIELD = next(_bits)  # its field tells namesakes apart
+    IN_AGENTS_FIELD = next(_bits)  # "Reported by"
+    IN_EMAIL_FIELD = next(_bits)  # of no particular role
+    IN_SECRET_FIELD, IN_COMPANIONS_FIELD = islice(_bits, 2)
 
 
 _SENSITIVE = Tagged("HEALTH", 0.2) | Keyword(" ".join((*SPECIAL_CATEGORIES, "care_unit")))
@@ -74,6 +64,8 @@ _ZONE = After(Is("+ -") & After(Found("TIME")))
 _ABBREVIATION = Shaped("capitals") & Before(Shaped("lower") | SIGN)  # "NI" is Swedish for "you"
 _TAGGED_NAME = LISTED_NAME & Tagged("PERSON") | Tagged("PERSON", 0.8)
 _OPENS_LABEL = Before(~SIGN & Before(Is(":")))  # "Hosp No:"
+_ROLE = ROLE_WORD | Keyword("private_role")
+_INTRODUCED = After(Keyword("indefinite pronoun speaker"))  # "a tenant", "her lodger"
 _CONDITIONS = {
     Trait.SENSITIVE: _SENSITIVE & ~Found("PERSON EMAIL"),
     Trait.PRIVATE: _MATTER & ~Found("PERSON EMAIL")
@@ -90,7 +82,11 @@ _CONDITIONS = {
     & (~InTable() | Under("unnamed")),
     Trait.TITLE: Keyword("title honorific"),
     Trait.TITLED: After(Found("TITLE"), 2),
-    Trait.ROLE: (ROLE_WORD | Keyword("private_role")) & ~After(Keyword("indefinite")),
+    Trait.PERSON: _ROLE | Keyword("honorific") & ~Before(Found("PERSON") | Keyword("title"), 2),
+    Trait.ROLE: _ROLE & ~_INTRODUCED,
+    Trait.USUAL_ROLE: Keyword("role_patient role_employee role_client role_claimant role_tenant")
+    & ~_INTRODUCED,
+    Trait.INDEFINITE: Keyword("indefinite"),
     Trait.SPEAKER: Keyword("speaker") & ~(NEW_LINE & Before(Is("."))),  # not "Article I."
     Trait.ADDRESSEE: Keyword("addressee") & ~Keyword("closing") & ~_ABBREVIATION,
     Trait.THIRD_PERSON: Keyword("pronoun"),
@@ -103,7 +99,10 @@ _CONDITIONS = {
     Trait.IN_EMAIL_FIELD: Under("email") & ~Under("party private_role work_role"),
     Trait.IN_SECRET_FIELD: Under("secret"),
 }
-_OF_FIELD = {Trait.COMPANION: Trait.IN_COMPANIONS_FIELD, Trait.AGENT: Trait.IN_AGENTS_FIELD}
+BESIDE_SUBJECT = Trait.RELATIVE | Trait.COMPANION
+PEOPLE = BESIDE_SUBJECT | Trait.PERSON | Trait.CARER | Trait.ROLE
+PRONOUNS = Trait.SPEAKER | Trait.ADDRESSEE | Trait.THIRD_PERSON
+_OF_FIELD = {BESIDE_SUBJECT: Trait.IN_COMPANIONS_FIELD, Trait.AGENT: Trait.IN_AGENTS_FIELD}
 _IN_ANY_LANGUAGE = Trait.SENDER | Trait.RECIPIENT | Trait.WROTE
 
 
@@ -137,17 +136,8 @@ def words_of(reading: Reading[Block]) -> dict[int, Word]:
         for n in range(inside.start, inside.stop):
             start, end = window.in_whole_text(max(starts[n], left), min(ends[n], right))
             record = (window.offset, records[n]) if records[n] else None
-            found[n] = Word(
-                start,
-                end,
-                start - offset,
-                forms[n],
-                spaces[n],
-                traits[n],
-                block,
-                record,
-                numbers[n],
-            )
+            at, form = start - offset, forms[n]
+            found[n] = Word(start, end, at, form, spaces[n], traits[n], block, record, numbers[n])
         offset += len(block.text)
     return found
 
@@ -176,45 +166,44 @@ def lines_of(words: Iterable[Word]) -> list[list[Word]]:
 def names_companion(label: str) -> bool:
     """Tell whether a field is that of a relative or the like, as "emergencyContactPhone" is."""
     listed = _listed(split_words(HEADER_JOINTS.sub(" ", label)))
-    return any(trait == Trait.COMPANION for _, trait, _ in listed)
+    return any(traits & BESIDE_SUBJECT for traits in listed)
 
 
 def _traits(reading: Reading[Block]) -> list[int]:
     vertical = reading.vertical
-    traits = np.zeros(len(vertical), np.int64)
+    around = vertical.languages_around(np.arange(len(vertical)))
+    codes = [code or reading.language for code in around]
+    traits = np.fromiter(_listed(vertical.words, codes), np.int64)
     for trait, condition in _CONDITIONS.items():
         traits[vertical.where(condition)] |= trait
-    listed = list(_listed(vertical.words))
-    around = vertical.languages_around(np.array([word for word, _, _ in listed], np.intp))
-    for (word, trait, codes), code in zip(listed, around, strict=True):
-        if trait & _IN_ANY_LANGUAGE or (code or reading.language) in (None, *codes):
-            traits[word] |= trait
     if columns := vertical.columns:
         traits[columns.in_name] |= Trait.IN_FIELD_NAME
         traits[columns.opens] |= Trait.OPENS_CELL
-        for word, trait, _ in _listed(columns.headers.words):
-            traits[columns.numbers == columns.headers.columns[word]] |= _OF_FIELD.get(trait, 0)
+        for column, listed in zip(
+            columns.headers.columns, _listed(columns.headers.words), strict=True
+        ):
+            for in_name, of_field in _OF_FIELD.items():
+                if listed & in_name:
+                    traits[columns.numbers == column] |= of_field
     return list(traits.tolist())
 
 
-def _listed(words: Words) -> Iterator[tuple[int, Trait, set[str]]]:
-    """Yield the first word of each listed phrase, its trait, and the languages that have it."""
-    keys, phrases = [words.keys[number] for number in words.numbers.tolist()], _phrases()
-    for word, key in enumerate(keys):
-        for (phrase, trait), codes in phrases.get(key, {}).items():
-            if tuple(keys[word : word + len(phrase)]) == phrase:
-                yield word, trait, codes
+def _listed(words: Words, codes: Sequence[str | None] = ()) -> Iterator[int]:
+    """Yield the traits that `references.toml` gives each word, or a phrase that opens with it."""
+    keys = [form.lower().replace("’", "'") for form in words.forms]
+    for at, (key, code) in enumerate(zip_longest(keys, codes)):
+        traits, lengths = _entry(key, code)
+        for length in lengths:
+            traits |= _entry(" ".join(keys[at : at + length]), code)[0]
+        yield traits
 
 
-Phrase = tuple[tuple[str, ...], Trait]
-
-
-@cache
-def _phrases() -> dict[str, dict[Phrase, set[str]]]:
-    """Give the languages of each phrase, by its first word."""
-    phrases: defaultdict[str, dict[Phrase, set[str]]] = defaultdict(dict)
-    for code, lists in tomllib.loads(WORD_LISTS.read_text("utf-8")).items():
-        for name, entries in lists.items():
-            for keys in (tuple(split_words(fold(entry)).forms) for entry in entries.split(",")):
-                phrases[keys[0]].setdefault((keys, Trait[name.upper()]), set()).add(code)
-    return phrases
+@lru_cache(maxsize=CACHED_WORDS)
+def _entry(key: str, code: str | None) -> tuple[int, set[int]]:
+    """Give a word's traits in a language, or in any, and the lengths of the phrases it opens."""
+    traits, lengths = 0, set[int]()
+    for language in ALL_LANGUAGES if key[:1].isalpha() else ():
+        own = sum(Trait[name.upper()] for name in lists_with(key, language))
+        traits |= own if code in (None, language.code) else own & _IN_ANY_LANGUAGE
+        lengths |= phrase_lengths(language).get(key, set())
+    return traits, lengths

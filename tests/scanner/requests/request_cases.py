@@ -287,6 +287,60 @@ CASES = {
         "final warning",
         "Pryce|Tobias|shakes",
     ),
+    "unnamed.txt": (
+        f"{NAME} works as a planner. She was referred to a neurologist. The treatment took weeks. "
+        "The glazier failed a breath test. It was not the first time.\n\n"
+        f"{NAME} broke her wrist, and says that the scaffolder hears voices.\n\n"
+        f"{NAME} sat by a smoker who was arrested.\n\n{NAME} is back. Her lodger gambles.\n\n"
+        f"{NAME} is well. Yesterday some cleaners were caught stealing.\n",
+        "planner|neurologist|took weeks|broke her wrist|is back",
+        "breath|first time|voices|arrested|gambles|stealing",
+    ),
+    "unnamed_de.txt": (
+        f"Frau {NAME} ist als Einkäuferin tätig. Sie hat Asthma. Gestern wurde die Putzfrau "
+        f"beim Diebstahl erwischt.\n\n{NAME} erhält Krankengeld. Der Dachdecker trinkt.\n",
+        "Einkäuferin|Asthma|Krankengeld",
+        "Diebstahl|trinkt",
+    ),
+    "unnamed_cs.txt": (
+        f"{NAME} pracuje jako účetní a má astma. Paní z kantýny má dluhy.\n\n"
+        f"{NAME} dostane odměnu. Od května je vrátný ve vazbě.\n",
+        "účetní|astma|odměnu",
+        "dluhy|vazbě",
+    ),
+    "unnamed_sv.txt": (
+        f"{NAME} har astma. Hon får eget rum. Chauffören är häktad. Han får inte köra.\n",
+        "astma|eget rum",
+        "häktad|köra",
+    ),
+    "new_starter.md": (
+        f"# Talks\n\n## {NAME}\n- Wants a course\n\n## New starter\n- Needs a quiet desk\n",
+        "course",
+        "quiet",
+    ),
+    "gossip.txt": (
+        f"09:01 Tobias Renner: where is Owen?\n09:02 {NAME}: he's away till friday\n"
+        f"09:03 {NAME}: good luck with chemotherapy\n09:04 {NAME}: I have a migraine\n"
+        f"09:05 Tobias Renner: it is my diabetes\n09:06 {NAME}: still hate needles?\n",
+        "migraine",
+        "friday|chemo|needles",
+    ),
+    "rumour.eml": (
+        f"From: {MAIL}\nTo: Owen Pryce <op77@firm.example>\n\n"
+        "I am dyslexic. I hear you are leaving for a competitor.\n",
+        "dyslexic",
+        "competitor",
+    ),
+    "next_patient.txt": (
+        f"Patient: {NAME}\nShe has asthma.\n\nTobias Renner came next. The patient has gout.\n",
+        "asthma",
+        "gout",
+    ),
+    "claims.csv": (
+        f"Employee,For,Treatment,Amount\n{NAME},self,root canal,431\n{NAME},son,rehab,912\n",
+        "root canal|431",
+        "rehab|912",
+    ),
     "Marijke_Veldkamp_review.txt": (
         "A strong year. The salary rises to £43,875 in April.\n",
         "strong year|£43,875",

@@ -1,7 +1,8 @@
 from pathlib import Path
 
+import pytest
+
 from scanner import Index
-from scanner.cli.options import paths_in
 from tests.scanner.drives import write
 
 NAME = "Marijke Veldkamp"
@@ -16,25 +17,34 @@ def remaining(erasure):
     return {(Path(path).name, why.name) for path, why in erasure.remaining}
 
 
+@pytest.mark.index_in("sqlite", "postgres")
 def test_the_list_feeds_fix_and_the_check_passes_only_once_nothing_is_left(drive, settings, ask):
     write(drive, FILES)
     index, out = Index(settings), drive.parent / "answer"
     index.scan(drive)
     status, said = ask("request", NAME, "--out", out, "--no-ocr")
     assert (status, "For the subject: 2 files" in said) == (0, True)
-    listed, paths = out / "for-officer/files.csv", [drive / "letter.txt", drive / "list.csv"]
+    lists, paths = out / "for-officer", [drive / "letter.txt", drive / "list.csv"]
     assert remaining(index.check_erasure(NAME, paths[:1])) == {
         ("letter.txt", "FOUND"),
         ("list.csv", "NOT_LISTED"),
     }
 
-    index.apply_fix(index.plan_fix("quarantine", paths_in(listed)))
-    status, said = ask("request", NAME, "--erased", listed)
-    assert (status, said.count("still in quarantine")) == (1, 2)
+    assert ask("fix quarantine", "--files", lists / "shared.csv", "--yes")[0] == 2
+    assert ask("fix quarantine", "--files", lists / "files.csv", "--yes")[0] == 0
+    assert [path.exists() for path in paths] == [False, True]
+    status, said = ask("request", NAME, "--erased", out)
+    assert (status, said.count("still in quarantine"), said.count("still holds")) == (1, 1, 1)
 
     index.purge_fix(index.fixes()[0].number)
-    status, said = ask("request", NAME, "--erased", listed)
+    write(drive, {"list.csv": "Name,Salary\nTobias Renner,51230\n"})
+    status, said = ask("request", NAME, "--erased", out)
+    assert (status, "has changed" in said) == (1, True)
+
+    index.scan(drive)
+    status, said = ask("request", NAME, "--erased", out)
     assert (status, "Erased from 2 listed files" in said, "locked.docx" in said) == (0, True, True)
+    assert "is not a package" in ask("request", NAME, "--erased", lists / "files.csv")[1]
 
 
 def test_a_file_counts_as_erased_only_when_it_has_been_read_again(drive, settings):

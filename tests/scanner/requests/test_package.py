@@ -8,6 +8,7 @@ import docx
 import pytest
 
 from scanner import Index, Settings, UsageError
+from scanner.requests.package import EDIT, IDENTIFY, READ
 from scanner.requests.person import person_of
 from tests.files import docx_file, pdf_file, saved, xlsx_file, zip_file
 from tests.scanner.drives import write
@@ -82,6 +83,7 @@ OTHER_FILES = {
     "Marijke Veldkamp contract.docx": b"PK\x03\x04 cut short",
     "jan_1.txt": "Employee: Jan Novák\nStaff number: E-5001\nSalary: £31,000\n",
     "jan_2.txt": "Employee: Jan Novák\nStaff number: E-5002\nSalary: £62,000\n",
+    "numbered.csv": "Nr,Name,Salary\n50017,Petr Bureš,28450\n50018,Ada Quill,39100\n",
     "jan_either.txt": "Jan Novák has been diagnosed with diabetes.\n",
 }
 
@@ -152,12 +154,14 @@ def test_what_the_officer_must_check_is_listed_apart(package):
     assert "depression" not in "".join(map(extracted, package.for_subject.iterdir()))
 
 
-def test_the_list_for_erasure_has_sure_matches_and_tells_which_are_shared(package):
-    rows = rows_of(package.for_officer / "files.csv")
-    shared = {Path(row["path"]).name: row["other_people"] for row in rows}
-    assert shared.keys().isdisjoint({"lone.txt", "team.csv", "someone_else.txt"})
-    assert (shared["payroll.csv"], shared["Marijke_Veldkamp_review.txt"]) == ("yes", "no")
-    assert shared["Marijke Veldkamp contract.docx"] == "unknown"
+def test_only_files_about_the_subject_alone_are_listed_for_fix(package):
+    own = {Path(row["path"]).name for row in rows_of(package.for_officer / "files.csv")}
+    rows = rows_of(package.for_officer / "shared.csv")
+    shared = {Path(row["file"]).name: row["to_erase"] for row in rows}
+    assert own == {"Marijke_Veldkamp_review.txt", "middle_name.txt", "timesheet.csv"}
+    assert shared.keys() == names(package.files) - own
+    assert (shared["payroll.csv"], shared["unnamed.txt"]) == (EDIT, EDIT)
+    assert (shared["team.csv"], shared["Marijke Veldkamp contract.docx"]) == (IDENTIFY, READ)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="modes mean nothing there")
@@ -195,8 +199,13 @@ def test_namesakes_are_kept_apart_until_the_officer_confirms_a_file(index, folde
 
 def test_a_namesake_with_another_number_is_withheld_without_a_staff_list(index, tmp_path):
     package = index.request(["Jan Novák", "E-5001"], tmp_path / "out")
-    assert names(package.files) == {"jan_1.txt", "jan_either.txt"}
+    assert names(each for each in package.files if each.copy) == {"jan_1.txt", "jan_either.txt"}
     assert "jan_2.txt" in names(package.to_check)
+
+
+def test_the_subjects_own_short_number_is_not_taken_for_a_namesakes(index, tmp_path):
+    package = index.request(["Petr Bureš", "50017"], tmp_path / "out")
+    assert "28450" in extracted(copy_of(package, "numbered.csv"))
 
 
 @pytest.mark.parametrize(
