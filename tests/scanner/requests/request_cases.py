@@ -304,9 +304,10 @@ CASES = {
     ),
     "unnamed_cs.txt": (
         f"{NAME} pracuje jako účetní a má astma. Paní z kantýny má dluhy.\n\n"
-        f"{NAME} dostane odměnu. Od května je vrátný ve vazbě.\n",
+        f"{NAME} dostane odměnu. Od května je vrátný ve vazbě.\n\n"
+        f"{NAME} má dovolenou. Její švagr je ve vězení.\n",
         "účetní|astma|odměnu",
-        "dluhy|vazbě",
+        "dluhy|vazbě|vězení",
     ),
     "unnamed_sv.txt": (
         f"{NAME} har astma. Hon får eget rum. Chauffören är häktad. Han får inte köra.\n",
