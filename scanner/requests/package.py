@@ -21,6 +21,7 @@ from scanner.redaction.run_context import RunContext
 from scanner.redaction.subject.copy import SubjectCopy
 from scanner.redaction.value_detection import favouring_recall
 from scanner.requests.find_person import NOT_SEARCHED, Found, FoundFile
+from scanner.scoring import FLAGGED
 from scanner.settings import Settings, StrPath
 from scanner.sources.given_files import given_name
 from scanner.sources.paths import is_within, real_path, stored_path
@@ -34,6 +35,7 @@ FOR_OFFICER, FILES, SHARED, TO_CHECK = "for-officer", "files.csv", "shared.csv",
 PATH_COLUMNS = {FILES: "path", SHARED: "file"}
 EDIT = "it may be about others too: take out the person's rows or passages by hand"
 READ = "it could not be read in full: open it, and erase it whole only if it is theirs alone"
+KEEP = "it has no private details, so it may be the firm's own: take out the name by hand"
 IDENTIFY = "it is about someone else: take out the name by hand, unless it is a namesake's"
 WEAKER, WITHHELD, UNCLEAR, INCOMPLETE = "weaker match", "withheld", "unclear", "incomplete"
 NOT_SEARCHED_IN_FULL = "not searched"
@@ -118,7 +120,7 @@ def write_package(
                 )
             )
         results.sort(key=lambda each: each[0].entry.path)
-        _deliver(results, context, package)
+        _deliver(results, context, package, by_path)
     for path in (path for path, entry in zip(chosen, entries, strict=True) if not entry):
         _withhold(package, path, "it is gone or out of reach", READ)
     package.to_check.extend(_not_copied(found, confirmed))
@@ -126,7 +128,12 @@ def write_package(
     return package
 
 
-def _deliver(results: list[tuple[Job, Result]], context: RunContext, package: Package) -> None:
+def _deliver(
+    results: list[tuple[Job, Result]],
+    context: RunContext,
+    package: Package,
+    found: dict[str, FoundFile],
+) -> None:
     """Number the copies, since a folder's name and a file's place in it may tell of others."""
     create_folder(package.for_subject)
     manifest: list[tuple[str | None, ...]] = []
@@ -141,12 +148,19 @@ def _deliver(results: list[tuple[Job, Result]], context: RunContext, package: Pa
             name = Path(result.name.translate(FIT_FOR_A_NAME))
             name = Path(f"{len(manifest) + 1:03} {name.stem[:LONGEST_NAME]}{name.suffix}")
             copy = context.staged(job).replace(package.for_subject / name)
-            to_do = EDIT if not result.is_whole else READ if result.left_out else ""
-            package.files.append(SubjectFile(path, copy, to_do))
+            package.files.append(SubjectFile(path, copy, _before_erasing(result, found[path])))
             package.to_check.extend(_doubts(path, result))
             changed = f"{job.entry.modified:%Y-%m-%d}" if job.entry.modified else ""
             manifest.append((copy.name, result.format, changed, _removed(result)))
     _write_csv(package.for_subject / MANIFEST, ("file", "original", "changed", "removed"), manifest)
+
+
+def _before_erasing(copy: SubjectCopy, file: FoundFile) -> str:
+    if not copy.is_whole:
+        return EDIT
+    if copy.left_out:
+        return READ
+    return "" if file.level in FLAGGED else KEEP
 
 
 def _withhold(package: Package, path: str, reason: str, before_erasing: str) -> None:

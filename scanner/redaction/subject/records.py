@@ -100,7 +100,7 @@ def keep_records(words: list[Word], mentions: MentionsAt) -> list[Word]:
             _keep_column(rows, top)
         elif _is_list(rows[len(titles) :]):
             has_own = _keep_rows(rows[len(titles) :], mentions)
-            for title in ([word for cell in row for word in cell.words] for row in titles):
+            for title in lines[: len(titles)]:
                 if not mentions.keys().isdisjoint(title):
                     prose += title
                 elif has_own:

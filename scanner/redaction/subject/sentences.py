@@ -114,13 +114,10 @@ class Sentence:
     @cached_property
     def is_work_field(self) -> bool:
         """Tell a form's line such as "Reviewer: Eva Lind", after which the form goes on."""
-        is_at_work = any(has(each.words[:1], Trait.AT_WORK) for each in self.mentions[:1])
-        meaning = self._meaning
-        has_degree = any(has(each.words[:1], Trait.TITLED) for each in self.mentions[:1])
-        is_referral = (
-            has_degree and bool(self.label) and not (meaning.role or meaning.holds & NAMES)
-        )
-        return self.is_heading and (is_at_work or is_referral or meaning.role == "work_role")
+        first, meaning = [each.words[0] for each in self.mentions[:1]], self._meaning
+        is_unknown_field = self.label and not (meaning.role or meaning.holds & NAMES)
+        traits = Trait.AT_WORK | (Trait.TITLED if is_unknown_field else 0)  # "Referrer: Dr Lind"
+        return self.is_heading and (has(first, traits) or meaning.role == "work_role")
 
     @cached_property
     def principals(self) -> list[Mention]:

@@ -8,7 +8,7 @@ import docx
 import pytest
 
 from scanner import Index, Settings, UsageError
-from scanner.requests.package import EDIT, IDENTIFY, READ
+from scanner.requests.package import EDIT, IDENTIFY, KEEP, READ
 from scanner.requests.person import person_of
 from tests.files import docx_file, pdf_file, saved, xlsx_file, zip_file
 from tests.scanner.drives import write
@@ -78,6 +78,7 @@ BINARY_CASES = {
 }
 OTHER_FILES = {
     "lone.txt": "Marijke is off again with her depression.",
+    "launch.txt": f"Spring launch\n{NAME}\n\nLamps come in green and blue.\n",
     "someone_else.txt": "Tobias Renner is off with gout.",
     "team.csv": "Name,Manager,Salary\nTobias Renner,Marijke Veldkamp,51230\nAda Quill,,2\n",
     "Marijke Veldkamp contract.docx": b"PK\x03\x04 cut short",
@@ -158,9 +159,10 @@ def test_only_files_about_the_subject_alone_are_listed_for_fix(package):
     own = {Path(row["path"]).name for row in rows_of(package.for_officer / "files.csv")}
     rows = rows_of(package.for_officer / "shared.csv")
     shared = {Path(row["file"]).name: row["to_erase"] for row in rows}
-    assert own == {"Marijke_Veldkamp_review.txt", "middle_name.txt", "timesheet.csv"}
+    assert own == {"middle_name.txt", "timesheet.csv"}
     assert shared.keys() == names(package.files) - own
     assert (shared["payroll.csv"], shared["unnamed.txt"]) == (EDIT, EDIT)
+    assert shared["launch.txt"] == KEEP
     assert (shared["team.csv"], shared["Marijke Veldkamp contract.docx"]) == (IDENTIFY, READ)
 
 
