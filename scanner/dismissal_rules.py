@@ -5,18 +5,22 @@ it is moved, while it holds no value that is new to the dismissal or is open to 
 before. Once a file's audience has widened, it stays uncovered until it is dismissed again.
 """
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from functools import cache, cached_property, partial
 
 import sqlalchemy as sa
 
 from dbs.index import dismissals
+from dbs.index.bulk import batches
 from dbs.index.records import Dismissal, Fact, File, FilePart
 from scanner.keys import Key
 from scanner.policy import Policy
 from scanner.scoring import FLAGGED, apply_rules
 from scanner.sources.audience import is_wider
 from scanner.sources.paths import is_within
+
+FILES_AT_ONCE = 200
 
 
 class DismissalRules:
@@ -58,11 +62,16 @@ class DismissalRules:
         return [each for each in near if ruled and self._holds(each, needed, audience)]
 
     def accept(
-        self, dismissal: Dismissal, file: File, facts: Sequence[Fact], audience: str
+        self, dismissal: Dismissal, chosen: Iterable[tuple[File, Sequence[Fact], str]]
     ) -> None:
-        """Let a dismissal cover a file as it is now."""
-        dismissals.add_member(self._connection, dismissal, file)
-        dismissals.add_held(self._connection, dismissal, set(map(self._hash, facts)), audience)
+        """Let a dismissal cover files as they are now. Each comes with its facts and audience."""
+        for batch in batches(chosen, FILES_AT_ONCE):
+            dismissals.add_members(self._connection, dismissal, (file for file, _, _ in batch))
+            by_audience: dict[str, set[str]] = defaultdict(set)
+            for _, facts, audience in batch:
+                by_audience[audience].update(map(self._hash, facts))
+            for audience, hashes in by_audience.items():
+                dismissals.add_held(self._connection, dismissal, hashes, audience)
 
     def _reaching(self, file: File, facts: Sequence[Fact]) -> list[Dismissal]:
         from scanner.reading.facts import may_be_incomplete  # it brings all the matchers
@@ -75,9 +84,10 @@ class DismissalRules:
         near = (here | with_copies) - ended
         if not near:
             return []
-        same_text = dismissals.having_text(self._connection, file.digest)
         # Where not every value is listed, only the same text is sure to hold nothing new.
-        reached = same_text if may_be_incomplete(facts) else same_text | here
+        reached = set() if may_be_incomplete(facts) else here
+        if not near <= reached:  # asking costs as much as the text has dismissed copies
+            reached |= dismissals.having_text(self._connection, file.digest)
         return self._numbered(frozenset(near & reached))
 
     @cached_property

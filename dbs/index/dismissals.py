@@ -24,6 +24,9 @@ HAS_ONE = sa.exists().where(dismissed_files.c.path == files.c.path)
 MEMBERS_AT = sa.select(*dismissed_files.c["dismissal_id", "digest", "ended"]).where(
     dismissed_files.c.path == sa.bindparam("at")
 )
+MEMBERS = sa.select(*dismissed_files.c["dismissal_id", "path", "digest", "ended"]).where(
+    dismissed_files.c.path.in_(sa.bindparam("paths", expanding=True))
+)
 HAVING_TEXT = (
     sa.select(dismissed_files.c.dismissal_id)
     .distinct()
@@ -142,16 +145,18 @@ def having_text(connection: sa.Connection, digest: str | None) -> set[int]:
     return set(connection.scalars(HAVING_TEXT, {"text": digest}))
 
 
-def add_member(connection: sa.Connection, dismissal: Dismissal, file: File) -> None:
-    """Note a file's path and text, and let the dismissal hold there again if it had ended."""
-    place = {"dismissal_id": dismissal.id, "path": file.path}
-    known = [
-        each for each in members_at(connection, file.path) if each.dismissal_id == dismissal.id
-    ]
-    if any(each.ended for each in known):
-        connection.execute(dismissed_files.update().filter_by(**place).values(ended=False))
-    if all(each.digest != file.digest for each in known):
-        connection.execute(dismissed_files.insert(), place | {"digest": file.digest})
+def add_members(connection: sa.Connection, dismissal: Dismissal, added: Iterable[File]) -> None:
+    """Note these files' paths and texts, and let the dismissal hold again where it had ended."""
+    for batch in batches(added):
+        rows = connection.execute(MEMBERS, {"paths": [file.path for file in batch]})
+        known = [row for row in rows if row.dismissal_id == dismissal.id]
+        for path in {row.path for row in known if row.ended}:
+            update = dismissed_files.update().filter_by(dismissal_id=dismissal.id, path=path)
+            connection.execute(update.values(ended=False))
+        met = {(row.path, row.digest) for row in known}
+        if new := sorted({(file.path, file.digest) for file in batch} - met):
+            names = ["dismissal_id", "path", "digest"]
+            insert_rows(connection, dismissed_files, names, ((dismissal.id, *it) for it in new))
 
 
 def end_at(connection: sa.Connection, path: str) -> None:

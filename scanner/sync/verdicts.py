@@ -88,9 +88,9 @@ class Judge:
     def dismiss(self, dismissal: Dismissal, chosen: Sequence[File]) -> None:
         """Let a dismissal cover these files as they are now. They must be scored again."""
         standings = files.standings(self._connection, [file.path for file in chosen])
-        for file in chosen:
-            facts = files.facts_of(self._connection, file.path)
-            self._dismissed.accept(dismissal, file, facts, standings[file.path].audience)
+        facts = (files.facts_of(self._connection, file.path) for file in chosen)
+        audiences = (standings[file.path].audience for file in chosen)
+        self._dismissed.accept(dismissal, zip(chosen, facts, audiences, strict=True))
 
     def rescore(self, chosen: Sequence[File], cause: str | None, was_checked: bool = False) -> None:
         paths = [file.path for file in chosen]
@@ -130,7 +130,7 @@ class Judge:
         is_overruled = last and last.terms.decision != ReviewState.FALSE_ALARM
         if not is_overruled and (covering := self._dismissed.covering(file, facts, audience)):
             for dismissal in covering:
-                dismissals.add_member(self._connection, dismissal, file)
+                dismissals.add_members(self._connection, dismissal, [file])
             reason = f"Dismissed as harmless (dismissal {covering[0].id})"
             blank = replace(judge(file.status, [], self._policy), reasons=(reason,))
             if whole.level is None:
@@ -174,7 +174,8 @@ class Judge:
             latest = judge(record.file.status, record.facts, self._policy)
             if record.file.digest and _rank(latest) <= _rank(earlier):
                 for dismissal in self._dismissed.covering(file, facts, before.audience):
-                    self._dismissed.accept(dismissal, record.file, record.facts, record.audience)
+                    taken = record.file, record.facts, record.audience
+                    self._dismissed.accept(dismissal, [taken])
 
     def _record(self, changes: Sequence[Change], changed_ns: Mapping[str, int]) -> None:
         history.add_changes(self._connection, changes)
