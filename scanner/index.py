@@ -7,10 +7,10 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import replace
-from datetime import date
+from datetime import date, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -33,6 +33,7 @@ from scanner.database import (
     query_index,
     read_index,
 )
+from scanner.display import unescaped
 from scanner.errors import UsageError
 from scanner.keys import Key
 from scanner.settings import Settings, StrPath
@@ -524,8 +525,12 @@ class Index:
         quarantine_in: StrPath | None = None,
         mode: str | None = None,
         profile: str | None = None,
+        modified: Mapping[str, datetime | None] | None = None,
     ) -> Plan:
-        """Plan to quarantine, restrict or redact files, or the flagged ones in folders."""
+        """Plan to quarantine, restrict or redact files, or the flagged ones in folders.
+
+        `modified` has the times, in UTC, that a list gives for its paths. A newer file is left.
+        """
         from scanner.remediation.planning import plan
         from scanner.selection import Selection
 
@@ -533,7 +538,7 @@ class Index:
         files = self._located(given) if isinstance(given, Selection) else self._stored(given)
         home = self._resolved([quarantine_in])[0] if quarantine_in else None
         with self._drives() as drives:
-            return plan(drives, action, files, home, mode, profile)
+            return plan(drives, action, files, home, mode, profile, modified or {})
 
     def apply_fix(self, plan: Plan, author: str | None = None) -> Fix:
         """Carry a plan out, and update the index. A file that has changed since is left alone."""
@@ -630,7 +635,8 @@ class Index:
         self, selection: Selection | None
     ) -> Iterator[tuple[sa.Connection, Selection, Schedule]]:
         from scanner.remediation.holds import Holds
-        from scanner.retention import Schedule
+        from scanner.retention import Schedule, check_folders
+        from scanner.sources.routing import Router
 
         selection, rules = self._located(selection), self.settings.retention
         folders = [rule.folder for rule in rules if rule.folder]
@@ -638,8 +644,11 @@ class Index:
         located = [
             rule.model_copy(update={"folder": spelt.get(rule.folder or "")}) for rule in rules
         ]
+        source = self._source or Router(self.settings, may_hang=True)
         with read_index(self.settings.db) as connection:
             selection.check(connection)
+            with closing(source):
+                check_folders(connection, source, located)
             yield connection, selection, Schedule(located, Holds(connection).why_held)
 
     def _stored(self, paths: Paths) -> list[str]:
@@ -652,7 +661,11 @@ class Index:
         with read_index(self.settings.db) as connection:
             known = set(tidy).difference(not_indexed(connection, tidy))
             known.update(known_of(connection, set(storable) - known))
-        others = [path for path in given if path not in known]
+            # A list or a terminal shows a name's control characters as escapes.
+            shown = {unescaped(path): path for path in storable if path not in known}
+            meant = {shown[path]: path for path in known_of(connection, shown)}
+        others = [path for path in given if path not in known and path not in meant]
+        known.update(meant.values())
         return [*sorted(known), *map(stored_path, self._resolved(others) if others else ())]
 
     def _find(self, person: Person, list_not_searched: bool) -> Found:

@@ -13,11 +13,15 @@ import sqlalchemy as sa
 from dbs.index.bulk import ROWS_AT_ONCE
 from dbs.index.history import now
 from dbs.index.listings import anywhere_under
+from dbs.index.path_lists import not_indexed
 from dbs.index.states import STATE
 from dbs.index.tables import Chosen, files
+from scanner.errors import UsageError
 from scanner.selection import Selection
 from scanner.settings import FOREVER, RetentionRule
-from scanner.sources.paths import is_within
+from scanner.sources.given_files import resolve_existing
+from scanner.sources.paths import is_within, real_path
+from scanner.sources.protocol import Source
 
 # Archives and devices without a clock give 1970 or 1980 to a file whose date is lost.
 EARLIEST_REAL_DATE = datetime(1980, 1, 3)
@@ -99,6 +103,17 @@ class Schedule:
             return Ruling(number, Standing.IN_TIME, ends[number])
         hold = self._why_held([file.path])
         return Ruling(number, Standing.HELD if hold else Standing.OVERDUE, ends[number], hold)
+
+
+def check_folders(
+    connection: sa.Connection, source: Source, rules: Sequence[RetentionRule]
+) -> None:
+    """Refuse a mistyped folder, whose files would otherwise fall under a shorter period."""
+    for folder in not_indexed(connection, [rule.folder for rule in rules if rule.folder]):
+        try:
+            resolve_existing(source, real_path(folder))
+        except UsageError as error:
+            raise UsageError(f"a retention rule's folder is not in the index: {error}") from None
 
 
 def check_retention(

@@ -130,6 +130,10 @@ def about(number: int) -> Chosen:
     return files.c.path.in_(sa.select(decided_files.c.path).filter_by(decision_id=number))
 
 
+def paths_of(connection: sa.Connection, number: int) -> set[str]:
+    return set(connection.scalars(sa.select(decided_files.c.path).filter_by(decision_id=number)))
+
+
 def note_kinds(connection: sa.Connection, number: int) -> None:
     """Store with a decision which kinds of data its files hold now."""
     listed = connection.scalars(sa.select(files.c.kinds).where(about(number)).distinct())

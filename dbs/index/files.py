@@ -7,6 +7,7 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from dbs.index.bulk import ROWS_AT_ONCE, batches
+from dbs.index.fixes import keep_held
 from dbs.index.history import add_departures, add_move
 from dbs.index.records import (
     Fact,
@@ -163,6 +164,7 @@ def move_file(connection: sa.Connection, old: str, path: str, folder: str, state
     drop_files(connection, [path])
     add_move(connection, old, path)
     _copy_dismissals(connection, old, path)
+    keep_held(connection, old, path)
     place = {"at": old, "path": path, "folder": folder, "unseen": None, "excluded": False}
     connection.execute(UPDATE_FILE, state._asdict() | place)
 

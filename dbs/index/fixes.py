@@ -10,7 +10,9 @@ import sqlalchemy as sa
 from sqlalchemy import JSON, BigInteger, Boolean, Column, DateTime, ForeignKey, Integer, Table, Text
 
 from dbs.index.bulk import batches
+from dbs.index.columns import ID
 from dbs.index.history import now
+from dbs.index.separators import separator_in
 from dbs.index.tables import metadata
 
 fixes = Table(
@@ -54,6 +56,15 @@ holds = Table(
     Column("created", DateTime, nullable=False),
     Column("lifted", DateTime),
     Column("lifted_by", Text),
+)
+
+# The paths to which files have moved while they were under a hold.
+held_files = Table(
+    "_held_files",
+    metadata,
+    Column("hold", ForeignKey(holds.c.number), nullable=False),
+    Column("path", Text, nullable=False, index=True),
+    Column("id", ID, primary_key=True),
 )
 
 
@@ -138,6 +149,7 @@ class Hold:
 FIX_COLUMNS = [each.name for each in fields(Fix)][:-1]
 FILE = sa.select(*(fixed_files.c[each.name] for each in fields(FixedFile)))
 HOLDS = sa.select(*(holds.c[each.name] for each in fields(Hold))).where(holds.c.lifted.is_(None))
+MOVED = sa.select(*held_files.c["path", "hold"]).join(holds).where(holds.c.lifted.is_(None))
 
 
 def next_number(connection: sa.Connection, table: Table = fixes) -> int:
@@ -186,6 +198,13 @@ def done_at(connection: sa.Connection, paths: Collection[str]) -> list[tuple[Any
     ]
 
 
+def later_fix(connection: sa.Connection, number: int, path: str) -> int | None:
+    """Give the last fix after this one that has changed the file at a path, and can be undone."""
+    query = sa.select(sa.func.max(fixed_files.c.fix)).filter_by(path=path, state=FixState.FIXED)
+    later: int | None = connection.scalar(query.where(fixed_files.c.fix > number))
+    return later
+
+
 def quarantined_paths(connection: sa.Connection) -> list[str]:
     """List the former paths of the files that a quarantine may still hold."""
     column = fixed_files.c
@@ -204,9 +223,31 @@ def list_holds(connection: sa.Connection) -> list[Hold]:
     return [Hold(*row) for row in connection.execute(HOLDS.order_by(holds.c.number))]
 
 
+def held_paths(connection: sa.Connection) -> dict[str, int]:
+    """Give the number of the hold on each path that has one, or to which a held file has moved."""
+    moved = {row.path: row.hold for row in connection.execute(MOVED)}
+    return moved | {hold.path: hold.number for hold in list_holds(connection)}
+
+
+def keep_held(connection: sa.Connection, old: str, path: str) -> None:
+    """Let the holds on a file follow it to its new path."""
+    if not (in_force := connection.execute(HOLDS).all()):
+        return
+    numbers = {hold.number for hold in in_force if _is_within(old, hold.path)}
+    numbers.update(row.hold for row in connection.execute(MOVED.where(held_files.c.path == old)))
+    numbers -= {hold.number for hold in in_force if _is_within(path, hold.path)}
+    for number in numbers:
+        connection.execute(held_files.insert(), {"hold": number, "path": path})
+
+
 def lift_hold(connection: sa.Connection, number: int, author: str) -> None:
     update = holds.update().filter_by(number=number)
     connection.execute(update.values(lifted=now(), lifted_by=author))
+
+
+def _is_within(path: str, place: str) -> bool:
+    separator = separator_in(place)
+    return (path + separator).startswith(place.rstrip(separator) + separator)
 
 
 def _files_of(connection: sa.Connection, number: int) -> list[FixedFile]:

@@ -151,6 +151,14 @@ CREATE TABLE _fixes (
 	PRIMARY KEY (number)
 );
 
+CREATE TABLE _held_files (
+	hold INTEGER NOT NULL,
+	path TEXT NOT NULL,
+	id INTEGER NOT NULL,
+	PRIMARY KEY (id),
+	FOREIGN KEY(hold) REFERENCES _holds (number)
+);
+
 CREATE TABLE _held_values (
 	dismissal_id INTEGER NOT NULL,
 	hash TEXT NOT NULL,
@@ -419,6 +427,8 @@ CREATE INDEX ix__files_score ON _files (score);
 CREATE INDEX ix__fixed_files_path ON _fixed_files (path);
 
 CREATE INDEX ix__fixed_files_result ON _fixed_files (result);
+
+CREATE INDEX ix__held_files_path ON _held_files (path);
 
 CREATE INDEX ix__held_values_hash ON _held_values (dismissal_id, hash);
 

@@ -68,11 +68,12 @@ def _action_command(action: str) -> Callable[..., None]:
             raise UsageError("give either --files or filters")
         if not (paths or listed or is_filtered):
             raise UsageError("choose the files: give a PATH, --files, or a filter such as --level")
-        named = [*(paths or ()), *(options.paths_in(listed) if listed else ())]
+        dated = options.paths_in(listed) if listed else {}
+        named = [*(paths or ()), *dated]
         files = options.selection_of([*named, *(folder or ())], *filters) if is_filtered else named
         index = index_of(settings_file, db=db, key_file=key_file)
         plan = index.plan_fix(
-            action, files, quarantine_in=quarantine_in, mode=mode, profile=profile
+            action, files, quarantine_in=quarantine_in, mode=mode, profile=profile, modified=dated
         )
         _print_plan(plan)
         is_whole = all(file.is_done or not file.reason for file in plan.files)
@@ -167,10 +168,15 @@ def recover(
     settings_file: SettingsFile = None,
 ) -> None:
     """Read the journals in these folders' quarantines into a new index."""
-    found = index_of(settings_file, db=db, key_file=key_file).recover_fixes(folders)
+    index = index_of(settings_file, db=db, key_file=key_file)
+    earlier = index.holds()
+    found = index.recover_fixes(folders)
     for each in found:
         print(f"Fix {each.number} ({each.action}, {each.created}): {_summary(each)}")
-    print("Legal holds are not in a journal: set them again." if found else "No new fix was found.")
+    for made in index.holds()[len(earlier) :]:
+        print(f"Set legal hold {made.number} on {printable(made.path)}, which was {made.note}.")
+    if not found:
+        print("No new fix was found.")
 
 
 @fix.command()

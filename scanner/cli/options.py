@@ -4,6 +4,7 @@ import csv
 import io
 import json
 from dataclasses import fields
+from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -111,8 +112,8 @@ def lines_of(content: bytes) -> list[str]:
     return [line.removesuffix("\r") for line in text.split("\n") if line.strip()]
 
 
-def paths_in(listed: Path, column: str = "path") -> list[str]:
-    """Read a list as `request`, `report` or a spreadsheet has written it."""
+def paths_in(listed: Path, column: str = "path") -> dict[str, datetime | None]:
+    """Read the paths in a CSV list, each with the time of its last change if the list has that."""
     try:
         text = "\n".join(lines_of(listed.read_bytes()))
         separator = max(",;\t", key=text.partition("\n")[0].count)
@@ -121,7 +122,15 @@ def paths_in(listed: Path, column: str = "path") -> list[str]:
         raise UsageError(f"cannot read {listed}: {getattr(error, 'strerror', error)}") from None
     if column not in (names := [name.strip().lower() for name in header]):
         raise UsageError(f"{listed} has no column named {column}")
-    return [path for row in rows for path in row[names.index(column) :][:1] if path]
+    cells = (dict(zip(names, row, strict=False)) for row in rows)
+    return {row[column]: _time_in(row.get("modified", "")) for row in cells if row.get(column)}
+
+
+def _time_in(cell: str) -> datetime | None:
+    try:
+        return datetime.strptime(cell[:16], "%Y-%m-%d %H:%M")
+    except ValueError:  # a spreadsheet has saved it in a local form
+        return None
 
 
 def index_of(settings_file: Path | None, **options: object) -> "Index":

@@ -41,6 +41,8 @@ def sample(
     answers = dict.fromkeys(sensitive or (), True) | dict.fromkeys(harmless or (), False)
     if answers if number is None else (folder or (size, seed) != (SIZE, None)):
         raise UsageError("--folder, --size and --seed draw a new sample, and answers need a NUMBER")
+    if both := set(sensitive or ()).intersection(harmless or ()):
+        raise UsageError(f"file {min(both)} cannot be both sensitive and harmless")
     if number is None:
         number = index.draw_sample(folder or (), size, seed, out)
     else:

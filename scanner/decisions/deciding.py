@@ -101,7 +101,9 @@ def decide_chosen(connection: sa.Connection, key: Key, chosen: Chosen, ruling: R
         raise UsageError(f"{unread.path} was not read, so it cannot be a false alarm")
     if len(members) == 1:
         return decide(connection, key, [members[0].path], ruling)
-    return _numbered(connection, dismiss_files(connection, key, chosen, _place(members)[1], ruling))
+    return _numbered(
+        connection, dismiss_files(connection, key, chosen, place_of(members)[1], ruling)
+    )
 
 
 def record(
@@ -112,17 +114,24 @@ def record(
     place: tuple[str, str] | None = None,
 ) -> Decision:
     """Store a decision other than a false alarm. Its files need no longer be in the index."""
-    number = decisions.add(connection, ruling, *(place or _place(members)))
-    if ruling.decision == ReviewState.FIXED:
+    number = decisions.add(connection, ruling, *(place or place_of(members)))
+    add_files(connection, key, number, ruling.decision, members)
+    return _numbered(connection, number)
+
+
+def add_files(
+    connection: sa.Connection, key: Key, number: int, decision: str, members: Sequence[Snapshot]
+) -> None:
+    """Let a decision other than a false alarm be about these files too."""
+    if decision == ReviewState.FIXED:
         members = _with_audience_before_the_fix(connection, members)
     decisions.add_files(connection, number, members)
-    about = decisions.about(number)
-    decisions.set_states(connection, about & ~rows.c.dismissed, ruling.decision, number)
-    if dismissed := files.list_files(connection, about & rows.c.dismissed):
+    added = at_paths(connection, [each.path for each in members])
+    decisions.set_states(connection, added & ~rows.c.dismissed, decision, number)
+    if dismissed := files.list_files(connection, added & rows.c.dismissed):
         Judge(connection, key).rescore(dismissed, BY_DISMISSAL)
-    if ruling.decision == ReviewState.APPROVED:
+    if decision == ReviewState.APPROVED:
         decisions.note_kinds(connection, number)
-    return _numbered(connection, number)
 
 
 def undo(connection: sa.Connection, key: Key, number: int, author: str | None = None) -> Decision:
@@ -155,7 +164,7 @@ def _with_audience_before_the_fix(
     ]
 
 
-def _place(members: Sequence[Snapshot]) -> tuple[str, str]:
+def place_of(members: Sequence[Snapshot]) -> tuple[str, str]:
     """Give the scope and subject of a decision about just these files."""
     if len(members) == 1:
         return "file", members[0].path

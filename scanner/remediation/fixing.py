@@ -67,19 +67,19 @@ def resume(drives: Drives, number: int) -> Fix:
 def undo(drives: Drives, number: int, paths: Sequence[str]) -> Fix:
     with one_at_a_time(drives):
         run = _Run(drives, number)
-        run.save(map(run.to_undo, _files_at(run.fix, paths)))
+        run.save(map(run.to_undo, run.within_reach(_files_at(run.fix, paths))))
         return run.finish([FixState.UNDOING])
 
 
 def plan_purge(connection: sa.Connection, number: int, paths: Sequence[str]) -> list[PlannedFile]:
     kept, holds = _kept(numbered(connection, number), paths), Holds(connection)
-    return [PlannedFile(it.path, holds.why_held([it.path, *it.companions])) for it in kept]
+    return [PlannedFile(it.path, holds.why_held(_paths_of(it))) for it in kept]
 
 
 def purge(drives: Drives, number: int, paths: Sequence[str]) -> Fix:
     with one_at_a_time(drives):
         run = _Run(drives, number)
-        kept = _kept(run.fix, paths)
+        kept = run.within_reach(_kept(run.fix, paths))
         run.save(replace(file, state=FixState.PURGING, is_settled=False) for file in kept)
         return run.finish([FixState.PURGING])
 
@@ -116,6 +116,18 @@ class _Run:
     def fix(self) -> Fix:
         """The fix as it is now."""
         return replace(self._fix, files=list(self._files.values()))
+
+    def within_reach(self, files: list[FixedFile]) -> list[FixedFile]:
+        """Refuse another account's or system's files, before the journal says they are changing."""
+        for folder in self._by_quarantine(file for file in files if file.state in MAY_BE_KEPT):
+            try:
+                self._drives.writer(folder).status(quarantine.journal_path(self._fix, folder))
+            except PermissionError as error:
+                raise UsageError(
+                    f"cannot use the quarantine {folder}: {steps.reason_of(error)}; "
+                    f"only the account that made fix {self._fix.number} may enter it"
+                ) from None
+        return files
 
     def to_undo(self, file: FixedFile) -> FixedFile:
         if file.state == FixState.PLANNED:
@@ -174,12 +186,14 @@ class _Run:
     def _advanced(self, file: FixedFile, holds: Holds) -> FixedFile:
         """Give the file in its next state. If that cannot be told, its state stays."""
         writer, taken = self._drives.writer(file.path), steps.from_json(file.steps)
-        held = None if file.is_note else holds.why_held([file.path, *file.companions])
+        held = None if file.is_note else holds.why_held(_paths_of(file))
         try:
             if self._fix.action != Action.RESTRICT:
                 self._check_journal(file.quarantine)
             if file.state == FixState.UNDOING:
                 why = steps.take_all_or_none(writer, steps.inverse(taken))
+                if why and self._fix.action == Action.RESTRICT:
+                    why = self._why_not_yet(file) or why
                 state = FixState.FIXED if why else FixState.UNDONE
             elif file.state == FixState.PURGING:
                 why = held or self._delete_originals(file)
@@ -193,6 +207,11 @@ class _Run:
                 raise
             state, why = FixState(file.state), steps.reason_of(error)
         return replace(file, state=state, reason=why)
+
+    def _why_not_yet(self, file: FixedFile) -> str | None:
+        with self._drives.engine.begin() as connection:
+            later = fixes.later_fix(connection, self._fix.number, file.path)
+        return f"fix {later} has changed it since: undo that first" if later else None
 
     def _find_journal(self, folder: str) -> None:
         """Steps take a missing file for one that has left, so the quarantine must be there."""
@@ -232,7 +251,7 @@ class _Run:
                 drives.writer(folder).delete(quarantine.journal_path(self._fix, folder))
                 drives.writer(folder).delete_folder(real_path(folder))
         touched = (
-            [file.result] if file.is_note else [file.path, file.result, *file.companions]
+            [file.result] if file.is_note else _paths_of(file)
             for file in ended
             if file.state != FixState.PURGED
         )
@@ -244,16 +263,23 @@ class _Run:
         """Mark the files as fixed, before the index learns of the change. A full undo ends that."""
         key, fix = self._drives.key, self._fix
         fixed = {file.path for file in self._in([FixState.FIXED])}
+        members = [each for each in before if each.path in fixed]
         with self._drives.engine.begin() as connection:
             if not fix.decision:
-                if members := [each for each in before if each.path in fixed]:
+                if members:
+                    to_come = {file.path for file in self._in([FixState.FIXING])}
+                    place = deciding.place_of(members + [it for it in before if it.path in to_come])
                     note = f"fix {fix.number}: {fix.action}"
                     ruling = Ruling(ReviewState.FIXED, fix.author, note)
-                    number = deciding.record(connection, key, members, ruling).number
+                    number = deciding.record(connection, key, members, ruling, place).number
                     fixes.set_decision(connection, fix.number, number)
             elif all(file.state in AS_BEFORE or file.is_note for file in self._files.values()):
                 with suppress(UsageError):  # someone has undone it already
                     deciding.undo(connection, key, fix.decision)
+            elif (made := decisions.get(connection, fix.decision)) and not made.undone:
+                earlier = decisions.paths_of(connection, made.number)
+                later = [each for each in members if each.path not in earlier]
+                deciding.add_files(connection, key, made.number, made.decision, later)
 
     def _in(self, states: Collection[str]) -> list[FixedFile]:
         return [file for file in self._files.values() if file.state in states]
@@ -279,6 +305,10 @@ def _kept(fix: Fix, paths: Sequence[str]) -> list[FixedFile]:
     if fix.action == Action.RESTRICT:
         raise UsageError(f"fix {fix.number} only restricted files, so it has none to purge")
     return [it for it in _files_at(fix, paths) if it.state in (FixState.FIXED, FixState.PURGING)]
+
+
+def _paths_of(file: FixedFile) -> list[str]:
+    return [file.path, *file.companions, *filter(None, [file.result])]
 
 
 def _originals(file: FixedFile) -> list[Move]:

@@ -15,12 +15,12 @@ class Holds:
     """The holds that are in force at one moment."""
 
     def __init__(self, connection: sa.Connection) -> None:
-        self._by_path = {_comparable(hold.path): hold for hold in fixes.list_holds(connection)}
+        self._by_path = {_comparable(at): n for at, n in fixes.held_paths(connection).items()}
 
     def why_held(self, paths: Iterable[str]) -> str | None:
         for path in map(_comparable, paths if self._by_path else ()):
-            for hold in filter(None, map(self._by_path.get, (path, *parents(path)))):
-                return f"it is under legal hold {hold.number}"
+            for number in filter(None, map(self._by_path.get, (path, *parents(path)))):
+                return f"it is under legal hold {number}"
         return None
 
 

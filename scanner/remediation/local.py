@@ -23,6 +23,7 @@ from scanner.sources.skipping import QUARANTINE_PREFIX
 RENAME_NOREPLACE = 1
 GROUP_AND_OTHERS = stat.S_IRWXG | stat.S_IRWXO
 ACCESS_ATTRIBUTES = ("system.", "security.selinux", "security.NTACL")
+NOT_IN_ITS_GROUP = "only root or a member of its group can give a copy the same permissions"
 
 _libc = ctypes.CDLL(None, use_errno=True)
 
@@ -59,6 +60,13 @@ class LocalWriter(Writer):
         with _pinned(folder) as pinned:
             if not os.access(pinned, os.W_OK | os.X_OK, effective_ids=True):
                 raise PermissionError(errno.EACCES, "its folder is read-only to this account")
+
+    def check_movable(self, file: Status) -> None:
+        with _folder_and_name(file.entry.path) as (opened, _):
+            folder = os.fstat(opened)
+        may_move = (0, folder.st_uid, _numbers(file.permissions)[1])
+        if folder.st_mode & stat.S_ISVTX and os.geteuid() not in may_move:
+            raise PermissionError(errno.EPERM, "only its owner or root can move it from its folder")
 
     def check_permissions_settable(self, file: Status) -> None:
         if os.geteuid() not in (0, _numbers(file.permissions)[1]):
@@ -109,14 +117,14 @@ class LocalWriter(Writer):
             with suppress(PermissionError):  # only root can give a file away
                 os.chown(new, -1, group)
                 os.chown(new, owner, -1)
-            if os.stat(new).st_gid != group:
-                os.chmod(new, mode & 0o707)
-                return
             os.chmod(new, mode & 0o777)
             with _pinned(like.entry.path, like) as original:
-                for name in os.listxattr(original):
-                    if name.startswith(ACCESS_ATTRIBUTES):
-                        os.setxattr(new, name, os.getxattr(original, name))
+                names = [it for it in os.listxattr(original) if it.startswith(ACCESS_ATTRIBUTES)]
+                group_matters = mode >> 3 & 7 != mode & 7 or posix_acls.ATTRIBUTE in names
+                if group_matters and os.stat(new).st_gid != group:
+                    raise PermissionError(errno.EPERM, NOT_IN_ITS_GROUP)
+                for name in names:
+                    os.setxattr(new, name, os.getxattr(original, name))
 
     def move(self, path: str, to: str) -> None:
         with _folder_and_name(path) as (origin, old), _folder_and_name(to) as (target, new):

@@ -2,8 +2,9 @@
 
 import errno
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
 from functools import cache
 
 import sqlalchemy as sa
@@ -19,6 +20,7 @@ from dbs.index.states import in_states
 from dbs.index.tables import Chosen
 from dbs.index.tables import files as rows
 from extractors.companions import LOG_ENDING, companions_of, database_of
+from scanner.display import printable
 from scanner.errors import UsageError
 from scanner.redaction.modes_and_profiles import PROFILES, Mode
 from scanner.remediation import steps
@@ -35,6 +37,9 @@ FILES_AT_ONCE = 200
 LATER = (FixState.UNDOING, FixState.UNDONE, FixState.PURGING, FixState.PURGED)
 SQLITE_ENDINGS = (LOG_ENDING, "-shm", "-journal")
 CHANGED_SINCE_SCAN = "it has changed since it was scanned: scan it again"
+LIST_PRECISION = timedelta(minutes=1)  # a spreadsheet drops the seconds
+
+Times = Mapping[str, datetime | None]
 
 
 @dataclass(frozen=True)
@@ -75,10 +80,12 @@ def plan(
     home: str | None,
     mode: str | None,
     profile: str | None,
+    listed: Times,
 ) -> Plan:
     """Plan a fix, or the rest of one that was asked for in the same way and is unfinished.
 
-    `home` is a folder in which the user wants the quarantine.
+    `home` is a folder in which the user wants the quarantine. `listed` has the times of the
+    files' last changes when a list of them was written.
     """
     options = _checked_options(action, mode, profile)
     asked = repr((action, files if isinstance(files, Selection) else sorted(files), home, options))
@@ -88,7 +95,7 @@ def plan(
             if fix.request == request and not any(file.state in LATER for file in fix.files):
                 return _rest_of(fix)
         paths = _chosen_paths(connection, files)
-    planner = _Planner(drives, Action(action), home)
+    planner = _Planner(drives, Action(action), home, listed)
     planned = [file for batch in batches(paths, FILES_AT_ONCE) for file in planner.plan(batch)]
     companions = {companion for file in planned for companion in file.companions}
     planned = planner.without_shared_files([it for it in planned if it.path not in companions])
@@ -137,8 +144,8 @@ def _rest_of(fix: Fix) -> Plan:
 class _Planner:
     """Checks each file against the index, the journal and the drive."""
 
-    def __init__(self, drives: Drives, action: Action, home: str | None) -> None:
-        self._drives, self._action, self._home = drives, action, home
+    def __init__(self, drives: Drives, action: Action, home: str | None, listed: Times) -> None:
+        self._drives, self._action, self._home, self._listed = drives, action, home, listed
         self._quarantine_for = cache(self._find_quarantine)
         self._hard_links: dict[str, tuple[object, int]] = {}  # by path: which file, and its names
         with drives.engine.begin() as connection:
@@ -212,7 +219,12 @@ class _Planner:
             return replace(planned, reason=why)
         if not self._is_as_scanned(entry, scanned):
             return replace(planned, reason=CHANGED_SINCE_SCAN)
+        listed = self._listed.get(path) or self._listed.get(printable(path))
+        if listed and entry.modified and entry.modified - listed >= LIST_PRECISION:
+            return replace(planned, reason="it has changed since the list was written")
         quarantine = self._quarantine_for(folder_of(real))
+        if self._action != Action.RESTRICT:
+            writer.check_movable(file)
         if file.names > 1:
             self._hard_links[path] = (writer.volume(folder_of(real)), entry.file_id), file.names
         return replace(planned, quarantine=stored_path(quarantine), seen=as_seen(entry))

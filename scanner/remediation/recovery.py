@@ -1,11 +1,14 @@
 """Reads the journals in quarantines back into an index that has lost them."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 
+import sqlalchemy as sa
+
 from dbs.index import fixes
-from dbs.index.fixes import Fix, FixedFile, FixState
+from dbs.index.fixes import MAY_BE_KEPT, Action, Fix, FixedFile, FixState
 from scanner.errors import UsageError
 from scanner.remediation import steps
 from scanner.remediation.drives import Drives
@@ -14,9 +17,11 @@ from scanner.remediation.quarantine import JOURNAL_ENDING, read_journal
 from scanner.remediation.writer import Writer
 from scanner.settings import StrPath
 from scanner.sources.given_files import resolve_existing
-from scanner.sources.paths import name_of
+from scanner.sources.paths import common_folder, folder_of, name_of
 from scanner.sources.protocol import Listing
 from scanner.sources.skipping import QUARANTINE_PREFIX, Skipping
+
+HOLDS_ARE_UNKNOWN = "recovered without its legal holds: set them again, and then lift this one"
 
 
 def recover(drives: Drives, folders: Sequence[StrPath]) -> list[Fix]:
@@ -27,21 +32,34 @@ def recover(drives: Drives, folders: Sequence[StrPath]) -> list[Fix]:
         for fix in chain.from_iterable(_journals(drives, root) for root in roots):
             files = {file.position: file for file in (*found.get(fix.token, fix).files, *fix.files)}
             found[fix.token] = replace(fix, decision=None, files=list(files.values()))
-        new = []
+        new, kept = [], list[FixedFile]()
         with drives.engine.begin() as connection:
             known = {fix.token: fix for fix in fixes.list_fixes(connection)}
             numbers = {fix.number for fix in known.values()}
             for fix in sorted(found.values(), key=lambda fix: fix.number):
-                if same := known.get(fix.token):  # it may lack the files of one quarantine
-                    positions = {file.position for file in same.files}
-                    missing = (file for file in fix.files if file.position not in positions)
+                same = known.get(fix.token)  # it may lack the files of one quarantine
+                positions = {file.position for file in same.files} if same else set()
+                missing = [file for file in fix.files if file.position not in positions]
+                kept += missing if fix.action != Action.RESTRICT else ()
+                if same:
                     fixes.save_files(connection, same.number, missing)
                     continue
                 number = max(numbers) + 1 if fix.number in numbers else fix.number
                 numbers.add(number)
                 new.append(replace(fix, number=number))
                 fixes.add_fix(connection, new[-1])
+            _hold(connection, kept)
     return new
+
+
+def _hold(connection: sa.Connection, files: Iterable[FixedFile]) -> None:
+    """The holds were lost with the index. So nothing is purged until someone has seen to them."""
+    folders = defaultdict(set)  # by quarantine
+    for file in files:
+        if file.state in MAY_BE_KEPT and not file.is_note:
+            folders[file.quarantine].add(folder_of(file.path))
+    for folder in sorted(set(map(common_folder, folders.values()))):
+        fixes.add_hold(connection, folder, HOLDS_ARE_UNKNOWN, "drivesift")
 
 
 def _journals(drives: Drives, root: str) -> Iterator[Fix]:

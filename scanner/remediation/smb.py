@@ -91,6 +91,10 @@ class SmbWriter(Writer):
     def check_writable(self, folder: str) -> None:
         self._try(folder, TO_ADD_FILES, "its folder is read-only to this account")
 
+    def check_movable(self, file: Status) -> None:
+        to_delete = FOR_STATUS._replace(access=Mask.DELETE)
+        self._try(file.entry.path, to_delete, "this account may not move it")
+
     def check_permissions_settable(self, file: Status) -> None:
         self._try(file.entry.path, TO_SET_ACL, "this account may not change its permissions")
 

@@ -32,6 +32,9 @@ class Writer(Protocol):
     def check_writable(self, folder: str) -> None:
         """Raise unless files can be added to a folder."""
 
+    def check_movable(self, file: Status) -> None:
+        """Raise unless this account may take a file out of a folder that it can add files to."""
+
     def check_permissions_settable(self, file: Status) -> None: ...
 
     def restricted(self, permissions: str) -> str:

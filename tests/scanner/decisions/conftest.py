@@ -2,12 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from scanner import Index
-
-
-@pytest.fixture
-def index(settings):
-    return Index(settings)
+from tests.scanner.quick_scans import index as index
 
 
 @pytest.fixture

@@ -19,7 +19,7 @@ in_both = pytest.mark.index_in("sqlite", "postgres")
 
 
 @pytest.fixture
-def drive(open_drive, watched):
+def drive(open_drive, index, watched):
     files = {"hr/lease.txt": MEDIUM, "hr/order.txt": HIGH, "hr/pump.txt": NONE}
     write(open_drive, files | {"minutes.txt": LOW, "refund.txt": HIGH, "odd.bin": b"\0\1\2" * 99})
     (open_drive / "hr").chmod(0o750)

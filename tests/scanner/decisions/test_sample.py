@@ -74,6 +74,7 @@ def test_a_sample_is_judged_in_a_worklist_that_hides_the_levels(drive, ask, tmp_
     sheet.parent.save(out)
     assert "29 of 30 files judged" in ask("worklist", out)[1]
     assert ask("worklist", out) == (0, "Already taken before: 29 rows.\n")
+    assert "cannot be both" in ask("sample", 1, "--sensitive", 30, "--harmless", 30)[1]
     answer = "--sensitive" if Path(sheet["A31"].value).stem in SENSITIVE else "--harmless"
     result = json.loads(ask("sample", 1, answer, 30, "--json")[1])
     assert result["missed"] == {"estimate": 2, "low": 2, "high": 2}

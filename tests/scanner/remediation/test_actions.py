@@ -75,7 +75,6 @@ def test_a_fix_is_planned_done_and_undone_exactly(share, index, action):
     assert_index_is_true(index, share)
 
 
-@pytest.mark.usefixtures("no_rereading")
 def test_an_undo_overwrites_nothing_newer(share, index, scanned, fixed):
     scanned(share, {"a.txt": HIGH, "b.txt": MEDIUM, "c.txt": HIGH + "\n"})
     fixed("quarantine", [share.path("a.txt"), share.path("c.txt")])
@@ -94,7 +93,6 @@ def test_an_undo_overwrites_nothing_newer(share, index, scanned, fixed):
     assert (now["a.txt"], now["b.txt"], NOTE in now) == (HIGH.encode(), MEDIUM.encode(), False)
 
 
-@pytest.mark.usefixtures("no_rereading")
 def test_a_file_that_has_changed_since_the_scan_or_the_plan_is_left(local, index, scanned):
     scanned(local, {"before.txt": HIGH, "after.txt": HIGH, "same.txt": HIGH})
     local.write("before.txt", HIGH * 2)
@@ -105,7 +103,6 @@ def test_a_file_that_has_changed_since_the_scan_or_the_plan_is_left(local, index
     assert files_in(local.disk).keys() == {"before.txt", "after.txt", NOTE}
 
 
-@pytest.mark.usefixtures("no_rereading")
 def test_only_a_purge_deletes_and_a_hold_blocks_it_and_fixes(share, index, scanned):
     scanned(share, {"case/a.txt": HIGH, "case 2/b.txt": MEDIUM, "c.txt": HIGH, "d.txt": HIGH})
     index.set_hold(share.path("case"), "Marsh v. us")
@@ -128,7 +125,25 @@ def test_only_a_purge_deletes_and_a_hold_blocks_it_and_fixes(share, index, scann
         index.set_hold(share.path("csae"))
 
 
-@pytest.mark.usefixtures("no_rereading")
+def test_a_hold_follows_its_files_and_covers_the_original_of_a_copy(local, index, scanned, fixed):
+    scanned(local, {"case/a.txt": HIGH, "b.txt": MEDIUM, "case 2/Helen Marsh.txt": HIGH * 2})
+    index.set_hold(local.path("case"))
+    index.set_hold(local.path("b.txt"))
+    for moves in ({"case": "old", "b.txt": "c.txt"}, {"old/a.txt": "a.txt", "case 2": "other"}):
+        for old, new in moves.items():
+            (local.disk / old).rename(local.disk / new)
+        index.scan(local.root)
+    held = {"a.txt": "it is under legal hold 1", "c.txt": "it is under legal hold 2"}
+    assert reasons(index.plan_fix("quarantine", local.root)) == held
+
+    [redacted] = fixed("redact", local.root).files
+    index.scan(local.root)
+    index.set_hold(redacted.result)
+    assert reasons(index.purge_fix(1)) == {"Helen Marsh.txt": "it is under legal hold 3"}
+    index.lift_hold(1)
+    assert reasons(index.plan_fix("quarantine", local.root)).keys() == {"c.txt"}
+
+
 def test_a_lost_index_and_key_are_no_obstacle_to_an_undo(local, index, fixed, tmp_path):
     for name, text in FILES.items():
         local.write(name, text)
@@ -141,6 +156,9 @@ def test_a_lost_index_and_key_are_no_obstacle_to_an_undo(local, index, fixed, tm
     new.scan(local.root)
     assert [fix.action for fix in new.recover_fixes(local.root)] == ["restrict", "quarantine"]
     assert new.recover_fixes(local.root) == []
+    assert [hold.path for hold in new.holds()] == [local.path("hr/old")]  # the real ones are lost
+    assert reasons(new.purge_fix(2)) == {"card.txt": "it is under legal hold 1"}
+    assert reasons(new.undo_fix(1)) == {"card.txt": "fix 2 has changed it since: undo that first"}
     for number in (2, 1):
         assert set(outcomes(new.undo_fix(number)).values()) == {"undone"}
     assert snapshot(local) == before
@@ -149,8 +167,11 @@ def test_a_lost_index_and_key_are_no_obstacle_to_an_undo(local, index, fixed, tm
 @pytest.mark.index_in("postgres")
 def test_the_journal_and_holds_are_views_on_postgres_too(local, index, scanned, fixed):
     deep = "/".join(hashlib.sha512(bytes([n])).hexdigest() for n in range(28)) + "/a.txt"
-    scanned(local, {deep: HIGH, "hr/old/b.txt": HIGH})
+    scanned(local, {deep: HIGH, "hr/old/b.txt": MEDIUM})
     index.set_hold(local.path("hr/old"), "case 7", "Dana")
+    (local.disk / "hr/old/b.txt").rename((local.disk / deep).with_name("b.txt"))
+    index.scan(local.root)
+    assert local.path(deep) in [file.path for file in index.sample_files(index.draw_sample())]
     fixed("quarantine", local.root)
     index.undo_fix(1)
     assert index.query("SELECT number, action, path, state FROM fixes") == [

@@ -1,11 +1,14 @@
 """`drivesift fix`, as a user types it."""
 
+import os
+
 import pytest
 
+from scanner import Index, UsageError
+from scanner.settings import RetentionRule
+from tests.scanner.drives import changed
 from tests.scanner.remediation.shares import files_in, quarantined
 from tests.scanner.samples import HIGH, MEDIUM
-
-pytestmark = pytest.mark.usefixtures("no_rereading")
 
 
 def test_nothing_is_done_without_yes(local, scanned, ask, tmp_path):
@@ -35,19 +38,37 @@ def test_nothing_is_done_without_yes(local, scanned, ask, tmp_path):
     assert files_in(local.disk) == before
 
 
-@pytest.mark.parametrize(
-    ("line", "message"),
-    [
+def test_a_list_takes_odd_names_and_leaves_what_is_in_use_again(local, index, ask, tmp_path):
+    odd = ["two\nlines", "a\\n", "\u202bשכר\x1b\x85", os.fsdecode(b"caf\xe9\x85"), 'a,"b;']
+    for name in [*odd, "in use"]:
+        local.write(name, HIGH)
+        os.utime(local.disk / name, (1_500_000_059, 1_500_000_059))
+    index.scan(local.root)
+    rules = [RetentionRule(folder=local.root, keep="1 year")]
+    Index(changed(index.settings, retention=rules)).retention(out=tmp_path / "overdue.csv")
+    local.write("in use", MEDIUM)
+    index.scan(local.root)
+    status, output = ask("fix quarantine", "--files", tmp_path / "overdue.csv", "--yes")
+    assert status == 3 and "in use: it has changed since the list was written" in output
+    assert files_in(local.disk).keys() == {"in use", "Quarantined files (fix 1).txt"}
+
+    rules.append(RetentionRule(folder=local.path("legla"), keep="forever"))
+    with pytest.raises(UsageError, match=r"retention rule's folder .* no such file or folder"):
+        Index(changed(index.settings, retention=rules)).retention()
+    (local.disk / "legla").mkdir()
+    assert not Index(changed(index.settings, retention=rules)).retention().overdue
+
+
+def test_a_wrong_call_is_explained(local, scanned, ask):
+    scanned(local, {})
+    for line, message in [
         ("quarantine --yes", "choose the files"),
         ("quarantine s3://bucket/a.txt", "fix cannot change s3://bucket"),
         ("restrict / --mode mask", "only redact takes a mode"),
         (f"redact --files {__file__}", "has no column named path"),
         (f"undo {2**70}", "there is no fix"),
         ("hold --lift 1", "no legal hold 1"),
-    ],
-)
-def test_a_wrong_call_is_explained(local, scanned, ask, line, message):
-    scanned(local, {})
-    name, *rest = line.split()
-    status, output = ask(f"fix {name}", *rest)
-    assert status == 2 and message in output
+    ]:
+        name, *rest = line.split()
+        status, output = ask(f"fix {name}", *rest)
+        assert status == 2 and message in output

@@ -174,7 +174,6 @@ def test_a_full_disk_loses_nothing_and_a_rerun_finishes(
     assert_index_is_true(index, share)
 
 
-@pytest.mark.usefixtures("no_rereading")
 def test_each_file_system_has_a_quarantine_of_its_own(small_disk, index, fixed, drive):
     for folder in (small_disk, drive):
         (folder / "a.txt").write_text(HIGH)

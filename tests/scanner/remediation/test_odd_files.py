@@ -1,16 +1,20 @@
 """What a real drive has besides plain files, and what people do to it meanwhile."""
 
+import errno
 import os
 import sqlite3
-from contextlib import closing
+from contextlib import closing, contextmanager, nullcontext
 from datetime import date
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from scanner import UsageError
+from scanner.remediation import fixing
 from scanner.remediation.local import LocalWriter
 from scanner.remediation.planning import plan as make_plan
+from scanner.remediation.steps import SetPermissions
 from scanner.sources.skipping import QUARANTINE_PREFIX
 from scanner.sync.claims import claimed
 from scanner.sync.session import open_session
@@ -23,8 +27,6 @@ from tests.scanner.remediation.shares import (
     snapshot,
 )
 from tests.scanner.samples import HIGH, MEDIUM, NONE
-
-pytestmark = pytest.mark.usefixtures("no_rereading")
 
 QUARANTINE = f"{QUARANTINE_PREFIX}{os.geteuid()}"
 
@@ -130,7 +132,7 @@ def test_a_database_goes_with_its_log_and_not_while_it_is_open(local, index, fix
     )
     fix = fixed("redact", local.root)
     assert files_in(local.disk).keys() == {"crm.db.txt"}
-    assert index.query("SELECT path FROM documents") == []
+    assert index.query("SELECT path FROM documents") == [{"path": local.path("crm.db.txt")}]
     index.undo_fix(fix.number)
     assert files_in(local.disk) == files
 
@@ -158,21 +160,84 @@ def test_newer_permissions_are_not_undone(local, index, scanned, fixed):
     assert (local.disk / "a.txt").stat().st_mode & 0o777 == 0o640
 
 
+@contextmanager
+def acting_as(user):
+    was = os.geteuid()
+    os.seteuid(user)
+    try:
+        yield
+    finally:
+        os.seteuid(was)
+
+
 def test_a_read_only_folder_is_left_and_passed_over(local, index, scanned):
     scanned(local, {"archive/a.txt": HIGH, "hr/b.txt": MEDIUM})
     user = os.geteuid() or 4711  # root can write anywhere
     os.chown(local.disk / "hr", user, -1)
     for folder in (local.disk, local.disk / "archive"):
         folder.chmod(0o555)
-    with index._drives() as drives:
-        was = os.geteuid()
-        os.seteuid(user)
-        try:
-            planned = make_plan(drives, "quarantine", [local.root], None, None, None)
-        finally:
-            os.seteuid(was)
+    with index._drives() as drives, acting_as(user):
+        planned = make_plan(drives, "quarantine", [local.root], None, None, None, {})
     assert reasons(planned) == {"a.txt": "its folder is read-only to this account"}
     assert [Path(file.quarantine).parent for file in planned.chosen] == [local.disk / "hr"]
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="needs files of two accounts")
+def test_an_ordinary_account_is_told_what_it_cannot_do(local, index, scanned, fixed, monkeypatch):
+    scanned(local, {"drop/a.txt": HIGH, "b.txt": HIGH, "c.txt": NONE})
+    fixed("quarantine", local.path("b.txt"))
+    (local.disk / "drop").chmod(0o1777)
+    monkeypatch.setattr(fixing, "one_at_a_time", nullcontext)  # its lock is beside root's index
+    with index._drives() as drives, acting_as(4711):
+        planned = make_plan(drives, "quarantine", [local.root], None, None, None, {})
+        for command in (fixing.undo, fixing.purge):
+            with pytest.raises(UsageError, match="only the account that made fix 1"):
+                command(drives, 1, [])
+    assert reasons(planned) == {"a.txt": "only its owner or root can move it from its folder"}
+    assert not index.fixes()[0].unfinished
+
+    original, copy = local.disk / "c.txt", local.disk / "drop/copy.txt"
+    os.chown(original, -1, 4713)
+    with acting_as(4711):
+        copy.touch(0o600)
+        LocalWriter().share(str(copy), LocalWriter().status(str(original)))
+    assert copy.stat().st_mode & 0o777 == 0o644
+    for mode in (0o664, 0o604):  # its group would lose access, or gain it
+        original.chmod(mode)
+        with acting_as(4711), pytest.raises(PermissionError, match="a member of its group"):
+            LocalWriter().share(str(copy), LocalWriter().status(str(original)))
+
+
+def test_other_systems_refuse_a_local_fix_in_one_line(
+    local, index, scanned, fixed, ask, monkeypatch
+):
+    scanned(local, {"a.txt": HIGH, "b.txt": HIGH})
+    fixed("quarantine", local.path("a.txt"))
+    refusal = "drivesift: fix changes local files only on Linux: scan and fix them as smb://\n"
+    for system in ("win32", "darwin"):
+        monkeypatch.setattr("scanner.remediation.drives.sys", SimpleNamespace(platform=system))
+        for call in (["fix redact", local.root], ["fix undo", 1], ["fix recover", local.root]):
+            assert ask(*call) == (2, refusal)
+        with pytest.raises(UsageError, match="only on Linux"):
+            index.purge_fix(1)
+    assert not index.fixes()[0].unfinished
+
+
+def test_a_fix_that_takes_two_rounds_has_one_decision(local, index, scanned, fixed, monkeypatch):
+    scanned(local, {"a.txt": HIGH, "b.txt": HIGH})
+    take = SetPermissions.take
+
+    def fail_at_b(step, writer):
+        if step.path == local.path("b.txt"):
+            raise OSError(errno.EIO, "Input/output error")
+        take(step, writer)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(SetPermissions, "take", fail_at_b)
+        assert outcomes(fixed("restrict", local.root)) == {"a.txt": "fixed", "b.txt": "fixing"}
+    index.resume_fix(1)
+    assert [(it.subject, it.files) for it in index.decisions()] == [(local.root, 2)]
+    assert index.query("SELECT state FROM flagged") == [{"state": "fixed"}] * 2
 
 
 def test_a_fix_waits_for_no_watcher_but_keeps_out_of_another_fix(local, index, scanned, fixed):

@@ -11,8 +11,6 @@ from tests.scanner.remediation.shares import files_in, outcomes, quarantined, re
 from tests.scanner.samples import HIGH
 from tests.scanner.sources.samba import ALLOW, FULL, INHERITED_BY_ALL, READ, SmbShare, running_samba
 
-pytestmark = pytest.mark.usefixtures("no_rereading")
-
 
 def can_read(share, name, user):
     try:

@@ -213,7 +213,14 @@ def _add_fixes() -> list[str]:
         sa.Column("lifted", sa.DateTime),
         sa.Column("lifted_by", TEXT),
     )
-    return ["_fixes", "_fixed_files", "_holds"]
+    op.create_table(
+        "_held_files",
+        sa.Column("hold", sa.Integer, sa.ForeignKey("_holds.number"), nullable=False),
+        sa.Column("path", TEXT, nullable=False),
+        sa.Column("id", ID, primary_key=True),
+    )
+    op.create_index("ix__held_files_path", "_held_files", ["path"], postgresql_using="spgist")
+    return ["_fixes", "_fixed_files", "_holds", "_held_files"]
 
 
 def _add_reveals() -> list[str]:
