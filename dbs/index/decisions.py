@@ -66,7 +66,7 @@ DECISION: sa.Select[*tuple[Any, ...]] = sa.select(
     decisions.c.id,
     *(decisions.c[field.name] for field in fields(Decision)[1:-1]),
     sa.select(sa.func.count())
-    .where(decided_files.c.decision_id == decisions.c.id)
+    .where(decided_files.c.decision_id == decisions.c.id, ~decided_files.c.has_moved)
     .scalar_subquery(),
 ).order_by(decisions.c.id.desc())
 
@@ -185,6 +185,7 @@ def follow_move(connection: sa.Connection, old: str, path: str) -> None:
         replaced = decided_files.c.decision_id.in_([row.decision_id for row in rows])
         connection.execute(decided_files.delete().filter_by(path=path).where(replaced))
         connection.execute(decided_files.insert(), [row._asdict() | {"path": path} for row in rows])
+        connection.execute(decided_files.update().filter_by(path=old).values(has_moved=True))
 
 
 def folder_approvals(connection: sa.Connection) -> list[Terms]:

@@ -43,6 +43,7 @@ CREATE TABLE _decided_files (
 	people INTEGER,
 	audience TEXT NOT NULL,
 	ended TEXT,
+	has_moved BOOLEAN DEFAULT 0 NOT NULL,
 	PRIMARY KEY (id),
 	FOREIGN KEY(decision_id) REFERENCES _decisions (id)
 );

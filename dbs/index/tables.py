@@ -163,6 +163,7 @@ decided_files = Table(
     Column("people", Integer),
     Column("audience", Text, nullable=False),
     Column("ended", Text),  # why the decision no longer holds for this file
+    Column("has_moved", Boolean, nullable=False, server_default=false()),  # to another row's path
     Index("ix__decided_files_decision", "decision_id", "path"),
 )
 

@@ -61,6 +61,7 @@ def test_the_narrowest_rule_wins_or_else_the_longest(ruled, drive, sql):
     index = ruled(cvs, hired, scans, scanned_cvs)
     assert overdue(index, drive) == expected | {"=scans/cv.txt": 4}
     assert overdue(index, drive, Selection(levels=["unread"])) == {"=scans/=2+2.pdf": 3}
+    (drive / "hr/hi").mkdir()
     assert overdue(ruled({"folder": drive / "hr/hi", "keep": "1 day"}), drive) == {}
     assert index.scan(drive).read == 0
 

@@ -153,6 +153,9 @@ def test_decisions_follow_edits_and_moves_but_no_copy_and_an_approval_keeps_its_
     index.scan(drive)
     assert (states(), endings()) == (kept, {"moved.txt": "moved"})
     assert alerts() == [("copy.txt", "flagged"), ("moved.txt", "reopened")]
+    assert [each.files for each in index.decisions()] == [1, 1, 1]
+    index.undo_decision(2)
+    assert states() == {"lease.txt": "confirmed"}
 
 
 def test_a_graver_file_is_open_again(drive, index, states, endings, alerts):

@@ -111,6 +111,7 @@ def _add_decisions() -> list[str]:
         sa.Column("people", sa.Integer),
         sa.Column("audience", TEXT, nullable=False),
         sa.Column("ended", TEXT),
+        sa.Column("has_moved", sa.Boolean, nullable=False, server_default=sa.false()),
     )
     # PostgreSQL's B-trees refuse a long path. SQLite would not choose well between two indexes.
     op.create_index("ix__decided_files_path", "_decided_files", ["path"], postgresql_using="spgist")
