@@ -4,7 +4,7 @@ The journal says what is to happen before it does, and steps can be taken twice.
 a run, the next one only has to go on with the files whose state is not final.
 """
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cache
@@ -18,7 +18,7 @@ from dbs.index.bulk import batches
 from dbs.index.decisions import Snapshot
 from dbs.index.fixes import IN_FORCE, MAY_BE_KEPT, UNDER_WAY, Action, FixedFile, FixState
 from dbs.index.fixes import Fix as Fix  # a part of the API
-from dbs.index.history import now
+from dbs.index.history import now, where_moved
 from dbs.index.path_lists import at_paths
 from dbs.index.records import ReviewState, Ruling
 from scanner.decisions import deciding
@@ -72,8 +72,9 @@ def undo(drives: Drives, number: int, paths: Sequence[str]) -> Fix:
 
 
 def plan_purge(connection: sa.Connection, number: int, paths: Sequence[str]) -> list[PlannedFile]:
-    kept, holds = _kept(numbered(connection, number), paths), Holds(connection)
-    return [PlannedFile(it.path, holds.why_held(_paths_of(it))) for it in kept]
+    fix, holds = numbered(connection, number), Holds(connection)
+    moved = _moved_results(connection, fix)
+    return [PlannedFile(it.path, _why_held(holds, it, moved)) for it in _kept(fix, paths)]
 
 
 def purge(drives: Drives, number: int, paths: Sequence[str]) -> Fix:
@@ -105,6 +106,7 @@ class _Run:
         self._drives = drives
         with drives.engine.begin() as connection:
             self._fix = numbered(connection, number)
+            self._moved = _moved_results(connection, self._fix)
         self._files = {file.position: file for file in self._fix.files}
         self._check_journal = cache(self._find_journal)
         refused = (file for file in self._in([FixState.FIXED]) if file.reason and not file.is_note)
@@ -186,7 +188,7 @@ class _Run:
     def _advanced(self, file: FixedFile, holds: Holds) -> FixedFile:
         """Give the file in its next state. If that cannot be told, its state stays."""
         writer, taken = self._drives.writer(file.path), steps.from_json(file.steps)
-        held = None if file.is_note else holds.why_held(_paths_of(file))
+        held = None if file.is_note else _why_held(holds, file, self._moved)
         try:
             if self._fix.action != Action.RESTRICT:
                 self._check_journal(file.quarantine)
@@ -309,6 +311,19 @@ def _kept(fix: Fix, paths: Sequence[str]) -> list[FixedFile]:
 
 def _paths_of(file: FixedFile) -> list[str]:
     return [file.path, *file.companions, *filter(None, [file.result])]
+
+
+def _moved_results(connection: sa.Connection, fix: Fix) -> dict[str, str]:
+    """Tell where a fix's copies and notes are now, by the path of their file or folder."""
+    results = {file.path: file.result for file in fix.files if file.result}
+    moves = where_moved(connection, results.values())
+    return {path: moves[result] for path, result in results.items() if result in moves}
+
+
+def _why_held(holds: Holds, file: FixedFile, moved: Mapping[str, str]) -> str | None:
+    """A folder may have been renamed since the fix. The copy or note that was left in it tells."""
+    now_at = filter(None, map(moved.get, (file.path, folder_of(file.path))))
+    return holds.why_held([*_paths_of(file), *now_at])
 
 
 def _originals(file: FixedFile) -> list[Move]:

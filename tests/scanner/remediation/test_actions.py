@@ -144,6 +144,19 @@ def test_a_hold_follows_its_files_and_covers_the_original_of_a_copy(local, index
     assert reasons(index.plan_fix("quarantine", local.root)).keys() == {"c.txt"}
 
 
+@pytest.mark.parametrize("action", ["quarantine", "redact"])
+def test_a_hold_on_a_renamed_folder_covers_what_was_taken_from_it(
+    local, index, scanned, fixed, action
+):
+    scanned(local, {"hr/a.txt": HIGH, "it/b.txt": MEDIUM})
+    fixed(action, local.root)
+    (local.disk / "hr").rename(local.disk / "case")
+    index.scan(local.root)
+    index.set_hold(local.path("case"))
+    assert [bool(file.reason) for file in index.plan_purge(1)] == [True, False]
+    assert outcomes(index.purge_fix(1)) == {"a.txt": "fixed", "b.txt": "purged"}
+
+
 def test_a_lost_index_and_key_are_no_obstacle_to_an_undo(local, index, fixed, tmp_path):
     for name, text in FILES.items():
         local.write(name, text)
