@@ -118,8 +118,10 @@ def paths_in(listed: Path, column: str = "path") -> dict[str, datetime | None]:
         text = "\n".join(lines_of(listed.read_bytes()))
         separator = max(",;\t", key=text.partition("\n")[0].count)
         header, *rows = [*csv.reader(io.StringIO(text), delimiter=separator)] or [[]]
-    except (OSError, csv.Error) as error:
-        raise UsageError(f"cannot read {listed}: {getattr(error, 'strerror', error)}") from None
+    except OSError as error:
+        raise UsageError(f"cannot read {listed}: {error.strerror}") from None
+    except csv.Error:
+        raise UsageError(f"{listed} is not a CSV file: save it as one") from None
     if column not in (names := [name.strip().lower() for name in header]):
         raise UsageError(f"{listed} has no column named {column}")
     cells = (dict(zip(names, row, strict=False)) for row in rows)

@@ -61,11 +61,13 @@ def test_a_list_takes_odd_names_and_leaves_what_is_in_use_again(local, index, as
 
 def test_a_wrong_call_is_explained(local, scanned, ask):
     scanned(local, {})
+    local.write("list.xlsx", b"PK\3\4\0\r\xff")
     for line, message in [
         ("quarantine --yes", "choose the files"),
         ("quarantine s3://bucket/a.txt", "fix cannot change s3://bucket"),
         ("restrict / --mode mask", "only redact takes a mode"),
         (f"redact --files {__file__}", "has no column named path"),
+        (f"redact --files {local.path('list.xlsx')}", "is not a CSV file"),
         (f"undo {2**70}", "there is no fix"),
         ("hold --lift 1", "no legal hold 1"),
     ]:
