@@ -13,6 +13,7 @@ from matchers.conditions import (
     Keyword,
     Longer,
     Shaped,
+    Spaced,
     Tagged,
     Under,
 )
@@ -38,10 +39,19 @@ JOINER = Is("- / . _") & ATTACHED
 DOTTED = Shaped("lower") & Before(Is(". _") & ATTACHED & Before(ATTACHED))
 USER_NAME = Shaped("lower") & ~Frequent() | DOTTED
 RARE_USER_NAME = Shaped("lower") & ~Frequent(2) | DOTTED
+# "user=hmarsh" in a log, but not "connect(user=dbuser)" in a program.
+_IN_LOG_ENTRY = (
+    After(Is("=") & ATTACHED & After(Is("user ruser uid usr logname") & Spaced("blank")))
+    & ATTACHED
+    & Shaped("lower")
+    & ~Frequent(2)
+    & ~Before(ATTACHED)
+)
 
 ANNOUNCED_CODE = Matcher(
     label="CODE",
     pivot=labelled_as("person_code", within=4) & LONG_NUMBER
+    | _IN_LOG_ENTRY
     | LABELLED_WORD & ~SIGN & (Tagged("CODE", 0.05) | USER_NAME)
     | After(Keyword("person_code"), 2, ~Keyword("copula")) & RARE_USER_NAME & ~Before(Is(":")),
     grow=~SIGN & ~Keyword("person_code"),
