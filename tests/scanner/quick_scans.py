@@ -1,6 +1,6 @@
 """An index for tests that scan very often, and are not about scanning.
 
-Its scans start no worker, and what each command would work out anew is worked out once.
+Its scans start no process, and what each command would work out anew is worked out once.
 """
 
 from functools import cache
@@ -12,6 +12,7 @@ from scanner import Index, Settings
 from scanner.detection import detection_version
 from scanner.reading.file import read_file
 from scanner.reading.throttle import Pace
+from scanner.sources.routing import Router
 from scanner.sync.code_versions import code_versions
 from scanner.workers.executor import Executor
 
@@ -58,5 +59,5 @@ def index(settings, monkeypatch):
     monkeypatch.setattr(f"{versions}.detection_version", lambda _: default_detection())
     monkeypatch.setattr("scanner.sync.scan._open_executor", InThisProcess)
     sa.event.listen(sa.Engine, "engine_connect", share_compiled_sql)
-    yield Index(settings.model_copy(update={"ocr": False}))
+    yield Index(settings.model_copy(update={"ocr": False}), source=Router(settings, may_hang=True))
     sa.event.remove(sa.Engine, "engine_connect", share_compiled_sql)

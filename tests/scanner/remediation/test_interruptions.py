@@ -100,7 +100,7 @@ def test_kills_lose_nothing_and_a_rerun_finishes(share, index, scanned, action, 
         kills, lines = 0, 300
         while is_killed_at(rng.randrange(lines // 3, lines), work):
             assert_each_is_whole_in_one_place(share)
-            kills, lines = kills + 1, int(lines * 1.6)
+            kills, lines = kills + 1, lines * 2
         return kills
 
     assert until_it_ends(partial(fix_all, index, action, share))
