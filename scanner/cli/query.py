@@ -27,7 +27,7 @@ def query(
     settings_file: SettingsFile = None,
 ) -> None:
     """Ask the index a question in SQL. It can only read."""
-    from scanner.index import as_dicts
+    from scanner.index.scanning import as_dicts
 
     with index_of(settings_file, db=db).stream(sql) as (columns, rows):
         if format == Format.JSON:
