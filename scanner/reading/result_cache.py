@@ -3,13 +3,13 @@
 import os
 import pickle
 import shutil
-import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import apsw
 import psutil
 
 from dbs.private_files import temporary_folder
@@ -20,7 +20,7 @@ SMALLEST_FILE_BYTES = 512  # a smaller one is searched about as quickly as it is
 MOST_KEY_BYTES = 5_000_000  # of one result, which is in memory thrice while it is stored
 MOST_BYTES = 5_000_000_000
 SHARE_OF_FREE_SPACE = 0.1
-BUSY_SECONDS = 0.1
+BUSY_MILLISECONDS = 100
 
 # A result is numbered by where it ends in the bytes of all, which tells when it is too old.
 SCHEMA = """
@@ -65,15 +65,16 @@ class ResultCache:
             self._run(INSERT, len(data) + ROW_BYTES, repr(signature), result.checksum, data)
             self._run(DELETE_OLD, self._capacity)
 
-    def _run(self, statement: str, *values: object) -> list[Any]:
+    def _run(self, statement: str, *values: int | str | bytes | None) -> list[Any]:
         """If the disk is full or the others are in the way, a copy is simply searched again."""
-        with suppress(sqlite3.Error):
+        with suppress(apsw.Error):
             return self._connection.execute(statement, values).fetchall()
         return []
 
     @cached_property
-    def _connection(self) -> sqlite3.Connection:
-        connection = sqlite3.connect(self._path, BUSY_SECONDS, isolation_level=None)
+    def _connection(self) -> apsw.Connection:
+        connection = apsw.Connection(str(self._path))
+        connection.set_busy_timeout(BUSY_MILLISECONDS)
         connection.execute("PRAGMA synchronous = OFF")
         return connection
 
@@ -83,8 +84,9 @@ def temporary_cache() -> Iterator[ResultCache]:
     """Give an empty cache in a private folder, which is removed afterwards."""
     with temporary_folder() as folder:
         _remove_abandoned(folder.parent)
-        with closing(sqlite3.connect(path := folder / f"{os.getpid()}.results")) as connection:
-            connection.executescript(SCHEMA)
+        path = folder / f"{os.getpid()}.results"
+        with closing(apsw.Connection(str(path))) as connection:
+            connection.execute(SCHEMA).fetchall()
         free = shutil.disk_usage(folder).free
         yield ResultCache(path, min(MOST_BYTES, int(free * SHARE_OF_FREE_SPACE)))
 

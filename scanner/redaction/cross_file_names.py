@@ -5,12 +5,13 @@ word (Will, Green, Dlouhá) matches only as a part of a full name or a user name
 """
 
 import re
-import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise, product
 from typing import NamedTuple
 from unicodedata import normalize
+
+import apsw
 
 from dbs.lexicons import LANGUAGES, Language, shipped
 from dbs.lexicons.added import frequency_in
@@ -61,15 +62,15 @@ class NameTable:
 
     def __init__(self, context: RunContext) -> None:
         self._context = context
-        self._database = sqlite3.connect(context.scratch / "names")
-        self._database.executescript(
+        self._database = apsw.Connection(str(context.scratch / "names"))
+        self._database.execute(
             """
             PRAGMA journal_mode = OFF;
             PRAGMA synchronous = OFF;
             CREATE TABLE IF NOT EXISTS names (rank PRIMARY KEY, name) WITHOUT ROWID;
             CREATE TABLE IF NOT EXISTS spellings (spelling PRIMARY KEY, rank) WITHOUT ROWID;
             """
-        )
+        ).fetchall()
 
     def add(self, rows: Sequence[NameRow]) -> None:
         with self._database as database:
@@ -89,6 +90,7 @@ class NameTable:
                 "SELECT name FROM spellings JOIN names USING (rank) WHERE spelling = ?",
                 [spelling],
             ).fetchall():
+                assert isinstance(found, bytes)
                 yield self._context.decrypted(found)
 
     def close(self) -> None:

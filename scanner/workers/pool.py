@@ -1,7 +1,6 @@
 """The local executor: a pool of worker processes, each fed and supervised by its own thread."""
 
 import os
-import sqlite3
 import sys
 import threading
 import time
@@ -10,6 +9,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+import apsw
 import psutil
 
 from dbs.index.records import Scored
@@ -64,7 +64,7 @@ class Pool(Executor):
         self._closing = ExitStack()
         if work is read_file:
             cache = None
-            with suppress(OSError, sqlite3.Error):  # there may be no temporary folder
+            with suppress(OSError, apsw.Error):  # there may be no temporary folder
                 cache = self._closing.enter_context(temporary_cache())
             work = partial(read_and_score, policy=settings.full_policy(), cache=cache)
         self.new_supervisor = partial(

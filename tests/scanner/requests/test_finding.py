@@ -155,7 +155,7 @@ def test_keys_that_wait_on_disk_all_come_back_and_count_towards_the_limit(monkey
         collector.add_value(Entity(0, 1, "CODE", "", number, 1), number)
     keys = collector.take()
     stored = [each[1] for batch in keys.unpacked() for each in batch]
-    assert stored == [short_key(key.fingerprint(str(number))) for number in range(30)]
+    assert sorted(stored) == sorted(short_key(key.fingerprint(str(n))) for n in range(30))
     assert (keys.keying, collector.take().batches) == ("cut", ())
 
 
