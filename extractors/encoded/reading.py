@@ -14,6 +14,7 @@ from extractors.spots import locate
 from extractors.text.lines import cut
 
 DEFERRED_BYTES = 2 * MIB
+BYTES_FOR_A_PIECE = 600  # its place and label, besides its data
 LABEL_CHARACTERS = 60
 
 _LABEL = re.compile(r"(?:(?<![\w-])[^\W\d][\w-]{0,23}+[^\w\n]{0,5}+){1,3}\Z")
@@ -29,7 +30,7 @@ def with_decoded(pieces: Iterable[Piece], depth: int) -> Iterator[Piece]:
             yield piece
             for found in search.add(piece) if isinstance(piece, Block) else ():
                 deferred += _pieces(found, depth + 1)
-                size += len(found.stretch.data) + LABEL_CHARACTERS
+                size += len(found.stretch.data) + BYTES_FOR_A_PIECE
             if size > DEFERRED_BYTES:
                 yield from deferred
                 deferred, size = [], 0
