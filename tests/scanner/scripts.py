@@ -2,6 +2,7 @@
 
 import ctypes
 import faulthandler
+import mmap
 import time
 from itertools import repeat
 
@@ -29,7 +30,9 @@ def script_step(step, ocr, path):
     elif action == "hang":
         ctypes.PyDLL(None).sleep(1000)  # without letting any other thread run
     elif action == "swell":
-        ballast = b"x" * 300_000_000
+        # Fresh pages, since the heap of a long test run may have this much room already.
+        ballast = mmap.mmap(-1, 300_000_000)
+        ballast[:: mmap.PAGESIZE] = b"x" * len(range(0, len(ballast), mmap.PAGESIZE))
         time.sleep(len(ballast))
     elif action == "pages":
         for _ in repeat(None, int(rest)):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cache, lru_cache
+from threading import Lock
 from typing import NamedTuple
 
 from scanner.sources.access.descriptors import PASS_THROUGH, WORLD, Ace, Descriptor, parse
@@ -41,13 +42,14 @@ class ServerRights:
         self._client, self._samba_checks_folders = client, samba_checks_folders
         self._ways: dict[str, _Way] = {}  # by folder, behind any DFS link
         self._begun: dict[str, Call] = {}  # the requests for folders' descriptors
+        self._lock = Lock()  # on a cluster, a thread for each worker asks
         self._way_into_share = cache(self._find_way_into_share)
         self._name = cache(self._find_name)
         self._access = lru_cache(CACHED)(self._find_access)
 
     def prefetch(self, urls: Iterable[str]) -> None:
         """Start to fetch the descriptors of the folders that these files will need."""
-        with suppress(OSError):  # which `access` then meets
+        with self._lock, suppress(OSError):  # which `access` then meets
             for folder in {folder_of(self._client.target(url)) for url in urls} - self._ways.keys():
                 if self._way_into_share(*parts_of(folder)[:2]).may_check_folders:
                     self._begin({folder, *parents(folder)[:-1]} - self._ways.keys())
@@ -57,9 +59,11 @@ class ServerRights:
         target = self._client.target
         folders = {url: folder_of(target(url)) for url, it in files if isinstance(it, bytes)}
         try:
-            self._learn(set(folders.values()))
+            with self._lock:
+                self._learn(set(folders.values()))
+                ways = {url: self._ways[folder] for url, folder in folders.items()}
             return [
-                self._access(self._ways[folders[url]], found)
+                self._access(ways[url], found)
                 if isinstance(found, bytes)
                 else (UNKNOWN if isinstance(found, PermissionError) else None)
                 for url, found in files
