@@ -205,12 +205,12 @@ def later_fix(connection: sa.Connection, number: int, path: str) -> int | None:
     return later
 
 
-def quarantined_paths(connection: sa.Connection) -> list[str]:
-    """List the former paths of the files that a quarantine may still hold."""
+def quarantined_paths(connection: sa.Connection) -> dict[str, str]:
+    """Give the former paths of the files that may still be in quarantine, each with its folder."""
     column = fixed_files.c
     is_kept = column.state.in_(MAY_BE_KEPT) & ~column.is_note & (fixes.c.action != Action.RESTRICT)
-    query = sa.select(column.path).join(fixes).where(is_kept).distinct().order_by(column.path)
-    return list(connection.scalars(query))
+    query = sa.select(column.path, column.quarantine).join(fixes).where(is_kept)
+    return dict(connection.execute(query.order_by(column.path)).all())
 
 
 def add_hold(connection: sa.Connection, path: str, note: str, author: str) -> Hold:

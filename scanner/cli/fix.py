@@ -62,6 +62,8 @@ def _action_command(action: str) -> Callable[..., None]:
         key_file: KeyFile = None,
         settings_file: SettingsFile = None,
     ) -> None:
+        from scanner.report.commands import Commands
+
         filters = level, label, owner, type_, exposure, older_than, state
         is_filtered = bool(folder) or any(each is not None for each in filters)
         if listed and is_filtered:
@@ -80,7 +82,10 @@ def _action_command(action: str) -> Callable[..., None]:
         if plan.chosen or plan.resumes:
             if not _is_wanted(yes):
                 return
-            is_whole &= _print_outcome(index.apply_fix(plan, author))
+            is_whole &= _print_outcome(done := index.apply_fix(plan, author))
+            if any(file.state == "fixed" and not file.is_note for file in done.files):
+                given, _ = index.settings.as_options()
+                print(printable(f"To undo it: {Commands(given, given).undo_fix(done.number)}"))
         if yes and not is_whole:
             raise typer.Exit(Exit.UNFINISHED)
 
@@ -235,9 +240,7 @@ def _print_outcome(done: "Fix", ignored: str = "") -> bool:
     for file in troubled:
         note = "the note in " * file.is_note
         print(printable(f"{note}{file.path}: {file.reason} (state: {file.state})"))
-    can_undo = any(file.state == "fixed" and not file.is_note for file in done.files)
-    hint = f" To undo it: drivesift fix undo {done.number}" * (can_undo and not ignored)
-    print(f"Fix {done.number}: {_summary(done)}.{hint}")
+    print(f"Fix {done.number}: {_summary(done)}.")
     return not troubled
 
 

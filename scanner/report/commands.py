@@ -28,6 +28,9 @@ class Commands:
         words = _filters(files) if isinstance(files, Selection) else [real_path(files)]
         return self._with_key(["fix", action, *words])
 
+    def undo_fix(self, number: int) -> str:
+        return self._with_key(["fix", "undo", str(number)])
+
     def quarantine_overdue(self, listed: str) -> tuple[str, str]:
         """List the files that are past their retention, and then quarantine those."""
         listing = self._line(["retention", "--out", listed], self.options, OF_AN_INDEX)

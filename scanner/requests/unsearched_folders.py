@@ -1,11 +1,14 @@
 """Finds the folders whose files may have no row at all, so that no count of files shows them."""
 
 import json
+from collections import Counter
 from collections.abc import Sequence
 
 import sqlalchemy as sa
 
+from dbs.index.fixes import quarantined_paths
 from dbs.index.history import list_audits
+from scanner.display import counted
 from scanner.sources.paths import is_within, with_separator
 
 UNFINISHED = "its last scan has not finished"
@@ -33,6 +36,8 @@ def unsearched_folders(
             unlisted[with_separator(audit.root)] = f"{more:,} more folders in it cannot be listed"
         spots |= {at: why for at, why in (unlisted | unread["outages"]).items() if not is_seen(at)}
         seen.add(audit.root)
+    for folder, files in Counter(quarantined_paths(connection).values()).items():
+        spots[folder] = f"a quarantine is not searched, and this one keeps {counted(files, 'file')}"
     return {
         folder: why
         for folder, why in sorted(spots.items())

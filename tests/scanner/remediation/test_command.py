@@ -23,7 +23,7 @@ def test_nothing_is_done_without_yes(local, scanned, ask, tmp_path):
     status, output = fix("quarantine", "--files", listed)
     assert (status, files_in(local.disk)) == (0, before)
     assert f"quarantine {local.path('a, b.txt')}\nPlan: quarantine 1 file; leave 0." in output
-    assert fix("quarantine", "--files", listed, "--yes")[1].endswith("drivesift fix undo 1\n")
+    assert "To undo it: drivesift fix undo 1 --" in fix("quarantine", "--files", listed, "--yes")[1]
     assert fix("quarantine", "--files", listed, "--yes")[0] == 0  # it is done already
     assert "1 fixed" in fix("list")[1] and "a, b.txt" in fix("list", 1)[1]
 

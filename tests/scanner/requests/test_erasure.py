@@ -31,12 +31,17 @@ def test_the_list_feeds_fix_and_the_check_passes_only_once_nothing_is_left(drive
     }
 
     assert ask("fix quarantine", "--files", lists / "shared.csv", "--yes")[0] == 2
-    assert ask("fix quarantine", "--files", lists / "files.csv", "--yes")[0] == 0
+    status, said = ask("fix quarantine", "--files", lists / "files.csv", "--yes")
+    assert (status, "drivesift fix undo 1 --" in said) == (0, True)
     assert [path.exists() for path in paths] == [False, True]
     status, said = ask("request", NAME, "--erased", out)
     assert (status, said.count("still in quarantine"), said.count("still holds")) == (1, 1, 1)
 
+    [why] = index.find(NAME).not_searched_folders.values()
+    assert why == "a quarantine is not searched, and this one keeps 1 file"
+
     index.purge_fix(index.fixes()[0].number)
+    assert not index.find(NAME).not_searched_folders
     write(drive, {"list.csv": "Name,Salary\nTobias Renner,51230\n"})
     status, said = ask("request", NAME, "--erased", out)
     assert (status, "has changed" in said) == (1, True)
