@@ -11,8 +11,8 @@ from matchers.tagger.runtime import open_session
 # A word is hard if a label's probability lies in its range. Private matters are told in everyday
 # words, so a faint sign is enough. The last three decide no level.
 DOUBTFUL = {
-    "HEALTH": (0.04, 1),
-    "MATTER": (0.06, 1),
+    "HEALTH": (0.04, np.inf),  # not 1, which a rounded sum can pass
+    "MATTER": (0.06, np.inf),
     "CODE": (0.1, 0.96),
     "SECRET": (0.15, 0.96),
     "PERSON": (0.15, 0.96),
