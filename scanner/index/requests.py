@@ -76,12 +76,12 @@ class Requests(IndexBase):
         from scanner.requests.erasure import check_erasure
         from scanner.sources.routing import Router
 
-        found, listed = self.find(values, True, staff=staff), self._stored(paths)
-        if found.index_is_empty and not listed:
+        found, stored = self.find(values, True, staff=staff), self._stored(paths)
+        if found.index_is_empty and not stored:
             raise UsageError("the index holds no files; run `drivesift scan` first")
         source = self._source or Router(self.settings)
         with closing(source), read_index(self.settings.db) as connection:
-            return check_erasure(connection, source, found, listed)
+            return check_erasure(connection, source, found, stored)
 
     def breach_scope(self, paths: Paths, list_not_searched: bool = False) -> Scope:
         """Count the people and the data in these folders and files, which need no longer exist."""

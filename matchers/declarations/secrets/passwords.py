@@ -179,6 +179,7 @@ MENTIONED = replace(
 )
 _IN_PROSE = ~InTable() & After(Shaped("lower") & Spaced("blank")) & ~After(ASSIGNS, 2)
 _ITS_SYSTEM = After(Keyword("qualifier") & After(LABEL))  # "your password for Office365"
+_IS_NO_OTHER_CODE = ~IS_PASSING_CODE & ~Starts(After(Keyword("reference"), 2))
 # "The safe opens with 4471", "log in with Skiff#31". With no word of access near it, the tagger
 # would take any random string for a secret.
 TAGGED = replace(
@@ -191,8 +192,7 @@ TAGGED = replace(
     & ~After(Inside(MEETING), 14)
     & (_BREAK | After(_BREAK & SIGN)),
     valid=(Reads(is_memorable) | Reads(is_pin) & Starts(Tagged("SECRET", 0.95)))
-    & ~IS_PASSING_CODE
-    & ~Starts(After(Keyword("reference"), 2)),
+    & _IS_NO_OTHER_CODE,
 )
 # "And for the database?" is answered with the bare value, some lines after the word "password".
 _TALK_OF_ACCESS = near(Keyword("access") | LABEL | Found("SECRET"), 60)
@@ -214,6 +214,5 @@ IN_CONVERSATION = replace(
         | Starts(Tagged("SECRET", 0.95)) & Reads(is_password)
         | Starts(_TAKEN_FOR_A_CODE) & Contains(Longer(19)) & Reads(is_random)
     )
-    & ~IS_PASSING_CODE
-    & ~Starts(After(Keyword("reference"), 2)),
+    & _IS_NO_OTHER_CODE,
 )
